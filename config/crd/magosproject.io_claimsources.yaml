@@ -1,0 +1,181 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: claimsources.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    categories:
+    - magos
+    kind: ClaimSource
+    listKind: ClaimSourceList
+    plural: claimsources
+    singular: claimsource
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: ClaimSource follows a folder of claim files in git, and keeps
+          a Workspace for each claim and variant.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says where the claims are and how their Workspaces run.
+            properties:
+              path:
+                default: .
+                description: Path is the folder of claim files, from the repository's
+                  root.
+                type: string
+              projectRef:
+                description: ProjectRef names the Project of the Workspaces.
+                properties:
+                  name:
+                    description: Name is the object's name.
+                    maxLength: 253
+                    minLength: 1
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              repoURL:
+                description: RepoURL is the git repository's HTTPS or SSH address.
+                minLength: 1
+                type: string
+              targetRevision:
+                description: TargetRevision is a branch, a tag or a commit.
+                minLength: 1
+                type: string
+              terraform:
+                description: Terraform chooses their engine and its version.
+                properties:
+                  engine:
+                    default: terraform
+                    description: Engine is terraform or opentofu.
+                    enum:
+                    - terraform
+                    - opentofu
+                    type: string
+                  tfvarsPath:
+                    description: TfvarsPath is a var file, from the repository's root.
+                    maxLength: 1024
+                    type: string
+                  version:
+                    description: Version is the engine's exact version, such as 1.11.5.
+                      No other is ever run.
+                    maxLength: 64
+                    minLength: 1
+                    type: string
+                required:
+                - version
+                type: object
+            required:
+            - projectRef
+            - repoURL
+            - targetRevision
+            - terraform
+            type: object
+          status:
+            description: Status says what was rendered.
+            properties:
+              annotations:
+                additionalProperties:
+                  type: string
+                description: |-
+                  Annotations is additional Status fields for the Resource to save some
+                  additional State as well as convey more information to the user. This is
+                  roughly akin to Annotations on any k8s resource, just the reconciler conveying
+                  richer information outwards.
+                type: object
+              conditions:
+                description: Conditions the latest available observations of a resource's
+                  current state.
+                items:
+                  description: |-
+                    Condition defines a readiness condition for a Knative resource.
+                    See: https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#typical-status-properties
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time the condition transitioned from one status to another.
+                        We use VolatileTime in place of metav1.Time to exclude this from creating equality.Semantic
+                        differences (all other things held constant).
+                      type: string
+                    message:
+                      description: A human readable message indicating details about
+                        the transition.
+                      type: string
+                    reason:
+                      description: The reason for the condition's last transition.
+                      type: string
+                    severity:
+                      description: |-
+                        Severity with which to treat failures of this type of condition.
+                        When this is not specified, it defaults to Error.
+                      type: string
+                    status:
+                      description: Status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: Type of condition.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              message:
+                description: Message explains the reason and, where there is one,
+                  the remedy.
+                type: string
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the 'Generation' of the Service that
+                  was last processed by the controller.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is the state in one word.
+                type: string
+              reason:
+                description: Reason says, in one word, why the object is in this phase.
+                type: string
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

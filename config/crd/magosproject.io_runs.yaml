@@ -1,0 +1,1005 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: runs.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    categories:
+    - magos
+    kind: Run
+    listKind: RunList
+    plural: runs
+    singular: run
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.workspace
+      name: Workspace
+      type: string
+    - jsonPath: .spec.id
+      name: ID
+      type: string
+    - jsonPath: .spec.trigger
+      name: Trigger
+      type: string
+    - jsonPath: .status.result
+      name: Result
+      type: string
+    - jsonPath: .status.commit
+      name: Commit
+      priority: 1
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Run records one plan and apply of a Workspace. Functions write
+          its spec; runners report in its status.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is the runner's order, fixed when the run starts.
+            properties:
+              apply:
+                description: Apply is added when the saved plan is released.
+                properties:
+                  acknowledged:
+                    description: Acknowledged are the Audit violations that the approval
+                      covers.
+                    items:
+                      description: PolicyViolation is a policy that a plan failed.
+                      properties:
+                        action:
+                          description: Action is Deny or Error, which block the plan,
+                            or Audit, which asks for approval.
+                          type: string
+                        message:
+                          description: Message is the policy's own message, or why
+                            it could not be evaluated.
+                          type: string
+                        policy:
+                          description: Policy is the policy's name.
+                          type: string
+                      required:
+                      - message
+                      - policy
+                      type: object
+                    type: array
+                  approval:
+                    description: Approval is set when a person released the plan.
+                    properties:
+                      approver:
+                        description: Approver is set only when the API server vouched
+                          for the name.
+                        type: string
+                      time:
+                        description: Time is when the approval was seen.
+                        format: date-time
+                        type: string
+                    required:
+                    - time
+                    type: object
+                  planDigest:
+                    description: PlanDigest is the digest that the saved plan must
+                      have.
+                    type: string
+                  policies:
+                    description: Policies are the policies selected now. The plan
+                      is checked against them before it applies.
+                    items:
+                      description: Policy is a copy of a ValidatingPolicy.
+                      properties:
+                        name:
+                          description: Name is the policy's name.
+                          type: string
+                        spec:
+                          description: Spec is its spec.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      required:
+                      - name
+                      - spec
+                      type: object
+                    type: array
+                required:
+                - planDigest
+                type: object
+              backend:
+                description: Backend is the ProviderConfig of context.backend.
+                properties:
+                  name:
+                    description: Name is the ProviderConfig's name.
+                    type: string
+                  spec:
+                    description: Spec is its spec.
+                    properties:
+                      config:
+                        description: Config is the block's settings as a JSON object.
+                          A string may hold ${{ secrets.NAME }} and {{ tfStateKey
+                          }}.
+                        type: string
+                      env:
+                        additionalProperties:
+                          type: string
+                        description: Env is added to the engine's environment.
+                        type: object
+                      inline:
+                        description: Inline is HCL added to the root module in place
+                          of the block that config would make. It may hold {{ tfStateKey
+                          }}.
+                        type: string
+                      secrets:
+                        description: Secrets are added to the engine's environment
+                          by the kubelet.
+                        items:
+                          description: ProviderSecret is one key of a Secret, as an
+                            environment variable.
+                          properties:
+                            name:
+                              description: Name is the environment variable's name.
+                              maxLength: 253
+                              pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                              type: string
+                            secretKeyRef:
+                              description: SecretKeyRef is a key of a Secret in this
+                                namespace.
+                              properties:
+                                key:
+                                  description: Key is the key within the object.
+                                  maxLength: 253
+                                  pattern: ^[-._a-zA-Z0-9]+$
+                                  type: string
+                                name:
+                                  description: Name is the object's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                                optional:
+                                  description: Optional drops the variable when the
+                                    object or key is missing, instead of failing.
+                                  type: boolean
+                              required:
+                              - key
+                              - name
+                              type: object
+                          required:
+                          - name
+                          - secretKeyRef
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      source:
+                        description: Source is the provider's address, such as hashicorp/aws.
+                        type: string
+                      type:
+                        description: Type is the provider's local name, such as aws,
+                          or the backend's type, such as s3.
+                        maxLength: 64
+                        pattern: ^[a-z][a-z0-9_-]*$
+                        type: string
+                      version:
+                        description: Version is the provider's version constraint.
+                        type: string
+                    required:
+                    - type
+                    type: object
+                required:
+                - name
+                - spec
+                type: object
+              commit:
+                description: Commit pins the run. Without it the runner resolves the
+                  target revision itself.
+                type: string
+              destroy:
+                description: Destroy plans the removal of everything.
+                type: boolean
+              expectedState:
+                description: ExpectedState stops the run when the state has lost its
+                  resources or has another lineage.
+                properties:
+                  lineage:
+                    description: Lineage is a hash of the state's lineage. It is empty
+                      when there is no state.
+                    type: string
+                  resources:
+                    description: Resources counts managed resource instances.
+                    format: int32
+                    type: integer
+                type: object
+              id:
+                description: ID is the run ID.
+                type: string
+              inputs:
+                description: Inputs identifies what the run was started with.
+                properties:
+                  configuration:
+                    description: Configuration covers the spec and its ProviderConfigs.
+                    type: string
+                  credentials:
+                    description: Credentials is the version of the repository Secret.
+                      Changing it only retries a failed run.
+                    type: string
+                  dependencies:
+                    description: Dependencies covers the outputs of other Workspaces
+                      that values refers to.
+                    type: string
+                  ref:
+                    description: Ref covers the repository and the target revision.
+                    type: string
+                  sources:
+                    description: Sources lists where the effective values come from.
+                    items:
+                      description: SourceVersion is one version of a Secret, a ConfigMap
+                        or an inline variable.
+                      properties:
+                        kind:
+                          description: Kind is Secret, ConfigMap or, for an inline
+                            value, Variable.
+                          type: string
+                        name:
+                          description: Name is the object's name, or <set>/<variable>.
+                          type: string
+                        version:
+                          description: Version is the object's resourceVersion, or
+                            a hash of the inline value.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - version
+                      type: object
+                    type: array
+                  variables:
+                    description: Variables covers the effective variables and the
+                      versions of their sources.
+                    type: string
+                required:
+                - configuration
+                type: object
+              number:
+                description: Number counts the Workspace's runs.
+                format: int64
+                type: integer
+              policies:
+                description: Policies are the ValidatingPolicies that check the plan.
+                items:
+                  description: Policy is a copy of a ValidatingPolicy.
+                  properties:
+                    name:
+                      description: Name is the policy's name.
+                      type: string
+                    spec:
+                      description: Spec is its spec.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                  required:
+                  - name
+                  - spec
+                  type: object
+                type: array
+              policy:
+                description: Policy is the limit on this run's changes.
+                enum:
+                - observe
+                - observe-only
+                - create-only
+                - apply
+                - create-update-only
+                - full-control
+                type: string
+              providers:
+                description: Providers are the ProviderConfigs of context.providers.
+                items:
+                  description: NamedProviderConfig is a copy of a ProviderConfig.
+                  properties:
+                    name:
+                      description: Name is the ProviderConfig's name.
+                      type: string
+                    spec:
+                      description: Spec is its spec.
+                      properties:
+                        config:
+                          description: Config is the block's settings as a JSON object.
+                            A string may hold ${{ secrets.NAME }} and {{ tfStateKey
+                            }}.
+                          type: string
+                        env:
+                          additionalProperties:
+                            type: string
+                          description: Env is added to the engine's environment.
+                          type: object
+                        inline:
+                          description: Inline is HCL added to the root module in place
+                            of the block that config would make. It may hold {{ tfStateKey
+                            }}.
+                          type: string
+                        secrets:
+                          description: Secrets are added to the engine's environment
+                            by the kubelet.
+                          items:
+                            description: ProviderSecret is one key of a Secret, as
+                              an environment variable.
+                            properties:
+                              name:
+                                description: Name is the environment variable's name.
+                                maxLength: 253
+                                pattern: ^[A-Za-z_][A-Za-z0-9_]*$
+                                type: string
+                              secretKeyRef:
+                                description: SecretKeyRef is a key of a Secret in
+                                  this namespace.
+                                properties:
+                                  key:
+                                    description: Key is the key within the object.
+                                    maxLength: 253
+                                    pattern: ^[-._a-zA-Z0-9]+$
+                                    type: string
+                                  name:
+                                    description: Name is the object's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                    type: string
+                                  optional:
+                                    description: Optional drops the variable when
+                                      the object or key is missing, instead of failing.
+                                    type: boolean
+                                required:
+                                - key
+                                - name
+                                type: object
+                            required:
+                            - name
+                            - secretKeyRef
+                            type: object
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        source:
+                          description: Source is the provider's address, such as hashicorp/aws.
+                          type: string
+                        type:
+                          description: Type is the provider's local name, such as
+                            aws, or the backend's type, such as s3.
+                          maxLength: 64
+                          pattern: ^[a-z][a-z0-9_-]*$
+                          type: string
+                        version:
+                          description: Version is the provider's version constraint.
+                          type: string
+                      required:
+                      - type
+                      type: object
+                  required:
+                  - name
+                  - spec
+                  type: object
+                type: array
+              references:
+                description: References say which Secret key holds each reference
+                  in values.
+                items:
+                  description: ResolvedReference says where the value of one reference
+                    is.
+                  properties:
+                    json:
+                      description: JSON is true when the value is stored as JSON.
+                      type: boolean
+                    reference:
+                      description: Reference is its canonical text, such as tfworkspace:network:outputs.id.
+                      type: string
+                    secret:
+                      description: Secret holds the value.
+                      properties:
+                        key:
+                          description: The key of the secret to select from.  Must
+                            be a valid secret key.
+                          type: string
+                        name:
+                          default: ""
+                          description: |-
+                            Name of the referent.
+                            This field is effectively required, but due to backwards compatibility is
+                            allowed to be empty. Instances of this type with an empty value here are
+                            almost certainly wrong.
+                            More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                          type: string
+                        optional:
+                          description: Specify whether the Secret or its key must
+                            be defined
+                          type: boolean
+                      required:
+                      - key
+                      type: object
+                      x-kubernetes-map-type: atomic
+                    sensitive:
+                      description: Sensitive is true when the value must not be shown.
+                      type: boolean
+                  required:
+                  - reference
+                  - secret
+                  type: object
+                type: array
+              repositorySecret:
+                description: RepositorySecret names the Secret with the git credentials.
+                type: string
+              restore:
+                description: Restore is a rescued state to push to the backend before
+                  planning.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 256
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
+                type: object
+              trigger:
+                description: Trigger says what started the run.
+                type: string
+              unlockHost:
+                description: UnlockHost is the host name of a runner that is confirmed
+                  ended. A lock that it holds is released.
+                type: string
+              unlockID:
+                description: UnlockID is a state lock that a person asked to release.
+                type: string
+              variables:
+                description: Variables are the effective variables of the Variable
+                  Sets.
+                items:
+                  description: Variable is one input variable.
+                  properties:
+                    name:
+                      description: Name is the variable's name in the module.
+                      maxLength: 253
+                      pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
+                      type: string
+                    value:
+                      description: Value is a literal, visible to whoever can read
+                        the set. Write lists and maps as in HCL.
+                      maxLength: 120000
+                      type: string
+                    valueFrom:
+                      description: ValueFrom takes the value from a Secret or ConfigMap
+                        in this namespace.
+                      properties:
+                        configMapKeyRef:
+                          description: ConfigMapKeyRef is a key of a ConfigMap.
+                          properties:
+                            key:
+                              description: Key is the key within the object.
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            optional:
+                              description: Optional drops the variable when the object
+                                or key is missing, instead of failing.
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                        secretKeyRef:
+                          description: SecretKeyRef is a key of a Secret.
+                          properties:
+                            key:
+                              description: Key is the key within the object.
+                              maxLength: 253
+                              pattern: ^[-._a-zA-Z0-9]+$
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              maxLength: 253
+                              minLength: 1
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            optional:
+                              description: Optional drops the variable when the object
+                                or key is missing, instead of failing.
+                              type: boolean
+                          required:
+                          - key
+                          - name
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set exactly one of secretKeyRef and configMapKeyRef
+                        rule: has(self.secretKeyRef) != has(self.configMapKeyRef)
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set exactly one of value and valueFrom
+                    rule: has(self.value) != has(self.valueFrom)
+                type: array
+              void:
+                description: Void is true when the inputs changed before the Run could
+                  be written. No runner may claim it.
+                type: boolean
+              workspace:
+                description: Workspace is the Workspace's name.
+                type: string
+              workspaceSpec:
+                description: WorkspaceSpec is the Workspace's spec, with the Project's
+                  validation filled in.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              workspaceUID:
+                description: WorkspaceUID tells the Workspace from an earlier one
+                  of the same name.
+                type: string
+            required:
+            - id
+            - inputs
+            - number
+            - policy
+            - trigger
+            - workspace
+            - workspaceSpec
+            - workspaceUID
+            type: object
+          status:
+            description: Status is what happened.
+            properties:
+              apply:
+                description: Apply is the apply runner's claim and report.
+                properties:
+                  endTime:
+                    description: EndTime is when the verdict was given.
+                    format: date-time
+                    type: string
+                  host:
+                    description: Host is the host name that the engine's locks carry,
+                      when that name is the pod's alone.
+                    type: string
+                  log:
+                    description: Log is the redacted log.
+                    properties:
+                      chunks:
+                        description: Chunks counts the Secrets or ConfigMaps.
+                        format: int32
+                        maximum: 256
+                        minimum: 0
+                        type: integer
+                      digest:
+                        description: Digest is the SHA-256 of the compressed bytes,
+                          in hex.
+                        type: string
+                      name:
+                        description: Name is the object's key in S3. Otherwise the
+                          chunks are the objects <name>-0, <name>-1 and so on.
+                        type: string
+                      size:
+                        description: Size is the compressed size in bytes.
+                        format: int64
+                        type: integer
+                      store:
+                        description: Store is Secret, ConfigMap or S3.
+                        type: string
+                    required:
+                    - digest
+                    - name
+                    - size
+                    - store
+                    type: object
+                  message:
+                    description: Message is the cause of a failure, in the engine's
+                      own words where it has any.
+                    type: string
+                  pod:
+                    description: Pod is the pod that claimed the phase.
+                    type: string
+                  startTime:
+                    description: StartTime is when the phase was claimed.
+                    format: date-time
+                    type: string
+                  verdict:
+                    description: Verdict is Succeeded, Failed, Refused, StateChanged
+                      or Cancelled.
+                    type: string
+                type: object
+              commit:
+                description: Commit is the commit that was planned.
+                type: string
+              endTime:
+                description: EndTime is when the run ended.
+                format: date-time
+                type: string
+              ephemeralVariables:
+                description: EphemeralVariables are read again when the plan is applied.
+                items:
+                  type: string
+                type: array
+              lock:
+                description: Lock is the state lock that stopped the run.
+                properties:
+                  created:
+                    description: Created is when the lock was taken, as the engine
+                      prints it.
+                    type: string
+                  id:
+                    description: ID is the value that the unlock annotation must have.
+                    type: string
+                  who:
+                    description: Who is user@host of the lock's holder.
+                    type: string
+                required:
+                - id
+                type: object
+              message:
+                description: Message explains the reason.
+                type: string
+              outputs:
+                description: Outputs lists the outputs that the run published.
+                items:
+                  description: Output describes one output without its value.
+                  properties:
+                    digest:
+                      description: Digest changes when the value does. It is keyed
+                        with a value kept in the state, so it cannot be guessed from.
+                      type: string
+                    json:
+                      description: JSON is true when the Secret holds the value as
+                        JSON, and false when it is a string stored as it is.
+                      type: boolean
+                    name:
+                      description: Name is the output's name, and its key in the outputs
+                        Secret.
+                      type: string
+                    sensitive:
+                      description: Sensitive is true when the module marks the output
+                        so.
+                      type: boolean
+                  required:
+                  - digest
+                  - name
+                  type: object
+                type: array
+              plan:
+                description: Plan is the plan runner's claim and report.
+                properties:
+                  endTime:
+                    description: EndTime is when the verdict was given.
+                    format: date-time
+                    type: string
+                  host:
+                    description: Host is the host name that the engine's locks carry,
+                      when that name is the pod's alone.
+                    type: string
+                  log:
+                    description: Log is the redacted log.
+                    properties:
+                      chunks:
+                        description: Chunks counts the Secrets or ConfigMaps.
+                        format: int32
+                        maximum: 256
+                        minimum: 0
+                        type: integer
+                      digest:
+                        description: Digest is the SHA-256 of the compressed bytes,
+                          in hex.
+                        type: string
+                      name:
+                        description: Name is the object's key in S3. Otherwise the
+                          chunks are the objects <name>-0, <name>-1 and so on.
+                        type: string
+                      size:
+                        description: Size is the compressed size in bytes.
+                        format: int64
+                        type: integer
+                      store:
+                        description: Store is Secret, ConfigMap or S3.
+                        type: string
+                    required:
+                    - digest
+                    - name
+                    - size
+                    - store
+                    type: object
+                  message:
+                    description: Message is the cause of a failure, in the engine's
+                      own words where it has any.
+                    type: string
+                  pod:
+                    description: Pod is the pod that claimed the phase.
+                    type: string
+                  startTime:
+                    description: StartTime is when the phase was claimed.
+                    format: date-time
+                    type: string
+                  verdict:
+                    description: Verdict is Succeeded, Failed, Refused, StateChanged
+                      or Cancelled.
+                    type: string
+                type: object
+              readablePlan:
+                description: ReadablePlan is the plan by resource, as JSON, without
+                  sensitive values.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 256
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
+                type: object
+              reason:
+                description: Reason is the cause in one word.
+                type: string
+              releasedLock:
+                description: ReleasedLock is a state lock that the run released.
+                properties:
+                  created:
+                    description: Created is when the lock was taken, as the engine
+                      prints it.
+                    type: string
+                  id:
+                    description: ID is the value that the unlock annotation must have.
+                    type: string
+                  who:
+                    description: Who is user@host of the lock's holder.
+                    type: string
+                required:
+                - id
+                type: object
+              rescuedState:
+                description: RescuedState is state that could not be saved to the
+                  backend. It outlives the Run.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 256
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
+                type: object
+              restored:
+                description: Restored is true once spec.restore has been pushed to
+                  the backend.
+                type: boolean
+              result:
+                description: Result is Applied, NoChanges, Observed, Failed, Denied,
+                  Rejected or Discarded.
+                type: string
+              savedPlan:
+                description: SavedPlan is the plan with the files that its apply needs.
+                  It is kept in Secrets.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 256
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
+                type: object
+              state:
+                description: State describes the state as the run last saw it.
+                properties:
+                  lineage:
+                    description: Lineage is a hash of the state's lineage. It is empty
+                      when there is no state.
+                    type: string
+                  resources:
+                    description: Resources counts managed resource instances.
+                    format: int32
+                    type: integer
+                type: object
+              summary:
+                description: Summary counts the plan's changes.
+                properties:
+                  create:
+                    description: Create counts new resources.
+                    format: int32
+                    type: integer
+                  delete:
+                    description: Delete counts resources destroyed.
+                    format: int32
+                    type: integer
+                  digest:
+                    description: Digest is the same for plans whose readable changes
+                      are the same.
+                    type: string
+                  forget:
+                    description: Forget counts resources dropped from the state and
+                      left standing.
+                    format: int32
+                    type: integer
+                  hasChanges:
+                    description: HasChanges is true when applying the plan would change
+                      resources, outputs or the state.
+                    type: boolean
+                  import:
+                    description: Import counts resources adopted into the state.
+                    format: int32
+                    type: integer
+                  move:
+                    description: Move counts resources that change their address.
+                    format: int32
+                    type: integer
+                  outputs:
+                    description: Outputs counts changed outputs.
+                    format: int32
+                    type: integer
+                  replace:
+                    description: Replace counts resources destroyed and made again.
+                    format: int32
+                    type: integer
+                  update:
+                    description: Update counts resources changed in place.
+                    format: int32
+                    type: integer
+                type: object
+              violations:
+                description: Violations are the policies that the plan failed when
+                  it was last checked.
+                items:
+                  description: PolicyViolation is a policy that a plan failed.
+                  properties:
+                    action:
+                      description: Action is Deny or Error, which block the plan,
+                        or Audit, which asks for approval.
+                      type: string
+                    message:
+                      description: Message is the policy's own message, or why it
+                        could not be evaluated.
+                      type: string
+                    policy:
+                      description: Policy is the policy's name.
+                      type: string
+                  required:
+                  - message
+                  - policy
+                  type: object
+                type: array
+              warnings:
+                description: Warnings are faults that did not stop the run.
+                items:
+                  type: string
+                type: array
+              watch:
+                description: Watch says which paths the plan depends on. Without it
+                  every commit starts a run.
+                properties:
+                  digest:
+                    description: Digest covers the git objects at those paths.
+                    type: string
+                  paths:
+                    description: Paths are files and folders, from the repository's
+                      root.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - digest
+                - paths
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .status.result
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,89 @@
+package kube
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Find returns the named object, or nil when it does not exist.
+func Find[T any, P interface {
+	*T
+	Object
+}](ctx context.Context, reader Reader, namespace, name string) (P, error) {
+	obj := P(new(T))
+	if err := reader.Get(ctx, namespace, name, obj); err != nil {
+		return nil, IgnoreNotFound(err)
+	}
+	return obj, nil
+}
+
+// IgnoreNotFound drops the error that says an object does not exist.
+func IgnoreNotFound(err error) error {
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	return err
+}
+
+// IgnoreExists drops the error that says an object already exists.
+func IgnoreExists(err error) error {
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
+}
+
+// EditMetadata writes what edit does to obj's labels, annotations and finalizers, on condition that obj is current.
+// An edit that changes nothing writes nothing. The spec is never sent, so fields unknown to this release survive.
+func EditMetadata(ctx context.Context, client Client, obj Object, edit func(*metav1.ObjectMeta)) error {
+	patch := MetadataPatch(obj, edit)
+	if patch == nil {
+		return nil
+	}
+	return client.Patch(ctx, obj, patch)
+}
+
+// MetadataPatch is the merge patch that EditMetadata would send, or nil.
+func MetadataPatch(obj Object, edit func(*metav1.ObjectMeta)) []byte {
+	edited := metav1.ObjectMeta{Labels: map[string]string{}, Annotations: map[string]string{}, Finalizers: slices.Clone(obj.GetFinalizers())}
+	maps.Copy(edited.Labels, obj.GetLabels())
+	maps.Copy(edited.Annotations, obj.GetAnnotations())
+	edit(&edited)
+
+	changes := map[string]any{}
+	if diff := mapChanges(obj.GetLabels(), edited.Labels); len(diff) > 0 {
+		changes["labels"] = diff
+	}
+	if diff := mapChanges(obj.GetAnnotations(), edited.Annotations); len(diff) > 0 {
+		changes["annotations"] = diff
+	}
+	if !slices.Equal(obj.GetFinalizers(), edited.Finalizers) {
+		changes["finalizers"] = edited.Finalizers
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	changes["resourceVersion"] = obj.GetResourceVersion()
+	patch, _ := json.Marshal(map[string]any{"metadata": changes}) // Strings always encode.
+	return patch
+}
+
+func mapChanges(before, after map[string]string) map[string]*string {
+	changes := map[string]*string{}
+	for key := range before {
+		if _, kept := after[key]; !kept {
+			changes[key] = nil
+		}
+	}
+	for key, value := range after {
+		if old, had := before[key]; !had || old != value {
+			changes[key] = &value
+		}
+	}
+	return changes
+}

@@ -1,0 +1,109 @@
+// Package names derives the names and labels of everything that belongs to a Workspace.
+// Users' stored objects depend on them, so none may change.
+package names
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Job types, as in the job-type label.
+const (
+	JobPlan    = "plan"
+	JobApply   = "apply"
+	JobDestroy = "destroy"
+)
+
+// Hash returns 16 hex digits that identify the parts and their order.
+func Hash(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}
+
+// stem is the start of an object's name, fit to begin a DNS label.
+func stem(name string, limit int) string {
+	name = strings.NewReplacer(".", "-", "_", "-").Replace(strings.ToLower(name))
+	return strings.TrimRight(name[:min(len(name), limit)], "-")
+}
+
+// Label returns an object's name as a label value: itself when it fits.
+func Label(name string) string {
+	if len(name) <= validation.LabelValueMaxLength {
+		return name
+	}
+	return stem(name, 46) + "-" + Hash(name)
+}
+
+// RunID is unique to one run of one Workspace, and is not reused when the Workspace is recreated.
+func RunID(workspace types.UID, number int64) string {
+	count := strconv.FormatInt(number, 10)
+	return "r" + count + "-" + Hash(string(workspace), count)[:10]
+}
+
+// Run names a Run. It leaves room for the Job's type and the pod's suffix, so that a pod's host name is its whole name.
+func Run(workspace, runID string) string {
+	return stem(workspace, 48-len(runID)) + "-" + runID
+}
+
+// Job names a run's Job of the given type.
+func Job(run, jobType string) string {
+	return run + "-" + jobType
+}
+
+// RunOfJob returns the name of the Run that a Job's name was made from.
+func RunOfJob(job string) (run string, ok bool) {
+	for _, jobType := range []string{JobPlan, JobApply, JobDestroy} {
+		if run, ok := strings.CutSuffix(job, "-"+jobType); ok {
+			return run, true
+		}
+	}
+	return "", false
+}
+
+// Outputs names the Secret that holds a Workspace's outputs.
+func Outputs(workspace string) string {
+	const suffix = "-outputs"
+	if len(workspace)+len(suffix) > validation.DNS1123SubdomainMaxLength {
+		return Label(workspace) + suffix
+	}
+	return workspace + suffix
+}
+
+// StateKey identifies a Workspace's state.
+func StateKey(workspace string, spec *api.WorkspaceSpec) string {
+	if spec.StateKey != "" {
+		return spec.StateKey
+	}
+	return workspace
+}
+
+// StateSuffix is the default backend's secret_suffix. It is a label value, and Terraform rejects one that ends in -<number>.
+func StateSuffix(stateKey string) string {
+	return stem(stateKey, 45) + "-s" + Hash(stateKey)
+}
+
+// KnownHosts names the ConfigMap that pins the SSH host key of host:port.
+func KnownHosts(hostPort string) string {
+	return "magos-known-hosts-" + Hash(hostPort)
+}
+
+// Index returns the key of the label that relates a Workspace to a named thing, such as a VariableSet that it uses.
+func Index(relation, name string) string {
+	return api.LabelPrefixIndex + relation + "-" + Hash(name)
+}
+
+// RunLabels are carried by a run's Run, Jobs, pods and artifacts.
+func RunLabels(workspace, runID string) map[string]string {
+	return map[string]string{
+		api.LabelManagedBy: api.ManagedBy,
+		api.LabelWorkspace: Label(workspace),
+		api.LabelRunID:     runID,
+	}
+}

@@ -1,0 +1,41 @@
+// Package settings holds the install-wide settings, which every function reads from MAGOS_* variables.
+package settings
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kelseyhightower/envconfig"
+)
+
+// Settings are the same for every function of one install.
+type Settings struct {
+	SystemNamespace string `split_words:"true" default:"magos-system"`
+	// NamespaceSelector, when set, limits the install to the namespaces whose labels match it.
+	NamespaceSelector string `split_words:"true"`
+
+	RunnerImage        string        `split_words:"true" default:"dev.local/magos/runner"`
+	RunnerGracePeriod  time.Duration `split_words:"true" default:"1h"`
+	ToolDir            string        `split_words:"true"`
+	TerraformMirrorURL string        `split_words:"true"`
+	OpentofuMirrorURL  string        `split_words:"true"`
+	ProviderMirror     string        `split_words:"true"`
+
+	DriftInterval time.Duration `split_words:"true" default:"3m"`
+	RetryBase     time.Duration `split_words:"true" default:"20s"`
+	MaxAttempts   int32         `split_words:"true" default:"6"`
+	RunHistory    int           `split_words:"true" default:"10"`
+	// MaxRunners caps runner Jobs across the cluster. Zero means no cap.
+	MaxRunners int32 `split_words:"true" default:"0"`
+	// PathFilter skips the commits that leave a Workspace's paths alone.
+	PathFilter bool `split_words:"true" default:"true"`
+}
+
+// FromEnvironment reads the settings.
+func FromEnvironment() (Settings, error) {
+	var settings Settings
+	if err := envconfig.Process("magos", &settings); err != nil {
+		return Settings{}, fmt.Errorf("read settings: %w", err)
+	}
+	return settings, nil
+}

@@ -1,0 +1,30 @@
+// Package v1alpha1 holds the Go types of the magosproject.io/v1alpha1 API.
+//
+// +kubebuilder:object:generate=true
+// +groupName=magosproject.io
+package v1alpha1
+
+import (
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// GroupVersion names this API.
+var GroupVersion = schema.GroupVersion{Group: "magosproject.io", Version: "v1alpha1"}
+
+// AddToScheme registers every kind of this API.
+func AddToScheme(scheme *runtime.Scheme) error {
+	scheme.AddKnownTypes(GroupVersion,
+		&Workspace{}, &WorkspaceList{},
+		&Project{}, &ProjectList{},
+		&Rollout{}, &RolloutList{},
+		&Run{}, &RunList{},
+		&VariableSet{}, &VariableSetList{},
+		&ProviderConfig{}, &ProviderConfigList{},
+		&ClaimSource{}, &ClaimSourceList{},
+	)
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+	return nil
+}

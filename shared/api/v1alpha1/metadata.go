@@ -1,0 +1,87 @@
+package v1alpha1
+
+// Finalizer holds a Workspace or Project until its deletion has been handled.
+const Finalizer = "magosproject.io/finalizer"
+
+// Annotations that people set on a Workspace.
+const (
+	// AnnotationApproved releases the waiting plan whose run ID it holds.
+	AnnotationApproved = "magosproject.io/approved"
+	// AnnotationApprovedBy is "<run ID>/<user name>". The admission policy vouches for it.
+	AnnotationApprovedBy = "magosproject.io/approved-by"
+	// AnnotationRejected discards the waiting plan whose run ID it holds.
+	AnnotationRejected = "magosproject.io/rejected"
+	// AnnotationReconcileRequest asks for one fresh run.
+	AnnotationReconcileRequest = "magosproject.io/reconcile-request"
+	// AnnotationReconcileInterval is the time between drift checks.
+	AnnotationReconcileInterval = "magosproject.io/reconcile-interval"
+	// AnnotationGitPollInterval opts a Workspace in to polling its ref.
+	AnnotationGitPollInterval = "magosproject.io/git-poll-interval"
+	// AnnotationLogLevel sets TF_LOG on the runner pods.
+	AnnotationLogLevel = "magosproject.io/tf-log-level"
+	// AnnotationUnlock asks for the state lock with this ID to be released.
+	AnnotationUnlock = "magosproject.io/unlock"
+	// AnnotationRestoreState pushes the state rescued by this run ID to the backend.
+	AnnotationRestoreState = "magosproject.io/restore-state"
+	// AnnotationAcceptState lifts the hold raised by this run ID and takes the backend's state as it is.
+	AnnotationAcceptState = "magosproject.io/accept-state"
+)
+
+// Annotations that the functions set on a Workspace.
+const (
+	// AnnotationExecutionAllowed is "true" while the Project or Rollout lets the Workspace run.
+	AnnotationExecutionAllowed = "magosproject.io/execution-allowed"
+	// AnnotationDetectedRevision holds a commit that is yet to be applied.
+	AnnotationDetectedRevision = "magosproject.io/detected-revision"
+	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
+	AnnotationClaimRef = "firestartr.dev/claim-ref"
+	// AnnotationExternalName is the logical name of a rendered claim or variant.
+	AnnotationExternalName = "firestartr.dev/external-name"
+	// AnnotationVariantOf is the logical name of a variant's parent.
+	AnnotationVariantOf = "firestartr.dev/variant-of"
+)
+
+// Labels on Jobs, pods, Runs and artifacts.
+const (
+	// LabelWorkspace holds the Workspace's name, shortened with a hash when it is too long for a label.
+	LabelWorkspace = "magosproject.io/workspace"
+	// LabelJobType is plan, apply or destroy.
+	LabelJobType = "magosproject.io/job-type"
+	// LabelRunID holds the run ID.
+	LabelRunID = "magosproject.io/run-id"
+	// LabelManagedBy, with the value ManagedBy, marks Secrets and ConfigMaps that must wake no function.
+	LabelManagedBy = "app.kubernetes.io/managed-by"
+	// ManagedBy is the value of LabelManagedBy.
+	ManagedBy = "magos"
+)
+
+// Labels that the functions keep on a Workspace, so that it can be found by selector.
+const (
+	// LabelRepository is a hash of the repository's identity.
+	LabelRepository = "magosproject.io/repository"
+	// LabelAwaitingApproval is "true" while a plan waits for approval.
+	LabelAwaitingApproval = "magosproject.io/awaiting-approval"
+	// LabelInRollout is "true" while a Rollout orders the Workspace's Project.
+	LabelInRollout = "magosproject.io/in-rollout"
+	// LabelUsesVariables is "true" while the Workspace takes variables from a Variable Set.
+	LabelUsesVariables = "magosproject.io/uses-variables"
+	// LabelQueued is "urgent" or "routine" while the Workspace waits for a runner slot.
+	LabelQueued = "magosproject.io/queued"
+	// LabelPrefixIndex begins the labels that name what a Workspace uses and is known as.
+	LabelPrefixIndex = "index.magosproject.io/"
+	// LabelClaimSource names the ClaimSource that rendered the Workspace.
+	LabelClaimSource = "magosproject.io/claim-source"
+)
+
+// Repository and webhook Secrets.
+const (
+	// LabelSecretType, with the value SecretTypeRepository, marks git credentials.
+	LabelSecretType = "magosproject.io/secret-type"
+	// SecretTypeRepository is the value of LabelSecretType on git credentials.
+	SecretTypeRepository = "repository"
+	// WebhookSecretName is the Secret whose keys verify a namespace's webhooks.
+	WebhookSecretName = "magos-webhook"
+)
+
+// DefaultServiceAccount runs the Jobs of a Workspace that names no account.
+const DefaultServiceAccount = "magos-job"

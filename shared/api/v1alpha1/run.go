@@ -1,0 +1,317 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+)
+
+// Run records one plan and apply of a Workspace. Functions write its spec; runners report in its status.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:categories=magos
+// +kubebuilder:selectablefield:JSONPath=`.status.result`
+// +kubebuilder:printcolumn:name="Workspace",type=string,JSONPath=`.spec.workspace`
+// +kubebuilder:printcolumn:name="ID",type=string,JSONPath=`.spec.id`
+// +kubebuilder:printcolumn:name="Trigger",type=string,JSONPath=`.spec.trigger`
+// +kubebuilder:printcolumn:name="Result",type=string,JSONPath=`.status.result`
+// +kubebuilder:printcolumn:name="Commit",type=string,JSONPath=`.status.commit`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type Run struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec is the runner's order, fixed when the run starts.
+	Spec RunSpec `json:"spec"`
+	// Status is what happened.
+	// +optional
+	Status RunStatus `json:"status,omitzero"`
+}
+
+// RunList is a list of Runs.
+//
+// +kubebuilder:object:root=true
+type RunList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []Run `json:"items"`
+}
+
+// RunSpec is the runner's order.
+type RunSpec struct {
+	// Workspace is the Workspace's name.
+	Workspace string `json:"workspace"`
+	// WorkspaceUID tells the Workspace from an earlier one of the same name.
+	WorkspaceUID types.UID `json:"workspaceUID"`
+	// ID is the run ID.
+	ID string `json:"id"`
+	// Number counts the Workspace's runs.
+	Number int64 `json:"number"`
+	// Trigger says what started the run.
+	Trigger Trigger `json:"trigger"`
+	// Inputs identifies what the run was started with.
+	Inputs Inputs `json:"inputs"`
+	// Void is true when the inputs changed before the Run could be written. No runner may claim it.
+	// +optional
+	Void bool `json:"void,omitempty"`
+	// Destroy plans the removal of everything.
+	// +optional
+	Destroy bool `json:"destroy,omitempty"`
+	// Commit pins the run. Without it the runner resolves the target revision itself.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Policy is the limit on this run's changes.
+	Policy ChangePolicy `json:"policy"`
+
+	RunConfig `json:",inline"`
+
+	// Policies are the ValidatingPolicies that check the plan.
+	// +optional
+	Policies []Policy `json:"policies,omitempty"`
+	// ExpectedState stops the run when the state has lost its resources or has another lineage.
+	// +optional
+	ExpectedState *StateInfo `json:"expectedState,omitempty"`
+	// UnlockID is a state lock that a person asked to release.
+	// +optional
+	UnlockID string `json:"unlockID,omitempty"`
+	// UnlockHost is the host name of a runner that is confirmed ended. A lock that it holds is released.
+	// +optional
+	UnlockHost string `json:"unlockHost,omitempty"`
+	// Restore is a rescued state to push to the backend before planning.
+	// +optional
+	Restore *Artifact `json:"restore,omitempty"`
+	// Apply is added when the saved plan is released.
+	// +optional
+	Apply *ApplyOrder `json:"apply,omitempty"`
+}
+
+// RunConfig is a Workspace's configuration with its references resolved. It holds no secret value.
+type RunConfig struct {
+	// WorkspaceSpec is the Workspace's spec, with the Project's validation filled in.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	WorkspaceSpec WorkspaceSpec `json:"workspaceSpec"`
+	// Variables are the effective variables of the Variable Sets.
+	// +optional
+	Variables []Variable `json:"variables,omitempty"`
+	// References say which Secret key holds each reference in values.
+	// +optional
+	References []ResolvedReference `json:"references,omitempty"`
+	// Providers are the ProviderConfigs of context.providers.
+	// +optional
+	Providers []NamedProviderConfig `json:"providers,omitempty"`
+	// Backend is the ProviderConfig of context.backend.
+	// +optional
+	Backend *NamedProviderConfig `json:"backend,omitempty"`
+	// RepositorySecret names the Secret with the git credentials.
+	// +optional
+	RepositorySecret string `json:"repositorySecret,omitempty"`
+}
+
+// ResolvedReference says where the value of one reference is.
+type ResolvedReference struct {
+	// Reference is its canonical text, such as tfworkspace:network:outputs.id.
+	Reference string `json:"reference"`
+	// Secret holds the value.
+	Secret corev1.SecretKeySelector `json:"secret"`
+	// JSON is true when the value is stored as JSON.
+	// +optional
+	JSON bool `json:"json,omitempty"`
+	// Sensitive is true when the value must not be shown.
+	// +optional
+	Sensitive bool `json:"sensitive,omitempty"`
+}
+
+// NamedProviderConfig is a copy of a ProviderConfig.
+type NamedProviderConfig struct {
+	// Name is the ProviderConfig's name.
+	Name string `json:"name"`
+	// Spec is its spec.
+	Spec ProviderConfigSpec `json:"spec"`
+}
+
+// Policy is a copy of a ValidatingPolicy.
+type Policy struct {
+	// Name is the policy's name.
+	Name string `json:"name"`
+	// Spec is its spec.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Spec runtime.RawExtension `json:"spec"`
+}
+
+// ApplyOrder releases a saved plan.
+type ApplyOrder struct {
+	// PlanDigest is the digest that the saved plan must have.
+	PlanDigest string `json:"planDigest"`
+	// Approval is set when a person released the plan.
+	// +optional
+	Approval *Approval `json:"approval,omitempty"`
+	// Policies are the policies selected now. The plan is checked against them before it applies.
+	// +optional
+	Policies []Policy `json:"policies,omitempty"`
+	// Acknowledged are the Audit violations that the approval covers.
+	// +optional
+	Acknowledged []PolicyViolation `json:"acknowledged,omitempty"`
+}
+
+// RunStatus is what happened in a run.
+type RunStatus struct {
+	Outcome `json:",inline"`
+
+	// Plan is the plan runner's claim and report.
+	// +optional
+	Plan *Report `json:"plan,omitempty"`
+	// Apply is the apply runner's claim and report.
+	// +optional
+	Apply *Report `json:"apply,omitempty"`
+
+	// Commit is the commit that was planned.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Watch says which paths the plan depends on. Without it every commit starts a run.
+	// +optional
+	Watch *Watch `json:"watch,omitempty"`
+	// Summary counts the plan's changes.
+	// +optional
+	Summary *PlanSummary `json:"summary,omitempty"`
+	// SavedPlan is the plan with the files that its apply needs. It is kept in Secrets.
+	// +optional
+	SavedPlan *Artifact `json:"savedPlan,omitempty"`
+	// ReadablePlan is the plan by resource, as JSON, without sensitive values.
+	// +optional
+	ReadablePlan *Artifact `json:"readablePlan,omitempty"`
+	// EphemeralVariables are read again when the plan is applied.
+	// +optional
+	EphemeralVariables []string `json:"ephemeralVariables,omitempty"`
+	// Violations are the policies that the plan failed when it was last checked.
+	// +optional
+	Violations []PolicyViolation `json:"violations,omitempty"`
+	// Outputs lists the outputs that the run published.
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
+	// State describes the state as the run last saw it.
+	// +optional
+	State *StateInfo `json:"state,omitempty"`
+	// Lock is the state lock that stopped the run.
+	// +optional
+	Lock *StateLock `json:"lock,omitempty"`
+	// ReleasedLock is a state lock that the run released.
+	// +optional
+	ReleasedLock *StateLock `json:"releasedLock,omitempty"`
+	// RescuedState is state that could not be saved to the backend. It outlives the Run.
+	// +optional
+	RescuedState *Artifact `json:"rescuedState,omitempty"`
+	// Restored is true once spec.restore has been pushed to the backend.
+	// +optional
+	Restored bool `json:"restored,omitempty"`
+	// Warnings are faults that did not stop the run.
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Verdict is a runner's word on its phase.
+type Verdict string
+
+// Verdicts.
+const (
+	// VerdictSucceeded is a finished plan, whatever its violations, or a finished apply.
+	VerdictSucceeded Verdict = "Succeeded"
+	// VerdictFailed is any fault that has no verdict of its own.
+	VerdictFailed Verdict = "Failed"
+	// VerdictRefused is an apply that changed nothing because the policies now object to the plan.
+	VerdictRefused Verdict = "Refused"
+	// VerdictStateChanged is a state that is not the expected one.
+	VerdictStateChanged Verdict = "StateChanged"
+	// VerdictCancelled is written by a function, so that no runner can claim the phase.
+	VerdictCancelled Verdict = "Cancelled"
+)
+
+// Report is written twice: as a claim before the engine starts, and with a verdict after it has ended.
+type Report struct {
+	// Pod is the pod that claimed the phase.
+	// +optional
+	Pod string `json:"pod,omitempty"`
+	// Host is the host name that the engine's locks carry, when that name is the pod's alone.
+	// +optional
+	Host string `json:"host,omitempty"`
+	// StartTime is when the phase was claimed.
+	// +optional
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// EndTime is when the verdict was given.
+	// +optional
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+	// Verdict is Succeeded, Failed, Refused, StateChanged or Cancelled.
+	// +optional
+	Verdict Verdict `json:"verdict,omitempty"`
+	// Message is the cause of a failure, in the engine's own words where it has any.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// Log is the redacted log.
+	// +optional
+	Log *Artifact `json:"log,omitempty"`
+}
+
+// PlanSummary counts a plan's changes. Each resource counts once, but an import or move may also be an update.
+type PlanSummary struct {
+	// HasChanges is true when applying the plan would change resources, outputs or the state.
+	// +optional
+	HasChanges bool `json:"hasChanges,omitempty"`
+	// Create counts new resources.
+	// +optional
+	Create int32 `json:"create,omitempty"`
+	// Update counts resources changed in place.
+	// +optional
+	Update int32 `json:"update,omitempty"`
+	// Replace counts resources destroyed and made again.
+	// +optional
+	Replace int32 `json:"replace,omitempty"`
+	// Delete counts resources destroyed.
+	// +optional
+	Delete int32 `json:"delete,omitempty"`
+	// Forget counts resources dropped from the state and left standing.
+	// +optional
+	Forget int32 `json:"forget,omitempty"`
+	// Import counts resources adopted into the state.
+	// +optional
+	Import int32 `json:"import,omitempty"`
+	// Move counts resources that change their address.
+	// +optional
+	Move int32 `json:"move,omitempty"`
+	// Outputs counts changed outputs.
+	// +optional
+	Outputs int32 `json:"outputs,omitempty"`
+	// Digest is the same for plans whose readable changes are the same.
+	// +optional
+	Digest string `json:"digest,omitempty"`
+}
+
+// ArtifactStore is where an artifact is kept.
+type ArtifactStore string
+
+// Artifact stores.
+const (
+	StoreSecret    ArtifactStore = "Secret"
+	StoreConfigMap ArtifactStore = "ConfigMap"
+	StoreS3        ArtifactStore = "S3"
+)
+
+// Artifact locates gzipped bytes.
+type Artifact struct {
+	// Store is Secret, ConfigMap or S3.
+	Store ArtifactStore `json:"store"`
+	// Name is the object's key in S3. Otherwise the chunks are the objects <name>-0, <name>-1 and so on.
+	Name string `json:"name"`
+	// Chunks counts the Secrets or ConfigMaps.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=256
+	// +optional
+	Chunks int32 `json:"chunks,omitempty"`
+	// Size is the compressed size in bytes.
+	Size int64 `json:"size"`
+	// Digest is the SHA-256 of the compressed bytes, in hex.
+	Digest string `json:"digest"`
+}

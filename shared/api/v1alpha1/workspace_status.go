@@ -1,0 +1,350 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// WorkspaceStatus says what has run and what the Workspace waits for.
+type WorkspaceStatus struct {
+	Summary `json:",inline"`
+
+	// ObservedRevision is the commit that was last applied.
+	// +optional
+	ObservedRevision string `json:"observedRevision,omitempty"`
+	// CurrentRunID identifies the latest run, finished or not.
+	// +optional
+	CurrentRunID string `json:"currentRunID,omitempty"`
+	// CurrentRunTrigger says what started the latest run.
+	// +optional
+	CurrentRunTrigger Trigger `json:"currentRunTrigger,omitempty"`
+	// LastReconcileTime is when a run last started or ended.
+	// +optional
+	LastReconcileTime *metav1.Time `json:"lastReconcileTime,omitempty"`
+	// NextReconcileTime is when the next drift check falls due.
+	// +optional
+	NextReconcileTime *metav1.Time `json:"nextReconcileTime,omitempty"`
+	// Schedule describes the drift schedule that nextReconcileTime follows.
+	// +optional
+	Schedule string `json:"schedule,omitempty"`
+	// AwaitingApproval is set while a saved plan waits for approval.
+	// +optional
+	AwaitingApproval *AwaitingApproval `json:"awaitingApproval,omitempty"`
+	// PolicyViolations are the policies that the latest plan failed.
+	// +optional
+	PolicyViolations []PolicyViolation `json:"policyViolations,omitempty"`
+	// Warnings are faults that do not stop runs, such as an unreadable annotation.
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
+
+	// Run is the progress of the latest run.
+	// +optional
+	Run *RunProgress `json:"run,omitempty"`
+	// LastSuccess describes the latest run that ended well.
+	// +optional
+	LastSuccess *Success `json:"lastSuccess,omitempty"`
+	// Outputs lists the module's outputs. Their values are in the Secret <workspace>-outputs.
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
+	// State describes the state as the last run saw it.
+	// +optional
+	State *StateInfo `json:"state,omitempty"`
+	// Recovery is set while an interrupted run or a doubtful state needs care.
+	// +optional
+	Recovery Recovery `json:"recovery,omitzero"`
+}
+
+// Trigger is the cause of a run.
+type Trigger string
+
+// Triggers.
+const (
+	TriggerConfiguration Trigger = "configuration"
+	TriggerManual        Trigger = "manual"
+	TriggerScheduled     Trigger = "scheduled"
+	TriggerRevision      Trigger = "revision"
+	TriggerRetry         Trigger = "retry"
+	TriggerVariables     Trigger = "variables"
+	TriggerDependency    Trigger = "dependency"
+	TriggerDeletion      Trigger = "deletion"
+)
+
+// Stage is how far a run has come.
+type Stage string
+
+// Stages. A Planned run has a saved plan and no Job.
+const (
+	StagePlanning Stage = "Planning"
+	StagePlanned  Stage = "Planned"
+	StageApplying Stage = "Applying"
+	StageEnded    Stage = "Ended"
+)
+
+// RunProgress is the Workspace's own record of its latest run. Runners cannot write it.
+type RunProgress struct {
+	// Number counts the Workspace's runs.
+	Number int64 `json:"number"`
+	// Stage is Planning, Planned, Applying or Ended.
+	Stage Stage `json:"stage"`
+	// Destroy is true when the run removes everything.
+	// +optional
+	Destroy bool `json:"destroy,omitempty"`
+	// Inputs identifies what the run was started with.
+	Inputs Inputs `json:"inputs"`
+	// Requests are the one-shot annotations that the run answers.
+	// +optional
+	Requests Requests `json:"requests,omitzero"`
+	// DetectedRevision is the pushed commit that was known when the run started.
+	// +optional
+	DetectedRevision string `json:"detectedRevision,omitempty"`
+	// Commit is the commit that was planned or, before that, the one that the run is pinned to.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Ordered is true when a Rollout's earlier steps had applied these inputs as the run started.
+	// +optional
+	Ordered bool `json:"ordered,omitempty"`
+	// Policy is the limit on this run's changes.
+	// +optional
+	Policy ChangePolicy `json:"policy,omitempty"`
+	// PlanDigest identifies the saved plan.
+	// +optional
+	PlanDigest string `json:"planDigest,omitempty"`
+	// Approval is set once the plan has been approved.
+	// +optional
+	Approval *Approval `json:"approval,omitempty"`
+	// Outcome is set once the run has ended.
+	// +optional
+	Outcome *Outcome `json:"outcome,omitempty"`
+	// Attempt counts the runs in a row with these inputs that did not succeed, this one included.
+	// +optional
+	Attempt int32 `json:"attempt,omitempty"`
+	// RetryTime is when a failed run is tried again. It is absent once the attempts are used up.
+	// +optional
+	RetryTime *metav1.Time `json:"retryTime,omitempty"`
+}
+
+// Requests are the values of one-shot annotations.
+type Requests struct {
+	// Reconcile is the value of reconcile-request.
+	// +optional
+	Reconcile string `json:"reconcile,omitempty"`
+	// Unlock is the value of unlock.
+	// +optional
+	Unlock string `json:"unlock,omitempty"`
+	// RestoreState is the value of restore-state.
+	// +optional
+	RestoreState string `json:"restoreState,omitempty"`
+	// AcceptState is the value of accept-state.
+	// +optional
+	AcceptState string `json:"acceptState,omitempty"`
+}
+
+// Inputs holds fingerprints of everything, but the commit, that a run depends on. None is derived from a secret value.
+type Inputs struct {
+	// Configuration covers the spec and its ProviderConfigs.
+	Configuration string `json:"configuration"`
+	// Variables covers the effective variables and the versions of their sources.
+	// +optional
+	Variables string `json:"variables,omitempty"`
+	// Dependencies covers the outputs of other Workspaces that values refers to.
+	// +optional
+	Dependencies string `json:"dependencies,omitempty"`
+	// Credentials is the version of the repository Secret. Changing it only retries a failed run.
+	// +optional
+	Credentials string `json:"credentials,omitempty"`
+	// Ref covers the repository and the target revision.
+	// +optional
+	Ref string `json:"ref,omitempty"`
+	// Sources lists where the effective values come from.
+	// +optional
+	Sources []SourceVersion `json:"sources,omitempty"`
+}
+
+// SourceVersion is one version of a Secret, a ConfigMap or an inline variable.
+type SourceVersion struct {
+	// Kind is Secret, ConfigMap or, for an inline value, Variable.
+	Kind string `json:"kind"`
+	// Name is the object's name, or <set>/<variable>.
+	Name string `json:"name"`
+	// Version is the object's resourceVersion, or a hash of the inline value.
+	Version string `json:"version"`
+}
+
+// Result is how a run ended.
+type Result string
+
+// Results.
+const (
+	ResultApplied   Result = "Applied"
+	ResultNoChanges Result = "NoChanges"
+	ResultObserved  Result = "Observed"
+	ResultFailed    Result = "Failed"
+	ResultDenied    Result = "Denied"
+	ResultRejected  Result = "Rejected"
+	ResultDiscarded Result = "Discarded"
+)
+
+// Succeeded reports whether the run did all that it was allowed to do.
+func (r Result) Succeeded() bool {
+	return r == ResultApplied || r == ResultNoChanges || r == ResultObserved
+}
+
+// Outcome is the end of a run.
+type Outcome struct {
+	// Result is Applied, NoChanges, Observed, Failed, Denied, Rejected or Discarded.
+	// +optional
+	Result Result `json:"result,omitempty"`
+	// Reason is the cause in one word.
+	// +optional
+	Reason string `json:"reason,omitempty"`
+	// Message explains the reason.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// EndTime is when the run ended.
+	// +optional
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+}
+
+// Success describes a run that ended well.
+type Success struct {
+	// RunID identifies the run.
+	RunID string `json:"runID"`
+	// Inputs identifies what the run was started with.
+	Inputs Inputs `json:"inputs"`
+	// Commit is the commit that the run used.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// CheckedCommit is the newest commit known to leave the watched paths as they are in commit.
+	// +optional
+	CheckedCommit string `json:"checkedCommit,omitempty"`
+	// Watch says which paths the run depended on.
+	// +optional
+	Watch *Watch `json:"watch,omitempty"`
+	// ChangesDigest identifies the changes that the run applied.
+	// +optional
+	ChangesDigest string `json:"changesDigest,omitempty"`
+	// Repeats counts the drift checks in a row that had to apply the same changes again.
+	// +optional
+	Repeats int32 `json:"repeats,omitempty"`
+}
+
+// Watch is the part of a repository that a run depends on.
+type Watch struct {
+	// Paths are files and folders, from the repository's root.
+	Paths []string `json:"paths"`
+	// Digest covers the git objects at those paths.
+	Digest string `json:"digest"`
+}
+
+// AwaitingApproval describes the plan that waits.
+type AwaitingApproval struct {
+	// RunID is the value that the approved annotation must have.
+	RunID string `json:"runID"`
+	// Commit is the commit that was planned.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Summary counts the plan's changes.
+	Summary PlanSummary `json:"summary"`
+	// Since is when the plan began to wait.
+	Since metav1.Time `json:"since"`
+}
+
+// Approval records the release of a plan.
+type Approval struct {
+	// Time is when the approval was seen.
+	Time metav1.Time `json:"time"`
+	// Approver is set only when the API server vouched for the name.
+	// +optional
+	Approver string `json:"approver,omitempty"`
+}
+
+// PolicyViolation is a policy that a plan failed.
+type PolicyViolation struct {
+	// Policy is the policy's name.
+	Policy string `json:"policy"`
+	// Message is the policy's own message, or why it could not be evaluated.
+	Message string `json:"message"`
+	// Action is Deny or Error, which block the plan, or Audit, which asks for approval.
+	// +optional
+	Action PolicyAction `json:"action,omitempty"`
+}
+
+// PolicyAction is the effect of a violation.
+type PolicyAction string
+
+// Policy actions.
+const (
+	ActionDeny  PolicyAction = "Deny"
+	ActionAudit PolicyAction = "Audit"
+	ActionError PolicyAction = "Error"
+)
+
+// Output describes one output without its value.
+type Output struct {
+	// Name is the output's name, and its key in the outputs Secret.
+	Name string `json:"name"`
+	// JSON is true when the Secret holds the value as JSON, and false when it is a string stored as it is.
+	// +optional
+	JSON bool `json:"json,omitempty"`
+	// Sensitive is true when the module marks the output so.
+	// +optional
+	Sensitive bool `json:"sensitive,omitempty"`
+	// Digest changes when the value does. It is keyed with a value kept in the state, so it cannot be guessed from.
+	Digest string `json:"digest"`
+}
+
+// StateInfo describes a state without its content.
+type StateInfo struct {
+	// Lineage is a hash of the state's lineage. It is empty when there is no state.
+	// +optional
+	Lineage string `json:"lineage,omitempty"`
+	// Resources counts managed resource instances.
+	// +optional
+	Resources int32 `json:"resources,omitempty"`
+}
+
+// Recovery holds what interrupted runs and doubtful states leave behind.
+type Recovery struct {
+	// Interrupted is set after a hard kill. Until a plan is approved, none applies by itself.
+	// +optional
+	Interrupted *Interruption `json:"interrupted,omitempty"`
+	// Lock is the state lock that stopped the latest run.
+	// +optional
+	Lock *StateLock `json:"lock,omitempty"`
+	// Hold stops all runs until restore-state or accept-state names its run ID.
+	// +optional
+	Hold *Hold `json:"hold,omitempty"`
+}
+
+// Interruption is a runner that ended without a report.
+type Interruption struct {
+	// RunID identifies the run.
+	RunID string `json:"runID"`
+	// Host is the host name that the runner's locks carry. It is empty when that name is not the pod's alone.
+	// +optional
+	Host string `json:"host,omitempty"`
+	// Ended is true when the kubelet confirmed that the pod had ended.
+	// +optional
+	Ended bool `json:"ended,omitempty"`
+	// Applying is true when resources may have been made that the state does not track.
+	// +optional
+	Applying bool `json:"applying,omitempty"`
+}
+
+// StateLock is a lock as the engine reports it.
+type StateLock struct {
+	// ID is the value that the unlock annotation must have.
+	ID string `json:"id"`
+	// Who is user@host of the lock's holder.
+	// +optional
+	Who string `json:"who,omitempty"`
+	// Created is when the lock was taken, as the engine prints it.
+	// +optional
+	Created string `json:"created,omitempty"`
+}
+
+// Hold stops runs until a person has decided about the state.
+type Hold struct {
+	// RunID identifies the run that raised the hold.
+	RunID string `json:"runID"`
+	// Rescued is the state that the run could not save to the backend.
+	// +optional
+	Rescued *Artifact `json:"rescued,omitempty"`
+}
