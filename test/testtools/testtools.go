@@ -1,0 +1,133 @@
+// Package testtools gives tests the real programs that they run. One that cannot be had fails the test.
+package testtools
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/internal/tools"
+)
+
+// Versions of the engines in ToolDir.
+const (
+	TofuVersion      = tools.TofuVersion
+	TerraformVersion = "1.15.5"
+)
+
+// Versions of the providers in ProviderMirror.
+const (
+	LocalProviderVersion  = "2.9.0"
+	NullProviderVersion   = "3.3.0"
+	RandomProviderVersion = "3.9.0"
+)
+
+var programs = []tools.Program{
+	tools.APIServer, tools.ControllerManager, tools.Kubectl, tools.Tofu,
+	{Name: "terraform", Version: TerraformVersion, CondaPackage: "terraform", VersionArgs: []string{"version"}},
+	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
+	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
+	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
+	{Name: "kubelet", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-node"},
+	{Name: "kube-proxy", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-node"},
+	{Name: "kube-scheduler", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-server"},
+}
+
+var found sync.Map
+
+// Find is Path for callers that have no test, such as TestMain.
+func Find(name string) (string, error) {
+	if path, ok := found.Load(name); ok {
+		return path.(string), nil
+	}
+	for _, program := range programs {
+		if program.Name == name {
+			paths, err := tools.Ensure(context.Background(), os.Stderr, program)
+			if err != nil {
+				return "", err
+			}
+			found.Store(name, paths[name])
+			return paths[name], nil
+		}
+	}
+	return "", fmt.Errorf("testtools does not know the program %q", name)
+}
+
+// Path returns a program's absolute path, installing it when it must.
+func Path(t testing.TB, name string) string {
+	t.Helper()
+	path, err := Find(name)
+	require.NoError(t, err)
+	return path
+}
+
+// FindToolDir is ToolDir for callers that have no test.
+var FindToolDir = sync.OnceValues(func() (string, error) {
+	cache, err := tools.CacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "test-engines")
+	for name, folder := range map[string]string{"tofu": "opentofu/" + TofuVersion, "terraform": "terraform/" + TerraformVersion} {
+		path, err := Find(name)
+		if err != nil {
+			return "", err
+		}
+		if err := tools.Link(path, filepath.Join(dir, folder, name)); err != nil {
+			return "", err
+		}
+	}
+	return dir, nil
+})
+
+// ToolDir returns a folder for Settings.ToolDir that holds both engines. Tests share it, so write nothing there.
+func ToolDir(t testing.TB) string {
+	t.Helper()
+	dir, err := FindToolDir()
+	require.NoError(t, err)
+	return dir
+}
+
+// FindProviderMirror is ProviderMirror for callers that have no test.
+var FindProviderMirror = sync.OnceValues(func() (string, error) {
+	cache, err := tools.CacheDir()
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Join(cache, "test-providers")
+	for provider, version := range map[string]string{"local": LocalProviderVersion, "null": NullProviderVersion, "random": RandomProviderVersion} {
+		name := "terraform-provider-" + provider
+		file := filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH, name+"_v"+version)
+		paths, err := tools.Ensure(context.Background(), os.Stderr, tools.Program{
+			Name: name, Version: version, CondaPackage: name, File: filepath.Join("plugins", "registry.terraform.io", file),
+		})
+		if err != nil {
+			return "", err
+		}
+		for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+			// A hard link, because the engines do not follow symbolic links when they hash a package.
+			target := filepath.Join(dir, registry, file)
+			if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+				return "", err
+			}
+			if err := os.Link(paths[name], target); err != nil && !os.IsExist(err) {
+				return "", err
+			}
+		}
+	}
+	return dir, nil
+})
+
+// ProviderMirror returns a filesystem mirror of hashicorp/local, null and random, under both engines' default registries.
+func ProviderMirror(t testing.TB) string {
+	t.Helper()
+	dir, err := FindProviderMirror()
+	require.NoError(t, err)
+	return dir
+}
