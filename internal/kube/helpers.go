@@ -87,3 +87,29 @@ func mapChanges(before, after map[string]string) map[string]*string {
 	}
 	return changes
 }
+
+// FindMetadata returns the metadata of a core object, or nil when it does not exist. No Secret's data is transferred.
+func FindMetadata(ctx context.Context, reader Reader, kind, namespace, name string) (*metav1.PartialObjectMetadata, error) {
+	obj := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind}}
+	if err := reader.Get(ctx, namespace, name, obj); err != nil {
+		return nil, IgnoreNotFound(err)
+	}
+	return obj, nil
+}
+
+// SetOrDelete sets a label or annotation, or removes it when value is empty.
+func SetOrDelete(entries map[string]string, key, value string) {
+	if value == "" {
+		delete(entries, key)
+	} else {
+		entries[key] = value
+	}
+}
+
+// Flag is the value of a label or annotation that is either "true" or absent.
+func Flag(on bool) string {
+	if on {
+		return "true"
+	}
+	return ""
+}
