@@ -1,0 +1,85 @@
+// Package artifact stores what a run leaves behind: gzipped, in immutable chunks, and checked by digest when read.
+package artifact
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Limits, in bytes.
+const (
+	// MaxSize limits an artifact once it is compressed.
+	MaxSize = 64 << 20
+	// MaxContent limits an artifact before it is compressed.
+	MaxContent = 512 << 20
+)
+
+// ErrDamaged marks an artifact that is missing, in whole or in part, or that is not what was stored.
+var ErrDamaged = errors.New("missing or damaged")
+
+// Kind says what an artifact holds, and so where it is kept and for how long.
+type Kind string
+
+// Kinds.
+const (
+	SavedPlan    Kind = "plan"
+	RescuedState Kind = "rescued-state"
+	ReadablePlan Kind = "changes"
+	PlanLog      Kind = "plan-log"
+	ApplyLog     Kind = "apply-log"
+)
+
+func (k Kind) holdsSecrets() bool {
+	return k == SavedPlan || k == RescuedState
+}
+
+// pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
+func pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error) {
+	if len(content) > MaxContent {
+		return nil, nil, fmt.Errorf("it is %d MiB, and the limit is %d MiB", len(content)>>20, MaxContent>>20)
+	}
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, err := writer.Write(content)
+	if err = errors.Join(err, writer.Close()); err != nil {
+		return nil, nil, err
+	}
+	if packed.Len() > MaxSize {
+		return nil, nil, fmt.Errorf("it is %d MiB compressed, and the limit is %d MiB", packed.Len()>>20, MaxSize>>20)
+	}
+	sum := digest(packed.Bytes())
+	return &api.Artifact{Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(packed.Len()), Digest: sum}, packed.Bytes(), nil
+}
+
+func unpack(ref *api.Artifact, packed []byte) ([]byte, error) {
+	if int64(len(packed)) != ref.Size {
+		return nil, fmt.Errorf("%s is %w: it has %d bytes, not %d", ref.Name, ErrDamaged, len(packed), ref.Size)
+	}
+	if digest(packed) != ref.Digest {
+		return nil, fmt.Errorf("%s is %w: its digest is not the recorded one", ref.Name, ErrDamaged)
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
+	}
+	content, err := io.ReadAll(io.LimitReader(reader, MaxContent+1))
+	if err != nil {
+		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
+	}
+	if len(content) > MaxContent {
+		return nil, fmt.Errorf("%s unpacks to more than %d MiB", ref.Name, MaxContent>>20)
+	}
+	return content, nil
+}
+
+func digest(packed []byte) string {
+	sum := sha256.Sum256(packed)
+	return hex.EncodeToString(sum[:])
+}
