@@ -1,0 +1,112 @@
+// Package planview turns an engine's JSON plan into a plan that people may read: by resource, with no sensitive value.
+package planview
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Action is what a plan does to a resource or an output.
+type Action string
+
+// Actions. Import and Move are the action only of a resource that does not change otherwise.
+const (
+	ActionDelete  Action = "delete"
+	ActionReplace Action = "replace"
+	ActionForget  Action = "forget"
+	ActionUpdate  Action = "update"
+	ActionCreate  Action = "create"
+	ActionImport  Action = "import"
+	ActionMove    Action = "move"
+	ActionRead    Action = "read"
+)
+
+// Destructive reports whether the action destroys something or lets go of it.
+func (a Action) Destructive() bool {
+	return a == ActionDelete || a == ActionReplace || a == ActionForget
+}
+
+// Plan is a readable plan. Its JSON form is stored, and is bounded in size: see MarshalJSON.
+type Plan struct {
+	// Totals covers the whole plan, whatever was left out of it.
+	Totals api.PlanSummary `json:"summary"`
+	// Resources come with the destructive changes first.
+	Resources []Resource `json:"resources,omitempty"`
+	// OmittedResources counts the resources left out to bound the size.
+	OmittedResources int      `json:"omittedResources,omitempty"`
+	Outputs          []Output `json:"outputs,omitempty"`
+	// OmittedOutputs counts the outputs left out to bound the size.
+	OmittedOutputs int `json:"omittedOutputs,omitempty"`
+}
+
+// Resource is the change to one resource instance.
+type Resource struct {
+	Address string `json:"address"`
+	Action  Action `json:"action"`
+	// Reason says in words why the resource is replaced, deleted or read late.
+	Reason string `json:"reason,omitempty"`
+	// MovedFrom is the address that the resource had.
+	MovedFrom string `json:"movedFrom,omitempty"`
+	// Imported is true when the resource is adopted into the state.
+	Imported bool   `json:"imported,omitempty"`
+	ImportID string `json:"importID,omitempty"`
+	// Deposed is true for an object that an earlier replacement left behind.
+	Deposed bool `json:"deposed,omitempty"`
+	// Attributes are those that change.
+	Attributes []Attribute `json:"attributes,omitempty"`
+	// OmittedAttributes counts the attributes left out to bound the size.
+	OmittedAttributes int `json:"omittedAttributes,omitempty"`
+}
+
+// Attribute is the change to one leaf of a resource.
+type Attribute struct {
+	// Path is such as tags.team or rule[0].port.
+	Path              string `json:"path"`
+	Before            Value  `json:"before,omitzero"`
+	After             Value  `json:"after,omitzero"`
+	ForcesReplacement bool   `json:"forcesReplacement,omitempty"`
+}
+
+// Output is the change to one leaf of an output. Name is such as url or subnets[1].
+type Output struct {
+	Name   string `json:"name"`
+	Action Action `json:"action"`
+	Before Value  `json:"before,omitzero"`
+	After  Value  `json:"after,omitzero"`
+}
+
+// Summary counts the plan's changes.
+func (p *Plan) Summary() api.PlanSummary { return p.Totals }
+
+// Redact passes every text of a freshly parsed plan through redact. The digest then covers only what is left.
+func (p *Plan) Redact(redact func(string) string) {
+	apply := func(texts ...*string) {
+		for _, text := range texts {
+			if *text != "" {
+				*text = redact(*text)
+			}
+		}
+	}
+	for i := range p.Resources {
+		resource := &p.Resources[i]
+		apply(&resource.Address, &resource.MovedFrom, &resource.ImportID, &resource.Reason)
+		for j := range resource.Attributes {
+			attribute := &resource.Attributes[j]
+			apply(&attribute.Path, &attribute.Before.Text, &attribute.After.Text)
+		}
+	}
+	for i := range p.Outputs {
+		apply(&p.Outputs[i].Name, &p.Outputs[i].Before.Text, &p.Outputs[i].After.Text)
+	}
+	p.Totals.Digest = p.digest()
+}
+
+// digest covers the changes before they are bounded, so that plans which differ only in an omitted part still differ.
+func (p *Plan) digest() string {
+	hash := sha256.New()
+	_ = json.NewEncoder(hash).Encode([]any{p.Resources, p.Outputs}) // Strings always encode.
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}

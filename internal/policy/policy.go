@@ -1,0 +1,116 @@
+// Package policy checks a plan against Kyverno ValidatingPolicies in JSON mode. It fails closed and reaches no network.
+package policy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const (
+	// timeLimit bounds one policy, since the cost cap does not see inside library functions.
+	timeLimit       = time.Minute
+	maxMessageBytes = 2048
+)
+
+// spec is the part of a ValidatingPolicy's spec that JSON mode uses. It leaves out failurePolicy, because an error always blocks.
+type spec struct {
+	Evaluation struct {
+		Mode string `json:"mode"`
+	} `json:"evaluation"`
+	ValidationActions []string     `json:"validationActions"`
+	MatchConditions   []named      `json:"matchConditions"`
+	Variables         []named      `json:"variables"`
+	Validations       []validation `json:"validations"`
+}
+
+type named struct {
+	Name       string `json:"name"`
+	Expression string `json:"expression"`
+}
+
+type validation struct {
+	Expression        string `json:"expression"`
+	Message           string `json:"message"`
+	MessageExpression string `json:"messageExpression"`
+}
+
+// Evaluate returns one violation for each policy that the plan fails or that cannot be evaluated, in the policies' order.
+// A message may quote the plan, sensitive values included: redact it before it is stored.
+func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api.PolicyViolation {
+	if len(policies) == 0 {
+		return nil
+	}
+	// Numbers become doubles, as they do in Kyverno.
+	var plan map[string]any
+	planErr := json.Unmarshal(planJSON, &plan)
+	if planErr == nil && plan == nil {
+		planErr = errors.New("it is null")
+	}
+
+	var violations []api.PolicyViolation
+	for _, policy := range policies {
+		action, message, err := api.ActionError, "", planErr
+		if err != nil {
+			err = fmt.Errorf("the plan's JSON cannot be read: %w", err)
+		} else {
+			action, message, err = evaluate(ctx, policy, plan)
+		}
+		if err != nil {
+			action, message = api.ActionError, err.Error()
+		}
+		if action != "" {
+			violations = append(violations, api.PolicyViolation{Policy: policy.Name, Action: action, Message: shorten(message)})
+		}
+	}
+	return violations
+}
+
+// evaluate returns no action when the plan passes, or when the policy does not apply to it.
+func evaluate(ctx context.Context, policy api.Policy, plan map[string]any) (api.PolicyAction, string, error) {
+	var rules spec
+	if err := json.Unmarshal(policy.Spec.Raw, &rules); err != nil {
+		return "", "", fmt.Errorf("the policy's spec cannot be read: %w", err)
+	}
+	if rules.Evaluation.Mode != "JSON" {
+		return "", "", errors.New("the policy is not in JSON mode: set spec.evaluation.mode to JSON, or take it out of the selector")
+	}
+	if len(rules.Validations) == 0 {
+		return "", "", errors.New("the policy checks nothing: add spec.validations")
+	}
+	program, err := compile(rules)
+	if err != nil {
+		return "", "", fmt.Errorf("the policy does not compile: %w", err)
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	failure, err := program.run(ctx, plan)
+	if err != nil {
+		return "", "", fmt.Errorf("the policy could not be evaluated: %w", err)
+	}
+	if failure == "" {
+		return "", "", nil
+	}
+	return rules.action(), failure, nil
+}
+
+func (s spec) action() api.PolicyAction {
+	if len(s.ValidationActions) > 0 && !slices.ContainsFunc(s.ValidationActions, func(action string) bool { return action != "Audit" }) {
+		return api.ActionAudit
+	}
+	return api.ActionDeny
+}
+
+// shorten cuts between words, so that a secret is left whole for the redactor or is left out.
+func shorten(message string) string {
+	if len(message) <= maxMessageBytes {
+		return message
+	}
+	return message[:strings.LastIndexAny(message[:maxMessageBytes], " \n")+1] + "…"
+}
