@@ -3803,10 +3803,6 @@ spec:
               lastSuccess:
                 description: LastSuccess describes the latest run that ended well.
                 properties:
-                  changesDigest:
-                    description: ChangesDigest identifies the changes that the run
-                      applied.
-                    type: string
                   checkedCommit:
                     description: CheckedCommit is the newest commit known to leave
                       the watched paths as they are in commit.
@@ -3864,12 +3860,16 @@ spec:
                     type: object
                   repeats:
                     description: Repeats counts the drift checks in a row that had
-                      to apply the same changes again.
+                      changes to apply.
                     format: int32
                     type: integer
                   runID:
                     description: RunID identifies the run.
                     type: string
+                  unapplied:
+                    description: Unapplied is true when these inputs were only observed,
+                      and their changes never applied.
+                    type: boolean
                   watch:
                     description: Watch says which paths the run depended on.
                     properties:
@@ -4048,6 +4048,10 @@ spec:
                     required:
                     - id
                     type: object
+                  partialRunID:
+                    description: PartialRunID is a run whose apply failed before any
+                      had succeeded. A destroy uses its inputs.
+                    type: string
                 type: object
               run:
                 description: Run is the progress of the latest run.
@@ -4194,6 +4198,11 @@ spec:
                   stage:
                     description: Stage is Planning, Planned, Applying or Ended.
                     type: string
+                  warnings:
+                    description: Warnings are the run's faults that did not stop it.
+                    items:
+                      type: string
+                    type: array
                 required:
                 - inputs
                 - number

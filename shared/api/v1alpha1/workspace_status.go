@@ -112,12 +112,33 @@ type RunProgress struct {
 	// Outcome is set once the run has ended.
 	// +optional
 	Outcome *Outcome `json:"outcome,omitempty"`
+	// Warnings are the run's faults that did not stop it.
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
 	// Attempt counts the runs in a row with these inputs that did not succeed, this one included.
 	// +optional
 	Attempt int32 `json:"attempt,omitempty"`
 	// RetryTime is when a failed run is tried again. It is absent once the attempts are used up.
 	// +optional
 	RetryTime *metav1.Time `json:"retryTime,omitempty"`
+}
+
+// Open reports whether there is a run that has not ended.
+func (r *RunProgress) Open() bool {
+	return r != nil && r.Stage != StageEnded
+}
+
+// HasJob reports whether there is a run whose Job should exist.
+func (r *RunProgress) HasJob() bool {
+	return r != nil && (r.Stage == StagePlanning || r.Stage == StageApplying)
+}
+
+// Result is how the run ended, or empty when it has not.
+func (r *RunProgress) Result() Result {
+	if r == nil || r.Outcome == nil {
+		return ""
+	}
+	return r.Outcome.Result
 }
 
 // Requests are the values of one-shot annotations.
@@ -155,6 +176,11 @@ type Inputs struct {
 	// Sources lists where the effective values come from.
 	// +optional
 	Sources []SourceVersion `json:"sources,omitempty"`
+}
+
+// Same reports whether two runs with these inputs would, at one commit, plan the same thing.
+func (i Inputs) Same(other Inputs) bool {
+	return i.Configuration == other.Configuration && i.Variables == other.Variables && i.Dependencies == other.Dependencies
 }
 
 // SourceVersion is one version of a Secret, a ConfigMap or an inline variable.
@@ -217,10 +243,10 @@ type Success struct {
 	// Watch says which paths the run depended on.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`
-	// ChangesDigest identifies the changes that the run applied.
+	// Unapplied is true when these inputs were only observed, and their changes never applied.
 	// +optional
-	ChangesDigest string `json:"changesDigest,omitempty"`
-	// Repeats counts the drift checks in a row that had to apply the same changes again.
+	Unapplied bool `json:"unapplied,omitempty"`
+	// Repeats counts the drift checks in a row that had changes to apply.
 	// +optional
 	Repeats int32 `json:"repeats,omitempty"`
 }
@@ -308,6 +334,9 @@ type Recovery struct {
 	// Lock is the state lock that stopped the latest run.
 	// +optional
 	Lock *StateLock `json:"lock,omitempty"`
+	// PartialRunID is a run whose apply failed before any had succeeded. A destroy uses its inputs.
+	// +optional
+	PartialRunID string `json:"partialRunID,omitempty"`
 	// Hold stops all runs until restore-state or accept-state names its run ID.
 	// +optional
 	Hold *Hold `json:"hold,omitempty"`
