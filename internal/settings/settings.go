@@ -29,6 +29,8 @@ type Settings struct {
 	MaxRunners int32 `split_words:"true" default:"0"`
 	// PathFilter skips the commits that leave a Workspace's paths alone.
 	PathFilter bool `split_words:"true" default:"true"`
+	// LocalRepositories lets a repoURL name a folder on the disk of the functions and runners. Local mode sets it.
+	LocalRepositories bool `split_words:"true"`
 }
 
 // FromEnvironment reads the settings.
