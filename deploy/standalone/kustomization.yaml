@@ -1,0 +1,8 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../base
+  - serve.yaml
+labels:
+  - pairs:
+      app.kubernetes.io/part-of: magos

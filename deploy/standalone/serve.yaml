@@ -1,0 +1,88 @@
+# Both replicas are active. Conditional writes keep them from doing anything twice.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: magos
+  namespace: magos-system
+spec:
+  replicas: 2
+  selector:
+    matchLabels: &pods
+      app.kubernetes.io/name: magos
+      app.kubernetes.io/component: serve
+  template:
+    metadata:
+      labels: *pods
+    spec:
+      serviceAccountName: magos-serve
+      enableServiceLinks: false
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: *pods
+      containers:
+        - name: magos
+          image: dev.local/magos/magos:dev
+          args: [serve, "--webhook-addr=:8080"]
+          envFrom:
+            - configMapRef:
+                name: magos-settings
+          ports:
+            - {name: webhook, containerPort: 8080}
+          readinessProbe:
+            httpGet: {port: webhook}
+            periodSeconds: 5
+          lifecycle:
+            # Time for the Service to stop sending pushes here.
+            preStop:
+              sleep: {seconds: 5}
+          resources:
+            requests: {cpu: 50m, memory: 128Mi}
+            limits: {memory: 1Gi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: magos-webhook
+  namespace: magos-system
+spec:
+  selector:
+    app.kubernetes.io/name: magos
+    app.kubernetes.io/component: serve
+  ports:
+    - {name: http, port: 80, targetPort: webhook}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: magos
+  namespace: magos-system
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: magos
+      app.kubernetes.io/component: serve
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: serve
+  namespace: magos-system
+spec:
+  podSelector:
+    matchLabels:
+      app.kubernetes.io/name: magos
+      app.kubernetes.io/component: serve
+  policyTypes: [Ingress]
+  ingress:
+    - ports:
+        - port: webhook
