@@ -1,0 +1,10 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - magosproject.io_claimsources.yaml
+  - magosproject.io_projects.yaml
+  - magosproject.io_providerconfigs.yaml
+  - magosproject.io_rollouts.yaml
+  - magosproject.io_runs.yaml
+  - magosproject.io_variablesets.yaml
+  - magosproject.io_workspaces.yaml

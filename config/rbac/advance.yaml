@@ -1,0 +1,98 @@
+# The rights of the shared step that advances a Workspace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-advance
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [workspaces]
+    verbs: [get, list, patch]
+  - apiGroups: [magosproject.io]
+    resources: [workspaces/status, workspaces/finalizers, runs/status, runs/finalizers]
+    verbs: [update]
+  - apiGroups: [magosproject.io]
+    resources: [projects, rollouts, variablesets, providerconfigs]
+    verbs: [get, list]
+  - apiGroups: [magosproject.io]
+    resources: [runs]
+    verbs: [get, list, create, patch, delete]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, create, delete]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [list, create]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+  # Finding git credentials, noticing rotation, and removing artifacts.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, delete]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, delete]
+  - apiGroups: [policies.kyverno.io]
+    resources: [validatingpolicies]
+    verbs: [list]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicybindings]
+    verbs: [get]
+  # Giving a runner's account its rights.
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, create]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [get, create, update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [magos-runner]
+    verbs: [bind]
+  # Kubernetes lets an account grant only what it holds itself.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create, update]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-advance
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-advance}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-workspace}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: magos-slots
+  namespace: magos-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: magos-slots
+  namespace: magos-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: magos-slots}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-workspace}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}

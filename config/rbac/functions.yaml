@@ -1,0 +1,108 @@
+# What each function needs beyond the shared step. The sweep does the others' work, so schedule has their roles too.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-variableset
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [variablesets/status]
+    verbs: [update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-variableset
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-variableset}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-project
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [projects, workspaces]
+    verbs: [get, list, patch]
+  - apiGroups: [magosproject.io]
+    resources: [rollouts]
+    verbs: [get, list]
+  - apiGroups: [magosproject.io]
+    resources: [projects/status, rollouts/status]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-project
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-project}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-project}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-claim
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [claimsources]
+    verbs: [get, list, patch]
+  - apiGroups: [magosproject.io]
+    resources: [claimsources/status, claimsources/finalizers]
+    verbs: [update]
+  - apiGroups: [magosproject.io]
+    resources: [workspaces]
+    verbs: [get, list, create, update, patch, delete]
+  # Git credentials are found by label.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [list]
+  # SSH host keys are pinned in ConfigMaps.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get, create]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-claim
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-claim}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-claim}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-webhook
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [magos-webhook]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-webhook
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-webhook}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-webhook}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}

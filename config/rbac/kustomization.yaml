@@ -1,0 +1,9 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - accounts.yaml
+  - advance.yaml
+  - events.yaml
+  - functions.yaml
+  - runner.yaml
+  - users.yaml

@@ -1,0 +1,130 @@
+// Package harness runs local mode inside a test process: one real cluster for a package, and a namespace for each test.
+package harness
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/local"
+	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/serve"
+	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/test/testtools"
+)
+
+// Options shape a package's cluster. The zero value runs everything.
+type Options struct {
+	// NoFunctions leaves out the functions, the relay and the webhook.
+	NoFunctions bool
+	// Only, when set, names the functions that the relay delivers to.
+	Only []string
+	// NoKubelet leaves pods Pending.
+	NoKubelet bool
+	// Programs adds to, or replaces, what the kubelet runs for the first word of a container's command.
+	Programs map[string][]string
+	// Settings may change the settings. They start with both engines, the provider mirror, and drift checks an hour apart.
+	Settings func(*settings.Settings)
+	// Tick and Sweep are the pings' periods: by default a second, and an hour so that no sweep hides a missing event.
+	Tick, Sweep time.Duration
+	// Manifests are applied once the cluster is up.
+	Manifests [][]byte
+}
+
+// shared is the package's one cluster.
+var shared struct {
+	cluster  *local.Cluster
+	settings settings.Settings
+	recorder
+}
+
+// Main is the whole of a package's TestMain.
+func Main(m *testing.M, options Options) {
+	flag.Parse()
+	code, err := run(m, options)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "harness:", err)
+	}
+	os.Exit(code)
+}
+
+func run(m *testing.M, options Options) (code int, err error) {
+	slog.SetDefault(telemetry.NewLogger(&shared.recorder, slog.LevelDebug))
+	dir, err := os.MkdirTemp("", "magos-test-")
+	if err != nil {
+		return 1, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	if shared.settings, err = testSettings(options); err != nil {
+		return 1, err
+	}
+	setup := local.Options{Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests}
+	if !options.NoKubelet {
+		if setup.Programs, err = programs(options); err != nil {
+			return 1, err
+		}
+	}
+	if !options.NoFunctions {
+		shared.only = options.Only
+		setup.Functions = &serve.Options{Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept}
+	}
+	if shared.cluster, err = local.Start(context.Background(), setup); err != nil {
+		return 1, err
+	}
+	defer shared.cluster.Stop()
+	if err := apply(context.Background(), options.Manifests); err != nil {
+		return 1, err
+	}
+	return m.Run(), nil
+}
+
+func testSettings(options Options) (s settings.Settings, err error) {
+	if s, err = settings.FromEnvironment(); err != nil {
+		return s, err
+	}
+	if s.ToolDir, err = testtools.FindToolDir(); err != nil {
+		return s, err
+	}
+	if s.ProviderMirror, err = testtools.FindProviderMirror(); err != nil {
+		return s, err
+	}
+	s.DriftInterval, s.LocalRepositories = time.Hour, true
+	// Nothing listens here, so a version that is not installed fails without a request leaving the machine.
+	s.TerraformMirrorURL, s.OpentofuMirrorURL = "http://127.0.0.1:1/terraform", "http://127.0.0.1:1/opentofu"
+	if options.Settings != nil {
+		options.Settings(&s)
+	}
+	return s, nil
+}
+
+func programs(options Options) (map[string][]string, error) {
+	programs := map[string][]string{}
+	maps.Copy(programs, options.Programs)
+	if programs[runjob.Command] != nil {
+		return programs, nil
+	}
+	runner, err := testtools.Compile("./cmd/runner")
+	programs[runjob.Command] = []string{runner}
+	return programs, err
+}
+
+func pings(options Options) []routes.Ping {
+	pings := slices.Clone(routes.Pings)
+	for i := range pings {
+		if pings[i].Period = cmp.Or(options.Tick, time.Second); pings[i].Sweep {
+			pings[i].Period = cmp.Or(options.Sweep, time.Hour)
+		}
+	}
+	return pings
+}
