@@ -1,0 +1,104 @@
+// Package redact removes known secret values from text, in the forms that engines and providers print them.
+package redact
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Mask stands in for a secret.
+const Mask = "[redacted]"
+
+// shortLength is the length below which a value is masked only as a whole word, or logs would be unreadable.
+const shortLength = 6
+
+// Redactor masks the values that it has been given. Its zero value is ready, and it is safe for concurrent use.
+// Any run of white space matches any other, because engines wrap and indent what they print.
+type Redactor struct {
+	mu          sync.RWMutex
+	known       map[string]bool
+	byFirstByte [256][]string
+}
+
+// Add makes values secret.
+func (r *Redactor) Add(values ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.known == nil {
+		r.known = map[string]bool{}
+	}
+	for _, value := range values {
+		for _, form := range forms(value) {
+			needle, _ := collapse(form)
+			if needle = strings.Trim(needle, " "); needle != "" && !r.known[needle] {
+				r.known[needle] = true
+				r.byFirstByte[needle[0]] = append(r.byFirstByte[needle[0]], needle)
+			}
+		}
+	}
+}
+
+// String returns text with every secret masked.
+func (r *Redactor) String(text string) string {
+	masked, _ := r.mask(text)
+	return masked
+}
+
+// mask also reports whether the text ends in the first words of a secret, which further lines could complete.
+func (r *Redactor) mask(text string) (masked string, unfinished bool) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if len(r.known) == 0 {
+		return text, false
+	}
+	flat, offsets := collapse(text)
+	var spans [][2]int
+	for start := range len(flat) {
+		rest := flat[start:]
+		for _, needle := range r.byFirstByte[rest[0]] {
+			end := start + len(needle)
+			switch {
+			case end > len(flat):
+				unfinished = unfinished || strings.HasPrefix(needle, rest)
+			case !strings.HasPrefix(rest, needle):
+			case len(needle) < shortLength && (wordByteAt(flat, start-1) || wordByteAt(flat, end)):
+			case len(spans) > 0 && start < spans[len(spans)-1][1]:
+				spans[len(spans)-1][1] = max(spans[len(spans)-1][1], end)
+			default:
+				spans = append(spans, [2]int{start, end})
+			}
+		}
+	}
+	var out strings.Builder
+	copied := 0
+	for _, span := range spans {
+		out.WriteString(text[copied:offsets[span[0]]])
+		out.WriteString(Mask)
+		copied = offsets[span[1]-1] + 1
+	}
+	out.WriteString(text[copied:])
+	return out.String(), unfinished
+}
+
+// collapse turns each run of white space into one space, and says where each remaining byte was.
+func collapse(text string) (string, []int) {
+	flat, offsets := make([]byte, 0, len(text)), make([]int, 0, len(text))
+	for at, char := range []byte(text) {
+		if slices.Contains([]byte(" \t\r\n"), char) {
+			if char = ' '; len(flat) > 0 && flat[len(flat)-1] == ' ' {
+				continue
+			}
+		}
+		flat, offsets = append(flat, char), append(offsets, at)
+	}
+	return string(flat), offsets
+}
+
+func wordByteAt(text string, at int) bool {
+	if at < 0 || at >= len(text) {
+		return false
+	}
+	char := text[at]
+	return char >= '0' && char <= '9' || char >= 'a' && char <= 'z' || char >= 'A' && char <= 'Z'
+}

@@ -1,0 +1,161 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/savedplan"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// lastLookTimeout bounds reading the state back from a backend that may be the very thing that failed.
+const lastLookTimeout = 5 * time.Minute
+
+func (r *runner) apply(ctx context.Context) error {
+	saved, err := r.openSavedPlan()
+	if err != nil {
+		return fmt.Errorf("the saved plan cannot be used, and nothing was applied: %w", err)
+	}
+	tools, err := r.openToolchain(ctx)
+	if err != nil {
+		return err
+	}
+	defer tools.close()
+	if err := r.restoreFiles(ctx, saved); err != nil {
+		return err
+	}
+	work := &workingCopy{backend: saved.Backend}
+	if work.Module, err = rootmodule.Open(r.treePath(), saved.Dir, r.workspace().Terraform.Engine); err != nil {
+		return err
+	}
+	defer func() { _ = work.Close() }()
+	if err := r.restoreInputs(work.Module, saved); err != nil {
+		return err
+	}
+	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
+		return err
+	}
+	if err := work.engine.init(ctx, work.backend, false); err != nil {
+		return r.noteLock(err)
+	}
+	if err := r.recheckPolicies(ctx, work.engine); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	failure := r.noteLock(work.engine.apply(ctx, r.path(planFile)))
+	return r.settle(context.WithoutCancel(ctx), work, failure)
+}
+
+func (r *runner) openSavedPlan() (*savedplan.Saved, error) {
+	ref, summary := r.run.Status.SavedPlan, r.run.Status.Summary
+	switch {
+	case ref == nil || summary == nil:
+		return nil, errors.New("the Run records none")
+	case ref.Digest != r.run.Spec.Apply.PlanDigest:
+		return nil, errors.New("its digest is not that of the plan which was released")
+	case summary.Needs().Level() > r.run.Spec.Policy.Level():
+		return nil, fmt.Errorf("it has %s, which the policy %s does not allow", summary, r.run.Spec.Policy)
+	}
+	packed, err := r.readArtifact(runjob.EnvSavedPlanDir, ref)
+	if err != nil {
+		return nil, err
+	}
+	saved, err := savedplan.Open(packed)
+	if err != nil {
+		return nil, err
+	}
+	for _, secret := range saved.Secrets {
+		r.secrets.Add(string(secret))
+	}
+	return saved, os.WriteFile(r.path(planFile), saved.Plan, 0o600)
+}
+
+// readArtifact reads what the kubelet has mounted at the folder that variable names.
+func (r *runner) readArtifact(variable string, ref *api.Artifact) ([]byte, error) {
+	return artifact.ReadMounted(os.Getenv(variable), ref)
+}
+
+func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error {
+	if saved.Commit != "" {
+		remote, err := r.remote()
+		if err == nil {
+			_, err = r.checkOut(ctx, remote, saved.Commit)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(r.treePath(), 0o755); err != nil {
+		return err
+	}
+	return saved.Restore(r.treePath())
+}
+
+// restoreInputs lets only ephemeral variables differ from what was planned.
+func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved) error {
+	var problems []error
+	for name := range environment(runjob.VariablePrefix) {
+		if !slices.Contains(saved.Ephemeral, name) {
+			problems = append(problems, os.Unsetenv(runjob.VariablePrefix+name))
+		}
+	}
+	// OpenTofu needs variables before it opens the plan, for backends, module addresses and encryption.
+	if r.workspace().Terraform.Engine == api.EngineOpenTofu {
+		for name, planned := range saved.Variables {
+			problems = append(problems, os.Setenv(runjob.VariablePrefix+name, string(planned)))
+		}
+	}
+	_, err := r.clusterSettings(module)
+	return errors.Join(append(problems, err, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral), module.Remove(unsavedStateFile))...)
+}
+
+// recheckPolicies uses the policies of now, which may not be those that the plan passed.
+func (r *runner) recheckPolicies(ctx context.Context, engine *driver) error {
+	order := r.run.Spec.Apply
+	if len(order.Policies) == 0 {
+		r.run.Status.Violations = nil
+		return nil
+	}
+	planJSON, err := engine.show(ctx, r.path(planFile))
+	if err != nil {
+		return err
+	}
+	if err := r.checkPolicies(ctx, order.Policies, planJSON); err != nil {
+		return err
+	}
+	for _, violation := range r.run.Status.Violations {
+		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
+			return fmt.Errorf("%w: %s: %s", errRefused, violation.Policy, violation.Message)
+		}
+	}
+	return nil
+}
+
+// settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the outputs.
+func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) error {
+	if failure != nil {
+		failure = r.rescueState(ctx, work, failure)
+	}
+	look, cancel := context.WithTimeout(ctx, lastLookTimeout)
+	defer cancel()
+	current, err := r.readState(look, work)
+	switch {
+	case failure != nil:
+		return failure
+	case err == nil:
+		err = r.publishOutputs(ctx, current)
+	}
+	if err != nil {
+		return fmt.Errorf("the plan was applied, but its outputs were not published: %w", err)
+	}
+	return nil
+}

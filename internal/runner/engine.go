@@ -1,0 +1,151 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+)
+
+// driver runs the engine's commands in one folder.
+type driver struct {
+	tf  *tfexec.Terraform
+	log *journal
+}
+
+// engineError is a failed command. It reads as the engine's own diagnostic.
+type engineError struct {
+	stderr string
+	cause  error
+}
+
+var (
+	// decoration is the colour and the frame around the diagnostics of commands that take no -no-color here.
+	decoration     = regexp.MustCompile(`(?m)^(\x1b\[[0-9;]*m)*[╷│╵](\x1b\[[0-9;]*m)* ?|\x1b\[[0-9;]*m`)
+	firstError     = regexp.MustCompile(`(?m)^Error[: ]`)
+	repeatedBreaks = regexp.MustCompile(`\n{3,}`)
+)
+
+func (e *engineError) Error() string {
+	text := strings.TrimSpace(e.stderr)
+	if at := firstError.FindStringIndex(text); at != nil {
+		text = text[at[0]:]
+	}
+	if text == "" {
+		return strings.TrimSpace(e.cause.Error())
+	}
+	return repeatedBreaks.ReplaceAllString(text, "\n\n")
+}
+
+func (e *engineError) Unwrap() error { return e.cause }
+
+// undecorated relies on terraform-exec, which writes whole lines.
+type undecorated struct{ to io.Writer }
+
+func (u undecorated) Write(line []byte) (int, error) {
+	_, err := u.to.Write(decoration.ReplaceAll(line, nil))
+	return len(line), err
+}
+
+// run sends a command's output to the log or, when it is data that may hold any secret, to data alone.
+func (d *driver) run(data io.Writer, command func() error) error {
+	stdout, stderr := d.log.Stream(), d.log.Stream()
+	if data == nil {
+		data = undecorated{stdout}
+	}
+	var diagnostics bytes.Buffer
+	d.tf.SetStdout(data)
+	d.tf.SetStderr(undecorated{io.MultiWriter(&diagnostics, stderr)})
+	err := command()
+	_, _ = stdout.Flush(), stderr.Flush() // The log takes every write.
+	if err != nil {
+		return &engineError{stderr: diagnostics.String(), cause: err}
+	}
+	return nil
+}
+
+// locking runs a command that takes the state lock. An engine that fails in good order exits with 1.
+func (d *driver) locking(command func() error) error {
+	err := d.run(nil, command)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() != 1 {
+		return fmt.Errorf("the engine ended abruptly, as when it runs out of memory, and %w: %w", errUntracked, err)
+	}
+	return err
+}
+
+func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadModules bool) error {
+	options := []tfexec.InitOption{tfexec.Reconfigure(true), tfexec.Get(downloadModules)}
+	if backend.SettingsFile != "" {
+		options = append(options, tfexec.BackendConfig(backend.SettingsFile))
+	}
+	return d.run(nil, func() error { return d.tf.Init(ctx, options...) })
+}
+
+func (d *driver) plan(ctx context.Context, planFile string, destroy bool) (changes bool, err error) {
+	err = d.locking(func() (err error) {
+		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(destroy))
+		return err
+	})
+	return changes, err
+}
+
+// show returns the plan's JSON as the engine wrote it, since policies may use fields that no library knows.
+func (d *driver) show(ctx context.Context, planFile string) ([]byte, error) {
+	var planJSON bytes.Buffer
+	err := d.run(&planJSON, func() error {
+		_, err := d.tf.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true))
+		return err
+	})
+	return planJSON.Bytes(), err
+}
+
+func (d *driver) apply(ctx context.Context, planFile string) error {
+	return d.locking(func() error { return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile)) })
+}
+
+func (d *driver) pullState(ctx context.Context) (text string, err error) {
+	err = d.run(io.Discard, func() (err error) {
+		text, err = d.tf.StatePull(ctx)
+		return err
+	})
+	return text, err
+}
+
+// pushState does not force, so the engine refuses to overwrite a newer or an unrelated state.
+func (d *driver) pushState(ctx context.Context, file string) error {
+	return d.locking(func() error { return d.tf.StatePush(ctx, file, tfexec.Lock(true)) })
+}
+
+func (d *driver) unlock(ctx context.Context, id string) error {
+	return d.run(nil, func() error { return d.tf.ForceUnlock(ctx, id) })
+}
+
+// newDriver prepares the engine to run in dir.
+func (t *toolchain) newDriver(ctx context.Context, dir string) (*driver, error) {
+	tf, err := tfexec.NewTerraform(dir, t.program)
+	if err != nil {
+		return nil, err
+	}
+	// An interrupted engine is never killed from here: it has the pod's whole grace period to save its state.
+	if err := tf.SetWaitDelay(0); err != nil {
+		return nil, err
+	}
+	// terraform-exec asks for the version before its first command, and would put the answer in the log.
+	if _, _, err := tf.Version(ctx, false); err != nil {
+		return nil, err
+	}
+	if t.debugLog != nil {
+		err = errors.Join(tf.SetLog(os.Getenv("TF_LOG")), tf.SetLogCore(os.Getenv("TF_LOG_CORE")),
+			tf.SetLogProvider(os.Getenv("TF_LOG_PROVIDER")), tf.SetLogPath(t.debugLog.Name()))
+	}
+	return &driver{tf: tf, log: t.log}, err
+}

@@ -1,0 +1,66 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+var (
+	lockField = regexp.MustCompile(`(?m)^\s*(ID|Who|Created):[ \t]*(.*?)\s*$`)
+	// httpLock is the http backend's word on the holder. Some versions go on to describe their own attempt instead.
+	httpLock = regexp.MustCompile(`already\s+locked:\s+ID=(\S+)`)
+)
+
+// lockIn returns the lock that an engine's error describes, or nil.
+func lockIn(err error) *api.StateLock {
+	failure, ok := errors.AsType[*engineError](err)
+	if !ok {
+		return nil
+	}
+	before, description, _ := strings.Cut(failure.stderr, "Lock Info:")
+	fields := map[string]string{}
+	for _, field := range lockField.FindAllStringSubmatch(description, 3) {
+		fields[field[1]] = field[2]
+	}
+	if holder := httpLock.FindStringSubmatch(before); holder != nil && holder[1] != fields["ID"] {
+		return &api.StateLock{ID: holder[1]}
+	}
+	if fields["ID"] == "" {
+		return nil
+	}
+	return &api.StateLock{ID: fields["ID"], Who: fields["Who"], Created: fields["Created"]}
+}
+
+// mayRelease allows only the lock that a person named, or one taken by a runner that is known to have ended.
+func mayRelease(lock *api.StateLock, order *api.RunSpec) bool {
+	return lock.ID == order.UnlockID || order.UnlockHost != "" && strings.HasSuffix(lock.Who, "@"+order.UnlockHost)
+}
+
+// unlocking runs a command, and once more if a lock stopped it that this run may release.
+func (r *runner) unlocking(ctx context.Context, engine *driver, command func() error) error {
+	err := command()
+	lock := lockIn(err)
+	if lock == nil || r.run.Status.ReleasedLock != nil || !mayRelease(lock, &r.run.Spec) {
+		return r.noteLock(err)
+	}
+	r.log.Printf("Releasing the state lock %s of %s", lock.ID, lock.Who)
+	if err := engine.unlock(ctx, lock.ID); err != nil {
+		r.run.Status.Lock = lock
+		return fmt.Errorf("release the state lock %s: %w", lock.ID, err)
+	}
+	r.run.Status.ReleasedLock = lock
+	return r.noteLock(command())
+}
+
+// noteLock puts the lock that caused an error, if one did, in the status.
+func (r *runner) noteLock(err error) error {
+	if lock := lockIn(err); lock != nil {
+		r.run.Status.Lock = lock
+	}
+	return err
+}

@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/magos-serverless/magos/internal/names"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// outputsType cannot be changed on a Secret, so the API server refuses to let outputs replace someone else's.
+const outputsType corev1.SecretType = "magosproject.io/outputs"
+
+func (r *runner) publishOutputs(ctx context.Context, current *state) error {
+	data, size := map[string][]byte{}, 0
+	var outputs []api.Output
+	for _, name := range slices.Sorted(maps.Keys(current.Outputs)) {
+		if len(validation.IsConfigMapKey(name)) > 0 {
+			r.warn("the output %q is not published, because a Secret's key may hold only ASCII letters, digits, - and _", name)
+			continue
+		}
+		output, value, err := describeOutput(name, current)
+		if err != nil {
+			return err
+		}
+		// A secret that passes through an unmarked output must not show in the log of a Workspace that refers to it.
+		output.Sensitive = output.Sensitive || r.secrets.String(string(value)) != string(value)
+		outputs, data[name], size = append(outputs, output), value, size+len(value)
+	}
+	if size > corev1.MaxSecretSize {
+		return fmt.Errorf("the outputs take %d KiB, and a Secret holds %d KiB: make them smaller", size>>10, corev1.MaxSecretSize>>10)
+	}
+	if err := r.writeOutputs(ctx, data); err != nil {
+		return err
+	}
+	r.run.Status.Outputs = outputs
+	return nil
+}
+
+// describeOutput returns a string as it is and any other value as JSON.
+func describeOutput(name string, current *state) (api.Output, []byte, error) {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, current.Outputs[name].Value); err != nil {
+		return api.Output{}, nil, fmt.Errorf("the state holds no value for the output %s", name)
+	}
+	value := compact.Bytes()
+	digest := hmac.New(sha256.New, []byte(current.Lineage))
+	digest.Write(append([]byte(name+"="), value...))
+	output := api.Output{Name: name, JSON: value[0] != '"', Sensitive: current.Outputs[name].Sensitive, Digest: hex.EncodeToString(digest.Sum(nil)[:16])}
+	if output.JSON {
+		return output, value, nil
+	}
+	var text string
+	err := json.Unmarshal(value, &text)
+	return output, []byte(text), err
+}
+
+// writeOutputs never reads the Secret, so a runner needs no right to. With no run ID on it, equal outputs change nothing.
+func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte) error {
+	workspace := r.run.Spec.Workspace
+	secret := &corev1.Secret{Type: outputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
+		Namespace: r.run.Namespace, Name: names.Outputs(workspace),
+		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
+	}}
+	for _, owner := range r.run.OwnerReferences {
+		// Blocking an owner's deletion would take a right to its finalizers.
+		owner.BlockOwnerDeletion = nil
+		secret.OwnerReferences = append(secret.OwnerReferences, owner)
+	}
+	err := r.client.Update(ctx, secret)
+	if apierrors.IsNotFound(err) {
+		if err = r.client.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
+			err = r.client.Update(ctx, secret)
+		}
+	}
+	switch {
+	case apierrors.IsInvalid(err) && len(data) == 0:
+		return nil
+	case apierrors.IsInvalid(err):
+		return fmt.Errorf("the Secret %s exists and is not of type %s, so it was left alone: delete or rename it", secret.Name, outputsType)
+	case err != nil:
+		return fmt.Errorf("write the Secret %s: %w", secret.Name, err)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,179 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/hashicorp/terraform-exec/tfexec"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/planview"
+	"github.com/magos-serverless/magos/internal/policy"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/savedplan"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const planFile = "plan"
+
+// workingCopy is a root module that is ready for the engine.
+type workingCopy struct {
+	*rootmodule.Module
+	engine   *driver
+	backend  rootmodule.Backend
+	baseline savedplan.Baseline
+}
+
+func (r *runner) plan(ctx context.Context) error {
+	tools, err := r.openToolchain(ctx)
+	if err != nil {
+		return err
+	}
+	defer tools.close()
+	fetched, err := r.fetch(ctx, tools)
+	if err != nil {
+		return err
+	}
+	work := &workingCopy{}
+	if work.Module, err = rootmodule.Open(r.treePath(), fetched.dir, r.workspace().Terraform.Engine); err != nil {
+		return err
+	}
+	defer func() { _ = work.Close() }()
+	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
+		return err
+	}
+	if err := r.prepare(work, fetched); errors.Is(err, rootmodule.ErrSyntax) {
+		// The backend is unknown, so the engine must not open one. It is run only for its account of the fault.
+		return cmp.Or(work.engine.run(nil, func() error { return work.engine.tf.Init(ctx, tfexec.Backend(false)) }), err)
+	} else if err != nil {
+		return err
+	}
+	if err := r.unlocking(ctx, work.engine, func() error { return work.engine.init(ctx, work.backend, true) }); err != nil {
+		return err
+	}
+	current, err := r.checkState(ctx, work)
+	if err != nil {
+		return err
+	}
+	if err := r.makePlan(ctx, work.engine); err != nil {
+		return err
+	}
+	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		return r.publishOutputs(ctx, current)
+	}
+	return r.savePlan(ctx, work)
+}
+
+// prepare checks the source, notes what it depends on, and then adds the Workspace's inputs.
+func (r *runner) prepare(work *workingCopy, fetched source) error {
+	survey, err := work.Survey()
+	if err != nil {
+		return err
+	}
+	if checkout := fetched.checkout; checkout != nil {
+		if paths := survey.Watched(&r.run.Spec.RunConfig); paths != nil {
+			if digest, err := checkout.Digest(paths); err != nil {
+				r.log.Printf("Every commit will start a run, because the module's paths cannot be compared: %v", err)
+			} else {
+				r.run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
+			}
+		}
+		if work.baseline, err = savedplan.NewBaseline(r.treePath(), checkout.Commit); err != nil {
+			return err
+		}
+	}
+	if err := work.RemoveEscapingLinks(); err != nil {
+		return err
+	}
+	if work.backend, err = r.configure(work.Module); work.backend.Warning != "" {
+		r.warn("%s", work.backend.Warning)
+	}
+	return err
+}
+
+// makePlan plans, and records what people and policies make of the plan.
+func (r *runner) makePlan(ctx context.Context, engine *driver) error {
+	var changes bool
+	err := r.unlocking(ctx, engine, func() (err error) {
+		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Destroy)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	planJSON, err := engine.show(ctx, r.path(planFile))
+	if err != nil {
+		return err
+	}
+	readable, err := planview.Parse(planJSON)
+	if err != nil {
+		return err
+	}
+	readable.Redact(r.secrets.String)
+	summary := readable.Summary()
+	summary.HasChanges = summary.HasChanges || changes
+	r.run.Status.Summary = &summary
+	if err := r.checkPolicies(ctx, r.run.Spec.Policies, planJSON); err != nil {
+		return err
+	}
+	if !summary.HasChanges {
+		return nil
+	}
+	text, err := json.Marshal(readable)
+	if err == nil {
+		r.run.Status.ReadablePlan, err = artifact.Put(ctx, r.client, r.run, artifact.ReadablePlan, text)
+	}
+	if err != nil {
+		return fmt.Errorf("store the readable plan: %w", err)
+	}
+	return nil
+}
+
+func (r *runner) checkPolicies(ctx context.Context, policies []api.Policy, planJSON []byte) error {
+	violations := policy.Evaluate(ctx, policies, planJSON)
+	if err := ctx.Err(); err != nil {
+		return err // The errors of an interrupted check say nothing of the plan.
+	}
+	for index := range violations {
+		violation := &violations[index]
+		violation.Message = r.presentable(violation.Message)
+		r.log.Printf("Policy %s (%s): %s", violation.Policy, violation.Action, violation.Message)
+	}
+	r.run.Status.Violations = violations
+	return nil
+}
+
+func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
+	manifest := savedplan.Manifest{
+		Dir: work.Dir(), Backend: work.backend,
+		Ephemeral: r.run.Status.EphemeralVariables, Variables: environment(runjob.VariablePrefix),
+	}
+	for _, name := range manifest.Ephemeral {
+		delete(manifest.Variables, name)
+		if err := os.Unsetenv(runjob.VariablePrefix + name); err != nil {
+			return err
+		}
+	}
+	secrets, err := r.secretValues()
+	for _, secret := range secrets {
+		manifest.Secrets = append(manifest.Secrets, []byte(secret))
+	}
+	plan, readErr := os.ReadFile(r.path(planFile))
+	if err := errors.Join(err, readErr, work.Remove(rootmodule.EphemeralValuesFile)); err != nil {
+		return err
+	}
+	packed, err := savedplan.Pack(manifest, plan, r.treePath(), work.baseline)
+	if err == nil {
+		r.run.Status.SavedPlan, err = artifact.Put(ctx, r.client, r.run, artifact.SavedPlan, packed)
+	}
+	if err != nil {
+		return fmt.Errorf("save the plan: %w", err)
+	}
+	r.log.Printf("Saved the plan: %s", r.run.Status.Summary)
+	return nil
+}

@@ -1,0 +1,193 @@
+package rootmodule
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/magos-serverless/magos/internal/names"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const (
+	// BackendKubernetes is the type of the default backend.
+	BackendKubernetes = "kubernetes"
+
+	backendFile  = "zz_magos_backend_override.tf"
+	settingsFile = DataDir + "/magos.tfbackend"
+)
+
+// BackendOrder says where a Workspace wants its state.
+type BackendOrder struct {
+	Spec           *api.Backend
+	ProviderConfig *api.NamedProviderConfig
+	Namespace      string
+	StateKey       string
+	// Cluster holds the settings with which the kubernetes backend reaches the runner's own cluster.
+	Cluster map[string]any
+}
+
+// Backend is where the state is.
+type Backend struct {
+	Type string `json:"type"`
+	// SettingsFile is the argument of -backend-config, or empty.
+	SettingsFile string `json:"settingsFile,omitempty"`
+	// Warning is set when the state may be shared by mistake.
+	Warning string `json:"-"`
+}
+
+var (
+	// locationSettings names the setting that tells one state from another in each well-known backend.
+	locationSettings = map[string]string{
+		"s3": "key", "azurerm": "key", "oci": "key", "gcs": "prefix", "oss": "prefix", "cos": "prefix",
+		"consul": "path", "pg": "schema_name", BackendKubernetes: "secret_suffix",
+	}
+	// blockSettings are written as nested blocks. Every other setting is an attribute.
+	blockSettings = []string{"remote.workspaces", "oss.assume_role", "cos.assume_role"}
+	// clusterSettings choose a cluster.
+	clusterSettings = []string{"host", "config_path", "config_paths", "in_cluster_config"}
+	// clusterVariables are meant for the kubernetes provider, but the backend obeys them over its own settings.
+	clusterVariables = []string{"KUBE_HOST", "KUBE_TOKEN", "KUBE_USER", "KUBE_PASSWORD", "KUBE_CLIENT_CERT_DATA", "KUBE_CLUSTER_CA_CERT_DATA"}
+	terraformBlock   = regexp.MustCompile(`(?m)^\s*terraform\s*\{`)
+)
+
+// SetBackend chooses, in this order, spec.backend's type, the ProviderConfig, the module's own backend and the default.
+func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
+	declared, err := m.Declarations()
+	if err != nil {
+		return Backend{}, err
+	}
+	block, settings, err := order.choose(declared.Backend)
+	if err != nil {
+		return Backend{}, err
+	}
+	backend := Backend{}
+	if block != nil {
+		if err := m.Write(backendFile, block); err != nil {
+			return backend, err
+		}
+		if declared, err = m.Declarations(); err != nil {
+			return backend, err
+		}
+		// The module's own backend is never completed, since that could lead away from a state that exists.
+		if backend.Warning, err = order.complete(declared, settings); err != nil {
+			return backend, err
+		}
+	}
+	if backend.Type = declared.Backend; backend.Type == "local" || backend.Type == "inmem" || backend.Type == "" {
+		return backend, errors.New("the local backend would leave the state on the pod's disk, where it is lost: " +
+			"use another backend, or none to keep the state in a Secret")
+	}
+	if len(settings) == 0 {
+		return backend, nil
+	}
+	text, err := encodeSettings(backend.Type, settings)
+	if err != nil {
+		return backend, err
+	}
+	backend.SettingsFile = settingsFile
+	return backend, m.Write(settingsFile, text)
+}
+
+// choose returns the block that replaces the module's own, if any, and the settings that go with either.
+func (o BackendOrder) choose(own string) (block []byte, settings map[string]any, err error) {
+	kind, settings := "", map[string]any{}
+	if o.Spec != nil {
+		kind = o.Spec.Type
+	}
+	if config := o.ProviderConfig; config != nil && (kind == "" || kind == config.Spec.Type) {
+		kind = config.Spec.Type
+		if config.Spec.Inline != "" {
+			if block = inlineText(config.Spec, o.StateKey); !terraformBlock.Match(block) {
+				block = fmt.Appendf(nil, "terraform {\n%s}\n", block)
+			}
+		} else if settings, err = settingsOf(*config, o.StateKey, func(text string) string { return text }); err != nil {
+			return nil, nil, err
+		}
+	}
+	if o.Spec != nil && o.Spec.Config != nil {
+		given, err := decodeObject(o.Spec.Config.Raw)
+		if err != nil {
+			return nil, nil, fmt.Errorf("backend.config: %w", err)
+		}
+		mapStrings(given, func(text string) string { return stateKeyPlaceholder.ReplaceAllLiteralString(text, o.StateKey) })
+		maps.Copy(settings, given)
+	}
+	if kind == "" && own == "" {
+		kind = BackendKubernetes
+	}
+	if block == nil && kind != "" {
+		block = fmt.Appendf(nil, "terraform {\n  backend %q {}\n}\n", kind)
+	}
+	return block, settings, nil
+}
+
+// complete adds the settings that give the Workspace a state of its own.
+func (o BackendOrder) complete(declared Declarations, settings map[string]any) (warning string, err error) {
+	isSet := func(name string) bool {
+		return settings[name] != nil || slices.Contains(declared.backendSettings, name)
+	}
+	location, known := locationSettings[declared.Backend]
+	if known && !isSet(location) {
+		settings[location] = o.location(declared.Backend)
+	} else if config := o.ProviderConfig; config != nil && o.Spec == nil && !stateKeyPlaceholder.MatchString(config.Spec.Config+config.Spec.Inline) {
+		warning = fmt.Sprintf("every Workspace that uses the backend %s has the same state: put {{ tfStateKey }} in its location", config.Name)
+	}
+	if declared.Backend != BackendKubernetes {
+		return warning, nil
+	}
+	if !isSet("namespace") {
+		settings["namespace"] = o.Namespace
+	}
+	if slices.ContainsFunc(clusterSettings, isSet) {
+		return warning, nil
+	}
+	for _, name := range clusterVariables {
+		if os.Getenv(name) != "" {
+			return "", fmt.Errorf("%s would send the default backend's requests elsewhere: configure the provider in its block, or choose a backend", name)
+		}
+	}
+	maps.Copy(settings, o.Cluster)
+	return warning, nil
+}
+
+// location includes the namespace, since one bucket may serve many. Stored states depend on it, so it cannot change.
+func (o BackendOrder) location(backend string) string {
+	switch locationSettings[backend] {
+	case "secret_suffix":
+		return names.StateSuffix(o.StateKey)
+	case "schema_name":
+		return "magos_" + names.Hash(o.Namespace, o.StateKey)
+	case "key":
+		return o.Namespace + "/" + o.StateKey + "/terraform.tfstate"
+	default:
+		return o.Namespace + "/" + o.StateKey
+	}
+}
+
+// encodeSettings writes native syntax, whose strings both engines read the same way.
+func encodeSettings(backend string, settings map[string]any) ([]byte, error) {
+	file := hclwrite.NewEmptyFile()
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		var value ctyjson.SimpleJSONValue
+		if err := value.UnmarshalJSON(indented(settings[name])); err != nil || !hclsyntax.ValidIdentifier(name) {
+			return nil, fmt.Errorf("%q is not a setting of the %s backend", name, backend)
+		}
+		if !value.Type().IsObjectType() || !slices.Contains(blockSettings, backend+"."+name) {
+			file.Body().SetAttributeValue(name, value.Value)
+			continue
+		}
+		block, members := file.Body().AppendNewBlock(name, nil).Body(), value.AsValueMap()
+		for _, member := range slices.Sorted(maps.Keys(members)) {
+			block.SetAttributeValue(member, members[member])
+		}
+	}
+	return file.Bytes(), nil
+}

@@ -1,0 +1,163 @@
+// Package runner is the program in a runner pod. It claims one phase of a Run, drives the engine, and reports.
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/redact"
+	"github.com/magos-serverless/magos/internal/runjob"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const maxMessage = 2048
+
+// Errors that choose a verdict other than Failed.
+var (
+	errRefused      = errors.New("the policies now object to this plan, so nothing was applied")
+	errStateChanged = errors.New("the state is not the one that the last run left")
+	// errUntracked gives no verdict, so that the run is treated like one whose pod was killed.
+	errUntracked = errors.New("a lock or untracked resources may be left")
+)
+
+// runner is one phase of one Run. It takes over the process's environment, which the engine inherits.
+type runner struct {
+	client   kube.Client
+	applying bool
+	workDir  string
+	secrets  *redact.Redactor
+	log      *journal
+	// run is the Run as it was claimed. Its status gathers what will be reported.
+	run *api.Run
+}
+
+// Main runs the phase that args names, and returns the exit code.
+func Main(args []string) int {
+	if len(args) != 1 || !slices.Contains([]string{names.JobPlan, names.JobApply, names.JobDestroy}, args[0]) || os.Getenv(runjob.EnvWorkDir) == "" {
+		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n", runjob.Command)
+		return 2
+	}
+	// The first signal interrupts the engine. Later ones are swallowed, because a second would make it drop its state.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
+	defer stop()
+
+	r := &runner{applying: args[0] != names.JobPlan, workDir: os.Getenv(runjob.EnvWorkDir), secrets: &redact.Redactor{}}
+	r.log = newJournal(os.Stdout, r.secrets)
+	err := r.connect()
+	if err == nil {
+		err = r.claim(ctx)
+	}
+	if errors.Is(err, errNotOurs) {
+		// A failed Job would be taken as proof that the pod which holds the claim has ended.
+		r.log.Printf("Doing nothing: %v", err)
+		return 0
+	}
+	if err != nil {
+		r.log.Printf("Error: %v", err)
+		return 1
+	}
+	return r.conclude(context.WithoutCancel(ctx), r.work(ctx))
+}
+
+func (r *runner) connect() error {
+	config, err := kube.LoadConfig("")
+	if err != nil {
+		return err
+	}
+	client, err := kube.New(config)
+	r.client = patientClient{Client: client, log: r.log}
+	return err
+}
+
+func (r *runner) work(ctx context.Context) error {
+	if err := r.learnSecrets(); err != nil {
+		return err
+	}
+	if err := r.confirmCurrent(ctx); err != nil {
+		return err
+	}
+	phase := r.plan
+	if r.applying {
+		phase = r.apply
+	}
+	err := phase(ctx)
+	if err != nil && ctx.Err() != nil {
+		return fmt.Errorf("interrupted by a timeout, an eviction or the pod's deletion: %w", err)
+	}
+	return err
+}
+
+// conclude stores the log and writes the verdict.
+func (r *runner) conclude(ctx context.Context, failure error) int {
+	report, kind := r.run.Status.Plan, artifact.PlanLog
+	if r.applying {
+		report, kind = r.run.Status.Apply, artifact.ApplyLog
+	}
+	if report.Verdict = verdictOf(failure); failure != nil {
+		report.Message = r.presentable(failure.Error())
+		r.log.Printf("Failed: %s", report.Message)
+	}
+	var err error
+	if report.Log, err = artifact.Put(ctx, r.client, r.run, kind, r.log.Bytes()); err != nil {
+		r.warn("the log could not be stored: %v", err)
+	}
+	if err := r.writeReport(ctx, report); err != nil {
+		r.log.Printf("Error: report the verdict %s: %v", report.Verdict, err)
+		return 1
+	}
+	if failure != nil {
+		return 1
+	}
+	return 0
+}
+
+func verdictOf(failure error) api.Verdict {
+	switch {
+	case failure == nil:
+		return api.VerdictSucceeded
+	case errors.Is(failure, errRefused):
+		return api.VerdictRefused
+	case errors.Is(failure, errStateChanged):
+		return api.VerdictStateChanged
+	case errors.Is(failure, errUntracked):
+		return ""
+	default:
+		return api.VerdictFailed
+	}
+}
+
+// presentable makes text fit for a status. It redacts before it cuts, or half a secret could survive.
+func (r *runner) presentable(text string) string {
+	const ellipsis = "…"
+	text = strings.ToValidUTF8(r.secrets.String(strings.TrimSpace(text)), "?")
+	if len(text) > maxMessage {
+		text = strings.ToValidUTF8(text[:maxMessage-len(ellipsis)], "") + ellipsis
+	}
+	return text
+}
+
+func (r *runner) warn(format string, args ...any) {
+	warning := r.presentable(fmt.Sprintf(format, args...))
+	r.log.Printf("Warning: %s", warning)
+	if !slices.Contains(r.run.Status.Warnings, warning) {
+		r.run.Status.Warnings = append(r.run.Status.Warnings, warning)
+	}
+}
+
+func (r *runner) workspace() *api.WorkspaceSpec { return &r.run.Spec.WorkspaceSpec }
+
+// path names a file in the pod's scratch folder.
+func (r *runner) path(name string) string { return filepath.Join(r.workDir, name) }
+
+// treePath is the working copy, which is in the same place in both of a run's pods.
+func (r *runner) treePath() string { return r.path("source") }

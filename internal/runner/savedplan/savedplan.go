@@ -1,0 +1,125 @@
+// Package savedplan packs a plan with all that its apply needs, so that another pod applies it in the same surroundings.
+//
+// The format is a tar file: the manifest, the engine's plan file, and the working copy's files under tree/.
+package savedplan
+
+import (
+	"archive/tar"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+)
+
+const (
+	formatVersion = 1
+	manifestEntry = "manifest.json"
+	planEntry     = "plan"
+	treePrefix    = "tree/"
+)
+
+// Manifest describes a saved plan.
+type Manifest struct {
+	Version int `json:"version"`
+	// Commit must be checked out before the saved files are laid over it. Without it they are the whole working copy.
+	Commit string `json:"commit,omitempty"`
+	// Removed are the commit's files that were gone when the plan was made.
+	Removed []string `json:"removed,omitempty"`
+	// Dir is the root module's folder in the working copy.
+	Dir     string             `json:"dir"`
+	Backend rootmodule.Backend `json:"backend"`
+	// Ephemeral names the variables that the apply must be given again.
+	Ephemeral []string `json:"ephemeral,omitempty"`
+	// Variables are the other TF_VAR_ values that the plan was made with.
+	Variables map[string][]byte `json:"variables,omitempty"`
+	// Secrets are the secret values of that time, which the apply may print even if they have since been rotated.
+	Secrets [][]byte `json:"secrets,omitempty"`
+}
+
+// Saved is an opened saved plan.
+type Saved struct {
+	Manifest
+	// Plan is the engine's plan file.
+	Plan  []byte
+	files *tar.Reader
+}
+
+// Open reads a saved plan, up to its files.
+func Open(packed []byte) (*Saved, error) {
+	saved := &Saved{files: tar.NewReader(bytes.NewReader(packed))}
+	manifest, err := saved.next(manifestEntry)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(manifest, &saved.Manifest); err != nil {
+		return nil, fmt.Errorf("read the saved plan's manifest: %w", err)
+	}
+	if saved.Version != formatVersion {
+		return nil, fmt.Errorf("the saved plan has format %d, and this runner reads format %d: plan again", saved.Version, formatVersion)
+	}
+	saved.Plan, err = saved.next(planEntry)
+	return saved, err
+}
+
+func (s *Saved) next(name string) ([]byte, error) {
+	if header, err := s.files.Next(); err != nil || header.Name != name {
+		return nil, fmt.Errorf("the saved plan has no %s", name)
+	}
+	return io.ReadAll(s.files)
+}
+
+// Restore makes the working copy at treePath what it was when the plan was made. It can be called once.
+func (s *Saved) Restore(treePath string) error {
+	tree, err := os.OpenRoot(treePath)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tree.Close() }()
+	for _, name := range s.Removed {
+		if err := tree.RemoveAll(name); err != nil {
+			return err
+		}
+	}
+	for {
+		header, err := s.files.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = restoreFile(tree, header, s.files)
+		}
+		if err != nil {
+			return fmt.Errorf("restore the saved plan's files: %w", err)
+		}
+	}
+}
+
+func restoreFile(tree *os.Root, header *tar.Header, from io.Reader) error {
+	name := strings.TrimPrefix(header.Name, treePrefix)
+	if err := errors.Join(tree.MkdirAll(path.Dir(name), 0o755), tree.RemoveAll(name)); err != nil {
+		return err
+	}
+	var content []byte
+	var err error
+	switch header.Typeflag {
+	case tar.TypeDir:
+		return tree.Mkdir(name, 0o755)
+	case tar.TypeSymlink:
+		return tree.Symlink(header.Linkname, name)
+	case tar.TypeLink:
+		content, err = tree.ReadFile(strings.TrimPrefix(header.Linkname, treePrefix))
+	default:
+		content, err = io.ReadAll(from)
+	}
+	if err != nil {
+		return err
+	}
+	return tree.WriteFile(name, content, fs.FileMode(header.Mode).Perm())
+}

@@ -1,0 +1,109 @@
+package runner
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/magos-serverless/magos/internal/gitrepo"
+	"github.com/magos-serverless/magos/internal/runjob"
+)
+
+// learnSecrets gives the redactor every secret value that this pod holds.
+func (r *runner) learnSecrets() error {
+	values, err := r.secretValues()
+	if err != nil {
+		return fmt.Errorf("read the secrets to keep out of the log: %w", err)
+	}
+	r.secrets.Add(values...)
+	return nil
+}
+
+func (r *runner) secretValues() ([]string, error) {
+	var values []string
+	for _, name := range runjob.SecretVariables(&r.run.Spec.RunConfig) {
+		values = append(values, os.Getenv(name))
+	}
+	if url, err := gitrepo.ParseURL(r.workspace().Source.RepoURL); err == nil && !url.IsSSH() {
+		user, password := url.UserInfo()
+		if password == "" {
+			password = user // A token.
+		}
+		values = append(values, password)
+	}
+	repository, err := readMount(os.Getenv(runjob.EnvRepositoryDir))
+	if err != nil {
+		return nil, err
+	}
+	values = append(values, string(repository[gitrepo.KeyPassword]), string(repository[gitrepo.KeySSHPrivateKey]))
+
+	references, err := readMount(os.Getenv(runjob.EnvReferencesDir))
+	if err != nil {
+		return nil, err
+	}
+	for index, reference := range r.run.Spec.References {
+		if reference.Sensitive {
+			values = append(values, string(references[strconv.Itoa(index)]))
+		}
+	}
+	for _, dir := range environment(runjob.EnvRedactPrefix) {
+		files, err := readMount(string(dir))
+		if err != nil {
+			return nil, err
+		}
+		for _, content := range files {
+			values = append(values, string(content))
+		}
+	}
+	return values, nil
+}
+
+// readMount returns the files of a Secret's mount, by path. The mount may be a single file, or absent.
+func readMount(path string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return files, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		files[""], err = os.ReadFile(path)
+		return files, err
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		// The kubelet keeps its own folders under such names.
+		if strings.HasPrefix(entry.Name(), "..") {
+			continue
+		}
+		inner, err := readMount(filepath.Join(path, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for name, content := range inner {
+			files[filepath.Join(entry.Name(), name)] = content
+		}
+	}
+	return files, nil
+}
+
+// environment returns the variables that begin with prefix, by the rest of their names.
+func environment(prefix string) map[string][]byte {
+	found := map[string][]byte{}
+	for _, variable := range os.Environ() {
+		if rest, ok := strings.CutPrefix(variable, prefix); ok {
+			name, value, _ := strings.Cut(rest, "=")
+			found[name] = []byte(value)
+		}
+	}
+	return found
+}

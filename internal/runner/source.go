@@ -1,0 +1,148 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/magos-serverless/magos/internal/gitrepo"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+)
+
+// source is a fresh working copy.
+type source struct {
+	// dir is the root module's folder in it.
+	dir string
+	// checkout is set for a git source.
+	checkout *gitrepo.Checkout
+}
+
+// fetch fills the working copy, and lets the engine use the repository's credentials for modules.
+func (r *runner) fetch(ctx context.Context, tools *toolchain) (source, error) {
+	spec := r.workspace().Source
+	remote, err := r.remote()
+	if err != nil {
+		return source{}, err
+	}
+	fetched := source{dir: spec.Path}
+	if spec.RepoURL != "" {
+		if fetched.checkout, err = r.checkOut(ctx, remote, cmp.Or(r.run.Spec.Commit, spec.TargetRevision)); err != nil {
+			return source{}, err
+		}
+		r.run.Status.Commit = fetched.checkout.Commit
+	}
+	if err := r.shareCredentials(ctx, remote); err != nil {
+		return source{}, fmt.Errorf("pass the repository's credentials on to modules: %w", err)
+	}
+	switch {
+	case spec.Inline != nil:
+		err = r.writeInline(spec.Inline.Files)
+	case spec.Module != "":
+		fetched.dir, err = r.downloadModule(ctx, tools, spec.Module)
+		fetched.dir = filepath.Join(fetched.dir, spec.Path)
+	}
+	return fetched, err
+}
+
+// remote is the source's repository or, for other sources, the one that the repository Secret names.
+func (r *runner) remote() (gitrepo.Remote, error) {
+	data, err := readMount(os.Getenv(runjob.EnvRepositoryDir))
+	if err != nil {
+		return gitrepo.Remote{}, err
+	}
+	credentials, err := gitrepo.ParseCredentials(data)
+	if err != nil {
+		return gitrepo.Remote{}, fmt.Errorf("the Secret %s: %w", r.run.Spec.RepositorySecret, err)
+	}
+	remote := gitrepo.Remote{
+		URL: credentials.URL, Credentials: credentials, AllowLocal: os.Getenv(runjob.EnvLocalSources) == "true",
+		HostKeys: gitrepo.HostKeys{Client: r.client, Namespace: r.run.Namespace},
+	}
+	if address := r.workspace().Source.RepoURL; address != "" {
+		remote.URL, err = gitrepo.ParseURL(address)
+	}
+	return remote, err
+}
+
+func (r *runner) checkOut(ctx context.Context, remote gitrepo.Remote, revision string) (*gitrepo.Checkout, error) {
+	checkout, err := remote.Checkout(ctx, revision, r.treePath())
+	if err != nil {
+		return nil, fmt.Errorf("fetch %s from %s: %w", revision, remote.URL, err)
+	}
+	r.log.Printf("Fetched %s of %s", checkout.Commit, remote.URL)
+	return checkout, nil
+}
+
+func (r *runner) writeInline(files map[string]string) error {
+	for name, text := range files {
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("the inline file %q would be outside the source: give it a name such as main.tf", name)
+		}
+		path := filepath.Join(r.treePath(), name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			return fmt.Errorf("write the inline file %q: %w", name, err)
+		}
+	}
+	return os.MkdirAll(r.treePath(), 0o755)
+}
+
+var (
+	localAddress = regexp.MustCompile(`^(\.\.?(/|$)|/|file:)`)
+	// versionedAddress is a registry's address, which has no place of its own for a version.
+	versionedAddress = regexp.MustCompile(`^([^:?]+(?::[0-9]+/[^:?]+)?)\?version=(.+)$`)
+)
+
+// downloadModule has the engine download a module as the only call of an otherwise empty one. Unlike init
+// -from-module, that keeps the rest of the package, which a module in a subfolder may call.
+func (r *runner) downloadModule(ctx context.Context, tools *toolchain, address string) (dir string, err error) {
+	if localAddress.MatchString(address) {
+		return "", fmt.Errorf("source.module %q is a path on the runner's disk: give an address that can be downloaded", address)
+	}
+	caller := hclwrite.NewEmptyFile()
+	call := caller.Body().AppendNewBlock("module", []string{"source"}).Body()
+	if parts := versionedAddress.FindStringSubmatch(address); parts != nil {
+		address = parts[1]
+		call.SetAttributeValue("version", cty.StringVal(parts[2]))
+	}
+	call.SetAttributeValue("source", cty.StringVal(address))
+	callerDir := r.path("download")
+	if err := errors.Join(os.MkdirAll(callerDir, 0o755), os.WriteFile(filepath.Join(callerDir, "main.tf"), caller.Bytes(), 0o600)); err != nil {
+		return "", err
+	}
+	engine, err := tools.newDriver(ctx, callerDir)
+	if err != nil {
+		return "", err
+	}
+	// The engine may object to what only a root module can hold, such as import blocks. By then it has the files.
+	failure := engine.run(nil, func() error { return engine.tf.Get(ctx) })
+	packageDir := filepath.Join(rootmodule.DataDir, "modules", "source")
+	installed, found := installedDir(callerDir, "source")
+	if !found || ctx.Err() != nil {
+		return "", cmp.Or(failure, errors.New("the engine did not download source.module"))
+	}
+	return strings.TrimPrefix(installed, packageDir), os.Rename(filepath.Join(callerDir, packageDir), r.treePath())
+}
+
+func installedDir(callerDir, key string) (string, bool) {
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	text, err := os.ReadFile(filepath.Join(callerDir, rootmodule.DataDir, "modules", "modules.json"))
+	if err != nil || json.Unmarshal(text, &manifest) != nil {
+		return "", false
+	}
+	for _, module := range manifest.Modules {
+		if module.Key == key {
+			return module.Dir, true
+		}
+	}
+	return "", false
+}

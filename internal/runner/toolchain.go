@@ -1,0 +1,115 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/magos-serverless/magos/internal/engine"
+	"github.com/magos-serverless/magos/internal/runjob"
+)
+
+const debugLogDrain = 5 * time.Second
+
+// toolchain is the engine's program and what it needs around it.
+type toolchain struct {
+	program string
+	log     *journal
+	// debugLog is a named pipe into the redacted log, open while TF_LOG is set.
+	debugLog *os.File
+	drained  chan struct{}
+}
+
+func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
+	if err := r.prepareEnvironment(); err != nil {
+		return nil, fmt.Errorf("prepare the engine's environment: %w", err)
+	}
+	wanted := r.workspace().Terraform
+	program, err := engine.Locate(ctx, engine.Request{
+		Engine: wanted.Engine, Version: wanted.Version,
+		ToolDir: os.Getenv(runjob.EnvToolDir), MirrorURL: os.Getenv(runjob.EnvEngineMirror), DownloadDir: r.path("engines"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.log.Printf("Using %s %s", engine.Program(wanted.Engine), wanted.Version)
+	tools := &toolchain{program: program, log: r.log}
+	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_CORE")+os.Getenv("TF_LOG_PROVIDER") == "" {
+		return tools, nil
+	}
+	return tools, tools.openDebugLog(r.path("debug-log"))
+}
+
+func (r *runner) prepareEnvironment() error {
+	problems := []error{
+		os.Setenv("CHECKPOINT_DISABLE", "1"),
+		os.Setenv("GIT_TERMINAL_PROMPT", "0"),
+		// Modules are saved with the plan from their usual place.
+		os.Unsetenv("TF_DATA_DIR"),
+	}
+	// The image's own home is read-only.
+	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool { return variable.Name == "HOME" }) {
+		problems = append(problems, os.MkdirAll(r.path("home"), 0o700), os.Setenv("HOME", r.path("home")))
+	}
+	if mirror := os.Getenv(runjob.EnvProviderMirror); mirror != "" && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
+		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), cliConfig(mirror), 0o600), os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
+	}
+	return errors.Join(problems...)
+}
+
+// cliConfig installs providers from the mirror, and from nowhere else.
+func cliConfig(mirror string) []byte {
+	file := hclwrite.NewEmptyFile()
+	methods := file.Body().AppendNewBlock("provider_installation", nil).Body()
+	if strings.Contains(mirror, "://") {
+		methods.AppendNewBlock("network_mirror", nil).Body().SetAttributeValue("url", cty.StringVal(strings.TrimSuffix(mirror, "/")+"/"))
+	} else {
+		methods.AppendNewBlock("filesystem_mirror", nil).Body().SetAttributeValue("path", cty.StringVal(mirror))
+	}
+	return file.Bytes()
+}
+
+// openDebugLog exists because terraform-exec lets the engine write TF_LOG only to a file.
+func (t *toolchain) openDebugLog(path string) (err error) {
+	if err := syscall.Mkfifo(path, 0o600); err != nil {
+		return fmt.Errorf("make a pipe for TF_LOG: %w", err)
+	}
+	// Holding it open for writing keeps the reader going from one command to the next.
+	if t.debugLog, err = os.OpenFile(path, os.O_RDWR, 0); err != nil {
+		return err
+	}
+	reader, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	t.drained = make(chan struct{})
+	go func() {
+		defer close(t.drained)
+		stream := t.log.Stream()
+		_, _ = io.Copy(stream, reader)
+		_, _ = stream.Flush(), reader.Close()
+	}()
+	return nil
+}
+
+// close lets the last of TF_LOG reach the log, unless a stray child of the engine holds the pipe open.
+func (t *toolchain) close() {
+	if t.debugLog == nil {
+		return
+	}
+	_ = t.debugLog.Close()
+	select {
+	case <-t.drained:
+	case <-time.After(debugLogDrain):
+	}
+}
