@@ -39,7 +39,8 @@ rules:
     resources: [validatingpolicies]
     verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicybindings]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [magos-approval]
     verbs: [get]
   # Giving a runner's account its rights.
   - apiGroups: [""]

@@ -5,6 +5,7 @@ package names
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -40,6 +41,13 @@ func Label(name string) string {
 	}
 	return stem(name, 46) + "-" + Hash(name)
 }
+
+// IsWhole reports whether a label value is certainly an object's whole name, and not one that Label shortened.
+func IsWhole(label string) bool {
+	return len(validation.IsDNS1123Subdomain(label)) == 0 && !shortened.MatchString(label)
+}
+
+var shortened = regexp.MustCompile(`-[0-9a-f]{16}$`)
 
 // RunID is unique to one run of one Workspace, and is not reused when the Workspace is recreated.
 func RunID(workspace types.UID, number int64) string {
@@ -93,6 +101,15 @@ func StateSuffix(stateKey string) string {
 func KnownHosts(hostPort string) string {
 	return "magos-known-hosts-" + Hash(hostPort)
 }
+
+// Relations between a Workspace and a name, for Index.
+const (
+	UsesVariableSet    = "set"
+	UsesSecret         = "secret"
+	UsesProviderConfig = "provider"
+	UsesOutputsOf      = "outputs"
+	KnownAs            = "alias"
+)
 
 // Index returns the key of the label that relates a Workspace to a named thing, such as a VariableSet that it uses.
 func Index(relation, name string) string {

@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Workspace is one Terraform or OpenTofu root module and its state, planned and applied whenever its inputs change.
@@ -29,6 +30,11 @@ type Workspace struct {
 	// Status says what has run and what the Workspace waits for.
 	// +optional
 	Status WorkspaceStatus `json:"status,omitzero"`
+}
+
+// GetGroupVersionKind lets a Workspace own other objects.
+func (*Workspace) GetGroupVersionKind() schema.GroupVersionKind {
+	return GroupVersion.WithKind("Workspace")
 }
 
 // WorkspaceList is a list of Workspaces.

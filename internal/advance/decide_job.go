@@ -1,0 +1,193 @@
+package advance
+
+import (
+	"cmp"
+	"fmt"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// duringJob follows a plan or apply Job to its end.
+func (d *decider) duringJob() {
+	report := d.report()
+	switch {
+	case d.run == nil:
+		d.withoutRun()
+	case report == nil:
+		d.beforeClaim()
+	case report.Verdict == api.VerdictCancelled:
+		if report.Message == "" {
+			d.discard("its inputs changed before it could start")
+		} else {
+			d.fail(cmp.Or(d.stuckReason(report.Message), d.failureReason()), report.Message)
+		}
+	case d.jobRunning() || d.livePod() != nil:
+		d.showJob()
+	case report.Verdict == "":
+		d.interrupted(report)
+	default:
+		d.reported(report)
+	}
+}
+
+func (d *decider) showJob() {
+	verb := map[bool]string{false: "the changes", true: "the destruction"}[d.status.Run.Destroy]
+	if d.status.Run.Stage == api.StageApplying {
+		d.status.MarkWaiting(api.PhaseApplying, api.ReasonApplyStarted, fmt.Sprintf("Run %s is applying %s.", d.status.CurrentRunID, verb))
+	} else {
+		d.status.MarkWaiting(api.PhasePlanning, api.ReasonPlanStarted,
+			fmt.Sprintf("Run %s is planning %s (trigger: %s).", d.status.CurrentRunID, verb, d.status.CurrentRunTrigger))
+	}
+}
+
+func (d *decider) failureReason() string {
+	if d.status.Run.Stage == api.StageApplying {
+		return api.ReasonApplyFailed
+	}
+	return api.ReasonPlanFailed
+}
+
+func (d *decider) withoutRun() {
+	applying := d.status.Run.Stage == api.StageApplying
+	switch {
+	case d.livePod() != nil || (d.jobRunning() && len(d.pods) > 0):
+		// An engine may be at work, and nothing may start beside it.
+	case d.refusal != "":
+		d.fail(api.ReasonPodRejected, d.refusal)
+	case d.job != nil || applying || d.namespaceEnding:
+		if applying {
+			d.noteInterruption(api.Interruption{})
+		}
+		d.fail(d.failureReason(), "The Run was deleted before it ended, so its result is unknown.")
+	default:
+		// The commit was made and the Run not yet written. Writing it takes everything that starting it did.
+		d.lacks(needClearance)
+	}
+}
+
+// beforeClaim handles a Job whose runner has not started. Giving up on it is safe only through the Run.
+func (d *decider) beforeClaim() {
+	cancel := func(message string) { d.cancel = &api.Report{Verdict: api.VerdictCancelled, Message: message} }
+	progress := d.status.Run
+	reason, cause := d.stuck()
+	switch {
+	case d.run.Spec.Void || d.namespaceEnding || (d.deleting() && progress.Destroy != d.wantsDestroy()):
+		cancel("")
+	case d.refusal != "":
+		cancel(d.refusal)
+	case jobEnd(d.job) != nil:
+		cancel(cmp.Or(cause, d.endedUnclaimed()))
+	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
+		if !d.lacks(needClearance) && d.clearance.policyError != "" {
+			cancel(d.clearance.policyError)
+		}
+	case cause == "":
+		d.showJob()
+	case d.lacks(needDesire):
+	case d.desire.Inputs.Configuration != progress.Inputs.Configuration || pendingRequests(d.ws, &d.status) != api.Requests{} ||
+		(progress.Stage == api.StagePlanning && !d.desire.Inputs.Same(progress.Inputs)):
+		cancel("") // A fix must not wait for a pod that will never start.
+	default:
+		d.status.MarkWaiting(d.status.Phase, reason, cause)
+	}
+}
+
+// stuckReason keeps the reason that was shown for a pod which then never started.
+func (d *decider) stuckReason(message string) string {
+	switch {
+	case d.refusal != "":
+		return api.ReasonPodRejected
+	case message == d.status.Message:
+		return d.status.Reason
+	default:
+		return ""
+	}
+}
+
+func (d *decider) noteInterruption(interruption api.Interruption) {
+	earlier := d.status.Recovery.Interrupted
+	interruption.RunID = d.status.CurrentRunID
+	interruption.Applying = d.status.Run.Stage == api.StageApplying || (earlier != nil && earlier.Applying)
+	d.status.Recovery.Interrupted = &interruption
+}
+
+// interrupted handles a runner that claimed its phase and never gave a verdict.
+func (d *decider) interrupted(report *api.Report) {
+	cause, confirmed := d.killCause(report)
+	d.noteInterruption(api.Interruption{Host: report.Host, Ended: confirmed})
+	message := fmt.Sprintf("Run %s was cut off in pod %s: %s.", d.status.CurrentRunID, report.Pod, cause)
+	if confirmed && report.Host != "" {
+		message += " The next run releases a state lock that this pod holds, and no other."
+	} else {
+		message += " A state lock that it may have left will be named, and released only on request."
+	}
+	if d.status.Run.Stage == api.StageApplying {
+		message += " Resources may exist that the state does not track, so the next plan will wait for approval."
+	}
+	d.fail(api.ReasonInterrupted, message)
+}
+
+func (d *decider) reported(report *api.Report) {
+	progress, found := d.status.Run, &d.run.Status
+	if found.Restored {
+		d.status.Recovery.Hold = nil
+	}
+	if found.State != nil && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil && found.RescuedState == nil {
+		d.status.State = found.State.DeepCopy()
+	}
+	d.status.Recovery.Lock = found.Lock.DeepCopy()
+	d.status.PolicyViolations = found.DeepCopy().Violations
+	progress.Warnings = d.runWarnings()
+	progress.Commit = cmp.Or(progress.Commit, found.Commit)
+
+	switch {
+	case found.RescuedState != nil:
+		d.status.Recovery.Hold = &api.Hold{RunID: d.status.CurrentRunID, Rescued: found.RescuedState.DeepCopy()}
+		d.fail(api.ReasonStateRescued, report.Message)
+	case report.Verdict == api.VerdictStateChanged:
+		d.status.Recovery.Hold = &api.Hold{RunID: d.status.CurrentRunID}
+		d.fail(api.ReasonStateChanged, report.Message)
+	case report.Verdict == api.VerdictRefused:
+		if !d.deniedByPolicy() {
+			d.discard("the policies changed after it was planned")
+		}
+	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
+		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
+	case report.Verdict != api.VerdictSucceeded:
+		d.fail(d.failureReason(), report.Message)
+	case progress.Stage == api.StageApplying:
+		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))
+	default:
+		d.planned()
+	}
+}
+
+func (d *decider) runWarnings() []string {
+	warnings := d.run.Status.DeepCopy().Warnings
+	if validation := d.run.Spec.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil && len(d.run.Spec.Policies) == 0 {
+		warnings = append(warnings, "The policySelector matches no ValidatingPolicy, so no policy checked the plan.")
+	}
+	if lock := d.run.Status.ReleasedLock; lock != nil {
+		warnings = append(warnings, fmt.Sprintf("Released state lock %s, held by %s%s.", lock.ID, lock.Who, d.afterInterruption()))
+	}
+	return warnings
+}
+
+func (d *decider) afterInterruption() string {
+	if interrupted := d.status.Recovery.Interrupted; interrupted != nil {
+		return fmt.Sprintf(", after run %s was cut off", interrupted.RunID)
+	}
+	return ""
+}
+
+func (d *decider) lockMessage(lock *api.StateLock) string {
+	return fmt.Sprintf("The state is locked: lock %s, held by %s since %s%s. If you are sure that its holder has ended, annotate %s=%[1]s.",
+		lock.ID, lock.Who, lock.Created, d.afterInterruption(), api.AnnotationUnlock)
+}
+
+func atCommit(commit string) string {
+	if commit == "" {
+		return ""
+	}
+	return fmt.Sprintf(" commit %.12s", commit)
+}

@@ -1,0 +1,67 @@
+package advance
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/kube"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// AdvanceSelected advances those of the selected Workspaces that have something to do.
+func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
+	shared := kube.NewMemo(s.env.Client)
+	var failure error
+	err := kube.EachWorkspacePage(ctx, s.env.Client, query, func(page []api.Workspace) error {
+		if err := s.AdvanceAll(ctx, shared, page); err != nil {
+			failure = err
+		}
+		return nil
+	})
+	return errors.Join(err, failure)
+}
+
+// AdvanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
+// reads that they share, so one that is at rest costs no request of its own. One failure does not stop the others.
+func (s *Stepper) AdvanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
+	return function.ForEach(workspaces, func(ws *api.Workspace) error {
+		if s.atRest(ctx, shared, ws) {
+			return nil
+		}
+		return s.Advance(ctx, ws.Namespace, ws.Name)
+	})
+}
+
+func (s *Stepper) atRest(ctx context.Context, shared *kube.Memo, ws *api.Workspace) bool {
+	if ws.DeletionTimestamp != nil {
+		return !slices.Contains(ws.Finalizers, api.Finalizer)
+	}
+	if managed, err := manages(ctx, shared, s.env.Settings.NamespaceSelector, ws.Namespace); err != nil || !managed {
+		return err == nil
+	}
+	if ws.Status.Run.HasJob() {
+		return false
+	}
+	f := s.newFacts(ws)
+	if ws.Status.Run.Open() && gatherRun(ctx, s.env.Client, f) != nil {
+		return false
+	}
+	d, err := deliberate(ctx, shared, f)
+	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) && kube.MetadataPatch(ws, f.finalMetadata) == nil
+}
+
+// Busy reports that a Workspace, as an event showed it, has a Job and nothing else to attend to. The Job's own
+// events, or the ping, bring the next step, so the echo of the write that started it can go unread.
+func (s *Stepper) Busy(snapshot *api.Workspace) bool {
+	status := &snapshot.Status
+	if !status.Run.HasJob() || snapshot.DeletionTimestamp != nil || status.ObservedGeneration != snapshot.Generation ||
+		pendingRequests(snapshot, status) != (api.Requests{}) {
+		return false
+	}
+	d := &decider{facts: s.newFacts(snapshot), decision: decision{status: *status}}
+	return d.cadence().String() == status.Schedule && slices.Equal(d.warnings(), status.Warnings) && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
+}

@@ -1,0 +1,115 @@
+package advance
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const (
+	maxMessageBytes = 4096
+	maxRetryDelay   = time.Hour
+)
+
+func (d *decider) discard(cause string) {
+	d.end(api.ResultDiscarded, api.ReasonSuperseded, fmt.Sprintf("Run %s was discarded because %s.", d.status.CurrentRunID, cause))
+}
+
+func (d *decider) fail(reason, message string) {
+	progress := d.status.Run
+	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && d.run != nil && !progress.Destroy {
+		d.status.Recovery.PartialRunID = d.status.CurrentRunID
+	}
+	if d.status.Recovery.Hold == nil && progress.Attempt < d.settings.MaxAttempts {
+		progress.RetryTime = new(metav1.NewTime(d.now.Add(retryDelay(d.settings.RetryBase, progress.Attempt, d.status.CurrentRunID)).Truncate(time.Second)))
+	}
+	d.end(api.ResultFailed, reason, message)
+}
+
+// retryDelay triples with each attempt. Its jitter of a quarter either way follows from the run ID, so that
+// replicas agree on it while Workspaces that failed together retry apart.
+func retryDelay(base time.Duration, attempt int32, runID string) time.Duration {
+	delay := base
+	for range attempt - 1 {
+		delay = min(delay*3, maxRetryDelay)
+	}
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(runID))
+	return delay / 1000 * time.Duration(750+hash.Sum32()%501)
+}
+
+func (d *decider) succeed(result api.Result, reason, message string) {
+	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
+	if result != api.ResultObserved {
+		d.status.Recovery = api.Recovery{}
+		d.status.ObservedRevision = progress.Commit
+	}
+	if !progress.Destroy {
+		success := &api.Success{
+			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit, CheckedCommit: progress.Commit,
+			Watch: found.Watch, Unapplied: result == api.ResultObserved,
+		}
+		if before != nil && before.Commit == success.Commit && before.Inputs.Same(success.Inputs) {
+			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && before.Unapplied
+			if result == api.ResultApplied && d.status.CurrentRunTrigger == api.TriggerScheduled {
+				success.Repeats = before.Repeats + 1
+			}
+		}
+		d.status.LastSuccess, d.status.Outputs = success, found.Outputs
+	}
+	d.end(result, reason, message)
+	if success := d.status.LastSuccess; !progress.Destroy && success.Repeats >= convergenceLimit {
+		d.slowDrift(success.Repeats)
+	}
+}
+
+func (d *decider) end(result api.Result, reason, message string) {
+	progress, now := d.status.Run, metav1.NewTime(d.now)
+	if len(message) > maxMessageBytes {
+		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
+	}
+	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{Result: result, Reason: reason, Message: message, EndTime: &now}
+	d.status.AwaitingApproval, d.status.LastReconcileTime = nil, &now
+	d.settleRevision()
+	d.forgetRequests()
+	if d.status.CurrentRunTrigger != api.TriggerManual && d.driftDue() {
+		d.postponeDrift()
+	}
+	d.rest()
+}
+
+// settleRevision replaces the commit that the run set out for with the one that it found, which may be newer.
+// Otherwise a later force-push back to the first would look like old news.
+func (d *decider) settleRevision() {
+	progress := d.status.Run
+	if progress.Commit == "" || progress.DetectedRevision == "" {
+		return
+	}
+	if d.annotation(api.AnnotationDetectedRevision) == progress.DetectedRevision {
+		d.revision = progress.Commit
+	}
+	progress.DetectedRevision = ""
+}
+
+// forgetRequests lets the same value ask again, once its annotation has been cleared.
+func (d *decider) forgetRequests() {
+	for key, answered := range requestFields(&d.status.Run.Requests) {
+		if d.annotation(key) != *answered {
+			*answered = ""
+		}
+	}
+}
+
+func requestFields(requests *api.Requests) map[string]*string {
+	return map[string]*string{
+		api.AnnotationReconcileRequest: &requests.Reconcile,
+		api.AnnotationUnlock:           &requests.Unlock,
+		api.AnnotationRestoreState:     &requests.RestoreState,
+		api.AnnotationAcceptState:      &requests.AcceptState,
+	}
+}

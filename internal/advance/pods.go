@@ -1,0 +1,105 @@
+package advance
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// PodTrouble says why a pod has not started, or returns empty strings when nothing is wrong.
+func PodTrouble(pod *corev1.Pod) (reason, message string) {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse && condition.Reason == corev1.PodReasonUnschedulable {
+			return api.ReasonPodUnschedulable, fmt.Sprintf("No node can run pod %s: %s", pod.Name, condition.Message)
+		}
+	}
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		switch waiting := container.State.Waiting; {
+		case waiting == nil:
+		case strings.Contains(waiting.Reason, "Image"):
+			// The kubelet alternates between two reasons and messages here; one steady text avoids a write for each.
+			return api.ReasonImagePullFailed, fmt.Sprintf("Pod %s cannot pull image %s. Check the name and the pull secrets.", pod.Name, container.Image)
+		case strings.HasPrefix(waiting.Reason, "CreateContainer") || waiting.Reason == "RunContainerError":
+			return api.ReasonPodConfigMissing, fmt.Sprintf("Pod %s cannot start: %s", pod.Name, waiting.Message)
+		}
+	}
+	return "", ""
+}
+
+// stuck says why the Job's runner has not started.
+func (f *facts) stuck() (reason, message string) {
+	for i := range f.pods {
+		if reason, message = PodTrouble(&f.pods[i]); reason != "" {
+			return reason, message
+		}
+	}
+	switch {
+	case f.podEvent == "":
+		return "", ""
+	case len(f.pods) > 0:
+		return api.ReasonPodConfigMissing, fmt.Sprintf("Pod %s cannot start: %s", f.pods[0].Name, f.podEvent)
+	default:
+		// Each attempt names another pod. Without that name the message is steady.
+		_, cause, _ := strings.Cut(f.podEvent, "is forbidden: ")
+		return api.ReasonPodRejected, fmt.Sprintf("Job %s cannot create its pod: %s", f.job.Name, cmp.Or(cause, f.podEvent))
+	}
+}
+
+func (f *facts) termination(podName string) *corev1.ContainerStateTerminated {
+	for _, pod := range f.pods {
+		if podName != "" && pod.Name != podName {
+			continue
+		}
+		for _, container := range pod.Status.ContainerStatuses {
+			// ContainerStatusUnknown is the kubelet's guess about a container that it has lost track of.
+			if ended := container.State.Terminated; ended != nil && container.Name == pod.Spec.Containers[0].Name && ended.Reason != "ContainerStatusUnknown" {
+				return ended
+			}
+		}
+	}
+	return nil
+}
+
+func describe(ended *corev1.ContainerStateTerminated) string {
+	if ended.Reason == "OOMKilled" {
+		return "it ran out of memory, so raise spec.pod.resources.limits.memory"
+	}
+	return fmt.Sprintf("it ended with exit status %d (%s)", ended.ExitCode, ended.Reason)
+}
+
+// endedUnclaimed explains a Job that ended before its runner could claim the phase.
+func (f *facts) endedUnclaimed() string {
+	cause := strings.TrimSuffix(cmp.Or(jobEnd(f.job).Message, "it reported nothing"), ".")
+	if ended := f.termination(""); ended != nil {
+		cause = describe(ended)
+	}
+	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.", f.job.Name, cause)
+}
+
+// killCause explains a runner that gave no verdict, and says whether a kubelet saw its pod end.
+// A pod that is merely gone may still be running on a node that cannot be reached.
+func (f *facts) killCause(report *api.Report) (cause string, confirmed bool) {
+	if ended := f.termination(report.Pod); ended != nil {
+		if report.Message != "" && ended.Reason != "OOMKilled" {
+			return strings.TrimSuffix(report.Message, "."), true
+		}
+		return describe(ended), true
+	}
+	switch end := jobEnd(f.job); {
+	case end == nil:
+		return "its Job was deleted", false
+	case end.Reason == batchv1.JobReasonPodFailurePolicy:
+		// The Job keeps the kubelet's report of the exit status after the pod itself has been removed.
+		return end.Message, strings.Contains(end.Message, "/"+report.Pod+" failed with exit code")
+	case end.Reason == batchv1.JobReasonDeadlineExceeded:
+		return "it passed its timeoutSeconds and did not stop within the grace period", false
+	default:
+		return "its pod vanished, perhaps with its node", false
+	}
+}

@@ -1,0 +1,119 @@
+package advance
+
+import (
+	"context"
+	"errors"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/slots"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+func (f *facts) projectCap() int32 {
+	if f.desire == nil || f.desire.project == nil {
+		return 0
+	}
+	return f.desire.project.Spec.MaxRunners
+}
+
+func (f *facts) capped() bool { return f.settings.MaxRunners > 0 || f.projectCap() > 0 }
+
+func priority(wanted *api.WorkspaceStatus) slots.Priority {
+	routine := wanted.CurrentRunTrigger == api.TriggerScheduled || wanted.CurrentRunTrigger == api.TriggerRetry
+	if routine && wanted.Run.Stage == api.StagePlanning {
+		return slots.Routine
+	}
+	return slots.Urgent
+}
+
+// whileQueued is the status to commit when the wanted one got no slot.
+func whileQueued(f *facts, wanted api.WorkspaceStatus) api.WorkspaceStatus {
+	const message = "Waiting for a free runner slot."
+	d := &decider{facts: f, decision: decision{status: *f.ws.Status.DeepCopy()}}
+	switch {
+	case wanted.Run.Stage == api.StageApplying:
+		d.status, wanted.Run.Stage = wanted, api.StagePlanned
+		d.status.Summary = *f.ws.Status.Summary.DeepCopy()
+		d.status.MarkWaiting(api.PhasePlanned, api.ReasonQueued, message)
+	case priority(&wanted) == slots.Routine:
+		d.rest()
+	default:
+		d.status.MarkWaiting(api.PhasePending, api.ReasonQueued, message)
+	}
+	d.followSchedule()
+	d.status.ObservedGeneration = f.ws.Generation
+	if f.deleting() {
+		d.status.Phase = api.PhaseDeleting
+	}
+	return d.status
+}
+
+func (s *Stepper) freeSlot(ctx context.Context, f *facts, learnt *progress) error {
+	if f.desire != nil && !f.capped() {
+		return nil
+	}
+	released, err := s.slots.Release(ctx, f.ws.Namespace, f.ws.Name)
+	learnt.freed = learnt.freed || released
+	return err
+}
+
+// Drain gives free runner slots to queued Workspaces, the urgent ones first.
+func (s *Stepper) Drain(ctx context.Context) error {
+	ledger, err := s.slots.Read(ctx)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	for _, priority := range []slots.Priority{slots.Urgent, slots.Routine} {
+		if ledger.Full() {
+			break
+		}
+		waiting, err := s.slots.Waiting(ctx, priority)
+		if err != nil {
+			return err
+		}
+		for i := range waiting {
+			if !ledger.HasRoom(&waiting[i]) {
+				continue
+			}
+			_, err := s.advance(ctx, waiting[i].Namespace, waiting[i].Name)
+			failures = append(failures, err)
+			if ledger, err = s.slots.Read(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// ReclaimSlots frees the slots that crashed functions left taken, and hands out the free ones.
+func (s *Stepper) ReclaimSlots(ctx context.Context) error {
+	ledger, err := s.slots.Read(ctx)
+	if err != nil {
+		return err
+	}
+	for _, holder := range ledger.Holders {
+		ws, err := kube.Find[api.Workspace](ctx, s.env.Client, holder.Namespace, holder.Name)
+		if err != nil {
+			return err
+		}
+		if ws != nil && ws.Status.Run.HasJob() {
+			continue
+		}
+		if ws != nil && ws.ResourceVersion == holder.Version {
+			// Any write rules out the commit that the slot was taken for. This one also has Drain look at the Workspace.
+			if err := kube.EditMetadata(ctx, s.env.Client, ws, func(meta *metav1.ObjectMeta) {
+				wasUrgent := meta.Labels[api.LabelQueued] == string(slots.Urgent)
+				meta.Labels[api.LabelQueued] = string(map[bool]slots.Priority{true: slots.Routine, false: slots.Urgent}[wasUrgent])
+			}); err != nil {
+				continue
+			}
+		}
+		if _, err := s.slots.Release(ctx, holder.Namespace, holder.Name); err != nil {
+			return err
+		}
+	}
+	return s.Drain(ctx)
+}

@@ -1,0 +1,126 @@
+// Package cadence says when a Workspace's drift checks fall due.
+package cadence
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // The images have no zone files.
+
+	"github.com/gdgvda/cron"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Bounds of a period. Times in a status have whole seconds.
+const (
+	MinPeriod = time.Second
+	MaxPeriod = 10 * 365 * 24 * time.Hour
+)
+
+// Cadence is a period, a cron schedule or, as the zero value, never.
+type Cadence struct {
+	period   time.Duration
+	schedule *cron.DefaultSchedule
+	text     string
+}
+
+// Every is a fixed period.
+func Every(period time.Duration) Cadence {
+	return Cadence{period: period, text: "every " + period.String()}
+}
+
+// ParseInterval reads an annotation's Go duration.
+func ParseInterval(text string) (time.Duration, error) {
+	period, err := time.ParseDuration(strings.TrimSpace(text))
+	if err != nil || period < MinPeriod || period > MaxPeriod {
+		return 0, fmt.Errorf("%.40q is not a duration from 1s to 10 years, such as 5m or 1h", text)
+	}
+	return period, nil
+}
+
+// Of reads spec.sync. With neither a period nor a schedule there, checks come every fallback.
+func Of(sync *api.Sync, fallback time.Duration) (Cadence, error) {
+	switch {
+	case sync == nil:
+		return Every(fallback), nil
+	case sync.Enabled != nil && !*sync.Enabled:
+		return Cadence{}, nil
+	case sync.Schedule != "":
+		return parseSchedule(sync.Schedule, sync.Timezone)
+	case sync.Period != "":
+		return parsePeriod(sync.Period)
+	default:
+		return Every(fallback), nil
+	}
+}
+
+func parsePeriod(text string) (Cadence, error) {
+	unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour}[text[len(text)-1]]
+	count, err := strconv.ParseUint(text[:len(text)-1], 10, 32)
+	if err != nil || unit == 0 || count == 0 || time.Duration(count) > MaxPeriod/unit {
+		return Cadence{}, fmt.Errorf("the period %.40q must be from 1s to 3650d, such as 30m or 1d", text)
+	}
+	return Every(time.Duration(count) * unit), nil
+}
+
+func parseSchedule(text, zone string) (Cadence, error) {
+	location, err := time.LoadLocation(zone)
+	if err != nil || zone == "Local" {
+		return Cadence{}, fmt.Errorf("unknown time zone %.64q: use an IANA name, such as Europe/Madrid", zone)
+	}
+	parser, err := cron.NewDefaultParser(cron.SecondOptional | cron.StandardOptions)
+	if err != nil {
+		return Cadence{}, err
+	}
+	schedule, err := parser.Parse("TZ=" + location.String() + " " + strings.TrimSpace(text))
+	if err != nil {
+		return Cadence{}, fmt.Errorf("cannot read the cron schedule %q: %w", text, err)
+	}
+	if schedule.Next(time.Unix(0, 0)).IsZero() {
+		return Cadence{}, fmt.Errorf("the cron schedule %q names no date that exists", text)
+	}
+	return Cadence{schedule: schedule, text: fmt.Sprintf("%s (%s)", text, location)}, nil
+}
+
+// String differs between cadences that differ.
+func (c Cadence) String() string {
+	if c.text == "" {
+		return "never"
+	}
+	return c.text
+}
+
+// First is the first check after now, or the zero time when there is none.
+func (c Cadence) First(now time.Time) time.Time {
+	switch {
+	case c.schedule != nil:
+		return c.schedule.Next(now)
+	case c.period > 0:
+		return now.Add(c.period)
+	default:
+		return time.Time{}
+	}
+}
+
+// Next is the check that follows one made now. Each seed has its own moment within the period, so that
+// Workspaces created together soon check apart.
+func (c Cadence) Next(now time.Time, seed string) time.Time {
+	if c.period == 0 {
+		return c.First(now)
+	}
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(seed))
+	period := int64(c.period / time.Second)
+	earliest := now.Unix() + (period+1)/2
+	offset := int64(hash.Sum64()>>1) % period
+	return time.Unix(earliest+((offset-earliest)%period+period)%period, 0)
+}
+
+// Crossed reports whether a multiple of period lies within the tick that ends now. It lets a poll keep
+// its interval without a stored time.
+func Crossed(period, tick time.Duration, now time.Time) bool {
+	return period <= tick || now.Add(-tick).Truncate(period) != now.Truncate(period)
+}
