@@ -47,7 +47,11 @@ func (r Request) download(ctx context.Context, path string) error {
 	if err := fetch(ctx, client, mirror, staging); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(staging, Program(r.Engine)), path)
+	program, err := r.confirm(ctx, filepath.Join(staging, Program(r.Engine)))
+	if err != nil {
+		return err
+	}
+	return os.Rename(program, path)
 }
 
 func (r Request) fetchTerraform(ctx context.Context, client *http.Client, mirror, dir string) error {
@@ -60,6 +64,10 @@ func (r Request) fetchTerraform(ctx context.Context, client *http.Client, mirror
 		ApiBaseURL: mirror, ArmoredPublicKey: r.signingKey, HTTPClient: client,
 	}
 	_, err = release.Install(ctx)
+	// hc-install unpacks nothing from a bad archive, but loses the reason and then reports the missing program.
+	if missing, ok := errors.AsType[*os.PathError](err); ok && missing.Op == "chmod" && errors.Is(err, os.ErrNotExist) {
+		return errors.New("the archive does not match its signed checksum or its Content-Length")
+	}
 	return err
 }
 
