@@ -23,14 +23,29 @@ spec:
     - jsonPath: .status.reason
       name: Reason
       type: string
+    - jsonPath: .status.claims
+      name: Claims
+      type: integer
+    - jsonPath: .status.workspaces
+      name: Workspaces
+      type: integer
+    - jsonPath: .status.commit
+      name: Commit
+      priority: 1
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: ClaimSource follows a folder of claim files in git, and keeps
-          a Workspace for each claim and variant.
+        description: |-
+          ClaimSource follows a folder of claim files in git, and keeps a Workspace for each claim and variant.
+          Deleting it leaves those Workspaces as they are.
         properties:
           apiVersion:
             description: |-
@@ -52,10 +67,20 @@ spec:
           spec:
             description: Spec says where the claims are and how their Workspaces run.
             properties:
+              allowEmpty:
+                description: AllowEmpty lets a folder with no claims remove every
+                  Workspace. Without it such a folder removes none.
+                type: boolean
+              autoApply:
+                default: true
+                description: AutoApply lets the Workspaces apply each plan without
+                  waiting for approval.
+                type: boolean
               path:
                 default: .
                 description: Path is the folder of claim files, from the repository's
                   root.
+                maxLength: 1024
                 type: string
               projectRef:
                 description: ProjectRef names the Project of the Workspaces.
@@ -71,10 +96,25 @@ spec:
                 type: object
               repoURL:
                 description: RepoURL is the git repository's HTTPS or SSH address.
+                maxLength: 2048
                 minLength: 1
                 type: string
+              serviceAccountName:
+                description: ServiceAccountName is the account of the Workspaces'
+                  runner pods.
+                maxLength: 253
+                pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                type: string
+              strict:
+                description: Strict treats warnings as errors.
+                type: boolean
+              suspend:
+                description: Suspend stops following the repository. The Workspaces
+                  stay, and keep running.
+                type: boolean
               targetRevision:
                 description: TargetRevision is a branch, a tag or a commit.
+                maxLength: 255
                 minLength: 1
                 type: string
               terraform:
@@ -100,6 +140,9 @@ spec:
                 required:
                 - version
                 type: object
+                x-kubernetes-validations:
+                - message: claims take their inputs from values, not from tfvarsPath
+                  rule: '!has(self.tfvarsPath)'
             required:
             - projectRef
             - repoURL
@@ -118,6 +161,13 @@ spec:
                   roughly akin to Annotations on any k8s resource, just the reconciler conveying
                   richer information outwards.
                 type: object
+              claims:
+                description: Claims counts the claims that rendered without error.
+                format: int32
+                type: integer
+              commit:
+                description: Commit is the newest commit that was rendered.
+                type: string
               conditions:
                 description: Conditions the latest available observations of a resource's
                   current state.
@@ -155,6 +205,10 @@ spec:
                   - type
                   type: object
                 type: array
+              inventory:
+                description: Inventory is a fingerprint of the Workspaces as they
+                  were left. While it and the commit hold, nothing is fetched.
+                type: string
               message:
                 description: Message explains the reason and, where there is one,
                   the remedy.
@@ -168,9 +222,45 @@ spec:
               phase:
                 description: Phase is the state in one word.
                 type: string
+              problems:
+                description: Problems are the first 50 errors and warnings, errors
+                  first.
+                items:
+                  description: ClaimProblem is a fault in a claim file.
+                  properties:
+                    file:
+                      description: File is the file's path, from the repository's
+                        root.
+                      type: string
+                    line:
+                      description: Line counts from 1.
+                      format: int32
+                      type: integer
+                    message:
+                      description: Message gives the cause and the remedy.
+                      type: string
+                    severity:
+                      description: Severity is Error, which keeps the claim from being
+                        rendered, or Warning.
+                      type: string
+                  required:
+                  - message
+                  - severity
+                  type: object
+                type: array
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
+              unpruned:
+                description: Unpruned names the first 50 Workspaces that no claim
+                  describes, and that are kept because it is not safe to remove them.
+                items:
+                  type: string
+                type: array
+              workspaces:
+                description: Workspaces counts those claims and their variants.
+                format: int32
+                type: integer
             type: object
         required:
         - spec

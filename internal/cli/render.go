@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/magos-serverless/magos/internal/claim"
+	"github.com/magos-serverless/magos/internal/engine"
+	"github.com/magos-serverless/magos/internal/tools"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const maxExplainedRunes = 60
+
+type renderFlags struct {
+	claim.Options
+	output, root          string
+	autoApply, allowEmpty bool
+}
+
+func newRenderCommand() *cobra.Command {
+	var flags renderFlags
+	command := &cobra.Command{
+		Use:   "render PATH...",
+		Short: "Render claim files into Workspaces, without a cluster",
+		Long: `Render TFWorkspaceClaim files, or folders of them, into a Workspace for each claim and variant.
+
+Warnings and errors go to standard error. With any error nothing is printed, so that a
+tool which applies the output never takes a missing Workspace for a removed one.`,
+		Example: `  magos render claims/ --project platform | kubectl apply -f -
+  magos render claims/bucket.yaml --explain`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			return flags.render(paths, command.OutOrStdout(), command.ErrOrStderr())
+		},
+	}
+	set := command.Flags()
+	set.StringVarP(&flags.output, "output", "o", "yaml", "yaml, or json for a List")
+	set.StringVarP(&flags.Namespace, "namespace", "n", "", "namespace of the Workspaces (default none)")
+	set.StringVar(&flags.Project, "project", "default", "Project of the Workspaces")
+	set.StringVar((*string)(&flags.Terraform.Engine), "engine", string(api.EngineOpenTofu), "opentofu or terraform")
+	set.StringVar(&flags.Terraform.Version, "engine-version", "",
+		fmt.Sprintf("exact version of the engine (default %s for opentofu, %s for terraform)", tools.TofuVersion, tools.TerraformVersion))
+	set.StringVar(&flags.ServiceAccountName, "service-account", "", "account of the runner pods (default "+api.DefaultServiceAccount+")")
+	set.BoolVar(&flags.autoApply, "auto-apply", true, "apply each plan without waiting for approval")
+	set.StringVar(&flags.root, "root", "", "the repository's root, outside which no file is read (default the nearest folder with .git)")
+	set.BoolVar(&flags.Strict, "strict", false, "treat warnings as errors")
+	set.BoolVar(&flags.Explain, "explain", false, "show where each merged value came from, instead of the Workspaces")
+	set.BoolVar(&flags.allowEmpty, "allow-empty", false, "succeed when there is no claim")
+	return command
+}
+
+// complete checks the flags and fills in those that depend on others.
+func (f *renderFlags) complete() (err error) {
+	defaultVersion, known := map[api.Engine]string{api.EngineOpenTofu: tools.TofuVersion, api.EngineTerraform: tools.TerraformVersion}[f.Terraform.Engine]
+	switch {
+	case !known:
+		return fmt.Errorf("--engine must be opentofu or terraform, and is %q", f.Terraform.Engine)
+	case f.output != "yaml" && f.output != "json":
+		return fmt.Errorf("--output must be yaml or json, and is %q", f.output)
+	case len(validation.IsDNS1123Subdomain(f.Project)) > 0:
+		return fmt.Errorf("--project must be a Project's name, and is %q", f.Project)
+	case f.Terraform.Version == "":
+		f.Terraform.Version = defaultVersion
+	}
+	if !f.autoApply {
+		f.AutoApply = new(false)
+	}
+	f.Terraform.Version, err = engine.ExactVersion(f.Terraform.Version)
+	return err
+}
+
+func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
+	if err := f.complete(); err != nil {
+		return err
+	}
+	var trees []claim.Tree
+	for _, path := range paths {
+		tree, root, err := claim.OpenTree(path, f.root)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = root.Close() }()
+		trees = append(trees, tree)
+	}
+	result := claim.Render(f.Options, trees...)
+	for _, problem := range result.Problems {
+		_, _ = fmt.Fprintln(stderr, problem)
+	}
+	switch {
+	case result.Errors() > 0:
+		return errors.New("nothing was rendered: fix the errors above")
+	case result.Claims == 0 && !f.allowEmpty:
+		return fmt.Errorf("found no document of kind %s in %s (folders are searched for .yaml and .yml files): pass --allow-empty if that is intended",
+			claim.Kind, strings.Join(paths, ", "))
+	case f.Explain:
+		return writeOrigins(stdout, result)
+	case f.output == "json":
+		return result.WriteJSON(stdout)
+	default:
+		return result.WriteYAML(stdout)
+	}
+}
+
+func writeOrigins(w io.Writer, result claim.Result) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	// The table holds its rows until Flush, which reports any failure to write.
+	_, _ = fmt.Fprintln(table, "WORKSPACE\tFIELD\tVALUE\tFROM\tAT")
+	for _, rendered := range result.Workspaces {
+		for _, origin := range rendered.Origins {
+			value := []rune(origin.Value)
+			if len(value) > maxExplainedRunes {
+				value = append(value[:maxExplainedRunes], '…')
+			}
+			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", rendered.LogicalName(), origin.Path, string(value), origin.From, origin.At)
+		}
+	}
+	return table.Flush()
+}

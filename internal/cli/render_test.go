@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const exampleClaims = "../claim/testdata/examples"
+
+func runRender(args ...string) (stdout, stderr string, err error) {
+	var out, diagnostics bytes.Buffer
+	root := newRootCommand()
+	root.SetArgs(append([]string{"render"}, args...))
+	root.SetOut(&out)
+	root.SetErr(&diagnostics)
+	err = root.Execute()
+	return out.String(), diagnostics.String(), err
+}
+
+func TestRenderPrintsAList(t *testing.T) {
+	stdout, stderr, err := runRender(exampleClaims, "-o", "json", "-n", "team", "--engine", "terraform", "--engine-version", "v1.9.0", "--auto-apply=false")
+	require.NoError(t, err)
+	require.Contains(t, stderr, "bucket.yaml:11: warning:")
+	var list api.WorkspaceList
+	require.NoError(t, json.Unmarshal([]byte(stdout), &list))
+	require.Equal(t, "List", list.Kind)
+	require.Len(t, list.Items, 3)
+	require.Equal(t, "team", list.Items[0].Namespace)
+	require.Equal(t, api.Terraform{Engine: api.EngineTerraform, Version: "1.9.0"}, list.Items[0].Spec.Terraform)
+	require.Equal(t, new(false), list.Items[0].Spec.AutoApply)
+}
+
+func TestRenderExplains(t *testing.T) {
+	stdout, _, err := runRender(exampleClaims+"/bucket.yaml", "--explain")
+	require.NoError(t, err)
+	require.Regexp(t, `s3-bucket-dr-us +values.region +"us-west-1" +override +\S*bucket.yaml:26`, stdout)
+}
+
+func TestRenderPrintsNothingWhenItFails(t *testing.T) {
+	for want, args := range map[string][]string{
+		"fix the errors":   {exampleClaims, "--strict"},
+		"--allow-empty":    {t.TempDir()},
+		"no such file":     {exampleClaims, "absent.yaml"},
+		"yaml or json":     {exampleClaims, "-o", "xml"},
+		"exact version":    {exampleClaims, "--engine-version", "1.x"},
+		"not inside the r": {exampleClaims, "--root", t.TempDir()},
+	} {
+		stdout, _, err := runRender(args...)
+		require.ErrorContains(t, err, want)
+		require.Empty(t, stdout)
+	}
+}
