@@ -1,0 +1,40 @@
+# Images, release archives, and the tests of both. The Makefile includes this file.
+REGISTRY ?= dev.local/magos
+TAG ?= dev
+PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+# -trimpath shares no build cache with other builds, so only RELEASE=1 pays for it.
+SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w'
+
+.PHONY: images dist e2e e2e-waking test-dist test-schemas
+
+images: ## Write image archives to dist/images or, with PUSH=1, push them to REGISTRY as TAG
+	$(SHIP_BUILD) -o dist/build/functions/ ./functions/...
+	$(SHIP_BUILD) -o dist/build/magos ./cmd/magos
+	$(SHIP_BUILD) -o dist/build/magos-runner ./cmd/runner
+	rm -rf dist/images
+	go run ./deploy/images -bin dist/build -registry '$(REGISTRY)' -tag '$(TAG)' $(if $(PUSH),-push,-archives dist/images)
+
+dist: ## Write the CLI's archives and the rendered manifests to dist/release
+	rm -rf dist/release
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/} && name=magos_$(TAG)_$${os}_$$arch && \
+		GOOS=$$os GOARCH=$$arch $(SHIP_BUILD) -o dist/build/$$name/magos ./cmd/magos && \
+		cp $(wildcard README.md LICENSE) docs/install.md dist/build/$$name && \
+		mkdir -p dist/release && tar -czf dist/release/$$name.tar.gz -C dist/build $$name || exit; \
+	done
+	go run ./deploy/render -registry '$(REGISTRY)' -tag '$(TAG)' -out dist/release
+	cd dist/release && sha256sum magos* >SHA256SUMS
+
+e2e: ## Test the images and manifests on a real node with Knative Serving (needs root)
+	$(MAKE) images REGISTRY=dev.local/magos TAG=dev PUSH=
+	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
+	NODE_LOGS=dist/node-logs test/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
+
+e2e-waking: ## Measure waking from zero beside an empty Go function (needs root)
+	$(MAKE) e2e E2E_TAGS=waking E2E_RUN=TestWaking
+
+test-dist: dist ## Run the demo from the archive, and from `go install` of the last commit
+	go test -count=1 -timeout=20m -tags dist -run TestInstalled ./test/install
+
+test-schemas: ## Validate the Eventing manifests against the CRDs in the folder EVENTING_SCHEMAS
+	EVENTING_SCHEMAS='$(abspath $(EVENTING_SCHEMAS))' go test -count=1 -tags schemas -run TestEventingSchemas ./test/install

@@ -1,0 +1,42 @@
+// Command render writes each install as one file, with the images of a release. Run it at the top of the checkout.
+package main
+
+import (
+	"context"
+	"flag"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+
+	"github.com/magos-serverless/magos/internal/tools"
+)
+
+var developmentImage = regexp.MustCompile(`dev\.local/magos/([a-z]+):dev`)
+
+func main() {
+	log.SetFlags(0)
+	registry := flag.String("registry", "dev.local/magos", "the start of each image's name")
+	tag := flag.String("tag", "dev", "each image's tag")
+	out := flag.String("out", ".", "the folder to write to")
+	flag.Parse()
+
+	programs, err := tools.Ensure(context.Background(), os.Stderr, tools.Kubectl)
+	if err != nil {
+		log.Fatal(err)
+	}
+	overlays, _ := filepath.Glob("deploy/overlays/*") // The pattern is valid.
+	for _, folder := range append(overlays, "deploy/knative", "deploy/standalone") {
+		kustomize := exec.Command(programs["kubectl"], "kustomize", folder)
+		kustomize.Stderr = os.Stderr
+		rendered, err := kustomize.Output()
+		if err != nil {
+			log.Fatalf("render %s: %v", folder, err)
+		}
+		rendered = developmentImage.ReplaceAll(rendered, []byte(*registry+"/${1}:"+*tag))
+		if err := os.WriteFile(filepath.Join(*out, "magos-"+filepath.Base(folder)+".yaml"), rendered, 0o644); err != nil {
+			log.Fatal(err)
+		}
+	}
+}
