@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/functions/webhook"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/relay"
 	"github.com/magos-serverless/magos/internal/routes"
@@ -62,7 +63,7 @@ func New(options Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.webhook = function.ObserveHTTP(routes.Webhook, newWebhook(env))
+	s.webhook = function.ObserveHTTP(routes.Webhook, webhook.New(env))
 
 	config, err := s.credentials(routes.EventsAccount)
 	if err != nil {
