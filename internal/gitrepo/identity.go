@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -79,6 +80,11 @@ func (u URL) usualPort() bool {
 func (u URL) azureSegments(segments []string) []string {
 	switch {
 	case len(segments) == 4 && u.IsSSH() && segments[0] == "v3":
+		for i, segment := range segments { // Azure DevOps percent-encodes the scp form too.
+			if decoded, err := url.PathUnescape(segment); err == nil {
+				segments[i] = strings.ToLower(decoded)
+			}
+		}
 		return segments[1:]
 	case len(segments) == 4 && segments[2] == "_git":
 		return []string{segments[0], segments[1], segments[3]}
