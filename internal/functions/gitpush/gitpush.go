@@ -1,0 +1,30 @@
+// Package gitpush handles the pushes that the webhook function hands on.
+package gitpush
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+
+	"github.com/magos-serverless/magos/internal/advance"
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/revision"
+	"github.com/magos-serverless/magos/shared/events"
+)
+
+// New returns the function's handler.
+func New(env function.Env) function.Handler {
+	tracker := revision.New(env, advance.New(env).Advance)
+	return func(ctx context.Context, e event.Event) error {
+		if e.Type() != events.TypePush {
+			return nil
+		}
+		var push events.Push
+		if err := e.DataAs(&push); err != nil {
+			slog.WarnContext(ctx, "push ignored: its data is not a push")
+			return nil // No retry would mend it.
+		}
+		return tracker.Push(ctx, push)
+	}
+}

@@ -1,0 +1,215 @@
+// Package revision asks git where Workspaces' refs point, and tells the Workspaces that a new commit concerns.
+//
+// A Workspace is always read before git is asked, and written on condition that it has not changed since.
+// So an answer that has grown old can never replace a newer one.
+package revision
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/advance"
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/gitrepo"
+	"github.com/magos-serverless/magos/internal/kube"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Reasons of the Warning Events that a push can cause.
+const (
+	ReasonRefNotFound          = "RefNotFound"
+	ReasonRepositoryUnreadable = "RepositoryUnreadable"
+	ReasonWebhookUnmatched     = "WebhookUnmatched"
+)
+
+const (
+	parallelRepositories = 8
+	parallelFetches      = 2
+	parallelWorkspaces   = 16
+	maxAttempts          = 5
+)
+
+// errMoved says that git must be asked again about a Workspace.
+var errMoved = errors.New("the Workspace kept changing while git was asked")
+
+// Tracker follows refs for Workspaces. It is safe for concurrent use.
+type Tracker struct {
+	Git Git
+
+	env     function.Env
+	advance func(ctx context.Context, namespace, name string) error
+	// fetches bounds memory, since a fetch is held there.
+	fetches *semaphore.Weighted
+}
+
+// New returns a Tracker that calls advance for each Workspace that has a commit to run.
+func New(env function.Env, advance func(ctx context.Context, namespace, name string) error) *Tracker {
+	return &Tracker{Git: realGit{}, env: env, advance: advance, fetches: semaphore.NewWeighted(parallelFetches)}
+}
+
+// Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
+// a repository that it cannot read. The Workspaces must come from the API server; they are not changed.
+func (t *Tracker) Check(ctx context.Context, workspaces []*api.Workspace) error {
+	// One that has never run will find the newest commit by itself.
+	started := slices.DeleteFunc(slices.Clone(workspaces), func(ws *api.Workspace) bool {
+		return ws.Status.Run == nil && ws.Annotations[api.AnnotationDetectedRevision] == ""
+	})
+	return (&pass{Tracker: t}).run(ctx, started)
+}
+
+// pass is the work of one Push or Check. One failure stops nothing else.
+type pass struct {
+	*Tracker
+	pushed bool
+
+	mutex    sync.Mutex
+	failures []error
+	moved    []*api.Workspace
+}
+
+func (p *pass) run(ctx context.Context, workspaces []*api.Workspace) error {
+	for range maxAttempts {
+		following, err := p.following(ctx, workspaces)
+		if err != nil {
+			return err
+		}
+		groups, err := p.groupByAccess(ctx, following)
+		if err != nil {
+			return err
+		}
+		each(groups, parallelRepositories, func(g *group) { p.serve(ctx, g) })
+		if workspaces, p.moved = p.moved, nil; len(workspaces) == 0 {
+			return p.result()
+		}
+	}
+	p.fail(errMoved)
+	return p.result()
+}
+
+// following keeps the Workspaces that this install manages and whose ref can move.
+func (p *pass) following(ctx context.Context, workspaces []*api.Workspace) ([]*api.Workspace, error) {
+	var kept []*api.Workspace
+	managed := map[string]bool{}
+	for _, ws := range workspaces {
+		if ws.Spec.Source.RepoURL == "" || gitrepo.IsCommit(ws.Spec.Source.TargetRevision) || ws.DeletionTimestamp != nil {
+			continue
+		}
+		if _, asked := managed[ws.Namespace]; !asked {
+			var err error
+			if managed[ws.Namespace], err = advance.Manages(ctx, p.env, ws.Namespace); err != nil {
+				return nil, err
+			}
+		}
+		if managed[ws.Namespace] {
+			kept = append(kept, ws)
+		}
+	}
+	return kept, nil
+}
+
+func (p *pass) serve(ctx context.Context, g *group) {
+	findings, err := p.lookUp(ctx, g)
+	if err == nil {
+		each(findings, parallelWorkspaces, func(f finding) {
+			if err := p.act(ctx, f); err != nil {
+				p.fail(fmt.Errorf("workspace %s/%s: %w", f.workspace.Namespace, f.workspace.Name, err))
+			}
+		})
+		return
+	}
+	slog.WarnContext(ctx, "cannot read a repository", "error", err, "workspaces", len(g.workspaces))
+	switch {
+	case ctx.Err() != nil, p.pushed && errors.Is(err, gitrepo.ErrUnreachable):
+		p.fail(err)
+	case p.pushed:
+		each(g.workspaces, parallelWorkspaces, func(ws *api.Workspace) {
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable, "A push could not be confirmed: "+err.Error())
+		})
+	}
+}
+
+func (p *pass) act(ctx context.Context, f finding) error {
+	ws := f.workspace
+	if f.problem != nil {
+		if p.pushed {
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRefNotFound, "A push started nothing: "+f.problem.Error())
+		}
+		return nil
+	}
+	decided := decide(f.facts, f.head, f.digest)
+	if decided == skip || decided == detect {
+		if written, err := p.write(ctx, f, decided); !written {
+			return err
+		}
+	}
+	// A push may be the retry of one that wrote the annotation and then failed.
+	if decided == detect || decided == pending && p.pushed {
+		return p.advance(ctx, ws.Namespace, ws.Name)
+	}
+	return nil
+}
+
+// write records a decision for as long as the facts behind it hold.
+func (p *pass) write(ctx context.Context, f finding, decided action) (written bool, err error) {
+	ws := f.workspace.DeepCopy()
+	for range maxAttempts {
+		if decided == skip {
+			ws.Status.LastSuccess.CheckedCommit = f.head
+			err = p.env.Client.UpdateStatus(ctx, ws)
+		} else {
+			err = kube.EditMetadata(ctx, p.env.Client, ws, func(meta *metav1.ObjectMeta) {
+				meta.Annotations[api.AnnotationDetectedRevision] = f.head
+			})
+		}
+		if !apierrors.IsConflict(err) {
+			return err == nil, kube.IgnoreNotFound(err)
+		}
+		if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
+			return false, err
+		}
+		if factsOf(ws, p.env.Settings.PathFilter) != f.facts {
+			break
+		}
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.moved = append(p.moved, ws)
+	return false, nil
+}
+
+func (p *pass) fail(err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.failures = append(p.failures, err)
+}
+
+func (p *pass) result() error {
+	if len(p.failures) > 1 {
+		return fmt.Errorf("%w (and %d more failures)", p.failures[0], len(p.failures)-1)
+	}
+	return errors.Join(p.failures...)
+}
+
+// each works on at most limit items at a time. A lone item stays on the caller's goroutine.
+func each[T any](items []T, limit int, work func(T)) {
+	if len(items) == 1 {
+		work(items[0])
+		return
+	}
+	var workers errgroup.Group
+	workers.SetLimit(limit)
+	for _, item := range items {
+		workers.Go(func() error { work(item); return nil })
+	}
+	_ = workers.Wait() // No worker returns an error.
+}
