@@ -1,0 +1,150 @@
+// Package schedule is the function that the pings wake. A tick starts what has fallen due and makes up for lost
+// events about Workspaces and Jobs. A sweep also checks what costs more: git refs, Variable Sets and claims.
+// It does that work itself and sends no events for it, since they too might be lost.
+package schedule
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+
+	"github.com/magos-serverless/magos/internal/advance"
+	"github.com/magos-serverless/magos/internal/cadence"
+	"github.com/magos-serverless/magos/internal/claimsync"
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/grants"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/revision"
+	"github.com/magos-serverless/magos/internal/variables"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// RefChecker compares Workspaces with their repositories.
+type RefChecker interface {
+	Check(ctx context.Context, workspaces []*api.Workspace) error
+}
+
+type handler struct {
+	env   function.Env
+	step  *advance.Stepper
+	refs  RefChecker
+	turns *function.Turns
+}
+
+// New returns the function's handler.
+func New(env function.Env) function.Handler {
+	return WithRefChecker(env, revision.New(env, advance.New(env).Advance))
+}
+
+// WithRefChecker is New with another way to ask git.
+func WithRefChecker(env function.Env, refs RefChecker) function.Handler {
+	return handler{env, advance.New(env), refs, &function.Turns{}}.handle
+}
+
+func (h handler) handle(ctx context.Context, e event.Event) error {
+	if e.Type() != function.TypePing {
+		return nil
+	}
+	var ping function.Ping
+	_ = e.DataAs(&ping) // A ping without readable data is a tick.
+	if ping.Sweep {
+		return h.turns.Take("sweep", func() error {
+			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.unrecordedRuns(ctx), h.claims(ctx))
+		})
+	}
+	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
+	return h.turns.Take("tick", func() error {
+		return errors.Join(h.step.ReclaimSlots(ctx), h.rollouts(ctx), h.workspaces(ctx, func(ws *api.Workspace) bool {
+			interval, _ := advance.PollInterval(ws)
+			return interval > 0 && cadence.Crossed(interval, tick, now)
+		}))
+	})
+}
+
+// workspaces advances every Workspace that is not at rest, then checks the refs of those that checkRef picks.
+func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) bool) error {
+	shared := kube.NewMemo(h.env.Client)
+	var picked []*api.Workspace
+	var failure error
+	err := kube.EachWorkspacePage(ctx, h.env.Client, kube.Query{}, func(page []api.Workspace) error {
+		var unqueued []api.Workspace
+		for _, ws := range page {
+			ws.ManagedFields = nil
+			if ws.Spec.Source.RepoURL != "" && checkRef(&ws) {
+				picked = append(picked, &ws)
+			}
+			// Those that have waited for a slot longest get it first, which is ReclaimSlots's work.
+			if ws.Labels[api.LabelQueued] == "" || ws.Status.ObservedGeneration != ws.Generation {
+				unqueued = append(unqueued, ws)
+			}
+		}
+		if err := h.step.AdvanceAll(ctx, shared, unqueued); err != nil {
+			failure = err
+		}
+		return nil
+	})
+	return errors.Join(err, failure, h.refs.Check(ctx, picked))
+}
+
+func (h handler) variableSets(ctx context.Context) error {
+	var sets api.VariableSetList
+	if err := h.env.Client.List(ctx, kube.Query{}, &sets); err != nil {
+		return err
+	}
+	return function.ForEach(sets.Items, func(set *api.VariableSet) error {
+		if managed, err := advance.Manages(ctx, h.env, set.Namespace); !managed {
+			return err
+		}
+		return variables.Refresh(ctx, h.env.Client, set.Namespace, set.Name)
+	})
+}
+
+func (h handler) grant(ctx context.Context, obj kube.Object) error {
+	managed, err := advance.Manages(ctx, h.env, obj.GetNamespace())
+	if err != nil {
+		return err
+	}
+	return grants.Reconcile(ctx, h.env.Client, obj.GetNamespace(), obj.GetName(), managed)
+}
+
+func (h handler) rollouts(ctx context.Context) error {
+	var rollouts api.RolloutList
+	if err := h.env.Client.List(ctx, kube.Query{}, &rollouts); err != nil {
+		return err
+	}
+	return function.ForEach(rollouts.Items, func(rollout *api.Rollout) error { return h.grant(ctx, rollout) })
+}
+
+// projects passes over a settled Project without a Rollout, whose members grant themselves.
+func (h handler) projects(ctx context.Context) error {
+	var projects api.ProjectList
+	if err := h.env.Client.List(ctx, kube.Query{}, &projects); err != nil {
+		return err
+	}
+	return errors.Join(h.rollouts(ctx), function.ForEach(projects.Items, func(project *api.Project) error {
+		if project.DeletionTimestamp == nil && project.Status.ObservedGeneration == project.Generation && project.Status.Reason == api.ReasonDefaultParallel {
+			return nil
+		}
+		return h.grant(ctx, project)
+	}))
+}
+
+// unrecordedRuns finds a run whose function crashed between ending it and copying the outcome to its Run.
+func (h handler) unrecordedRuns(ctx context.Context) error {
+	var runs api.RunList
+	if err := h.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
+		return err
+	}
+	return function.ForEach(runs.Items, func(run *api.Run) error { return h.step.Advance(ctx, run.Namespace, run.Spec.Workspace) })
+}
+
+func (h handler) claims(ctx context.Context) error {
+	var sources api.ClaimSourceList
+	if err := h.env.Client.List(ctx, kube.Query{}, &sources); err != nil {
+		return err
+	}
+	syncer := claimsync.New(h.env)
+	return function.ForEach(sources.Items, func(source *api.ClaimSource) error { return syncer.Sync(ctx, source.Namespace, source.Name) })
+}
