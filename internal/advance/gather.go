@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
@@ -91,12 +91,11 @@ func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
 
 func gatherDesire(ctx context.Context, reader kube.Reader, f *facts) error {
 	wanted := &desire{}
-	var group errgroup.Group
-	group.Go(func() (err error) {
+	readRollout := func() (err error) {
 		wanted.rollout, err = kube.Find[api.Rollout](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name)
 		return err
-	})
-	group.Go(func() (err error) {
+	}
+	readInputs := func() (err error) {
 		if wanted.project, err = kube.Find[api.Project](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name); err != nil {
 			return err
 		}
@@ -106,9 +105,9 @@ func gatherDesire(ctx context.Context, reader kube.Reader, f *facts) error {
 			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
 		}
 		return err
-	})
+	}
 	f.desire = wanted
-	return group.Wait()
+	return function.ForEach(ctx, []func() error{readRollout, readInputs}, func(read *func() error) error { return (*read)() })
 }
 
 // deliberate decides, gathering more facts for as long as the decision asks for them.

@@ -28,7 +28,7 @@ func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
 // AdvanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
 // reads that they share, so one that is at rest costs no request of its own. One failure does not stop the others.
 func (s *Stepper) AdvanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
-	return function.ForEach(workspaces, func(ws *api.Workspace) error {
+	return function.ForEach(ctx, workspaces, func(ws *api.Workspace) error {
 		if s.atRest(ctx, shared, ws) {
 			return nil
 		}

@@ -46,7 +46,7 @@ func Reconcile(ctx context.Context, client kube.Client, namespace, name string, 
 			progress, granted = rollout.Progress(order, members)
 		}
 
-		if err := function.ForEach(members, func(member *api.Workspace) error {
+		if err := function.ForEach(ctx, members, func(member *api.Workspace) error {
 			return kube.IgnoreNotFound(kube.EditMetadata(ctx, client, member, func(meta *metav1.ObjectMeta) {
 				kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed, kube.Flag(active && (order == nil || granted[member.Name])))
 				kube.SetOrDelete(meta.Labels, api.LabelInRollout, kube.Flag(order != nil))

@@ -79,7 +79,7 @@ func (h handler) update(ctx context.Context, namespace string, sets []string) er
 }
 
 func (h handler) refresh(ctx context.Context, namespace string, sets []string) error {
-	return function.ForEach(sets, func(set *string) error {
+	return function.ForEach(ctx, sets, func(set *string) error {
 		return h.turns.Take("refresh/"+namespace+"/"+*set, func() error { return variables.Refresh(ctx, h.env.Client, namespace, *set) })
 	})
 }
