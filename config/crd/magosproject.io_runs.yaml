@@ -708,7 +708,7 @@ spec:
                       type: string
                     sensitive:
                       description: Sensitive is true when the module marks the output
-                        so.
+                        so, or it holds a secret that the run was given.
                       type: boolean
                   required:
                   - digest

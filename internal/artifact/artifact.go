@@ -40,8 +40,8 @@ func (k Kind) holdsSecrets() bool {
 	return k == SavedPlan || k == RescuedState
 }
 
-// pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
-func pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error) {
+// Pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
+func Pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error) {
 	if len(content) > MaxContent {
 		return nil, nil, fmt.Errorf("it is %d MiB, and the limit is %d MiB", len(content)>>20, MaxContent>>20)
 	}
@@ -58,7 +58,8 @@ func pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error
 	return &api.Artifact{Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(packed.Len()), Digest: sum}, packed.Bytes(), nil
 }
 
-func unpack(ref *api.Artifact, packed []byte) ([]byte, error) {
+// Unpack returns the content of bytes that are what ref describes.
+func Unpack(ref *api.Artifact, packed []byte) ([]byte, error) {
 	if int64(len(packed)) != ref.Size {
 		return nil, fmt.Errorf("%s is %w: it has %d bytes, not %d", ref.Name, ErrDamaged, len(packed), ref.Size)
 	}

@@ -36,7 +36,7 @@ func ChunkName(ref *api.Artifact, index int) string {
 
 // Put stores content in the Run's namespace. It goes when the Run does, unless it is rescued state.
 func Put(ctx context.Context, client kube.Client, run *api.Run, kind Kind, content []byte) (*api.Artifact, error) {
-	ref, packed, err := pack(run, kind, content)
+	ref, packed, err := Pack(run, kind, content)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +106,9 @@ func join(ref *api.Artifact, readChunk func(index int) ([]byte, error)) ([]byte,
 	if ref == nil {
 		return nil, fmt.Errorf("the artifact is %w: none was recorded", ErrDamaged)
 	}
+	if ref.Store == api.StoreS3 {
+		return nil, fmt.Errorf("%s is in a bucket, which only runners read", ref.Name)
+	}
 	var packed []byte
 	for index := range int(ref.Chunks) {
 		part, err := readChunk(index)
@@ -117,10 +120,10 @@ func join(ref *api.Artifact, readChunk func(index int) ([]byte, error)) ([]byte,
 		}
 		packed = append(packed, part...)
 	}
-	return unpack(ref, packed)
+	return Unpack(ref, packed)
 }
 
-// Delete removes an artifact's chunks. It does nothing for a nil artifact or one that is already gone.
+// Delete removes an artifact's chunks. It does nothing for a nil artifact, one that is gone, or one in a bucket.
 func Delete(ctx context.Context, client kube.Client, namespace string, ref *api.Artifact) error {
 	if ref == nil {
 		return nil

@@ -44,10 +44,12 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	root.AddCommand(
+		newDemoCommand(),
 		newLocalCommand(),
 		newServeCommand(),
 		newRenderCommand(),
 		newRunnerCommand(),
+		newToolsCommand(),
 		newVersionCommand(),
 	)
 	return root

@@ -29,6 +29,7 @@ const (
 	EnvRepositoryDir  = "MAGOS_REPOSITORY_DIR"
 	EnvReferencesDir  = "MAGOS_REFERENCES_DIR"
 	EnvSavedPlanDir   = "MAGOS_SAVED_PLAN_DIR"
+	EnvBucketDir      = "MAGOS_BUCKET_DIR"
 	EnvRestoreDir     = "MAGOS_RESTORE_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"

@@ -84,7 +84,7 @@ var keepRunning = map[string]string{
 }
 
 func podSpec(run *api.Run, jobType string, overrides *api.PodOverrides, options Options) (corev1.PodSpec, error) {
-	mounts, err := podMounts(run, jobType, overrides, options.Settings)
+	mounts, err := podMounts(run, jobType, overrides)
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}

@@ -11,9 +11,11 @@ import (
 
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/settings"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
+
+// BucketSecret names the Secret with which a namespace keeps its saved plans in an S3-compatible bucket.
+const BucketSecret = "magos-artifacts"
 
 const (
 	volumePrefix = "magos-"
@@ -28,7 +30,7 @@ type mountSet struct {
 	paths   map[string]string
 }
 
-func podMounts(run *api.Run, jobType string, overrides *api.PodOverrides, _ settings.Settings) (*mountSet, error) {
+func podMounts(run *api.Run, jobType string, overrides *api.PodOverrides) (*mountSet, error) {
 	set := &mountSet{paths: map[string]string{EnvRepositoryDir: "", EnvReferencesDir: "", EnvSavedPlanDir: "", EnvRestoreDir: ""}}
 	applying := jobType != names.JobPlan
 
@@ -36,6 +38,7 @@ func podMounts(run *api.Run, jobType string, overrides *api.PodOverrides, _ sett
 	if name := run.Spec.RepositorySecret; name != "" {
 		set.add(EnvRepositoryDir, "repository", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &applying}})
 	}
+	set.add(EnvBucketDir, "bucket", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: BucketSecret, Optional: new(true)}})
 	set.project(EnvReferencesDir, "references", referenceProjection(run.Spec.References, applying))
 	if applying && run.Status.SavedPlan != nil {
 		set.project(EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
@@ -19,7 +18,7 @@ import (
 const lastLookTimeout = 5 * time.Minute
 
 func (r *runner) apply(ctx context.Context) error {
-	saved, err := r.openSavedPlan()
+	saved, err := r.openSavedPlan(ctx)
 	if err != nil {
 		return fmt.Errorf("the saved plan cannot be used, and nothing was applied: %w", err)
 	}
@@ -52,10 +51,11 @@ func (r *runner) apply(ctx context.Context) error {
 		return err
 	}
 	failure := r.noteLock(work.engine.apply(ctx, r.path(planFile)))
+	defer r.discardPlan(context.WithoutCancel(ctx))
 	return r.settle(context.WithoutCancel(ctx), work, failure)
 }
 
-func (r *runner) openSavedPlan() (*savedplan.Saved, error) {
+func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
 	ref, summary := r.run.Status.SavedPlan, r.run.Status.Summary
 	switch {
 	case ref == nil || summary == nil:
@@ -65,7 +65,7 @@ func (r *runner) openSavedPlan() (*savedplan.Saved, error) {
 	case summary.Needs().Level() > r.run.Spec.Policy.Level():
 		return nil, fmt.Errorf("it has %s, which the policy %s does not allow", summary, r.run.Spec.Policy)
 	}
-	packed, err := r.readArtifact(runjob.EnvSavedPlanDir, ref)
+	packed, err := r.loadPlan(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -77,11 +77,6 @@ func (r *runner) openSavedPlan() (*savedplan.Saved, error) {
 		r.secrets.Add(string(secret))
 	}
 	return saved, os.WriteFile(r.path(planFile), saved.Plan, 0o600)
-}
-
-// readArtifact reads what the kubelet has mounted at the folder that variable names.
-func (r *runner) readArtifact(variable string, ref *api.Artifact) ([]byte, error) {
-	return artifact.ReadMounted(os.Getenv(variable), ref)
 }
 
 func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error {

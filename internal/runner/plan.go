@@ -169,7 +169,7 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 	}
 	packed, err := savedplan.Pack(manifest, plan, r.treePath(), work.baseline)
 	if err == nil {
-		r.run.Status.SavedPlan, err = artifact.Put(ctx, r.client, r.run, artifact.SavedPlan, packed)
+		r.run.Status.SavedPlan, err = r.storePlan(ctx, packed)
 	}
 	if err != nil {
 		return fmt.Errorf("save the plan: %w", err)

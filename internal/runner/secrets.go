@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/magos-serverless/magos/internal/artifact/bucket"
 	"github.com/magos-serverless/magos/internal/gitrepo"
 	"github.com/magos-serverless/magos/internal/runjob"
 )
@@ -40,6 +41,12 @@ func (r *runner) secretValues() ([]string, error) {
 		return nil, err
 	}
 	values = append(values, string(repository[gitrepo.KeyPassword]), string(repository[gitrepo.KeySSHPrivateKey]))
+
+	bucketSettings, err := readMount(os.Getenv(runjob.EnvBucketDir))
+	if err != nil {
+		return nil, err
+	}
+	values = append(values, string(bucketSettings[bucket.KeySecretAccessKey]))
 
 	references, err := readMount(os.Getenv(runjob.EnvReferencesDir))
 	if err != nil {

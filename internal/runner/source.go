@@ -1,22 +1,20 @@
 package runner
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/magos-serverless/magos/internal/gitrepo"
 	"github.com/magos-serverless/magos/internal/runjob"
-	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 )
 
 // source is a fresh working copy.
@@ -100,6 +98,8 @@ var (
 	localAddress = regexp.MustCompile(`^(\.\.?(/|$)|/|file:)`)
 	// versionedAddress is a registry's address, which has no place of its own for a version.
 	versionedAddress = regexp.MustCompile(`^([^:?]+(?::[0-9]+/[^:?]+)?)\?version=(.+)$`)
+	// installedAt finds the downloaded package, and the module's folder in it.
+	installedAt = regexp.MustCompile(`(?m)^- source in (\.terraform/modules/source)(/.*)?$`)
 )
 
 // downloadModule has the engine download a module as the only call of an otherwise empty one. Unlike init
@@ -123,26 +123,13 @@ func (r *runner) downloadModule(ctx context.Context, tools *toolchain, address s
 	if err != nil {
 		return "", err
 	}
-	// The engine may object to what only a root module can hold, such as import blocks. By then it has the files.
-	failure := engine.run(nil, func() error { return engine.tf.Get(ctx) })
-	packageDir := filepath.Join(rootmodule.DataDir, "modules", "source")
-	installed, found := installedDir(callerDir, "source")
-	if !found || ctx.Err() != nil {
+	// The engine may object to the call, which gives no variables. By then it has the files, and has said where.
+	var progress bytes.Buffer
+	failure := engine.run(&progress, func() error { return engine.tf.Get(ctx) })
+	installed := installedAt.FindStringSubmatch(progress.String())
+	if installed == nil || ctx.Err() != nil {
 		return "", cmp.Or(failure, errors.New("the engine did not download source.module"))
 	}
-	return strings.TrimPrefix(installed, packageDir), os.Rename(filepath.Join(callerDir, packageDir), r.treePath())
-}
-
-func installedDir(callerDir, key string) (string, bool) {
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	text, err := os.ReadFile(filepath.Join(callerDir, rootmodule.DataDir, "modules", "modules.json"))
-	if err != nil || json.Unmarshal(text, &manifest) != nil {
-		return "", false
-	}
-	for _, module := range manifest.Modules {
-		if module.Key == key {
-			return module.Dir, true
-		}
-	}
-	return "", false
+	r.log.Printf("Downloaded source.module")
+	return installed[2], os.Rename(filepath.Join(callerDir, installed[1]), r.treePath())
 }

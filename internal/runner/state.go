@@ -109,7 +109,7 @@ func compareStates(expected, found *api.StateInfo) error {
 }
 
 func (r *runner) restoreState(ctx context.Context, engine *driver) error {
-	rescued, err := r.readArtifact(runjob.EnvRestoreDir, r.run.Spec.Restore)
+	rescued, err := artifact.ReadMounted(os.Getenv(runjob.EnvRestoreDir), r.run.Spec.Restore)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -61,20 +62,33 @@ func (r *runner) prepareEnvironment() error {
 	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool { return variable.Name == "HOME" }) {
 		problems = append(problems, os.MkdirAll(r.path("home"), 0o700), os.Setenv("HOME", r.path("home")))
 	}
-	if mirror := os.Getenv(runjob.EnvProviderMirror); mirror != "" && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
-		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), cliConfig(mirror), 0o600), os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
+	if config := cliConfig(os.Getenv(runjob.EnvToolDir), os.Getenv(runjob.EnvProviderMirror)); config != nil && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
+		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), config, 0o600), os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
 	}
 	return errors.Join(problems...)
 }
 
-// cliConfig installs providers from the mirror, and from nowhere else.
-func cliConfig(mirror string) []byte {
+// cliConfig takes providers from the tool folder when it has them, and otherwise from the mirror or, with none, from
+// their registries. The engine checks each against the lock file. It returns nil when the engine's defaults will do.
+func cliConfig(toolDir, mirror string) []byte {
 	file := hclwrite.NewEmptyFile()
 	methods := file.Body().AppendNewBlock("provider_installation", nil).Body()
-	if strings.Contains(mirror, "://") {
+	addFolder := func(path string) {
+		methods.AppendNewBlock("filesystem_mirror", nil).Body().SetAttributeValue("path", cty.StringVal(path))
+	}
+	providers := filepath.Join(toolDir, "providers")
+	if _, err := os.Stat(providers); toolDir != "" && err == nil {
+		addFolder(providers)
+	} else if mirror == "" {
+		return nil
+	}
+	switch {
+	case mirror == "":
+		methods.AppendNewBlock("direct", nil)
+	case strings.Contains(mirror, "://"):
 		methods.AppendNewBlock("network_mirror", nil).Body().SetAttributeValue("url", cty.StringVal(strings.TrimSuffix(mirror, "/")+"/"))
-	} else {
-		methods.AppendNewBlock("filesystem_mirror", nil).Body().SetAttributeValue("path", cty.StringVal(mirror))
+	default:
+		addFolder(mirror)
 	}
 	return file.Bytes()
 }

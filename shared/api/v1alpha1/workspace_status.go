@@ -309,7 +309,7 @@ type Output struct {
 	// JSON is true when the Secret holds the value as JSON, and false when it is a string stored as it is.
 	// +optional
 	JSON bool `json:"json,omitempty"`
-	// Sensitive is true when the module marks the output so.
+	// Sensitive is true when the module marks the output so, or it holds a secret that the run was given.
 	// +optional
 	Sensitive bool `json:"sensitive,omitempty"`
 	// Digest changes when the value does. It is keyed with a value kept in the state, so it cannot be guessed from.

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/engine"
+	"github.com/magos-serverless/magos/internal/settings"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+func newToolsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "tools DIR ENGINE@VERSION...",
+		Short: "Fill a tool folder with engines, so that runners need not download them",
+		Long: `Puts each engine, for this machine's platform, in DIR/<engine>/<version>/. One on PATH with that version is copied.
+Any other is downloaded, from MAGOS_TERRAFORM_MIRROR_URL or MAGOS_OPENTOFU_MIRROR_URL if set, and its signature checked.
+Add providers with "tofu providers mirror DIR/providers", run in each root module.`,
+		Example: "  magos tools ./tools opentofu@1.11.5 terraform@1.15.5",
+		Args:    cobra.MinimumNArgs(2),
+		RunE: func(command *cobra.Command, args []string) error {
+			for _, wanted := range args[1:] {
+				path, err := installEngine(command.Context(), args[0], wanted)
+				if err != nil {
+					return err
+				}
+				if _, err := fmt.Fprintln(command.OutOrStdout(), path); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func installEngine(ctx context.Context, dir, wanted string) (string, error) {
+	name, version, found := strings.Cut(wanted, "@")
+	if !found || name == "" {
+		return "", fmt.Errorf("cannot read %q: write ENGINE@VERSION, such as opentofu@1.11.5", wanted)
+	}
+	version, versionErr := engine.ExactVersion(version)
+	dir, dirErr := filepath.Abs(dir)
+	install, err := settings.FromEnvironment()
+	if err := errors.Join(versionErr, dirErr, err); err != nil {
+		return "", err
+	}
+	request := engine.Request{Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir, MirrorURL: install.TerraformMirrorURL}
+	if request.Engine == api.EngineOpenTofu {
+		request.MirrorURL = install.OpentofuMirrorURL
+	}
+	located, err := engine.Locate(ctx, request)
+	target := filepath.Join(dir, name, version, engine.Program(request.Engine))
+	if err != nil || located == target {
+		return located, err
+	}
+	program, err := os.ReadFile(located)
+	if err != nil {
+		return "", err
+	}
+	return target, errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.WriteFile(target, program, 0o755))
+}
