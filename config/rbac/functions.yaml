@@ -103,3 +103,22 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-we
 subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-webhook}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+# To tell a push that matches nothing from one that is for a ClaimSource.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-gitpush
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [claimsources]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-gitpush
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-gitpush}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
