@@ -12,6 +12,7 @@ import (
 const (
 	KubernetesVersion = "1.34.3"
 	TofuVersion       = "1.11.5"
+	TerraformVersion  = "1.15.5"
 )
 
 // Program is something to run, and the ways to get it.

@@ -18,7 +18,7 @@ import (
 // Versions of the engines in ToolDir.
 const (
 	TofuVersion      = tools.TofuVersion
-	TerraformVersion = "1.15.5"
+	TerraformVersion = tools.TerraformVersion
 )
 
 // Versions of the providers in ProviderMirror.

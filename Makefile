@@ -1,0 +1,38 @@
+# Needs Go, git and make. The tests and the linter get their programs through micromamba, mamba or conda.
+export CGO_ENABLED := 0
+
+CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
+CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
+
+.PHONY: build bin/magos run demo test lint generate
+
+build: bin/magos
+	go build -o bin/functions/ ./functions/...
+
+bin/magos:
+	go build -o $@ ./cmd/magos
+
+# Runs the demo and stays up. Its data is in .local, and survives a restart.
+run: bin/magos
+	exec bin/magos demo --dir .local --stay
+
+demo: bin/magos
+	exec bin/magos demo
+
+# The tests run programs that go's test cache cannot see, hence -count=1.
+test:
+	go test -count=1 -timeout=20m ./...
+
+lint: $(GOLANGCI_LINT_PREFIX)/bin/golangci-lint
+	$< run
+
+$(GOLANGCI_LINT_PREFIX)/bin/golangci-lint:
+	$(CONDA) create --yes --quiet --prefix $(GOLANGCI_LINT_PREFIX) --override-channels --channel conda-forge golangci-lint==$(GOLANGCI_LINT_VERSION)
+
+generate:
+	$(CONTROLLER_GEN) object crd paths=./shared/api/... output:crd:dir=config/crd
+	go run ./deploy/generate
+
+include deploy/release.mk

@@ -1,0 +1,112 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/engine"
+	"github.com/magos-serverless/magos/internal/local"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/internal/tools"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+func newLocalCommand() *cobra.Command {
+	var dir string
+	command := &cobra.Command{
+		Use:   "local",
+		Short: "Run Kubernetes and the functions on this machine, without root or containers",
+		Long: `Run Kubernetes and the functions on this machine, without root or containers, until SIGINT or SIGTERM.
+
+Everything listens on loopback. When it is ready, DIR/local.json names the kubeconfig and the webhook URL.
+Runs are ordinary processes with your rights, so apply only code that you trust.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx, stop := untilSignal(command)
+			defer stop()
+			if err := telemetry.Start(ctx, "local"); err != nil {
+				return err
+			}
+			out := command.OutOrStdout()
+			return withLocalMode(ctx, out, dir, func(cluster *local.Cluster) error {
+				_, _ = fmt.Fprintf(out, "Ready. Ctrl-C stops it.\n  kubeconfig  %s\n  kubectl     %s\n  webhooks    %s/hooks/<namespace>\n",
+					cluster.Kubeconfig, cluster.Kubectl, cluster.WebhookURL)
+				return cluster.Wait(ctx)
+			})
+		},
+	}
+	command.Flags().StringVar(&dir, "dir", ".magos", "`DIR` that keeps the cluster's data across restarts")
+	return command
+}
+
+// withLocalMode starts local mode, calls use and stops it again. A signal while it starts is no failure.
+func withLocalMode(ctx context.Context, out io.Writer, dir string, use func(*local.Cluster) error) error {
+	cluster, err := startLocalMode(ctx, out, dir)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
+	err = use(cluster)
+	_, _ = fmt.Fprintln(out, "Stopping. A running engine first saves its state; a second Ctrl-C does not wait for that.")
+	cluster.Stop()
+	telemetry.Flush(context.WithoutCancel(ctx))
+	return err
+}
+
+func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Cluster, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	functions, err := functionOptions()
+	if err != nil {
+		return nil, err
+	}
+	functions.Settings.LocalRepositories = true
+	if functions.Settings.ToolDir == "" {
+		functions.Settings.ToolDir, err = toolDirWithTofu(ctx, out, dir, functions.Settings.OpentofuMirrorURL)
+	} else {
+		functions.Settings.ToolDir, err = filepath.Abs(functions.Settings.ToolDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return local.Start(ctx, local.Options{
+		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{runjob.Command: {self, "runner"}},
+	})
+}
+
+// toolDirWithTofu gives runs what the runner image would: a tool folder with one OpenTofu in it.
+func toolDirWithTofu(ctx context.Context, out io.Writer, dir, mirrorURL string) (string, error) {
+	tofu := tools.Tofu
+	tofu.Download = func(ctx context.Context, _ io.Writer, target string) error {
+		path, err := engine.Locate(ctx, engine.Request{
+			Engine: api.EngineOpenTofu, Version: tofu.Version, MirrorURL: mirrorURL, DownloadDir: filepath.Dir(target),
+		})
+		if err != nil {
+			return err
+		}
+		return tools.Link(path, target)
+	}
+	paths, err := tools.Ensure(ctx, out, tofu)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", fmt.Errorf("create the data folder: %w", err)
+	}
+	toolDir, err := filepath.Abs(filepath.Join(dir, "engines"))
+	if err != nil {
+		return "", err
+	}
+	link := filepath.Join(toolDir, string(api.EngineOpenTofu), tools.TofuVersion, engine.Program(api.EngineOpenTofu))
+	return toolDir, tools.Link(paths[tools.Tofu.Name], link)
+}

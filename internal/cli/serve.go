@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/rest"
+
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/serve"
+	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/internal/telemetry"
+)
+
+func newServeCommand() *cobra.Command {
+	var kubeconfig, address string
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run every function in one process, for a cluster without Knative",
+		Long: `Run every function in one process, for a cluster without Knative. Several replicas may run at once.
+
+Settings come from MAGOS_* variables. Outgoing CloudEvents go to $K_SINK, when that is set.
+GET /healthz on the webhook address answers 200 once the watches are open.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx, stop := untilSignal(command)
+			defer stop()
+			return runServe(ctx, kubeconfig, address)
+		},
+	}
+	command.Flags().StringVar(&kubeconfig, "kubeconfig", "", "kubeconfig `FILE` (default $KUBECONFIG, ~/.kube/config or the pod's account)")
+	command.Flags().StringVar(&address, "webhook-addr", "127.0.0.1:8080", "`HOST:PORT` to take webhooks on")
+	return command
+}
+
+func runServe(ctx context.Context, kubeconfig, address string) error {
+	if err := telemetry.Start(ctx, "serve"); err != nil {
+		return err
+	}
+	defer telemetry.Flush(context.WithoutCancel(ctx))
+	options, err := functionOptions()
+	if err != nil {
+		return err
+	}
+	config, err := kube.LoadConfig(kubeconfig)
+	if err != nil {
+		return err
+	}
+	options.Credentials = func(string) (*rest.Config, error) { return config, nil }
+	server, err := serve.New(options)
+	if err != nil {
+		return err
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return fmt.Errorf("--webhook-addr: %w", err)
+	}
+	slog.InfoContext(ctx, "listening", "address", listener.Addr().String())
+	return server.Run(ctx, listener)
+}
+
+// functionOptions reads what serve and local mode both take from the environment.
+func functionOptions() (options serve.Options, err error) {
+	if sink := os.Getenv("K_SINK"); sink != "" {
+		options.Sink = function.SendTo(sink)
+	}
+	options.Settings, err = settings.FromEnvironment()
+	return options, err
+}

@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: Secret
+metadata: {name: app-password, namespace: demo}
+stringData:
+  password: "{{ .Password }}"
