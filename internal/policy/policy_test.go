@@ -2,6 +2,7 @@ package policy_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -122,4 +123,16 @@ func TestAnUnreadablePlanBlocks(t *testing.T) {
 		require.Len(t, violations, 1)
 		require.Equal(t, api.ActionError, violations[0].Action)
 	}
+}
+
+func TestTheManualsExample(t *testing.T) {
+	page, err := os.ReadFile("../../docs/policies.md")
+	require.NoError(t, err)
+	_, spec, _ := strings.Cut(string(page), "\nspec:\n")
+	spec, _, _ = strings.Cut(spec, "```")
+	policies := []api.Policy{newPolicy(t, "p", spec)}
+
+	require.Empty(t, policy.Evaluate(t.Context(), policies, []byte(`{}`)))
+	require.Equal(t, []api.PolicyViolation{{Policy: "p", Action: api.ActionDeny, Message: "this plan would delete db.a"}}, policy.Evaluate(t.Context(), policies,
+		[]byte(`{"resource_changes":[{"address":"db.a","type":"aws_db_instance","change":{"actions":["delete","create"]}}]}`)))
 }
