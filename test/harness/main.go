@@ -9,6 +9,8 @@ import (
 	"io"
 	"log/slog"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"testing"
@@ -66,7 +68,10 @@ func run(m *testing.M, options Options) (code int, err error) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	if shared.settings, err = testSettings(options); err != nil {
+	// With an empty mirror, an engine that is not installed fails without a request leaving the machine.
+	emptyMirror := httptest.NewServer(http.NotFoundHandler())
+	defer emptyMirror.Close()
+	if shared.settings, err = testSettings(options, emptyMirror.URL); err != nil {
 		return 1, err
 	}
 	setup := local.Options{Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests}
@@ -89,7 +94,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 	return m.Run(), nil
 }
 
-func testSettings(options Options) (s settings.Settings, err error) {
+func testSettings(options Options, engineMirror string) (s settings.Settings, err error) {
 	if s, err = settings.FromEnvironment(); err != nil {
 		return s, err
 	}
@@ -100,8 +105,7 @@ func testSettings(options Options) (s settings.Settings, err error) {
 		return s, err
 	}
 	s.DriftInterval, s.LocalRepositories = time.Hour, true
-	// Nothing listens here, so a version that is not installed fails without a request leaving the machine.
-	s.TerraformMirrorURL, s.OpentofuMirrorURL = "http://127.0.0.1:1/terraform", "http://127.0.0.1:1/opentofu"
+	s.TerraformMirrorURL, s.OpentofuMirrorURL = engineMirror, engineMirror
 	if options.Settings != nil {
 		options.Settings(&s)
 	}
