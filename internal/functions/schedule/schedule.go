@@ -93,7 +93,7 @@ func (h handler) variableSets(ctx context.Context) error {
 	if err := h.env.Client.List(ctx, kube.Query{}, &sets); err != nil {
 		return err
 	}
-	return function.ForEach(sets.Items, func(set *api.VariableSet) error {
+	return function.ForEach(ctx, sets.Items, func(set *api.VariableSet) error {
 		if managed, err := advance.Manages(ctx, h.env, set.Namespace); !managed {
 			return err
 		}
@@ -114,7 +114,7 @@ func (h handler) rollouts(ctx context.Context) error {
 	if err := h.env.Client.List(ctx, kube.Query{}, &rollouts); err != nil {
 		return err
 	}
-	return function.ForEach(rollouts.Items, func(rollout *api.Rollout) error { return h.grant(ctx, rollout) })
+	return function.ForEach(ctx, rollouts.Items, func(rollout *api.Rollout) error { return h.grant(ctx, rollout) })
 }
 
 // projects passes over a settled Project without a Rollout, whose members grant themselves.
@@ -123,7 +123,7 @@ func (h handler) projects(ctx context.Context) error {
 	if err := h.env.Client.List(ctx, kube.Query{}, &projects); err != nil {
 		return err
 	}
-	return errors.Join(h.rollouts(ctx), function.ForEach(projects.Items, func(project *api.Project) error {
+	return errors.Join(h.rollouts(ctx), function.ForEach(ctx, projects.Items, func(project *api.Project) error {
 		if project.DeletionTimestamp == nil && project.Status.ObservedGeneration == project.Generation && project.Status.Reason == api.ReasonDefaultParallel {
 			return nil
 		}
@@ -137,7 +137,7 @@ func (h handler) unrecordedRuns(ctx context.Context) error {
 	if err := h.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
 		return err
 	}
-	return function.ForEach(runs.Items, func(run *api.Run) error { return h.step.Advance(ctx, run.Namespace, run.Spec.Workspace) })
+	return function.ForEach(ctx, runs.Items, func(run *api.Run) error { return h.step.Advance(ctx, run.Namespace, run.Spec.Workspace) })
 }
 
 func (h handler) claims(ctx context.Context) error {
@@ -146,5 +146,5 @@ func (h handler) claims(ctx context.Context) error {
 		return err
 	}
 	syncer := claimsync.New(h.env)
-	return function.ForEach(sources.Items, func(source *api.ClaimSource) error { return syncer.Sync(ctx, source.Namespace, source.Name) })
+	return function.ForEach(ctx, sources.Items, func(source *api.ClaimSource) error { return syncer.Sync(ctx, source.Namespace, source.Name) })
 }
