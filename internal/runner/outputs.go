@@ -31,7 +31,7 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 			r.warn("the output %q is not published, because a Secret's key may hold only ASCII letters, digits, - and _", name)
 			continue
 		}
-		output, value, err := describeOutput(name, current)
+		output, value, err := describeOutput(name, current.Outputs[name], current.Lineage)
 		if err != nil {
 			return err
 		}
@@ -50,15 +50,15 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 }
 
 // describeOutput returns a string as it is and any other value as JSON.
-func describeOutput(name string, current *state) (api.Output, []byte, error) {
+func describeOutput(name string, stored stateOutput, lineage string) (api.Output, []byte, error) {
 	var compact bytes.Buffer
-	if err := json.Compact(&compact, current.Outputs[name].Value); err != nil {
+	if err := json.Compact(&compact, stored.Value); err != nil {
 		return api.Output{}, nil, fmt.Errorf("the state holds no value for the output %s", name)
 	}
 	value := compact.Bytes()
-	digest := hmac.New(sha256.New, []byte(current.Lineage))
+	digest := hmac.New(sha256.New, []byte(lineage))
 	digest.Write(append([]byte(name+"="), value...))
-	output := api.Output{Name: name, JSON: value[0] != '"', Sensitive: current.Outputs[name].Sensitive, Digest: hex.EncodeToString(digest.Sum(nil)[:16])}
+	output := api.Output{Name: name, JSON: value[0] != '"', Sensitive: stored.Sensitive, Digest: hex.EncodeToString(digest.Sum(nil)[:16])}
 	if output.JSON {
 		return output, value, nil
 	}

@@ -28,15 +28,17 @@ const (
 
 // state is the part of a state file that the runner reads.
 type state struct {
-	Lineage string
-	Outputs map[string]struct {
-		Value     json.RawMessage
-		Sensitive bool
-	}
+	Lineage   string
+	Outputs   map[string]stateOutput
 	Resources []struct {
 		Mode      string
 		Instances []struct{}
 	}
+}
+
+type stateOutput struct {
+	Value     json.RawMessage
+	Sensitive bool
 }
 
 func (s *state) info() *api.StateInfo {

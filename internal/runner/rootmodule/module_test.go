@@ -1,0 +1,130 @@
+package rootmodule_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const resource = `resource "a" "b" {}`
+
+// files maps paths to their text, or to "-> target" for a symbolic link.
+type files map[string]string
+
+// open makes a working copy whose root module is in app.
+func open(t *testing.T, engine api.Engine, content files) *rootmodule.Module {
+	tree := t.TempDir()
+	for name, text := range content {
+		path := filepath.Join(tree, name)
+		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
+			require.NoError(t, os.Symlink(target, path))
+		} else {
+			require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
+		}
+	}
+	module, err := rootmodule.Open(tree, "app", engine)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = module.Close() })
+	return module
+}
+
+func read(t *testing.T, module *rootmodule.Module, name string) string {
+	text, err := os.ReadFile(module.Path(name))
+	require.NoError(t, err)
+	return string(text)
+}
+
+func call(source string) string { return `module "m" { source = "` + source + `" }` }
+
+func TestSurvey(t *testing.T) {
+	for _, test := range []struct {
+		name       string
+		files      files
+		watchPaths []string
+		want       []string
+		wantError  string
+	}{
+		{name: "local modules are followed to any depth", want: []string{".gitmodules", "app", "lib/a", "lib/b"},
+			files: files{"app/main.tf": call("../lib/a"), "lib/a/main.tf.json": `{"module": {"m": {"source": "../b"}}}`, "lib/b/main.tf": call("../a")}},
+		{name: "a link adds its target", want: []string{".gitmodules", "app", "common/versions.tf"},
+			files: files{"app/versions.tf": "-> ../common/versions.tf", "common/versions.tf": resource}},
+		{name: "a linked module adds the link and its target", want: []string{".gitmodules", "app", "current", "v2/net"},
+			files: files{"app/main.tf": call("../current/net"), "current": "-> v2", "v2/net/main.tf": resource}},
+		{name: "watchPaths are added", watchPaths: []string{"scripts/", "app/x"}, want: []string{".gitmodules", "app", "scripts"}, files: files{"app/main.tf": resource}},
+		{name: "an expanded argument is not a path", want: []string{".gitmodules", "app"}, files: files{"app/main.tf": `locals { a = merge(var.b...) }`}},
+		{name: "watching the root watches everything", watchPaths: []string{"."}, files: files{"app/main.tf": resource}},
+		{name: "a file read from above is not followed", files: files{"app/main.tf": `locals { a = file("${path.module}/../a") }`}},
+		{name: "a path in a var file is not followed", files: files{"app/main.tf": resource, "app/a.auto.tfvars": `a = "../a"`}},
+		{name: "a computed module source is not followed", files: files{"app/main.tf": `module "m" { source = var.where }`}},
+		{name: "comments are no configuration", files: files{"app/main.tf": "# soon\n", "app/.hidden.tf": resource}, wantError: "holds no configuration"},
+		{name: "another engine's files are no configuration", files: files{"app/main.tofu": resource}, wantError: "holds no configuration"},
+		{name: "a module cannot be above the checkout", files: files{"app/main.tf": call("../../other")}, wantError: "is outside the source"},
+		{name: "a link cannot leave the checkout", files: files{"app/main.tf": resource, "app/data/up": "-> ../../.."}, wantError: `"app/data/up" leads outside the source`},
+		{name: "a broken link is not an absent file", files: files{"app/main.tf": "-> gone.tf", "app/other.tf": resource}, wantError: "is a broken link"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			survey, err := open(t, api.EngineTerraform, test.files).Survey()
+			if test.wantError != "" {
+				require.ErrorContains(t, err, test.wantError)
+				return
+			}
+			require.NoError(t, err)
+			assert.Equal(t, test.want, survey.Watched(&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}}))
+		})
+	}
+}
+
+func TestNothingIsWrittenOrReadOutsideTheWorkingCopy(t *testing.T) {
+	outside := t.TempDir()
+	module := open(t, api.EngineTerraform, files{"app/main.tf": resource, "out": "-> " + outside, "in": "-> app"})
+	for _, destination := range []string{"../../x", filepath.Join(outside, "x"), "../out/x"} {
+		require.Error(t, module.AddFiles([]api.File{{Destination: destination}}), destination)
+	}
+	assert.NoFileExists(t, filepath.Join(outside, "x"))
+	require.ErrorContains(t, module.ArrangeVarFiles("../x.tfvars", nil), "outside the source")
+	_, err := rootmodule.Open(module.Path(".."), "out", api.EngineTerraform)
+	require.ErrorContains(t, err, "leads outside the source")
+
+	require.NoError(t, module.RemoveEscapingLinks())
+	assert.NoFileExists(t, module.Path("../out"))
+	assert.FileExists(t, module.Path("../in/main.tf"))
+}
+
+func TestEachVariableIsLeftInTheStrongestVarFileOnly(t *testing.T) {
+	module := open(t, api.EngineTerraform, files{
+		"app/terraform.tfvars":   "set = (\n  1\n)\r\nown = 1 # kept\r\nfile = <<-EOT\n  a\n  EOT\nlast = 1",
+		"app/a.auto.tfvars.json": `{"set": 2, "big": 123456789012345678901234567890}`,
+		"app/b.auto.tfvars":      "-> ../prod.tfvars",
+		"prod.tfvars":            "set = 3\nfile = 3\n",
+	})
+	require.NoError(t, module.ArrangeVarFiles("./prod.tfvars", []string{"set"}))
+	assert.Equal(t, "\n\n\r\nown = 1 # kept\r\n\n\n\nlast = 1", read(t, module, "terraform.tfvars"))
+	assert.Equal(t, "{\n  \"big\": 123456789012345678901234567890\n}\n", read(t, module, "a.auto.tfvars.json"))
+	assert.Equal(t, "\n\n", read(t, module, "b.auto.tfvars"))
+	assert.Equal(t, "\nfile = 3\n", read(t, module, "magos-file-prod.auto.tfvars"))
+	assert.Equal(t, "set = 3\nfile = 3\n", read(t, module, "../prod.tfvars"))
+}
+
+func TestProviderBlocks(t *testing.T) {
+	t.Setenv("TOKEN", "${not-a-template}")
+	config := func(name, settings string) api.NamedProviderConfig {
+		return api.NamedProviderConfig{Name: name, Spec: api.ProviderConfigSpec{Type: "aws", Config: settings, Secrets: []api.ProviderSecret{{Name: "TOKEN"}}}}
+	}
+	module := open(t, api.EngineTerraform, files{"app/main.tf": resource})
+	main := config("main", `{"token": "${{ secrets.TOKEN }}", "tags": ["{{ tfStateKey }}"]}`)
+	require.NoError(t, module.AddProviders([]api.NamedProviderConfig{main, config("west", `{"alias": "west"}`)}, "key"))
+	assert.JSONEq(t, `{"provider": {"aws": {"token": "$${not-a-template}", "tags": ["key"]}}}`, read(t, module, "zz_magos_providers_override.tf.json"))
+	assert.JSONEq(t, `{"provider": {"aws": [{"alias": "west"}]}}`, read(t, module, "magos_providers.tf.json"))
+
+	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{main, main}, "key"), "give one of them an alias")
+	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `{"a": "${{ secrets.PATH }}"}`)}, "key"), "add PATH to its secrets")
+	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `region = "x"`)}, "key"), "is not a JSON object")
+}
