@@ -12,7 +12,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -33,10 +32,8 @@ const (
 )
 
 const (
-	parallelRepositories = 8
-	parallelFetches      = 2
-	parallelWorkspaces   = 16
-	maxAttempts          = 5
+	parallelFetches = 2
+	maxAttempts     = 5
 )
 
 // errMoved says that git must be asked again about a Workspace.
@@ -87,7 +84,7 @@ func (p *pass) run(ctx context.Context, workspaces []*api.Workspace) error {
 		if err != nil {
 			return err
 		}
-		each(groups, parallelRepositories, func(g *group) { p.serve(ctx, g) })
+		each(ctx, groups, func(g *group) { p.serve(ctx, g) })
 		if workspaces, p.moved = p.moved, nil; len(workspaces) == 0 {
 			return p.result()
 		}
@@ -120,7 +117,7 @@ func (p *pass) following(ctx context.Context, workspaces []*api.Workspace) ([]*a
 func (p *pass) serve(ctx context.Context, g *group) {
 	findings, err := p.lookUp(ctx, g)
 	if err == nil {
-		each(findings, parallelWorkspaces, func(f finding) {
+		each(ctx, findings, func(f finding) {
 			if err := p.act(ctx, f); err != nil {
 				p.fail(fmt.Errorf("workspace %s/%s: %w", f.workspace.Namespace, f.workspace.Name, err))
 			}
@@ -132,7 +129,7 @@ func (p *pass) serve(ctx context.Context, g *group) {
 	case ctx.Err() != nil, p.pushed && errors.Is(err, gitrepo.ErrUnreachable):
 		p.fail(err)
 	case p.pushed:
-		each(g.workspaces, parallelWorkspaces, func(ws *api.Workspace) {
+		each(ctx, g.workspaces, func(ws *api.Workspace) {
 			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable, "A push could not be confirmed: "+err.Error())
 		})
 	}
@@ -200,16 +197,7 @@ func (p *pass) result() error {
 	return errors.Join(p.failures...)
 }
 
-// each works on at most limit items at a time. A lone item stays on the caller's goroutine.
-func each[T any](items []T, limit int, work func(T)) {
-	if len(items) == 1 {
-		work(items[0])
-		return
-	}
-	var workers errgroup.Group
-	workers.SetLimit(limit)
-	for _, item := range items {
-		workers.Go(func() error { work(item); return nil })
-	}
-	_ = workers.Wait() // No worker returns an error.
+// each works on a few items at a time.
+func each[T any](ctx context.Context, items []T, work func(T)) {
+	_ = function.ForEach(ctx, items, func(item *T) error { work(*item); return nil }) // No worker returns an error.
 }

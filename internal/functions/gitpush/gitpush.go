@@ -15,7 +15,11 @@ import (
 
 // New returns the function's handler.
 func New(env function.Env) function.Handler {
-	tracker := revision.New(env, advance.New(env).Advance)
+	return WithTracker(revision.New(env, advance.New(env).Advance))
+}
+
+// WithTracker is New with another way to ask git.
+func WithTracker(tracker *revision.Tracker) function.Handler {
 	return func(ctx context.Context, e event.Event) error {
 		if e.Type() != events.TypePush {
 			return nil

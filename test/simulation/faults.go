@@ -1,0 +1,155 @@
+package simulation
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// faults are probabilities. The zero value is a perfect world.
+type faults struct {
+	// Of each event on its way to each function.
+	drop, repeat, delay float64
+	// Of each request to the API server or to git. Only a write crashes or loses its answer.
+	stall, crash, refuse, loseAnswer float64
+	// Of each pod.
+	slowStart, duplicate, kill, deleteJob float64
+}
+
+// randomFaults leaves each kind out of many schedules, because one fault often hides what another would do.
+func randomFaults(s *scheduler) faults {
+	rate := func(highest float64) float64 { return pick(s, 0, 0, highest/4, highest) }
+	return faults{
+		drop: pick(s, 0, 0.1, 0.5, 0.8, 1), repeat: rate(0.2), delay: rate(0.4),
+		stall: rate(0.12), crash: rate(0.15), refuse: rate(0.03), loseAnswer: rate(0.12),
+		slowStart: rate(0.5), duplicate: rate(0.4), kill: rate(0.3), deleteJob: rate(0.3),
+	}
+}
+
+// sabotage takes a safeguard away, to show that the simulation notices.
+type sabotage struct {
+	unconditionalStatus, noClaim, noSweep bool
+}
+
+const (
+	longestStall = 2 * time.Minute
+	// maxRequests is many times what any schedule needs.
+	maxRequests = 100_000
+)
+
+var (
+	errDead        = errors.New("the process has died")
+	errUnavailable = apierrors.NewServiceUnavailable("injected")
+	errTimeout     = apierrors.NewTimeoutError("injected after the write", 0)
+)
+
+// client is a task's faulty connection to the API server.
+type client struct {
+	*world
+	task *task
+	// runner is true for a client that, like the runner's, repeats a request through an outage.
+	runner bool
+}
+
+// pause lets others go first, and reports whether the task is still alive.
+func (c client) pause(stall float64) bool {
+	if c.requests++; c.requests > maxRequests {
+		c.violate(goesQuiet, "%d requests were made", c.requests)
+	}
+	switch {
+	case c.task.dead || c.violation != nil:
+		return false
+	case c.chance(stall):
+		span := c.upTo(longestStall)
+		c.logf("stalls for %s", span)
+		return c.task.sleep(span)
+	case c.chance(c.stickiness):
+		return true
+	default:
+		return c.task.sleep(0)
+	}
+}
+
+func (c client) read(do func() error) error {
+	for c.pause(c.faults.stall / 4) {
+		if !c.chance(c.faults.refuse) {
+			return do()
+		}
+		if c.logf("a read fails"); !c.runner {
+			return errUnavailable
+		}
+	}
+	return errDead
+}
+
+func (c client) write(obj kube.Object, do func(kube.Object) error) (err error) {
+	for c.pause(c.faults.stall) {
+		c.writes++
+		switch {
+		case !c.runner && c.chance(c.faults.crash):
+			c.logf("crashes")
+			c.task.dead = true
+			return errDead
+		case c.chance(c.faults.refuse):
+			c.logf("a write fails")
+			err = errUnavailable
+		case c.chance(c.faults.loseAnswer):
+			_ = do(obj.DeepCopyObject().(kube.Object))
+			c.logf("a write's answer is lost")
+			err = errTimeout
+		default:
+			return do(obj)
+		}
+		if !c.runner {
+			return err
+		}
+	}
+	return errDead
+}
+
+func (c client) Get(ctx context.Context, namespace, name string, into kube.Object) error {
+	return c.read(func() error { return c.api.Get(ctx, namespace, name, into) })
+}
+
+func (c client) List(ctx context.Context, query kube.Query, into kube.ObjectList) error {
+	if _, events := into.(*corev1.EventList); events {
+		return nil
+	}
+	return c.read(func() error { return c.api.List(ctx, query, into) })
+}
+
+// Create throws Events away. The model kubelet reports trouble on the pod itself.
+func (c client) Create(ctx context.Context, obj kube.Object) error {
+	if _, event := obj.(*corev1.Event); event {
+		c.writes++
+		return nil
+	}
+	return c.write(obj, func(obj kube.Object) error { return c.api.Create(ctx, obj) })
+}
+
+func (c client) Update(ctx context.Context, obj kube.Object) error {
+	return c.write(obj, func(obj kube.Object) error { return c.api.Update(ctx, obj) })
+}
+
+func (c client) UpdateStatus(ctx context.Context, obj kube.Object) error {
+	return c.write(obj, func(obj kube.Object) error {
+		if ws, ok := obj.(*api.Workspace); ok && c.sabotage.unconditionalStatus && c.workspace(ws.Name) != nil {
+			ws.ResourceVersion = c.workspace(ws.Name).ResourceVersion
+		}
+		return c.api.UpdateStatus(ctx, obj)
+	})
+}
+
+func (c client) Patch(ctx context.Context, obj kube.Object, patch []byte) error {
+	return c.write(obj, func(obj kube.Object) error { return c.api.Patch(ctx, obj, patch) })
+}
+
+func (c client) Delete(ctx context.Context, obj kube.Object) error {
+	return c.write(obj, func(obj kube.Object) error { return c.api.Delete(ctx, obj) })
+}

@@ -1,0 +1,165 @@
+package simulation
+
+import (
+	"fmt"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const (
+	mainProject, otherProject = "main", "other"
+	// secretName also names the Secret's key, the variable and the VariableSet.
+	secretName = "token"
+	policyKind = "ValidatingPolicy"
+	steps      = 3
+)
+
+// fleet is what people have set up.
+type fleet struct {
+	members           []*member
+	ordered, policies bool
+	projectCap        int32
+	projectWasDeleted bool
+	// secret is the current value. No value comes twice.
+	secret string
+}
+
+// member is a Workspace's name, with its infrastructure. Both outlive the object.
+type member struct {
+	name, project, path string
+	// step is -1 outside a Rollout.
+	step                                     int
+	producer                                 *member
+	usesSecret, gated, destroys, onlyWatches bool
+	size                                     string
+
+	deployed deployment
+	// drifted is true when any plan would find changes.
+	drifted bool
+	// had holds the commits, modules and secret values that were ever wholly applied.
+	had    map[any]bool
+	engine engine
+
+	// These are about the present object. The two moments are versions of the API server.
+	createdAt, deletedAt int
+	touched, untracked   bool
+}
+
+func newMember(name string, step int) *member {
+	return &member{name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0", had: map[any]bool{}}
+}
+
+func threeSteps() []*member {
+	return []*member{newMember("dev", 0), newMember("staging", 1), newMember("prod", 2)}
+}
+
+func (w *world) randomFleet() fleet {
+	f := fleet{ordered: w.chance(0.4), policies: w.chance(0.4)}
+	if f.ordered {
+		if f.members = threeSteps(); w.chance(0.25) {
+			f.members = append(f.members, newMember("extra", w.IntN(2)))
+		}
+	} else {
+		f.members = []*member{newMember("net", -1), newMember("app", -1), newMember("solo", -1)}[:pick(&w.scheduler, 1, 1, 2, 2, 3)]
+	}
+	for _, m := range f.members {
+		m.path, m.usesSecret = pick(&w.scheduler, modulePaths...), w.chance(0.7)
+		m.gated, m.destroys, m.onlyWatches = w.chance(0.25), w.chance(0.5), w.chance(0.2)
+		if m.name == "solo" {
+			m.project = otherProject
+		}
+	}
+	if len(f.members) > 1 {
+		if w.chance(0.4) {
+			f.members[1].producer = f.members[0]
+		}
+		w.settings.MaxRunners, f.projectCap = pick[int32](&w.scheduler, 0, 0, 1, 2), pick[int32](&w.scheduler, 0, 0, 0, 1)
+	}
+	return f
+}
+
+func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: namespace, Name: name} }
+
+func (w *world) create(obj kube.Object) { w.must(w.api.Create(w.ctx, obj)) }
+
+func (w *world) install(f fleet) {
+	w.fleet = f
+	w.logf("caps: %d overall, %d in the Project", w.settings.MaxRunners, w.projectCap)
+	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
+	w.rotate()
+	source := &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName}}
+	w.create(&api.VariableSet{ObjectMeta: named(secretName), Spec: api.VariableSetSpec{Variables: []api.Variable{{Name: secretName, ValueFrom: source}}}})
+	if w.ordered {
+		order := &api.Rollout{ObjectMeta: named(mainProject), Spec: api.RolloutSpec{ProjectRef: mainProject}}
+		for step := range steps {
+			name := strconv.Itoa(step)
+			order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
+		}
+		w.create(order)
+	}
+	if w.policies {
+		w.togglePolicy(denied)
+		w.togglePolicy(audited)
+	}
+	for _, m := range w.members {
+		w.ensureProject(m.project)
+		w.createWorkspace(m)
+	}
+}
+
+func (w *world) ensureProject(name string) {
+	if w.api.Peek("Project", namespace, name) != nil {
+		return
+	}
+	project := &api.Project{ObjectMeta: named(name)}
+	if name == mainProject {
+		project.Spec.MaxRunners = w.projectCap
+	}
+	if w.policies {
+		project.Spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{}}
+	}
+	w.create(project)
+}
+
+func (w *world) createWorkspace(m *member) {
+	ws := &api.Workspace{ObjectMeta: named(m.name), Spec: api.WorkspaceSpec{
+		ProjectRef: api.NameRef{Name: m.project}, Source: api.Source{RepoURL: repoURL, TargetRevision: "main", Path: m.path},
+		AutoApply: new(!m.gated), DiscardStalePlan: w.chance(0.3), Policy: api.PolicyFullControl, DeletionPolicy: api.DeletionRetain, Values: m.values(),
+	}}
+	ws.Labels = map[string]string{"step": strconv.Itoa(m.step)}
+	if m.usesSecret {
+		ws.Spec.VariableSetRef = []api.NameRef{{Name: secretName}}
+	}
+	if m.destroys {
+		ws.Spec.DeletionPolicy = api.DeletionDestroy
+	}
+	if m.onlyWatches {
+		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
+	}
+	w.create(ws)
+	m.createdAt, m.touched, m.untracked = w.api.Version(), false, false
+}
+
+func (m *member) values() *runtime.RawExtension {
+	if m.producer == nil {
+		return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"size":%q}`, m.size)}
+	}
+	return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"input":"${{ tfworkspace:%s:outputs.%s }}","size":%q}`, m.producer.name, outputName, m.size)}
+}
+
+func (w *world) togglePolicy(finds flaw) {
+	policy := &unstructured.Unstructured{}
+	policy.SetAPIVersion("policies.kyverno.io/v1")
+	policy.SetKind(policyKind)
+	policy.SetName(string(finds))
+	if w.api.Delete(w.ctx, policy) != nil {
+		w.create(policy)
+	}
+}

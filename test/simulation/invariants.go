@@ -1,0 +1,211 @@
+package simulation
+
+import (
+	"strconv"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// The invariants. They are judged by what engines and people did, never by what a status says.
+const (
+	oneEngine      = "a Workspace has at most one engine"
+	appliesOnce    = "a plan applies at most once"
+	needsGrant     = "nothing applies without its grant"
+	needsApproval  = "nothing applies without its approval"
+	needsPolicy    = "nothing applies without its policy pass"
+	keepsOrder     = "a Rollout keeps its order"
+	keepsCap       = "the runner caps hold"
+	deletesAsAsked = "deletion follows the deletion policy"
+	converges      = "everything converges"
+	goesQuiet      = "everything goes quiet"
+	noPanic        = "nothing panics"
+)
+
+// deployment is the infrastructure of one Workspace. The zero value is none.
+type deployment struct {
+	module              module
+	secret, size, input string
+}
+
+// engine is a running one, with the plan that it applies, if any.
+type engine struct {
+	process  *task
+	applying *plan
+}
+
+// plan is a saved plan, and what has been true since it was made.
+type plan struct {
+	member        *member
+	runID, digest string
+	commit        *commit
+	destroy       bool
+	wanted        deployment
+
+	approved, rejected, applied bool
+	automatic                   bool
+	seen                        permissions
+}
+
+// permissions each held at some moment since the plan was made or, if it had to wait for that, approved.
+// No more can be asked, because a permission may be withdrawn while an apply's pod starts.
+type permissions struct{ resumed, granted, project, policyAbsent bool }
+
+func (w *world) planMade(p *plan) {
+	w.plans = append(w.plans, p)
+	w.observe(p)
+}
+
+func (w *world) observe(p *plan) {
+	ws, seen := w.workspace(p.member.name), &p.seen
+	if ws == nil || p.applied {
+		return
+	}
+	p.automatic = p.automatic || *ws.Spec.AutoApply
+	seen.resumed = seen.resumed || !ws.Spec.Suspend
+	seen.granted = seen.granted || (!ws.Spec.Suspend && ws.Annotations[api.AnnotationExecutionAllowed] == "true")
+	project := w.api.Peek("Project", namespace, p.member.project)
+	seen.project = seen.project || (project != nil && project.GetDeletionTimestamp() == nil)
+	seen.policyAbsent = seen.policyAbsent || w.api.Peek(policyKind, "", string(p.wanted.module.flaw)) == nil
+}
+
+// noteVerdict records a person's word on a run's plan. One on a plan that does not exist yet counts for nothing.
+func (w *world) noteVerdict(runID string, approved bool) {
+	for _, p := range w.plans {
+		switch {
+		case p.runID != runID:
+		case !approved:
+			p.rejected = true
+		case !p.approved:
+			if p.approved = true; !p.automatic {
+				p.seen = permissions{}
+			}
+		}
+	}
+}
+
+// witness follows each change for the invariants.
+func (w *world) witness(kind string, before, after kube.Object) {
+	if kind != "Workspace" && kind != "Project" && kind != policyKind {
+		return
+	}
+	for _, p := range w.plans {
+		w.observe(p)
+	}
+	old, _ := before.(*api.Workspace)
+	if old == nil {
+		return
+	}
+	m := w.memberNamed(old.Name)
+	switch ws, _ := after.(*api.Workspace); {
+	case ws == nil && m.engine.process != nil:
+		w.violate(deletesAsAsked, "%s went while its engine ran", m.name)
+	case ws == nil && m.destroys && m.touched && m.deployed != deployment{}:
+		w.violate(deletesAsAsked, "%s went and left %+v", m.name, m.deployed)
+	case ws != nil && ws.Status.CurrentRunID != old.Status.CurrentRunID:
+		w.decidedAfter[ws.Status.CurrentRunID], _ = strconv.Atoi(old.ResourceVersion)
+	}
+}
+
+func (w *world) engineStarted(m *member, started engine) {
+	if other := m.engine.process; other != nil {
+		w.violate(oneEngine, "%s and %s both run %s", other.name, started.process.name, m.name)
+	}
+	m.engine = started
+	var all, inProject int32
+	for _, other := range w.members {
+		if other.engine.process != nil {
+			if all++; other.project == mainProject {
+				inProject++
+			}
+		}
+	}
+	if limit := w.settings.MaxRunners; limit > 0 && all > limit {
+		w.violate(keepsCap, "%d engines run, and the cap is %d", all, limit)
+	}
+	// A Project's cap goes with the Project.
+	if w.projectCap > 0 && inProject > w.projectCap && !w.projectWasDeleted {
+		w.violate(keepsCap, "%d engines run in the Project, and its cap is %d", inProject, w.projectCap)
+	}
+	if p := started.applying; p != nil {
+		w.checkPermissions(p)
+		if p.destroy {
+			w.checkDestroy(m)
+		} else {
+			w.checkOrder(p)
+		}
+		p.applied, m.touched, m.untracked = true, true, false
+	}
+}
+
+func (w *world) checkPermissions(p *plan) {
+	m, flaw := p.member, p.wanted.module.flaw
+	switch objected := !p.seen.policyAbsent; {
+	case p.applied:
+		w.violate(appliesOnce, "run %s of %s applies again", p.runID, m.name)
+	case !p.seen.resumed || (!p.destroy && (!p.seen.granted || !p.seen.project)):
+		w.violate(needsGrant, "run %s of %s had only %+v", p.runID, m.name, p.seen)
+	case p.rejected:
+		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
+	case !p.approved && !p.automatic:
+		w.violate(needsApproval, "run %s of %s has autoApply off", p.runID, m.name)
+	case !p.approved && m.untracked:
+		w.violate(needsApproval, "run %s of %s follows an apply that was killed", p.runID, m.name)
+	case objected && (flaw == denied || !p.approved):
+		w.violate(needsPolicy, "run %s of %s is %s", p.runID, m.name, flaw)
+	}
+}
+
+// checkOrder leaves out a member that joined after the run may have been decided, and what is not new to this one.
+func (w *world) checkOrder(p *plan) {
+	m := p.member
+	for _, earlier := range w.members {
+		if earlier.step < 0 || earlier.step >= m.step || !w.alive(earlier) || earlier.createdAt > w.decidedAfter[p.runID] {
+			continue
+		}
+		if !earlier.had[p.commit.modules[earlier.path]] && !m.had[p.commit] {
+			w.violate(keepsOrder, "%s applies commit %.4s before %s", m.name, p.commit.id, earlier.name)
+		}
+		if secret := p.wanted.secret; earlier.usesSecret && m.usesSecret && !earlier.had[secret] && !m.had[secret] {
+			w.violate(keepsOrder, "%s applies value %s before %s", m.name, secret, earlier.name)
+		}
+	}
+}
+
+func (w *world) checkDestroy(m *member) {
+	if w.alive(m) || !m.destroys {
+		w.violate(deletesAsAsked, "%s is destroyed, and nobody asked for that", m.name)
+	}
+	for _, consumer := range w.members {
+		if consumer.producer == m && consumer.destroys && consumer.touched && consumer.deployed != (deployment{}) &&
+			!w.alive(consumer) && consumer.deletedAt < m.deletedAt {
+			w.violate(deletesAsAsked, "%s is destroyed before its consumer %s", m.name, consumer.name)
+		}
+	}
+}
+
+// reached records that the infrastructure is all that a plan wanted.
+func (m *member) reached(p *plan) {
+	if !p.destroy {
+		m.had[p.commit], m.had[p.wanted.module], m.had[p.wanted.secret] = true, true, true
+	}
+}
+
+// applyPartly leaves something to do, whichever way the next plan goes.
+func (w *world) applyPartly(p *plan) {
+	if p.member.drifted = true; w.chance(0.5) {
+		p.member.deployed = p.wanted
+	}
+}
+
+func (w *world) engineKilled(process *task) {
+	for _, m := range w.members {
+		if m.engine.process == process {
+			if p := m.engine.applying; p != nil {
+				m.untracked = true
+				w.applyPartly(p)
+			}
+			m.engine = engine{}
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package simulation
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/names"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// actions are what people do, each to a Workspace picked at random.
+var actions = []func(*world, *member){
+	func(w *world, m *member) { w.push(w.git.addCommit(sound, m.path)) },
+	func(w *world, _ *member) { w.push(w.git.addCommit(sound, modulePaths...)) },
+	func(w *world, _ *member) { w.push(w.git.addCommit(sound)) },
+	func(w *world, m *member) { w.push(w.git.addCommit(pick(&w.scheduler, failsPlan, failsApply), m.path)) },
+	func(w *world, m *member) { w.push(w.git.addCommit(pick(&w.scheduler, denied, audited), m.path)) },
+	func(w *world, _ *member) { w.push(pick(&w.scheduler, w.git.history...)) },
+	func(w *world, _ *member) { w.rotate() },
+	func(w *world, _ *member) { w.rotate() },
+	func(w *world, _ *member) { _ = w.api.Delete(w.ctx, &corev1.Secret{ObjectMeta: named(secretName)}) }, // It may be gone.
+	(*world).resize,
+	func(w *world, m *member) {
+		w.edit(m, func(ws *api.Workspace) { *ws.Spec.AutoApply = !*ws.Spec.AutoApply })
+	},
+	func(w *world, m *member) { w.edit(m, func(ws *api.Workspace) { ws.Spec.Suspend = !ws.Spec.Suspend }) },
+	(*world).requestRun,
+	(*world).approveBlindly,
+	(*world).drift,
+	(*world).deleteOrCreate,
+	(*world).deleteOrCreate,
+	(*world).deleteAll,
+	(*world).deleteOrCreateProject,
+	func(w *world, _ *member) {
+		if w.policies {
+			w.togglePolicy(pick(&w.scheduler, denied, audited))
+		}
+	},
+}
+
+// work has people repeat a few kinds of action, in bursts, while someone reviews the waiting plans.
+func (w *world) work() {
+	habits := make([]func(*world, *member), 2+w.IntN(4))
+	for i := range habits {
+		habits[i] = pick(&w.scheduler, actions...)
+	}
+	var span time.Duration
+	for range 2 + w.IntN(7) {
+		span += w.upTo(pick(&w.scheduler, 5*time.Second, time.Minute, 4*time.Minute))
+		w.after(span, "user", func() { pick(&w.scheduler, habits...)(w, pick(&w.scheduler, w.members...)) })
+	}
+	span += w.upTo(3 * time.Minute)
+	for at := time.Duration(0); at < span; at += w.upTo(time.Minute) {
+		w.after(at, "reviewer", func() {
+			for _, m := range w.members {
+				w.review(m, w.chance(0.85))
+			}
+		})
+	}
+	w.runFor(span)
+}
+
+func (w *world) edit(m *member, change func(*api.Workspace)) {
+	if ws := w.workspace(m.name).DeepCopy(); ws != nil {
+		change(ws)
+		w.must(w.api.Update(w.ctx, ws))
+	}
+}
+
+func (w *world) annotate(m *member, key, value string) {
+	w.edit(m, func(ws *api.Workspace) { metav1.SetMetaDataAnnotation(&ws.ObjectMeta, key, value) })
+}
+
+func (w *world) fresh(prefix string) string { return prefix + strconv.Itoa(w.api.Version()) }
+
+func (w *world) rotate() {
+	w.secret = w.fresh("v")
+	secret := &corev1.Secret{ObjectMeta: named(secretName), Data: map[string][]byte{secretName: []byte(w.secret)}}
+	if w.api.Update(w.ctx, secret) != nil {
+		w.create(secret)
+	}
+}
+
+// resize may go back to an earlier size.
+func (w *world) resize(m *member) {
+	m.size = pick(&w.scheduler, "s0", "s1", w.fresh("s"))
+	w.edit(m, func(ws *api.Workspace) { ws.Spec.Values = m.values() })
+}
+
+func (w *world) requestRun(m *member) {
+	w.annotate(m, api.AnnotationReconcileRequest, w.fresh("request-"))
+}
+
+// review answers a waiting plan, perhaps again.
+func (w *world) review(m *member, approve bool) {
+	if ws := w.workspace(m.name); ws != nil && ws.Status.AwaitingApproval != nil {
+		runID := ws.Status.AwaitingApproval.RunID
+		w.noteVerdict(runID, approve)
+		w.annotate(m, map[bool]string{true: api.AnnotationApproved, false: api.AnnotationRejected}[approve], runID)
+	}
+}
+
+// approveBlindly names the last run, the current one or the next, whether or not it has a plan.
+func (w *world) approveBlindly(m *member) {
+	if ws := w.workspace(m.name); ws != nil && ws.Status.Run != nil {
+		runID := names.RunID(ws.UID, ws.Status.Run.Number+pick[int64](&w.scheduler, -1, 0, 1))
+		w.noteVerdict(runID, true)
+		w.annotate(m, api.AnnotationApproved, runID)
+	}
+}
+
+// drift changes the infrastructure behind the engine's back, and has it checked often.
+func (w *world) drift(m *member) {
+	m.drifted = m.drifted || m.deployed != deployment{}
+	w.annotate(m, api.AnnotationReconcileInterval, pick(&w.scheduler, "45s", "2m"))
+}
+
+func (w *world) deleteOrCreate(m *member) {
+	if w.workspace(m.name) == nil {
+		w.createWorkspace(m)
+	} else {
+		w.delete(m)
+	}
+}
+
+func (w *world) delete(m *member) {
+	if w.alive(m) {
+		m.deletedAt = w.api.Version()
+		w.must(w.api.Delete(w.ctx, w.workspace(m.name)))
+	}
+}
+
+func (w *world) deleteAll(*member) {
+	for _, m := range slices.Backward(w.members) {
+		w.delete(m)
+	}
+}
+
+func (w *world) deleteOrCreateProject(m *member) {
+	if project := w.api.Peek("Project", namespace, m.project); project != nil {
+		w.projectWasDeleted = true
+		w.must(w.api.Delete(w.ctx, project))
+	} else {
+		w.ensureProject(m.project)
+	}
+}
+
+// mend undoes what people did to stop the Workspaces, or to keep them busy.
+func (w *world) mend() {
+	var broken []string
+	for _, path := range modulePaths {
+		if flaw := w.git.head.modules[path].flaw; flaw != sound && flaw != audited {
+			broken = append(broken, path)
+		}
+	}
+	if broken != nil {
+		w.push(w.git.addCommit(sound, broken...))
+	}
+	if w.api.Peek("Secret", namespace, secretName) == nil {
+		w.rotate()
+	}
+	for _, m := range w.members {
+		w.edit(m, func(ws *api.Workspace) {
+			ws.Spec.Suspend = false
+			delete(ws.Annotations, api.AnnotationReconcileInterval)
+		})
+	}
+}
+
+// attend does only what the product leaves to a person: it approves, asks again for a run that is over for good,
+// and brings back what others need.
+func (w *world) attend() {
+	w.actor = "operator"
+	for _, m := range w.members {
+		w.ensureProject(m.project)
+		ws := w.workspace(m.name)
+		if ws == nil {
+			if w.ordered || slices.ContainsFunc(w.members, func(other *member) bool { return other.producer == m && w.workspace(other.name) != nil }) {
+				w.createWorkspace(m)
+			}
+			continue
+		}
+		w.review(m, true)
+		run := ws.Status.Run
+		gaveUp := run.Result() == api.ResultFailed && run.RetryTime == nil
+		if (gaveUp || run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) && ws.Annotations[api.AnnotationReconcileRequest] == "" {
+			w.requestRun(m)
+		}
+	}
+}

@@ -1,0 +1,181 @@
+package simulation
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/runner/phase"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const outputName = "id"
+
+var errRefused = errors.New("the policies object")
+
+// runner follows the real runner's steps around a model engine. Its claim and its report are the real code.
+type runner struct {
+	client
+	pod    *pod
+	run    *api.Run
+	member *member
+}
+
+func (r *runner) main() (exitCode int32) {
+	runName, _ := names.RunOfJob(r.pod.job.Name)
+	applying := r.pod.job.Labels[api.LabelJobType] != names.JobPlan
+	report := api.Report{Pod: r.pod.name, Host: r.pod.name, StartTime: new(metav1.NewTime(r.now()))}
+	var err error
+	if r.sabotage.noClaim {
+		r.run = &api.Run{}
+		err = r.Get(r.ctx, namespace, runName, r.run)
+	} else if r.run, err = phase.Claim(r.ctx, r.client, namespace, runName, applying, report); errors.Is(err, phase.ErrNotOurs) {
+		r.logf("does nothing: %v", err)
+		return 0
+	}
+	if err != nil {
+		return 1
+	}
+	r.member = r.memberNamed(r.run.Spec.Workspace)
+	if err = phase.ConfirmCurrent(r.ctx, r.client, r.run, applying); err == nil && applying {
+		err = r.apply()
+	} else if err == nil {
+		err = r.plan()
+	}
+	report.Verdict = api.VerdictSucceeded
+	if err != nil {
+		exitCode, report.Verdict, report.Message = 1, api.VerdictFailed, err.Error()
+		if errors.Is(err, errRefused) {
+			report.Verdict = api.VerdictRefused
+		}
+	}
+	if phase.Report(r.ctx, r.client, r.run, applying, &report) != nil {
+		return 1
+	}
+	return exitCode
+}
+
+// runEngine takes a while. A signal usually makes it fail.
+func (r *runner) runEngine(applying *plan) error {
+	if r.task.dead {
+		return errDead
+	}
+	r.engineStarted(r.member, engine{r.task, applying})
+	if !r.task.sleep(r.upTo(longestEngine)) {
+		return errDead
+	}
+	r.member.engine = engine{}
+	if r.pod.signalled && r.chance(0.8) {
+		return errors.New("interrupted")
+	}
+	return nil
+}
+
+func (r *runner) plan() error {
+	spec, status, m := &r.run.Spec, &r.run.Status, r.member
+	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Destroy}
+	if spec.Commit != "" {
+		p.commit = r.git.byID[spec.Commit]
+	}
+	var values struct{ Size string }
+	r.must(json.Unmarshal(spec.WorkspaceSpec.Values.Raw, &values))
+	if !p.destroy {
+		p.wanted = deployment{p.commit.modules[m.path], r.pod.secret, values.Size, r.pod.input}
+	}
+	r.logf("plans %s %s at %.4s: %+v", m.name, spec.ID, p.commit.id, p.wanted)
+	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{m.path}}
+	status.Watch.Digest, _ = p.commit.Digest(status.Watch.Paths)
+	if err := r.runEngine(nil); err != nil {
+		return err
+	}
+	if p.wanted.module.flaw == failsPlan {
+		return errors.New("the module is invalid")
+	}
+	status.Summary, status.Violations = &api.PlanSummary{}, evaluate(spec.Policies, p)
+	switch {
+	case m.deployed == p.wanted && !m.drifted:
+		m.reached(p)
+		return r.publishOutputs()
+	case p.destroy:
+		status.Summary.Delete = 1
+	default:
+		status.Summary.Update = 1
+	}
+	if status.Summary.HasChanges = true; spec.Policy.Level() == 0 {
+		return r.publishOutputs()
+	}
+	return r.save(p)
+}
+
+func evaluate(policies []api.Policy, p *plan) []api.PolicyViolation {
+	found := p.wanted.module.flaw
+	if !slices.ContainsFunc(policies, func(policy api.Policy) bool { return policy.Name == string(found) }) {
+		return nil
+	}
+	return []api.PolicyViolation{{Policy: string(found), Action: map[flaw]api.PolicyAction{denied: api.ActionDeny, audited: api.ActionAudit}[found]}}
+}
+
+func (r *runner) save(p *plan) error {
+	p.digest = strconv.Itoa(len(r.plans) + 1)
+	r.planMade(p)
+	ref := &api.Artifact{Store: api.StoreSecret, Name: r.run.Name + "-plan-" + p.digest, Chunks: 1, Digest: p.digest}
+	chunk := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: artifact.ChunkName(ref, 0), Labels: names.RunLabels(r.member.name, p.runID),
+		OwnerReferences: []metav1.OwnerReference{{Kind: "Run", Name: r.run.Name, UID: r.run.UID}},
+	}}
+	chunk.Labels[artifact.LabelKind] = string(artifact.SavedPlan)
+	r.run.Status.SavedPlan = ref
+	return kube.IgnoreExists(r.Create(r.ctx, chunk))
+}
+
+func (r *runner) apply() error {
+	order, status, m := r.run.Spec.Apply, &r.run.Status, r.member
+	if status.SavedPlan == nil || status.SavedPlan.Digest != order.PlanDigest || r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
+		return errors.New("the saved plan cannot be used")
+	}
+	p := r.plans[slices.IndexFunc(r.plans, func(p *plan) bool { return p.digest == order.PlanDigest })]
+	status.Violations = evaluate(order.Policies, p)
+	for _, violation := range status.Violations {
+		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
+			return errRefused
+		}
+	}
+	r.logf("applies %s %s", m.name, p.runID)
+	if err := r.runEngine(p); errors.Is(err, errDead) {
+		return err
+	} else if err != nil || p.wanted.module.flaw == failsApply {
+		r.applyPartly(p)
+		return errors.New("the apply failed")
+	}
+	m.deployed, m.drifted = p.wanted, false
+	m.reached(p)
+	return r.publishOutputs()
+}
+
+// output is what a deployment offers to its consumers.
+func (d deployment) output() string { return fmt.Sprintf("m%d-%s", d.module.version, d.size) }
+
+func (r *runner) publishOutputs() error {
+	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: names.Outputs(r.member.name), OwnerReferences: r.run.OwnerReferences,
+		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: r.member.name},
+	}}
+	if deployed := r.member.deployed; deployed != (deployment{}) {
+		secret.Data = map[string][]byte{outputName: []byte(deployed.output())}
+		r.run.Status.Outputs = []api.Output{{Name: outputName, Digest: deployed.output()}}
+	}
+	err := r.Update(r.ctx, secret)
+	if apierrors.IsNotFound(err) {
+		err = kube.IgnoreExists(r.Create(r.ctx, secret))
+	}
+	return err
+}

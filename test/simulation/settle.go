@@ -1,0 +1,131 @@
+package simulation
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/slots"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const (
+	settleLimit = time.Hour
+	attendEvery = 20 * time.Second
+)
+
+// settle waits until the infrastructure is as people asked, the statuses say so, and the pings cause no write.
+func (w *world) settle() {
+	for end := w.elapsed + settleLimit; w.violation == nil; {
+		w.attend()
+		w.runFor(attendEvery)
+		problem := cmp.Or(w.divergence(), w.misreport())
+		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
+			if problem = w.leftover(); problem == "" {
+				break
+			}
+		}
+		if w.elapsed > end && problem != "" {
+			w.violate(converges, "%s", problem)
+		} else if w.elapsed > end {
+			w.violate(goesQuiet, "the functions or the runners are still at work")
+		}
+	}
+	// Whatever was only postponed falls due now.
+	w.elapsed, w.timers = w.elapsed+24*time.Hour, nil
+	if !w.pingsWriteNothing() {
+		w.violate(goesQuiet, "a ping caused a write a day later")
+	}
+}
+
+func (w *world) pingsWriteNothing() bool {
+	before := w.writes
+	for _, ping := range routes.Pings {
+		w.ping(ping)
+	}
+	w.runFor(0)
+	return w.writes == before
+}
+
+// divergence compares the infrastructure with what people asked for. Only a drift check would mend drift.
+func (w *world) divergence() string {
+	for _, m := range w.members {
+		if w.workspace(m.name) == nil {
+			continue
+		}
+		if !w.alive(m) {
+			return m.name + " has not gone"
+		}
+		wanted := deployment{module: w.git.head.modules[m.path], size: m.size}
+		if m.usesSecret {
+			wanted.secret = w.secret
+		}
+		if m.producer != nil {
+			wanted.input = m.producer.deployed.output()
+		}
+		if m.deployed != wanted {
+			return fmt.Sprintf("%s has %+v, and should have %+v", m.name, m.deployed, wanted)
+		}
+	}
+	return ""
+}
+
+// misreport finds a status that has not caught up.
+func (w *world) misreport() string {
+	for _, obj := range w.api.All("Workspace") {
+		ws := obj.(*api.Workspace)
+		if ws.Status.Phase != api.PhaseApplied || ws.Status.ObservedGeneration != ws.Generation {
+			return fmt.Sprintf("%s is %s: %s", ws.Name, ws.Status.Phase, ws.Status.Message)
+		}
+	}
+	return ""
+}
+
+// leftover finds what should have been tidied, once nothing more is written.
+func (w *world) leftover() string {
+	for _, obj := range w.api.All("Workspace") {
+		ws := obj.(*api.Workspace)
+		if pending := cmp.Or(ws.Annotations[api.AnnotationDetectedRevision], ws.Annotations[api.AnnotationReconcileRequest], ws.Labels[api.LabelQueued]); pending != "" {
+			return fmt.Sprintf("%s still waits with %s", ws.Name, pending)
+		}
+	}
+	for _, obj := range w.api.All("Rollout") {
+		if status := obj.(*api.Rollout).Status; status.Reason != api.ReasonRolloutCompleted {
+			return "the Rollout says: " + status.Message
+		}
+	}
+	for _, source := range w.api.Peek("VariableSet", namespace, secretName).(*api.VariableSet).Status.Sources {
+		if source.PendingCount > 0 {
+			return fmt.Sprintf("the VariableSet waits for %v", source.Pending)
+		}
+	}
+	for _, obj := range w.api.All("Run") {
+		run := obj.(*api.Run)
+		if ws := w.workspace(run.Spec.Workspace); ws == nil || ws.UID != run.Spec.WorkspaceUID {
+			return "Run " + run.Name + " outlives its Workspace"
+		} else if run.Status.Result == "" {
+			return "Run " + run.Name + " has no result"
+		}
+	}
+	for _, secret := range w.api.All("Secret") {
+		if secret.GetLabels()[artifact.LabelKind] != "" && w.isRecorded(secret.GetName()) {
+			return "the saved plan " + secret.GetName() + " outlives its run"
+		}
+	}
+	if ledger, err := (slots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
+		return fmt.Sprintf("runner slots are still taken: %+v %v", ledger, err)
+	}
+	return ""
+}
+
+// isRecorded is false for a plan whose runner was killed before it could report. That one goes with its Run.
+func (w *world) isRecorded(chunk string) bool {
+	for _, obj := range w.api.All("Run") {
+		if saved := obj.(*api.Run).Status.SavedPlan; saved != nil && artifact.ChunkName(saved, 0) == chunk {
+			return true
+		}
+	}
+	return false
+}

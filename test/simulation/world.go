@@ -1,0 +1,113 @@
+package simulation
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/settings"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/simulation/memapi"
+)
+
+const (
+	namespace       = "team"
+	systemNamespace = "magos-system"
+)
+
+// world is one schedule.
+type world struct {
+	scheduler
+	fleet
+	ctx      context.Context
+	api      *memapi.Server
+	git      repository
+	settings settings.Settings
+	faults   faults
+	sabotage sabotage
+
+	// stickiness is the chance that a task makes its next request before anyone else acts.
+	stickiness             float64
+	mergeEvents, hastyJobs bool
+
+	inbox      map[string]*message
+	inFlight   int
+	pods       map[string]*pod
+	collecting bool
+
+	plans []*plan
+	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
+	decidedAfter map[string]int
+
+	replicas, requests, writes int
+	pings                      map[string]int
+}
+
+func newWorld(seed uint64, tracing bool) *world {
+	w := &world{
+		scheduler: scheduler{Rand: rand.New(rand.NewPCG(seed, 0)), tracing: tracing, actor: "user"},
+		ctx:       function.InOrder(context.Background()),
+		git:       repository{byID: map[string]*commit{}},
+		settings: settings.Settings{
+			SystemNamespace: systemNamespace, RunnerImage: "runner", PathFilter: true, RunHistory: 1,
+			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
+		},
+		inbox: map[string]*message{}, pods: map[string]*pod{}, decidedAfter: map[string]int{}, pings: map[string]int{},
+	}
+	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)
+	w.git.head = w.git.addCommit(sound, modulePaths...)
+	w.api = memapi.New(w.now)
+	w.api.Changed = func(kind string, before, after kube.Object) {
+		if w.tracing {
+			w.logf("%s", describe(kind, before, after))
+		}
+		w.witness(kind, before, after)
+		w.announce(kind, before, after)
+		w.control(before, after)
+	}
+	for _, ping := range routes.Pings {
+		w.keepPinging(ping)
+	}
+	return w
+}
+
+// simulate runs the schedule of one seed: people work amid faults, the faults stop, and all must come to rest.
+func simulate(seed uint64, removed sabotage, tracing bool) *world {
+	w := newWorld(seed, tracing)
+	defer w.close()
+	w.sabotage, w.faults = removed, randomFaults(&w.scheduler)
+	w.logf("faults %+v", w.faults)
+	w.install(w.randomFleet())
+	w.work()
+	w.faults, w.actor = faults{}, "user"
+	w.logf("THE FAULTS STOP")
+	w.mend()
+	w.settle()
+	return w
+}
+
+// must is for the models' own requests, which cannot fail.
+func (w *world) must(err error) {
+	if err != nil {
+		w.violate(noPanic, "a model's request failed: %v", err)
+	}
+}
+
+// workspace returns the stored object, which must not be edited, or nil.
+func (w *world) workspace(name string) *api.Workspace {
+	ws, _ := w.api.Peek("Workspace", namespace, name).(*api.Workspace)
+	return ws
+}
+
+func (w *world) alive(m *member) bool {
+	ws := w.workspace(m.name)
+	return ws != nil && ws.DeletionTimestamp == nil
+}
+
+func (w *world) memberNamed(name string) *member {
+	return w.members[slices.IndexFunc(w.members, func(m *member) bool { return m.name == name })]
+}
