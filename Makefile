@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test lint generate
+.PHONY: build bin/magos run demo test simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./functions/...
@@ -24,6 +24,17 @@ demo: bin/magos
 # The tests run programs that go's test cache cannot see, hence -count=1.
 test:
 	go test -count=1 -timeout=20m ./...
+
+SCHEDULES ?= 100000
+simulate:
+	go test -count=1 -timeout=0 -v ./test/simulation -run NoSchedule -schedules $(SCHEDULES)
+
+# go test fuzzes one target of one package at a time.
+FUZZTIME ?= 10s
+fuzz:
+	git grep --untracked -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
+	done
 
 lint: $(GOLANGCI_LINT_PREFIX)/bin/golangci-lint
 	$< run

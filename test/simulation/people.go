@@ -48,12 +48,26 @@ func (w *world) work() {
 	for i := range habits {
 		habits[i] = pick(&w.scheduler, actions...)
 	}
+	act := func(m *member) { pick(&w.scheduler, habits...)(w, m) }
 	var span time.Duration
-	for range 2 + w.IntN(7) {
+	for range 1 + w.IntN(4) {
 		span += w.upTo(pick(&w.scheduler, 5*time.Second, time.Minute, 4*time.Minute))
-		w.after(span, "user", func() { pick(&w.scheduler, habits...)(w, pick(&w.scheduler, w.members...)) })
+		w.after(span, "user", func() { act(pick(&w.scheduler, w.members...)) })
 	}
-	span += w.upTo(3 * time.Minute)
+	// The narrow windows are between a function's writes, and the clock alone would seldom hit them.
+	impulses := w.IntN(7)
+	w.onProgress = func(name string) {
+		if impulses > 0 && w.chance(0.1) {
+			impulses--
+			m := pick(&w.scheduler, w.memberNamed(name), pick(&w.scheduler, w.members...))
+			w.after(pick(&w.scheduler, 0, 0, w.upTo(10*time.Second)), "user", func() {
+				if w.onProgress != nil {
+					act(m)
+				}
+			})
+		}
+	}
+	span += time.Minute + w.upTo(4*time.Minute)
 	for at := time.Duration(0); at < span; at += w.upTo(time.Minute) {
 		w.after(at, "reviewer", func() {
 			for _, m := range w.members {
@@ -62,6 +76,7 @@ func (w *world) work() {
 		})
 	}
 	w.runFor(span)
+	w.onProgress = nil
 }
 
 func (w *world) edit(m *member, change func(*api.Workspace)) {

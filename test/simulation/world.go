@@ -38,6 +38,8 @@ type world struct {
 	inFlight   int
 	pods       map[string]*pod
 	collecting bool
+	// onProgress, when set, hears of each write to a Workspace or its Runs.
+	onProgress func(workspace string)
 
 	plans []*plan
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
@@ -68,6 +70,11 @@ func newWorld(seed uint64, tracing bool) *world {
 		w.witness(kind, before, after)
 		w.announce(kind, before, after)
 		w.control(before, after)
+		if run, ok := after.(*api.Run); ok && w.onProgress != nil {
+			w.onProgress(run.Spec.Workspace)
+		} else if kind == "Workspace" && before != nil && w.onProgress != nil {
+			w.onProgress(before.GetName())
+		}
 	}
 	for _, ping := range routes.Pings {
 		w.keepPinging(ping)
