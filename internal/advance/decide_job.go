@@ -154,7 +154,7 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
 	case report.Verdict != api.VerdictSucceeded:
-		d.fail(d.failureReason(), report.Message)
+		d.fail(d.failureReason(), d.stopCause()+report.Message)
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))
 	default:

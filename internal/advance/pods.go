@@ -82,6 +82,18 @@ func (f *facts) endedUnclaimed() string {
 	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.", f.job.Name, cause)
 }
 
+// stopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
+func (f *facts) stopCause() string {
+	switch end := jobEnd(f.job); {
+	case f.job == nil:
+		return "The Job was deleted. "
+	case end != nil && end.Reason == batchv1.JobReasonDeadlineExceeded:
+		return "The Job passed its timeoutSeconds. "
+	default:
+		return ""
+	}
+}
+
 // killCause explains a runner that gave no verdict, and says whether a kubelet saw its pod end.
 // A pod that is merely gone may still be running on a node that cannot be reached.
 func (f *facts) killCause(report *api.Report) (cause string, confirmed bool) {

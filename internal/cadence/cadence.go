@@ -75,7 +75,7 @@ func parseSchedule(text, zone string) (Cadence, error) {
 	if err != nil {
 		return Cadence{}, err
 	}
-	schedule, err := parser.Parse("TZ=" + location.String() + " " + strings.TrimSpace(text))
+	schedule, err := parser.Parse("TZ=" + location.String() + " " + sundayAsZero(text))
 	if err != nil {
 		return Cadence{}, fmt.Errorf("cannot read the cron schedule %q: %w", text, err)
 	}
@@ -83,6 +83,24 @@ func parseSchedule(text, zone string) (Cadence, error) {
 		return Cadence{}, fmt.Errorf("the cron schedule %q names no date that exists", text)
 	}
 	return Cadence{schedule: schedule, text: fmt.Sprintf("%s (%s)", text, location)}, nil
+}
+
+// sundayAsZero rewrites a day of the week that is 7, as crontabs allow and the parser does not.
+func sundayAsZero(text string) string {
+	fields := strings.Fields(text)
+	if len(fields) < 5 {
+		return strings.TrimSpace(text)
+	}
+	days := strings.Split(fields[len(fields)-1], ",")
+	for i, day := range days {
+		if from, isRange := strings.CutSuffix(day, "-7"); isRange {
+			days[i] = from + "-6,0"
+		} else if rest, isSunday := strings.CutPrefix(day, "7"); isSunday && (rest == "" || rest == "L" || rest[0] == '#') {
+			days[i] = "0" + rest
+		}
+	}
+	fields[len(fields)-1] = strings.Join(days, ",")
+	return strings.Join(fields, " ")
 }
 
 // String differs between cadences that differ.

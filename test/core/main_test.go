@@ -1,0 +1,18 @@
+// Package core_test follows Workspaces through plans, applies, drift checks and retries.
+package core_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/test/harness"
+)
+
+const maxAttempts = 3
+
+func TestMain(m *testing.M) {
+	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) {
+		s.DriftInterval, s.RetryBase, s.MaxAttempts, s.RunHistory = time.Hour, time.Second, maxAttempts, 3
+	}})
+}
