@@ -3,7 +3,7 @@ REGISTRY ?= dev.local/magos
 TAG ?= dev
 PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 # -trimpath shares no build cache with other builds, so only RELEASE=1 pays for it.
-SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w'
+SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w -X github.com/magos-serverless/magos/internal/cli.version=$(TAG)'
 
 .PHONY: images dist e2e e2e-waking test-dist test-schemas
 

@@ -32,7 +32,11 @@ spec:
           ports:
             - {name: webhook, containerPort: 8080}
           readinessProbe:
-            httpGet: {port: webhook}
+            httpGet:
+              port: webhook
+              path: /healthz
+              # The drainer would answer the kubelet's own User-Agent before the watches are open.
+              httpHeaders: [{name: User-Agent, value: readiness}]
             periodSeconds: 5
           lifecycle:
             # Time for the Service to stop sending pushes here.

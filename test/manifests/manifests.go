@@ -3,6 +3,7 @@ package manifests
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -35,7 +36,7 @@ func Render(t testing.TB, folder string) Objects {
 	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(rendered)); ; {
 		object := &unstructured.Unstructured{}
 		err := decoder.Decode(object)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return objects
 		}
 		require.NoError(t, err)

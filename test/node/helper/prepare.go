@@ -22,6 +22,9 @@ func prepare(work, knative string) error {
 			return err
 		}
 	}
+	if _, err := testtools.FindProviderMirror(); err != nil {
+		return err
+	}
 	programs := []string{filepath.Join(work, "bin", "pause"), filepath.Join(work, "bin", "empty")}
 	serving, err := os.ReadDir(filepath.Join(knative, "bin"))
 	if err != nil {
