@@ -152,3 +152,21 @@ func TestWhatCannotBeCountedIsAnError(t *testing.T) {
 		require.ErrorContains(t, err, reason)
 	}
 }
+
+func TestSuperseded(t *testing.T) {
+	redact := strings.NewReplacer("new-key", "***").Replace
+	for name, test := range map[string]struct {
+		before, after string
+		want          []string
+	}{
+		"a rotated secret is found":                      {"old-key", "new-key", []string{"old-key"}},
+		"the text around it is left readable":            {"Bearer old-key;", "Bearer new-key;", []string{"old-key"}},
+		"a change beside an unchanged secret is no such": {"a=1 new-key", "a=2 new-key", nil},
+		"a change with no secret is no such":             {"a", "b", nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			plan := parse(t, update(fmt.Sprintf(`"before":{"v":%q},"after":{"v":%q}`, test.before, test.after)))
+			require.Equal(t, test.want, plan.Superseded(redact))
+		})
+	}
+}

@@ -87,11 +87,19 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	if backend.SettingsFile != "" {
 		options = append(options, tfexec.BackendConfig(backend.SettingsFile))
 	}
-	return d.run(nil, func() error { return d.tf.Init(ctx, options...) })
+	err := d.run(nil, func() error { return d.tf.Init(ctx, options...) })
+	if err != nil && strings.Contains(err.Error(), "state migration") {
+		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, and remove it from the source: %w", err)
+	}
+	return err
 }
 
-func (d *driver) plan(ctx context.Context, planFile string, destroy bool) (changes bool, err error) {
+func (d *driver) plan(ctx context.Context, planFile string, destroy bool, diff *heldDiff) (changes bool, err error) {
 	err = d.locking(func() (err error) {
+		progress := d.log.Stream()
+		defer func() { _ = progress.Flush() }() // The log takes every write.
+		diff.progress = progress
+		d.tf.SetStdout(undecorated{diff})
 		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(destroy))
 		return err
 	})

@@ -99,8 +99,10 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 // makePlan plans, and records what people and policies make of the plan.
 func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	var changes bool
+	diff := &heldDiff{}
+	defer diff.release(r.log)
 	err := r.unlocking(ctx, engine, func() (err error) {
-		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Destroy)
+		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Destroy, diff)
 		return err
 	})
 	if err != nil {
@@ -114,6 +116,8 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	if err != nil {
 		return err
 	}
+	r.secrets.Add(readable.Superseded(r.secrets.String)...)
+	diff.release(r.log)
 	readable.Redact(r.secrets.String)
 	summary := readable.Summary()
 	summary.HasChanges = summary.HasChanges || changes
