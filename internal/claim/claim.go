@@ -46,7 +46,10 @@ func (c *claim) render(root *node) {
 	c.checkFields(root, topFields)
 	c.checkMisplaced(root, topFields)
 	c.checkMisplaced(root.get("providers"), nil)
-	if c.name = c.nameIn(root, "the claim"); c.name != "" {
+	// Any text will do, since no object is named after it.
+	if c.name = c.text(root, "name"); c.name == "" {
+		c.errorf(root.at, "the claim needs a name")
+	} else {
 		c.holds = append(c.holds, holding{identity{"claim name", c.name}, root.get("name").at})
 	}
 	c.readMetadata(root)
@@ -164,7 +167,7 @@ func (c *claim) nameIn(n *node, what string) string {
 	case name == "":
 		c.errorf(n.at, "%s needs a name", what)
 	case !namePattern.MatchString(name):
-		c.errorf(n.get("name").at, "the name %q must begin and end with a letter or digit, and hold only those, dashes, dots and underscores", name)
+		c.errorf(n.get("name").at, "the name %q goes into a Workspace's name: use ASCII letters and digits, with dashes, dots or underscores between them", name)
 		return ""
 	}
 	return name

@@ -17,7 +17,10 @@ var (
 )
 
 func (c *claim) readMetadata(root *node) {
-	c.labels = map[string]string{api.LabelClaimName: names.Label(c.name)}
+	c.labels = map[string]string{api.LabelClaimName: c.name}
+	if len(validation.IsValidLabelValue(c.name)) > 0 {
+		c.labels[api.LabelClaimName] = names.Hash(c.name)
+	}
 	if lifecycle := c.text(root, "lifecycle"); len(validation.IsValidLabelValue(lifecycle)) > 0 {
 		c.warnf(root.get("lifecycle").at, "the lifecycle %q cannot be a label's value, so no Rollout can select by it", lifecycle)
 	} else if lifecycle != "" {

@@ -12,6 +12,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+const noBreakSpace = "\u00a0"
+
 var (
 	// The parser refuses this directive. It is only asked for structure, which 1.1 and 1.2 share.
 	versionDirective = regexp.MustCompile(`(?m)^(\x{FEFF}?%YAML[ \t]+1\.)2`)
@@ -46,14 +48,22 @@ func parseDocuments(file string, data []byte) ([]*yaml.Node, *fault) {
 				at.Line, _ = strconv.Atoi(match[1])
 				message = strings.TrimPrefix(message, match[0])
 			}
-			return nil, faultAt(at, "not valid YAML: %s%s", message, syntaxRemedy(message))
+			if at.Line == 0 && strings.HasPrefix(message, "found character") {
+				at.Line = 1 // The parser does not name the first line.
+			}
+			return nil, faultAt(at, "not valid YAML: %s%s", message, syntaxRemedy(message, data))
 		}
 		roots = append(roots, document.Content...)
 	}
 }
 
-func syntaxRemedy(message string) string {
+func syntaxRemedy(message string, data []byte) string {
+	before, _, pasted := bytes.Cut(data, []byte(noBreakSpace))
 	switch {
+	case bytes.HasPrefix(data, []byte("```")):
+		return "; remove the ``` lines around it"
+	case pasted:
+		return fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space", 1+bytes.Count(before, []byte("\n")))
 	case strings.Contains(message, "UTF-"), strings.Contains(message, "control characters"):
 		return "; save the file as UTF-8 text"
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
@@ -111,6 +121,9 @@ func (e *expander) expandMap(source *yaml.Node, at Position, depth int) (*node, 
 		}
 		if key.Kind != yaml.ScalarNode {
 			return nil, faultAt(Position{e.file, line}, "a key must be text: quote any value that begins with {{")
+		}
+		if key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace) {
+			return nil, faultAt(Position{e.file, line}, "this line is indented with no-break spaces: use plain ones")
 		}
 		e.bytes += len(key.Value)
 		value, problem := e.expand(source.Content[i+1], line, depth+1)

@@ -1,9 +1,9 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -90,12 +90,13 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 		trees = append(trees, tree)
 	}
 	result := claim.Render(f.Options, trees...)
-	for _, problem := range result.Problems {
+	// The errors come last, where the eye falls.
+	for _, problem := range slices.Concat(result.Problems[result.Errors():], result.Problems[:result.Errors()]) {
 		_, _ = fmt.Fprintln(stderr, problem)
 	}
 	switch {
 	case result.Errors() > 0:
-		return errors.New("nothing was rendered: fix the errors above")
+		return exitStatus(1)
 	case result.Claims == 0 && !f.allowEmpty:
 		return fmt.Errorf("found no document of kind %s in %s (folders are searched for .yaml and .yml files): pass --allow-empty if that is intended",
 			claim.Kind, strings.Join(paths, ", "))

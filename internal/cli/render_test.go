@@ -43,7 +43,7 @@ func TestRenderExplains(t *testing.T) {
 
 func TestRenderPrintsNothingWhenItFails(t *testing.T) {
 	for want, args := range map[string][]string{
-		"fix the errors":   {exampleClaims, "--strict"},
+		"exit status 1":    {exampleClaims, "--strict"},
 		"--allow-empty":    {t.TempDir()},
 		"no such file":     {exampleClaims, "absent.yaml"},
 		"yaml or json":     {exampleClaims, "-o", "xml"},
