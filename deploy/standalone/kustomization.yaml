@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
   - ../base
   - serve.yaml
+  - console.yaml
 labels:
   - pairs:
       app.kubernetes.io/part-of: magos

@@ -24,7 +24,7 @@ func newLocalCommand() *cobra.Command {
 		Short: "Run Kubernetes and the functions on this machine, without root or containers",
 		Long: `Run Kubernetes and the functions on this machine, without root or containers, until SIGINT or SIGTERM.
 
-Everything listens on loopback. When it is ready, DIR/local.json names the kubeconfig and the webhook URL.
+Everything listens on loopback. When it is ready, DIR/local.json names the kubeconfig, the webhook URL and a link to the console.
 Runs are ordinary processes with your rights, so apply only code that you trust.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -35,8 +35,8 @@ Runs are ordinary processes with your rights, so apply only code that you trust.
 			}
 			out := command.OutOrStdout()
 			return withLocalMode(ctx, out, dir, func(cluster *local.Cluster) error {
-				_, _ = fmt.Fprintf(out, "Ready. Ctrl-C stops it.\n  kubeconfig  %s\n  kubectl     %s\n  webhooks    %s/hooks/<namespace>\n",
-					cluster.Kubeconfig, cluster.Kubectl, cluster.WebhookURL)
+				_, _ = fmt.Fprintf(out, "Ready. Ctrl-C stops it.\n  kubeconfig  %s\n  kubectl     %s\n  webhooks    %s/hooks/<namespace>\n  console     %s\n",
+					cluster.Kubeconfig, cluster.Kubectl, cluster.WebhookURL, cluster.ConsoleURL)
 				return cluster.Wait(ctx)
 			})
 		},

@@ -7,9 +7,12 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/explain"
 )
 
 // exitStatus is the error of a command that has already said all there is to say.
@@ -20,16 +23,35 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 // Main runs the command that args name, and returns the exit status.
 func Main(args []string) int {
 	root := newRootCommand()
-	root.SetArgs(args)
+	root.SetArgs(asPlugin(root, filepath.Base(os.Args[0]), args))
 	err := root.Execute()
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "magos:", err)
+		fmt.Fprintln(os.Stderr, "magos:", explain.Printable(err.Error()))
 		return 1
 	}
 	return 0
+}
+
+// asPlugin adapts to the names under which kubectl calls a plugin and its completion.
+func asPlugin(root *cobra.Command, program string, args []string) []string {
+	switch program {
+	case "kubectl-magos":
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl magos"}
+	case "kubectl_complete-magos":
+		return append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
+	return args
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 func newRootCommand() *cobra.Command {
@@ -43,6 +65,11 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
+	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
+		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newConsoleCommand())
+	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(), newResumeCommand())
+	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
+	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand())
 	root.AddCommand(
 		newDemoCommand(),
 		newLocalCommand(),

@@ -37,6 +37,8 @@ type Options struct {
 	LogDir string
 	// APIServer and ControllerManager are the programs' paths.
 	APIServer, ControllerManager string
+	// APIServerFlags are added to the API server's own.
+	APIServerFlags []string
 	// Manifests are YAML files to apply at each start, in order.
 	Manifests [][]byte
 	// Disposable gives up the data's safety in a power cut for speed.

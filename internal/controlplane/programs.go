@@ -28,7 +28,7 @@ var controllers = []string{
 
 func (p *Plane) startAPIServer(ctx context.Context) (err error) {
 	server, roots := p.file(serverFile), p.file(rootsFile)
-	p.apiServer, err = p.run(ctx, "kube-apiserver", p.options.APIServer, []string{
+	p.apiServer, err = p.run(ctx, "kube-apiserver", p.options.APIServer, append([]string{
 		"--bind-address=" + loopback, "--advertise-address=" + loopback, "--secure-port=" + strconv.Itoa(p.port),
 		"--tls-cert-file=" + server, "--tls-private-key-file=" + server, "--client-ca-file=" + roots,
 		"--etcd-servers=https://" + p.etcd.Clients[0].Addr().String(),
@@ -39,7 +39,7 @@ func (p *Plane) startAPIServer(ctx context.Context) (err error) {
 		"--service-account-key-file=" + p.file("tokens.pem"), "--service-account-signing-key-file=" + p.file("tokens.pem"),
 		"--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false", "--enable-priority-and-fairness=false",
 		"--service-cluster-ip-range=10.96.0.0/24", "--endpoint-reconciler-type=none",
-	}, func(ctx context.Context) error {
+	}, p.options.APIServerFlags...), func(ctx context.Context) error {
 		return p.Client.Raw().Get().AbsPath("/readyz").Timeout(5 * time.Second).Do(ctx).Error()
 	})
 	return err

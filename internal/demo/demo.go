@@ -84,6 +84,8 @@ What to try next:
 // Stay says what to try next, and then sends a webhook for each commit that the user makes, until ctx ends.
 func (d *Demo) Stay(ctx context.Context) {
 	d.printf(`
+The console: %[5]s
+
 It stays up until Ctrl-C. What to try next, in another terminal:
 
   export KUBECONFIG=%[1]s PATH=%[2]s:"$PATH"
@@ -101,7 +103,7 @@ It stays up until Ctrl-C. What to try next, in another terminal:
   # Read what the engine said.
   kubectl -n demo logs -l magosproject.io/workspace=app --tail=-1
 
-`, quote(d.cluster.Kubeconfig), quote(filepath.Dir(d.cluster.Kubectl)), quote(d.forge.repository.dir), releaseFile)
+`, quote(d.cluster.Kubeconfig), quote(filepath.Dir(d.cluster.Kubectl)), quote(d.forge.repository.dir), releaseFile, d.cluster.Console.Link())
 	for pause(ctx) == nil {
 		if d.forge.repository.head() != d.forge.announced {
 			if err := d.sendWebhook(ctx); err != nil {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/config"
+	"github.com/magos-serverless/magos/internal/console"
 	"github.com/magos-serverless/magos/internal/controlplane"
 	"github.com/magos-serverless/magos/internal/filelock"
 	"github.com/magos-serverless/magos/internal/kubeconfig"
@@ -41,12 +42,16 @@ type Options struct {
 	Configure func(account string, config *rest.Config)
 	// Disposable is for a cluster that is thrown away: it syncs no data to disk, and gives pods little time to stop.
 	Disposable bool
+	// APIServerFlags are added to the API server's own.
+	APIServerFlags []string
 }
 
 // Info is the content of local.json.
 type Info struct {
 	Kubeconfig string `json:"kubeconfig"`
 	WebhookURL string `json:"webhookURL"`
+	// ConsoleURL is a link that works once. Cluster.Console has the next.
+	ConsoleURL string `json:"consoleURL"`
 }
 
 // Cluster is local mode, running.
@@ -59,6 +64,7 @@ type Cluster struct {
 	Plane   *controlplane.Plane
 	Kubelet *kubelet.Kubelet
 	Server  *serve.Server
+	Console *console.Loopback
 
 	options Options
 	stops   []func()
@@ -69,7 +75,7 @@ type Cluster struct {
 // Start returns once the cluster takes Workspaces and local.json is written.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
 	c := &Cluster{options: options, served: make(chan error, 1)}
-	for _, step := range []func(context.Context) error{c.lock, c.startPlane, c.startKubelet, c.startFunctions, c.announce} {
+	for _, step := range []func(context.Context) error{c.lock, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce} {
 		if err := step(ctx); err != nil {
 			c.Stop()
 			return nil, err
@@ -137,7 +143,7 @@ func (c *Cluster) startPlane(ctx context.Context) error {
 	_, _ = fmt.Fprintln(c.options.Progress, "Starting Kubernetes on loopback")
 	c.Plane, err = controlplane.Start(ctx, controlplane.Options{
 		Dir: c.path("control-plane"), LogDir: c.path("logs"), Manifests: manifests, Disposable: c.options.Disposable,
-		APIServer: paths[tools.APIServer.Name], ControllerManager: paths[tools.ControllerManager.Name],
+		APIServer: paths[tools.APIServer.Name], ControllerManager: paths[tools.ControllerManager.Name], APIServerFlags: c.options.APIServerFlags,
 	})
 	if err != nil {
 		return err
@@ -201,7 +207,12 @@ func (c *Cluster) startFunctions(ctx context.Context) (err error) {
 }
 
 func (c *Cluster) announce(context.Context) error {
-	content, err := json.MarshalIndent(c.Info, "", "  ")
+	c.stops = append(c.stops, func() { _ = os.Remove(c.path("local.json")) })
+	return c.writeInfo(c.Info)
+}
+
+func (c *Cluster) writeInfo(info Info) error {
+	content, err := json.MarshalIndent(info, "", "  ")
 	if err != nil {
 		return err
 	}
@@ -209,6 +220,5 @@ func (c *Cluster) announce(context.Context) error {
 	if err := os.WriteFile(path+".new", append(content, '\n'), 0o600); err != nil {
 		return err
 	}
-	c.stops = append(c.stops, func() { _ = os.Remove(path) })
 	return os.Rename(path+".new", path)
 }

@@ -47,6 +47,7 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 
 	install(t, "standalone")
 	kubectl(t, "-n", system, "wait", "--for=jsonpath={.status.readyReplicas}=2", "--timeout="+patience.String(), "deployment/magos")
+	kubectl(t, "-n", system, "wait", "--for=condition=Available", "--timeout="+patience.String(), "deployment/magos-console")
 	c.webhookURL = "http://magos-webhook." + system + ".svc.cluster.local"
 	c.awaitWebhook(t)
 

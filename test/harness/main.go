@@ -41,6 +41,8 @@ type Options struct {
 	Tick, Sweep time.Duration
 	// Manifests are applied once the cluster is up.
 	Manifests [][]byte
+	// APIServerFlags are added to the API server's own.
+	APIServerFlags []string
 }
 
 // shared is the package's one cluster.
@@ -74,7 +76,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 	if shared.settings, err = testSettings(options, emptyMirror.URL); err != nil {
 		return 1, err
 	}
-	setup := local.Options{Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests}
+	setup := local.Options{Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests, APIServerFlags: options.APIServerFlags}
 	if !options.NoKubelet {
 		if setup.Programs, err = programs(options); err != nil {
 			return 1, err

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/operate"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+const verdictFlagUsage = "`ID` of the run whose plan you have read (default: show the waiting plan, and ask)"
+
+type approveFlags struct {
+	waitFlags
+	run, group  string
+	acknowledge bool
+}
+
+func newApproveCommand() *cobra.Command {
+	var flags approveFlags
+	command := &cobra.Command{
+		Use:   "approve (NAME | --group ID)",
+		Short: "Approve a waiting plan, or a group of identical ones",
+		Long: `Approve a waiting plan, or a group of identical ones from magos approvals.
+
+An approval is for one run. If another plan has taken its place, nothing is approved.`,
+		Example: "  magos approve network\n  magos approve network --run r7-3f9a1c20be --wait\n  magos approve --group g-5d41402abc4b2a76 -A",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	onCluster(command, flags.approve).withWorkspace().withAllNamespaces()
+	command.Flags().StringVar(&flags.run, "run", "", verdictFlagUsage)
+	command.Flags().StringVar(&flags.group, "group", "", "`ID` of a group that magos approvals has shown")
+	command.Flags().BoolVar(&flags.acknowledge, "acknowledge", false, "approve in spite of Audit violations")
+	flags.addTo(command)
+	command.MarkFlagsMutuallyExclusive("group", "run")
+	command.MarkFlagsMutuallyExclusive("group", "wait")
+	return command
+}
+
+func (f *approveFlags) approve(ctx context.Context, s *session, args []string) error {
+	if f.group != "" && len(args) == 0 {
+		return s.approveGroup(ctx, f.group, f.acknowledge)
+	}
+	if f.group != "" || len(args) == 0 || s.allNamespaces {
+		return errors.New("name one Workspace, or give --group; -A goes only with --group")
+	}
+	plan, err := s.choosePlan(ctx, args[0], f.run, "approve")
+	if err != nil {
+		return err
+	}
+	// Someone who was asked has been shown the violations.
+	ws, err := s.Approve(ctx, plan, f.acknowledge || f.run == "")
+	if err != nil {
+		return err
+	}
+	s.say(green, "Approved run %s of %s/%s.", plan.RunID, ws.Namespace, ws.Name)
+	return f.follow(ctx, s, ws, operate.Following{Number: ws.Status.Run.Number, Phases: []string{names.JobApply}})
+}
+
+func newRejectCommand() *cobra.Command {
+	command := &cobra.Command{Use: "reject NAME", Short: "Discard a waiting plan"}
+	run := command.Flags().String("run", "", verdictFlagUsage)
+	onCluster(command, func(ctx context.Context, s *session, args []string) error {
+		plan, err := s.choosePlan(ctx, args[0], *run, "reject")
+		if err != nil {
+			return err
+		}
+		if _, err = s.Reject(ctx, plan); err == nil {
+			s.say(plain, "Rejected run %s of %s/%s.", plan.RunID, plan.Namespace, plan.Name)
+		}
+		return err
+	}).withWorkspace()
+	return command
+}
+
+// choosePlan returns the plan that was named or, with no run ID, the one that the person was shown and said yes to.
+func (s *session) choosePlan(ctx context.Context, name, runID, verb string) (explain.WaitingPlan, error) {
+	chosen := explain.WaitingPlan{Namespace: s.namespace, Name: name, RunID: runID}
+	if runID != "" {
+		return chosen, nil
+	}
+	ws, err := s.Workspace(ctx, s.namespace, name)
+	if err != nil {
+		return chosen, err
+	}
+	if ws.Status.AwaitingApproval == nil {
+		return chosen, fmt.Errorf("no plan of %s is waiting for approval; magos why says what it is doing", name)
+	}
+	chosen.RunID = ws.Status.AwaitingApproval.RunID
+	if err := s.showWaiting(ctx, ws); err != nil {
+		return chosen, err
+	}
+	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID, map[bool]string{true: ", which has the violations above"}[len(ws.Status.PolicyViolations) > 0])
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(s.command.InOrStdin()).ReadString('\n') // No answer is a no.
+		answers <- strings.TrimSpace(answer)
+	}()
+	select {
+	case <-ctx.Done():
+	case answer := <-answers:
+		if answer == "yes" {
+			return chosen, nil
+		}
+	}
+	return chosen, fmt.Errorf("nothing was changed; to %s without being asked, add --run %s", verb, chosen.RunID)
+}
+
+func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
+	run, err := s.Run(ctx, ws, ws.Status.AwaitingApproval.RunID)
+	if err != nil {
+		return err
+	}
+	plan, err := s.Plan(ctx, run)
+	if err != nil {
+		return err
+	}
+	s.runHeading(ws, run)
+	s.plan(plan)
+	s.violations(ws.Status.PolicyViolations)
+	s.field("Caution", explain.Caution(ws))
+	return nil
+}

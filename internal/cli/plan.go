@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/internal/planview"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+func newPlanCommand() *cobra.Command {
+	var id string
+	command := &cobra.Command{Use: "plan NAME", Short: "Show a run's plan by resource, destructive changes first"}
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		run, err := s.Run(ctx, ws, id)
+		if err != nil {
+			return err
+		}
+		plan, err := s.Plan(ctx, run)
+		if err != nil {
+			return err
+		}
+		return s.show(struct {
+			RunID      string                `json:"runID"`
+			Commit     string                `json:"commit,omitempty"`
+			Plan       *planview.Plan        `json:"plan"`
+			Violations []api.PolicyViolation `json:"violations,omitempty"`
+		}{run.Spec.ID, run.Status.Commit, plan, run.Status.Violations}, func() {
+			s.runHeading(ws, run)
+			s.plan(plan)
+			s.violations(run.Status.Violations)
+		})
+	}).withOutput()
+	command.Flags().StringVar(&id, "run", "", "the run's `ID` (default: the latest)")
+	return command
+}
+
+func (p *printer) runHeading(ws *api.Workspace, run *api.Run) {
+	commit := ""
+	if run.Status.Commit != "" {
+		commit = " at commit " + explain.Line(explain.ShortCommit(run.Status.Commit))
+	}
+	p.say(bold, "Run %s of %s/%s%s: %s\n", run.Spec.ID, ws.Namespace, ws.Name, commit, explain.ProgressOf(ws, run).Label)
+}
+
+var actionColours = map[planview.Action]colour{
+	planview.ActionDelete: red, planview.ActionReplace: red, planview.ActionForget: red, planview.ActionUpdate: yellow,
+	planview.ActionCreate: green, planview.ActionImport: magenta, planview.ActionMove: magenta, planview.ActionRead: cyan,
+}
+
+func (p *printer) plan(plan *planview.Plan) {
+	for _, resource := range plan.Resources {
+		what := string(resource.Action)
+		if notes := explain.Notes(resource); notes != "" {
+			what += ": " + notes
+		}
+		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.Sign(resource.Action), explain.Line(resource.Address), explain.Line(what))
+		for _, attribute := range resource.Attributes {
+			note := ""
+			if attribute.ForcesReplacement {
+				note = "  # forces replacement"
+			}
+			p.change(explain.ActionOn(attribute.Before, attribute.After), attribute.Path, attribute.Before, attribute.After, note)
+		}
+		p.omitted(resource.OmittedAttributes, "more attribute")
+	}
+	p.omitted(plan.OmittedResources, "more resource")
+	if len(plan.Outputs) > 0 {
+		p.say(bold, "    Outputs")
+	}
+	for _, output := range plan.Outputs {
+		p.change(output.Action, output.Name, output.Before, output.After, "")
+	}
+	p.omitted(plan.OmittedOutputs, "more output")
+	if plan.Totals.HasChanges {
+		p.say(bold, "\nPlan: %s.", plan.Totals)
+	} else {
+		p.say(green, "No changes.")
+	}
+}
+
+func (p *printer) change(action planview.Action, path string, before, after planview.Value, note string) {
+	values := after.String()
+	if before.Kind != "" {
+		values = before.String() + " -> " + values
+	}
+	p.say(plain, "      %s %s = %s%s", explain.Sign(action), explain.Line(path), explain.Line(values), note)
+}
+
+func (p *printer) omitted(count int, what string) {
+	if count > 0 {
+		p.say(faint, "      %s left out for size; magos logs has them", explain.Count(count, what))
+	}
+}
+
+func (p *printer) violations(violations []api.PolicyViolation) {
+	for _, violation := range violations {
+		p.say(red, "%s", explain.Line(string(violation.Action)+" policy "+violation.Policy+": "+violation.Message))
+	}
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/magos-serverless/magos/internal/explain"
+)
+
+var explainedKinds = map[string]string{
+	"workspace": explain.KindWorkspace, "ws": explain.KindWorkspace, "project": explain.KindProject, "rollout": explain.KindRollout,
+	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
+}
+
+func newWhyCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "why [KIND/]NAME",
+		Short:   "Say what started the last run, what blocks the next, and what to do",
+		Example: "  magos why network\n  magos why rollout/platform",
+	}
+	onCluster(command, func(ctx context.Context, s *session, args []string) error {
+		word, name, hasKind := strings.Cut(args[0], "/")
+		if !hasKind {
+			word, name = "workspace", args[0]
+		}
+		kind, known := explainedKinds[strings.ToLower(word)]
+		if !known || name == "" || strings.Contains(name, "/") {
+			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, variableset or claimsource, a slash and the name", args[0])
+		}
+		why, err := s.Why(ctx, kind, s.namespace, name)
+		if err != nil {
+			return err
+		}
+		return s.show(why, func() { s.explanation(why) })
+	}).withWorkspace().withOutput()
+	return command
+}
+
+func (p *printer) explanation(why explain.Explanation) {
+	p.say(cmp.Or(stateColours[why.State], bold), "%s %s/%s: %s (%s)", why.Kind, why.Namespace, why.Name, why.State.Label(), cmp.Or(why.Reason, "no status"))
+	p.field("Meaning", why.Meaning)
+	p.field("Message", why.Message)
+	if run := why.LastRun; run != nil {
+		facts := run.ID + ", " + cmp.Or(string(run.Result), string(run.Stage))
+		if run.Commit != "" {
+			facts += ", at commit " + explain.ShortCommit(run.Commit)
+		}
+		p.field("Last run", facts)
+		p.field("Trigger", fmt.Sprintf("%s (%s).", run.Cause, run.Trigger))
+	}
+	p.field("Next", why.Next)
+	for _, warning := range why.Warnings {
+		p.field("Warning", warning)
+	}
+	p.field("Remedy", why.Remedy)
+	p.field("Try", strings.Join(why.Commands, "\n"))
+}

@@ -1,0 +1,171 @@
+// Package explain puts statuses into words: why an object is as it is, and what a person can do about it.
+// The CLI, the console and the runbook all take their words from here. It does no I/O.
+package explain
+
+import (
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Reason explains one value of status.reason.
+type Reason struct {
+	Name, Meaning string
+	// Remedy is empty when nothing is wrong.
+	Remedy string
+	// Commands help with the remedy. NAME, RUN, LOCK and PROJECT stand for the object's own values.
+	Commands []string
+}
+
+// Section is a group of reasons of one kind.
+type Section struct {
+	Kind, Title string
+	Reasons     []Reason
+}
+
+// Lookup finds the explanation of a reason that an object of this kind gives.
+func Lookup(kind, reason string) (Reason, bool) {
+	for _, section := range Sections {
+		if i := slices.IndexFunc(section.Reasons, func(r Reason) bool { return r.Name == reason }); i >= 0 && section.Kind == kind {
+			return section.Reasons[i], true
+		}
+	}
+	return Reason{}, false
+}
+
+// Kinds that have reasons.
+const (
+	KindWorkspace   = "Workspace"
+	KindProject     = "Project"
+	KindRollout     = "Rollout"
+	KindVariableSet = "VariableSet"
+	KindClaimSource = "ClaimSource"
+)
+
+const (
+	showPlan      = "magos plan NAME"
+	showLog       = "magos logs NAME"
+	followLog     = "magos logs NAME --follow"
+	showVariables = "magos variables NAME"
+	runAgain      = "magos reconcile NAME --wait"
+	resume        = "magos resume NAME"
+	acceptState   = "magos accept-state NAME --run RUN"
+	editWorkspace = "kubectl edit workspace NAME"
+	describePods  = "kubectl describe pods -l magosproject.io/run-id=RUN"
+	listMembers   = "magos list --project NAME"
+	editRollout   = "kubectl edit rollout.magosproject.io NAME"
+	editClaims    = "kubectl edit claimsource NAME"
+)
+
+// Sections holds every reason.
+var Sections = []Section{
+	{KindWorkspace, "A Workspace that waits", []Reason{
+		{api.ReasonPlanSucceeded, "A saved plan waits for approval.",
+			"Read the plan, then approve or reject it.",
+			[]string{showPlan, "magos approve NAME --run RUN", "magos reject NAME --run RUN"}},
+		{api.ReasonAuditViolation, "A saved plan fails an Audit policy, so it waits for approval even with autoApply.",
+			"Read the violations and the plan, then acknowledge and approve it, or reject it.",
+			[]string{showPlan, "magos approve NAME --run RUN --acknowledge", "magos reject NAME --run RUN"}},
+		{api.ReasonPlanRejected, "Someone rejected the latest plan, and nothing was applied.",
+			"Push a change or ask for a fresh run. The next drift check also plans again.", []string{runAgain}},
+		{api.ReasonAwaitingRollout, "The Project does not let it run: the Project is missing, no Rollout step selects the Workspace, or an earlier step has not applied.",
+			"Create the Project, give the Workspace a step's labels, or see what holds the earlier step.",
+			[]string{"magos why project/PROJECT", "magos list --project PROJECT"}},
+		{api.ReasonAwaitingDependency, "Its values use an output that no Workspace has published.",
+			"Get the producer to apply, or correct the name in the reference.", []string{showVariables, "magos list"}},
+		{api.ReasonAwaitingVariables, "A VariableSet has not yet checked a Secret or ConfigMap that changed.",
+			"This passes within seconds. If it stays, events are not reaching the variableset function.", []string{"magos check --probe"}},
+		{api.ReasonAwaitingConsumers, "It is being deleted, and a Workspace that uses its outputs must be destroyed first.",
+			"See what holds the consumer. Setting deletionPolicy: Retain on the consumer also ends the wait.", []string{"magos list"}},
+		{api.ReasonQueued, "Every runner slot is taken.",
+			"Wait for a run to end, or raise the Project's maxRunners or MAGOS_MAX_RUNNERS.", []string{"magos list --state running"}},
+		{api.ReasonSuspended, "It is suspended, so nothing new starts.", "Resume it.", []string{resume}},
+		{api.ReasonNoModule, "Its inline module has no files.",
+			"Give the claim a module, put .tf files beside it, or fill in source.inline.files.", []string{editWorkspace}},
+		{api.ReasonSuperseded, "The latest run was discarded because its inputs changed. It applied nothing.",
+			"A new run starts by itself, and its plan needs its own approval.", []string{"magos runs NAME"}},
+	}},
+	{KindWorkspace, "A Workspace with a Job", []Reason{
+		{api.ReasonPlanStarted, "A runner is planning.", "", []string{followLog}},
+		{api.ReasonApplyStarted, "A runner is applying the saved plan.", "", []string{followLog}},
+		{api.ReasonImagePullFailed, "The runner's image cannot be pulled.",
+			"Correct pod.image, pod.imagePullSecrets or MAGOS_RUNNER_IMAGE. An edit of the spec or a fresh run replaces the stuck pod.", []string{describePods, runAgain}},
+		{api.ReasonPodConfigMissing, "The runner's pod needs a Secret, a ConfigMap, a key or a volume that is missing.",
+			"Create what the message names, or remove the reference to it.", []string{describePods}},
+		{api.ReasonPodUnschedulable, "No node can take the runner's pod.",
+			"Add capacity, or loosen pod.resources, pod.nodeSelector, pod.affinity or pod.tolerations.", []string{describePods, editWorkspace}},
+		{api.ReasonPodRejected, "The cluster refuses the runner's Job or pod: a quota, an admission policy, or a missing ServiceAccount.",
+			"Remove the cause that the message names, then ask for a fresh run.",
+			[]string{"kubectl describe jobs -l magosproject.io/run-id=RUN", runAgain}},
+	}},
+	{KindWorkspace, "A Workspace that has failed", []Reason{
+		{api.ReasonPlanFailed, "The run failed before it had a plan. It changed no infrastructure.",
+			"Read the log and fix the cause. A new commit or changed input starts a run at once.", []string{showLog, runAgain}},
+		{api.ReasonApplyFailed, "The apply failed, and may have made some of its changes.",
+			"Read the log and fix the cause. The next run plans what is left.", []string{showLog, runAgain}},
+		{api.ReasonUnresolvedVariables, "A VariableSet, ProviderConfig, Secret, ConfigMap or key that it needs is missing.",
+			"Create what the message names, or remove the reference. It then runs by itself.", []string{showVariables}},
+		{api.ReasonInvalidSpec, "Its spec cannot be used.", "Correct the field that the message names.", []string{editWorkspace}},
+		{api.ReasonDependencyCycle, "Workspaces wait for each other's outputs.",
+			"Remove one reference of the cycle that the message lists.", []string{showVariables, editWorkspace}},
+		{api.ReasonPolicyViolation, "A policy denies the plan, or could not be evaluated. No approval can release it.",
+			"Change the module. If the policy is wrong, correct it and ask for a fresh run.", []string{showPlan, runAgain}},
+		{api.ReasonPolicyError, "The selected policies cannot be loaded, so nothing runs unchecked.",
+			"Install the ValidatingPolicy kind, restore the functions' RBAC, or correct the policySelector.", []string{"magos check", runAgain}},
+		{api.ReasonChangeNotAllowed, "The plan makes a kind of change that spec.policy, or sync.policy in a drift check, does not allow.",
+			"Change the module, or raise the policy to the one that the message names.", []string{showPlan, editWorkspace}},
+		{api.ReasonInterrupted, "The runner was killed before it could report.",
+			"Remove the cause, such as too little memory. After a killed apply, look for resources that the state does not track before you approve the next plan.",
+			[]string{showLog, runAgain}},
+		{api.ReasonStateLocked, "Someone else holds the state's lock.",
+			"Make sure that the holder has ended, then release the lock.", []string{"magos unlock NAME --lock LOCK"}},
+		{api.ReasonStateRescued, "An apply could not save its state to the backend. The state is kept in Secrets, and runs are held.",
+			"Repair the backend and restore the state. Going on without it loses track of what that apply made.",
+			[]string{showLog, "magos restore-state NAME --run RUN"}},
+		{api.ReasonStateChanged, "The backend's state is empty or is another one than the last run saw, so runs are held.",
+			"Repair the backend or its settings, or make sure that the change was meant. Then accept the state; the next plan waits for approval.",
+			[]string{acceptState}},
+		{api.ReasonDestroyBlocked, "It is being deleted, and its infrastructure cannot be destroyed.",
+			"Supply what the message names, or set deletionPolicy: Retain to let it go and keep the infrastructure.", []string{editWorkspace}},
+	}},
+	{KindWorkspace, "A Workspace at rest", []Reason{
+		{api.ReasonApplySucceeded, "The latest plan was applied.", "", nil},
+		{api.ReasonNoChanges, "The infrastructure matches the module.", "", nil},
+		{api.ReasonDriftObserved, "The plan has changes, and the policy observe applies none.",
+			"Read the plan. To apply it, raise spec.policy or, if only sync.policy is observe, ask for a fresh run.", []string{showPlan}},
+	}},
+	{KindProject, "A Project", []Reason{
+		{api.ReasonDefaultParallel, "It has no Rollout, so every member may run.", "", []string{listMembers}},
+		{api.ReasonManagedByRollout, "The Rollout of the same name orders its members.", "", []string{"magos why rollout/NAME"}},
+	}},
+	{KindRollout, "A Rollout", []Reason{
+		{api.ReasonLevelProgressing, "A step has members that have not applied.", "See what those members wait for.", []string{listMembers}},
+		{api.ReasonRolloutCompleted, "Every step has applied.", "", nil},
+		{api.ReasonStepFailed, "A member of the current step has failed, so later steps are held.",
+			"Fix that member. The Rollout then goes on by itself.", []string{listMembers + " --state failed"}},
+		{api.ReasonNoWorkspacesFound, "A step selects no member, so later steps are held.", "Correct the step's selector, or remove the step.", []string{editRollout}},
+		{api.ReasonInvalidSelector, "A step's selector is invalid, so no member runs.", "Correct the selector.", []string{editRollout}},
+		{api.ReasonNoSteps, "It has no steps, so no member runs.", "Add a step, or delete the Rollout.", []string{editRollout}},
+	}},
+	{KindVariableSet, "A VariableSet and its references", []Reason{
+		{api.ReasonAllReferencesResolved, "Every required reference can be read.", "", nil},
+		{api.ReasonUnresolvedReferences, "A required reference cannot be read, so the set's Workspaces do not run.",
+			"Follow the reason of each entry of status.unresolvedReferences.", []string{"kubectl describe variableset NAME"}},
+		{api.ReasonResourceNotFound, "The Secret or ConfigMap does not exist.", "Create it, or mark the reference optional.", nil},
+		{api.ReasonKeyNotFound, "The Secret or ConfigMap lacks the key.", "Add the key, or mark the reference optional.", nil},
+		{api.ReasonForbidden, "The functions may not read the Secret or ConfigMap.", "Restore their RBAC.", nil},
+	}},
+	{KindClaimSource, "A ClaimSource", []Reason{
+		{api.ReasonSynced, "Its Workspaces match the claims.", "", nil},
+		{api.ReasonSyncing, "Its Workspaces are being written.", "", nil},
+		{api.ReasonAwaitingRemoval, "Workspaces whose claims were removed are still being deleted.", "See what holds them.", []string{"magos list"}},
+		{api.ReasonFetchFailed, "The repository cannot be read. Its Workspaces stay as they are.",
+			"Correct the URL, the revision or the repository's Secret.", []string{editClaims}},
+		{api.ReasonInvalidClaims, "Some claims have errors. Their Workspaces stay as they are.",
+			"Correct the files in status.problems. magos render checks them without a cluster.", []string{"kubectl describe claimsource NAME"}},
+		{api.ReasonNoClaims, "The folder holds no claims, and nothing was removed.",
+			"Correct spec.path, or set spec.allowEmpty to remove every Workspace.", []string{editClaims}},
+		{api.ReasonSuspended, "It is suspended, so new commits are not rendered.", "Set spec.suspend to false.", []string{editClaims}},
+		{api.ReasonInvalidSpec, "Its spec cannot be used.", "Correct the field that the message names.", []string{editClaims}},
+	}},
+}

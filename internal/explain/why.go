@@ -1,0 +1,184 @@
+package explain
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Explanation says why an object is as it is. Its texts may quote users' modules: see Printable.
+type Explanation struct {
+	Kind      string    `json:"kind"`
+	Namespace string    `json:"namespace"`
+	Name      string    `json:"name"`
+	State     State     `json:"state"`
+	Phase     api.Phase `json:"phase,omitempty"`
+	Reason    string    `json:"reason,omitempty"`
+	Message   string    `json:"message,omitempty"`
+	Meaning   string    `json:"meaning"`
+	Remedy    string    `json:"remedy,omitempty"`
+	Commands  []string  `json:"commands,omitempty"`
+	LastRun   *LastRun  `json:"lastRun,omitempty"`
+	// Next says what starts the next run, or what blocks it.
+	Next     string   `json:"next,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// LastRun is a Workspace's latest run, finished or not.
+type LastRun struct {
+	ID      string      `json:"id"`
+	Trigger api.Trigger `json:"trigger"`
+	Cause   string      `json:"cause"`
+	Commit  string      `json:"commit,omitempty"`
+	Stage   api.Stage   `json:"stage"`
+	Result  api.Result  `json:"result,omitempty"`
+}
+
+// Object explains any object from its status alone.
+func Object(kind string, meta *metav1.ObjectMeta, summary *api.Summary) Explanation {
+	return object(kind, meta, summary, values{"NAME": meta.Name})
+}
+
+func object(kind string, meta *metav1.ObjectMeta, summary *api.Summary, own values) Explanation {
+	reason, known := Lookup(kind, summary.Reason)
+	switch {
+	case summary.Reason == "":
+		reason = Reason{Meaning: "No function has handled it yet.", Commands: []string{"magos check --probe"},
+			Remedy: "That takes seconds. If it stays so, the functions are not running, get no events, or do not manage this namespace."}
+	case !known:
+		reason = Reason{Meaning: "This release of magos does not know the reason.", Remedy: "Follow the message, and use the release that the cluster runs."}
+	}
+	e := Explanation{
+		Kind: kind, Namespace: meta.Namespace, Name: meta.Name, State: StateOfSummary(summary),
+		Phase: summary.Phase, Reason: summary.Reason, Message: summary.Message, Meaning: reason.Meaning, Remedy: reason.Remedy,
+	}
+	for _, command := range reason.Commands {
+		e.Commands = append(e.Commands, own.fill(command, meta.Namespace))
+	}
+	return e
+}
+
+// Workspace explains a Workspace. Its runs, which may be left out, let it name the source that changed.
+func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
+	status := &ws.Status
+	own := values{"NAME": ws.Name, "RUN": status.CurrentRunID, "PROJECT": ws.Spec.ProjectRef.Name}
+	if lock := status.Recovery.Lock; lock != nil {
+		own["LOCK"] = lock.ID
+	}
+	e := object(KindWorkspace, &ws.ObjectMeta, &status.Summary, own)
+	e.State, e.Next, e.Warnings = StateOf(ws), next(ws, now), slices.Clone(status.Warnings)
+
+	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
+	var first []string
+	if ws.Spec.Suspend {
+		first = append(first, resume)
+	}
+	if hold := status.Recovery.Hold; hold != nil && !status.Run.Open() {
+		own["RUN"] = hold.RunID
+		e.Commands = slices.DeleteFunc(e.Commands, func(command string) bool { return command == own.fill(runAgain, ws.Namespace) })
+		if hold.Rescued != nil {
+			first = append(first, "magos restore-state NAME --run RUN")
+		} else {
+			first = append(first, acceptState)
+		}
+	}
+	for _, command := range slices.Backward(first) {
+		if filled := own.fill(command, ws.Namespace); !slices.Contains(e.Commands, filled) {
+			e.Commands = slices.Insert(e.Commands, 0, filled)
+		}
+	}
+	if status.Reason != "" && status.ObservedGeneration != ws.Generation && ws.DeletionTimestamp == nil {
+		e.Warnings = append(e.Warnings, "The spec has changed since this status was written.")
+	}
+	if latest := status.Run; latest != nil {
+		e.LastRun = &LastRun{
+			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage, Result: latest.Result(),
+			Cause: Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs),
+		}
+	}
+	return e
+}
+
+func next(ws *api.Workspace, now time.Time) string {
+	status := &ws.Status
+	switch latest := status.Run; {
+	case ws.Spec.Suspend:
+		return "Nothing starts until it is resumed."
+	case status.AwaitingApproval != nil:
+		return "Nothing applies until run " + status.AwaitingApproval.RunID + " is approved."
+	case latest.HasJob():
+		return "No other run starts until this one has ended."
+	case status.Recovery.Hold != nil && !latest.Open():
+		return "Nothing runs until someone has decided about the state."
+	case status.Reason == api.ReasonSuperseded:
+		return "A new run is about to start."
+	case latest == nil || latest.Outcome == nil || (latest.Outcome.Reason != status.Reason && status.Reason != api.ReasonSuspended):
+		return "It goes on by itself once the cause above is gone."
+	case latest.RetryTime != nil:
+		return "A retry is due " + Relative(latest.RetryTime.Time, now) + ". A fix starts a run at once."
+	case latest.Result() == api.ResultFailed:
+		return "The retries are used up. A changed input or a request starts a run."
+	case status.NextReconcileTime != nil:
+		return "A drift check is due " + Relative(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once."
+	default:
+		return "No drift check is scheduled. A changed input or a request starts a run."
+	}
+}
+
+var causes = map[api.Trigger]string{
+	api.TriggerConfiguration: "The spec or a ProviderConfig changed",
+	api.TriggerManual:        "Someone asked for a run",
+	api.TriggerScheduled:     "A drift check was due",
+	api.TriggerRevision:      "A new commit arrived",
+	api.TriggerRetry:         "The run before it failed",
+	api.TriggerVariables:     "A variable changed",
+	api.TriggerDependency:    "An output that it uses changed",
+	api.TriggerDeletion:      "The Workspace was deleted",
+}
+
+// Cause says what started the run with this number and these inputs. The Workspace's other runs may be left out.
+func Cause(trigger api.Trigger, number int64, inputs api.Inputs, runs []api.Run) string {
+	if number == 1 {
+		return "The Workspace was created"
+	}
+	before := slices.IndexFunc(runs, func(run api.Run) bool { return run.Spec.Number == number-1 })
+	if trigger == api.TriggerVariables && before >= 0 {
+		var changed []string
+		for _, source := range inputs.Sources {
+			if !slices.Contains(runs[before].Spec.Inputs.Sources, source) {
+				changed = append(changed, source.Kind+" "+source.Name)
+			}
+		}
+		if len(changed) > 0 {
+			return strings.Join(changed, " and ") + " changed"
+		}
+	}
+	if cause, known := causes[trigger]; known {
+		return cause
+	}
+	return fmt.Sprintf("Its trigger was %s", trigger)
+}
+
+// values replace the placeholders of a command.
+type values map[string]string
+
+var (
+	placeholder = regexp.MustCompile(`\b(NAME|RUN|LOCK|PROJECT)\b`)
+	plainWord   = regexp.MustCompile(`^[\w.:/+=@-]+$`)
+)
+
+// fill makes a command that is safe to paste: a lock's ID is whatever its holder wrote.
+func (v values) fill(command, namespace string) string {
+	return placeholder.ReplaceAllStringFunc(command, func(name string) string {
+		if plainWord.MatchString(v[name]) {
+			return v[name]
+		}
+		return "'" + strings.ReplaceAll(Line(v[name]), "'", `'\''`) + "'"
+	}) + " -n " + namespace
+}
