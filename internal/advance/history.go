@@ -56,6 +56,29 @@ func (s *Stepper) record(ctx context.Context, f *facts) error {
 	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, run))
 }
 
+// Settle attends to a Run that was listed without a result. If it is its Workspace's latest, the step records it
+// in time. Otherwise a slow replica wrote it again after it had been pruned or its Workspace deleted, and it goes.
+func (s *Stepper) Settle(ctx context.Context, run *api.Run) error {
+	ws, err := kube.Find[api.Workspace](ctx, s.env.Client, run.Namespace, run.Spec.Workspace)
+	if err != nil {
+		return err
+	}
+	if ws != nil && ws.Status.CurrentRunID == run.Spec.ID {
+		return s.Advance(ctx, ws.Namespace, ws.Name)
+	}
+	if managed, err := Manages(ctx, s.env, run.Namespace); !managed {
+		return err
+	}
+	// It may have been recorded since it was listed. One that was released may hold the only account of an apply.
+	if run, err = kube.Find[api.Run](ctx, s.env.Client, run.Namespace, run.Name); run == nil || run.Status.Result != "" || run.Spec.Apply != nil {
+		return err
+	}
+	if err := s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)}}); err != nil {
+		return err
+	}
+	return s.remove(ctx, run)
+}
+
 func (s *Stepper) remove(ctx context.Context, obj kube.Object) error {
 	return kube.IgnoreNotFound(s.env.Client.Delete(ctx, obj))
 }

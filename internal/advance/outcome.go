@@ -22,7 +22,9 @@ func (d *decider) discard(cause string) {
 
 func (d *decider) fail(reason, message string) {
 	progress := d.status.Run
-	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && d.run != nil && !progress.Destroy {
+	// Even a deleted Run is noted when there is no other, so that a destroy is blocked and not silently skipped.
+	usable := d.run != nil || d.status.Recovery.PartialRunID == ""
+	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable && !progress.Destroy {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
 	if d.status.Recovery.Hold == nil && progress.Attempt < d.settings.MaxAttempts {

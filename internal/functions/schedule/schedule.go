@@ -71,9 +71,8 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 	err := kube.EachWorkspacePage(ctx, h.env.Client, kube.Query{}, func(page []api.Workspace) error {
 		var unqueued []api.Workspace
 		for _, ws := range page {
-			ws.ManagedFields = nil
 			if ws.Spec.Source.RepoURL != "" && checkRef(&ws) {
-				picked = append(picked, &ws)
+				picked = append(picked, revision.Outline(&ws))
 			}
 			// Those that have waited for a slot longest get it first, which is ReclaimSlots's work.
 			if ws.Labels[api.LabelQueued] == "" || ws.Status.ObservedGeneration != ws.Generation {
@@ -131,13 +130,13 @@ func (h handler) projects(ctx context.Context) error {
 	}))
 }
 
-// unrecordedRuns finds a run whose function crashed between ending it and copying the outcome to its Run.
+// unrecordedRuns finds the Runs that a crashed or slow function left without a result.
 func (h handler) unrecordedRuns(ctx context.Context) error {
 	var runs api.RunList
 	if err := h.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
 		return err
 	}
-	return function.ForEach(ctx, runs.Items, func(run *api.Run) error { return h.step.Advance(ctx, run.Namespace, run.Spec.Workspace) })
+	return function.ForEach(ctx, runs.Items, func(run *api.Run) error { return h.step.Settle(ctx, run) })
 }
 
 func (h handler) claims(ctx context.Context) error {
