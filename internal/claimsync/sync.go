@@ -32,10 +32,12 @@ var errSuperseded = errors.New("the ClaimSource or its commit changed meanwhile"
 // Syncer follows ClaimSources.
 type Syncer struct {
 	env function.Env
+	// turns spares a second fetch: a sync's own status write wakes the function while that sync is still at work.
+	turns function.Turns
 }
 
 // New returns a Syncer.
-func New(env function.Env) *Syncer { return &Syncer{env} }
+func New(env function.Env) *Syncer { return &Syncer{env: env} }
 
 // Sync creates, updates and prunes the Workspaces of one ClaimSource. It writes nothing when nothing has changed.
 // A fault of the repository or of a claim goes on the status and is no error.
@@ -43,6 +45,10 @@ func (s *Syncer) Sync(ctx context.Context, namespace, name string) error {
 	if managed, err := advance.Manages(ctx, s.env, namespace); err != nil || !managed {
 		return err
 	}
+	return s.turns.Take(namespace+"/"+name, func() error { return s.sync(ctx, namespace, name) })
+}
+
+func (s *Syncer) sync(ctx context.Context, namespace, name string) error {
 	run := &syncRun{env: s.env, client: s.env.Client}
 	var err error
 	for range maxAttempts {

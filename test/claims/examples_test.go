@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/s3server"
 )
 
 // A file stands for a bucket. Its folder comes from the ProviderConfig, as an account would.
@@ -45,19 +46,19 @@ func example(t *testing.T, name string) string {
 
 func TestABucketItsVariantAndAConsumer(t *testing.T) {
 	t.Parallel()
-	h, s3, eu, us := withProject(t), startS3(t), t.TempDir(), t.TempDir()
+	h, s3, eu, us := withProject(t), s3server.Start(t), t.TempDir(), t.TempDir()
 	for name, account := range map[string]string{"aws-foo-eu": eu, "aws-foo-us": us} {
 		h.Create(&api.ProviderConfig{ObjectMeta: h.Meta(name), Spec: api.ProviderConfigSpec{
 			Type: "local", Source: "hashicorp/local", Env: map[string]string{"TF_VAR_account": account},
 		}})
 	}
 	h.Create(
-		&corev1.Secret{ObjectMeta: h.Meta("s3"), StringData: map[string]string{"id": s3AccessKey, "key": s3SecretKey}},
+		&corev1.Secret{ObjectMeta: h.Meta("s3"), StringData: map[string]string{"id": s3server.AccessKey, "key": s3server.SecretKey}},
 		&api.ProviderConfig{ObjectMeta: h.Meta("tfstate-foo-staging"), Spec: api.ProviderConfigSpec{
 			Type: "s3",
 			Config: fmt.Sprintf(`{"bucket": %q, "key": "{{ tfStateKey }}", "region": "us-east-1", "endpoints": {"s3": %q}, "use_path_style": true,
 				"secret_key": "${{ secrets.S3_KEY }}", "access_key": "${{ secrets.S3_ID }}",
-				"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": true}`, s3Bucket, s3.EndpointURL()),
+				"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": true}`, s3server.Bucket, s3.EndpointURL()),
 			Secrets: []api.ProviderSecret{
 				{Name: "S3_ID", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "id"}}, {Name: "S3_KEY", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "key"}},
 			},
@@ -88,12 +89,12 @@ func TestABucketItsVariantAndAConsumer(t *testing.T) {
 	h.AwaitOutput(consumer.Name, "reads", "arn:us-west-1:foo-staging-data-dr in us-west-1")
 	h.AwaitPhase(parent.Name, api.PhaseApplied)
 	var states []string
-	for object := range s3.ListObjects(t.Context(), s3Bucket, minio.ListObjectsOptions{Recursive: true}) {
+	for object := range s3.ListObjects(t.Context(), s3server.Bucket, minio.ListObjectsOptions{Recursive: true}) {
 		require.NoError(t, object.Err)
 		states = append(states, object.Key)
 	}
 	require.ElementsMatch(t, []string{parent.Spec.StateKey, variant.Spec.StateKey}, states)
-	require.NotContains(t, h.Kubectl("get", "workspaces,runs,jobs,pods,configmaps,events", "-o", "json"), s3SecretKey)
+	require.NotContains(t, h.Kubectl("get", "workspaces,runs,jobs,pods,configmaps,events", "-o", "json"), s3server.SecretKey)
 
 	t.Log("a change of the parent reaches the variant, except where it is overridden")
 	bucket = strings.Replace(bucket, "region: eu-west-1", "region: eu-north-1\n      tier: cold", 1)

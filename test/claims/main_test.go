@@ -10,11 +10,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
-
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 const (
