@@ -649,6 +649,10 @@ spec:
                   pod:
                     description: Pod is the pod that claimed the phase.
                     type: string
+                  process:
+                    description: Process is a random ID that tells the claimant from
+                      another process of the same pod.
+                    type: string
                   startTime:
                     description: StartTime is when the phase was claimed.
                     format: date-time
@@ -762,6 +766,10 @@ spec:
                     type: string
                   pod:
                     description: Pod is the pod that claimed the phase.
+                    type: string
+                  process:
+                    description: Process is a random ID that tells the claimant from
+                      another process of the same pod.
                     type: string
                   startTime:
                     description: StartTime is when the phase was claimed.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"crypto/rand"
 	"os"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,7 +15,7 @@ import (
 var errNotOurs = phase.ErrNotOurs
 
 func (r *runner) claim(ctx context.Context) (err error) {
-	mine := api.Report{Pod: os.Getenv(runjob.EnvPod), StartTime: new(metav1.Now().Rfc3339Copy())}
+	mine := api.Report{Pod: os.Getenv(runjob.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
 	if host, _ := os.Hostname(); host == mine.Pod {
 		mine.Host = host
 	}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -46,16 +47,43 @@ func (f *fixture) planCommand(run *api.Run, pod string, config *rest.Config) *ex
 	return command
 }
 
+func (f *fixture) apiProxy() http.Handler {
+	target, err := url.Parse(f.Config.Host)
+	require.NoError(f.t, err)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport, err = rest.TransportFor(f.Config)
+	require.NoError(f.t, err)
+	return proxy
+}
+
 func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.useBackend()
 	run := f.unclaimedRun()
 
+	// No claim gets through until every runner has found the phase free and sent its own.
+	const runners = 4
+	proxy, allSent := f.apiProxy(), make(chan struct{})
+	var writes atomic.Int32
+	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPut {
+			if writes.Add(1) == runners {
+				close(allSent)
+			}
+			select {
+			case <-allSent:
+			case <-time.After(harness.Timeout):
+			}
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	defer gate.Close()
+
 	var group sync.WaitGroup
 	var planned, idle atomic.Int32
 	var commands []*exec.Cmd
-	for range 4 {
-		commands = append(commands, f.planCommand(run, "twice-started", f.Config))
+	for range runners {
+		commands = append(commands, f.planCommand(run, "twice-started", &rest.Config{Host: gate.URL}))
 	}
 	for _, command := range commands {
 		group.Go(func() {
@@ -69,7 +97,7 @@ func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 		})
 	}
 	group.Wait()
-	assert.Equal(t, []int32{1, 3}, []int32{planned.Load(), idle.Load()})
+	assert.Equal(t, []int32{1, runners - 1}, []int32{planned.Load(), idle.Load()})
 }
 
 func TestARunnerReportsThroughLostAnswersAndAnOutage(t *testing.T) {
@@ -77,11 +105,7 @@ func TestARunnerReportsThroughLostAnswersAndAnOutage(t *testing.T) {
 	f.useBackend()
 	run := f.unclaimedRun()
 
-	target, err := url.Parse(f.Config.Host)
-	require.NoError(t, err)
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.Transport, err = rest.TransportFor(f.Config)
-	require.NoError(t, err)
+	proxy := f.apiProxy()
 	// Each kind of request first finds the server down, and then takes effect without an answer.
 	var attempts sync.Map
 	flaky := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -35,7 +35,7 @@ func Claim(ctx context.Context, client kube.Client, namespace, name string, appl
 		}
 		report := reportIn(&run.Status, applying)
 		// A write whose answer was lost comes back as a conflict with itself.
-		if held := *report; sent && held != nil && held.Pod == mine.Pod && held.StartTime.Equal(mine.StartTime) {
+		if held := *report; sent && held != nil && held.Pod == mine.Pod && held.Process == mine.Process && held.StartTime.Equal(mine.StartTime) {
 			return run, nil
 		}
 		if obstacle := obstacleTo(run, applying); obstacle != "" {

@@ -235,6 +235,9 @@ type Report struct {
 	// Pod is the pod that claimed the phase.
 	// +optional
 	Pod string `json:"pod,omitempty"`
+	// Process is a random ID that tells the claimant from another process of the same pod.
+	// +optional
+	Process string `json:"process,omitempty"`
 	// Host is the host name that the engine's locks carry, when that name is the pod's alone.
 	// +optional
 	Host string `json:"host,omitempty"`
