@@ -32,11 +32,9 @@ func (r *runner) configure(module *rootmodule.Module) (rootmodule.Backend, error
 	if err := r.setVariables(module); err != nil {
 		return rootmodule.Backend{}, err
 	}
-	// terraform-exec drops TF_WORKSPACE, which would silently select the default workspace's state.
-	if selected := os.Getenv("TF_WORKSPACE"); selected != "" {
-		if err := module.Write(rootmodule.DataDir+"/environment", []byte(selected)); err != nil {
-			return rootmodule.Backend{}, err
-		}
+	// terraform-exec drops TF_WORKSPACE, which would silently plan against the default workspace's state.
+	if selected := os.Getenv("TF_WORKSPACE"); selected != "" && selected != "default" {
+		return rootmodule.Backend{}, errors.New("TF_WORKSPACE is not supported: point backend.config at that workspace's state instead")
 	}
 	cluster, err := r.clusterSettings(module)
 	if err != nil {

@@ -113,3 +113,29 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		}
 	})
 }
+
+func TestOpenTofuEncryptsItsStateAndPlanWithAVariable(t *testing.T) {
+	f := newFixture(t, tofu)
+	backend := f.useBackend()
+	f.inline(`
+		variable "passphrase" {}
+		terraform {
+		  encryption {
+		    key_provider "pbkdf2" "key" {
+		      passphrase = var.passphrase
+		      iterations = 200000
+		    }
+		    method "aes_gcm" "method" { keys = key_provider.pbkdf2.key }
+		    state { method = method.aes_gcm.method }
+		    plan { method = method.aes_gcm.method }
+		  }
+		}
+		output "text" { value = "in the clear" }`)
+	f.secret("encryption", map[string]string{"passphrase": "a passphrase that is long enough"})
+	f.variables(fromSecret("passphrase", "encryption", "passphrase"))
+	f.start()
+
+	f.endedAs(1, api.ResultApplied)
+	assert.Equal(t, map[string]string{"text": "in the clear"}, f.outputs())
+	assert.Contains(t, backend.stored(), "encrypted_data")
+}

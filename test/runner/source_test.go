@@ -86,6 +86,8 @@ func TestAFaultySourceFailsWithItsCause(t *testing.T) {
 		{name: "a folder with no configuration is not an empty plan", path: "docs", files: map[string]string{"docs/README.md": "x"}, want: `the folder "docs" holds no configuration`},
 		{name: "the path cannot leave the checkout", path: "../..", files: map[string]string{"main.tf": valid}, want: `source.path: "../.." is outside the source`},
 		{name: "a var file cannot be a link out of the checkout", path: "app", tfvars: "prod.tfvars", link: "prod.tfvars", files: map[string]string{"app/main.tf": valid}, want: "terraform.tfvarsPath"},
+		{name: "a committed state is not ignored", want: "the source holds a terraform.tfstate", files: map[string]string{"main.tf": valid, "terraform.tfstate": `
+			{"version": 4, "serial": 1, "lineage": "old", "outputs": {"a": {"value": "b", "type": "string"}}}`}},
 		{name: "the local backend is refused", files: map[string]string{"main.tf": "terraform {\n backend \"local\" {}\n}"}, want: "would leave the state on the pod's disk"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -1,0 +1,117 @@
+//go:build bench
+
+// Package cost_test compares the runner with the same git and engine commands typed by hand.
+package cost_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/magos-serverless/magos/internal/artifact"
+	"github.com/magos-serverless/magos/internal/runjob"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/testtools"
+)
+
+const module = `
+terraform {
+  backend "kubernetes" {}
+}
+resource "random_id" "many" {
+  count       = 500
+  byte_length = 8
+}
+output "first" { value = random_id.many[0].hex }`
+
+func TestMain(m *testing.M) { harness.Main(m, harness.Options{NoFunctions: true, NoKubelet: true}) }
+
+// BenchmarkPlanAndApply reports medians, with the two ways taking turns.
+func BenchmarkPlanAndApply(b *testing.B) {
+	repo := gitserver.NewRepo(b)
+	repo.Commit(map[string]string{"main.tf": module})
+	var runner, hand []float64
+	for b.Loop() {
+		runner = append(runner, withRunner(b, repo).Seconds())
+		hand = append(hand, byHand(b, repo).Seconds())
+	}
+	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(runner), "runner-s")
+	b.ReportMetric(median(hand), "by-hand-s")
+	b.ReportMetric(median(runner)/median(hand), "ratio")
+}
+
+func timed(b *testing.B, dir string, env []string, args ...string) time.Duration {
+	command := exec.CommandContext(b.Context(), args[0], args[1:]...)
+	command.Dir, command.Env = dir, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "CHECKPOINT_DISABLE=1"}, env...)
+	start := time.Now()
+	output, err := command.CombinedOutput()
+	require.NoError(b, err, "%s", output)
+	return time.Since(start)
+}
+
+func byHand(b *testing.B, repo *gitserver.Repo) time.Duration {
+	h, dir, config := harness.New(b), b.TempDir(), filepath.Join(b.TempDir(), "cli.tfrc")
+	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, "provider_installation {\n filesystem_mirror {\n path = %q\n }\n}\n", h.Settings.ProviderMirror), 0o600))
+	env := []string{"TF_CLI_CONFIG_FILE=" + config, "KUBE_CONFIG_PATH=" + h.KubeconfigFor(h.Config), "KUBE_NAMESPACE=" + h.Namespace}
+	tofu := testtools.Path(b, "tofu")
+	var total time.Duration
+	for _, args := range [][]string{
+		{"git", "clone", "--depth=1", repo.URL, "."},
+		{tofu, "init", "-backend-config=secret_suffix=hand"},
+		{tofu, "plan", "-out=plan"}, {tofu, "show", "-json", "plan"}, {tofu, "apply", "plan"}, {tofu, "output", "-json"},
+	} {
+		total += timed(b, dir, env, args...)
+	}
+	return total
+}
+
+// withRunner does the functions' and the kubelet's part itself, so that only the two runner processes are timed.
+func withRunner(b *testing.B, repo *gitserver.Repo) time.Duration {
+	h, chunks, work := harness.New(b), b.TempDir(), filepath.Join(b.TempDir(), "work")
+	workspace := &api.Workspace{ObjectMeta: h.Meta("app"), Spec: api.WorkspaceSpec{
+		ProjectRef: api.NameRef{Name: "project"}, Source: api.Source{RepoURL: repo.URL, TargetRevision: "main"},
+		Terraform: api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion}, Backend: &api.Backend{Type: "kubernetes"},
+	}}
+	h.Create(workspace)
+	run := &api.Run{ObjectMeta: h.Meta("app-r1"), Spec: api.RunSpec{
+		Workspace: "app", WorkspaceUID: workspace.UID, ID: "r1", Policy: api.PolicyFullControl, RunConfig: api.RunConfig{WorkspaceSpec: workspace.Spec},
+	}}
+	h.Create(run)
+	program := testtools.Build(b, "./cmd/runner")
+	phase := func(name string, progress api.RunProgress) time.Duration {
+		workspace.Status.CurrentRunID, workspace.Status.Run = run.Spec.ID, &progress
+		require.NoError(b, h.Client.UpdateStatus(b.Context(), workspace))
+		require.NoError(b, os.RemoveAll(work))
+		require.NoError(b, os.Mkdir(work, 0o700))
+		defer h.Get(run.Name, run)
+		return timed(b, work, []string{
+			"KUBECONFIG=" + h.KubeconfigFor(h.Config), runjob.EnvNamespace + "=" + h.Namespace, runjob.EnvRun + "=" + run.Name, runjob.EnvPod + "=" + name,
+			runjob.EnvWorkDir + "=" + work, runjob.EnvSavedPlanDir + "=" + chunks,
+			runjob.EnvToolDir + "=" + h.Settings.ToolDir, runjob.EnvProviderMirror + "=" + h.Settings.ProviderMirror,
+		}, program, name)
+	}
+
+	total := phase("plan", api.RunProgress{Stage: api.StagePlanning})
+	saved := run.Status.SavedPlan
+	for index := range int(saved.Chunks) {
+		var chunk corev1.Secret
+		h.Get(artifact.ChunkName(saved, index), &chunk)
+		require.NoError(b, os.WriteFile(filepath.Join(chunks, strconv.Itoa(index)), chunk.Data[artifact.ChunkKey], 0o600))
+	}
+	h.Edit(run, func() { run.Spec.Apply = &api.ApplyOrder{PlanDigest: saved.Digest} })
+	total += phase("apply", api.RunProgress{Stage: api.StageApplying, PlanDigest: saved.Digest})
+	require.EqualValues(b, 500, run.Status.State.Resources)
+	return total
+}
