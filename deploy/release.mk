@@ -12,7 +12,7 @@ images: ## Write image archives to dist/images or, with PUSH=1, push them to REG
 	$(SHIP_BUILD) -o dist/build/magos ./cmd/magos
 	$(SHIP_BUILD) -o dist/build/magos-runner ./cmd/runner
 	rm -rf dist/images
-	go run ./deploy/images -bin dist/build -registry '$(REGISTRY)' -tag '$(TAG)' $(if $(PUSH),-push,-archives dist/images)
+	go run ./deploy/images -registry '$(REGISTRY)' -tag '$(TAG)' $(if $(PUSH),-push,-archives dist/images)
 
 dist: ## Write the CLI's archives and the rendered manifests to dist/release
 	rm -rf dist/release

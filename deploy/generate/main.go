@@ -46,9 +46,13 @@ func main() {
 
 // generate returns each manifest by its path.
 func generate(root string) (map[string][]byte, error) {
-	functions, err := os.ReadDir(filepath.Join(root, "functions"))
+	mains, err := filepath.Glob(filepath.Join(root, "functions", "*", "main.go"))
 	if err != nil {
 		return nil, err
+	}
+	var functions []string
+	for _, main := range mains {
+		functions = append(functions, filepath.Base(filepath.Dir(main)))
 	}
 	facts := map[string]any{
 		"Functions": functions, "Sources": routes.Sources, "Pings": routes.Pings, "Triggers": routes.Triggers,

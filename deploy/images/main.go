@@ -27,7 +27,7 @@ var runnerPackages = []string{"git", "openssh-client", "dash", "bash", "coreutil
 
 func main() {
 	log.SetFlags(0)
-	bin := flag.String("bin", "bin", "the folder that holds magos, magos-runner and functions/")
+	bin := flag.String("bin", "dist/build", "the folder that holds magos, magos-runner and functions/")
 	registry := flag.String("registry", "dev.local/magos", "the start of each image's name")
 	tag := flag.String("tag", "dev", "each image's tag")
 	archives := flag.String("archives", "", "write archives into this folder")
@@ -36,9 +36,9 @@ func main() {
 	if *archives == "" && !*push {
 		log.Fatal("give -archives, -push or both")
 	}
-	functions, err := os.ReadDir("functions")
+	functions, err := os.ReadDir(filepath.Join(*bin, "functions"))
 	if err != nil {
-		log.Fatalf("run this at the top of the checkout: %v", err)
+		log.Fatalf("build the programs first, as `make images` does: %v", err)
 	}
 
 	ctx := context.Background()
