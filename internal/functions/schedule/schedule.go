@@ -75,7 +75,8 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 				picked = append(picked, revision.Outline(&ws))
 			}
 			// Those that have waited for a slot longest get it first, which is ReclaimSlots's work.
-			if ws.Labels[api.LabelQueued] == "" || ws.Status.ObservedGeneration != ws.Generation {
+			// A crash can leave the label on one that has its slot already.
+			if ws.Labels[api.LabelQueued] == "" || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation {
 				unqueued = append(unqueued, ws)
 			}
 		}
