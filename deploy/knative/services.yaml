@@ -75,6 +75,49 @@ spec:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  name: magos-console
+  namespace: magos-system
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata:
+  name: console
+  namespace: magos-system
+  labels:
+    networking.knative.dev/visibility: cluster-local
+spec:
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: magos
+        app.kubernetes.io/component: console
+      annotations:
+        autoscaling.knative.dev/min-scale: "0"
+        autoscaling.knative.dev/max-scale: "5"
+    spec:
+      serviceAccountName: magos-console
+      enableServiceLinks: false
+      timeoutSeconds: 300
+      containers:
+        - name: function
+          image: dev.local/magos/console:dev
+          envFrom:
+            - configMapRef:
+                name: magos-settings
+            - secretRef: {name: magos-console, optional: true}
+          resources:
+            requests: {cpu: 25m, memory: 64Mi}
+            limits: {memory: 1Gi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
   name: magos-deadletter
   namespace: magos-system
 ---
