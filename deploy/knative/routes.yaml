@@ -46,10 +46,10 @@ spec:
       kind: ClaimSource
     - apiVersion: v1
       kind: Secret
-      selector: {"matchExpressions":[{"key":"app.kubernetes.io/managed-by","operator":"NotIn","values":["magos"]},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
+      selector: {"matchExpressions":[{"key":"magosproject.io/run-id","operator":"DoesNotExist"},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
     - apiVersion: v1
       kind: ConfigMap
-      selector: {"matchExpressions":[{"key":"app.kubernetes.io/managed-by","operator":"NotIn","values":["magos"]},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
+      selector: {"matchExpressions":[{"key":"app.kubernetes.io/managed-by","operator":"NotIn","values":["magos"]}]}
   ceOverrides:
     extensions:
       magossource: references

@@ -100,6 +100,10 @@ var (
 	// Our own artifacts, and the state that the engines keep in Secrets, must wake nothing.
 	usersOwn = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: api.LabelManagedBy, Operator: metav1.LabelSelectorOpNotIn, Values: []string{api.ManagedBy}},
+	}}
+	// A Workspace's outputs are ours too, but a VariableSet may refer to them. Unlike artifacts, they belong to no run.
+	inputSecrets = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+		{Key: api.LabelRunID, Operator: metav1.LabelSelectorOpDoesNotExist},
 		{Key: "tfstate", Operator: metav1.LabelSelectorOpNotIn, Values: []string{"true"}},
 	}}
 )
@@ -113,7 +117,7 @@ var Sources = []Source{
 	{"objects", Resource, []Watch{{ours, "Workspace", nil}, {"batch/v1", "Job", runnerJobs}, {"v1", "Pod", runnerJobs}}},
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
-		{ours, "ClaimSource", nil}, {"v1", "Secret", usersOwn}, {"v1", "ConfigMap", usersOwn},
+		{ours, "ClaimSource", nil}, {"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
 	}},
 	{"gates", Reference, []Watch{
 		{ours, "Workspace", labelled(api.LabelAwaitingApproval, "true")},

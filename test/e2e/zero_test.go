@@ -59,7 +59,7 @@ func (c *cluster) testScaleToZero(t *testing.T, broker *eventing) {
 
 	t.Run("a rotation wakes variableset, and the kubelet delivers the value as it is", func(t *testing.T) {
 		const value = "new $(HOME) $$ $$(HOME) \"é\"\nsecond line\n"
-		require.Zero(t, len(c.functionPods(t, routes.VariableSet)))
+		c.awaitZero(t)
 		jobs := jobsCreatedBy(t, routes.VariableSet, rotated.namespace)
 		require.NoError(t, c.client.Update(background, &corev1.Secret{ObjectMeta: rotated.meta("database"), StringData: map[string]string{"password": value}}))
 		assert.Equal(t, api.TriggerVariables, rotated.awaitApplied(t, value).CurrentRunTrigger)

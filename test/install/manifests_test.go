@@ -115,7 +115,8 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"another Job wakes nothing":   {"update", "Job", "", nil},
 		"another pod wakes nothing":   {"update", "Pod", "", nil},
 		"state wakes nothing":         {"update", "Secret", "tfstate=true", nil},
-		"a saved plan wakes nothing":  {"add", "Secret", api.LabelManagedBy + "=magos", nil},
+		"a saved plan wakes nothing":  {"add", "Secret", api.LabelRunID + "=r1", nil},
+		"a Workspace's outputs":       {"update", "Secret", api.LabelManagedBy + "=magos", []string{"variableset"}},
 		"a stored log wakes nothing":  {"add", "ConfigMap", api.LabelManagedBy + "=magos", nil},
 		"a Run's report wakes nobody": {"update", "Run", "", nil},
 	} {

@@ -75,7 +75,7 @@ func TestOnlyUsersSecretsAreReportedAndNothingIsReplayed(t *testing.T) {
 	h := harness.New(t)
 	h.Create(secret("earlier", nil))
 	l := listen(h, "")
-	h.Create(secret("artifact", map[string]string{api.LabelManagedBy: api.ManagedBy}), secret("state", map[string]string{"tfstate": "true"}),
+	h.Create(secret("artifact", map[string]string{api.LabelRunID: "r1"}), secret("state", map[string]string{"tfstate": "true"}),
 		secret("git", map[string]string{api.LabelSecretType: api.SecretTypeRepository}))
 	l.await("references Secret git add")
 	l.await("gates Secret git add")

@@ -49,7 +49,7 @@ const (
 	LabelJobType = "magosproject.io/job-type"
 	// LabelRunID holds the run ID.
 	LabelRunID = "magosproject.io/run-id"
-	// LabelManagedBy, with the value ManagedBy, marks Secrets and ConfigMaps that must wake no function.
+	// LabelManagedBy, with the value ManagedBy, marks the objects that Magos creates.
 	LabelManagedBy = "app.kubernetes.io/managed-by"
 	// ManagedBy is the value of LabelManagedBy.
 	ManagedBy = "magos"
