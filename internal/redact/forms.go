@@ -23,6 +23,9 @@ var (
 func forms(value string) []string {
 	var all []string
 	for _, whole := range append(members(value), value, strings.TrimSpace(value)) {
+		if commonplace.MatchString(strings.TrimSpace(whole)) {
+			continue
+		}
 		all = append(all, quotings(whole)...)
 		all = append(all, url.QueryEscape(whole), url.PathEscape(whole))
 		all = append(all, base64Forms(whole)...)

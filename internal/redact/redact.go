@@ -2,6 +2,7 @@
 package redact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,9 @@ const Mask = "[redacted]"
 
 // shortLength is the length below which a value is masked only as a whole word, or logs would be unreadable.
 const shortLength = 6
+
+// commonplace texts are all over an engine's own output. Masking one would spoil that, and show by its gaps what the value is.
+var commonplace = regexp.MustCompile(`^(.?|[0-9]{2}|true|false|null|\[\]|\{\})$`)
 
 // Redactor masks the values that it has been given. Its zero value is ready, and it is safe for concurrent use.
 // Any run of white space matches any other, because engines wrap and indent what they print.
@@ -31,7 +35,7 @@ func (r *Redactor) Add(values ...string) {
 	for _, value := range values {
 		for _, form := range forms(value) {
 			needle, _ := collapse(form)
-			if needle = strings.Trim(needle, " "); needle != "" && !r.known[needle] {
+			if needle = strings.Trim(needle, " "); !commonplace.MatchString(needle) && !r.known[needle] {
 				r.known[needle] = true
 				r.byFirstByte[needle[0]] = append(r.byFirstByte[needle[0]], needle)
 			}

@@ -26,6 +26,10 @@ func TestString(t *testing.T) {
 		{"a value that was wrapped", "correct horse battery", "is correct horse\n  battery.\n", "is [redacted].\n"},
 		{"the members of a map but not its keys", `{ "user" = "alice-db", other = ["s3cr3t!"] }`, `user alice-db s3cr3t!`, "user [redacted] [redacted]"},
 		{"a short value only as a whole word", "at", `state "at"`, `state "[redacted]"`},
+		{"a digit is left alone", "1\n", "Plan: 1 to add, in 10.0.1.0/24", "Plan: 1 to add, in 10.0.1.0/24"},
+		{"a flag is left alone", "true", "enabled = true", "enabled = true"},
+		{"a list's commonplace members are left alone", `["a", "12", "hunter22"]`, "a fault on line 12: hunter22", "a fault on line 12: [redacted]"},
+		{"a short number that could be a code", "4711", "pin=4711", "pin=[redacted]"},
 		{"overlapping copies", "abcabcab", "abcabcabcab", "[redacted]"},
 		{"an empty value hides nothing", " \n", "a b\n", "a b\n"},
 	} {

@@ -88,10 +88,16 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 		options = append(options, tfexec.BackendConfig(backend.SettingsFile))
 	}
 	err := d.run(nil, func() error { return d.tf.Init(ctx, options...) })
-	if err != nil && strings.Contains(err.Error(), "state migration") {
+	switch {
+	case err == nil:
+		return nil
+	case strings.Contains(err.Error(), "state migration"):
 		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, and remove it from the source: %w", err)
+	case backend.Type == rootmodule.BackendKubernetes && strings.Contains(err.Error(), "is forbidden"):
+		return fmt.Errorf("the ServiceAccount may not reach the state: bind the ClusterRole magos-state-backend to it, or set another backend: %w", err)
+	default:
+		return err
 	}
-	return err
 }
 
 func (d *driver) plan(ctx context.Context, planFile string, destroy bool, diff *heldDiff) (changes bool, err error) {

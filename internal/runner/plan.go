@@ -116,7 +116,8 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	if err != nil {
 		return err
 	}
-	r.secrets.Add(readable.Superseded(r.secrets.String)...)
+	r.superseded = readable.Superseded(r.secrets.String)
+	r.secrets.Add(r.superseded...)
 	diff.release(r.log)
 	readable.Redact(r.secrets.String)
 	summary := readable.Summary()
@@ -164,7 +165,7 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 		}
 	}
 	secrets, err := r.secretValues()
-	for _, secret := range secrets {
+	for _, secret := range append(secrets, r.superseded...) {
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))
 	}
 	plan, readErr := os.ReadFile(r.path(planFile))

@@ -37,6 +37,8 @@ type runner struct {
 	workDir  string
 	secrets  *redact.Redactor
 	log      *journal
+	// superseded are the earlier values of rotated secrets, which only the plan reveals.
+	superseded []string
 	// run is the Run as it was claimed. Its status gathers what will be reported.
 	run *api.Run
 }

@@ -47,6 +47,18 @@ func TestAnOwnAccountReportsWithoutReadingSecrets(t *testing.T) {
 	})
 }
 
+func TestAnOwnAccountIsToldHowToReachTheDefaultBackend(t *testing.T) {
+	f := newFixture(t, tofu)
+	repo := gitserver.NewRepo(t)
+	repo.Commit(map[string]string{"main.tf": `output "done" { value = "yes" }`})
+	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")})
+	f.git(repo, ".")
+	f.spec.ServiceAccountName = "deployer"
+	f.start()
+
+	assert.Contains(t, f.endedAs(1, api.ResultFailed).Status.Plan.Message, "bind the ClusterRole magos-state-backend")
+}
+
 func TestOutputsNeverReplaceSomeoneElsesSecret(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.secret(names.Outputs(name), map[string]string{"precious": "kept"})
