@@ -23,7 +23,8 @@ func (d *decider) whileIdle() {
 	}
 	if block := d.desire.Block; block != nil {
 		// A set settles within moments of a change. That is not worth a status, unless it holds something else up.
-		if block.Reason != api.ReasonAwaitingVariables || d.status.Run == nil || requests != (api.Requests{}) || d.newRevision() != "" || d.driftDue() {
+		if block.Reason != api.ReasonAwaitingVariables || d.status.Run == nil || d.desire.Inputs.Configuration != d.status.Run.Inputs.Configuration ||
+			requests != (api.Requests{}) || d.newRevision() != "" || d.driftDue() {
 			d.show(api.PhasePending, *block)
 		}
 		return

@@ -23,7 +23,10 @@ func (d *decider) planned() {
 	// The kubelet read the variables at some moment during the Job, so the plan may hold a value newer than
 	// the one that the earlier steps were checked for.
 	if d.clearance.follower && found.Summary.HasChanges && (!progress.Ordered || d.variablesChanged()) {
-		if !d.settling() {
+		if d.settling() {
+			// The Job has ended, so the set's event must not find the Workspace looking busy.
+			d.show(api.PhasePlanning, *d.desire.Block)
+		} else {
 			d.discard("its inputs changed while it was planning, and the Rollout's earlier steps must apply them first")
 		}
 		return
@@ -91,7 +94,8 @@ func (d *decider) withSavedPlan() {
 			"The plan of run %s was rejected. The next change or drift check plans again, and so does the annotation %s.", d.status.CurrentRunID, api.AnnotationReconcileRequest))
 		return
 	}
-	if gated && d.annotation(api.AnnotationApproved) != d.status.CurrentRunID {
+	// An approval that is there before the plan has been shown was given blind.
+	if gated && (d.annotation(api.AnnotationApproved) != d.status.CurrentRunID || d.ws.Status.Run.Stage != api.StagePlanned) {
 		d.awaitApproval()
 		return
 	}

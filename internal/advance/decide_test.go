@@ -57,6 +57,10 @@ func deleted(f *facts)                 { f.ws.DeletionTimestamp = new(metav1.New
 func approved(f *facts)                { f.ws.Annotations[api.AnnotationApproved] = f.ws.Status.CurrentRunID }
 func follower(f *facts)                { f.clearance.follower, f.ws.Status.Run.Ordered = true, true }
 
+func unsettled(f *facts) {
+	f.desire.Inputs.Variables, f.desire.Block = "incomplete", &inputs.Block{Reason: api.ReasonAwaitingVariables}
+}
+
 func failedBefore(retry *metav1.Time) edit {
 	return func(f *facts) {
 		f.ws.Status.Run.Outcome, f.ws.Status.Run.RetryTime = &api.Outcome{Result: api.ResultFailed, Reason: api.ReasonPlanFailed}, retry
@@ -74,6 +78,8 @@ func TestWhatStartsARun(t *testing.T) {
 		"the drift check falls due":                  {[]edit{overdue}, api.TriggerScheduled, ""},
 		"a commit is pushed":                         {[]edit{pushed("B")}, api.TriggerRevision, ""},
 		"the applied commit is announced again":      {[]edit{pushed("A")}, "", api.ReasonApplySucceeded},
+		"a set that is settling changes nothing":     {[]edit{unsettled}, "", ""},
+		"an edit that it holds up is not Applied":    {[]edit{unsettled, edited}, "", api.ReasonAwaitingVariables},
 		"a variable rotates":                         {[]edit{rotated}, api.TriggerVariables, ""},
 		"an edit outranks a rotation":                {[]edit{rotated, edited}, api.TriggerConfiguration, ""},
 		"a request outranks an edit":                 {[]edit{edited, annotated(api.AnnotationReconcileRequest, "1")}, api.TriggerManual, ""},
@@ -125,28 +131,31 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 		edits  []edit
 		reason string
 	}{
-		"it applies by itself":                    {nil, api.ReasonApplyStarted},
-		"an empty one ends the run":               {[]edit{func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }}, api.ReasonNoChanges},
-		"without autoApply it waits":              {[]edit{manual}, api.ReasonPlanSucceeded},
-		"an Audit violation waits":                {[]edit{violating(api.ActionAudit)}, api.ReasonAuditViolation},
-		"a Deny violation ends it":                {[]edit{violating(api.ActionDeny), approved}, api.ReasonPolicyViolation},
-		"a policy's error ends it":                {[]edit{violating(api.ActionError)}, api.ReasonPolicyViolation},
-		"create-only refuses an update":           {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyCreateOnly }}, api.ReasonChangeNotAllowed},
-		"observe reports it":                      {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyObserveOnly }}, api.ReasonDriftObserved},
-		"a revoked grant holds it":                {[]edit{ungranted}, api.ReasonAwaitingRollout},
-		"an edit during the plan discards it":     {[]edit{edited}, api.ReasonSuperseded},
-		"a rotation during the plan does not":     {[]edit{rotated}, api.ReasonApplyStarted},
-		"but in a later Rollout step it does":     {[]edit{follower, rotated}, api.ReasonSuperseded},
-		"after a cut-off apply it waits":          {[]edit{func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }}, api.ReasonPlanSucceeded},
-		"its own ID releases it":                  {[]edit{parked, approved}, api.ReasonApplyStarted},
-		"another ID does not":                     {[]edit{parked, annotated(api.AnnotationApproved, "r9")}, api.ReasonPlanSucceeded},
-		"a drift tick leaves it waiting":          {[]edit{parked, strict, overdue}, api.ReasonPlanSucceeded},
-		"a push leaves it waiting":                {[]edit{parked, pushed("B")}, api.ReasonPlanSucceeded},
-		"discardStalePlan drops it on a push":     {[]edit{parked, strict, pushed("B"), approved}, api.ReasonSuperseded},
-		"discardStalePlan drops it on a rotation": {[]edit{parked, strict, rotated, approved}, api.ReasonSuperseded},
-		"a request outranks the approval":         {[]edit{parked, approved, annotated(api.AnnotationReconcileRequest, "1")}, api.ReasonSuperseded},
-		"deletion discards it":                    {[]edit{parked, approved, deleted}, api.ReasonSuperseded},
-		"a deleted Run fails it":                  {[]edit{parked, approved, func(f *facts) { f.run = nil }}, api.ReasonApplyFailed},
+		"it applies by itself":                     {nil, api.ReasonApplyStarted},
+		"an empty one ends the run":                {[]edit{func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }}, api.ReasonNoChanges},
+		"without autoApply it waits":               {[]edit{manual}, api.ReasonPlanSucceeded},
+		"an Audit violation waits":                 {[]edit{violating(api.ActionAudit)}, api.ReasonAuditViolation},
+		"a Deny violation ends it":                 {[]edit{violating(api.ActionDeny), approved}, api.ReasonPolicyViolation},
+		"a policy's error ends it":                 {[]edit{violating(api.ActionError)}, api.ReasonPolicyViolation},
+		"create-only refuses an update":            {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyCreateOnly }}, api.ReasonChangeNotAllowed},
+		"observe reports it":                       {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyObserveOnly }}, api.ReasonDriftObserved},
+		"a revoked grant holds it":                 {[]edit{ungranted}, api.ReasonAwaitingRollout},
+		"an edit during the plan discards it":      {[]edit{edited}, api.ReasonSuperseded},
+		"a rotation during the plan does not":      {[]edit{rotated}, api.ReasonApplyStarted},
+		"but in a later Rollout step it does":      {[]edit{follower, rotated}, api.ReasonSuperseded},
+		"after a cut-off apply it waits":           {[]edit{func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }}, api.ReasonPlanSucceeded},
+		"a later step says that a set is settling": {[]edit{follower, unsettled}, api.ReasonAwaitingVariables},
+		"an approval in advance does not count":    {[]edit{manual, approved}, api.ReasonPlanSucceeded},
+		"its own ID releases it":                   {[]edit{parked, approved}, api.ReasonApplyStarted},
+		"an approval given in advance does not":   {[]edit{manual, approved}, api.ReasonPlanSucceeded},
+		"another ID does not":                      {[]edit{parked, annotated(api.AnnotationApproved, "r9")}, api.ReasonPlanSucceeded},
+		"a drift tick leaves it waiting":           {[]edit{parked, strict, overdue}, api.ReasonPlanSucceeded},
+		"a push leaves it waiting":                 {[]edit{parked, pushed("B")}, api.ReasonPlanSucceeded},
+		"discardStalePlan drops it on a push":      {[]edit{parked, strict, pushed("B"), approved}, api.ReasonSuperseded},
+		"discardStalePlan drops it on a rotation":  {[]edit{parked, strict, rotated, approved}, api.ReasonSuperseded},
+		"a request outranks the approval":          {[]edit{parked, approved, annotated(api.AnnotationReconcileRequest, "1")}, api.ReasonSuperseded},
+		"deletion discards it":                     {[]edit{parked, approved, deleted}, api.ReasonSuperseded},
+		"a deleted Run fails it":                   {[]edit{parked, approved, func(f *facts) { f.run = nil }}, api.ReasonApplyFailed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := decide(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
