@@ -15,3 +15,7 @@ configMapGenerator:
 labels:
   - pairs:
       app.kubernetes.io/part-of: magos
+patches:
+  # The account of `magos serve` has every function's rights, and nothing here runs under it.
+  - patch: |
+      {$patch: delete, apiVersion: v1, kind: ServiceAccount, metadata: {name: magos-serve, namespace: magos-system}}

@@ -7,17 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-const (
-	// timeLimit bounds one policy, since the cost cap does not see inside library functions.
-	timeLimit       = time.Minute
-	maxMessageBytes = 2048
-)
+// timeLimit bounds one policy, since the cost cap does not see inside library functions.
+const timeLimit = time.Minute
 
 // spec is the part of a ValidatingPolicy's spec that JSON mode uses. It leaves out failurePolicy, because an error always blocks.
 type spec struct {
@@ -66,7 +62,7 @@ func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api
 			action, message = api.ActionError, err.Error()
 		}
 		if action != "" {
-			violations = append(violations, api.PolicyViolation{Policy: policy.Name, Action: action, Message: shorten(message)})
+			violations = append(violations, api.PolicyViolation{Policy: policy.Name, Action: action, Message: message})
 		}
 	}
 	return violations
@@ -105,12 +101,4 @@ func (s spec) action() api.PolicyAction {
 		return api.ActionAudit
 	}
 	return api.ActionDeny
-}
-
-// shorten cuts between words, so that a secret is left whole for the redactor or is left out.
-func shorten(message string) string {
-	if len(message) <= maxMessageBytes {
-		return message
-	}
-	return message[:strings.LastIndexAny(message[:maxMessageBytes], " \n")+1] + "…"
 }

@@ -113,8 +113,7 @@ func TestEachPolicyIsJudgedAlone(t *testing.T) {
 	require.Equal(t, "admission", violations[0].Policy)
 	require.Equal(t, api.ActionError, violations[0].Action)
 	require.Contains(t, violations[0].Message, "not in JSON mode")
-	require.Less(t, len(violations[1].Message), 2100)
-	require.True(t, strings.HasSuffix(violations[1].Message, " secret …"), "no word is cut in half")
+	require.Equal(t, 1000, strings.Count(violations[1].Message, "secret"), "a message is cut only after the runner has redacted it")
 }
 
 func TestAnUnreadablePlanBlocks(t *testing.T) {
