@@ -142,11 +142,12 @@ func jobsCreatedBy(t *testing.T, function, namespace string) int {
 	}))
 }
 
-// awaitWebhook waits until DNS and kube-proxy know the webhook's address.
-func (c *cluster) awaitWebhook(t *testing.T) {
-	eventually(t, "the webhook answers", func(t *assert.CollectT) {
-		response, err := (&http.Client{Timeout: 5 * time.Second}).Get(c.webhookURL)
+// awaitPage waits until DNS and kube-proxy know an address, and it answers 200.
+func awaitPage(t *testing.T, url string) {
+	eventually(t, url+" answers", func(t *assert.CollectT) {
+		response, err := (&http.Client{Timeout: time.Minute}).Get(url)
 		require.NoError(t, err)
 		require.NoError(t, response.Body.Close())
+		assert.Equal(t, http.StatusOK, response.StatusCode)
 	})
 }

@@ -27,6 +27,7 @@ func TestInstalls(t *testing.T) {
 		}
 	})
 	t.Run("the webhook's account has no other rights", c.testWebhookAccount)
+	t.Run("the console offers to sign in", func(t *testing.T) { awaitPage(t, functionURL("console")+"/login") })
 	t.Run("zero", func(t *testing.T) { c.testScaleToZero(t, broker) })
 	t.Run("the runner image clones over SSH and runs a provider", c.testRunnerImage)
 	t.Run("faults", func(t *testing.T) { c.testFaults(t, broker) })
@@ -49,7 +50,8 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 	kubectl(t, "-n", system, "wait", "--for=jsonpath={.status.readyReplicas}=2", "--timeout="+patience.String(), "deployment/magos")
 	kubectl(t, "-n", system, "wait", "--for=condition=Available", "--timeout="+patience.String(), "deployment/magos-console")
 	c.webhookURL = "http://magos-webhook." + system + ".svc.cluster.local"
-	c.awaitWebhook(t)
+	awaitPage(t, c.webhookURL+"/healthz")
+	awaitPage(t, "http://magos-console."+system+".svc.cluster.local/login")
 
 	commit := s.push(t, map[string]string{"main.tf": s.slowModule(`"two"`)})
 	pod := s.awaitGate(t)

@@ -48,7 +48,7 @@ func TestInstalledByGoInstall(t *testing.T) {
 	const module = "github.com/magos-serverless/magos"
 	dir := t.TempDir()
 	origin := filepath.Join(dir, "origin.git")
-	runIn(t, dir, nil, "git", "init", "--quiet", "--bare", origin)
+	runIn(t, dir, nil, "git", "init", "--quiet", "--bare", "--initial-branch=main", origin)
 	runIn(t, origin, nil, "git", "fetch", "--quiet", "--update-shallow", testtools.Root(t), "HEAD:refs/heads/main")
 	commit := strings.TrimSpace(runIn(t, origin, nil, "git", "rev-parse", "main"))
 	runIn(t, dir, []string{
