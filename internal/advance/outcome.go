@@ -47,6 +47,7 @@ func retryDelay(base time.Duration, attempt int32, runID string) time.Duration {
 
 func (d *decider) succeed(result api.Result, reason, message string) {
 	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
+	outputs := d.stamped(found.Outputs)
 	if result != api.ResultObserved {
 		d.status.Recovery = api.Recovery{}
 		d.status.ObservedRevision = progress.Commit
@@ -62,12 +63,32 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 				success.Repeats = before.Repeats + 1
 			}
 		}
-		d.status.LastSuccess, d.status.Outputs = success, found.Outputs
+		d.status.LastSuccess, d.status.Outputs = success, outputs
 	}
 	d.end(result, reason, message)
 	if success := d.status.LastSuccess; !progress.Destroy && success.Repeats >= convergenceLimit {
 		d.slowDrift(success.Repeats)
 	}
+}
+
+// stamped adds to each digest the run that last changed it, so that no digest comes back. A consumer's pod reads
+// the value of its own moment, so it may hold one that came and went since the digest that it was started for.
+func (d *decider) stamped(outputs []api.Output) []api.Output {
+	known := d.status.Outputs
+	if d.status.Recovery.Interrupted != nil {
+		known = nil // The run that was cut off may have published other values.
+	}
+	for i := range outputs {
+		output := &outputs[i]
+		prefix := output.Digest + "/"
+		output.Digest = prefix + d.status.CurrentRunID
+		for _, earlier := range known {
+			if earlier.Name == output.Name && strings.HasPrefix(earlier.Digest, prefix) {
+				output.Digest = earlier.Digest
+			}
+		}
+	}
+	return outputs
 }
 
 func (d *decider) end(result api.Result, reason, message string) {
