@@ -12,16 +12,18 @@ import (
 // It is the next sweep, if one is needed, and then so many ticks. Here a Job takes less than a tick.
 type bound struct{ sweeps, ticks int }
 
+func waitFor(t *testing.T, w *world, done func() bool) {
+	t.Helper()
+	for limit := w.elapsed + settleLimit; !done(); w.runFor(time.Second) {
+		require.NoError(t, w.err())
+		require.Less(t, w.elapsed, limit)
+	}
+}
+
 func TestWithOnlyThePingsEverythingConvergesWithinItsBound(t *testing.T) {
 	alone := func() fleet { return fleet{members: []*member{newMember("net", -1)}} }
 	ordered := func() fleet { return fleet{members: threeSteps(), ordered: true} }
 	push := func(w *world) { w.push(w.git.addCommit(sound, modulePaths...)) }
-	waitFor := func(w *world, done func() bool) {
-		for limit := w.elapsed + settleLimit; !done(); w.runFor(time.Second) {
-			require.Nil(t, w.violation)
-			require.Less(t, w.elapsed, limit)
-		}
-	}
 	for _, test := range []struct {
 		name   string
 		fleet  func() fleet
@@ -32,12 +34,12 @@ func TestWithOnlyThePingsEverythingConvergesWithinItsBound(t *testing.T) {
 			m := w.members[0]
 			m.drifted = true
 			w.requestRun(m)
-			waitFor(w, func() bool { return !m.drifted && len(w.pods) == 0 })
+			waitFor(t, w, func() bool { return !m.drifted && len(w.pods) == 0 })
 			w.runFor(time.Second)
 		}, bound{0, 1}},
 		{"an approval", func() fleet { f := alone(); f.members[0].gated = true; return f }, func(w *world) {
 			push(w)
-			waitFor(w, func() bool { return w.workspace("net").Status.AwaitingApproval != nil })
+			waitFor(t, w, func() bool { return w.workspace("net").Status.AwaitingApproval != nil })
 			w.runFor(time.Duration(w.IntN(60)) * time.Second)
 			w.review(w.members[0], true)
 		}, bound{0, 2}},
@@ -52,14 +54,14 @@ func TestWithOnlyThePingsEverythingConvergesWithinItsBound(t *testing.T) {
 				w := newWorld(seed, false)
 				defer w.close()
 				w.install(test.fleet())
-				waitFor(w, func() bool { w.attend(); return w.divergence()+w.misreport() == "" && w.inFlight == 0 })
+				waitFor(t, w, func() bool { w.attend(); return w.divergence()+w.misreport() == "" && w.inFlight == 0 })
 				w.faults = faults{drop: 1}
 				w.runFor(time.Duration(w.IntN(300)) * time.Second)
 				test.change(w)
 
 				var took bound
 				start, sweeps := w.pings["tick"], w.pings["sweep"]
-				waitFor(w, func() bool {
+				waitFor(t, w, func() bool {
 					if took.sweeps < test.want.sweeps && w.pings["sweep"] > sweeps {
 						took.sweeps, start = 1, w.pings["tick"]
 					}

@@ -54,7 +54,9 @@ func (w *world) control(before, after kube.Object) {
 			w.after(w.lag(), "job-controller", func() { w.startJob(&job{Job: after}) })
 		}
 	case *corev1.Pod:
-		if p := w.pods[after.Name]; after.DeletionTimestamp != nil && p != nil && !p.signalled {
+		if p := w.pods[after.Name]; after.DeletionTimestamp != nil && p == nil {
+			w.after(0, "kubelet", func() { w.reapPod(after.Name) })
+		} else if after.DeletionTimestamp != nil && !p.signalled {
 			p.signalled = true
 			w.after(w.lag(), "kubelet", func() {
 				if p.process == nil {
@@ -87,10 +89,13 @@ func (w *world) startJob(j *job) {
 		w.editJob(j, func(status *batchv1.JobStatus) { status.StartTime, status.Active = new(metav1.NewTime(w.now())), 1 })
 	})
 	if w.chance(w.faults.duplicate) {
-		w.after(w.upTo(longestEngine), "job-controller", func() { w.createPod(j) })
+		w.after(pick(&w.scheduler, 0, w.upTo(longestEngine)), "job-controller", func() { w.createPod(j) })
 	}
 	if w.chance(w.faults.deleteJob) {
 		w.after(w.upTo(2*longestEngine), "user", func() { _ = w.api.Delete(w.ctx, j.Job) }) // It may be gone.
+	}
+	if w.chance(w.faults.deleteRun) {
+		w.after(w.upTo(2*longestEngine), "user", func() { w.deleteRun(j) })
 	}
 }
 
@@ -113,11 +118,10 @@ func (w *world) createPod(j *job) {
 	w.after(delay, "kubelet", func() { w.startPod(p) })
 }
 
-func (w *world) setPodStatus(p *pod, phase corev1.PodPhase, state corev1.ContainerState) *corev1.Pod {
+func (w *world) setPodStatus(p *pod, phase corev1.PodPhase, state corev1.ContainerState) {
 	edited := *w.api.Peek("Pod", namespace, p.name).(*corev1.Pod)
 	edited.Status = corev1.PodStatus{Phase: phase, ContainerStatuses: []corev1.ContainerStatus{{Name: edited.Spec.Containers[0].Name, State: state}}}
 	w.must(w.api.UpdateStatus(w.ctx, &edited))
-	return &edited
 }
 
 // readSecrets gives a pod the values of now, whatever versions its run was started for.
@@ -190,22 +194,31 @@ func (w *world) endPod(p *pod, code int32) {
 	if p.exitCode = code; code != 0 {
 		phase = corev1.PodFailed
 	}
-	w.forgetPod(p, w.setPodStatus(p, phase, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended"}}))
+	w.setPodStatus(p, phase, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended"}})
+	w.forgetPod(p)
 }
 
 func (w *world) losePod(p *pod) {
 	if !p.ended {
 		p.exitCode = 1
-		object := w.api.Peek("Pod", namespace, p.name)
-		w.must(w.api.Delete(w.ctx, object))
-		w.forgetPod(p, w.api.Peek("Pod", namespace, p.name).(*corev1.Pod).DeepCopy())
+		w.must(w.api.Delete(w.ctx, &corev1.Pod{ObjectMeta: named(p.name)}))
+		w.forgetPod(p)
 	}
 }
 
-func (w *world) forgetPod(p *pod, object *corev1.Pod) {
-	p.ended, object.Finalizers = true, nil
+// reapPod lets a pod go that has been deleted and has no process.
+func (w *world) reapPod(name string) {
+	if stored, _ := w.api.Peek("Pod", namespace, name).(*corev1.Pod); stored != nil && stored.DeletionTimestamp != nil {
+		released := *stored
+		released.Finalizers = nil
+		w.must(w.api.Update(w.ctx, &released))
+	}
+}
+
+func (w *world) forgetPod(p *pod) {
+	p.ended = true
 	delete(w.pods, p.name)
-	w.must(w.api.Update(w.ctx, object))
+	w.reapPod(p.name)
 	w.after(w.lag(), "job-controller", func() {
 		// Before Kubernetes 1.31 a Job could finish while one of its pods was still running.
 		if !w.hastyJobs && slices.ContainsFunc(p.job.pods, func(other *pod) bool { return !other.ended }) {

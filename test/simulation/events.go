@@ -1,7 +1,6 @@
 package simulation
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -155,7 +154,7 @@ func (w *world) handle(name string, m message, retries int) {
 }
 
 func (w *world) newHandler(name string, c client) function.Handler {
-	env := function.Env{Client: c, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil }}
+	env := function.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.hear}
 	tracker := func() *revision.Tracker {
 		tracker := revision.New(env, advance.New(env).Advance)
 		tracker.Git = gitClient{c}
@@ -188,7 +187,7 @@ var pingEvents = func() (events []event.Event) {
 
 // ping is never dropped, but its request meets faults like any other.
 func (w *world) ping(ping routes.Ping) {
-	if ping.Sweep && w.sabotage.noSweep {
+	if ping.Sweep && w.sabotage == noSweep {
 		return
 	}
 	w.pings[ping.Name]++

@@ -19,7 +19,7 @@ type faults struct {
 	// Of each request to the API server or to git. Only a write crashes or loses its answer.
 	stall, crash, refuse, loseAnswer float64
 	// Of each pod.
-	slowStart, duplicate, kill, deleteJob float64
+	slowStart, slowEngine, duplicate, kill, deleteJob, deleteRun float64
 }
 
 // randomFaults leaves each kind out of many schedules, because one fault often hides what another would do.
@@ -27,18 +27,23 @@ func randomFaults(s *scheduler) faults {
 	rate := func(highest float64) float64 { return pick(s, 0, 0, highest/4, highest) }
 	return faults{
 		drop: pick(s, 0, 0.1, 0.5, 0.8, 1), repeat: rate(0.2), delay: rate(0.4),
-		stall: rate(0.12), crash: rate(0.15), refuse: rate(0.03), loseAnswer: rate(0.12),
-		slowStart: rate(0.5), duplicate: rate(0.4), kill: rate(0.3), deleteJob: rate(0.3),
+		stall: pick(s, 0, 0.04, 0.12, 0.25), crash: rate(0.15), refuse: rate(0.03), loseAnswer: rate(0.12),
+		slowStart: rate(0.5), slowEngine: rate(0.6), duplicate: rate(0.6), kill: rate(0.3), deleteJob: rate(0.3), deleteRun: rate(0.1),
 	}
 }
 
 // sabotage takes a safeguard away, to show that the simulation notices.
-type sabotage struct {
-	unconditionalStatus, noClaim, noSweep bool
-}
+type sabotage string
 
 const (
-	longestStall = 2 * time.Minute
+	intact             sabotage = ""
+	noConditionalWrite sabotage = "conditional-write"
+	noClaim            sabotage = "claim"
+	noSweep            sabotage = "sweep"
+)
+
+const (
+	longestStall = 4 * time.Minute
 	// maxRequests is many times what any schedule needs.
 	maxRequests = 100_000
 )
@@ -66,14 +71,27 @@ func (c client) pause(stall float64) bool {
 	case c.task.dead || c.violation != nil:
 		return false
 	case c.chance(stall):
-		span := c.upTo(longestStall)
-		c.logf("stalls for %s", span)
-		return c.task.sleep(span)
+		c.logf("stalls")
+		return c.task.wait(c.stall)
 	case c.chance(c.stickiness):
 		return true
 	default:
 		return c.task.sleep(0)
 	}
+}
+
+// stall ends after others have made some writes, so that the task wakes in the thick of their work.
+func (w *world) stall(resume func()) {
+	resumed := false
+	once := func() {
+		if !resumed {
+			resumed = true
+			resume()
+		}
+	}
+	version := w.api.Version() + 1 + w.IntN(pick(&w.scheduler, 4, 15, 50))
+	w.stalled[version] = append(w.stalled[version], once)
+	w.schedule(w.upTo(longestStall), once)
 }
 
 func (c client) read(do func() error) error {
@@ -139,7 +157,7 @@ func (c client) Update(ctx context.Context, obj kube.Object) error {
 
 func (c client) UpdateStatus(ctx context.Context, obj kube.Object) error {
 	return c.write(obj, func(obj kube.Object) error {
-		if ws, ok := obj.(*api.Workspace); ok && c.sabotage.unconditionalStatus && c.workspace(ws.Name) != nil {
+		if ws, ok := obj.(*api.Workspace); ok && c.sabotage == noConditionalWrite && c.workspace(ws.Name) != nil {
 			ws.ResourceVersion = c.workspace(ws.Name).ResourceVersion
 		}
 		return c.api.UpdateStatus(ctx, obj)

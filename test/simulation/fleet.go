@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/variables"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -23,9 +25,11 @@ const (
 
 // fleet is what people have set up.
 type fleet struct {
-	members           []*member
-	ordered, policies bool
-	projectCap        int32
+	members                        []*member
+	ordered, orderedLate, policies bool
+	projectCap                     int32
+	// adopting is true when the infrastructure is there from the start.
+	adopting          bool
 	projectWasDeleted bool
 	// secret is the current value. No value comes twice.
 	secret string
@@ -48,8 +52,8 @@ type member struct {
 	engine engine
 
 	// These are about the present object. The two moments are versions of the API server.
-	createdAt, deletedAt int
-	touched, untracked   bool
+	createdAt, deletedAt        int
+	touched, untracked, lostRun bool
 }
 
 func newMember(name string, step int) *member {
@@ -61,7 +65,7 @@ func threeSteps() []*member {
 }
 
 func (w *world) randomFleet() fleet {
-	f := fleet{ordered: w.chance(0.4), policies: w.chance(0.4)}
+	f := fleet{ordered: w.chance(0.35), orderedLate: w.chance(0.2), policies: w.chance(0.4), adopting: w.chance(0.6)}
 	if f.ordered {
 		if f.members = threeSteps(); w.chance(0.25) {
 			f.members = append(f.members, newMember("extra", w.IntN(2)))
@@ -96,22 +100,34 @@ func (w *world) install(f fleet) {
 	w.rotate()
 	source := &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName}}
 	w.create(&api.VariableSet{ObjectMeta: named(secretName), Spec: api.VariableSetSpec{Variables: []api.Variable{{Name: secretName, ValueFrom: source}}}})
-	if w.ordered {
-		order := &api.Rollout{ObjectMeta: named(mainProject), Spec: api.RolloutSpec{ProjectRef: mainProject}}
-		for step := range steps {
-			name := strconv.Itoa(step)
-			order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
-		}
-		w.create(order)
+	if w.chance(0.8) {
+		w.must(variables.Refresh(w.ctx, w.api, namespace, secretName))
+	}
+	if w.ordered && w.orderedLate {
+		w.after(w.upTo(time.Minute), "user", w.createRollout)
+	} else if w.ordered {
+		w.createRollout()
 	}
 	if w.policies {
 		w.togglePolicy(denied)
 		w.togglePolicy(audited)
 	}
 	for _, m := range w.members {
+		if w.adopting {
+			m.deployed = w.wanted(m)
+		}
 		w.ensureProject(m.project)
 		w.createWorkspace(m)
 	}
+}
+
+func (w *world) createRollout() {
+	order := &api.Rollout{ObjectMeta: named(mainProject), Spec: api.RolloutSpec{ProjectRef: mainProject}}
+	for step := range steps {
+		name := strconv.Itoa(step)
+		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
+	}
+	w.create(order)
 }
 
 func (w *world) ensureProject(name string) {
@@ -144,7 +160,7 @@ func (w *world) createWorkspace(m *member) {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
 	}
 	w.create(ws)
-	m.createdAt, m.touched, m.untracked = w.api.Version(), false, false
+	m.createdAt, m.touched, m.untracked, m.lostRun = w.api.Version(), false, false, false
 }
 
 func (m *member) values() *runtime.RawExtension {

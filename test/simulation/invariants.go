@@ -1,7 +1,10 @@
 package simulation
 
 import (
+	"context"
 	"strconv"
+
+	"github.com/cloudevents/sdk-go/v2/event"
 
 	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -15,6 +18,7 @@ const (
 	needsApproval  = "nothing applies without its approval"
 	needsPolicy    = "nothing applies without its policy pass"
 	keepsOrder     = "a Rollout keeps its order"
+	toldOnce       = "subscribers hear of each step of a run at most once"
 	keepsCap       = "the runner caps hold"
 	deletesAsAsked = "deletion follows the deletion policy"
 	converges      = "everything converges"
@@ -43,7 +47,7 @@ type plan struct {
 	wanted        deployment
 
 	approved, rejected, applied bool
-	automatic                   bool
+	automatic, ordered          bool
 	seen                        permissions
 }
 
@@ -52,6 +56,7 @@ type plan struct {
 type permissions struct{ resumed, granted, project, policyAbsent bool }
 
 func (w *world) planMade(p *plan) {
+	p.ordered = w.api.Peek("Rollout", namespace, p.member.project) != nil
 	w.plans = append(w.plans, p)
 	w.observe(p)
 }
@@ -107,7 +112,22 @@ func (w *world) witness(kind string, before, after kube.Object) {
 	}
 }
 
+// hear is the subscriber to the functions' own events.
+func (c client) hear(_ context.Context, e event.Event) error {
+	if c.task.dead {
+		return errDead
+	}
+	if c.heard[e.ID()] {
+		c.violate(toldOnce, "%s came again", e.ID())
+	}
+	c.heard[e.ID()] = true
+	return nil
+}
+
 func (w *world) engineStarted(m *member, started engine) {
+	if p := started.applying; p != nil {
+		w.checkApply(p)
+	}
 	if other := m.engine.process; other != nil {
 		w.violate(oneEngine, "%s and %s both run %s", other.name, started.process.name, m.name)
 	}
@@ -127,15 +147,16 @@ func (w *world) engineStarted(m *member, started engine) {
 	if w.projectCap > 0 && inProject > w.projectCap && !w.projectWasDeleted {
 		w.violate(keepsCap, "%d engines run in the Project, and its cap is %d", inProject, w.projectCap)
 	}
-	if p := started.applying; p != nil {
-		w.checkPermissions(p)
-		if p.destroy {
-			w.checkDestroy(m)
-		} else {
-			w.checkOrder(p)
-		}
-		p.applied, m.touched, m.untracked = true, true, false
+}
+
+func (w *world) checkApply(p *plan) {
+	w.checkPermissions(p)
+	if p.destroy {
+		w.checkDestroy(p.member)
+	} else if p.ordered {
+		w.checkOrder(p)
 	}
+	p.applied, p.member.touched, p.member.untracked = true, true, false
 }
 
 func (w *world) checkPermissions(p *plan) {

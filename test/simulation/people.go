@@ -55,8 +55,11 @@ func (w *world) work() {
 		w.after(span, "user", func() { act(pick(&w.scheduler, w.members...)) })
 	}
 	// The narrow windows are between a function's writes, and the clock alone would seldom hit them.
-	impulses := w.IntN(7)
+	impulses, haste := w.IntN(9), pick(&w.scheduler, 0, 0.3)
 	w.onProgress = func(name string) {
+		if m := w.memberNamed(name); m.gated && w.chance(haste) {
+			w.after(0, "reviewer", func() { w.approveBlindly(m) })
+		}
 		if impulses > 0 && w.chance(0.1) {
 			impulses--
 			m := pick(&w.scheduler, w.memberNamed(name), pick(&w.scheduler, w.members...))
@@ -67,7 +70,8 @@ func (w *world) work() {
 			})
 		}
 	}
-	span += time.Minute + w.upTo(4*time.Minute)
+	// Without events, each step waits for a ping.
+	span += time.Minute + w.upTo(4*time.Minute) + time.Duration(8*w.faults.drop*w.faults.drop)*time.Minute
 	for at := time.Duration(0); at < span; at += w.upTo(time.Minute) {
 		w.after(at, "reviewer", func() {
 			for _, m := range w.members {
@@ -122,7 +126,7 @@ func (w *world) review(m *member, approve bool) {
 // approveBlindly names the last run, the current one or the next, whether or not it has a plan.
 func (w *world) approveBlindly(m *member) {
 	if ws := w.workspace(m.name); ws != nil && ws.Status.Run != nil {
-		runID := names.RunID(ws.UID, ws.Status.Run.Number+pick[int64](&w.scheduler, -1, 0, 1))
+		runID := names.RunID(ws.UID, ws.Status.Run.Number+pick[int64](&w.scheduler, -1, 0, 0, 0, 1))
 		w.noteVerdict(runID, true)
 		w.annotate(m, api.AnnotationApproved, runID)
 	}
@@ -164,6 +168,14 @@ func (w *world) deleteOrCreateProject(m *member) {
 	}
 }
 
+func (w *world) deleteRun(j *job) {
+	name, _ := names.RunOfJob(j.Name)
+	if run := w.api.Peek("Run", namespace, name); run != nil {
+		w.memberNamed(j.Labels[api.LabelWorkspace]).lostRun = true
+		w.must(w.api.Delete(w.ctx, run))
+	}
+}
+
 // mend undoes what people did to stop the Workspaces, or to keep them busy.
 func (w *world) mend() {
 	var broken []string
@@ -187,7 +199,7 @@ func (w *world) mend() {
 }
 
 // attend does only what the product leaves to a person: it approves, asks again for a run that is over for good,
-// and brings back what others need.
+// gives up a destroy whose inputs were deleted, and brings back what others need.
 func (w *world) attend() {
 	w.actor = "operator"
 	for _, m := range w.members {
@@ -200,6 +212,10 @@ func (w *world) attend() {
 			continue
 		}
 		w.review(m, true)
+		if m.lostRun && ws.Status.Reason == api.ReasonDestroyBlocked {
+			m.destroys = false
+			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
+		}
 		run := ws.Status.Run
 		gaveUp := run.Result() == api.ResultFailed && run.RetryTime == nil
 		if (gaveUp || run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) && ws.Annotations[api.AnnotationReconcileRequest] == "" {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -33,9 +34,9 @@ type runner struct {
 func (r *runner) main() (exitCode int32) {
 	runName, _ := names.RunOfJob(r.pod.job.Name)
 	applying := r.pod.job.Labels[api.LabelJobType] != names.JobPlan
-	report := api.Report{Pod: r.pod.name, Host: r.pod.name, StartTime: new(metav1.NewTime(r.now()))}
+	report := api.Report{Pod: r.pod.name, Host: r.pod.name, Process: r.task.name, StartTime: new(metav1.NewTime(r.now()))}
 	var err error
-	if r.sabotage.noClaim {
+	if r.sabotage == noClaim {
 		r.run = &api.Run{}
 		err = r.Get(r.ctx, namespace, runName, r.run)
 	} else if r.run, err = phase.Claim(r.ctx, r.client, namespace, runName, applying, report); errors.Is(err, phase.ErrNotOurs) {
@@ -70,7 +71,11 @@ func (r *runner) runEngine(applying *plan) error {
 		return errDead
 	}
 	r.engineStarted(r.member, engine{r.task, applying})
-	if !r.task.sleep(r.upTo(longestEngine)) {
+	span := r.upTo(longestEngine)
+	if r.chance(r.faults.slowEngine) {
+		span += time.Minute
+	}
+	if !r.task.sleep(span) {
 		return errDead
 	}
 	r.member.engine = engine{}
@@ -139,7 +144,7 @@ func (r *runner) save(p *plan) error {
 
 func (r *runner) apply() error {
 	order, status, m := r.run.Spec.Apply, &r.run.Status, r.member
-	if status.SavedPlan == nil || status.SavedPlan.Digest != order.PlanDigest || r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
+	if order == nil || status.SavedPlan == nil || status.SavedPlan.Digest != order.PlanDigest || r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
 		return errors.New("the saved plan cannot be used")
 	}
 	p := r.plans[slices.IndexFunc(r.plans, func(p *plan) bool { return p.digest == order.PlanDigest })]

@@ -41,6 +41,13 @@ type violation struct{ invariant, detail string }
 
 func (v *violation) Error() string { return v.invariant + ": " + v.detail }
 
+func (s *scheduler) err() error {
+	if s.violation == nil {
+		return nil
+	}
+	return s.violation
+}
+
 func (s *scheduler) now() time.Time { return epoch.Add(s.elapsed) }
 
 func (s *scheduler) chance(probability float64) bool {
@@ -159,15 +166,18 @@ func (s *scheduler) newWorker() *worker {
 	return w
 }
 
-// sleep reports whether the task is still alive afterwards.
-func (t *task) sleep(span time.Duration) bool {
+// wait hands arrange the function that resumes the task, and reports whether it is still alive afterwards.
+func (t *task) wait(arrange func(resume func())) bool {
 	if !t.dead {
-		t.scheduler.schedule(span, t.resume)
-		if !t.yield(struct{}{}) {
+		if arrange(t.resume); !t.yield(struct{}{}) {
 			t.dead = true
 		}
 	}
 	return !t.dead
+}
+
+func (t *task) sleep(span time.Duration) bool {
+	return t.wait(func(resume func()) { t.scheduler.schedule(span, resume) })
 }
 
 func (s *scheduler) close() {

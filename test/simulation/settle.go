@@ -49,6 +49,17 @@ func (w *world) pingsWriteNothing() bool {
 	return w.writes == before
 }
 
+func (w *world) wanted(m *member) deployment {
+	wanted := deployment{module: w.git.head.modules[m.path], size: m.size}
+	if m.usesSecret {
+		wanted.secret = w.secret
+	}
+	if m.producer != nil {
+		wanted.input = m.producer.deployed.output()
+	}
+	return wanted
+}
+
 // divergence compares the infrastructure with what people asked for. Only a drift check would mend drift.
 func (w *world) divergence() string {
 	for _, m := range w.members {
@@ -58,14 +69,7 @@ func (w *world) divergence() string {
 		if !w.alive(m) {
 			return m.name + " has not gone"
 		}
-		wanted := deployment{module: w.git.head.modules[m.path], size: m.size}
-		if m.usesSecret {
-			wanted.secret = w.secret
-		}
-		if m.producer != nil {
-			wanted.input = m.producer.deployed.output()
-		}
-		if m.deployed != wanted {
+		if wanted := w.wanted(m); m.deployed != wanted {
 			return fmt.Sprintf("%s has %+v, and should have %+v", m.name, m.deployed, wanted)
 		}
 	}
@@ -103,10 +107,12 @@ func (w *world) leftover() string {
 	}
 	for _, obj := range w.api.All("Run") {
 		run := obj.(*api.Run)
-		if ws := w.workspace(run.Spec.Workspace); ws == nil || ws.UID != run.Spec.WorkspaceUID {
-			return "Run " + run.Name + " outlives its Workspace"
-		} else if run.Status.Result == "" {
+		if run.Status.Result == "" {
 			return "Run " + run.Name + " has no result"
+		}
+		// Two slow replicas can leave an empty copy of a Run behind: one writes it again, and the other records it.
+		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil && (ws == nil || ws.UID != run.Spec.WorkspaceUID) {
+			return "Run " + run.Name + " outlives its Workspace"
 		}
 	}
 	for _, secret := range w.api.All("Secret") {
@@ -114,7 +120,7 @@ func (w *world) leftover() string {
 			return "the saved plan " + secret.GetName() + " outlives its run"
 		}
 	}
-	if ledger, err := (slots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
+	if ledger, err := (&slots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
 		return fmt.Sprintf("runner slots are still taken: %+v %v", ledger, err)
 	}
 	return ""

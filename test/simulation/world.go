@@ -38,10 +38,13 @@ type world struct {
 	inFlight   int
 	pods       map[string]*pod
 	collecting bool
+	// stalled has the tasks to wake at each version of the API server.
+	stalled map[int][]func()
 	// onProgress, when set, hears of each write to a Workspace or its Runs.
 	onProgress func(workspace string)
 
 	plans []*plan
+	heard map[string]bool
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
 	decidedAfter map[string]int
 
@@ -58,6 +61,7 @@ func newWorld(seed uint64, tracing bool) *world {
 			SystemNamespace: systemNamespace, RunnerImage: "runner", PathFilter: true, RunHistory: 1,
 			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
 		},
+		heard: map[string]bool{}, stalled: map[int][]func(){},
 		inbox: map[string]*message{}, pods: map[string]*pod{}, decidedAfter: map[string]int{}, pings: map[string]int{},
 	}
 	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)
@@ -67,6 +71,7 @@ func newWorld(seed uint64, tracing bool) *world {
 		if w.tracing {
 			w.logf("%s", describe(kind, before, after))
 		}
+		w.ready = append(w.ready, w.stalled[w.api.Version()]...)
 		w.witness(kind, before, after)
 		w.announce(kind, before, after)
 		w.control(before, after)

@@ -126,7 +126,7 @@ func (s *Server) replace(stored, next, into kube.Object, specSent bool) error {
 		return invalid(next, "finalizers", "no new finalizers can be added if the object is being deleted")
 	case deleting && len(next.GetFinalizers()) == 0:
 		s.commit(kind, stored, nil)
-	case !equality.Semantic.DeepEqual(stored, next):
+	case next.GetGeneration() != stored.GetGeneration() || !equality.Semantic.DeepEqual(stored, next):
 		s.commit(kind, stored, next)
 	}
 	answer(into, next)
@@ -149,6 +149,8 @@ func (s *Server) UpdateStatus(_ context.Context, obj kube.Object) error {
 	return nil
 }
 
+var patchable = map[string]string{"metadata": "ObjectMeta", "spec": "Spec", "status": "Status", "data": "Data"}
+
 // Patch implements kube.Client. It encodes only the parts of the object that the patch names.
 func (s *Server) Patch(_ context.Context, obj kube.Object, mergePatch []byte) error {
 	stored, err := s.find(kube.KindOf(obj).Kind, obj.GetNamespace(), obj.GetName())
@@ -161,8 +163,7 @@ func (s *Server) Patch(_ context.Context, obj kube.Object, mergePatch []byte) er
 	}
 	next := shallow(stored)
 	for key, patch := range patches {
-		name := map[string]string{"metadata": "ObjectMeta", "spec": "Spec", "status": "Status", "data": "Data"}[key]
-		if err := merge(part(next, name), patch); err != nil {
+		if err := merge(part(next, patchable[key]), patch); err != nil {
 			return apierrors.NewBadRequest(err.Error())
 		}
 	}
