@@ -42,39 +42,54 @@ type progress struct {
 	refusal string
 	// freed is true when a runner slot was given up.
 	freed bool
+	// ownEvent is true when the call answers a change to the Workspace itself, and not to its Job or inputs.
+	ownEvent bool
+	// outrun is true when the commit that would have started a Job lost to another write.
+	outrun bool
 }
 
 // Advance does all that can be done for a Workspace now. It need not exist.
 func (s *Stepper) Advance(ctx context.Context, namespace, name string) error {
-	freed, err := s.advance(ctx, namespace, name)
-	if freed {
+	return s.advanceAndDrain(ctx, namespace, name, &progress{})
+}
+
+// AdvanceChanged is Advance for an event about the Workspace itself. It makes the echo of a write cheap.
+func (s *Stepper) AdvanceChanged(ctx context.Context, namespace, name string) error {
+	return s.advanceAndDrain(ctx, namespace, name, &progress{ownEvent: true})
+}
+
+func (s *Stepper) advanceAndDrain(ctx context.Context, namespace, name string, learnt *progress) error {
+	err := s.advance(ctx, namespace, name, learnt)
+	if learnt.freed {
 		err = errors.Join(err, s.Drain(ctx))
 	}
 	return err
 }
 
-func (s *Stepper) advance(ctx context.Context, namespace, name string) (freed bool, _ error) {
+func (s *Stepper) advance(ctx context.Context, namespace, name string, learnt *progress) error {
 	ctx = telemetry.With(ctx, "namespace", namespace, "workspace", name)
-	var learnt progress
 	err := s.turns.Take(namespace+"/"+name, func() error {
 		for range maxPasses {
-			again, err := s.pass(ctx, namespace, name, &learnt)
+			again, err := s.pass(ctx, namespace, name, learnt)
 			if !again && !apierrors.IsConflict(err) && !errors.Is(err, errMoved) {
 				return err
 			}
 		}
 		return errors.New("it keeps changing")
 	})
-	if err != nil {
-		err = fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
+	if err == nil || errors.Is(err, errInHand) {
+		return nil
 	}
-	return learnt.freed, err
+	return fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
 }
 
 func (s *Stepper) pass(ctx context.Context, namespace, name string, learnt *progress) (again bool, _ error) {
 	ws, err := kube.Find[api.Workspace](ctx, s.env.Client, namespace, name)
 	if ws == nil || (ws.DeletionTimestamp != nil && !slices.Contains(ws.Finalizers, api.Finalizer)) {
 		return false, err
+	}
+	if s.inHand(ctx, ws, learnt) {
+		return false, errInHand
 	}
 	// Deletion goes on in a namespace that is no longer managed, or the finalizer would never go.
 	if managed, err := Manages(ctx, s.env, namespace); err != nil || (!managed && ws.DeletionTimestamp == nil) {
@@ -100,6 +115,7 @@ func (s *Stepper) pass(ctx context.Context, namespace, name string, learnt *prog
 	}
 	before := ws.Status.DeepCopy()
 	if err := s.commit(ctx, f, d); err != nil {
+		learnt.outrun = d.status.Run.HasJob() && !before.Run.HasJob()
 		return false, err
 	}
 	return s.followUp(ctx, f, before, learnt)

@@ -53,7 +53,9 @@ func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
 		return nil
 	}
 	var members api.WorkspaceList
-	if err := reader.List(ctx, grants.Members(order.Namespace, order.Name), &members); err != nil {
+	query := grants.Members(order.Namespace, order.Name)
+	query.Labels = steps[:step].Bound().String()
+	if err := reader.List(ctx, query, &members); err != nil {
 		return err
 	}
 	var earlier []rollout.Earlier

@@ -12,11 +12,12 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-// AdvanceSelected advances those of the selected Workspaces that have something to do.
+// AdvanceSelected advances those of the selected Workspaces that have something to do about a changed input.
 func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
 	shared := kube.NewMemo(s.env.Client)
 	var failure error
 	err := kube.EachWorkspacePage(ctx, s.env.Client, query, func(page []api.Workspace) error {
+		page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return s.atWork(&ws) })
 		if err := s.AdvanceAll(ctx, shared, page); err != nil {
 			failure = err
 		}
@@ -52,16 +53,4 @@ func (s *Stepper) atRest(ctx context.Context, shared *kube.Memo, ws *api.Workspa
 	}
 	d, err := deliberate(ctx, shared, f)
 	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) && kube.MetadataPatch(ws, f.finalMetadata) == nil
-}
-
-// Busy reports that a Workspace, as an event showed it, has a Job and nothing else to attend to. The Job's own
-// events, or the ping, bring the next step, so the echo of the write that started it can go unread.
-func (s *Stepper) Busy(snapshot *api.Workspace) bool {
-	status := &snapshot.Status
-	if !status.Run.HasJob() || snapshot.DeletionTimestamp != nil || status.ObservedGeneration != snapshot.Generation ||
-		pendingRequests(snapshot, status) != (api.Requests{}) {
-		return false
-	}
-	d := &decider{facts: s.newFacts(snapshot), decision: decision{status: *status}}
-	return d.cadence().String() == status.Schedule && slices.Equal(d.warnings(), status.Warnings) && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
 }

@@ -61,6 +61,11 @@ func (s *Stepper) freeSlot(ctx context.Context, f *facts, learnt *progress) erro
 
 // Drain gives free runner slots to queued Workspaces, the urgent ones first.
 func (s *Stepper) Drain(ctx context.Context) error {
+	// Callers that drained side by side would each read the whole queue, and then all go for its head.
+	return s.turns.Take("drain", func() error { return s.drain(ctx) })
+}
+
+func (s *Stepper) drain(ctx context.Context) error {
 	ledger, err := s.slots.Read(ctx)
 	if err != nil {
 		return err
@@ -78,8 +83,7 @@ func (s *Stepper) Drain(ctx context.Context) error {
 			if !ledger.HasRoom(&waiting[i]) {
 				continue
 			}
-			_, err := s.advance(ctx, waiting[i].Namespace, waiting[i].Name)
-			failures = append(failures, err)
+			failures = append(failures, s.advance(ctx, waiting[i].Namespace, waiting[i].Name, &progress{}))
 			if ledger, err = s.slots.Read(ctx); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package revision
 import (
 	"cmp"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -41,6 +42,23 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 		f.watched = success.Watch.Digest
 	}
 	return f
+}
+
+// Outline keeps what Check needs of a Workspace, so that a whole fleet can wait in memory for one look-up.
+func Outline(ws *api.Workspace) *api.Workspace {
+	outline := &api.Workspace{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: ws.Namespace, Name: ws.Name, UID: ws.UID, ResourceVersion: ws.ResourceVersion,
+			Generation: ws.Generation, DeletionTimestamp: ws.DeletionTimestamp,
+		},
+		Spec:   api.WorkspaceSpec{Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision}},
+		Status: api.WorkspaceStatus{Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess},
+	}
+	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration
+	if detected := ws.Annotations[api.AnnotationDetectedRevision]; detected != "" {
+		outline.Annotations = map[string]string{api.AnnotationDetectedRevision: detected}
+	}
+	return outline
 }
 
 // action is what a head commit means for one Workspace.

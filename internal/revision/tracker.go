@@ -55,7 +55,7 @@ func New(env function.Env, advance func(ctx context.Context, namespace, name str
 }
 
 // Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
-// a repository that it cannot read. The Workspaces must come from the API server; they are not changed.
+// a repository that it cannot read. The Workspaces must come from the API server, whole or as an Outline.
 func (t *Tracker) Check(ctx context.Context, workspaces []*api.Workspace) error {
 	// One that has never run will find the newest commit by itself.
 	started := slices.DeleteFunc(slices.Clone(workspaces), func(ws *api.Workspace) bool {
@@ -159,7 +159,17 @@ func (p *pass) act(ctx context.Context, f finding) error {
 // write records a decision for as long as the facts behind it hold.
 func (p *pass) write(ctx context.Context, f finding, decided action) (written bool, err error) {
 	ws := f.workspace.DeepCopy()
+	// The status is written whole, and Check may have been given only an outline.
+	reread := decided == skip && !p.pushed
 	for range maxAttempts {
+		if reread {
+			if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
+				return false, err
+			}
+			if factsOf(ws, p.env.Settings.PathFilter) != f.facts {
+				break
+			}
+		}
 		if decided == skip {
 			ws.Status.LastSuccess.CheckedCommit = f.head
 			err = p.env.Client.UpdateStatus(ctx, ws)
@@ -171,12 +181,10 @@ func (p *pass) write(ctx context.Context, f finding, decided action) (written bo
 		if !apierrors.IsConflict(err) {
 			return err == nil, kube.IgnoreNotFound(err)
 		}
-		if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
-			return false, err
-		}
-		if factsOf(ws, p.env.Settings.PathFilter) != f.facts {
-			break
-		}
+		reread = true
+	}
+	if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
+		return false, err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()

@@ -3,9 +3,11 @@ package rollout
 
 import (
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
 
 	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -35,6 +37,36 @@ func (s Steps) Of(ws *api.Workspace) int {
 		}
 	}
 	return -1
+}
+
+// Bound returns one selector that takes in all that the steps select, and perhaps more. It is narrow when there is
+// one step, or when every step names the values of the same label.
+func (s Steps) Bound() labels.Selector {
+	if len(s) == 1 {
+		return s[0]
+	}
+	first, _ := s[0].Requirements()
+	for _, candidate := range first {
+		if bound, err := labels.NewRequirement(candidate.Key(), selection.In, s.valuesOf(candidate.Key())); err == nil {
+			return labels.NewSelector().Add(*bound)
+		}
+	}
+	return labels.Everything()
+}
+
+// valuesOf lists the values that the steps accept for a label, or none when some step does not name them.
+func (s Steps) valuesOf(key string) (values []string) {
+	for _, selector := range s {
+		requirements, _ := selector.Requirements()
+		at := slices.IndexFunc(requirements, func(r labels.Requirement) bool {
+			return r.Key() == key && (r.Operator() == selection.Equals || r.Operator() == selection.In)
+		})
+		if at < 0 {
+			return nil
+		}
+		values = append(values, requirements[at].ValuesUnsorted()...)
+	}
+	return values
 }
 
 // Done reports whether a member has applied all that it knows of. A drift check that is still planning

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,10 +49,13 @@ type Pool struct {
 	Namespace string
 	// Limit is the overall cap, or zero for none.
 	Limit int32
+
+	// editing only spares one process lost races against itself.
+	editing sync.Mutex
 }
 
 // Read returns the ledger as it is now.
-func (p Pool) Read(ctx context.Context) (*Ledger, error) {
+func (p *Pool) Read(ctx context.Context) (*Ledger, error) {
 	lease, err := kube.Find[coordinationv1.Lease](ctx, p.Client, p.Namespace, leaseName)
 	ledger := &Ledger{limit: p.Limit, lease: lease}
 	if lease == nil {
@@ -64,7 +68,9 @@ func (p Pool) Read(ctx context.Context) (*Ledger, error) {
 }
 
 // edit applies change to a fresh ledger, and writes it when change says so.
-func (p Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err error)) error {
+func (p *Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err error)) error {
+	p.editing.Lock()
+	defer p.editing.Unlock()
 	for attempt := 1; ; attempt++ {
 		ledger, err := p.Read(ctx)
 		if err != nil {
@@ -122,7 +128,18 @@ func (l *Ledger) add(ws *api.Workspace, projectCap int32) {
 
 // Acquire takes a slot for a run that is about to be committed on this version of the Workspace.
 // A routine run leaves free slots to the urgent ones that wait.
-func (p Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority) (acquired bool, err error) {
+func (p *Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority) (acquired bool, err error) {
+	var urgent []api.Workspace
+	if priority == Routine {
+		// A list is slow, so it stays out of the race for the Lease, and is spared when there is no slot anyway.
+		ledger, err := p.Read(ctx)
+		if err != nil || (ledger.find(ws.Namespace, ws.Name) < 0 && !ledger.fits(ws, projectCap)) {
+			return false, err
+		}
+		if urgent, err = p.Waiting(ctx, Urgent); err != nil {
+			return false, err
+		}
+	}
 	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
 		if at := ledger.find(ws.Namespace, ws.Name); at >= 0 {
 			acquired = true
@@ -130,19 +147,14 @@ func (p Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, 
 			ledger.Holders[at].Version = ws.ResourceVersion
 			return newer > 0, err
 		}
-		if acquired = ledger.fits(ws, projectCap); acquired && priority == Routine {
-			urgent, err := p.Waiting(ctx, Urgent)
-			if err != nil {
-				return false, err
+		reserved := Ledger{Holders: slices.Clone(ledger.Holders), limit: ledger.limit}
+		for i := range urgent {
+			other := &urgent[i]
+			if (other.Namespace != ws.Namespace || other.Name != ws.Name) && reserved.find(other.Namespace, other.Name) < 0 && reserved.HasRoom(other) {
+				reserved.add(other, 0)
 			}
-			reserved := Ledger{Holders: slices.Clone(ledger.Holders), limit: ledger.limit}
-			for i := range urgent {
-				if (urgent[i].Namespace != ws.Namespace || urgent[i].Name != ws.Name) && reserved.HasRoom(&urgent[i]) {
-					reserved.add(&urgent[i], 0)
-				}
-			}
-			acquired = reserved.fits(ws, projectCap)
 		}
+		acquired = reserved.fits(ws, projectCap)
 		ledger.add(ws, projectCap)
 		return acquired, nil
 	})
@@ -151,7 +163,7 @@ func (p Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, 
 
 // Release frees a Workspace's slot unless it has a Job or may be about to commit one. It reads the ledger before
 // the Workspace, so a slow caller cannot free a slot that was taken again meanwhile.
-func (p Pool) Release(ctx context.Context, namespace, name string) (released bool, err error) {
+func (p *Pool) Release(ctx context.Context, namespace, name string) (released bool, err error) {
 	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
 		released = false
 		at := ledger.find(namespace, name)

@@ -18,7 +18,7 @@ const (
 )
 
 // Waiting lists the Workspaces queued at one priority, those whose last run is oldest first.
-func (p Pool) Waiting(ctx context.Context, priority Priority) (waiting []api.Workspace, err error) {
+func (p *Pool) Waiting(ctx context.Context, priority Priority) (waiting []api.Workspace, err error) {
 	query := kube.Query{Labels: api.LabelQueued + "=" + string(priority)}
 	err = kube.EachWorkspacePage(ctx, p.Client, query, func(page []api.Workspace) error {
 		for _, ws := range page {

@@ -68,7 +68,7 @@ func (h handler) workspace(ctx context.Context, hint function.Hint) error {
 	if known && !hint.Gone && (h.step.Busy(snapshot) || isApproved(snapshot)) {
 		return nil
 	}
-	err := h.step.Advance(ctx, hint.Namespace, hint.Name)
+	err := h.step.AdvanceChanged(ctx, hint.Namespace, hint.Name)
 	if hint.Gone || snapshot.DeletionTimestamp != nil {
 		err = errors.Join(err, h.withReason(ctx, hint.Namespace, api.ReasonAwaitingConsumers))
 	}
