@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test simulate fuzz lint generate
+.PHONY: build bin/magos run demo test bench simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./functions/...
@@ -24,6 +24,11 @@ demo: bin/magos
 # The tests run programs that go's test cache cannot see, hence -count=1.
 test:
 	go test -count=1 -timeout=20m ./...
+
+# ROWS picks some of new, push, burst, fanout, large, start and runner, as in ROWS='new|push'.
+ROWS ?= .*
+bench: build
+	go test -count=1 -timeout=1h -v -tags bench ./test/bench -run 'TestRows/^($(ROWS))$$'
 
 SCHEDULES ?= 100000
 simulate:

@@ -43,11 +43,10 @@ type H struct {
 func New(t testing.TB) *H {
 	t.Helper()
 	require.NotNil(t, shared.cluster, "call harness.Main from TestMain")
-	h := &H{
-		T: t, Namespace: "t-" + strings.ToLower(rand.Text()[:10]), Cluster: shared.cluster,
+	h := (&H{
+		T: t, Cluster: shared.cluster,
 		Client: shared.cluster.Plane.Client, Config: rest.CopyConfig(shared.cluster.Plane.Admin), Settings: shared.settings,
-	}
-	require.NoError(t, h.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace}}))
+	}).Sibling()
 	t.Cleanup(func() {
 		if t.Failed() {
 			t.Log(h.Dump())
@@ -55,6 +54,15 @@ func New(t testing.TB) *H {
 		h.suspendWorkspaces()
 	})
 	return h
+}
+
+// Sibling is the same view in a fresh namespace.
+func (h *H) Sibling() *H {
+	h.T.Helper()
+	sibling := *h
+	sibling.Namespace = "t-" + strings.ToLower(rand.Text()[:10])
+	require.NoError(h.T, h.Client.Create(h.T.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: sibling.Namespace}}))
+	return &sibling
 }
 
 // suspendWorkspaces keeps a finished test's retries and drift checks from taking the others' CPU.

@@ -1,14 +1,12 @@
 //go:build bench
 
-// Package cost_test compares the runner with the same git and engine commands typed by hand.
-package cost_test
+package bench_test
 
 import (
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -34,52 +32,45 @@ resource "random_id" "many" {
 }
 output "first" { value = random_id.many[0].hex }`
 
-func TestMain(m *testing.M) { harness.Main(m, harness.Options{NoFunctions: true, NoKubelet: true}) }
-
-// BenchmarkPlanAndApply reports medians, with the two ways taking turns.
-func BenchmarkPlanAndApply(b *testing.B) {
-	repo := gitserver.NewRepo(b)
+// runner compares the runner with the same git and engine commands typed by hand. The two ways take turns.
+func runner(t *testing.T) {
+	cluster, repo := harness.Alone(t), gitserver.NewRepo(t)
 	repo.Commit(map[string]string{"main.tf": module})
-	var runner, hand []float64
-	for b.Loop() {
-		runner = append(runner, withRunner(b, repo).Seconds())
-		hand = append(hand, byHand(b, repo).Seconds())
+	var ours, hand []time.Duration
+	for range repeats {
+		ours, hand = append(ours, withRunner(t, cluster.Sibling(), repo)), append(hand, byHand(t, cluster.Sibling(), repo))
 	}
-	median := func(times []float64) float64 { return slices.Sorted(slices.Values(times))[len(times)/2] }
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(runner), "runner-s")
-	b.ReportMetric(median(hand), "by-hand-s")
-	b.ReportMetric(median(runner)/median(hand), "ratio")
+	reportRatio(t, "The runner's plan and apply of 500 resources", ours, "by hand", hand, 1.3)
 }
 
-func timed(b *testing.B, dir string, env []string, args ...string) time.Duration {
-	command := exec.CommandContext(b.Context(), args[0], args[1:]...)
+func timed(t *testing.T, dir string, env []string, args ...string) time.Duration {
+	command := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	command.Dir, command.Env = dir, append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "CHECKPOINT_DISABLE=1"}, env...)
 	start := time.Now()
 	output, err := command.CombinedOutput()
-	require.NoError(b, err, "%s", output)
+	require.NoError(t, err, "%s", output)
 	return time.Since(start)
 }
 
-func byHand(b *testing.B, repo *gitserver.Repo) time.Duration {
-	h, dir, config := harness.New(b), b.TempDir(), filepath.Join(b.TempDir(), "cli.tfrc")
-	require.NoError(b, os.WriteFile(config, fmt.Appendf(nil, "provider_installation {\n filesystem_mirror {\n path = %q\n }\n}\n", h.Settings.ProviderMirror), 0o600))
+func byHand(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration {
+	dir, config := t.TempDir(), filepath.Join(t.TempDir(), "cli.tfrc")
+	require.NoError(t, os.WriteFile(config, fmt.Appendf(nil, "provider_installation {\n filesystem_mirror {\n path = %q\n }\n}\n", h.Settings.ProviderMirror), 0o600))
 	env := []string{"TF_CLI_CONFIG_FILE=" + config, "KUBE_CONFIG_PATH=" + h.KubeconfigFor(h.Config), "KUBE_NAMESPACE=" + h.Namespace}
-	tofu := testtools.Path(b, "tofu")
+	tofu := testtools.Path(t, "tofu")
 	var total time.Duration
 	for _, args := range [][]string{
 		{"git", "clone", "--depth=1", repo.URL, "."},
 		{tofu, "init", "-backend-config=secret_suffix=hand"},
 		{tofu, "plan", "-out=plan"}, {tofu, "show", "-json", "plan"}, {tofu, "apply", "plan"}, {tofu, "output", "-json"},
 	} {
-		total += timed(b, dir, env, args...)
+		total += timed(t, dir, env, args...)
 	}
 	return total
 }
 
 // withRunner does the functions' and the kubelet's part itself, so that only the two runner processes are timed.
-func withRunner(b *testing.B, repo *gitserver.Repo) time.Duration {
-	h, chunks, work := harness.New(b), b.TempDir(), filepath.Join(b.TempDir(), "work")
+func withRunner(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration {
+	chunks, work := t.TempDir(), filepath.Join(t.TempDir(), "work")
 	workspace := &api.Workspace{ObjectMeta: h.Meta("app"), Spec: api.WorkspaceSpec{
 		ProjectRef: api.NameRef{Name: "project"}, Source: api.Source{RepoURL: repo.URL, TargetRevision: "main"},
 		Terraform: api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion}, Backend: &api.Backend{Type: "kubernetes"},
@@ -89,14 +80,14 @@ func withRunner(b *testing.B, repo *gitserver.Repo) time.Duration {
 		Workspace: "app", WorkspaceUID: workspace.UID, ID: "r1", Policy: api.PolicyFullControl, RunConfig: api.RunConfig{WorkspaceSpec: workspace.Spec},
 	}}
 	h.Create(run)
-	program := testtools.Build(b, "./cmd/runner")
+	program := testtools.Build(t, "./cmd/runner")
 	phase := func(name string, progress api.RunProgress) time.Duration {
 		workspace.Status.CurrentRunID, workspace.Status.Run = run.Spec.ID, &progress
-		require.NoError(b, h.Client.UpdateStatus(b.Context(), workspace))
-		require.NoError(b, os.RemoveAll(work))
-		require.NoError(b, os.Mkdir(work, 0o700))
+		require.NoError(t, h.Client.UpdateStatus(t.Context(), workspace))
+		require.NoError(t, os.RemoveAll(work))
+		require.NoError(t, os.Mkdir(work, 0o700))
 		defer h.Get(run.Name, run)
-		return timed(b, work, []string{
+		return timed(t, work, []string{
 			"KUBECONFIG=" + h.KubeconfigFor(h.Config), runjob.EnvNamespace + "=" + h.Namespace, runjob.EnvRun + "=" + run.Name, runjob.EnvPod + "=" + name,
 			runjob.EnvWorkDir + "=" + work, runjob.EnvSavedPlanDir + "=" + chunks,
 			runjob.EnvToolDir + "=" + h.Settings.ToolDir, runjob.EnvProviderMirror + "=" + h.Settings.ProviderMirror,
@@ -108,10 +99,10 @@ func withRunner(b *testing.B, repo *gitserver.Repo) time.Duration {
 	for index := range int(saved.Chunks) {
 		var chunk corev1.Secret
 		h.Get(artifact.ChunkName(saved, index), &chunk)
-		require.NoError(b, os.WriteFile(filepath.Join(chunks, strconv.Itoa(index)), chunk.Data[artifact.ChunkKey], 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(chunks, strconv.Itoa(index)), chunk.Data[artifact.ChunkKey], 0o600))
 	}
 	h.Edit(run, func() { run.Spec.Apply = &api.ApplyOrder{PlanDigest: saved.Digest} })
 	total += phase("apply", api.RunProgress{Stage: api.StageApplying, PlanDigest: saved.Digest})
-	require.EqualValues(b, 500, run.Status.State.Resources)
+	require.EqualValues(t, 500, run.Status.State.Resources)
 	return total
 }

@@ -1,0 +1,66 @@
+//go:build bench
+
+package bench_test
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/watch"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/fleet"
+	"github.com/magos-serverless/magos/test/harness"
+)
+
+// startFloor runs a bare client that answers each new Workspace with the three unavoidable writes, and reads nothing.
+// Its Job is the real one, so the Job controller has the same work after it as after the functions.
+func startFloor(h *harness.H) (stop func()) {
+	const workers, backlog = 32, 10_000
+	client, added := h.ClientFor(h.AsFunction(routes.Workspace)), make(chan []byte, backlog)
+	require.NoError(h.T, runjob.EnsureAccess(h.T.Context(), client, &api.Run{ObjectMeta: h.Meta("")}))
+	var running sync.WaitGroup
+	for range workers {
+		running.Go(func() {
+			for object := range added {
+				assert.NoError(h.T, threeWrites(h.T.Context(), h, client, object))
+			}
+		})
+	}
+	stopWatching := fleet.Watch(h, &api.Workspace{}, func(change watch.Change) {
+		if change.Verb == watch.Add {
+			added <- change.Object
+		}
+	})
+	return func() { stopWatching(); close(added); running.Wait() }
+}
+
+func threeWrites(ctx context.Context, h *harness.H, client kube.Client, object []byte) error {
+	ws := &api.Workspace{}
+	if err := json.Unmarshal(object, ws); err != nil {
+		return err
+	}
+	if err := kube.EditMetadata(ctx, client, ws, func(meta *metav1.ObjectMeta) { meta.Finalizers = []string{api.Finalizer} }); err != nil {
+		return err
+	}
+	id := names.RunID(ws.UID, 1)
+	ws.Status.CurrentRunID = id
+	ws.Status.MarkWaiting(api.PhasePlanning, api.ReasonPlanStarted, "Planning.")
+	if err := client.UpdateStatus(ctx, ws); err != nil {
+		return err
+	}
+	run := &api.Run{ObjectMeta: h.Meta(names.Run(ws.Name, id)), Spec: api.RunSpec{Workspace: ws.Name, ID: id, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec}}}
+	job, err := runjob.Build(run, names.JobPlan, runjob.Options{Settings: h.Settings})
+	if err != nil {
+		return err
+	}
+	return client.Create(ctx, job)
+}

@@ -1,0 +1,146 @@
+// Package fleet holds what tests and measurements of many Workspaces share: replicas of the functions that can be
+// stopped and started, Workspaces seeded at rest, and a runner's part played without an engine.
+package fleet
+
+import (
+	"context"
+	"crypto/rand"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/relay"
+	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/serve"
+	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/story"
+)
+
+// markerPrefix names the Workspaces that Settle sends down the watches. No function sees them.
+const markerPrefix = "marker-"
+
+// Functions are replicas of all the functions, with h.Settings. Each replica gets every event, and none gets a ping
+// unless Tick is called.
+type Functions struct {
+	// Stop ends the replicas, and with them all that they remember.
+	Stop func()
+
+	h        *harness.H
+	replicas []*serve.Server
+
+	mutex    sync.Mutex
+	requests Requests
+	markers  map[string]int
+}
+
+// Start returns once the replicas are watching. The last one takes h.Push.
+func Start(h *harness.H, replicas int) *Functions {
+	h.T.Helper()
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	f := &Functions{h: h, markers: map[string]int{}, Stop: func() { cancel(); running.Wait() }}
+	h.T.Cleanup(f.Stop)
+	for range replicas {
+		server, err := serve.New(serve.Options{Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{}})
+		require.NoError(h.T, err)
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		require.NoError(h.T, err)
+		running.Go(func() { assert.NoError(h.T, server.Run(ctx, listener)) })
+		<-server.Ready()
+		f.replicas, h.WebhookURL = append(f.replicas, server), "http://"+listener.Addr().String()
+	}
+	return f
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
+
+func (f *Functions) credentials(account string) (*rest.Config, error) {
+	config, err := f.h.Plane.ConfigForAccount(f.h.Settings.SystemNamespace, account)
+	if err != nil || account == routes.EventsAccount {
+		return config, err
+	}
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return roundTripper(func(request *http.Request) (*http.Response, error) {
+			f.mutex.Lock()
+			f.requests = append(f.requests, describe(account, request))
+			f.mutex.Unlock()
+			return next.RoundTrip(request)
+		})
+	})
+	return config, nil
+}
+
+func (f *Functions) intercept(name string, next function.Handler) function.Handler {
+	return func(ctx context.Context, e event.Event) error {
+		hint, ok := function.HintOf(e)
+		if !ok || !strings.HasPrefix(hint.Name, markerPrefix) {
+			return next(ctx, e)
+		}
+		if name == routes.Workspace && hint.Gone {
+			f.mutex.Lock()
+			defer f.mutex.Unlock()
+			f.markers[hint.Name]++
+		}
+		return nil
+	}
+}
+
+// Send calls a function of every replica at once.
+func (f *Functions) Send(name string, e event.Event) {
+	f.h.T.Helper()
+	var calls errgroup.Group
+	for _, replica := range f.replicas {
+		calls.Go(func() error { return replica.Handlers[name](f.h.T.Context(), e.Clone()) })
+	}
+	require.NoError(f.h.T, calls.Wait())
+}
+
+// Tick has every replica handle a tick at once.
+func (f *Functions) Tick() {
+	f.h.T.Helper()
+	f.Send(routes.Schedule, Ping(f.h, false))
+}
+
+// Ping is the event of a tick or a sweep.
+func Ping(h *harness.H, sweep bool) event.Event {
+	at := slices.IndexFunc(routes.Pings, func(ping routes.Ping) bool { return ping.Sweep == sweep })
+	return relay.PingEvent(h.Settings.SystemNamespace, routes.Pings[at])
+}
+
+// Settle waits until every change to a Workspace has been handled, with all its echoes. It returns the requests
+// that were made since it last returned.
+func (f *Functions) Settle() Requests {
+	f.h.T.Helper()
+	var all Requests
+	for {
+		// A watch keeps its order, so once the marker has arrived, so has all that came before it.
+		marker := story.Inline(f.h, markerPrefix+strings.ToLower(rand.Text()), "")
+		marker.Spec.ProjectRef.Name = "none"
+		f.h.Create(marker)
+		story.Delete(f.h, marker)
+		var fresh Requests
+		f.h.Eventually("the functions to fall idle", func() bool {
+			f.mutex.Lock()
+			defer f.mutex.Unlock()
+			if f.markers[marker.Name] < len(f.replicas) || slices.ContainsFunc(f.replicas, func(s *serve.Server) bool { return !s.Relay.Idle() }) {
+				return false
+			}
+			fresh, f.requests = f.requests, nil
+			return true
+		})
+		if all = append(all, fresh...); fresh.Writes() == 0 {
+			return all
+		}
+	}
+}

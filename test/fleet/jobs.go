@@ -1,0 +1,129 @@
+package fleet
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/runner/phase"
+	"github.com/magos-serverless/magos/internal/watch"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
+)
+
+// Job is a runner Job as a watch saw it.
+type Job struct {
+	Name, Workspace, Type string
+	// Seen is when the watch told of its creation.
+	Seen time.Time
+}
+
+// Jobs follows a namespace's runner Jobs in the API server's own order, so no moment escapes it.
+type Jobs struct {
+	h *harness.H
+
+	mutex         sync.Mutex
+	started, open []Job
+	peak          int
+}
+
+// Watch follows a kind in h's namespace until stop is called or the test ends. It returns once nothing can be missed.
+func Watch(h *harness.H, kind kube.Object, changed func(watch.Change)) (stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	started := make(chan struct{})
+	running.Go(func() {
+		watch.Watch{
+			Client: h.Client, Kind: kube.KindOf(kind),
+			// A second start means that changes were missed, and closing the channel again says so loudly.
+			Started: func([]json.RawMessage) { close(started) },
+			Changed: func(change watch.Change) {
+				if change.Namespace == h.Namespace {
+					changed(change)
+				}
+			},
+		}.Run(ctx)
+	})
+	<-started
+	stop = func() { cancel(); running.Wait() }
+	h.T.Cleanup(stop)
+	return stop
+}
+
+// WatchJobs follows the Jobs that are created from now on.
+func WatchJobs(h *harness.H) (_ *Jobs, stop func()) {
+	j := &Jobs{h: h}
+	return j, Watch(h, &batchv1.Job{}, func(change watch.Change) {
+		seen := time.Now()
+		var job batchv1.Job
+		assert.NoError(h.T, json.Unmarshal(change.Object, &job))
+		j.mutex.Lock()
+		defer j.mutex.Unlock()
+		if change.Verb == watch.Add {
+			added := Job{job.Name, job.Labels[api.LabelWorkspace], job.Labels[api.LabelJobType], seen}
+			j.started, j.open = append(j.started, added), append(j.open, added)
+			j.peak = max(j.peak, len(j.open))
+		} else if change.Verb == watch.Delete || ended(&job) {
+			j.open = slices.DeleteFunc(j.open, func(open Job) bool { return open.Name == job.Name })
+		}
+	})
+}
+
+func ended(job *batchv1.Job) bool {
+	return slices.ContainsFunc(job.Status.Conditions, func(condition batchv1.JobCondition) bool {
+		return condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed
+	})
+}
+
+// Started returns all the Jobs so far, in the order of their creation.
+func (j *Jobs) Started() []Job {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return slices.Clone(j.started)
+}
+
+// Peak is the most Jobs that were ever unfinished at once.
+func (j *Jobs) Peak() int {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.peak
+}
+
+// Await waits for the Job of this number, counted from one.
+func (j *Jobs) Await(number int) Job {
+	j.h.T.Helper()
+	j.h.Eventually("another Job", func() bool { return len(j.Started()) >= number })
+	return j.Started()[number-1]
+}
+
+// Finish does what a runner and its kubelet would: it claims the Job's phase, reports these findings as a success,
+// and ends the pod. The real Job controller then completes the Job.
+func Finish(h *harness.H, job string, found api.RunStatus) {
+	h.T.Helper()
+	var pods corev1.PodList
+	h.Eventually("the pod of "+job, func() bool {
+		h.List(batchv1.JobNameLabel+"="+job, &pods)
+		return len(pods.Items) > 0
+	})
+	ctx, pod := h.T.Context(), &pods.Items[0]
+	name, _ := names.RunOfJob(job)
+	applying, report := pod.Labels[api.LabelJobType] != names.JobPlan, api.Report{Pod: pod.Name}
+	run, err := phase.Claim(ctx, h.Client, h.Namespace, name, applying, report)
+	require.NoError(h.T, err)
+	require.NoError(h.T, phase.ConfirmCurrent(ctx, h.Client, run, applying))
+	if report.Verdict = api.VerdictSucceeded; !applying {
+		run.Status = found
+	}
+	require.NoError(h.T, phase.Report(ctx, h.Client, run, applying, &report))
+	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodSucceeded
+	require.NoError(h.T, h.Client.UpdateStatus(ctx, pod))
+}
