@@ -12,7 +12,7 @@ import (
 
 const (
 	diagramsPerPage = 12
-	maxLabelRunes   = 26
+	maxLabelRunes   = 24
 )
 
 // picture is one connected part of a namespace's Workspaces.

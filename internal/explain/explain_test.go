@@ -16,7 +16,7 @@ var now = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 type edit = func(*api.Workspace)
 
 func workspace(edits ...edit) *api.Workspace {
-	ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "app", Annotations: map[string]string{}}}
+	ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "app", Annotations: map[string]string{api.AnnotationExecutionAllowed: "true"}}}
 	ws.Spec.ProjectRef.Name = "shop"
 	for _, edit := range edits {
 		edit(ws)
@@ -97,6 +97,10 @@ func TestWhy(t *testing.T) {
 		"a retry is due":             {workspace(failed(api.ReasonApplyFailed), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }), Failed, "retry is due in 1m", "magos logs app"},
 		"a fault hides a retry": {workspace(failed(api.ReasonPlanFailed), faults(api.ReasonUnresolvedVariables), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }),
 			Failed, blocked, "magos variables app"},
+		"a retry waits for a slot": {workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) { ws.Labels = map[string]string{api.LabelQueued: "routine"} }),
+			Failed, "free runner slot", "magos logs app"},
+		"a retry waits for its step": {workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) { ws.Annotations = nil }),
+			Failed, "Project or Rollout lets it", "magos logs app"},
 		"its spec is invalid":         {workspace(faults(api.ReasonInvalidSpec)), Failed, blocked, "kubectl edit workspace app"},
 		"it is in a cycle":            {workspace(faults(api.ReasonDependencyCycle)), Failed, blocked, "magos variables app"},
 		"a policy denies it":          {workspace(ended(api.ResultDenied, api.ReasonPolicyViolation)), Failed, "A changed input", "magos plan app"},

@@ -120,15 +120,27 @@ func next(ws *api.Workspace, now time.Time) string {
 		return "A new run is about to start."
 	case latest == nil || latest.Outcome == nil || (latest.Outcome.Reason != status.Reason && status.Reason != api.ReasonSuspended):
 		return "It goes on by itself once the cause above is gone."
+	// A retry or a drift check that has to wait leaves the last result in the status, so these two show nowhere else.
+	case ws.Labels[api.LabelQueued] != "":
+		return "A run is due, and waits for a free runner slot."
+	case ws.DeletionTimestamp == nil && ws.Annotations[api.AnnotationExecutionAllowed] != "true":
+		return "Nothing starts until its Project or Rollout lets it run."
 	case latest.RetryTime != nil:
-		return "A retry is due " + Relative(latest.RetryTime.Time, now) + ". A fix starts a run at once."
+		return "A retry " + due(latest.RetryTime.Time, now) + ". A fix starts a run at once."
 	case latest.Result() == api.ResultFailed:
 		return "The retries are used up. A changed input or a request starts a run."
 	case status.NextReconcileTime != nil:
-		return "A drift check is due " + Relative(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once."
+		return "A drift check " + due(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once."
 	default:
 		return "No drift check is scheduled. A changed input or a request starts a run."
 	}
+}
+
+func due(at, now time.Time) string {
+	if at.Before(now.Add(-time.Second)) {
+		return "was due " + Relative(at, now)
+	}
+	return "is due " + Relative(at, now)
 }
 
 var causes = map[api.Trigger]string{

@@ -177,10 +177,18 @@ func path(route []*node) string {
 	}
 	data := fmt.Sprintf("M%d %d", from.x()+BoxWidth, from.middle())
 	for i, n := range route[1:] {
-		bend := n.x() - columnGap/2
-		if data += fmt.Sprintf("C%d %d %d %d %d %d", bend, route[i].middle(), bend, n.middle(), n.x(), n.middle()); n != to {
+		if data += crossing(route[i], n); n != to {
 			data += fmt.Sprintf("h%d", BoxWidth)
 		}
 	}
 	return data
+}
+
+// crossing leads over the gap between two columns. A node's lines share a trunk, so that a hundred are as clear as two.
+func crossing(from, to *node) string {
+	const radius, lanes, laneGap = 8, 5, 8
+	trunk := to.x() - columnGap/3 - from.y/(BoxHeight+rowGap)%lanes*laneGap
+	drop := to.middle() - from.middle()
+	turn := max(-radius, min(radius, drop/2))
+	return fmt.Sprintf("H%dq%d 0 %[2]d %dv%dq0 %[3]d %[2]d %[3]dH%[5]d", trunk-radius, radius, turn, drop-2*turn, to.x())
 }

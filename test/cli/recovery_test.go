@@ -1,0 +1,75 @@
+package cli_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// backend serves the engine's http backend, and misbehaves on request.
+type backend struct {
+	state            atomic.Pointer[[]byte]
+	locked, readOnly atomic.Bool
+}
+
+const foreignLock = "5d3c1f0e-0000-4000-8000-000000000001"
+
+func (b *backend) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	switch state := b.state.Load(); {
+	case r.Method == http.MethodGet && state == nil:
+		w.WriteHeader(http.StatusNotFound)
+	case r.Method == http.MethodGet:
+		_, _ = w.Write(*state)
+	case r.Method == http.MethodPost && b.readOnly.Load():
+		w.WriteHeader(http.StatusForbidden)
+	case r.Method == http.MethodPost:
+		b.state.Store(&body)
+	case r.Method == "LOCK" && b.locked.Load():
+		w.WriteHeader(http.StatusLocked)
+		_, _ = fmt.Fprintf(w, `{"ID": %q, "Who": "someone@laptop", "Created": "2026-01-02T03:04:05Z"}`, foreignLock)
+	case r.Method == "UNLOCK":
+		b.locked.Store(false)
+	}
+}
+
+func TestTheCommandsThatWhyGivesRecoverTheState(t *testing.T) {
+	f := newFixture(t)
+	var b backend
+	server := httptest.NewServer(&b)
+	t.Cleanup(server.Close)
+	b.locked.Store(true)
+	f.create("app", oneResource, func(spec *api.WorkspaceSpec) {
+		config := fmt.Appendf(nil, `{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL)
+		spec.Backend = &api.Backend{Type: "http", Config: &runtime.RawExtension{Raw: config}}
+	})
+
+	unlock := f.why("app", api.ReasonStateLocked).Commands[0]
+	assert.Contains(t, f.exits(1, "unlock app"), foreignLock+", held by someone@laptop")
+	assert.Contains(t, f.exits(1, "restore-state app --run r1-0000000000"), "not held")
+	assert.Contains(t, f.magos(unlock+" --wait"), "Applied: 1 to create")
+
+	b.readOnly.Store(true)
+	f.addFile("app", "more.tf", `resource "terraform_data" "second" {}`)
+	restore := f.why("app", api.ReasonStateRescued).Commands[1]
+	assert.Contains(t, f.exits(1, "reconcile app"), "are held")
+	assert.Contains(t, f.exits(1, "restore-state app --run r1-0000000000"), "was raised by run")
+	b.readOnly.Store(false)
+	assert.Contains(t, f.magos(restore+" --wait"), "No changes")
+	assert.Contains(t, string(*b.state.Load()), `"second"`)
+
+	b.state.Store(nil)
+	f.exits(2, "reconcile app --wait")
+	changed := f.why("app", api.ReasonStateChanged)
+	assert.Contains(t, f.exits(1, "restore-state app --run "+changed.LastRun.ID), "rescued no state")
+	f.exits(3, changed.Commands[0]+" --wait")
+	assert.Contains(t, f.magos("approvals"), "Resources may exist that the state does not track")
+}

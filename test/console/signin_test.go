@@ -1,0 +1,97 @@
+package console_test
+
+import (
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/testtools"
+)
+
+// startFunction runs the real program with an administrator's kubeconfig, none of whose rights may reach a visitor.
+func (f *fixture) startFunction() (address string) {
+	program := testtools.Build(f.t, "./functions/console")
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(f.t, err)
+	address = "http://" + listener.Addr().String()
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	require.NoError(f.t, listener.Close())
+
+	command := exec.CommandContext(f.t.Context(), program)
+	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT="+port, "SSL_CERT_FILE="+issuer.authority,
+		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace, "MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
+		"MAGOS_CONSOLE_OIDC_CLIENT_ID="+clientID, "MAGOS_CONSOLE_OIDC_CLIENT_SECRET="+clientSecret)
+	command.Stderr = f.t.Output()
+	require.NoError(f.t, command.Start())
+	f.t.Cleanup(func() { _ = command.Wait() })
+	f.Eventually("the console to listen", func() bool {
+		connection, err := net.Dial("tcp", listener.Addr().String())
+		return err == nil && connection.Close() == nil
+	})
+	return address
+}
+
+func TestSigningInToTheFunction(t *testing.T) {
+	f := newFixture(t).seeded("")
+	run := f.seed(waitingPlan("app", smallPlan)).Status.CurrentRunID
+	address := f.startFunction()
+
+	t.Run("a stranger sees only the sign-in page", func(t *testing.T) {
+		c := newClient(t, address)
+		for _, got := range []answer{c.get(f.path("app")), c.get("/", "Authorization", "Bearer wrong"), c.post(f.path("app")+"/approve", url.Values{"run": {run}})} {
+			assert.Equal(t, http.StatusUnauthorized, got.status)
+			assert.Contains(t, got.body, "Sign in with your identity provider")
+		}
+		assert.Contains(t, c.post("/login", url.Values{"token": {"wrong"}}).body, "does not accept the token")
+		assert.Contains(t, c.post("/login", url.Values{"token": {""}}).body, "no bearer token")
+	})
+
+	t.Run("a token gives its own rights until signing out", func(t *testing.T) {
+		f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("reader")})
+		f.grant("system:serviceaccount:"+f.Namespace+":reader", "view")
+		c, token := newClient(t, address), f.Kubectl("create", "token", "reader")
+		assert.Equal(t, http.StatusOK, c.get(f.path("app"), "Authorization", "Bearer "+strings.TrimSpace(token)).status)
+
+		home := c.post("/login", url.Values{"token": {token + "\r\n"}, "next": {"//127.0.0.1:1/elsewhere"}})
+		assert.Equal(t, "/", home.path)
+		assert.Contains(t, home.body, f.path("app"))
+		assert.Equal(t, http.StatusForbidden, c.post(f.path("app")+"/approve", url.Values{"run": {run}}).status)
+		c.post("/logout", nil)
+		assert.Equal(t, http.StatusUnauthorized, c.get("/").status)
+	})
+
+	t.Run("OIDC signs in a user whom the API server vouches for", func(t *testing.T) {
+		f.grant("user@example.com", "edit")
+		issuer.issue(map[string]any{"padding": strings.Repeat("more than one cookie holds ", 200)})
+		c := newClient(t, address)
+		f.Eventually("the API server to have met the issuer", func() bool { return c.get("/oidc/start").status == http.StatusOK })
+		assert.Equal(t, f.path("app"), c.get("/oidc/start?next="+f.path("app")).path)
+		assert.Contains(t, c.get("/").body, f.path("app"))
+		c.post(f.path("app")+"/approve", url.Values{"run": {run}})
+		assert.Equal(t, run+"/user@example.com", f.workspace("app").Annotations[api.AnnotationApprovedBy])
+	})
+
+	for name, claims := range map[string]map[string]any{
+		"another sign-in's token is refused": {"nonce": "other"}, "another client's token is refused": {"aud": "other"}, "an expired token is refused": {"exp": 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			issuer.issue(claims)
+			c := newClient(t, address)
+			assert.Contains(t, c.get("/oidc/start").body, "token is not valid")
+			assert.Equal(t, http.StatusUnauthorized, c.get("/").status)
+		})
+	}
+
+	t.Run("a callback that this browser did not ask for is refused", func(t *testing.T) {
+		assert.Contains(t, newClient(t, address).get("/oidc/callback?code=x&state=").body, "did not start that sign-in")
+	})
+}
