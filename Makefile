@@ -1,4 +1,4 @@
-# Needs Go, git and make. The tests and the linter get their programs through micromamba, mamba or conda.
+# Needs Go, git and make, and the tests need chromium on PATH. The tests and the linter get their programs through micromamba, mamba or conda.
 export CGO_ENABLED := 0
 
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0
