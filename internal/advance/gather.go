@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/gitrepo"
 	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
@@ -89,7 +90,7 @@ func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
 	return nil
 }
 
-func gatherDesire(ctx context.Context, reader kube.Reader, f *facts) error {
+func gatherDesire(ctx context.Context, reader *kube.Memo, f *facts) error {
 	wanted := &desire{}
 	readRollout := func() (err error) {
 		wanted.rollout, err = kube.Find[api.Rollout](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name)
@@ -106,8 +107,15 @@ func gatherDesire(ctx context.Context, reader kube.Reader, f *facts) error {
 		}
 		return err
 	}
+	// The slowest read starts early, and the Memo keeps its answer or its error for readInputs.
+	readAhead := func() error {
+		if f.ws.Spec.Source.RepoURL != "" {
+			_, _ = gitrepo.ListSecrets(ctx, reader, f.ws.Namespace)
+		}
+		return nil
+	}
 	f.desire = wanted
-	return function.ForEach(ctx, []func() error{readRollout, readInputs}, func(read *func() error) error { return (*read)() })
+	return function.ForEach(ctx, []func() error{readAhead, readRollout, readInputs}, func(read *func() error) error { return (*read)() })
 }
 
 // deliberate decides, gathering more facts for as long as the decision asks for them.

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Kinds of reference.
@@ -36,17 +37,17 @@ func (r Reference) String() string {
 var (
 	// Other ${{ }} forms, such as those of CI templates, are text. A second $ in front makes ours text too.
 	candidate  = regexp.MustCompile(`(\$?)\$\{\{\s*((?:tfworkspace|secret)\s*:[^{}]*?)\s*(\}\}|[{}]|$)`)
-	outputForm = regexp.MustCompile(`^tfworkspace:([A-Za-z0-9][A-Za-z0-9._-]{0,252}):outputs\.([A-Za-z_][A-Za-z0-9_-]{0,252})$`)
+	outputForm = lazily(`^tfworkspace:([A-Za-z0-9][A-Za-z0-9._-]{0,252}):outputs\.([A-Za-z_][A-Za-z0-9_-]{0,252})$`)
 	// The name ends at the first dot, because keys such as tls.crt hold dots more often than names do.
-	secretForm = regexp.MustCompile(`^secret:([a-z0-9](?:[a-z0-9-]{0,251}[a-z0-9])?)\.([A-Za-z0-9._-]{1,253})$`)
+	secretForm = lazily(`^secret:([a-z0-9](?:[a-z0-9-]{0,251}[a-z0-9])?)\.([A-Za-z0-9._-]{1,253})$`)
 )
 
 func parse(text, closing string) (Reference, error) {
 	if closing == "}}" {
-		if parts := outputForm.FindStringSubmatch(text); parts != nil {
+		if parts := outputForm().FindStringSubmatch(text); parts != nil {
 			return Reference{KindOutput, parts[1], parts[2]}, nil
 		}
-		if parts := secretForm.FindStringSubmatch(text); parts != nil {
+		if parts := secretForm().FindStringSubmatch(text); parts != nil {
 			return Reference{KindSecret, parts[1], parts[2]}, nil
 		}
 	}
@@ -139,4 +140,9 @@ func expand(text string, lookup func(Reference) (json.RawMessage, error)) (any, 
 	}
 	out.WriteString(text[copied:])
 	return out.String(), nil
+}
+
+// lazily keeps a pattern with long counted repeats, which is slow to compile, out of every function's start.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

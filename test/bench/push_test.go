@@ -68,7 +68,7 @@ func (w *wave) measure(h *harness.H, repo fleet.Repository, functions *fleet.Fun
 }
 
 func (w *wave) report(t *testing.T, cause string) {
-	report(t, line{measure: cause + " to the 500th plan Job", result: fmt.Sprintf("%s; %.1f writes and %.1f reads each",
+	report(t, line{measure: cause + " to the last of 500 plan Jobs", result: fmt.Sprintf("%s; %.1f writes and %.1f reads each",
 		show(w.times), float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize)})
 	report(t, line{"Its git requests", fmt.Sprintf("look-ups: %d, fetches: %d", median(w.lookUps), median(w.fetches)), "",
 		"1 of each", median(w.lookUps) <= 1 && median(w.fetches) <= 1})

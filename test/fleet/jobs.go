@@ -101,7 +101,10 @@ func (j *Jobs) Peak() int {
 // Await waits for the Job of this number, counted from one.
 func (j *Jobs) Await(number int) Job {
 	j.h.T.Helper()
-	j.h.Eventually("another Job", func() bool { return len(j.Started()) >= number })
+	// The timeout is for each step forward, since a thousand Jobs may take longer.
+	for seen := len(j.Started()); seen < number; seen = len(j.Started()) {
+		j.h.Eventually("another Job", func() bool { return len(j.Started()) > seen })
+	}
 	return j.Started()[number-1]
 }
 
