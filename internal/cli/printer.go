@@ -116,8 +116,13 @@ func (p *printer) encode(format string, value any) error {
 		}
 	}
 	if encoded = safe.Bytes(); format == "yaml" {
-		if encoded, err = yaml.JSONToYAML(encoded); err != nil {
+		converted, err := yaml.JSONToYAML(encoded)
+		if err != nil {
 			return err
+		}
+		// The YAML encoder cannot be made to escape them all, and JSON is YAML too.
+		if !bytes.ContainsFunc(converted, explain.Misleads) {
+			encoded = converted
 		}
 	}
 	_, err = p.out.Write(encoded)

@@ -23,7 +23,7 @@ func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {
 	require.Zero(t, first.exitCode())
 
 	second := magos(t, "demo", "--dir", dir, "--stay")
-	for _, line := range []string{`output release = "v4"`, `output size = "30GB"`, `It stays up`} {
+	for _, line := range []string{`output release = "v4"`, `output size = "30GB"`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`} {
 		second.await(line)
 	}
 	sample := filepath.Join(dir, "sample")
