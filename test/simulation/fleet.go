@@ -79,6 +79,8 @@ func (w *world) randomFleet() fleet {
 		if m.name == "solo" {
 			m.project = otherProject
 		}
+		// Lists are sorted by name, and the earlier steps and the producers must not always come first.
+		m.name = pick(&w.scheduler, "a-", "b-", "c-") + m.name
 	}
 	if len(f.members) > 1 {
 		if w.chance(0.4) {

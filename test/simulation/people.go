@@ -48,6 +48,9 @@ func (w *world) work() {
 	for i := range habits {
 		habits[i] = pick(&w.scheduler, actions...)
 	}
+	if w.ordered && w.chance(0.5) {
+		habits = []func(*world, *member){habits[0], func(w *world, _ *member) { w.rotate() }}
+	}
 	act := func(m *member) { pick(&w.scheduler, habits...)(w, m) }
 	var span time.Duration
 	for range 1 + w.IntN(4) {
@@ -127,7 +130,9 @@ func (w *world) review(m *member, approve bool) {
 func (w *world) approveBlindly(m *member) {
 	if ws := w.workspace(m.name); ws != nil && ws.Status.Run != nil {
 		runID := names.RunID(ws.UID, ws.Status.Run.Number+pick[int64](&w.scheduler, -1, 0, 0, 0, 1))
-		w.noteVerdict(runID, true)
+		if ws.Status.Run.Stage != api.StageApplying { // Too late to excuse a release.
+			w.noteVerdict(runID, true)
+		}
 		w.annotate(m, api.AnnotationApproved, runID)
 	}
 }

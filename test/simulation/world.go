@@ -91,9 +91,13 @@ func newWorld(seed uint64, tracing bool) *world {
 func simulate(seed uint64, removed sabotage, tracing bool) *world {
 	w := newWorld(seed, tracing)
 	defer w.close()
-	w.sabotage, w.faults = removed, randomFaults(&w.scheduler)
-	w.logf("faults %+v", w.faults)
+	w.sabotage = removed
 	w.install(w.randomFleet())
+	if w.ordered && w.chance(0.6) {
+		w.runFor(time.Minute) // Otherwise most changes would come before the later steps had ever run.
+	}
+	w.faults, w.actor = randomFaults(&w.scheduler), "user"
+	w.logf("THE FAULTS START %+v", w.faults)
 	w.work()
 	w.faults, w.actor = faults{}, "user"
 	w.logf("THE FAULTS STOP")
