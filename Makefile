@@ -1,4 +1,4 @@
-# Needs Go, git and make, and the tests need chromium on PATH. The tests and the linter get their programs through micromamba, mamba or conda.
+# Needs Go, git and make. The tests and the linter get their programs through micromamba, mamba or conda.
 export CGO_ENABLED := 0
 
 CONTROLLER_GEN := go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0
@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test bench simulate fuzz lint generate
+.PHONY: build bin/magos run demo test chromium bench simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./functions/...
@@ -22,8 +22,15 @@ demo: bin/magos
 	exec bin/magos demo
 
 # The tests run programs that go's test cache cannot see, hence -count=1.
-test:
+test: chromium
 	go test -count=1 -timeout=20m ./...
+
+# The console's tests need a browser, and conda-forge has none that they can drive.
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+chromium:
+	@command -v chromium >/dev/null || { $(AS_ROOT) apt-get update -qq && \
+		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; } || \
+		{ echo "The tests need chromium on PATH. Install it with your system's package manager." >&2; exit 1; }
 
 # ROWS picks some of new, push, burst, fanout, large, start and runner, as in ROWS='new|push'.
 ROWS ?= .*
