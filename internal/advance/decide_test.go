@@ -147,7 +147,6 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 		"a later step says that a set is settling": {[]edit{follower, unsettled}, api.ReasonAwaitingVariables},
 		"an approval in advance does not count":    {[]edit{manual, approved}, api.ReasonPlanSucceeded},
 		"its own ID releases it":                   {[]edit{parked, approved}, api.ReasonApplyStarted},
-		"an approval given in advance does not":    {[]edit{manual, approved}, api.ReasonPlanSucceeded},
 		"another ID does not":                      {[]edit{parked, annotated(api.AnnotationApproved, "r9")}, api.ReasonPlanSucceeded},
 		"a drift tick leaves it waiting":           {[]edit{parked, strict, overdue}, api.ReasonPlanSucceeded},
 		"a push leaves it waiting":                 {[]edit{parked, pushed("B")}, api.ReasonPlanSucceeded},
