@@ -35,6 +35,7 @@ spec:
         - {protocol: TCP, port: 53}
         - {protocol: TCP, port: 443}
         - {protocol: TCP, port: 6443}
+        - {protocol: TCP, port: 8443}
         - {protocol: TCP, port: 4318}
     - to:
         - namespaceSelector:

@@ -63,13 +63,10 @@ func (v *visit) approvals(ctx context.Context) error {
 func (v *visit) viewGroup(ctx context.Context, group *groupView) (err error) {
 	group.Plan, err = v.PlanOf(ctx, group.Members[0])
 	group.PlanError = sentence(err)
-	// One member of each namespace tells whether to offer the button. Each approval is checked on its own.
-	for _, member := range slices.CompactFunc(slices.Clone(group.Members), func(a, b explain.WaitingPlan) bool { return a.Namespace == b.Namespace }) {
-		if group.MayApprove, err = v.May(ctx, member.Namespace, member.Name, "patch", "approve"); group.MayApprove || err != nil {
-			return err
-		}
-	}
-	return nil
+	// One member tells whether to offer the button. Each approval is checked on its own.
+	first := group.Members[0]
+	group.MayApprove, err = v.May(ctx, first.Namespace, first.Name, "patch", "approve")
+	return err
 }
 
 func (v *visit) approveGroup(ctx context.Context) error {

@@ -140,6 +140,7 @@ func TestGroups(t *testing.T) {
 		waiting("cut-off", usual, func(ws *api.Workspace) { ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }),
 		waiting("done", usual, func(ws *api.Workspace) { ws.Annotations[api.AnnotationApproved] = "r1-done" }),
 		waiting("no-digest-1", api.PlanSummary{}), waiting("no-digest-2", api.PlanSummary{}),
+		waiting("foreign", usual, func(ws *api.Workspace) { ws.Namespace = "other" }),
 		waiting("wrecker", api.PlanSummary{Digest: "other", Delete: 1}),
 	}
 	groups := Groups(fleet)
@@ -148,11 +149,11 @@ func TestGroups(t *testing.T) {
 		order = append(order, group.Members[0].Name)
 		assert.Equal(t, len(group.Members) == 1, group.Outlier)
 	}
-	require.Equal(t, []string{"wrecker", "audited", "cut-off", "no-digest-1", "no-digest-2", "a"}, order)
-	assert.Equal(t, []WaitingPlan{{"ns", "a", "r1-a"}, {"ns", "b", "r1-b"}}, groups[5].Members)
+	require.Equal(t, []string{"wrecker", "audited", "cut-off", "no-digest-1", "no-digest-2", "foreign", "a"}, order)
+	assert.Equal(t, []WaitingPlan{{"ns", "a", "r1-a"}, {"ns", "b", "r1-b"}}, groups[6].Members)
 
 	fleet[0].Status.AwaitingApproval.RunID = "r2-b"
-	assert.NotEqual(t, groups[5].ID, Groups(fleet)[5].ID, "a member has planned again")
+	assert.NotEqual(t, groups[6].ID, Groups(fleet)[6].ID, "a member has planned again")
 }
 
 func TestPrintable(t *testing.T) {

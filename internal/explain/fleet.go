@@ -16,7 +16,7 @@ type WaitingPlan struct {
 	RunID     string `json:"runID"`
 }
 
-// Group is a set of waiting plans that show the same changes and carry the same risks.
+// Group is a set of waiting plans, in one namespace, that show the same changes and carry the same risks.
 type Group struct {
 	// ID covers the members' run IDs, so it names no group once a member has joined, left or planned again.
 	ID         string                `json:"id"`
@@ -56,7 +56,8 @@ func Groups(workspaces []api.Workspace) []Group {
 			continue
 		}
 		group := Group{Summary: waiting.Summary, Violations: ws.Status.PolicyViolations, Caution: Caution(ws)}
-		key, _ := json.Marshal(group) // Strings and numbers always encode.
+		// The digest is a runner's word, so it must not let one namespace's plan be shown in place of another's.
+		key, _ := json.Marshal([]any{ws.Namespace, group}) // Strings and numbers always encode.
 		at, known := index[string(key)]
 		if !known || waiting.Summary.Digest == "" {
 			at, groups = len(groups), append(groups, group)

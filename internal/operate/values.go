@@ -46,9 +46,10 @@ func (o *Operator) Outputs(ctx context.Context, ws *api.Workspace, withSensitive
 		}
 	}
 	outputs = []Output{}
+	sensitive := strings.Split(secret.Annotations[api.AnnotationSensitiveOutputs], ",")
 	for _, described := range ws.Status.Outputs {
-		output := Output{Name: described.Name, Sensitive: described.Sensitive}
-		if value, stored := secret.Data[described.Name]; stored && (withSensitive || !described.Sensitive) {
+		output := Output{Name: described.Name, Sensitive: described.Sensitive || slices.Contains(sensitive, described.Name)}
+		if value, stored := secret.Data[described.Name]; stored && (withSensitive || !output.Sensitive) {
 			if output.Value = value; !described.JSON || !json.Valid(value) {
 				output.Value, _ = json.Marshal(string(value)) // Strings always encode.
 			}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -26,6 +27,7 @@ const outputsType corev1.SecretType = "magosproject.io/outputs"
 func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 	data, size := map[string][]byte{}, 0
 	var outputs []api.Output
+	var sensitive []string
 	for _, name := range slices.Sorted(maps.Keys(current.Outputs)) {
 		if len(validation.IsConfigMapKey(name)) > 0 {
 			r.warn("the output %q is not published, because a Secret's key may hold only ASCII letters, digits, - and _", name)
@@ -38,11 +40,14 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 		// A secret that passes through an unmarked output must not show in the log of a Workspace that refers to it.
 		output.Sensitive = output.Sensitive || r.secrets.String(string(value)) != string(value)
 		outputs, data[name], size = append(outputs, output), value, size+len(value)
+		if output.Sensitive {
+			sensitive = append(sensitive, name)
+		}
 	}
 	if size > corev1.MaxSecretSize {
 		return fmt.Errorf("the outputs take %d KiB, and a Secret holds %d KiB: make them smaller", size>>10, corev1.MaxSecretSize>>10)
 	}
-	if err := r.writeOutputs(ctx, data); err != nil {
+	if err := r.writeOutputs(ctx, data, sensitive); err != nil {
 		return err
 	}
 	r.run.Status.Outputs = outputs
@@ -68,11 +73,12 @@ func describeOutput(name string, stored stateOutput, lineage string) (api.Output
 }
 
 // writeOutputs never reads the Secret, so a runner needs no right to. With no run ID on it, equal outputs change nothing.
-func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte) error {
+func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensitive []string) error {
 	workspace := r.run.Spec.Workspace
 	secret := &corev1.Secret{Type: outputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
 		Namespace: r.run.Namespace, Name: names.Outputs(workspace),
-		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
+		Labels:      map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
+		Annotations: map[string]string{api.AnnotationSensitiveOutputs: strings.Join(sensitive, ",")},
 	}}
 	for _, owner := range r.run.OwnerReferences {
 		// Blocking an owner's deletion would take a right to its finalizers.

@@ -67,6 +67,9 @@ func TestFromAWaitingPlanToItsOutputs(t *testing.T) {
 	assert.Equal(t, []int{80, 443}, decoded[[]int](f, "outputs app ports"))
 	assert.Contains(t, f.exits(1, "outputs app password"), "--show-sensitive")
 	assert.Equal(t, "correct-horse\n", f.magos("outputs app password --show-sensitive"))
+	// An output that has just become sensitive is in the Secret before the status says so.
+	f.Kubectl("patch", "workspace", "app", "--subresource=status", "--type=json", "-p", `[{"op": "remove", "path": "/status/outputs/1/sensitive"}]`)
+	assert.NotContains(t, f.magos("outputs app"), "correct-horse")
 
 	t.Log("logs outlive their pods")
 	assert.Contains(t, f.magos("reconcile app --wait"), "No changes.")

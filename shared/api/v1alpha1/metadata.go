@@ -83,5 +83,9 @@ const (
 	WebhookSecretName = "magos-webhook"
 )
 
+// AnnotationSensitiveOutputs, on an outputs Secret, lists its sensitive keys with commas between them.
+// It changes together with the values, whereas the Workspace's status follows later.
+const AnnotationSensitiveOutputs = "magosproject.io/sensitive-outputs"
+
 // DefaultServiceAccount runs the Jobs of a Workspace that names no account.
 const DefaultServiceAccount = "magos-job"
