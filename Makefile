@@ -34,8 +34,9 @@ chromium:
 
 # ROWS picks some of new, push, burst, fanout, large, start and runner, as in ROWS='new|push'.
 ROWS ?= .*
+REPEATS ?= 3
 bench: build
-	go test -count=1 -timeout=1h -v -tags bench ./test/bench -run 'TestRows/^($(ROWS))$$'
+	go test -count=1 -timeout=1h -v -tags bench ./test/bench -run 'TestRows/^($(ROWS))$$' -repeats $(REPEATS)
 
 SCHEDULES ?= 100000
 simulate:

@@ -54,7 +54,8 @@ func newWorkspace(t *testing.T) {
 	cluster := harness.Alone(t)
 	repo := fleet.NewRepository(cluster, 1)
 	var ours, floor []time.Duration
-	for range repeats {
+	const rounds = 3
+	for range rounds {
 		h := withProject(cluster)
 		stop := startFloor(h)
 		floor = append(floor, oneByOne(h, repo, "floor")...)
@@ -72,7 +73,7 @@ func burst(t *testing.T) {
 	repo := fleet.NewRepository(cluster, size)
 	var ours, floor []time.Duration
 	var writes, reads []float64
-	for range repeats {
+	for range *repeats {
 		h := withProject(cluster)
 		jobs, stopWatching := fleet.WatchJobs(h)
 		stop := startFloor(h)

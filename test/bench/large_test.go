@@ -72,6 +72,7 @@ func large(t *testing.T) {
 
 // pingCosts counts requests in this process, and takes time and memory from a fresh process of the real binary.
 func pingCosts(h *harness.H) map[string]*cost {
+	const pings = 3
 	costs, schedule := map[string]*cost{tick: {}, sweep: {}}, programOf(h, routes.Schedule)
 	functions := fleet.Start(h, 1)
 	defer functions.Stop()
@@ -80,7 +81,7 @@ func pingCosts(h *harness.H) map[string]*cost {
 		functions.Send(routes.Schedule, ping)
 		requests := functions.Settle()
 		c.requests, c.writes = len(requests), requests.Writes()
-		for range repeats {
+		for range pings {
 			_, memory := schedule.ask(h.T, func(url string) (err error) {
 				c.times = append(c.times, timeOf(func() { err = relay.Post(nil, url)(h.T.Context(), ping) }))
 				return err

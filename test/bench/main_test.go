@@ -6,6 +6,7 @@ package bench_test
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
 	"io"
 	"log/slog"
@@ -19,8 +20,7 @@ import (
 	"github.com/magos-serverless/magos/internal/telemetry"
 )
 
-// repeats is for what takes seconds. What takes milliseconds is repeated more.
-const repeats = 3
+var repeats = flag.Int("repeats", 3, "how often to repeat a measurement that takes seconds")
 
 // table holds the lines of the report.
 var table []string
@@ -58,6 +58,7 @@ func report(t *testing.T, l line) {
 	}
 	row := strings.Split(t.Name(), "/")[1]
 	table = append(table, fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s |", row, l.measure, l.result, l.baseline, l.target, verdict))
+	t.Log(table[len(table)-1])
 }
 
 // reportRatio reports the median of some times, which may be at most limit times that of the baseline's.

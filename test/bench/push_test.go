@@ -78,7 +78,7 @@ func fanOut(t *testing.T) {
 	cluster := harness.Alone(t)
 	var pushed, rotated wave
 	var answers, lonelyAnswers []time.Duration
-	for range repeats {
+	for range *repeats {
 		h := withProject(cluster)
 		repo, lonely := fleet.NewRepository(h, fanOutSize), fleet.NewRepository(h, 1)
 		repo.Seed(h, repo.Workspaces(h, "app", fanOutSize))

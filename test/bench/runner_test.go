@@ -37,7 +37,7 @@ func runner(t *testing.T) {
 	cluster, repo := harness.Alone(t), gitserver.NewRepo(t)
 	repo.Commit(map[string]string{"main.tf": module})
 	var ours, hand []time.Duration
-	for range repeats {
+	for range *repeats {
 		ours, hand = append(ours, withRunner(t, cluster.Sibling(), repo)), append(hand, byHand(t, cluster.Sibling(), repo))
 	}
 	reportRatio(t, "The runner's plan and apply of 500 resources", ours, "by hand", hand, 1.3)
