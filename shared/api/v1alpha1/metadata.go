@@ -83,7 +83,7 @@ const (
 	WebhookSecretName = "magos-webhook"
 )
 
-// AnnotationSensitiveOutputs, on an outputs Secret, lists its sensitive keys with commas between them.
+// AnnotationSensitiveOutputs lists the sensitive keys of an outputs Secret, with commas between them.
 // It changes together with the values, whereas the Workspace's status follows later.
 const AnnotationSensitiveOutputs = "magosproject.io/sensitive-outputs"
 
