@@ -81,7 +81,7 @@ func (p *Plane) run(ctx context.Context, name, path string, args []string, ready
 	defer func() { _ = log.Close() }()
 	command := exec.Command(path, args...)
 	command.Stdout, command.Stderr = log, log
-	command.Env = append(os.Environ(), "GOGC=200")
+	command.Env = append([]string{"GOGC=200"}, os.Environ()...)
 	child, err := process.Start(command)
 	if err != nil {
 		return nil, fmt.Errorf("start %s: %w", name, err)

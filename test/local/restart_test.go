@@ -124,7 +124,7 @@ func assertOnlyLoopback(t *testing.T, pids []int) {
 		}
 	}
 	slices.Sort(listening)
-	assert.Len(t, slices.Compact(listening), 4, "etcd, the API server, the kubelet and the webhook")
+	assert.Len(t, slices.Compact(listening), 5, "etcd, the API server, the kubelet, the webhook and the console")
 }
 
 func assertEtcdWantsACertificate(t *testing.T, p *program, h *harness.H) {
