@@ -3,9 +3,14 @@ package advance
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
+
+// stuckPatience is how long a plan's pod may fail to start, since it holds a runner slot that its cure may need.
+// An apply keeps waiting for the sake of its approval, and an unschedulable pod for a node.
+const stuckPatience = 15 * time.Minute
 
 // duringJob follows a plan or apply Job to its end.
 func (d *decider) duringJob() {
@@ -87,6 +92,8 @@ func (d *decider) beforeClaim() {
 	case d.desire.Inputs.Configuration != progress.Inputs.Configuration || pendingRequests(d.ws, &d.status) != api.Requests{} ||
 		(progress.Stage == api.StagePlanning && !d.desire.Inputs.Same(progress.Inputs)):
 		cancel("") // A fix must not wait for a pod that will never start.
+	case progress.Stage == api.StagePlanning && reason != api.ReasonPodUnschedulable && d.jobOlderThan(stuckPatience):
+		cancel(cause)
 	default:
 		d.status.MarkWaiting(d.status.Phase, reason, cause)
 	}

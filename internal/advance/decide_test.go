@@ -203,6 +203,18 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	assert.Equal(t, api.StagePlanning, unreachable.status.Run.Stage, "nothing starts beside a pod that may be running")
 }
 
+func TestAPlanPodThatCannotStartGivesUpItsSlotInTime(t *testing.T) {
+	for age, givesUp := range map[time.Duration]bool{14 * time.Minute: false, 16 * time.Minute: true} {
+		d := decide(atRestAfter(finishedPlan, func(f *facts) {
+			f.run.Status.Plan, f.job.Status = nil, batchv1.JobStatus{StartTime: new(metav1.NewTime(noon.Add(-age)))}
+			f.podEvent = "exceeded quota"
+		}))
+		if assert.Equal(t, givesUp, d.cancel != nil, age) && givesUp {
+			assert.Contains(t, d.cancel.Message, "exceeded quota")
+		}
+	}
+}
+
 func TestRetryDelayGrowsWithJitterUpToItsLimit(t *testing.T) {
 	for attempt, middle := range map[int32]time.Duration{1: 20 * time.Second, 2: time.Minute, 5: 27 * time.Minute, 60: time.Hour} {
 		delays := map[time.Duration]bool{}

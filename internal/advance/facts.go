@@ -116,6 +116,10 @@ func jobEnd(job *batchv1.Job) *batchv1.JobCondition {
 
 func (f *facts) jobRunning() bool { return f.job != nil && jobEnd(f.job) == nil }
 
+func (f *facts) jobOlderThan(age time.Duration) bool {
+	return f.job != nil && f.job.Status.StartTime != nil && f.now.Sub(f.job.Status.StartTime.Time) > age
+}
+
 func podEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }

@@ -2,14 +2,17 @@
 package deletion_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
@@ -172,4 +175,21 @@ func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {
 		return err != nil
 	})
 	assert.Equal(t, []string{"idle", "applying"}, journal.Entries())
+}
+
+func TestSweepRemovesAJobThatCannotStartAndHasLostItsRun(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	ws := story.Inline(h, "app", "locals {}")
+	ws.Spec.Pod = &api.PodOverrides{EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}}}}
+	h.Create(story.Project(h), ws)
+	story.AwaitReason(h, "app", api.ReasonPodConfigMissing)
+	require.NoError(t, h.Sweep())
+	stuck := story.Jobs(h, "app", names.JobPlan)[0]
+
+	story.Delete(h, &story.Runs(h, "app")[0])
+	require.NoError(t, h.Sweep())
+	h.Eventually("the stuck Job to go", func() bool {
+		return !slices.ContainsFunc(story.Jobs(h, "app", names.JobPlan), func(job batchv1.Job) bool { return job.UID == stuck.UID })
+	})
 }

@@ -51,7 +51,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	_ = e.DataAs(&ping) // A ping without readable data is a tick.
 	if ping.Sweep {
 		return h.turns.Take("sweep", func() error {
-			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.unrecordedRuns(ctx), h.claims(ctx))
+			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.unrecordedRuns(ctx), h.step.RemoveStrayJobs(ctx), h.claims(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -121,6 +122,8 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 		selectable["spec.projectRef.name"], selectable["status.reason"] = obj.Spec.ProjectRef.Name, obj.Status.Reason
 	case *api.Run:
 		selectable["status.result"] = string(obj.Status.Result)
+	case *corev1.Pod:
+		selectable["status.phase"] = string(obj.Status.Phase)
 	}
 	for _, requirement := range selector.Requirements() {
 		if !selectable.Has(requirement.Field) {
