@@ -77,11 +77,11 @@ func burst(t *testing.T) {
 		h := withProject(cluster)
 		jobs, stopWatching := fleet.WatchJobs(h)
 		stop := startFloor(h)
-		floor = append(floor, toPlanJobs(h, jobs, repo.Workspaces(h, "floor", size)))
+		profiled(h, "burst-floor", func() { floor = append(floor, toPlanJobs(h, jobs, repo.Workspaces(h, "floor", size))) })
 		stop()
 
 		functions := fleet.Start(h, 1)
-		ours = append(ours, toPlanJobs(h, jobs, repo.Workspaces(h, "new", size)))
+		profiled(h, "burst", func() { ours = append(ours, toPlanJobs(h, jobs, repo.Workspaces(h, "new", size))) })
 		requests := functions.Settle()
 		functions.Stop()
 		stopWatching()

@@ -12,14 +12,14 @@ import (
 )
 
 // Alone is New on a control plane of the test's own, which has no functions and no kubelet and needs no Main.
-// Its etcd syncs to disk, as a real one does, so it suits measurements.
+// Its etcd syncs to disk, as a real one does, and its API server can be profiled, so it suits measurements.
 func Alone(t testing.TB) *H {
 	t.Helper()
 	emptyMirror := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(emptyMirror.Close)
 	install, err := testSettings(Options{}, emptyMirror.URL)
 	require.NoError(t, err)
-	cluster, err := local.Start(t.Context(), local.Options{Dir: t.TempDir(), Progress: io.Discard})
+	cluster, err := local.Start(t.Context(), local.Options{Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}})
 	require.NoError(t, err)
 	t.Cleanup(cluster.Stop)
 	return (&H{T: t, Cluster: cluster, Client: cluster.Plane.Client, Config: cluster.Plane.Admin, Settings: install}).Sibling()

@@ -47,24 +47,17 @@ func (h *H) Deliveries() []Delivery {
 	return recorded(&shared.recorder, &shared.deliveries, func(d Delivery) bool { return h.concerns(d.Event) })
 }
 
-// Drop loses the events about the test's namespace that match, until restore is called or the test ends.
-// A nil match loses them all. Pings still arrive.
+// Drop loses the events about the test's namespace that match, until restore is called or the test ends. It returns
+// once no function is still handling one. A nil match loses them all. Pings still arrive.
 func (h *H) Drop(match func(function string, e event.Event) bool) (restore func()) {
-	return h.DropEverywhere(func(function string, e event.Event) bool {
-		return h.concerns(e) && (match == nil || match(function, e))
-	})
-}
-
-// DropEverywhere is Drop for all events, pings included. It does not suit parallel tests.
-func (h *H) DropEverywhere(match func(function string, e event.Event) bool) (restore func()) {
-	added := &filter{drop: match}
+	h.T.Helper()
+	added := &filter{drop: func(function string, e event.Event) bool { return h.concerns(e) && (match == nil || match(function, e)) }}
 	record(&shared.recorder, &shared.filters, added)
-	restore = func() {
-		shared.mutex.Lock()
-		defer shared.mutex.Unlock()
-		shared.filters = slices.DeleteFunc(shared.filters, func(f *filter) bool { return f == added })
-	}
+	restore = func() { forget(&shared.recorder, &shared.filters, added) }
 	h.T.Cleanup(restore)
+	h.Eventually("the deliveries under way to end", func() bool {
+		return len(recorded(&shared.recorder, &shared.underWay, func(d *Delivery) bool { return added.drop(d.Function, d.Event) })) == 0
+	})
 	return restore
 }
 

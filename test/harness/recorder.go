@@ -38,6 +38,7 @@ type recorder struct {
 	deliveries []Delivery
 	sent       []event.Event
 	filters    []*filter
+	underWay   []*Delivery
 }
 
 type filter struct {
@@ -48,6 +49,12 @@ func record[T any](r *recorder, list *[]T, item T) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	*list = append(*list, item)
+}
+
+func forget[T comparable](r *recorder, list *[]T, item T) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	*list = slices.DeleteFunc(*list, func(other T) bool { return other == item })
 }
 
 func recorded[T any](r *recorder, list *[]T, keep func(T) bool) []T {
@@ -69,14 +76,18 @@ func (r *recorder) sink(_ context.Context, e event.Event) error {
 }
 
 func (r *recorder) intercept(name string, next function.Handler) function.Handler {
-	return func(ctx context.Context, e event.Event) (err error) {
-		dropped := r.only != nil && !slices.Contains(r.only, name) ||
+	return func(ctx context.Context, e event.Event) error {
+		// It is listed before the filters are asked, so a new filter either drops it or finds it under way.
+		delivery := &Delivery{Function: name, Event: e}
+		record(r, &r.underWay, delivery)
+		defer forget(r, &r.underWay, delivery)
+		delivery.Dropped = r.only != nil && !slices.Contains(r.only, name) ||
 			len(recorded(r, &r.filters, func(f *filter) bool { return f.drop(name, e) })) > 0
-		if !dropped {
-			err = next(ctx, e)
+		if !delivery.Dropped {
+			delivery.Err = next(ctx, e)
 		}
-		record(r, &r.deliveries, Delivery{Function: name, Event: e, Dropped: dropped, Err: err})
-		return err
+		record(r, &r.deliveries, *delivery)
+		return delivery.Err
 	}
 }
 
