@@ -25,6 +25,9 @@ import (
 const outputsType corev1.SecretType = "magosproject.io/outputs"
 
 func (r *runner) publishOutputs(ctx context.Context, current *state) error {
+	if r.run.Spec.Destroy {
+		return nil // The last values stay until the Workspace goes, since a consumer's destroy may still need them.
+	}
 	data, size := map[string][]byte{}, 0
 	var outputs []api.Output
 	var sensitive []string

@@ -136,21 +136,44 @@ func TestDestroyRespectsThePolicy(t *testing.T) {
 	assert.Equal(t, []string{"one", "-one"}, journal.Entries())
 }
 
-func TestConsumersAreDestroyedFirst(t *testing.T) {
-	t.Parallel()
-	h := harness.New(t)
-	journal := story.NewJournal(h)
-	network := story.Inline(h, "network", journal.Resource(`"network"`)+`output "id" { value = "net" }`)
-	app := story.Inline(h, "app", `variable "id" {}`+journal.Resource(`"app-on-${var.id}"`))
+// appOnNetwork applies two Workspaces with deletionPolicy Destroy, of which the second uses an output of the first.
+func appOnNetwork(h *harness.H) (journal *story.Journal, network, app *api.Workspace) {
+	journal = story.NewJournal(h)
+	network = story.Inline(h, "network", journal.Resource(`"network"`)+`output "id" { value = "net" }`)
+	app = story.Inline(h, "app", `variable "id" {}`+journal.Resource(`"app-on-${var.id}"`))
 	app.Spec.Values = &runtime.RawExtension{Raw: []byte(`{"id": "${{ tfworkspace:network:outputs.id }}"}`)}
 	network.Spec.DeletionPolicy, app.Spec.DeletionPolicy = api.DeletionDestroy, api.DeletionDestroy
 	h.Create(story.Project(h), app, network)
 	story.AwaitEnd(h, "app", 1)
+	return journal, network, app
+}
 
+func TestConsumersAreDestroyedFirst(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	journal, network, app := appOnNetwork(h)
 	story.Delete(h, network, app)
 	h.AwaitGone(network)
 	h.AwaitGone(app)
 	assert.Equal(t, []string{"network", "app-on-net", "-app-on-net", "-network"}, journal.Entries())
+}
+
+func TestAConsumerDeletedDuringItsProducersDestroyStillHasItsOutputs(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	journal, network, app := appOnNetwork(h)
+	h.Edit(app, func() { app.Spec.Suspend = true })
+	resume := journal.Pause()
+	story.Delete(h, network)
+	journal.Await("-network")
+	story.Delete(h, app)
+	resume()
+	story.AwaitReason(h, "network", api.ReasonAwaitingConsumers)
+
+	h.Edit(app, func() { app.Spec.Suspend = false })
+	h.AwaitGone(app)
+	h.AwaitGone(network)
+	assert.Equal(t, []string{"network", "app-on-net", "-network", "-app-on-net"}, journal.Entries())
 }
 
 func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {

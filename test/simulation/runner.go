@@ -170,6 +170,9 @@ func (r *runner) apply() error {
 func (d deployment) output() string { return fmt.Sprintf("m%d-%s", d.module.version, d.size) }
 
 func (r *runner) publishOutputs() error {
+	if r.run.Spec.Destroy {
+		return nil
+	}
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
 		Namespace: namespace, Name: names.Outputs(r.member.name), OwnerReferences: r.run.OwnerReferences,
 		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: r.member.name},
