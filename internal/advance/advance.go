@@ -16,9 +16,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/slots"
 	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/internal/turns"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -28,7 +30,7 @@ const maxPasses = 20
 type Stepper struct {
 	env   function.Env
 	slots slots.Pool
-	turns function.Turns
+	turns turns.Turns
 }
 
 // New returns a Stepper that acts through env.
@@ -42,6 +44,8 @@ type progress struct {
 	refusal string
 	// freed is true when a runner slot was given up.
 	freed bool
+	// producer is the Workspace, once a write has changed what its consumers would find.
+	producer *api.Workspace
 	// ownEvent is true when the call answers a change to the Workspace itself, and not to its Job or inputs.
 	ownEvent bool
 	// outrun is true when the commit that would have started a Job lost to another write.
@@ -50,18 +54,22 @@ type progress struct {
 
 // Advance does all that can be done for a Workspace now. It need not exist.
 func (s *Stepper) Advance(ctx context.Context, namespace, name string) error {
-	return s.advanceAndDrain(ctx, namespace, name, &progress{})
+	return s.advanceAndWake(ctx, namespace, name, &progress{})
 }
 
 // AdvanceChanged is Advance for an event about the Workspace itself. It makes the echo of a write cheap.
 func (s *Stepper) AdvanceChanged(ctx context.Context, namespace, name string) error {
-	return s.advanceAndDrain(ctx, namespace, name, &progress{ownEvent: true})
+	return s.advanceAndWake(ctx, namespace, name, &progress{ownEvent: true})
 }
 
-func (s *Stepper) advanceAndDrain(ctx context.Context, namespace, name string, learnt *progress) error {
+// advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for it.
+func (s *Stepper) advanceAndWake(ctx context.Context, namespace, name string, learnt *progress) error {
 	err := s.advance(ctx, namespace, name, learnt)
 	if learnt.freed {
 		err = errors.Join(err, s.Drain(ctx))
+	}
+	if learnt.producer != nil {
+		err = errors.Join(err, s.WakeConsumers(ctx, learnt.producer))
 	}
 	return err
 }
@@ -113,10 +121,13 @@ func (s *Stepper) pass(ctx context.Context, namespace, name string, learnt *prog
 	case d.release:
 		return false, s.release(ctx, f)
 	}
-	before := ws.Status.DeepCopy()
+	before, offered := ws.Status.DeepCopy(), inputs.OfferOf(ws)
 	if err := s.commit(ctx, f, d); err != nil {
 		learnt.outrun = d.status.Run.HasJob() && !before.Run.HasJob()
 		return false, err
+	}
+	if !inputs.OfferOf(ws).Same(offered) {
+		learnt.producer = ws
 	}
 	return s.followUp(ctx, f, before, learnt)
 }

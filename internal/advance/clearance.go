@@ -27,12 +27,16 @@ const (
 
 func gatherClearance(ctx context.Context, reader kube.Reader, f *facts) error {
 	f.clearance = &clearance{}
-	for _, gather := range []func(context.Context, kube.Reader, *facts) error{gatherOrder, gatherPolicies, gatherApprover, gatherConsumers} {
+	for _, gather := range []func(context.Context, kube.Reader, *facts) error{gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func gatherCredentials(ctx context.Context, reader kube.Reader, f *facts) error {
+	return f.desire.AddCredentials(ctx, reader, f.ws.Namespace)
 }
 
 func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {

@@ -10,6 +10,8 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
+const suspendedMessage = "Suspended. Set spec.suspend to false to resume."
+
 type need int
 
 const (
@@ -86,7 +88,7 @@ func (f *facts) granted() bool {
 // held is why no Job may start, whatever the inputs. A destroy needs no grant, as its Project is often deleted with it.
 func (d *decider) held() *inputs.Block {
 	if d.ws.Spec.Suspend {
-		return &inputs.Block{Reason: api.ReasonSuspended, Message: "Suspended. Set spec.suspend to false to resume."}
+		return &inputs.Block{Reason: api.ReasonSuspended, Message: suspendedMessage}
 	}
 	if d.deleting() || d.granted() {
 		return nil

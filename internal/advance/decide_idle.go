@@ -168,7 +168,7 @@ func (d *decider) rest() {
 	switch last.Result() {
 	case api.ResultApplied, api.ResultNoChanges:
 		if d.ws.Spec.Suspend {
-			reason, message = api.ReasonSuspended, "Suspended. Set spec.suspend to false to resume. "+message
+			reason, message = api.ReasonSuspended, suspendedMessage+" "+message
 		}
 		d.status.MarkReady(api.PhaseApplied, reason, message)
 	case api.ResultObserved:

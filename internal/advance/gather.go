@@ -105,11 +105,14 @@ func gatherDesire(ctx context.Context, reader *kube.Memo, f *facts) error {
 		} else {
 			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
 		}
+		if err == nil && f.ws.Status.Run.Result() == api.ResultFailed {
+			err = gatherCredentials(ctx, reader, f) // New ones are a reason to try again.
+		}
 		return err
 	}
-	// The slowest read starts early, and the Memo keeps its answer or its error for readInputs.
+	// When a run is likely, the slowest read starts early. The Memo keeps its answer or its error for the clearance.
 	readAhead := func() error {
-		if f.ws.Spec.Source.RepoURL != "" {
+		if f.ws.Spec.Source.RepoURL != "" && (f.ws.Status.Run == nil || f.annotation(api.AnnotationDetectedRevision) != "") {
 			_, _ = gitrepo.ListSecrets(ctx, reader, f.ws.Namespace)
 		}
 		return nil

@@ -8,17 +8,32 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // AdvanceSelected advances those of the selected Workspaces that have something to do about a changed input.
 func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
+	return s.AdvanceEach(ctx, query, func(ws *api.Workspace) bool { return !s.atWork(ws) })
+}
+
+// WakeConsumers advances the Workspaces that refer to a Workspace's outputs.
+func (s *Stepper) WakeConsumers(ctx context.Context, producer *api.Workspace) error {
+	consumers, err := inputs.Consumers(ctx, s.env.Client, producer)
+	if err != nil {
+		return err
+	}
+	return s.advanceAll(ctx, kube.NewMemo(s.env.Client), consumers)
+}
+
+// AdvanceEach shows keep every selected Workspace, a page at a time, and advances those that it keeps.
+func (s *Stepper) AdvanceEach(ctx context.Context, query kube.Query, keep func(*api.Workspace) bool) error {
 	shared := kube.NewMemo(s.env.Client)
 	var failure error
 	err := kube.EachWorkspacePage(ctx, s.env.Client, query, func(page []api.Workspace) error {
-		page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return s.atWork(&ws) })
-		if err := s.AdvanceAll(ctx, shared, page); err != nil {
+		page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return !keep(&ws) })
+		if err := s.advanceAll(ctx, shared, page); err != nil {
 			failure = err
 		}
 		return nil
@@ -26,9 +41,9 @@ func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
 	return errors.Join(err, failure)
 }
 
-// AdvanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
+// advanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
 // reads that they share, so one that is at rest costs no request of its own. One failure does not stop the others.
-func (s *Stepper) AdvanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
+func (s *Stepper) advanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
 	return function.ForEach(ctx, workspaces, func(ws *api.Workspace) error {
 		if s.atRest(ctx, shared, ws) {
 			return nil

@@ -92,7 +92,7 @@ func (s *Stepper) drain(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-// ReclaimSlots frees the slots that crashed functions left taken, and hands out the free ones.
+// ReclaimSlots frees the slots that crashed functions left taken. Drain hands them out.
 func (s *Stepper) ReclaimSlots(ctx context.Context) error {
 	ledger, err := s.slots.Read(ctx)
 	if err != nil {
@@ -119,5 +119,5 @@ func (s *Stepper) ReclaimSlots(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.Drain(ctx)
+	return nil
 }

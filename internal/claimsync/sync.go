@@ -19,6 +19,7 @@ import (
 	"github.com/magos-serverless/magos/internal/gitrepo"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/turns"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -33,7 +34,7 @@ var errSuperseded = errors.New("the ClaimSource or its commit changed meanwhile"
 type Syncer struct {
 	env function.Env
 	// turns spares a second fetch: a sync's own status write wakes the function while that sync is still at work.
-	turns function.Turns
+	turns turns.Turns
 }
 
 // New returns a Syncer.

@@ -50,12 +50,8 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 		}
 		r.variables = append(r.variables, source.Name, object.ResourceVersion)
 	}
-	if err := r.repository(ctx); err != nil {
-		return Resolved{}, "", err
-	}
-	spec := ws.Spec
-	spec.Suspend = false
-	r.Inputs.Configuration = fingerprint(append(r.configuration, "destroy", canonical(spec)))
+	r.repository()
+	r.Inputs.Configuration = fingerprint(append(r.configuration, "destroy", canonical(unsuspended(ws.Spec))))
 	r.Inputs.Variables = fingerprint(r.variables)
 	if success := ws.Status.LastSuccess; success != nil {
 		commit = success.Commit

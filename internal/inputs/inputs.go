@@ -42,14 +42,15 @@ type resolver struct {
 	configuration, variables, dependencies []string
 }
 
-// Resolve reads a Workspace's inputs. The Project may be nil. An error is the API server's, never the user's.
+// Resolve reads a Workspace's inputs, but for its credentials. The Project may be nil. An error is the API server's, never the user's.
 func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project *api.Project) (Resolved, error) {
 	r := &resolver{reader: reader, ws: ws}
 	r.spec(project)
+	r.repository()
 	if err := r.variableSets(ctx, project); err != nil {
 		return Resolved{}, err
 	}
-	for _, step := range []func(context.Context) error{r.providerConfigs, r.references, r.repository} {
+	for _, step := range []func(context.Context) error{r.providerConfigs, r.references} {
 		if err := step(ctx); err != nil {
 			return Resolved{}, err
 		}
@@ -90,9 +91,14 @@ func (r *resolver) addSource(source api.SourceVersion) {
 	}
 }
 
+// unsuspended is the spec as it counts for a run. Pausing is no edit: it discards no plan and starts no run.
+func unsuspended(spec api.WorkspaceSpec) api.WorkspaceSpec {
+	spec.Suspend = false
+	return spec
+}
+
 func (r *resolver) spec(project *api.Project) {
-	spec := r.ws.Spec
-	spec.Suspend = false // Pausing is no edit: it discards no plan and starts no run.
+	spec := unsuspended(r.ws.Spec)
 	r.configuration = []string{canonical(spec)}
 	if spec.Validation == nil && project != nil {
 		spec.Validation = project.Spec.Validation
@@ -190,13 +196,20 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 	return &api.NamedProviderConfig{Name: name, Spec: config.Spec}, nil
 }
 
-func (r *resolver) repository(ctx context.Context) error {
-	source := r.Config.WorkspaceSpec.Source
-	if source.RepoURL == "" {
+func (r *resolver) repository() {
+	if source := r.Config.WorkspaceSpec.Source; source.RepoURL != "" {
+		r.Inputs.Ref = names.Hash(cmp.Or(gitrepo.Label(source.RepoURL), source.RepoURL), shortRef(source.TargetRevision))
+	}
+}
+
+// AddCredentials finds the repository's Secret. It stands apart from Resolve because the API server must look at
+// every Secret of the namespace for it, and only a run that is about to start, or one that failed, has use for it.
+func (r *Resolved) AddCredentials(ctx context.Context, reader kube.Reader, namespace string) error {
+	repoURL := r.Config.WorkspaceSpec.Source.RepoURL
+	if repoURL == "" {
 		return nil
 	}
-	r.Inputs.Ref = names.Hash(cmp.Or(gitrepo.Label(source.RepoURL), source.RepoURL), shortRef(source.TargetRevision))
-	secret, err := gitrepo.FindSecret(ctx, r.reader, r.ws.Namespace, source.RepoURL)
+	secret, err := gitrepo.FindSecret(ctx, reader, namespace, repoURL)
 	if secret != nil {
 		r.Config.RepositorySecret, r.Inputs.Credentials = secret.Name, secret.ResourceVersion
 	}

@@ -55,6 +55,28 @@ func Producers(ctx context.Context, reader kube.Reader, namespace, name string) 
 	return []api.Workspace{*ws}, nil
 }
 
+// Offer is all about a Workspace that its consumers' inputs depend on.
+type Offer struct {
+	applied, inCycle bool
+	outputs          []api.Output
+	// findableAs holds the aliases that its labels answer to.
+	findableAs []string
+}
+
+// OfferOf is what a consumer would find in a Workspace now.
+func OfferOf(ws *api.Workspace) Offer {
+	offer := Offer{applied: ws.Status.LastSuccess != nil, inCycle: ws.Status.Reason == api.ReasonDependencyCycle, outputs: ws.Status.Outputs}
+	if offer.applied {
+		offer.findableAs = slices.DeleteFunc(aliases(ws), func(alias string) bool { return ws.Labels[names.Index(names.KnownAs, alias)] == "" })
+	}
+	return offer
+}
+
+// Same reports that no consumer could tell the two apart.
+func (o Offer) Same(other Offer) bool {
+	return o.applied == other.applied && o.inCycle == other.inCycle && slices.Equal(o.outputs, other.outputs) && slices.Equal(o.findableAs, other.findableAs)
+}
+
 // Consumers lists the Workspaces that refer to any of a Workspace's names.
 func Consumers(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]api.Workspace, error) {
 	var consumers []api.Workspace

@@ -18,6 +18,8 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/magos-serverless/magos/internal/turns"
 )
 
 // LoadConfig reads the kubeconfig at path or, with no path, $KUBECONFIG, ~/.kube/config or the pod's own account.
@@ -33,7 +35,8 @@ func LoadConfig(path string) (*rest.Config, error) {
 
 // REST is the Client of a real API server.
 type REST struct {
-	rest *rest.RESTClient
+	rest  *rest.RESTClient
+	reads turns.Queue[rest.Result]
 }
 
 // New connects lazily. It leaves rate limiting to the API server's priority and fairness.
@@ -87,7 +90,7 @@ func (c *REST) Get(ctx context.Context, namespace, name string, into Object) err
 	if _, metadataOnly := into.(*metav1.PartialObjectMetadata); metadataOnly {
 		request.SetHeader("Accept", "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1")
 	}
-	return receive(ctx, request, into)
+	return c.read(ctx, request, into)
 }
 
 // List implements Reader.
@@ -104,7 +107,15 @@ func (c *REST) List(ctx context.Context, query Query, into ObjectList) error {
 	if query.Limit > 0 {
 		request.Param("limit", strconv.FormatInt(query.Limit, 10))
 	}
-	return receive(ctx, request, into)
+	return c.read(ctx, request, into)
+}
+
+// read lets callers who ask the same at once share a request. Each gets the answer to one that was sent after
+// it asked, so the answer is as fresh as its own would have been.
+func (c *REST) read(ctx context.Context, request *rest.Request, into runtime.Object) error {
+	// The type decides which form of the object is asked for. A caller who gave up has no answer for the others.
+	result, _ := c.reads.Take(fmt.Sprintf("%T %s", into, request.URL()), func() (rest.Result, error) { return request.Do(ctx), ctx.Err() })
+	return decode(result, into)
 }
 
 // Create implements Client.
@@ -128,7 +139,7 @@ func (c *REST) Patch(ctx context.Context, obj Object, mergePatch []byte) error {
 	if err != nil {
 		return err
 	}
-	return receive(ctx, request.Body(mergePatch), obj)
+	return decode(request.Body(mergePatch).Do(ctx), obj)
 }
 
 // Delete implements Client.
@@ -158,11 +169,10 @@ func send(ctx context.Context, request *rest.Request, obj Object, segments ...st
 	if err != nil {
 		return err
 	}
-	return receive(ctx, request.SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body), obj)
+	return decode(request.SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Do(ctx), obj)
 }
 
-func receive(ctx context.Context, request *rest.Request, into runtime.Object) error {
-	result := request.Do(ctx)
+func decode(result rest.Result, into runtime.Object) error {
 	if err := result.Error(); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ import (
 
 // The retries and the timeout are Knative's defaults.
 const (
-	workersPerFunction = 8
+	workersPerFunction = 32
 	maxWaiting         = 50_000
 	maxRetries         = 10
 	firstRetry         = 200 * time.Millisecond

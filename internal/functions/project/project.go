@@ -11,12 +11,13 @@ import (
 	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/grants"
 	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/turns"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // New returns the function's handler.
 func New(env function.Env) function.Handler {
-	var turns function.Turns
+	var turns turns.Turns
 	return func(ctx context.Context, e event.Event) error {
 		hint, ok := function.HintOf(e)
 		if !ok {

@@ -17,6 +17,7 @@ import (
 	"github.com/magos-serverless/magos/internal/grants"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/revision"
+	"github.com/magos-serverless/magos/internal/turns"
 	"github.com/magos-serverless/magos/internal/variables"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -30,7 +31,7 @@ type handler struct {
 	env   function.Env
 	step  *advance.Stepper
 	refs  RefChecker
-	turns *function.Turns
+	turns *turns.Turns
 }
 
 // New returns the function's handler.
@@ -40,7 +41,7 @@ func New(env function.Env) function.Handler {
 
 // WithRefChecker is New with another way to ask git.
 func WithRefChecker(env function.Env, refs RefChecker) function.Handler {
-	return handler{env, advance.New(env), refs, &function.Turns{}}.handle
+	return handler{env, advance.New(env), refs, &turns.Turns{}}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
@@ -65,27 +66,21 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 
 // workspaces advances every Workspace that is not at rest, then checks the refs of those that checkRef picks.
 func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) bool) error {
-	shared := kube.NewMemo(h.env.Client)
 	var picked []*api.Workspace
-	var failure error
-	err := kube.EachWorkspacePage(ctx, h.env.Client, kube.Query{}, func(page []api.Workspace) error {
-		var unqueued []api.Workspace
-		for _, ws := range page {
-			if ws.Spec.Source.RepoURL != "" && checkRef(&ws) {
-				picked = append(picked, revision.Outline(&ws))
-			}
-			// Those that have waited for a slot longest get it first, which is ReclaimSlots's work.
-			// A crash can leave the label on one that has its slot already.
-			if ws.Labels[api.LabelQueued] == "" || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation {
-				unqueued = append(unqueued, ws)
-			}
+	anyQueued := false
+	err := h.step.AdvanceEach(ctx, kube.Query{}, func(ws *api.Workspace) bool {
+		if ws.Spec.Source.RepoURL != "" && checkRef(ws) {
+			picked = append(picked, revision.Outline(ws))
 		}
-		if err := h.step.AdvanceAll(ctx, shared, unqueued); err != nil {
-			failure = err
-		}
-		return nil
+		// The queued are left to Drain, which serves them in order. A crash can leave the label on one that has its slot.
+		queued := ws.Labels[api.LabelQueued] != ""
+		anyQueued = anyQueued || queued
+		return !queued || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation
 	})
-	return errors.Join(err, failure, h.refs.Check(ctx, picked))
+	if anyQueued {
+		err = errors.Join(err, h.step.Drain(ctx))
+	}
+	return errors.Join(err, h.refs.Check(ctx, picked))
 }
 
 func (h handler) variableSets(ctx context.Context) error {

@@ -12,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/turns"
 	"github.com/magos-serverless/magos/internal/variables"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -19,12 +20,12 @@ import (
 type handler struct {
 	env   function.Env
 	step  *advance.Stepper
-	turns *function.Turns
+	turns *turns.Turns
 }
 
 // New returns the function's handler.
 func New(env function.Env) function.Handler {
-	return handler{env, advance.New(env), &function.Turns{}}.handle
+	return handler{env, advance.New(env), &turns.Turns{}}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {

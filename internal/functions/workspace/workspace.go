@@ -13,7 +13,6 @@ import (
 	"github.com/magos-serverless/magos/internal/advance"
 	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/grants"
-	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -72,8 +71,8 @@ func (h handler) workspace(ctx context.Context, hint function.Hint) error {
 	if hint.Gone || snapshot.DeletionTimestamp != nil {
 		err = errors.Join(err, h.withReason(ctx, hint.Namespace, api.ReasonAwaitingConsumers))
 	}
-	if !known || hint.Gone || snapshot.Status.LastSuccess != nil || snapshot.Status.Reason == api.ReasonDependencyCycle {
-		err = errors.Join(err, h.wakeConsumers(ctx, snapshot))
+	if hint.Gone {
+		err = errors.Join(err, h.step.WakeConsumers(ctx, snapshot))
 	}
 	return err
 }
@@ -82,14 +81,6 @@ func (h handler) workspace(ctx context.Context, hint function.Hint) error {
 func isApproved(ws *api.Workspace) bool {
 	waiting := ws.Status.AwaitingApproval
 	return waiting != nil && ws.Annotations[api.AnnotationApproved] == waiting.RunID && ws.Labels[api.LabelAwaitingApproval] != ""
-}
-
-func (h handler) wakeConsumers(ctx context.Context, producer *api.Workspace) error {
-	consumers, err := inputs.Consumers(ctx, h.env.Client, producer)
-	if err != nil {
-		return err
-	}
-	return h.step.AdvanceAll(ctx, kube.NewMemo(h.env.Client), consumers)
 }
 
 func (h handler) job(ctx context.Context, hint function.Hint) error {
