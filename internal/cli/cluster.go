@@ -17,13 +17,6 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-// Exit statuses beyond 0 and 1. Scripts depend on them.
-const (
-	exitFailed   = exitStatus(2)
-	exitWaiting  = exitStatus(3)
-	exitTimedOut = exitStatus(4)
-)
-
 // session is one command's connection to the cluster, and its output.
 type session struct {
 	*operate.Operator

@@ -15,8 +15,6 @@ import (
 	"github.com/magos-serverless/magos/internal/telemetry"
 )
 
-const exitInterrupted = exitStatus(130)
-
 func newDemoCommand() *cobra.Command {
 	var dir string
 	var stay bool

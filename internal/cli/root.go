@@ -20,6 +20,14 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// Exit statuses beyond 0 and 1. Scripts depend on them.
+const (
+	exitFailed      = exitStatus(2)
+	exitWaiting     = exitStatus(3)
+	exitTimedOut    = exitStatus(4)
+	exitInterrupted = exitStatus(130)
+)
+
 // Main runs the command that args name, and returns the exit status.
 func Main(args []string) int {
 	root := newRootCommand()

@@ -132,7 +132,7 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 	}
 	// The violations to acknowledge are those that Approve goes by.
 	run.Status.Violations = ws.Status.PolicyViolations
-	view.Decided = ws.Annotations[api.AnnotationApproved] == run.Spec.ID || ws.Annotations[api.AnnotationRejected] == run.Spec.ID
+	view.Decided = explain.Decided(ws, run.Spec.ID)
 	view.Waiting, view.Caution = !view.Decided, explain.Caution(ws)
 	view.MayApprove, err = v.May(ctx, ws.Namespace, ws.Name, "patch", "approve")
 	return view, err

@@ -46,13 +46,18 @@ func Caution(ws *api.Workspace) string {
 	}
 }
 
+// Decided reports whether someone has approved or rejected a run. Its plan still waits until a function sees that.
+func Decided(ws *api.Workspace, runID string) bool {
+	return ws.Annotations[api.AnnotationApproved] == runID || ws.Annotations[api.AnnotationRejected] == runID
+}
+
 // Groups gathers the waiting plans. The smallest groups come first and, among equals, the most destructive.
 func Groups(workspaces []api.Workspace) []Group {
 	groups, index, largest := []Group{}, map[string]int{}, 0
 	for i := range workspaces {
 		ws := &workspaces[i]
 		waiting := ws.Status.AwaitingApproval
-		if waiting == nil || ws.Annotations[api.AnnotationApproved] == waiting.RunID || ws.Annotations[api.AnnotationRejected] == waiting.RunID {
+		if waiting == nil || Decided(ws, waiting.RunID) {
 			continue
 		}
 		group := Group{Summary: waiting.Summary, Violations: ws.Status.PolicyViolations, Caution: Caution(ws)}

@@ -49,6 +49,7 @@ const (
 	showVariables = "magos variables NAME"
 	runAgain      = "magos reconcile NAME --wait"
 	resume        = "magos resume NAME"
+	restoreState  = "magos restore-state NAME --run RUN"
 	acceptState   = "magos accept-state NAME --run RUN"
 	editWorkspace = "kubectl edit workspace NAME"
 	describePods  = "kubectl describe pods -l magosproject.io/run-id=RUN"
@@ -121,7 +122,7 @@ var Sections = []Section{
 			"Make sure that the holder has ended, then release the lock.", []string{"magos unlock NAME --lock LOCK"}},
 		{api.ReasonStateRescued, "An apply could not save its state to the backend. The state is kept in Secrets, and runs are held.",
 			"Repair the backend and restore the state. Going on without it loses track of what that apply made.",
-			[]string{showLog, "magos restore-state NAME --run RUN"}},
+			[]string{showLog, restoreState}},
 		{api.ReasonStateChanged, "The backend's state is empty or is another one than the last run saw, so runs are held.",
 			"Repair the backend or its settings, or make sure that the change was meant. Then accept the state; the next plan waits for approval.",
 			[]string{acceptState}},

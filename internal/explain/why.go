@@ -83,7 +83,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		own["RUN"] = hold.RunID
 		e.Commands = slices.DeleteFunc(e.Commands, func(command string) bool { return command == own.fill(runAgain, ws.Namespace) })
 		if hold.Rescued != nil {
-			first = append(first, "magos restore-state NAME --run RUN")
+			first = append(first, restoreState)
 		} else {
 			first = append(first, acceptState)
 		}

@@ -98,7 +98,7 @@ func (f *follower) look(ctx context.Context, ws *api.Workspace) (_ Ending, done 
 		outcome = &run.Status.Outcome
 	}
 	approval := ws.Status.AwaitingApproval
-	parked := approval != nil && approval.RunID == id && ws.Annotations[api.AnnotationApproved] != id && ws.Annotations[api.AnnotationRejected] != id
+	parked := approval != nil && approval.RunID == id && !explain.Decided(ws, id)
 	if status := ws.Status.Reason + ws.Status.Message; outcome == nil && !parked && status != f.shown {
 		f.shown = status
 		f.Note(ws.Status.Reason + ": " + ws.Status.Message)
