@@ -131,10 +131,18 @@ var blockingReasons = []string{
 	api.ReasonUnresolvedVariables, api.ReasonInvalidSpec, api.ReasonDependencyCycle, api.ReasonPolicyError, api.ReasonNoModule, api.ReasonDestroyBlocked,
 }
 
+// held reports a hold that nobody has asked to lift. A request may wait long for a runner slot or a Rollout's step.
+func held(ws *api.Workspace) bool {
+	hold := ws.Status.Recovery.Hold
+	if hold == nil || ws.Status.Run.Open() {
+		return false
+	}
+	restoring := hold.Rescued != nil && ws.Annotations[api.AnnotationRestoreState] == hold.RunID
+	return !restoring && ws.Annotations[api.AnnotationAcceptState] != hold.RunID
+}
+
 func (f *follower) blocked(ws *api.Workspace) bool {
-	status := &ws.Status
-	held := status.Recovery.Hold != nil && !status.Run.Open()
-	if !held && !slices.Contains(blockingReasons, status.Reason) && explain.StateOf(ws) != explain.Suspended {
+	if !held(ws) && !slices.Contains(blockingReasons, ws.Status.Reason) && explain.StateOf(ws) != explain.Suspended {
 		f.blockedSince = time.Time{}
 		return false
 	}
