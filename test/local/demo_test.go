@@ -14,18 +14,13 @@ func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "a folder")
 	first := magos(t, "demo", "--dir", dir)
-	for _, line := range []string{
-		`output release = "v1"`, `202 Accepted(?s).*output release = "v2"`, `output password_fingerprint`,
-		`(?s)database: Planned.*approved.*output size = "10GB"`, `output name = "assets-us-west-1"`, `What to try next`,
-	} {
-		first.await(line)
-	}
+	first.awaitEach(`Workspace app follows`, `output release = "v1"`, `202 Accepted(?s).*output release = "v2"`, `output password_fingerprint`,
+		`(?s)database: Planned.*approved.*output size = "10GB"`, `output name = "assets-eu-west-1"`, `output name = "assets-us-west-1"`, `What to try next`)
 	require.Zero(t, first.exitCode())
 
 	second := magos(t, "demo", "--dir", dir, "--stay")
-	for _, line := range []string{`output release = "v4"`, `output size = "30GB"`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`} {
-		second.await(line)
-	}
+	second.awaitEach(`Workspace app follows`, `output release = "v3"`, `output release = "v4"`, `output password_fingerprint`,
+		`output size = "30GB"`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`)
 	sample := filepath.Join(dir, "sample")
 	require.NoError(t, os.WriteFile(filepath.Join(sample, "app", "release.auto.tfvars"), []byte(`release = "mine"`), 0o600))
 	run(t, "git", "-C", sample, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-am", "Release mine")

@@ -76,7 +76,7 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	for _, name := range routes.Functions {
 		env := []string{
 			"PORT=0", "MAGOS_BIND_ADDRESS=127.0.0.1", "KUBECONFIG=" + h.KubeconfigFor(h.AsFunction(name)),
-			"MAGOS_TOOL_DIR=" + h.Settings.ToolDir, "MAGOS_NAMESPACE_SELECTOR=recorded=true", "MAGOS_DRIFT_INTERVAL=1h",
+			"MAGOS_TOOL_DIR=" + h.Settings.ToolDir, "MAGOS_NAMESPACE_SELECTOR=recorded=true", noDriftChecks,
 		}
 		if name == routes.Webhook {
 			env = append(env, "K_SINK="+functions[routes.GitPush].url())

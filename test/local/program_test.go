@@ -50,7 +50,12 @@ func start(t *testing.T, pkg string, env []string, args ...string) *program {
 	return p
 }
 
-func magos(t *testing.T, args ...string) *program { return start(t, "./cmd/magos", nil, args...) }
+// noDriftChecks keeps a slow machine from getting runs that no test has asked for.
+const noDriftChecks = "MAGOS_DRIFT_INTERVAL=1h"
+
+func magos(t *testing.T, args ...string) *program {
+	return start(t, "./cmd/magos", []string{noDriftChecks}, args...)
+}
 
 func (p *program) output() string {
 	content, _ := os.ReadFile(p.log)
@@ -77,6 +82,14 @@ func (p *program) await(pattern string) string {
 		return match != nil
 	})
 	return match[len(match)-1]
+}
+
+// awaitEach gives each pattern a timeout of its own, so a long story should name its steps.
+func (p *program) awaitEach(patterns ...string) {
+	p.t.Helper()
+	for _, pattern := range patterns {
+		p.await(pattern)
+	}
 }
 
 func (p *program) url() string { return "http://" + p.await(`"listening".*"address":"([^"]+)"`) }

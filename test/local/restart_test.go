@@ -25,7 +25,7 @@ import (
 
 func startLocal(t *testing.T, dir string) (*program, *harness.H, map[string]string) {
 	p := magos(t, "local", "--dir", dir)
-	p.await("Ready")
+	p.await(`(?m)^Ready\.`)
 	h, info := connect(t, dir, "default")
 	return p, h, info
 }
@@ -64,7 +64,7 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	waiting := h.AwaitPhase("reviewed", api.PhasePlanned)
 
 	t.Log("it is private")
-	assertOnlyLoopback(t, append(descendants(p.PID()), p.PID()))
+	assertOnlyLoopback(t, h, append(descendants(p.PID()), p.PID()))
 	assertEtcdWantsACertificate(t, p, h)
 	rival := magos(t, "local", "--dir", dir)
 	assert.Equal(t, 1, rival.exitCode())
@@ -80,6 +80,8 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	h.Get(names.Run("stopped", stopped.Labels[api.LabelRunID]), &interrupted)
 	require.NotNil(t, interrupted.Status.State)
 	assert.Positive(t, interrupted.Status.State.Resources)
+	failed := &api.Workspace{ObjectMeta: h.Meta("stopped")}
+	h.Edit(failed, func() { failed.Spec.Suspend = true }) // Its retry would only take CPU.
 
 	t.Log("the next plan is empty, and a waiting plan still waits")
 	hello := &api.Workspace{ObjectMeta: h.Meta("hello")}
@@ -104,7 +106,21 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	assert.Zero(t, p.stop(syscall.SIGINT))
 }
 
-func assertOnlyLoopback(t *testing.T, pids []int) {
+func assertOnlyLoopback(t *testing.T, h *harness.H, pids []int) {
+	const listeners = 5
+	var addresses []string
+	// A reading of the kernel's tables can miss a line while other processes open and close sockets.
+	h.Eventually("etcd, the API server, the kubelet, the webhook and the console to listen", func() bool {
+		addresses = listeningAddresses(pids)
+		return len(addresses) >= listeners
+	})
+	assert.Len(t, addresses, listeners)
+	for _, address := range addresses {
+		assert.True(t, strings.HasPrefix(address, "0100007F:"), "%s is not on 127.0.0.1", address)
+	}
+}
+
+func listeningAddresses(pids []int) []string {
 	var sockets, listening []string
 	for _, pid := range pids {
 		descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
@@ -119,12 +135,11 @@ func assertOnlyLoopback(t *testing.T, pids []int) {
 			const address, state, inode, listen = 1, 3, 9, "0A"
 			if fields := strings.Fields(line); fields[state] == listen && slices.Contains(sockets, "socket:["+fields[inode]+"]") {
 				listening = append(listening, fields[address])
-				assert.True(t, strings.HasPrefix(fields[address], "0100007F:"), "%s is not on 127.0.0.1", fields[address])
 			}
 		}
 	}
 	slices.Sort(listening)
-	assert.Len(t, slices.Compact(listening), 5, "etcd, the API server, the kubelet, the webhook and the console")
+	return slices.Compact(listening)
 }
 
 func assertEtcdWantsACertificate(t *testing.T, p *program, h *harness.H) {

@@ -12,27 +12,24 @@ import (
 func TestKubernetesOwnRolesGainOurKinds(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
-	for _, role := range []string{"view", "edit", "magos-edit"} {
-		h.Kubectl("create", "rolebinding", role, "--clusterrole", role, "--user", role)
+	// The answer is the last word, and anything but yes or no is a failure of kubectl.
+	can := func(user, request string) string {
+		output, _ := h.TryKubectl("", append([]string{"auth", "can-i", "--as", user}, strings.Fields(request)...)...)
+		output = strings.TrimSpace(output)
+		return output[strings.LastIndex(output, "\n")+1:]
 	}
-	can := func(user, request string) bool {
-		_, err := h.TryKubectl("", append([]string{"auth", "can-i", "--quiet", "--as", user}, strings.Fields(request)...)...)
-		return err == nil
-	}
-	h.Eventually("the last binding to count", func() bool { return can("magos-edit", "patch workspaces") })
-	for _, c := range []struct {
-		user, request string
-		allowed       bool
-	}{
-		{"view", "list runs", true},
-		{"view", "patch workspaces", false},
-		{"view", "approve workspaces", false},
-		{"edit", "create variablesets", true},
-		{"edit", "approve workspaces", true},
-		{"edit", "patch runs", false},
-		{"edit", "update workspaces --subresource=status", false},
-		{"magos-edit", "approve workspaces", false},
+	for role, may := range map[string]struct{ allowed, refused []string }{
+		"view":       {[]string{"list runs"}, []string{"patch workspaces", "approve workspaces"}},
+		"edit":       {[]string{"create variablesets", "approve workspaces"}, []string{"patch runs", "update workspaces --subresource=status"}},
+		"magos-edit": {[]string{"patch workspaces"}, []string{"approve workspaces"}},
 	} {
-		assert.Equal(t, c.allowed, can(c.user, c.request), "%s: %s", c.user, c.request)
+		h.Kubectl("create", "rolebinding", role, "--clusterrole", role, "--user", role)
+		// Bindings and aggregated rules count only after a moment, and a refusal before that would prove nothing.
+		for _, request := range may.allowed {
+			h.Eventually(role+" to allow "+request, func() bool { return can(role, request) == "yes" })
+		}
+		for _, request := range may.refused {
+			assert.Equal(t, "no", can(role, request), "%s: %s", role, request)
+		}
 	}
 }

@@ -31,7 +31,7 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	record := h.Env("serve").Send
 	sink := httptest.NewServer(function.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
 	t.Cleanup(sink.Close)
-	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, "MAGOS_DRIFT_INTERVAL=1h"}
+	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, noDriftChecks}
 	var replicas []*program
 	for range 2 {
 		replicas = append(replicas, start(t, "./cmd/magos", env, "serve", "--kubeconfig", h.KubeconfigFor(h.AsFunction("serve")), "--webhook-addr", "127.0.0.1:0"))
