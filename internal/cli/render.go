@@ -12,6 +12,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/claim"
 	"github.com/magos-serverless/magos/internal/engine"
+	"github.com/magos-serverless/magos/internal/explain"
 	"github.com/magos-serverless/magos/internal/tools"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -92,7 +93,7 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 	result := claim.Render(f.Options, trees...)
 	// The errors come last, where the eye falls.
 	for _, problem := range slices.Concat(result.Problems[result.Errors():], result.Problems[:result.Errors()]) {
-		_, _ = fmt.Fprintln(stderr, problem)
+		_, _ = fmt.Fprintln(stderr, explain.Printable(fmt.Sprint(problem)))
 	}
 	switch {
 	case result.Errors() > 0:
@@ -119,7 +120,11 @@ func writeOrigins(w io.Writer, result claim.Result) error {
 			if len(value) > maxExplainedRunes {
 				value = append(value[:maxExplainedRunes], '…')
 			}
-			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", rendered.LogicalName(), origin.Path, string(value), origin.From, origin.At)
+			var cells []string
+			for _, cell := range []any{rendered.LogicalName(), origin.Path, string(value), origin.From, origin.At} {
+				cells = append(cells, explain.Line(fmt.Sprint(cell)))
+			}
+			_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))
 		}
 	}
 	return table.Flush()

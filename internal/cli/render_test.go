@@ -3,6 +3,8 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,6 +41,17 @@ func TestRenderExplains(t *testing.T) {
 	stdout, _, err := runRender(exampleClaims+"/bucket.yaml", "--explain")
 	require.NoError(t, err)
 	require.Regexp(t, `s3-bucket-dr-us +values.region +"us-west-1" +override +\S*bucket.yaml:26`, stdout)
+}
+
+func TestRenderSpellsOutControlCharacters(t *testing.T) {
+	content, err := os.ReadFile(exampleClaims + "/bucket.yaml")
+	require.NoError(t, err)
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "a\x1b[2J.yaml"), content, 0o600))
+	stdout, stderr, err := runRender(dir, "--root", dir, "--explain")
+	require.NoError(t, err)
+	require.Contains(t, stdout, `a\x1b[2J.yaml:26`)
+	require.Contains(t, stderr, `a\x1b[2J.yaml:11: warning:`)
 }
 
 func TestRenderPrintsNothingWhenItFails(t *testing.T) {
