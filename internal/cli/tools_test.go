@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -15,7 +17,9 @@ func TestToolsFillsAFolderWithTheExactVersion(t *testing.T) {
 	onPath, dir := t.TempDir(), t.TempDir()
 	require.NoError(t, os.Symlink(testtools.Path(t, "tofu"), filepath.Join(onPath, "tofu")))
 	t.Setenv("PATH", onPath)
-	t.Setenv("MAGOS_OPENTOFU_MIRROR_URL", "http://127.0.0.1:1")
+	emptyMirror := httptest.NewServer(http.NotFoundHandler())
+	defer emptyMirror.Close()
+	t.Setenv("MAGOS_OPENTOFU_MIRROR_URL", emptyMirror.URL)
 
 	path, err := installEngine(t.Context(), dir, "opentofu@v"+testtools.TofuVersion)
 	require.NoError(t, err)

@@ -71,5 +71,6 @@ func TestTheCommandsThatWhyGivesRecoverTheState(t *testing.T) {
 	changed := f.why("app", api.ReasonStateChanged)
 	assert.Contains(t, f.exits(1, "restore-state app --run "+changed.LastRun.ID), "rescued no state")
 	f.exits(3, changed.Commands[0]+" --wait")
+	f.reach("app", api.ReasonPlanSucceeded) // The label that approvals goes by is written after the status.
 	assert.Contains(t, f.magos("approvals"), "Resources may exist that the state does not track")
 }

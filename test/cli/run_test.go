@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/internal/explain"
@@ -73,7 +74,11 @@ func TestFromAWaitingPlanToItsOutputs(t *testing.T) {
 
 	t.Log("logs outlive their pods")
 	assert.Contains(t, f.magos("reconcile app --wait"), "No changes.")
-	f.Eventually("the first run's pods to go", func() bool { return f.Kubectl("get", "pods", "-o", "name", "-l", api.LabelRunID+"="+run) == "" })
+	f.Eventually("the first run's pods to go", func() bool {
+		var pods corev1.PodList
+		f.List(api.LabelRunID+"="+run, &pods)
+		return len(pods.Items) == 0
+	})
 	assert.Regexp(t, `(?s)Plan: 1 to add.*Apply complete`, f.magos("logs app --run "+run))
 	assert.Regexp(t, `(?s)No changes +Someone asked for a run.*`+run+` .* Applied +The Workspace was created +\S+ +1 to create`, f.magos("runs app"))
 	assert.Contains(t, f.exits(1, "logs app --run r9-0000000000"), "has no run")

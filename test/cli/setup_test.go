@@ -3,6 +3,7 @@ package cli_test
 import (
 	"net/http"
 	"net/http/cookiejar"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
 )
 
 func TestWebhookSetUpAndRotation(t *testing.T) {
@@ -48,7 +50,7 @@ func TestWebhookSetUpAndRotation(t *testing.T) {
 func TestCheck(t *testing.T) {
 	f := newFixture(t)
 	grades := map[string]operate.Grade{}
-	for _, finding := range decoded[[]operate.Finding](f, "check --probe") {
+	for _, finding := range decoded[[]operate.Finding](f, "check --probe --timeout "+harness.Timeout.String()) {
 		grades[finding.Check] = finding.Grade
 	}
 	assert.Equal(t, map[string]operate.Grade{
@@ -57,7 +59,9 @@ func TestCheck(t *testing.T) {
 	}, grades)
 	f.Eventually("the probe to go", func() bool { return !strings.Contains(f.Kubectl("get", "projects"), "magos-check") })
 	assert.Regexp(t, `Functions' rights +unknown`, f.asReader().magos("check"))
-	assert.Contains(t, f.exits(2, "check --server https://127.0.0.1:1"), "check the kubeconfig")
+	noCluster := httptest.NewServer(http.NotFoundHandler())
+	defer noCluster.Close()
+	assert.Contains(t, f.exits(2, "check --server "+noCluster.URL), "check the kubeconfig")
 
 	t.Log("an install whose pods never come up, and whose accounts have no rights")
 	f.Kubectl("create", "deployment", "magos", "--image=none")

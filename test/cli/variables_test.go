@@ -10,6 +10,7 @@ import (
 	"github.com/magos-serverless/magos/internal/explain"
 	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
 )
 
 func values(json string) func(*api.WorkspaceSpec) {
@@ -29,11 +30,12 @@ func TestVariablesAndTheirRotation(t *testing.T) {
 		spec.VariableSetRef = []api.NameRef{{Name: "defaults"}, {Name: "team"}}
 	})
 	assert.Contains(t, f.magos(f.why("app", api.ReasonUnresolvedVariables).Commands[0]), "Secret database does not exist")
+	harness.Await(f.H, "team", "a status", func(set *api.VariableSet) bool { return set.Status.Reason != "" })
 	assert.Equal(t, api.ReasonUnresolvedReferences, decoded[explain.Explanation](f, "why variableset/team").Reason)
 
 	secret := &corev1.Secret{ObjectMeta: f.Meta("database"), StringData: map[string]string{"password": "first-password"}}
 	f.Create(secret)
-	f.reach("app", api.ReasonNoChanges)
+	first := f.reach("app", api.ReasonNoChanges)
 	people := []*fixture{f, f.asReader()}
 	for _, person := range people {
 		assert.Equal(t, operate.Variables{Variables: []operate.Variable{
@@ -53,7 +55,8 @@ func TestVariablesAndTheirRotation(t *testing.T) {
 		assert.Regexp(t, `database +app +old`, person.exits(3, "secrets database"))
 	}
 	f.magos("resume app")
-	f.Eventually("the new version to be applied", func() bool { return f.try("", "secrets", "database").status == 0 })
+	harness.Await(f.H, "app", "another success", func(ws *api.Workspace) bool { return ws.Status.LastSuccess.RunID != first })
+	assert.Regexp(t, `database +app +current`, f.magos("secrets database"))
 	assert.Equal(t, "Secret database changed", f.why("app", api.ReasonNoChanges).LastRun.Cause)
 }
 
@@ -77,6 +80,7 @@ func TestWhyAWorkspaceCannotStart(t *testing.T) {
 		assert.Contains(t, why.Next, "once the cause above is gone", name)
 	}
 	assert.Contains(t, f.exits(1, "why project/missing"), "has no Project missing")
+	harness.Await(f.H, "project", "a status", func(project *api.Project) bool { return project.Status.Reason != "" })
 	assert.Contains(t, f.magos("why project/project"), "every member may run")
 	assert.Contains(t, f.exits(1, "why pod/x"), "cannot explain")
 	assert.Contains(t, f.exits(1, "logs orphan"), "has not run yet")
