@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -34,7 +35,10 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	harness.Main(m, harness.Options{APIServerFlags: flags, Settings: func(s *settings.Settings) { s.NamespaceSelector = "!" + seededLabel }})
+	harness.Main(m, harness.Options{
+		APIServerFlags: flags, Settings: func(s *settings.Settings) { s.NamespaceSelector = "!" + seededLabel },
+		Tick: 20 * time.Second, // Each one lists the 500 seeded Workspaces.
+	})
 }
 
 type fixture struct {

@@ -1,11 +1,14 @@
 package console_test
 
 import (
-	"net"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -18,25 +21,36 @@ import (
 )
 
 // startFunction runs the real program with an administrator's kubeconfig, none of whose rights may reach a visitor.
+// It must be told its public address before it has a port, so a proxy stands in front, as an ingress would.
 func (f *fixture) startFunction() (address string) {
-	program := testtools.Build(f.t, "./functions/console")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	ingress := httptest.NewUnstartedServer(nil)
+	address = "http://" + ingress.Listener.Addr().String()
+	log, err := os.Create(filepath.Join(f.t.TempDir(), "log"))
 	require.NoError(f.t, err)
-	address = "http://" + listener.Addr().String()
-	_, port, _ := net.SplitHostPort(listener.Addr().String())
-	require.NoError(f.t, listener.Close())
+	defer func() { _ = log.Close() }()
+	logged := func() string {
+		content, _ := os.ReadFile(log.Name())
+		return string(content)
+	}
 
-	command := exec.CommandContext(f.t.Context(), program)
-	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT="+port, "SSL_CERT_FILE="+issuer.authority,
+	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./functions/console"))
+	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0", "SSL_CERT_FILE="+issuer.authority,
 		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace, "MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
 		"MAGOS_CONSOLE_OIDC_CLIENT_ID="+clientID, "MAGOS_CONSOLE_OIDC_CLIENT_SECRET="+clientSecret)
-	command.Stderr = f.t.Output()
+	command.Stderr = log
 	require.NoError(f.t, command.Start())
-	f.t.Cleanup(func() { _ = command.Wait() })
-	f.Eventually("the console to listen", func() bool {
-		connection, err := net.Dial("tcp", listener.Addr().String())
-		return err == nil && connection.Close() == nil
+	f.t.Cleanup(func() {
+		ingress.Close()
+		_ = command.Wait()
+		f.t.Log(logged())
 	})
+	var listening []string
+	f.Eventually("the console to listen", func() bool {
+		listening = regexp.MustCompile(`"listening".*"address":"([^"]+)"`).FindStringSubmatch(logged())
+		return listening != nil
+	})
+	ingress.Config.Handler = httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: listening[1]})
+	ingress.Start()
 	return address
 }
 
@@ -61,7 +75,7 @@ func TestSigningInToTheFunction(t *testing.T) {
 		c, token := newClient(t, address), f.Kubectl("create", "token", "reader")
 		assert.Equal(t, http.StatusOK, c.get(f.path("app"), "Authorization", "Bearer "+strings.TrimSpace(token)).status)
 
-		home := c.post("/login", url.Values{"token": {token + "\r\n"}, "next": {"//127.0.0.1:1/elsewhere"}})
+		home := c.post("/login", url.Values{"token": {token + "\r\n"}, "next": {"//" + issuer.Listener.Addr().String() + "/elsewhere"}})
 		assert.Equal(t, "/", home.path)
 		assert.Contains(t, home.body, f.path("app"))
 		assert.Equal(t, http.StatusForbidden, c.post(f.path("app")+"/approve", url.Values{"run": {run}}).status)
