@@ -9,10 +9,8 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/advance"
 	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/functions/approval"
 	"github.com/magos-serverless/magos/internal/names"
@@ -50,9 +48,7 @@ func TestOnlyTheWaitingRunsIDReleasesIt(t *testing.T) {
 	assert.Equal(t, []any{api.PhasePlanned, api.ReasonPlanSucceeded, commit, int32(1)},
 		[]any{status.Phase, status.Reason, status.AwaitingApproval.Commit, status.AwaitingApproval.Summary.Create})
 
-	overdue := h.Env(routes.Schedule)
-	overdue.Now = func() time.Time { return time.Now().Add(2 * time.Hour) }
-	require.NoError(t, advance.New(overdue).Advance(t.Context(), h.Namespace, "vpc-prod"))
+	story.AdvanceOverdue(h, "vpc-prod")
 	assert.Equal(t, first, approveInVain(h, "vpc-prod", "true").Status.AwaitingApproval.RunID, "neither a drift check nor another value moves the plan")
 
 	story.Annotate(h, "vpc-prod", api.AnnotationReconcileRequest, "again")
@@ -77,7 +73,7 @@ func TestOnlyTheWaitingRunsIDReleasesIt(t *testing.T) {
 	story.Annotate(h, "vpc-prod", api.AnnotationRejected, fourth)
 	story.AwaitReason(h, "vpc-prod", api.ReasonPlanRejected)
 	assert.Equal(t, api.ReasonPlanRejected, approveInVain(h, "vpc-prod", fourth).Status.Reason)
-	assert.Len(t, h.Sent(events.TypeRunAwaitingApproval), 4)
+	story.AwaitSent(h, events.TypeRunAwaitingApproval, 4)
 }
 
 func TestOneApprovalDeliveredTwentyTimesToThreeReplicasMakesOneApply(t *testing.T) {

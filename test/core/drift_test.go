@@ -41,11 +41,11 @@ func TestDriftCheckRepairsADeletedFile(t *testing.T) {
 	require.NoError(t, os.Remove(path))
 
 	story.Annotate(h, "files", api.AnnotationReconcileInterval, "2s")
-	h.Eventually("the repair", func() bool { return len(h.Sent(events.TypeRunApplied)) == 2 })
+	story.AwaitSent(h, events.TypeRunApplied, 2)
 	h.Edit(ws, func() { ws.Spec.Suspend = true })
 	assert.FileExists(t, path)
 	assert.Equal(t, api.TriggerScheduled, story.Runs(h, "files")[1].Spec.Trigger)
-	assert.Len(t, h.Sent(events.TypeDriftFound), 1)
+	story.AwaitSent(h, events.TypeDriftFound, 1)
 }
 
 func TestSyncPolicyObservesDriftWithoutRepairingIt(t *testing.T) {
@@ -90,6 +90,9 @@ func TestModuleThatNeverConvergesIsFlagged(t *testing.T) {
 	ws := story.Inline(h, "restless", `resource "terraform_data" "now" { input = uuid() }`)
 	ws.Spec.Sync = &api.Sync{Period: "1s"}
 	h.Create(story.Project(h), ws)
+	for number := range int64(3) {
+		harness.Await(h, "restless", "one more run", func(ws *api.Workspace) bool { return ws.Status.Run != nil && ws.Status.Run.Number > number+1 })
+	}
 	flagged := harness.Await(h, "restless", "a warning", func(ws *api.Workspace) bool {
 		return slices.ContainsFunc(ws.Status.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "NotConverging") })
 	})

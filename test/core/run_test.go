@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/internal/names"
@@ -50,9 +51,11 @@ func TestWorkspaceWaitsForItsProjectThenAppliesAndAnEmptyPlanMakesNoApplyJob(t *
 	assert.Equal(t, api.TriggerManual, ws.Status.CurrentRunTrigger)
 	assert.NotContains(t, ws.Annotations, api.AnnotationReconcileRequest)
 	assert.True(t, firstCheck.Equal(ws.Status.NextReconcileTime), "a manual run does not move the drift check")
-	assert.Empty(t, story.Jobs(h, "network", names.JobApply), "the first run's Job is removed, and the second makes none")
-	plans := story.Jobs(h, "network", names.JobPlan)
-	require.Len(t, plans, 1)
+	var plans []batchv1.Job
+	h.Eventually("the second run's plan to be the only Job", func() bool {
+		plans = story.Jobs(h, "network", names.JobPlan)
+		return len(plans) == 1 && len(story.Jobs(h, "network", names.JobApply)) == 0
+	})
 	assert.Contains(t, plans[0].Spec.Template.Spec.Containers[0].Env, corev1.EnvVar{Name: "TF_LOG", Value: "WARN"})
 	assert.Equal(t, []string{"one"}, journal.Entries())
 
@@ -61,10 +64,10 @@ func TestWorkspaceWaitsForItsProjectThenAppliesAndAnEmptyPlanMakesNoApplyJob(t *
 		return len(runs) == 2 && runs[0].Status.Result == api.ResultApplied && runs[1].Status.Result == api.ResultNoChanges
 	})
 	for _, reason := range []string{api.ReasonAwaitingRollout, api.ReasonPlanStarted, api.ReasonApplyStarted, api.ReasonApplySucceeded} {
-		assert.NotEmpty(t, eventsWithReason(h, reason), reason)
+		h.Eventually("an Event for "+reason, func() bool { return len(eventsWithReason(h, reason)) > 0 })
 	}
-	assert.Len(t, h.Sent(events.TypeRunStarted), 2)
-	assert.Len(t, h.Sent(events.TypeRunApplied), 1)
+	story.AwaitSent(h, events.TypeRunStarted, 2)
+	story.AwaitSent(h, events.TypeRunApplied, 1)
 }
 
 func eventsWithReason(h *harness.H, reason string) (messages []string) {
@@ -141,5 +144,8 @@ func TestSchemaRefusesWhatCannotRun(t *testing.T) {
 	assert.Equal(t, api.DefaultServiceAccount, ws.Spec.ServiceAccountName)
 	assert.Equal(t, api.DeletionRetain, ws.Spec.DeletionPolicy)
 	assert.Equal(t, api.PolicyFullControl, ws.Spec.Policy)
-	assert.Contains(t, h.Kubectl("explain", "workspace.spec.discardStalePlan"), "throws a waiting plan away")
+	h.Eventually("the API server to publish the fields' descriptions", func() bool {
+		output, _ := h.TryKubectl("", "explain", "workspace.spec.discardStalePlan")
+		return strings.Contains(output, "throws a waiting plan away")
+	})
 }

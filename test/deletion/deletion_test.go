@@ -193,15 +193,12 @@ func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace}}
 	story.Delete(h, namespace)
 	h.AwaitGone(idle)
-	h.Eventually("the namespace to go", func() bool {
-		_, err := h.TryKubectl("", "get", "namespace", h.Namespace)
-		return err != nil
-	})
+	h.Eventually("the namespace to go", func() bool { return h.Kubectl("get", "namespace", h.Namespace, "--ignore-not-found") == "" })
 	assert.Equal(t, []string{"idle", "applying"}, journal.Entries())
 }
 
+// It is not parallel, because a sweep covers every namespace, and fails when a Workspace goes while it is being advanced.
 func TestSweepRemovesAJobThatCannotStartAndHasLostItsRun(t *testing.T) {
-	t.Parallel()
 	h := harness.New(t)
 	ws := story.Inline(h, "app", "locals {}")
 	ws.Spec.Pod = &api.PodOverrides{EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}}}}

@@ -113,7 +113,7 @@ func (s *story) testHardKill(t *testing.T) {
 	waiting := s.await(t, api.ReasonPlanSucceeded)
 	assert.Empty(t, s.lockID(t))
 	assert.Contains(t, kubectl(t, "-n", s.namespace, "get", "workspace", workspaceName, "-o", "jsonpath={.status}"), lock, "the status names the lock")
-	assert.Empty(t, s.applyPods(t))
+	eventually(t, "the killed pod is collected, and no other applies", func(t *assert.CollectT) { assert.Empty(t, s.applyPods(t)) })
 	s.annotate(t, api.AnnotationApproved, waiting.AwaitingApproval.RunID)
 	assert.Zero(t, s.awaitApplied(t, "done").Recovery)
 }

@@ -8,14 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/magos-serverless/magos/internal/advance"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
@@ -118,6 +121,21 @@ func AwaitGate(h *harness.H, name string, earlier ...string) string {
 	return harness.Await(h, name, "a plan that waits for approval", func(ws *api.Workspace) bool {
 		return ws.Status.AwaitingApproval != nil && !slices.Contains(earlier, ws.Status.AwaitingApproval.RunID)
 	}).Status.AwaitingApproval.RunID
+}
+
+// AwaitSent waits for this many outgoing CloudEvents of a type, and fails if there are more. Each follows the status that it reports.
+func AwaitSent(h *harness.H, eventType string, count int) {
+	h.T.Helper()
+	h.Eventually(fmt.Sprintf("%d of %s", count, eventType), func() bool { return len(h.Sent(eventType)) >= count })
+	require.Len(h.T, h.Sent(eventType), count)
+}
+
+// AdvanceOverdue advances a Workspace as a tick would when its drift check is long overdue.
+func AdvanceOverdue(h *harness.H, name string) {
+	h.T.Helper()
+	env := h.Env(routes.Schedule)
+	env.Now = func() time.Time { return time.Now().Add(2 * time.Hour) }
+	require.NoError(h.T, advance.New(env).Advance(h.T.Context(), h.Namespace, name))
 }
 
 // Runs lists a Workspace's Runs, oldest first.

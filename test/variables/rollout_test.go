@@ -7,14 +7,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/advance"
 	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
@@ -40,13 +38,6 @@ func awaitRollout(h *harness.H, reason string) *api.Rollout {
 	return harness.Await(h, story.ProjectName, "Rollout "+reason, func(rollout *api.Rollout) bool {
 		return rollout.Status.Reason == reason && rollout.Status.ObservedGeneration == rollout.Generation
 	})
-}
-
-// stepLater advances a Workspace as a tick would when its drift check is long overdue.
-func stepLater(h *harness.H, name string) {
-	env := h.Env(routes.Schedule)
-	env.Now = func() time.Time { return time.Now().Add(2 * time.Hour) }
-	require.NoError(h.T, advance.New(env).Advance(h.T.Context(), h.Namespace, name))
 }
 
 func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
@@ -80,7 +71,7 @@ func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
 	assert.Equal(t, []any{api.PhaseFailed, int32(0)}, []any{held.Status.Phase, held.Status.CurrentStep})
 	for _, name := range members[2:] {
 		story.AwaitReason(h, name, api.ReasonAwaitingRollout)
-		stepLater(h, name)
+		story.AdvanceOverdue(h, name)
 		assert.EqualValues(t, 1, story.Current(h, name).Status.Run.Number, "%s is held although its drift check is due", name)
 	}
 	harness.Await(h, "db", "the old value still in use", func(set *api.VariableSet) bool {
@@ -89,6 +80,8 @@ func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
 
 	require.NoError(t, os.Remove(broken))
 	story.Annotate(h, "dev-b", api.AnnotationReconcileRequest, "fixed")
+	story.AwaitEnd(h, "dev-b", 3)
+	story.AwaitEnd(h, "staging-a", 2)
 	harness.Await(h, "db", "the old value safe to revoke", func(set *api.VariableSet) bool { return set.Status.Sources[0].AppliedCount == 6 })
 	assert.Equal(t, slices.Concat(inOrder("old"), inOrder("new")), journal.Applied())
 	for _, name := range members[2:] {
@@ -125,7 +118,7 @@ func TestOrderHoldsWhenTheEarlierStepHearsOfNothing(t *testing.T) {
 	restore := h.Drop(func(function string, _ event.Event) bool { return function == routes.VariableSet })
 	rotate(h, secret, "new")
 	story.Annotate(h, "prod", api.AnnotationDetectedRevision, second)
-	stepLater(h, "prod")
+	story.AdvanceOverdue(h, "prod")
 	assert.EqualValues(t, 2, story.Current(h, "prod").Status.Run.Number, "prod still has its grant, and does not use it")
 
 	restore()

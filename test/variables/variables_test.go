@@ -1,4 +1,4 @@
-// Package variables_test covers Variable Sets, rotation and Rollouts. No ping comes unless a test sends one,
+// Package variables_test covers Variable Sets, rotation and Rollouts. No ping comes,
 // so each step here is made by the event that should make it.
 package variables_test
 
@@ -19,13 +19,17 @@ import (
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/names"
 	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/settings"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )
 
-func TestMain(m *testing.M) { harness.Main(m, harness.Options{Tick: time.Hour}) }
+// Any event starts a retry that has fallen due, and the tests count runs, so none falls due.
+func TestMain(m *testing.M) {
+	harness.Main(m, harness.Options{Tick: time.Hour, Settings: func(s *settings.Settings) { s.RetryBase = time.Hour }})
+}
 
 // echo is a module whose output "all" holds the variables, each declared with its type.
 func echo(types map[string]string) string {
@@ -187,7 +191,7 @@ func TestOnlyAnEffectiveSourceStartsARun(t *testing.T) {
 	awaitApplied()
 
 	h.Eventually("the Run's record", func() bool { return story.Runs(h, "app")[0].Status.Result != "" })
-	require.NoError(t, h.Sweep())
+	restore := h.Drop(nil)
 	writes := len(h.Writes())
 	rotate(h, unrelated, "u1")
 	require.NoError(t, h.Send(routes.VariableSet, h.Event("references", "update", unrelated)))
@@ -197,6 +201,7 @@ func TestOnlyAnEffectiveSourceStartsARun(t *testing.T) {
 	require.NoError(t, h.Send(routes.VariableSet, h.Event("references", "update", shadowed)))
 	assert.EqualValues(t, 1, story.Current(h, "app").Status.Run.Number, "a shadowed source starts nothing")
 
+	restore()
 	resume := journal.Pause()
 	rotate(h, used, "v1")
 	journal.Await("v1")
