@@ -21,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) { harness.Main(m, harness.Options{NoFunctions: true, NoKubelet: true}) }
 
-// listener notes each event as "source kind name verb".
+// listener notes each event as "source kind name verb", or as "source name" when it is about another namespace.
 type listener struct {
 	*harness.H
 	mutex  sync.Mutex
@@ -37,8 +37,10 @@ func listen(h *harness.H, namespaceSelector string) *listener {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		line := routes.Attribute(e, routes.SourceExtension)
-		if routes.Attribute(e, "namespace") == h.Namespace {
+		if namespace := routes.Attribute(e, "namespace"); namespace == h.Namespace {
 			line += " " + routes.Attribute(e, "kind") + " " + routes.Attribute(e, "name") + " " + e.Type()[strings.LastIndex(e.Type(), ".")+1:]
+		} else if namespace != "" {
+			line += " " + routes.Attribute(e, "name")
 		}
 		l.lines = append(l.lines, line)
 		l.bodies.Write(e.Data())
@@ -108,7 +110,7 @@ func TestANamespaceCountsOnceItMatchesTheSelector(t *testing.T) {
 	h.Create(secret("outside", nil))
 	// One watch carries both Secrets in order, so the second one's event shows that the first was passed over.
 	inside.Create(secret("marker", nil))
-	l.await("references")
+	l.await("references marker")
 	assert.NotContains(t, l.heard(), "references Secret outside add")
 
 	h.Kubectl("label", "namespace", h.Namespace, "magos=on")
