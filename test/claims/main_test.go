@@ -13,15 +13,13 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/story"
 )
 
 const (
 	keyA = "aaaaaaaa-0000-4000-8000-000000000001"
 	keyB = "bbbbbbbb-0000-4000-8000-000000000002"
 )
-
-var tofu = api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion}
 
 // No ping comes, so whatever happens here was woken by an event.
 func TestMain(m *testing.M) { harness.Main(m, harness.Options{Tick: time.Hour}) }
@@ -46,13 +44,13 @@ func follow(h *harness.H, files map[string]string) *folder {
 
 func (f *folder) newSource(name, path string) *api.ClaimSource {
 	return &api.ClaimSource{ObjectMeta: f.Meta(name), Spec: api.ClaimSourceSpec{
-		RepoURL: f.repo.URL, TargetRevision: "main", Path: path, ProjectRef: api.NameRef{Name: "default"}, Terraform: tofu,
+		RepoURL: f.repo.URL, TargetRevision: "main", Path: path, ProjectRef: api.NameRef{Name: story.ProjectName}, Terraform: story.Engines[0],
 	}}
 }
 
 func withProject(t *testing.T) *harness.H {
 	h := harness.New(t)
-	h.Create(&api.Project{ObjectMeta: h.Meta("default")})
+	h.Create(story.Project(h))
 	return h
 }
 

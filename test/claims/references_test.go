@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/magos-serverless/magos/internal/artifact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/story"
 )
 
 const echoModule = `
@@ -19,10 +19,9 @@ output "echo" { value = jsonencode(var.in) }
 `
 
 func inline(h *harness.H, name, module, values string) *api.Workspace {
-	return &api.Workspace{ObjectMeta: h.Meta(name), Spec: api.WorkspaceSpec{
-		ProjectRef: api.NameRef{Name: "default"}, Terraform: tofu, Values: &runtime.RawExtension{Raw: []byte(values)},
-		Source: api.Source{Inline: &api.InlineModule{Files: map[string]string{"main.tf": module}}},
-	}}
+	workspace := story.Inline(h, name, module)
+	workspace.Spec.Values = &runtime.RawExtension{Raw: []byte(values)}
+	return workspace
 }
 
 func TestAConsumerFollowsOnlyTheOutputsItUses(t *testing.T) {
@@ -55,7 +54,7 @@ output "other" { value = var.other }
 func TestSensitiveValuesStayInSecrets(t *testing.T) {
 	t.Parallel()
 	h := withProject(t)
-	password := &corev1.Secret{ObjectMeta: h.Meta("db"), StringData: map[string]string{"password": "first-hunter2"}}
+	password := story.Secret(h, "db", "password", "first-hunter2")
 	h.Create(
 		inline(h, "producer", `
 variable "in" {}

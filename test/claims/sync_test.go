@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/assert"
@@ -226,12 +225,10 @@ func TestManyReplicasAgree(t *testing.T) {
 	t.Parallel()
 	f := follow(harness.New(t), twoClaims())
 	commit := f.repo.Commit(map[string]string{"claims/a.yaml": sized("a", keyA, 2), "claims/b.yaml": sized("renamed", keyB, 1)})
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
 	var replicas sync.WaitGroup
 	for range 5 {
 		syncer := claimsync.New(f.Env(routes.Claim))
-		replicas.Go(func() { assert.NoError(t, syncer.Sync(ctx, f.Namespace, f.source.Name)) })
+		replicas.Go(func() { assert.NoError(t, syncer.Sync(t.Context(), f.Namespace, f.source.Name)) })
 	}
 	replicas.Wait()
 	f.awaitCommit(commit)
