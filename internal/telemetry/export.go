@@ -20,7 +20,7 @@ import (
 )
 
 // flushTimeout is the most that a slow collector can add to an answer.
-const flushTimeout = time.Second
+var flushTimeout = time.Second
 
 type providers struct {
 	metrics *sdkmetric.MeterProvider

@@ -22,6 +22,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/relay"
 	"github.com/magos-serverless/magos/internal/telemetry"
 )
 
@@ -94,7 +95,7 @@ func TestTelemetryArrivesBeforeTheAnswerAndAddsUpAcrossStarts(t *testing.T) {
 			return nil
 		}))
 	}()
-	send, e := function.SendTo("http://"+listener.Addr().String()), event.New()
+	send, e := relay.Post(nil, "http://"+listener.Addr().String()), event.New()
 	e.SetID("1")
 	e.SetSource("test")
 	e.SetType(function.TypePing)
