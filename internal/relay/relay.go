@@ -47,9 +47,6 @@ func (r *Relay) Publish(ctx context.Context, e event.Event) error {
 	return errors.Join(errs...)
 }
 
-// Ingress accepts events over HTTP, as a Broker's address does.
-func (r *Relay) Ingress() http.Handler { return function.Receive("relay", r.Publish) }
-
 // Idle says whether no event is waiting, being handled or due for another try.
 func (r *Relay) Idle() bool {
 	for _, queue := range r.queues {

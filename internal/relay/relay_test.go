@@ -119,15 +119,13 @@ func TestPostRetriesWhatABrokerRetries(t *testing.T) {
 	}
 }
 
-func TestAnEventPostedToTheIngressIsPostedOn(t *testing.T) {
+func TestAPublishedEventIsPostedToItsFunction(t *testing.T) {
 	arrived := make(chan event.Event, 1)
 	target := httptest.NewServer(function.Receive("test", func(_ context.Context, e event.Event) error { arrived <- e; return nil }))
 	t.Cleanup(target.Close)
 	relay, _ := start(t, map[string]function.Handler{routes.Workspace: Post(nil, target.URL)})
-	ingress := httptest.NewServer(relay.Ingress())
-	t.Cleanup(ingress.Close)
 
 	sent := workspaceEvent(watch.Add, "network", "{}")
-	require.NoError(t, function.SendTo(ingress.URL)(t.Context(), sent))
+	require.NoError(t, relay.Publish(t.Context(), sent))
 	assert.Equal(t, sent.ID(), (<-arrived).ID())
 }
