@@ -13,7 +13,7 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/relay"
 	"github.com/magos-serverless/magos/internal/routes"
 )
 
@@ -27,9 +27,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	},
 	"account":   routes.Account,
 	"hasRights": func(name string) bool { return slices.Contains(routes.Functions, name) },
-	"pingData": func(ping routes.Ping) function.Ping {
-		return function.Ping{Sweep: ping.Sweep, PeriodSeconds: int(ping.Period.Seconds())}
-	},
+	"pingData":  func(ping routes.Ping) string { return string(relay.PingEvent("", ping).Data()) },
 }).ParseFS(templateFiles, "*.tmpl"))
 
 func main() {
