@@ -1,6 +1,7 @@
 package claim
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,6 +16,17 @@ var (
 	tuningAnnotations   = []string{api.AnnotationReconcileInterval, api.AnnotationGitPollInterval, api.AnnotationLogLevel}
 	identityAnnotations = []string{api.AnnotationClaimRef, api.AnnotationExternalName, api.AnnotationVariantOf}
 )
+
+// RenderedMetadata picks the labels and annotations of a Workspace that came from its claim.
+func RenderedMetadata(workspace *api.Workspace) (labels, annotations map[string]string) {
+	labels, annotations = maps.Clone(workspace.Labels), maps.Clone(workspace.Annotations)
+	keys := append(strings.Split(annotations[api.AnnotationClaimAnnotations], ","), identityAnnotations...)
+	maps.DeleteFunc(labels, func(key, _ string) bool { return !strings.HasPrefix(key, api.ClaimPrefix) })
+	maps.DeleteFunc(annotations, func(key, _ string) bool {
+		return !strings.HasPrefix(key, api.ClaimPrefix) && !slices.Contains(keys, key)
+	})
+	return labels, annotations
+}
 
 func (c *claim) readMetadata(root *node) {
 	c.labels = map[string]string{api.LabelClaimName: c.name}

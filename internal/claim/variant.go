@@ -37,13 +37,9 @@ func (c *claim) variantsOf(parent member, list *node) []member {
 
 // readOverrides returns the fields that may be overridden, or nil when there is no map of them.
 func (c *claim) readOverrides(entry *node) *node {
-	const nested = "a variant cannot have variants: declare them on the parent"
 	for _, key := range entry.without("name", "overrides").keys() {
 		switch at := entry.fields[key].at; {
-		case key == "variants":
-			c.errorf(at, nested)
-		case slices.Contains(fixedFields, key):
-			c.errorf(at, "a variant cannot override %s: write a claim of its own instead", key)
+		case c.refuseParentsField(key, at):
 		case slices.Contains(overridable, key):
 			c.errorf(at, "%s belongs under the variant's overrides: indent it", key)
 		default:
@@ -60,10 +56,7 @@ func (c *claim) readOverrides(entry *node) *node {
 	overrides := &node{at: written.at, fields: map[string]*node{}}
 	for _, key := range written.keys() {
 		switch field := written.fields[key]; {
-		case key == "variants":
-			c.errorf(field.at, nested)
-		case slices.Contains(fixedFields, key):
-			c.errorf(field.at, "a variant cannot override %s: write a claim of its own instead", key)
+		case c.refuseParentsField(key, field.at):
 		case !slices.Contains(overridable, key):
 			c.warnf(field.at, "the override %q is not known and is ignored", key)
 		case !field.isNull():
@@ -71,6 +64,19 @@ func (c *claim) readOverrides(entry *node) *node {
 		}
 	}
 	return overrides
+}
+
+// refuseParentsField reports an error, and true, for a field that only a parent may have.
+func (c *claim) refuseParentsField(key string, at Position) bool {
+	switch {
+	case key == "variants":
+		c.errorf(at, "a variant cannot have variants: declare them on the parent")
+	case slices.Contains(fixedFields, key):
+		c.errorf(at, "a variant cannot override %s: write a claim of its own instead", key)
+	default:
+		return false
+	}
+	return true
 }
 
 // inherited is what a variant takes from its parent: never the state key, nor the form of schedule that the variant replaces.

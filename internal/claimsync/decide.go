@@ -126,10 +126,10 @@ func (d *decision) add(f facts, wanted claim.Rendered, holders map[string][]*api
 func (d *decision) retire(f facts, workspace *api.Workspace, successors map[string]bool) {
 	_, stateWanted := successors[keyIdentity(workspace)]
 	stateWanted = stateWanted || f.wantedElsewhere[stateKey(workspace)]
-	succeeded, blocked := false, false
+	replaced, blocked := false, false
 	for _, identity := range identities(workspace) {
 		if possible, wanted := successors[identity]; wanted {
-			succeeded, blocked = true, blocked || !possible
+			replaced, blocked = true, blocked || !possible
 		}
 	}
 
@@ -144,7 +144,7 @@ func (d *decision) retire(f facts, workspace *api.Workspace, successors map[stri
 	case f.hold || blocked:
 		d.unpruned = append(d.unpruned, workspace.Name)
 		return
-	case stateWanted || succeeded || workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
+	case stateWanted || replaced || workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
 		action = release
 	default:
 		action = remove

@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/magos-serverless/magos/internal/claim"
 	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -18,7 +18,7 @@ import (
 // overlay lays a rendered Workspace over the stored one. It keeps what functions and people have added: metadata, and spec.suspend.
 func overlay(stored, rendered *api.Workspace) (result *api.Workspace, changed bool) {
 	result = stored.DeepCopy()
-	labels, annotations := renderedMetadata(stored)
+	labels, annotations := claim.RenderedMetadata(stored)
 	result.Labels = replace(stored.Labels, labels, rendered.Labels)
 	result.Annotations = replace(stored.Annotations, annotations, rendered.Annotations)
 	result.Spec = *rendered.Spec.DeepCopy()
@@ -36,18 +36,6 @@ func replace(all, old, fresh map[string]string) map[string]string {
 	}
 	maps.Copy(result, fresh)
 	return result
-}
-
-// renderedMetadata picks the labels and annotations that came from the claim.
-func renderedMetadata(workspace *api.Workspace) (labels, annotations map[string]string) {
-	labels, annotations = maps.Clone(workspace.Labels), maps.Clone(workspace.Annotations)
-	keys := append(strings.Split(annotations[api.AnnotationClaimAnnotations], ","),
-		api.AnnotationClaimRef, api.AnnotationExternalName, api.AnnotationVariantOf)
-	maps.DeleteFunc(labels, func(key, _ string) bool { return !strings.HasPrefix(key, api.ClaimPrefix) })
-	maps.DeleteFunc(annotations, func(key, _ string) bool {
-		return !strings.HasPrefix(key, api.ClaimPrefix) && !slices.Contains(keys, key)
-	})
-	return labels, annotations
 }
 
 // asStored encodes a spec as the API server would keep it: with defaults, sorted keys and its spelling of numbers.
@@ -70,7 +58,7 @@ func (f facts) inventory() string {
 	var parts []string
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) {
-			labels, annotations := renderedMetadata(workspace)
+			labels, annotations := claim.RenderedMetadata(workspace)
 			parts = append(parts, fmt.Sprint(workspace.UID, workspace.Generation, isLeaving(workspace), labels, annotations))
 		}
 	}
