@@ -33,9 +33,6 @@ rules:
     resources: [projects/status, rollouts/status]
     verbs: [update]
   - apiGroups: [""]
-    resources: [events]
-    verbs: [create]
-  - apiGroups: [""]
     resources: [namespaces]
     verbs: [get]
 ---
