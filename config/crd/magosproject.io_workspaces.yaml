@@ -3831,19 +3831,17 @@ spec:
                         description: Sources lists where the effective values come
                           from.
                         items:
-                          description: SourceVersion is one version of a Secret, a
-                            ConfigMap or an inline variable.
+                          description: SourceVersion is one version of a Secret or
+                            a ConfigMap.
                           properties:
                             kind:
-                              description: Kind is Secret, ConfigMap or, for an inline
-                                value, Variable.
+                              description: Kind is Secret or ConfigMap.
                               type: string
                             name:
-                              description: Name is the object's name, or <set>/<variable>.
+                              description: Name is the object's name.
                               type: string
                             version:
-                              description: Version is the object's resourceVersion,
-                                or a hash of the inline value.
+                              description: Version is the object's resourceVersion.
                               type: string
                           required:
                           - kind
@@ -4107,19 +4105,17 @@ spec:
                         description: Sources lists where the effective values come
                           from.
                         items:
-                          description: SourceVersion is one version of a Secret, a
-                            ConfigMap or an inline variable.
+                          description: SourceVersion is one version of a Secret or
+                            a ConfigMap.
                           properties:
                             kind:
-                              description: Kind is Secret, ConfigMap or, for an inline
-                                value, Variable.
+                              description: Kind is Secret or ConfigMap.
                               type: string
                             name:
-                              description: Name is the object's name, or <set>/<variable>.
+                              description: Name is the object's name.
                               type: string
                             version:
-                              description: Version is the object's resourceVersion,
-                                or a hash of the inline value.
+                              description: Version is the object's resourceVersion.
                               type: string
                           required:
                           - kind

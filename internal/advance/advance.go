@@ -142,7 +142,7 @@ func (s *Stepper) commit(ctx context.Context, f *facts, d decision) error {
 			meta.Annotations[api.AnnotationDetectedRevision] = d.revision
 		}
 	}); err != nil {
-		return err
+		return movedIfGone(err)
 	}
 	var queued slots.Priority
 	if starts && f.capped() {
@@ -157,7 +157,7 @@ func (s *Stepper) commit(ctx context.Context, f *facts, d decision) error {
 	if !equality.Semantic.DeepEqual(f.ws.Status, d.status) {
 		f.ws.Status = d.status
 		if err := s.env.Client.UpdateStatus(ctx, f.ws); err != nil {
-			return err
+			return movedIfGone(err)
 		}
 	}
 	f.queued = queued
@@ -190,5 +190,13 @@ func (s *Stepper) followUp(ctx context.Context, f *facts, before *api.WorkspaceS
 	if moved && status.Run.Stage == api.StageEnded {
 		return true, nil // The next pass records the run, and may start another.
 	}
-	return again, kube.EditMetadata(ctx, s.env.Client, f.ws, f.finalMetadata)
+	return again, movedIfGone(kube.EditMetadata(ctx, s.env.Client, f.ws, f.finalMetadata))
+}
+
+// movedIfGone is for a write to the Workspace, which another replica may have let go since it was read.
+func movedIfGone(err error) error {
+	if apierrors.IsNotFound(err) {
+		return errMoved
+	}
+	return err
 }

@@ -20,8 +20,8 @@ import (
 // mountPatience lets a pod mount its volumes before its Events are searched for the reason that it has not.
 const mountPatience = 10 * time.Second
 
-// errMoved says that the objects changed while they were being read.
-var errMoved = errors.New("the Run changed while it was being read")
+// errMoved asks for another pass.
+var errMoved = errors.New("the Workspace or its Run changed during the pass")
 
 func (s *Stepper) newFacts(ws *api.Workspace) *facts {
 	return &facts{now: s.env.Now().Truncate(time.Second), settings: s.env.Settings, ws: ws}

@@ -7,14 +7,12 @@ import (
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/runjob"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -54,29 +52,6 @@ func (s *Stepper) record(ctx context.Context, f *facts) error {
 	}
 	run.Status.Outcome = *f.ws.Status.Run.Outcome
 	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, run))
-}
-
-// Settle attends to a Run that was listed without a result. If it is its Workspace's latest, the step records it
-// in time. Otherwise a slow replica wrote it again after it had been pruned or its Workspace deleted, and it goes.
-func (s *Stepper) Settle(ctx context.Context, run *api.Run) error {
-	ws, err := kube.Find[api.Workspace](ctx, s.env.Client, run.Namespace, run.Spec.Workspace)
-	if err != nil {
-		return err
-	}
-	if ws != nil && ws.Status.CurrentRunID == run.Spec.ID {
-		return s.Advance(ctx, ws.Namespace, ws.Name)
-	}
-	if managed, err := Manages(ctx, s.env, run.Namespace); !managed {
-		return err
-	}
-	// It may have been recorded since it was listed. One that was released may hold the only account of an apply.
-	if run, err = kube.Find[api.Run](ctx, s.env.Client, run.Namespace, run.Name); run == nil || run.Status.Result != "" || run.Spec.Apply != nil {
-		return err
-	}
-	if err := s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)}}); err != nil {
-		return err
-	}
-	return s.remove(ctx, run)
 }
 
 func (s *Stepper) remove(ctx context.Context, obj kube.Object) error {
@@ -126,53 +101,4 @@ func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplu
 		}
 	}
 	return surplus
-}
-
-// release removes what the garbage collector would not, and then the finalizer. State is never removed.
-func (s *Stepper) release(ctx context.Context, f *facts) error {
-	ws := f.ws
-	runs, jobs, err := s.listHistory(ctx, ws)
-	if err != nil {
-		return err
-	}
-	var leftovers []kube.Object
-	for i, job := range jobs.Items {
-		if slices.ContainsFunc(runs.Items, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) || job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
-			leftovers = append(leftovers, &jobs.Items[i])
-		}
-	}
-	for i := range runs.Items {
-		leftovers = append(leftovers, &runs.Items[i])
-	}
-	outputs, err := kube.FindMetadata(ctx, s.env.Client, api.KindSecret, ws.Namespace, names.Outputs(ws.Name))
-	if err != nil {
-		return err
-	}
-	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
-	// if the Workspace is still this version now.
-	if current, err := kube.Find[api.Workspace](ctx, s.env.Client, ws.Namespace, ws.Name); current == nil || current.ResourceVersion != ws.ResourceVersion {
-		return cmp.Or(err, errMoved)
-	}
-	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy && outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
-		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
-	}
-	for _, obj := range leftovers {
-		if err := s.remove(ctx, obj); err != nil {
-			return err
-		}
-	}
-	if err := runjob.RevokeAccess(ctx, s.env.Client, ws); err != nil {
-		return err
-	}
-	message := "Deleted. Its infrastructure and state are kept."
-	if last := ws.Status.Run; last != nil && last.Destroy && last.Result().Succeeded() {
-		message = "Deleted. Its infrastructure was destroyed."
-	}
-	if err := kube.EditMetadata(ctx, s.env.Client, ws, func(meta *metav1.ObjectMeta) {
-		meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool { return name == api.Finalizer })
-	}); err != nil {
-		return kube.IgnoreNotFound(err)
-	}
-	Event(ctx, s.env, ws, corev1.EventTypeNormal, "Deleted", message)
-	return nil
 }

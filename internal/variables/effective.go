@@ -22,7 +22,8 @@ type Effective struct {
 	// Set is the VariableSet that it came from, and Shadows are the earlier ones that also define it.
 	Set     string
 	Shadows []string
-	Source  api.SourceVersion
+	// Source has only a Version, a hash, when the value is written in the set.
+	Source api.SourceVersion
 }
 
 // Resolution is the merge of a Workspace's sets.
@@ -93,7 +94,7 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 
 func (r *Resolution) source(ctx context.Context, reader kube.Reader, set *api.VariableSet, variable api.Variable) (_ api.SourceVersion, usable bool, _ error) {
 	if variable.ValueFrom == nil {
-		return api.SourceVersion{Kind: api.KindVariable, Name: set.Name + "/" + variable.Name, Version: names.Hash(*variable.Value)}, true, nil
+		return api.SourceVersion{Version: names.Hash(*variable.Value)}, true, nil
 	}
 	kind, ref := variable.ValueFrom.Target()
 	unusable := func(required bool, cause string) (api.SourceVersion, bool, error) {

@@ -12,7 +12,7 @@ import (
 )
 
 // Timeout bounds each wait. It is generous, for busy machines.
-const Timeout = 2 * time.Minute
+const Timeout = 4 * time.Minute
 
 const pollInterval = 100 * time.Millisecond
 

@@ -52,7 +52,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	_ = e.DataAs(&ping) // A ping without readable data is a tick.
 	if ping.Sweep {
 		return h.turns.Take("sweep", func() error {
-			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.unrecordedRuns(ctx), h.step.RemoveStrayJobs(ctx), h.claims(ctx))
+			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.step.SweepStrays(ctx), h.claims(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
@@ -124,15 +124,6 @@ func (h handler) projects(ctx context.Context) error {
 		}
 		return h.grant(ctx, project)
 	}))
-}
-
-// unrecordedRuns finds the Runs that a crashed or slow function left without a result.
-func (h handler) unrecordedRuns(ctx context.Context) error {
-	var runs api.RunList
-	if err := h.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
-		return err
-	}
-	return function.ForEach(ctx, runs.Items, func(run *api.Run) error { return h.step.Settle(ctx, run) })
 }
 
 func (h handler) claims(ctx context.Context) error {

@@ -77,7 +77,6 @@ type VariableSource struct {
 const (
 	KindSecret    = "Secret"
 	KindConfigMap = "ConfigMap"
-	KindVariable  = "Variable"
 )
 
 // Target returns the kind of object that the source refers to, and the reference.

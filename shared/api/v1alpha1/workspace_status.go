@@ -183,13 +183,13 @@ func (i Inputs) Same(other Inputs) bool {
 	return i.Configuration == other.Configuration && i.Variables == other.Variables && i.Dependencies == other.Dependencies
 }
 
-// SourceVersion is one version of a Secret, a ConfigMap or an inline variable.
+// SourceVersion is one version of a Secret or a ConfigMap.
 type SourceVersion struct {
-	// Kind is Secret, ConfigMap or, for an inline value, Variable.
+	// Kind is Secret or ConfigMap.
 	Kind string `json:"kind"`
-	// Name is the object's name, or <set>/<variable>.
+	// Name is the object's name.
 	Name string `json:"name"`
-	// Version is the object's resourceVersion, or a hash of the inline value.
+	// Version is the object's resourceVersion.
 	Version string `json:"version"`
 }
 
