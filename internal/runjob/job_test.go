@@ -83,6 +83,28 @@ func TestVariablesAreEscapedAndRequiredOnlyForThePlan(t *testing.T) {
 	assert.True(t, *apply["TF_VAR_password"].ValueFrom.SecretKeyRef.Optional)
 }
 
+func TestTheRunnerIsToldOfEachMountThatHoldsASecret(t *testing.T) {
+	projected := func(source corev1.VolumeProjection) corev1.VolumeSource {
+		return corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{source}}}
+	}
+	for name, test := range map[string]struct {
+		source corev1.VolumeSource
+		want   string
+	}{
+		"a Secret is masked":           {corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{}}, "/data"},
+		"a projected Secret is masked": {projected(corev1.VolumeProjection{Secret: &corev1.SecretProjection{}}), "/data"},
+		"a projected ConfigMap is not": {projected(corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{}}), ""},
+	} {
+		run := newRun()
+		run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{
+			Volumes:      []corev1.Volume{{Name: "data", VolumeSource: test.source}},
+			VolumeMounts: []corev1.VolumeMount{{Name: "data", MountPath: "/data"}},
+		}
+		_, env := build(t, run, "plan")
+		assert.Equal(t, test.want, env[runjob.EnvRedactPrefix+"MOUNT_0"].Value, name)
+	}
+}
+
 func TestFaultsOfTheSpec(t *testing.T) {
 	provider := func(name, region string) api.NamedProviderConfig {
 		return api.NamedProviderConfig{Name: name, Spec: api.ProviderConfigSpec{Env: map[string]string{"REGION": region}}}

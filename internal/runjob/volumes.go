@@ -86,13 +86,18 @@ func (s *mountSet) addOverrides(overrides *api.PodOverrides) error {
 		if at < 0 {
 			return fmt.Errorf("pod.volumeMounts: there is no volume %s in pod.volumes", mount.Name)
 		}
-		if overrides.Volumes[at].Secret != nil {
+		if holdsSecret(overrides.Volumes[at]) {
 			s.paths[EnvRedactPrefix+"MOUNT_"+strconv.Itoa(index)] = mount.MountPath
 		}
 	}
 	s.volumes = append(s.volumes, overrides.Volumes...)
 	s.mounts = append(s.mounts, overrides.VolumeMounts...)
 	return nil
+}
+
+func holdsSecret(volume corev1.Volume) bool {
+	isSecret := func(source corev1.VolumeProjection) bool { return source.Secret != nil }
+	return volume.Secret != nil || volume.Projected != nil && slices.ContainsFunc(volume.Projected.Sources, isSecret)
 }
 
 func overlaps(a, b string) bool {
