@@ -20,7 +20,6 @@ const (
 	EnvNamespace      = "MAGOS_NAMESPACE"
 	EnvRun            = "MAGOS_RUN"
 	EnvPod            = "MAGOS_POD"
-	EnvPolicySelector = "MAGOS_POLICY_SELECTOR"
 	EnvToolDir        = "MAGOS_TOOL_DIR"
 	EnvEngineMirror   = "MAGOS_ENGINE_MIRROR"
 	EnvProviderMirror = "MAGOS_PROVIDER_MIRROR"
@@ -33,6 +32,8 @@ const (
 	EnvRestoreDir     = "MAGOS_RESTORE_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"
+	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.
+	EnvPolicySelector = "MAGOS_POLICY_SELECTOR"
 	// EnvLogLevel is the engine's own.
 	EnvLogLevel = "TF_LOG"
 	// VariablePrefix begins the variables that the engine reads as input variables.
@@ -102,8 +103,8 @@ func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1
 	return append(literals(merge(values, paths)), pod), nil
 }
 
-// ProviderConfigs returns those of a run's providers and of its backend.
-func ProviderConfigs(config *api.RunConfig) []api.NamedProviderConfig {
+// providerConfigs returns those of a run's providers and of its backend.
+func providerConfigs(config *api.RunConfig) []api.NamedProviderConfig {
 	if config.Backend == nil {
 		return config.Providers
 	}
@@ -114,7 +115,7 @@ func ProviderConfigs(config *api.RunConfig) []api.NamedProviderConfig {
 func providerEnv(config *api.RunConfig) ([]corev1.EnvVar, error) {
 	var env []corev1.EnvVar
 	setBy := map[string]string{}
-	for _, provider := range ProviderConfigs(config) {
+	for _, provider := range providerConfigs(config) {
 		variables := literals(provider.Spec.Env)
 		for _, secret := range provider.Spec.Secrets {
 			variables = append(variables, corev1.EnvVar{Name: secret.Name, ValueFrom: secretSource(secret.SecretKeyRef)})
@@ -173,7 +174,7 @@ func SecretVariables(config *api.RunConfig) []string {
 			secret = append(secret, VariablePrefix+variable.Name)
 		}
 	}
-	for _, provider := range ProviderConfigs(config) {
+	for _, provider := range providerConfigs(config) {
 		for _, variable := range provider.Spec.Secrets {
 			secret = append(secret, variable.Name)
 		}
