@@ -113,28 +113,6 @@ func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved
 	return errors.Join(append(problems, err, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral), module.Remove(unsavedStateFile))...)
 }
 
-// recheckPolicies uses the policies of now, which may not be those that the plan passed.
-func (r *runner) recheckPolicies(ctx context.Context, engine *driver) error {
-	order := r.run.Spec.Apply
-	if len(order.Policies) == 0 {
-		r.run.Status.Violations = nil
-		return nil
-	}
-	planJSON, err := engine.show(ctx, r.path(planFile))
-	if err != nil {
-		return err
-	}
-	if err := r.checkPolicies(ctx, order.Policies, planJSON); err != nil {
-		return err
-	}
-	for _, violation := range r.run.Status.Violations {
-		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
-			return fmt.Errorf("%w: %s: %s", errRefused, violation.Policy, violation.Message)
-		}
-	}
-	return nil
-}
-
 // settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the outputs.
 func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) error {
 	if failure != nil {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/planview"
-	"github.com/magos-serverless/magos/internal/policy"
 	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
@@ -136,20 +135,6 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	if err != nil {
 		return fmt.Errorf("store the readable plan: %w", err)
 	}
-	return nil
-}
-
-func (r *runner) checkPolicies(ctx context.Context, policies []api.Policy, planJSON []byte) error {
-	violations := policy.Evaluate(ctx, policies, planJSON)
-	if err := ctx.Err(); err != nil {
-		return err // The errors of an interrupted check say nothing of the plan.
-	}
-	for index := range violations {
-		violation := &violations[index]
-		violation.Message = r.presentable(violation.Message)
-		r.log.Printf("Policy %s (%s): %s", violation.Policy, violation.Action, violation.Message)
-	}
-	r.run.Status.Violations = violations
 	return nil
 }
 

@@ -3,6 +3,7 @@ package runner
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -12,11 +13,14 @@ import (
 	"strings"
 	"syscall"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
 	"github.com/magos-serverless/magos/internal/redact"
 	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/phase"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -59,7 +63,7 @@ func Main(args []string) int {
 	if err == nil {
 		err = r.claim(ctx)
 	}
-	if errors.Is(err, errNotOurs) {
+	if errors.Is(err, phase.ErrNotOurs) {
 		// A failed Job would be taken as proof that the pod which holds the claim has ended.
 		r.log.Printf("Doing nothing: %v", err)
 		return 0
@@ -81,18 +85,28 @@ func (r *runner) connect() error {
 	return err
 }
 
+func (r *runner) claim(ctx context.Context) (err error) {
+	mine := api.Report{Pod: os.Getenv(runjob.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
+	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
+	if host, _ := os.Hostname(); host == mine.Pod {
+		mine.Host = host
+	}
+	r.run, err = phase.Claim(ctx, r.client, os.Getenv(runjob.EnvNamespace), os.Getenv(runjob.EnvRun), r.applying, mine)
+	return err
+}
+
 func (r *runner) work(ctx context.Context) error {
 	if err := r.learnSecrets(); err != nil {
 		return err
 	}
-	if err := r.confirmCurrent(ctx); err != nil {
+	if err := phase.ConfirmCurrent(ctx, r.client, r.run, r.applying); err != nil {
 		return err
 	}
-	phase := r.plan
+	perform := r.plan
 	if r.applying {
-		phase = r.apply
+		perform = r.apply
 	}
-	err := phase(ctx)
+	err := perform(ctx)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("interrupted by a timeout, an eviction or the pod's deletion: %w", err)
 	}
@@ -113,7 +127,7 @@ func (r *runner) conclude(ctx context.Context, failure error) int {
 	if report.Log, err = artifact.Put(ctx, r.client, r.run, kind, r.log.Bytes()); err != nil {
 		r.warn("the log could not be stored: %v", err)
 	}
-	if err := r.writeReport(ctx, report); err != nil {
+	if err := phase.Report(ctx, r.client, r.run, r.applying, report); err != nil {
 		r.log.Printf("Error: report the verdict %s: %v", report.Verdict, err)
 		return 1
 	}
