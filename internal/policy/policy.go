@@ -43,19 +43,11 @@ func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api
 	if len(policies) == 0 {
 		return nil
 	}
-	// Numbers become doubles, as they do in Kyverno.
-	var plan map[string]any
-	planErr := json.Unmarshal(planJSON, &plan)
-	if planErr == nil && plan == nil {
-		planErr = errors.New("it is null")
-	}
-
+	plan, planErr := readPlan(planJSON)
 	var violations []api.PolicyViolation
 	for _, policy := range policies {
 		action, message, err := api.ActionError, "", planErr
-		if err != nil {
-			err = fmt.Errorf("the plan's JSON cannot be read: %w", err)
-		} else {
+		if err == nil {
 			action, message, err = evaluate(ctx, policy, plan)
 		}
 		if err != nil {
@@ -66,6 +58,17 @@ func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api
 		}
 	}
 	return violations
+}
+
+// readPlan makes numbers doubles, as Kyverno does.
+func readPlan(planJSON []byte) (plan map[string]any, _ error) {
+	if err := json.Unmarshal(planJSON, &plan); err != nil {
+		return nil, fmt.Errorf("the plan's JSON cannot be read: %w", err)
+	}
+	if plan == nil {
+		return nil, errors.New("the plan's JSON is null")
+	}
+	return plan, nil
 }
 
 // evaluate returns no action when the plan passes, or when the policy does not apply to it.
