@@ -25,9 +25,6 @@ func (c *Checkout) Digest(paths []string) (string, error) { return c.outline.Dig
 // Checkout writes a revision and its submodules into dir, which must be empty or absent. It makes no .git folder.
 // Symbolic links are made as they were committed and never written through; write into the result through an os.Root.
 func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, error) {
-	if r.Credentials.URL.Scheme == "" {
-		r.Credentials.URL = r.URL
-	}
 	snapshot, err := r.snapshot(ctx, revision, maxCheckoutBytes)
 	if err != nil {
 		return nil, err

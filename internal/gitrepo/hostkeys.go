@@ -26,8 +26,8 @@ type HostKeys struct {
 	Namespace string
 }
 
-// Pinned returns the known_hosts line pinned for host:port, or "".
-func (h HostKeys) Pinned(ctx context.Context, hostPort string) (string, error) {
+// pinned returns the known_hosts line pinned for host:port, or "".
+func (h HostKeys) pinned(ctx context.Context, hostPort string) (string, error) {
 	if h.Client == nil {
 		return "", errors.New("there is nowhere to pin a host key; add knownHosts to the repository Secret")
 	}
@@ -51,7 +51,7 @@ func (h HostKeys) pin(ctx context.Context, hostPort string, key ssh.PublicKey) (
 		Data: map[string]string{pinKey: line},
 	})
 	if apierrors.IsAlreadyExists(err) {
-		return h.Pinned(ctx, hostPort)
+		return h.pinned(ctx, hostPort)
 	}
 	if err != nil {
 		return "", fmt.Errorf("pin the host key of %s: %w", hostPort, err)
@@ -65,7 +65,7 @@ func (r Remote) KnownHosts(ctx context.Context) (string, error) {
 	if r.Credentials.KnownHosts != "" || !r.URL.IsSSH() {
 		return r.Credentials.KnownHosts, nil
 	}
-	return r.HostKeys.Pinned(ctx, r.URL.HostPort())
+	return r.HostKeys.pinned(ctx, r.URL.HostPort())
 }
 
 // checkHostKey accepts a key that lines vouch for. With no lines it pins the key.

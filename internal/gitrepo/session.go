@@ -46,9 +46,6 @@ type Session struct {
 
 // Open connects and lists the refs. The caller closes the session.
 func (r Remote) Open(ctx context.Context) (*Session, error) {
-	if r.Credentials.URL.Scheme == "" {
-		r.Credentials.URL = r.URL
-	}
 	session := &Session{remote: r}
 	if err := session.connect(ctx); err != nil {
 		return nil, r.describe(ctx, err)

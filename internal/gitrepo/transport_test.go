@@ -131,7 +131,7 @@ func TestThePasswordFollowsNeitherARedirectNorASubmoduleToAnotherServer(t *testi
 	repo.Submodule("library", elsewhere+"/acme/library.git", repo.NewRepo("acme/library").Commit(files{"f": "x"}))
 
 	remote := anonymous(t, moved+"/acme/infra.git")
-	remote.Credentials = gitrepo.Credentials{Username: "me", Password: "hunter2"}
+	remote.Credentials = gitrepo.Credentials{URL: remote.URL, Username: "me", Password: "hunter2"}
 	dir := t.TempDir()
 	_, err := remote.Checkout(t.Context(), "main", dir)
 	require.NoError(t, err)
@@ -165,7 +165,7 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 	key, _ := gitserver.NewKey(t)
 	for _, scheme := range []string{"http", "ssh"} {
 		remote := anonymous(t, scheme+"://"+listener.Addr().String()+"/infra")
-		remote.Credentials = gitrepo.Credentials{SSHPrivateKey: key, KnownHosts: "# none\n"}
+		remote.Credentials = gitrepo.Credentials{URL: remote.URL, SSHPrivateKey: key, KnownHosts: "# none\n"}
 		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		_, err := remote.ListRefs(ctx)
 		cancel()
