@@ -28,9 +28,12 @@ func TestMountedChunksAreJoinedInOrderAndChecked(t *testing.T) {
 	content, err := read(first, second)
 	require.NoError(t, err)
 	assert.Equal(t, "content", string(content))
-	for name, chunks := range map[string][][]byte{"missing": {first}, "short": {first, second[1:]}, "swapped": {second, first}} {
+	for want, chunks := range map[string][][]byte{
+		"is gone": {first}, "bytes, not": {first, second[1:]}, "its digest is not the recorded one": {second, first},
+	} {
 		_, err := read(chunks...)
-		assert.ErrorIs(t, err, artifact.ErrDamaged, name)
+		assert.ErrorIs(t, err, artifact.ErrDamaged, want)
+		assert.ErrorContains(t, err, want)
 	}
 }
 

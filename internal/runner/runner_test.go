@@ -39,6 +39,28 @@ func TestLockIn(t *testing.T) {
 	assert.Nil(t, lockIn(errors.New(info)))
 }
 
+func TestCompareStates(t *testing.T) {
+	left := &api.StateInfo{Lineage: "ours", Resources: 2}
+	for _, test := range []struct {
+		name            string
+		expected, found *api.StateInfo
+		want            string
+	}{
+		{"a first run takes any state", nil, left, ""},
+		{"a state that held nothing may be replaced", &api.StateInfo{Lineage: "old"}, left, ""},
+		{"a person may remove some resources", left, &api.StateInfo{Lineage: "ours", Resources: 1}, ""},
+		{"an emptied state stops the run", left, &api.StateInfo{Lineage: "ours"}, "it held 2 resources and is now empty"},
+		{"another lineage stops the run", left, &api.StateInfo{Lineage: "other", Resources: 2}, "another lineage"},
+	} {
+		if err := compareStates(test.expected, test.found); test.want == "" {
+			assert.NoError(t, err, test.name)
+		} else {
+			assert.ErrorIs(t, err, errStateChanged, test.name)
+			assert.ErrorContains(t, err, test.want, test.name)
+		}
+	}
+}
+
 func TestAMessageIsRedactedBeforeItIsCut(t *testing.T) {
 	r := &runner{secrets: &redact.Redactor{}}
 	r.secrets.Add("MARKER-that-straddles-the-limit")

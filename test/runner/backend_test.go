@@ -11,6 +11,9 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
+// emptyState is a state that has been written once and holds nothing.
+const emptyState = `{"version": 4, "serial": 1, "lineage": "ours", "outputs": {}, "resources": []}`
+
 // backend is a server for the engines' http backend.
 type backend struct {
 	mu            sync.Mutex

@@ -4,8 +4,6 @@ package runner_test
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -22,7 +20,10 @@ import (
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
-const name = "app"
+const (
+	name        = "app"
+	oneResource = `resource "terraform_data" "first" {}`
+)
 
 var (
 	tofu      = api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion}
@@ -38,8 +39,10 @@ func TestMain(m *testing.M) {
 // fixture is one Workspace in a namespace of its own.
 type fixture struct {
 	*harness.H
-	t    *testing.T
-	spec api.WorkspaceSpec
+	t *testing.T
+	// spec and annotations are what start gives the Workspace.
+	spec        api.WorkspaceSpec
+	annotations map[string]string
 }
 
 func newFixture(t *testing.T, engine api.Terraform) *fixture {
@@ -65,7 +68,9 @@ func (f *fixture) git(repo *gitserver.Repo, path string) {
 }
 
 func (f *fixture) start() {
-	f.Create(&api.Workspace{ObjectMeta: f.Meta(name), Spec: f.spec})
+	workspace := &api.Workspace{ObjectMeta: f.Meta(name), Spec: f.spec}
+	workspace.Annotations = f.annotations
+	f.Create(workspace)
 }
 
 func (f *fixture) edit(change func(*api.WorkspaceSpec)) {
@@ -133,14 +138,6 @@ func (f *fixture) read(ref *api.Artifact) string {
 
 func (f *fixture) remove(object kube.Object) {
 	require.NoError(f.t, f.Client.Delete(f.t.Context(), object))
-}
-
-// awaitFile waits for a provisioner to leave its mark.
-func (f *fixture) awaitFile(path string) {
-	f.Eventually(filepath.Base(path)+" to appear", func() bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
 }
 
 func raw(json string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(json)} }

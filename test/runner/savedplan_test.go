@@ -18,8 +18,6 @@ import (
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
-const oneResource = `resource "terraform_data" "first" {}`
-
 func TestADamagedPlanIsNotApplied(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
@@ -27,7 +25,6 @@ func TestADamagedPlanIsNotApplied(t *testing.T) {
 		damage     func([]byte) []byte
 	}{
 		{"deleted", "is gone", nil},
-		{"truncated", "bytes, not", func(chunk []byte) []byte { return chunk[:len(chunk)/2] }},
 		{"altered", "its digest is not the recorded one", func(chunk []byte) []byte { chunk[len(chunk)/2]++; return chunk }},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -58,7 +55,7 @@ func TestADamagedPlanIsNotApplied(t *testing.T) {
 func TestAPlanWhoseStateHasMovedOnIsNotApplied(t *testing.T) {
 	f := newFixture(t, terraform)
 	backend := f.useBackend()
-	backend.state = []byte(`{"version": 4, "serial": 1, "lineage": "ours", "outputs": {}, "resources": []}`)
+	backend.state = []byte(emptyState)
 	moved := strings.Replace(backend.stored(), `"serial": 1`, `"serial": 2`, 1)
 	f.inline(oneResource)
 	f.spec.AutoApply = new(false)

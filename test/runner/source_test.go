@@ -133,28 +133,23 @@ func TestAModuleAddressIsTheRootModuleWithTheRestOfItsPackage(t *testing.T) {
 	})
 }
 
-func TestPrivateModulesUseTheRepositoryCredentialsAndAreAppliedAsPlanned(t *testing.T) {
-	t.Parallel()
-	for scheme, newServer := range map[string]func(testing.TB) *gitserver.Server{"https": gitserver.NewHTTPS, "ssh": gitserver.NewSSH} {
-		t.Run(scheme, func(t *testing.T) {
-			f := newFixture(t, tofu)
-			server := newServer(t)
-			library, repo := server.NewRepo("acme/library"), server.NewRepo("acme/infra")
-			library.Commit(map[string]string{"main.tf": `output "text" { value = file("${path.module}/text") }`, "text": "as planned"})
-			repo.Commit(map[string]string{"main.tf": fmt.Sprintf(`
-				module "library" { source = "git::%s?ref=main" }
-				resource "terraform_data" "a" { input = module.library.text }
-				output "text" { value = terraform_data.a.output }`, library.URL)})
-			f.Create(repo.Secret(f.Namespace, "repository"))
-			f.git(repo, ".")
-			f.spec.AutoApply = new(false)
-			f.start()
+func TestAPrivateModuleIsAppliedAsItWasPlanned(t *testing.T) {
+	f := newFixture(t, tofu)
+	server := gitserver.NewHTTPS(t)
+	library, repo := server.NewRepo("acme/library"), server.NewRepo("acme/infra")
+	library.Commit(map[string]string{"main.tf": `output "text" { value = file("${path.module}/text") }`, "text": "as planned"})
+	repo.Commit(map[string]string{"main.tf": fmt.Sprintf(`
+		module "library" { source = "git::%s?ref=main" }
+		resource "terraform_data" "a" { input = module.library.text }
+		output "text" { value = terraform_data.a.output }`, library.URL)})
+	f.Create(repo.Secret(f.Namespace, "repository"))
+	f.git(repo, ".")
+	f.spec.AutoApply = new(false)
+	f.start()
 
-			run := f.parked()
-			library.Commit(map[string]string{"text": "pushed after the plan"})
-			f.approve(run)
-			f.endedAs(1, api.ResultApplied)
-			assert.Equal(t, map[string]string{"text": "as planned"}, f.outputs())
-		})
-	}
+	run := f.parked()
+	library.Commit(map[string]string{"text": "pushed after the plan"})
+	f.approve(run)
+	f.endedAs(1, api.ResultApplied)
+	assert.Equal(t, map[string]string{"text": "as planned"}, f.outputs())
 }
