@@ -23,7 +23,7 @@ import (
 // nobody is the user and group that Gitea runs as when the tests run as root, which it refuses.
 const nobody = 65534
 
-// giteaConfig keeps Gitea on loopback and from reaching out.
+// giteaConfig keeps Gitea on loopback and from reaching out. It sends a hook only once, so it must wait for a busy machine.
 const giteaConfig = `
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -48,6 +48,7 @@ ENABLED = false
 ENABLED = false
 [webhook]
 ALLOWED_HOST_LIST = loopback
+DELIVER_TIMEOUT = 120
 [log]
 LEVEL = Warn
 `
@@ -117,7 +118,7 @@ func (g *Gitea) serve() {
 	require.Eventually(g.t, func() bool {
 		response, err := http.Get(g.URL + "/api/healthz")
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
-	}, 90*time.Second, 100*time.Millisecond, "Gitea to answer")
+	}, 2*time.Minute, 100*time.Millisecond, "Gitea to answer")
 }
 
 // Post calls Gitea's API as the user, and requires success.

@@ -52,7 +52,7 @@ func (r *Repo) GitWithInput(input string, args ...string) string {
 	return strings.TrimSpace(string(output))
 }
 
-// Commit adds or replaces files on the current branch, and returns the commit.
+// Commit adds or replaces files on main, and returns the commit.
 func (r *Repo) Commit(files map[string]string) string {
 	r.t.Helper()
 	for name, text := range files {
@@ -92,9 +92,6 @@ func (r *Repo) Submodule(path, url, commit string) string {
 
 // Branch points a branch at the current commit, without switching to it.
 func (r *Repo) Branch(name string) { r.Git("branch", "--force", name) }
-
-// Switch chooses the branch that later commits go to. The server's HEAD follows it.
-func (r *Repo) Switch(branch string) { r.Git("checkout", "--quiet", branch) }
 
 // Tag points a light tag at the current commit.
 func (r *Repo) Tag(name string) { r.Git("tag", "--force", name) }

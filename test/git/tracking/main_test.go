@@ -131,11 +131,12 @@ func (f *fixture) started() (workspaces []string) {
 	return workspaces
 }
 
+// warnings leaves out those of the Job controller, which works beside the test.
 func (f *fixture) warnings() (warnings []corev1.Event) {
 	var list corev1.EventList
 	f.List("", &list)
 	for _, e := range list.Items {
-		if e.Type == corev1.EventTypeWarning {
+		if e.Type == corev1.EventTypeWarning && e.Source.Component == api.ManagedBy {
 			warnings = append(warnings, e)
 		}
 	}

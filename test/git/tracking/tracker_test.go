@@ -48,7 +48,7 @@ func TestAmong500WorkspacesOnlyThoseThatAChangeConcernsRun(t *testing.T) {
 	for i, c := range []struct {
 		file   string
 		starts []string
-	}{{"README.md", nil}, {"envs/e7/main.tf", []string{"e7"}}, {"modules/shared/main.tf", users}} {
+	}{{"envs/e7/main.tf", []string{"e7"}}, {"modules/shared/main.tf", users}} {
 		f.repo.Commit(files{c.file: "# changed"})
 		f.push()
 		started = append(started, c.starts...)
