@@ -98,14 +98,21 @@ func (k *Kubelet) Stop() {
 
 // PID returns the ID of a pod's process, while that runs.
 func (k *Kubelet) PID(namespace, name string) (pid int, running bool) {
+	if w := k.activeWorker(namespace, name); w != nil {
+		pid = int(w.pid.Load())
+	}
+	return pid, pid != 0
+}
+
+func (k *Kubelet) activeWorker(namespace, name string) *worker {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	for _, w := range k.workers {
-		if pid := w.pid.Load(); pid != 0 && w.pod.Namespace == namespace && w.pod.Name == name {
-			return int(pid), true
+		if w.active.Load() && w.pod.Namespace == namespace && w.pod.Name == name {
+			return w
 		}
 	}
-	return 0, false
+	return nil
 }
 
 // LogFile is the file that holds a pod's output.

@@ -9,11 +9,17 @@ import (
 	"time"
 )
 
+const pollPause = 100 * time.Millisecond
+
 // logHandler serves what the API server asks a kubelet for on `kubectl logs`. It knows follow and tailLines.
 func (k *Kubelet) logHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /containerLogs/{namespace}/{pod}/{container}", func(w http.ResponseWriter, r *http.Request) {
 		namespace, pod := r.PathValue("namespace"), r.PathValue("pod")
+		// A pod is reported as Running just before its process, and so its log, is started.
+		for starting := k.activeWorker(namespace, pod); starting != nil && starting.active.Load() && starting.pid.Load() == 0 && r.Context().Err() == nil; {
+			time.Sleep(pollPause)
+		}
 		log, err := os.Open(k.LogFile(namespace, pod))
 		if err != nil {
 			http.Error(w, "the container in pod "+strconv.Quote(pod)+" is waiting to start", http.StatusBadRequest)
@@ -34,7 +40,7 @@ func (k *Kubelet) logHandler() http.Handler {
 			select {
 			case <-r.Context().Done():
 				return
-			case <-time.After(100 * time.Millisecond):
+			case <-time.After(pollPause):
 			}
 		}
 	})

@@ -27,6 +27,8 @@ type worker struct {
 	kubelet *Kubelet
 	pod     *corev1.Pod // As first seen.
 	pid     atomic.Int64
+	// active holds from before the pod is reported as Running until its process has ended.
+	active atomic.Bool
 
 	// deleted is closed when the pod is to stop, and gone when its object no longer exists.
 	deleted, gone           chan struct{}
@@ -111,6 +113,8 @@ func (w *worker) execute(ctx context.Context) {
 
 	// Running is recorded first, so that a kubelet that dies here never starts the process a second time.
 	started := metav1.Now()
+	w.active.Store(true)
+	defer w.active.Store(false)
 	if !w.report(ctx, running(started)) {
 		box.release()
 		return

@@ -48,6 +48,15 @@ func (e *engineError) Error() string {
 
 func (e *engineError) Unwrap() error { return e.cause }
 
+// printable replaces the error that terraform-exec returns when an interruption meets a command that has not
+// failed. It wraps nothing, and panics when asked for its text.
+func printable(err error) error {
+	if errors.Is(err, context.Canceled) && errors.Unwrap(err) == nil {
+		return context.Canceled
+	}
+	return err
+}
+
 // undecorated relies on terraform-exec, which writes whole lines.
 type undecorated struct{ to io.Writer }
 
@@ -68,7 +77,7 @@ func (d *driver) run(data io.Writer, command func() error) error {
 	err := command()
 	_, _ = stdout.Flush(), stderr.Flush() // The log takes every write.
 	if err != nil {
-		return &engineError{stderr: diagnostics.String(), cause: err}
+		return &engineError{stderr: diagnostics.String(), cause: printable(err)}
 	}
 	return nil
 }
@@ -155,7 +164,7 @@ func (t *toolchain) newDriver(ctx context.Context, dir string) (*driver, error) 
 	}
 	// terraform-exec asks for the version before its first command, and would put the answer in the log.
 	if _, _, err := tf.Version(ctx, false); err != nil {
-		return nil, err
+		return nil, printable(err)
 	}
 	if t.debugLog != nil {
 		err = errors.Join(tf.SetLog(os.Getenv("TF_LOG")), tf.SetLogCore(os.Getenv("TF_LOG_CORE")),

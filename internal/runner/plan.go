@@ -149,7 +149,7 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 			return err
 		}
 	}
-	secrets, err := r.secretValues()
+	secrets, err := r.inputSecrets()
 	for _, secret := range append(secrets, r.superseded...) {
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))
 	}

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,38 +17,36 @@ import (
 
 // learnSecrets gives the redactor every secret value that this pod holds.
 func (r *runner) learnSecrets() error {
-	values, err := r.secretValues()
-	if err != nil {
-		return fmt.Errorf("read the secrets to keep out of the log: %w", err)
+	for _, read := range []func() ([]string, error){r.accessSecrets, r.inputSecrets} {
+		values, err := read()
+		if err != nil {
+			return fmt.Errorf("read the secrets to keep out of the log: %w", err)
+		}
+		r.secrets.Add(values...)
 	}
-	r.secrets.Add(values...)
 	return nil
 }
 
-func (r *runner) secretValues() ([]string, error) {
-	var values []string
-	for _, name := range runjob.SecretVariables(&r.run.Spec.RunConfig) {
-		values = append(values, os.Getenv(name))
-	}
+// accessSecrets open the repository and the bucket. A plan does not hold them, so they are not saved with it.
+func (r *runner) accessSecrets() (values []string, _ error) {
 	if url, err := gitrepo.ParseURL(r.workspace().Source.RepoURL); err == nil && !url.IsSSH() {
 		user, password := url.UserInfo()
-		if password == "" {
-			password = user // A token.
-		}
-		values = append(values, password)
+		values = append(values, cmp.Or(password, user)) // A user without a password is a token.
 	}
 	repository, err := readMount(os.Getenv(runjob.EnvRepositoryDir))
 	if err != nil {
 		return nil, err
 	}
-	values = append(values, string(repository[gitrepo.KeyPassword]), string(repository[gitrepo.KeySSHPrivateKey]))
-
 	bucketSettings, err := readMount(os.Getenv(runjob.EnvBucketDir))
-	if err != nil {
-		return nil, err
-	}
-	values = append(values, string(bucketSettings[bucket.KeySecretAccessKey]))
+	return append(values, string(repository[gitrepo.KeyPassword]), string(repository[gitrepo.KeySSHPrivateKey]),
+		string(bucketSettings[bucket.KeySecretAccessKey])), err
+}
 
+// inputSecrets are those that the module is given.
+func (r *runner) inputSecrets() (values []string, _ error) {
+	for _, name := range runjob.SecretVariables(&r.run.Spec.RunConfig) {
+		values = append(values, os.Getenv(name))
+	}
 	references, err := readMount(os.Getenv(runjob.EnvReferencesDir))
 	if err != nil {
 		return nil, err

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,7 +24,6 @@ import (
 const oneResource = `resource "terraform_data" "first" {}`
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "8") // These tests mostly wait for the Job controller.
 	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) { s.MaxAttempts, s.NamespaceSelector = 1, "!ignored" }})
 }
 

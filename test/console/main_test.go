@@ -2,7 +2,6 @@
 package console_test
 
 import (
-	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -30,7 +29,6 @@ import (
 const seededLabel = "seeded"
 
 func TestMain(m *testing.M) {
-	_ = flag.Set("test.parallel", "4")
 	flags, err := issuer.start()
 	if err != nil {
 		log.Fatal(err)

@@ -31,7 +31,8 @@ func (c *cluster) testFaults(t *testing.T, broker *eventing) {
 			test(c.newStory(t, "fault"), t)
 		})
 	}
-	parallel("killing every function during an apply changes nothing", (*story).testFunctionsKilled)
+	// It runs alone, since it would cut off another story's call to the webhook.
+	t.Run("killing every function during an apply changes nothing", func(t *testing.T) { c.newStory(t, "fault").testFunctionsKilled(t) })
 	parallel("an eviction saves the state and frees the lock", (*story).testEviction)
 	parallel("a hard kill's lock is released, and the next plan waits for approval", (*story).testHardKill)
 	parallel("a lock that another CLI holds is left alone", (*story).testForeignLock)

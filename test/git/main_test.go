@@ -3,7 +3,6 @@ package git_test
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,8 +23,6 @@ const mainRef = "refs/heads/main"
 type files = map[string]string
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait for the Job controller.
-	_ = flag.Set("test.parallel", "8")
 	// With no retries, whatever runs was started by what the test did.
 	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) { s.MaxAttempts = 1 }})
 }

@@ -12,7 +12,9 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -54,6 +56,8 @@ var shared struct {
 
 // Main is the whole of a package's TestMain.
 func Main(m *testing.M, options Options) {
+	// The tests often wait for the Job controller, so more run at once than there are cores.
+	_ = flag.Set("test.parallel", strconv.Itoa(runtime.NumCPU()+4))
 	flag.Parse()
 	code, err := run(m, options)
 	if err != nil {

@@ -2,7 +2,6 @@
 package runner_test
 
 import (
-	"flag"
 	"fmt"
 	"testing"
 
@@ -31,8 +30,6 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait for the Job controller.
-	_ = flag.Set("test.parallel", "6")
 	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) { s.MaxAttempts = 1 }})
 }
 
