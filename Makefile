@@ -25,7 +25,7 @@ demo: bin/magos
 # cores, and most of their work is Go programs, which collect less garbage with GOGC. .ci/run vets on its own.
 CORES = $(shell nproc)
 test: chromium
-	GOGC=400 go test -count=1 -timeout=20m -vet=off -p $$(($(CORES) + 1)) -parallel $$(($(CORES) + 2)) ./...
+	GOGC=400 go test -count=1 -timeout=20m -vet=off -p $$(($(CORES) + 1)) ./...
 
 # The console's tests need a browser, and conda-forge has none that they can drive.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
@@ -35,10 +35,11 @@ chromium:
 		{ echo "The tests need chromium on PATH. Install it with your system's package manager." >&2; exit 1; }
 
 # ROWS picks some of new, push, burst, fanout, large, start and runner, as in ROWS='new|push'.
+# PROFILES is a folder for CPU profiles of the burst.
 ROWS ?= .*
 REPEATS ?= 3
 bench: build
-	go test -count=1 -timeout=1h -v -tags bench ./test/bench -run 'TestRows/^($(ROWS))$$' -repeats $(REPEATS)
+	go test -count=1 -timeout=1h -v -tags bench ./test/bench -run 'TestRows/^($(ROWS))$$' -repeats $(REPEATS) -profiles '$(abspath $(PROFILES))'
 
 SCHEDULES ?= 100000
 simulate:

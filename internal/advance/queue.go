@@ -62,10 +62,16 @@ func (s *Stepper) freeSlot(ctx context.Context, f *facts, learnt *progress) erro
 // Drain gives free runner slots to queued Workspaces, the urgent ones first.
 func (s *Stepper) Drain(ctx context.Context) error {
 	// Callers that drained side by side would each read the whole queue, and then all go for its head.
-	return s.turns.Take("drain", func() error { return s.drain(ctx) })
+	var producers []*api.Workspace
+	err := s.turns.Take("drain", func() error { return s.drain(ctx, &producers) })
+	// Consumers are woken after the turn, since one of them may free a slot and drain.
+	for _, producer := range producers {
+		err = errors.Join(err, s.WakeConsumers(ctx, producer))
+	}
+	return err
 }
 
-func (s *Stepper) drain(ctx context.Context) error {
+func (s *Stepper) drain(ctx context.Context, producers *[]*api.Workspace) error {
 	ledger, err := s.slots.Read(ctx)
 	if err != nil {
 		return err
@@ -83,7 +89,11 @@ func (s *Stepper) drain(ctx context.Context) error {
 			if !ledger.HasRoom(&waiting[i]) {
 				continue
 			}
-			failures = append(failures, s.advance(ctx, waiting[i].Namespace, waiting[i].Name, &progress{}))
+			var learnt progress
+			failures = append(failures, s.advance(ctx, waiting[i].Namespace, waiting[i].Name, &learnt))
+			if learnt.producer != nil {
+				*producers = append(*producers, learnt.producer)
+			}
 			if ledger, err = s.slots.Read(ctx); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@
 package bench_test
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"testing"
@@ -36,6 +37,7 @@ const (
 	eventNew    = "a new Workspace"
 	eventAtRest = "a Workspace at rest"
 	eventSecret = "an unrelated Secret"
+	bareList    = "A bare list of Workspaces by label that finds none"
 	tick        = "An idle tick"
 	sweep       = "A full sweep"
 )
@@ -60,6 +62,7 @@ func large(t *testing.T) {
 		here, there := big[about].requests, small[about].requests
 		report(t, line{"Its requests", fmt.Sprint(here), fmt.Sprint("among 1,000: ", there), "the same", here == there})
 	}
+	report(t, line{measure: bareList + ", among 10,000", result: show(big[bareList].times), baseline: "among 1,000: " + show(small[bareList].times)})
 	for _, ping := range []string{tick, sweep} {
 		reportRatio(t, ping+" at 10,000", big[ping].times, "at 1,000", small[ping].times, 10)
 		describe := func(c *cost) string {
@@ -72,7 +75,7 @@ func large(t *testing.T) {
 
 // pingCosts counts requests in this process, and takes time and memory from a fresh process of the real binary.
 func pingCosts(h *harness.H) map[string]*cost {
-	const pings = 3
+	const pings = 5
 	costs, schedule := map[string]*cost{tick: {}, sweep: {}}, programOf(h, routes.Schedule)
 	functions := fleet.Start(h, 1)
 	defer functions.Stop()
@@ -96,7 +99,7 @@ func pingCosts(h *harness.H) map[string]*cost {
 func eventCosts(h *harness.H, repo fleet.Repository, prefix string) map[string]*cost {
 	const events = 21
 	workspaces, sets := workspace.New(h.Env(routes.Workspace)), variableset.New(h.Env(routes.VariableSet))
-	costs := map[string]*cost{eventNew: {}, eventAtRest: {}, eventSecret: {}}
+	costs := map[string]*cost{eventNew: {}, eventAtRest: {}, eventSecret: {}, bareList: {}}
 	handle := func(c *cost, handler function.Handler, e event.Event) {
 		// The API server renews its list cache at most ten times a second. Waiting for that would hide what size costs.
 		time.Sleep(150 * time.Millisecond)
@@ -108,6 +111,7 @@ func eventCosts(h *harness.H, repo fleet.Repository, prefix string) map[string]*
 		seeded := fmt.Sprint(prefix, "-", i+1)
 		handle(costs[eventAtRest], workspaces, h.Event("objects", watch.Update, story.Current(h, seeded)))
 		handle(costs[eventSecret], sets, h.Event("references", watch.Update, story.Secret(h, seeded, "", "")))
+		handle(costs[bareList], func(context.Context, event.Event) error { h.List("absent", &api.WorkspaceList{}); return nil }, event.New())
 		h.Create(ws)
 		handle(costs[eventNew], workspaces, h.Event("objects", watch.Add, ws))
 		require.Len(h.T, story.Jobs(h, ws.Name, names.JobPlan), 1)

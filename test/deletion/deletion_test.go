@@ -137,7 +137,7 @@ func TestDestroyRespectsThePolicy(t *testing.T) {
 }
 
 // appOnNetwork applies two Workspaces with deletionPolicy Destroy, of which the second uses an output of the first.
-func appOnNetwork(h *harness.H) (journal *story.Journal, network, app *api.Workspace) {
+func appOnNetwork(h *harness.H) (journal story.Journal, network, app *api.Workspace) {
 	journal = story.NewJournal(h)
 	network = story.Inline(h, "network", journal.Resource(`"network"`)+`output "id" { value = "net" }`)
 	app = story.Inline(h, "app", `variable "id" {}`+journal.Resource(`"app-on-${var.id}"`))

@@ -14,7 +14,8 @@ import (
 // Timeout bounds each wait. It is generous, for busy machines.
 const Timeout = 4 * time.Minute
 
-const pollInterval = 100 * time.Millisecond
+// pollInterval is no shorter because each look costs the API server some milliseconds.
+const pollInterval = 200 * time.Millisecond
 
 // Eventually waits for a condition, which it checks on the test's own goroutine.
 func (h *H) Eventually(what string, condition func() bool) {

@@ -1,7 +1,9 @@
 package runner_test
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -12,6 +14,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/s3server"
 )
@@ -35,7 +38,17 @@ func TestPlansAreKeptInTheNamespacesBucket(t *testing.T) {
 	f.List(artifact.LabelKind, &chunks)
 	assert.Empty(t, chunks.Items)
 
-	_, err := s3.PutObject(t.Context(), s3server.Bucket, plan.Name, strings.NewReader(strings.Repeat("x", int(plan.Size))), plan.Size, minio.PutObjectOptions{})
+	object, err := s3.GetObject(t.Context(), s3server.Bucket, plan.Name, minio.GetObjectOptions{})
+	require.NoError(t, err)
+	packed, err := io.ReadAll(object)
+	require.NoError(t, err)
+	content, err := artifact.Unpack(plan, packed)
+	require.NoError(t, err)
+	saved, err := savedplan.Open(content)
+	require.NoError(t, err)
+	assert.NotContains(t, string(bytes.Join(saved.Secrets, nil)), s3server.SecretKey, "the bucket must not hold its own key")
+
+	_, err = s3.PutObject(t.Context(), s3server.Bucket, plan.Name, strings.NewReader(strings.Repeat("x", int(plan.Size))), plan.Size, minio.PutObjectOptions{})
 	require.NoError(t, err)
 	f.approve(run)
 	assert.Contains(t, f.endedAs(1, api.ResultFailed).Status.Apply.Message, "its digest is not the recorded one")

@@ -17,7 +17,7 @@ import (
 
 // New returns the function's handler.
 func New(env function.Env) function.Handler {
-	var turns turns.Turns
+	var byProject turns.Turns
 	return func(ctx context.Context, e event.Event) error {
 		hint, ok := function.HintOf(e)
 		if !ok {
@@ -27,7 +27,7 @@ func New(env function.Env) function.Handler {
 		if err != nil || len(validation.IsDNS1123Subdomain(name)) > 0 {
 			return err
 		}
-		return turns.Take(hint.Namespace+"/"+name, func() error {
+		return byProject.Take(hint.Namespace+"/"+name, func() error {
 			managed, err := advance.Manages(ctx, env, hint.Namespace)
 			if err != nil {
 				return err
