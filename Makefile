@@ -21,11 +21,9 @@ run: bin/magos
 demo: bin/magos
 	exec bin/magos demo
 
-# The tests run programs that go's test cache cannot see, hence -count=1. They often wait, so more run than there are
-# cores, and most of their work is Go programs, which collect less garbage with GOGC. .ci/run vets on its own.
-CORES = $(shell nproc)
+# The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
 test: chromium
-	GOGC=400 go test -count=1 -timeout=20m -vet=off -p $$(($(CORES) + 1)) ./...
+	go test -count=1 -timeout=20m -vet=off ./...
 
 # The console's tests need a browser, and conda-forge has none that they can drive.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -67,16 +67,17 @@ func TestASlowFunctionIsBoundedAndHoldsUpNoOther(t *testing.T) {
 			routes.Workspace: func(context.Context, event.Event) error { slow.Add(1); <-proceed; return nil },
 			routes.Claim:     func(context.Context, event.Event) error { quick.Add(1); return nil },
 		})
-		for i := range 30 {
+		const events = 2 * workersPerFunction
+		for i := range events {
 			require.NoError(t, relay.Publish(t.Context(), workspaceEvent(watch.Delete, fmt.Sprint("w", i), "{}")))
 		}
 		synctest.Wait()
 		assert.EqualValues(t, workersPerFunction, slow.Load())
-		assert.EqualValues(t, 30, quick.Load())
+		assert.EqualValues(t, events, quick.Load())
 
 		close(proceed)
 		stop()
-		assert.EqualValues(t, 30, slow.Load(), "stopping finishes what was accepted")
+		assert.EqualValues(t, events, slow.Load(), "stopping finishes what was accepted")
 		assert.ErrorContains(t, relay.Publish(t.Context(), workspaceEvent(watch.Add, "late", "{}")), "stopping")
 	})
 }

@@ -51,7 +51,9 @@ func (h *H) Deliveries() []Delivery {
 // once no function is still handling one. A nil match loses them all. Pings still arrive.
 func (h *H) Drop(match func(function string, e event.Event) bool) (restore func()) {
 	h.T.Helper()
-	added := &filter{drop: func(function string, e event.Event) bool { return h.concerns(e) && (match == nil || match(function, e)) }}
+	added := &filter{drop: func(function string, e event.Event) bool {
+		return h.concerns(e) && (match == nil || match(function, e))
+	}}
 	record(&shared.recorder, &shared.filters, added)
 	restore = func() { forget(&shared.recorder, &shared.filters, added) }
 	h.T.Cleanup(restore)

@@ -39,7 +39,7 @@ type Options struct {
 	Programs map[string][]string
 	// Settings may change the settings. They start with both engines, the provider mirror, and drift checks an hour apart.
 	Settings func(*settings.Settings)
-	// Tick and Sweep are the pings' periods: by default a second, and an hour so that no sweep hides a missing event.
+	// Tick and Sweep are the pings' periods: by default three seconds, and an hour so that no sweep hides a missing event.
 	Tick, Sweep time.Duration
 	// Manifests are applied once the cluster is up.
 	Manifests [][]byte
@@ -57,7 +57,7 @@ var shared struct {
 // Main is the whole of a package's TestMain.
 func Main(m *testing.M, options Options) {
 	// The tests often wait for the Job controller, so more run at once than there are cores.
-	_ = flag.Set("test.parallel", strconv.Itoa(runtime.NumCPU()+4))
+	_ = flag.Set("test.parallel", strconv.Itoa(runtime.NumCPU()+2))
 	flag.Parse()
 	code, err := run(m, options)
 	if err != nil {
@@ -132,7 +132,7 @@ func programs(options Options) (map[string][]string, error) {
 func pings(options Options) []routes.Ping {
 	pings := slices.Clone(routes.Pings)
 	for i := range pings {
-		if pings[i].Period = cmp.Or(options.Tick, time.Second); pings[i].Sweep {
+		if pings[i].Period = cmp.Or(options.Tick, 3*time.Second); pings[i].Sweep {
 			pings[i].Period = cmp.Or(options.Sweep, time.Hour)
 		}
 	}

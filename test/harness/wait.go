@@ -14,16 +14,22 @@ import (
 // Timeout bounds each wait. It is generous, for busy machines.
 const Timeout = 4 * time.Minute
 
-// pollInterval is no shorter because each look costs the API server some milliseconds.
-const pollInterval = 200 * time.Millisecond
+// A wait pauses for many times as long as its last look took, within these bounds. On a busy machine,
+// frequent looks would take the CPU from the work that they wait for.
+const (
+	pauseFactor        = 40
+	minPause, maxPause = 100 * time.Millisecond, time.Second
+)
 
 // Eventually waits for a condition, which it checks on the test's own goroutine.
 func (h *H) Eventually(what string, condition func() bool) {
 	h.T.Helper()
-	for deadline := time.Now().Add(Timeout); !condition(); time.Sleep(pollInterval) {
-		if time.Now().After(deadline) {
+	deadline := time.Now().Add(Timeout)
+	for began := time.Now(); !condition(); began = time.Now() {
+		if began.After(deadline) {
 			h.T.Fatalf("waited %s in vain for: %s", Timeout, what)
 		}
+		time.Sleep(min(max(pauseFactor*time.Since(began), minPause), maxPause))
 	}
 }
 
