@@ -106,6 +106,10 @@ func TestOneEventMakesTheSameRequestsInAFleetOfAnySize(t *testing.T) {
 			require.NotZero(t, cost[what], what)
 		}
 		count("a Workspace at rest", routes.Workspace, workspace.New, h.Event("objects", watch.Update, consumer[0]))
+		all := h.AllRequests()
+		for _, request := range all[len(all)-cost["a Workspace at rest"]:] {
+			assert.NotContains(t, request.Query, "labelSelector", "a list by label takes longer in a large namespace: %s", request.Path)
+		}
 		count("an unrelated Secret", routes.VariableSet, variableset.New, h.Event("references", watch.Update, story.Secret(h, size+"-0", "", "")))
 		h.Edit(secret, func() { secret.Data["key"] = []byte("two") })
 		count("a rotation", routes.VariableSet, variableset.New, h.Event("references", watch.Update, secret))
