@@ -14,6 +14,7 @@ import (
 	"github.com/magos-serverless/magos/internal/grants"
 	"github.com/magos-serverless/magos/internal/inputs"
 	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
 	"github.com/magos-serverless/magos/internal/rollout"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -151,6 +152,12 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 	for _, consumer := range consumers {
 		if consumer.DeletionTimestamp == nil || consumer.Spec.DeletionPolicy != api.DeletionDestroy {
 			continue
+		}
+		// With only its outputs left to offer, and those gone too, it would wait for a consumer that waits for them.
+		if !f.destroyRemains() {
+			if outputs, err := kube.FindMetadata(ctx, reader, api.KindSecret, f.ws.Namespace, names.Outputs(f.ws.Name)); outputs == nil {
+				return err
+			}
 		}
 		// Two Workspaces that refer to each other must not wait for each other.
 		cycle, err := inputs.Cycle(ctx, reader, f.ws)

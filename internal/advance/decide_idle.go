@@ -55,7 +55,7 @@ func (d *decider) whileIdle() {
 
 // whileDeleting destroys what should be destroyed, and then lets the Workspace go.
 func (d *decider) whileDeleting() {
-	if last := d.status.Run; d.wantsDestroy() && (!last.Destroy || !last.Result().Succeeded()) {
+	if d.destroyRemains() {
 		d.whileIdle()
 		return
 	}

@@ -75,6 +75,12 @@ func (f *facts) wantsDestroy() bool {
 	return f.deleting() && !f.namespaceEnding && f.ws.Spec.DeletionPolicy == api.DeletionDestroy && inputs.DestroyBasis(&f.ws.Status) != ""
 }
 
+// destroyRemains is wantsDestroy until a destroy has succeeded.
+func (f *facts) destroyRemains() bool {
+	last := f.ws.Status.Run
+	return f.wantsDestroy() && (!last.Destroy || !last.Result().Succeeded())
+}
+
 func jobType(progress *api.RunProgress) string {
 	switch {
 	case progress.Stage != api.StageApplying:

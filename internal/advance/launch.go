@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +16,9 @@ import (
 	"github.com/magos-serverless/magos/internal/runjob"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
+
+// launchPatience is too short for a pod to be created, start its engine and be deleted.
+const launchPatience = 3 * time.Second
 
 // launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
 func (s *Stepper) launch(ctx context.Context, f *facts) (refusal string, err error) {
@@ -39,6 +43,13 @@ func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
 			return err
 		}
 		f.run = run
+		// Given time, another replica may have started this run, and someone deleted its Run and Job. The engine
+		// would still be stopping, and the claim that keeps a second one out would have gone with that Run.
+		if s.env.Now().Sub(f.now) > launchPatience {
+			if err := gatherPods(ctx, client, f); err != nil || f.livePod() != nil {
+				return err
+			}
+		}
 	}
 	if f.run.Spec.Void {
 		return nil

@@ -156,6 +156,11 @@ func (w *world) startPod(p *pod) {
 		return
 	}
 	if !w.readSecrets(p) {
+		// Once one of a Job's pods has ended, the Job controller deletes the others.
+		if slices.ContainsFunc(p.job.pods, func(other *pod) bool { return other.ended }) {
+			w.losePod(p)
+			return
+		}
 		w.setPodStatus(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: "secret not found"}})
 		w.after(mountRetry, "kubelet", func() { w.startPod(p) })
 		return

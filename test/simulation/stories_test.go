@@ -1,10 +1,16 @@
 package simulation
 
 import (
+	"context"
 	"testing"
 
+	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
 
+	"github.com/magos-serverless/magos/internal/advance"
+	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -52,4 +58,56 @@ func TestADestroyIsBlockedWhenTheRunOfTheFirstApplyWasDeleted(t *testing.T) {
 		ws := w.workspace(m.name)
 		return ws != nil && ws.Status.Reason == api.ReasonDestroyBlocked
 	})
+}
+
+func TestAProducerWhoseOutputsAreGoneDoesNotWaitForItsConsumer(t *testing.T) {
+	net, app := newMember("net", -1), newMember("app", -1)
+	app.producer, app.destroys = net, true
+	w := newWorld(1, false)
+	defer w.close()
+	w.install(fleet{members: []*member{net, app}})
+	waitFor(t, w, func() bool { return w.divergence()+w.misreport() == "" && w.inFlight == 0 })
+
+	// A function has crashed between removing the outputs and the finalizer, and only then is the consumer deleted.
+	w.delete(net)
+	w.must(w.api.Delete(w.ctx, w.api.Peek("Secret", namespace, names.Outputs(net.name))))
+	w.delete(app)
+	waitFor(t, w, func() bool { return w.workspace(net.name) == nil })
+	waitFor(t, w, func() bool { return w.workspace(app.name).Status.Reason == api.ReasonDestroyBlocked })
+}
+
+// stallsAtRun lets a test act just before a replica creates a Run.
+type stallsAtRun struct {
+	kube.Client
+	meanwhile func()
+}
+
+func (c stallsAtRun) Create(ctx context.Context, obj kube.Object) error {
+	if _, isRun := obj.(*api.Run); isRun {
+		c.meanwhile()
+	}
+	return c.Client.Create(ctx, obj)
+}
+
+func TestASlowReplicaStartsNoEngineBesideOneWhoseRunAndJobWereDeleted(t *testing.T) {
+	m := newMember("net", -1)
+	w := newWorld(1, false)
+	defer w.close()
+	w.faults = faults{drop: 1, slowEngine: 1}
+	w.install(fleet{members: []*member{m}})
+
+	stalled := false
+	slow := stallsAtRun{w.api, func() {
+		waitFor(t, w, func() bool { return m.engine != engine{} })
+		w.must(w.api.Delete(w.ctx, w.api.All("Run")[0]))
+		w.must(w.api.Delete(w.ctx, w.api.All("Job")[0]))
+		stalled = true
+	}}
+	env := function.Env{Client: slow, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil }}
+	require.NoError(t, advance.New(env).Advance(w.ctx, namespace, m.name))
+	require.True(t, stalled)
+
+	w.faults = faults{}
+	w.settle()
+	require.NoError(t, w.err())
 }
