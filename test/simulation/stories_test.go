@@ -11,6 +11,7 @@ import (
 	"github.com/magos-serverless/magos/internal/function"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/internal/runner/phase"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -110,4 +111,22 @@ func TestASlowReplicaStartsNoEngineBesideOneWhoseRunAndJobWereDeleted(t *testing
 	w.faults = faults{}
 	w.settle()
 	require.NoError(t, w.err())
+}
+
+func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
+	m := newMember("net", -1)
+	m.drifted = true
+	w := newWorld(1, false)
+	defer w.close()
+	w.faults = faults{slowEngine: 1}
+	w.install(fleet{members: []*member{m}})
+	stored := func() *api.Run { return w.api.All("Run")[0].(*api.Run).DeepCopy() }
+	waitFor(t, w, func() bool { return m.engine.applying != nil })
+	planned := stored()
+	waitFor(t, w, func() bool { return stored().Status.Apply.Verdict != "" })
+	applied := stored()
+	require.NotEqual(t, planned.Status.Outputs, applied.Status.Outputs)
+
+	require.NoError(t, phase.Report(w.ctx, w.api, planned, false, planned.Status.Plan))
+	require.Equal(t, applied, stored())
 }

@@ -102,6 +102,9 @@ func Report(ctx context.Context, client kube.Client, run *api.Run, applying bool
 		if latest.UID != run.UID {
 			return errors.New("the Run has been replaced")
 		}
+		if !applying && latest.Status.Apply != nil {
+			return nil // This repeats a write whose answer was lost, and would now undo what the apply has found.
+		}
 		status := run.Status.DeepCopy()
 		status.Outcome, status.Plan, status.Apply = latest.Status.Outcome, latest.Status.Plan, latest.Status.Apply
 		*reportIn(status, applying) = report
