@@ -210,6 +210,19 @@ func TestASnapshotIsAFileSystem(t *testing.T) {
 	}
 }
 
+// The value is the one that commit 73a7a14 stores.
+func TestTheDigestStaysAsFormat1HasIt(t *testing.T) {
+	t.Parallel()
+	repo := gitserver.NewRepo(t)
+	repo.Commit(files{"app/main.tf": "locals {}", "common/providers.tf": ""})
+	repo.Symlink("app/providers.tf", "../common/providers.tf")
+	snapshot, err := remoteOf(t, repo).Snapshot(t.Context(), "main")
+	require.NoError(t, err)
+	digest, err := snapshot.Digest([]string{"app", "absent.tfvars"})
+	require.NoError(t, err)
+	assert.Equal(t, "aa7e25f5dfcc82d6439fb8d2df8c133ce3b953dbe081c2c65c7403e78de06e28", digest)
+}
+
 func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 	t.Parallel()
 	repo := gitserver.NewRepo(t)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/magos-serverless/magos/internal/fingerprint"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -51,8 +52,8 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 		r.variables = append(r.variables, source.Name, object.ResourceVersion)
 	}
 	r.repository()
-	r.Inputs.Configuration = fingerprint(append(r.configuration, "destroy", canonical(unsuspended(ws.Spec))))
-	r.Inputs.Variables = fingerprint(r.variables)
+	r.Inputs.Configuration = hashOf(append(r.configuration, "destroy", fingerprint.Encode(ws.Spec)))
+	r.Inputs.Variables = hashOf(r.variables)
 	if success := ws.Status.LastSuccess; success != nil {
 		commit = success.Commit
 	}

@@ -4,11 +4,11 @@ package inputs
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/internal/fingerprint"
 	"github.com/magos-serverless/magos/internal/gitrepo"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
@@ -55,22 +55,17 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 			return Resolved{}, err
 		}
 	}
-	r.Inputs.Configuration = fingerprint(r.configuration)
-	r.Inputs.Variables = fingerprint(r.variables)
-	r.Inputs.Dependencies = fingerprint(r.dependencies)
+	r.Inputs.Configuration = hashOf(r.configuration)
+	r.Inputs.Variables = hashOf(r.variables)
+	r.Inputs.Dependencies = hashOf(r.dependencies)
 	return r.Resolved, nil
 }
 
-func fingerprint(parts []string) string {
+func hashOf(parts []string) string {
 	if len(parts) == 0 {
 		return ""
 	}
 	return names.Hash(parts...)
-}
-
-func canonical(value any) string {
-	text, _ := json.Marshal(value) // API objects always encode.
-	return string(text)
 }
 
 // block keeps the first fault or, with none, the first wait. It spoils the fingerprint that is incomplete.
@@ -91,15 +86,10 @@ func (r *resolver) addSource(source api.SourceVersion) {
 	}
 }
 
-// unsuspended is the spec as it counts for a run. Pausing is no edit: it discards no plan and starts no run.
-func unsuspended(spec api.WorkspaceSpec) api.WorkspaceSpec {
-	spec.Suspend = false
-	return spec
-}
-
 func (r *resolver) spec(project *api.Project) {
-	spec := unsuspended(r.ws.Spec)
-	r.configuration = []string{canonical(spec)}
+	spec := r.ws.Spec
+	spec.Suspend = false // Pausing is no part of a run.
+	r.configuration = []string{fingerprint.Encode(spec)}
 	if spec.Validation == nil && project != nil {
 		spec.Validation = project.Spec.Validation
 	}
@@ -187,7 +177,7 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 			Message: fmt.Sprintf("ProviderConfig %s does not exist in this namespace. Create it or remove it from context.", name)})
 		return nil, nil
 	}
-	r.configuration = append(r.configuration, canonical(config.Spec))
+	r.configuration = append(r.configuration, fingerprint.Encode(config.Spec))
 	for _, secret := range config.Spec.Secrets {
 		if err := r.secret(ctx, secret.SecretKeyRef.Name, secret.SecretKeyRef.Optional, "ProviderConfig "+name); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/magos-serverless/magos/internal/fingerprint"
 	"github.com/magos-serverless/magos/internal/kube"
 	"github.com/magos-serverless/magos/internal/names"
 	"github.com/magos-serverless/magos/internal/reference"
@@ -144,7 +145,7 @@ func (r *resolver) output(ctx context.Context, ref reference.Reference) error {
 	case at >= 0:
 		output := producer.Status.Outputs[at]
 		r.addReference(ref, names.Outputs(producer.Name), output)
-		r.dependencies = append(r.dependencies, ref.String(), canonical(output))
+		r.dependencies = append(r.dependencies, ref.String(), fingerprint.Encode(output))
 		return nil
 	case producer.Status.LastSuccess == nil:
 		return wait("it has not applied yet")

@@ -23,9 +23,3 @@ func TestDerivedNamesAreValidAndDistinct(t *testing.T) {
 	}
 	assert.Len(t, suffixes, len(workspaces))
 }
-
-// Stored state and running Workspaces are found by these names, so a release may never change them.
-func TestStoredNamesStayAsTheyAre(t *testing.T) {
-	assert.Equal(t, "vpc-prod-s3995ca6bf3b9dc09", StateSuffix("vpc.prod"))
-	assert.Equal(t, "r12-0f8bf63ee7", RunID("uid", 12))
-}

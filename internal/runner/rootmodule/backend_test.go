@@ -40,6 +40,8 @@ func TestSetBackend(t *testing.T) {
 			wantType: "gcs", wantSettings: `bucket = "$${b}"`},
 		{name: "a type replaces the module's own and gets a location", files: files{"app/b.tf": own(`backend "local" {}`)}, spec: spec("gcs", ""),
 			wantType: "gcs", wantSettings: `prefix = "team/key"`},
+		{name: "a schema's name stays as format 1 has it", spec: spec("pg", ""),
+			wantType: "pg", wantSettings: `schema_name = "magos_e799f4da5b5d09dc"`},
 		{name: "a type of local is refused", spec: spec("local", ""), wantError: "the pod's disk"},
 		{name: "nested blocks are blocks", spec: spec("remote", `{"workspaces": {"name": "w"}}`), wantType: "remote", wantSettings: `workspaces { name = "w" }`},
 		{name: "a ProviderConfig places the state key", config: shared(`{"key": "s/{{ tfStateKey }}"}`, ""), wantType: "s3", wantSettings: `key = "s/key"`},
