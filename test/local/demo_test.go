@@ -8,25 +8,27 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/test/program"
 )
 
 func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {
 	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "a folder")
 	first := magos(t, "demo", "--dir", dir)
-	first.awaitEach(`Workspace app follows`, `output release = "v1"`, `202 Accepted(?s).*output release = "v2"`, `output password_fingerprint`,
+	first.AwaitEach(`Workspace app follows`, `output release = "v1"`, `202 Accepted(?s).*output release = "v2"`, `output password_fingerprint`,
 		`(?s)database: Planned.*approved.*output size = "10GB"`, `output name = "assets-eu-west-1"`, `output name = "assets-us-west-1"`, `What to try next`)
-	require.Zero(t, first.exitCode())
+	require.Zero(t, first.AwaitExit())
 
 	second := magos(t, "demo", "--dir", dir, "--stay")
-	second.awaitEach(`Workspace app follows`, `output release = "v3"`, `output release = "v4"`, `output password_fingerprint`,
+	second.AwaitEach(`Workspace app follows`, `output release = "v3"`, `output release = "v4"`, `output password_fingerprint`,
 		`output size = "30GB"`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`)
 	sample := filepath.Join(dir, "sample")
 	require.NoError(t, os.WriteFile(filepath.Join(sample, "app", "release.auto.tfvars"), []byte(`release = "mine"`), 0o600))
 	run(t, "git", "-C", sample, "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-am", "Release mine")
-	h, _ := connect(t, dir, "demo")
+	h, _ := program.Connect(t, dir, "demo")
 	h.AwaitOutput("app", "release", "mine")
-	assert.Zero(t, second.stop(syscall.SIGINT))
+	assert.Zero(t, second.StopWith(syscall.SIGINT))
 }
 
 func TestMistakesAreNamed(t *testing.T) {
@@ -44,13 +46,13 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := start(t, "./cmd/magos", c.env, c.args...)
-			assert.Equal(t, 1, p.exitCode())
-			assert.Contains(t, p.output(), c.message)
+			assert.Equal(t, 1, p.AwaitExit())
+			assert.Contains(t, p.Output(), c.message)
 		})
 	}
 }
 
 func TestVersion(t *testing.T) {
 	t.Parallel()
-	magos(t, "version").await(`^magos \S+ go1\.`)
+	magos(t, "version").Await(`^magos \S+ go1\.`)
 }

@@ -23,6 +23,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/program"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
@@ -46,10 +47,10 @@ func recordings(t *testing.T, pattern string) (found []recording) {
 }
 
 // replay requires the answer that a Broker takes for success.
-func replay(t *testing.T, to *program, pattern string) {
+func replay(t *testing.T, to *program.Program, pattern string) {
 	t.Helper()
 	for _, r := range recordings(t, pattern) {
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, to.url(), bytes.NewReader(r.Body))
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, to.URL(), bytes.NewReader(r.Body))
 		require.NoError(t, err)
 		for name, value := range r.Headers {
 			request.Header.Set(name, value)
@@ -72,14 +73,14 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	h.Namespace = recorded.Namespace
 	require.NoError(t, h.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace, Labels: map[string]string{"recorded": "true"}}}))
 
-	functions := map[string]*program{}
+	functions := map[string]*program.Program{}
 	for _, name := range routes.Functions {
 		env := []string{
 			"PORT=0", "MAGOS_BIND_ADDRESS=127.0.0.1", "KUBECONFIG=" + h.KubeconfigFor(h.AsFunction(name)),
-			"MAGOS_TOOL_DIR=" + h.Settings.ToolDir, "MAGOS_NAMESPACE_SELECTOR=recorded=true", noDriftChecks,
+			"MAGOS_TOOL_DIR=" + h.Settings.ToolDir, "MAGOS_NAMESPACE_SELECTOR=recorded=true", program.NoDriftChecks,
 		}
 		if name == routes.Webhook {
-			env = append(env, "K_SINK="+functions[routes.GitPush].url())
+			env = append(env, "K_SINK="+functions[routes.GitPush].URL())
 		}
 		functions[name] = start(t, "./functions/"+name, env)
 	}
@@ -136,7 +137,7 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	awaitJob(names.JobApply)
 
 	t.Log("schedule's sweep makes up for the Job's lost event")
-	require.NoError(t, relay.Post(nil, functions[routes.Schedule].url())(t.Context(), relay.PingEvent(h.Settings.SystemNamespace, routes.Pings[1])))
+	require.NoError(t, relay.Post(nil, functions[routes.Schedule].URL())(t.Context(), relay.PingEvent(h.Settings.SystemNamespace, routes.Pings[1])))
 	require.Equal(t, api.PhaseApplied, phase())
 	h.AwaitOutput(workspace.Name, "size", "7")
 
@@ -146,7 +147,7 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	require.EqualValues(t, 1, workspace.Status.Run.Number)
 
 	t.Log("webhook hands a push to gitpush")
-	h.WebhookURL = functions[routes.Webhook].url()
+	h.WebhookURL = functions[routes.Webhook].URL()
 	h.Push(repo.URL, "refs/heads/main", repo.Commit(map[string]string{"more.tf": `output "more" { value = 1 }`}))
 	require.Equal(t, api.PhasePlanning, phase())
 	assert.EqualValues(t, "revision", workspace.Status.CurrentRunTrigger)
@@ -157,7 +158,7 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 		RepoURL: repo.URL, TargetRevision: "main", Path: "claims", ProjectRef: workspace.Spec.ProjectRef, Terraform: workspace.Spec.Terraform,
 	}}
 	h.Create(source)
-	require.NoError(t, relay.Post(nil, functions[routes.Claim].url())(t.Context(), h.Event("references", "add", source)))
+	require.NoError(t, relay.Post(nil, functions[routes.Claim].URL())(t.Context(), h.Event("references", "add", source)))
 	var rendered api.WorkspaceList
 	h.List(api.LabelClaimSource, &rendered)
 	assert.Len(t, rendered.Items, 1)
@@ -166,6 +167,6 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 		function.Signal(syscall.SIGTERM)
 	}
 	for name, function := range functions {
-		assert.Zero(t, function.exitCode(), name)
+		assert.Zero(t, function.AwaitExit(), name)
 	}
 }

@@ -20,13 +20,14 @@ import (
 	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/program"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
-func startLocal(t *testing.T, dir string) (*program, *harness.H, map[string]string) {
+func startLocal(t *testing.T, dir string) (*program.Program, *harness.H, map[string]string) {
 	p := magos(t, "local", "--dir", dir)
-	p.await(`(?m)^Ready\.`)
-	h, info := connect(t, dir, "default")
+	p.Await(`(?m)^Ready\.`)
+	h, info := program.Connect(t, dir, "default")
 	return p, h, info
 }
 
@@ -64,16 +65,16 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	waiting := h.AwaitPhase("reviewed", api.PhasePlanned)
 
 	t.Log("it is private")
-	assertOnlyLoopback(t, h, append(descendants(p.PID()), p.PID()))
+	assertOnlyLoopback(t, h, append(program.Descendants(p.PID()), p.PID()))
 	assertEtcdWantsACertificate(t, p, h)
 	rival := magos(t, "local", "--dir", dir)
-	assert.Equal(t, 1, rival.exitCode())
-	assert.Contains(t, rival.output(), "another magos process is using")
+	assert.Equal(t, 1, rival.AwaitExit())
+	assert.Contains(t, rival.Output(), "another magos process is using")
 	require.FileExists(t, filepath.Join(dir, "local.json"))
 
 	t.Log("SIGTERM lets a running engine save its state")
 	stopped := beginEndlessApply(h, "stopped")
-	require.Zero(t, p.stop(syscall.SIGTERM))
+	require.Zero(t, p.StopWith(syscall.SIGTERM))
 	assert.NoFileExists(t, filepath.Join(dir, "local.json"))
 	p, h, _ = startLocal(t, dir)
 	var interrupted api.Run
@@ -99,11 +100,11 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	t.Log("SIGKILL leaves no process, and the next start fails the orphaned pod")
 	orphan := beginEndlessApply(h, "crashed")
 	h.Edit(orphan, func() { orphan.Finalizers = append(orphan.Finalizers, "example.com/keep") })
-	p.stop(syscall.SIGKILL)
+	p.StopWith(syscall.SIGKILL)
 	p, h, _ = startLocal(t, dir)
 	orphan = harness.Await(h, orphan.Name, "to fail", func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodFailed })
 	assert.EqualValues(t, 137, orphan.Status.ContainerStatuses[0].State.Terminated.ExitCode)
-	assert.Zero(t, p.stop(syscall.SIGINT))
+	assert.Zero(t, p.StopWith(syscall.SIGINT))
 }
 
 func assertOnlyLoopback(t *testing.T, h *harness.H, pids []int) {
@@ -142,10 +143,10 @@ func listeningAddresses(pids []int) []string {
 	return slices.Compact(listening)
 }
 
-func assertEtcdWantsACertificate(t *testing.T, p *program, h *harness.H) {
+func assertEtcdWantsACertificate(t *testing.T, p *program.Program, h *harness.H) {
 	var commands string
-	for _, pid := range descendants(p.PID()) {
-		commands += commandLine(pid)
+	for _, pid := range program.Descendants(p.PID()) {
+		commands += program.CommandLine(pid)
 	}
 	etcd := regexp.MustCompile(`--etcd-servers=(\S+)`).FindStringSubmatch(commands)
 	require.NotNil(t, etcd)

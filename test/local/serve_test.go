@@ -16,6 +16,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/program"
 )
 
 func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
@@ -31,14 +32,14 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	record := h.Env("serve").Send
 	sink := httptest.NewServer(function.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
 	t.Cleanup(sink.Close)
-	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, noDriftChecks}
-	var replicas []*program
+	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, program.NoDriftChecks}
+	var replicas []*program.Program
 	for range 2 {
 		replicas = append(replicas, start(t, "./cmd/magos", env, "serve", "--kubeconfig", h.KubeconfigFor(h.AsFunction("serve")), "--webhook-addr", "127.0.0.1:0"))
 	}
 	for _, replica := range replicas {
 		h.Eventually("a healthy replica", func() bool {
-			response, err := http.Get(replica.url() + "/healthz")
+			response, err := http.Get(replica.URL() + "/healthz")
 			require.NoError(t, err)
 			return response.Body.Close() == nil && response.StatusCode == http.StatusOK
 		})
@@ -50,11 +51,11 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	assert.Len(t, jobs.Items, 2)
 	assert.EqualValues(t, 1, workspace.Status.Run.Number)
 
-	assert.Zero(t, replicas[0].stop(syscall.SIGTERM))
+	assert.Zero(t, replicas[0].StopWith(syscall.SIGTERM))
 	h.Edit(workspace, func() { workspace.Spec.Source.Inline.Files["main.tf"] = `output "answer" { value = "two" }` })
 	h.AwaitPhase("w", api.PhaseApplied)
 	h.AwaitOutput("w", "answer", "two")
-	assert.Zero(t, replicas[1].stop(syscall.SIGTERM))
+	assert.Zero(t, replicas[1].StopWith(syscall.SIGTERM))
 	assert.Len(t, h.Sent(events.TypeRunStarted), 2)
 	assert.Len(t, h.Sent(events.TypeRunApplied), 2)
 

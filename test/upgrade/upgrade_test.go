@@ -1,0 +1,96 @@
+//go:build upgrade
+
+package upgrade_test
+
+import (
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/story"
+)
+
+func TestUpgradeFromFormat1(t *testing.T) {
+	old, current, dir := earlier(t, format1), today(t), t.TempDir()
+
+	c := old.local(t, dir)
+	alone, mixed := newEstate(c.in("alone"), nil), newEstate(c.in("mixed"), map[string]string{"mixed": "true"})
+	aloneBefore, mixedBefore := alone.standings(), mixed.standings()
+	require.Zero(t, c.StopWith(syscall.SIGTERM))
+
+	// Local mode leaves the second namespace to the replicas that the test starts and stops.
+	c = current.local(t, dir, "MAGOS_NAMESPACE_SELECTOR=!mixed")
+	alone.H, mixed.H = c.in("alone"), c.in("mixed")
+
+	t.Log("the upgrade starts no run and voids no plan")
+	alone.reconsider("2h0m0s")
+	require.Equal(t, aloneBefore, alone.standings())
+
+	t.Log("old plans and logs open")
+	assert.Contains(t, current.prints(c, alone.H, "plan", "resting"), "terraform_data.database")
+	assert.Contains(t, current.prints(c, alone.H, "plan", "waiting"), "terraform_data.journal")
+	assert.Contains(t, current.prints(c, alone.H, "logs", "resting"), "Apply complete")
+	assert.Contains(t, current.prints(c, alone.H, "logs", "failed"), "Unclosed configuration block")
+	assert.Equal(t, "5432\n", current.prints(c, alone.H, "outputs", "consumer", "port"))
+
+	finishWhatWaits(t, alone)
+	planAgain(t, alone)
+
+	t.Log("replicas of both releases, side by side, start no run")
+	oldReplica, newReplica := old.serve(c, "mixed"), current.serve(c, "mixed")
+	mixed.reconsider("2h0m0s")
+	require.Equal(t, mixedBefore, mixed.standings())
+	finishWhatWaits(t, mixed)
+
+	t.Log("an old replica carries on what a new one began, though it drops the fields that it does not know")
+	require.Zero(t, oldReplica.StopWith(syscall.SIGTERM))
+	late := mixed.addDoomed("late")
+	story.Delete(mixed.H, late)
+	story.AwaitGate(mixed.H, late.Name)
+	planAgain(t, mixed)
+	leftByNew := mixed.standings()
+	require.Zero(t, newReplica.StopWith(syscall.SIGTERM))
+	oldReplica = old.serve(c, "mixed")
+	mixed.reconsider("3h0m0s")
+	require.Equal(t, leftByNew, mixed.standings())
+
+	t.Log("and a new one takes it back")
+	require.Zero(t, oldReplica.StopWith(syscall.SIGTERM))
+	current.serve(c, "mixed")
+	mixed.approve(late.Name)
+	mixed.AwaitGone(late)
+	assert.Contains(t, mixed.journal.Entries(), "-late")
+}
+
+func finishWhatWaits(t *testing.T, e *estate) {
+	t.Log("the plan that waited is the one that applies")
+	runID := e.approve("waiting")
+	assert.Equal(t, runID, e.AwaitPhase("waiting", api.PhaseApplied).Status.LastSuccess.RunID)
+
+	t.Log("the Rollout goes on")
+	e.approve("second")
+	e.AwaitPhase("third", api.PhaseApplied)
+
+	t.Log("the destroy that waited destroys")
+	e.approve("doomed")
+	e.AwaitGone(&api.Workspace{ObjectMeta: e.Meta("doomed")})
+	assert.Equal(t, []string{"doomed", "waiting", "-doomed"}, e.journal.Entries())
+}
+
+func planAgain(t *testing.T, e *estate) {
+	t.Log("the next plan is empty")
+	before := e.standings()
+	for _, name := range []string{"resting", "consumer", "first", "waiting", e.rendered} {
+		story.Annotate(e.H, name, api.AnnotationReconcileRequest, "after the upgrade")
+		ws := harness.Await(e.H, name, "another run to end", func(ws *api.Workspace) bool {
+			return ws.Status.CurrentRunID != before[name].RunID && !ws.Status.Run.Open()
+		})
+		assert.Equal(t, api.ReasonNoChanges, ws.Status.Reason, name)
+		assert.Equal(t, api.TriggerManual, ws.Status.CurrentRunTrigger, name)
+		assert.Equal(t, before[name].Outputs, ws.Status.Outputs, name)
+	}
+}
