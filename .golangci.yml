@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - durationcheck
     - errorlint
     - misspell
@@ -15,6 +16,99 @@ linters:
     - revive
     - unconvert
     - wastedassign
+  settings:
+    depguard:
+      rules:
+        functions:
+          list-mode: lax
+          files: ["${base-path}/functions/**", "!$test"]
+          allow:
+            - github.com/magos-serverless/magos/functions/console/diagram
+          deny:
+            - pkg: github.com/magos-serverless/magos/functions
+              desc: no function imports another
+            - pkg: github.com/magos-serverless/magos/internal
+              desc: no function imports internal
+        shared:
+          list-mode: lax
+          files: ["${base-path}/shared/**", "!$test"]
+          deny:
+            - pkg: github.com/magos-serverless/magos/functions
+              desc: shared imports no function
+            - pkg: github.com/magos-serverless/magos/internal
+              desc: shared does not import internal
+        public:
+          list-mode: lax
+          files: ["${base-path}/shared/api/**", "${base-path}/shared/events/**"]
+          allow:
+            - github.com/magos-serverless/magos/shared/api
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared
+              desc: api and events stand alone
+        platform:
+          list-mode: lax
+          files: ["${base-path}/shared/platform/**", "!$test"]
+          allow:
+            - github.com/magos-serverless/magos/shared/api
+            - github.com/magos-serverless/magos/shared/events
+            - github.com/magos-serverless/magos/shared/platform
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared
+              desc: platform imports only api and events
+        model:
+          list-mode: lax
+          files: ["${base-path}/shared/model/**", "!$test"]
+          allow:
+            - github.com/magos-serverless/magos/shared/api
+            - github.com/magos-serverless/magos/shared/events
+            - github.com/magos-serverless/magos/shared/platform
+            - github.com/magos-serverless/magos/shared/model
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared
+              desc: model imports only api, events and platform
+        git:
+          list-mode: lax
+          files: ["${base-path}/shared/git/**", "!$test"]
+          allow:
+            - github.com/magos-serverless/magos/shared/api
+            - github.com/magos-serverless/magos/shared/events
+            - github.com/magos-serverless/magos/shared/platform
+            - github.com/magos-serverless/magos/shared/git
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared
+              desc: git imports only api, events and platform
+        runner:
+          list-mode: lax
+          files: ["${base-path}/cmd/runner/**", "${base-path}/internal/runner/**", "!$test"]
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared/control
+              desc: what the runner and the functions agree on is in model/runprotocol
+        webhook:
+          list-mode: lax
+          files: ["${base-path}/functions/webhook/**", "${base-path}/shared/git/forge/**", "${base-path}/shared/git/address/**", "!$test"]
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared/control
+              desc: webhook faces the internet, and decides nothing
+            - pkg: github.com/magos-serverless/magos/shared/git/remote
+              desc: webhook faces the internet, and fetches nothing
+        operate:
+          list-mode: lax
+          files: ["${base-path}/shared/operate/**", "!$test"]
+          deny:
+            - pkg: github.com/magos-serverless/magos/shared/control/advance
+              desc: the CLI and the console ask for a run, and never start one
+        decisions:
+          list-mode: lax
+          files: ["**/decide*.go", "**/gate*.go", "**/facts.go", "!$test"]
+          deny:
+            - pkg: context
+              desc: a decision does no I/O
+            - pkg: github.com/magos-serverless/magos/shared/platform/kube
+              desc: a decision does no I/O
+            - pkg: github.com/magos-serverless/magos/shared/platform/host
+              desc: a decision does no I/O
+            - pkg: k8s.io/client-go
+              desc: a decision does no I/O
 formatters:
   enable:
     - gofmt

@@ -9,7 +9,7 @@ CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v con
 .PHONY: build bin/magos run demo test test-upgrade chromium bench simulate fuzz lint generate
 
 build: bin/magos
-	go build -o bin/functions/ ./functions/...
+	go build -o bin/functions/ ./cmd/functions/...
 
 bin/magos:
 	go build -o $@ ./cmd/magos

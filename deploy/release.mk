@@ -8,7 +8,7 @@ SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w -
 .PHONY: images dist e2e e2e-waking test-dist test-schemas
 
 images: ## Write image archives to dist/images or, with PUSH=1, push them to REGISTRY as TAG
-	$(SHIP_BUILD) -o dist/build/functions/ ./functions/...
+	$(SHIP_BUILD) -o dist/build/functions/ ./cmd/functions/...
 	$(SHIP_BUILD) -o dist/build/magos ./cmd/magos
 	$(SHIP_BUILD) -o dist/build/magos-runner ./cmd/runner
 	rm -rf dist/images

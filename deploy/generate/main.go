@@ -1,4 +1,4 @@
-// Command generate writes the Knative manifests that follow from functions/ and internal/routes.
+// Command generate writes the Knative manifests that follow from cmd/functions and shared/platform/routes.
 // Run it at the top of the checkout.
 package main
 
@@ -13,8 +13,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 //go:embed *.tmpl
@@ -44,7 +44,7 @@ func main() {
 
 // generate returns each manifest by its path.
 func generate(root string) (map[string][]byte, error) {
-	mains, err := filepath.Glob(filepath.Join(root, "functions", "*", "main.go"))
+	mains, err := filepath.Glob(filepath.Join(root, "cmd", "functions", "*", "main.go"))
 	if err != nil {
 		return nil, err
 	}

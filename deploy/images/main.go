@@ -15,8 +15,8 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
-	"github.com/magos-serverless/magos/internal/image"
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/release"
 )
 
 // toolDir must be the MAGOS_TOOL_DIR of deploy/base.
@@ -49,10 +49,10 @@ func main() {
 		}
 		built, err := build()
 		if err == nil && *archives != "" {
-			err = image.Save(built, reference, filepath.Join(*archives, short+".tar"))
+			err = release.Save(built, reference, filepath.Join(*archives, short+".tar"))
 		}
 		if err == nil && *push {
-			err = image.Push(ctx, built, reference)
+			err = release.Push(ctx, built, reference)
 		}
 		if err != nil {
 			log.Fatalf("%s: %v", reference, err)
@@ -61,28 +61,28 @@ func main() {
 	}
 	for _, function := range functions {
 		publish(function.Name(), func() (v1.Image, error) {
-			return image.Build(function.Name(), filepath.Join(*bin, "functions", function.Name()))
+			return release.Build(function.Name(), filepath.Join(*bin, "functions", function.Name()))
 		})
 	}
-	publish("magos", func() (v1.Image, error) { return image.Build("magos", filepath.Join(*bin, "magos")) })
+	publish("magos", func() (v1.Image, error) { return release.Build("magos", filepath.Join(*bin, "magos")) })
 	publish("runner", func() (v1.Image, error) { return runner(ctx, filepath.Join(*bin, "magos-runner")) })
 }
 
 // runner holds OpenTofu and never Terraform, whose licence does not allow it.
 func runner(ctx context.Context, program string) (v1.Image, error) {
-	system, err := image.DebianFiles(runnerPackages...)
+	system, err := release.DebianFiles(runnerPackages...)
 	if err != nil {
 		return nil, err
 	}
-	programs, err := tools.Ensure(ctx, os.Stderr, tools.Tofu)
+	paths, err := programs.Ensure(ctx, os.Stderr, programs.Tofu)
 	if err != nil {
 		return nil, err
 	}
-	binary, err := elf.Open(programs["tofu"])
+	binary, err := elf.Open(paths["tofu"])
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s is not OpenTofu itself; if it is a version manager's script, take it off PATH", programs["tofu"]), err)
+		return nil, errors.Join(fmt.Errorf("%s is not OpenTofu itself; if it is a version manager's script, take it off PATH", paths["tofu"]), err)
 	}
 	_ = binary.Close()
-	tofu := path.Join(toolDir, "opentofu", tools.TofuVersion, "tofu")
-	return image.Build("magos-runner", program, system, image.Files{tofu: {Source: programs["tofu"]}, "/usr/local/bin/tofu": {Link: tofu}})
+	tofu := path.Join(toolDir, "opentofu", programs.TofuVersion, "tofu")
+	return release.Build("magos-runner", program, system, release.Files{tofu: {Source: paths["tofu"]}, "/usr/local/bin/tofu": {Link: tofu}})
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
 )
 
 var developmentImage = regexp.MustCompile(`dev\.local/magos/([a-z]+):dev`)
@@ -22,13 +22,13 @@ func main() {
 	out := flag.String("out", ".", "the folder to write to")
 	flag.Parse()
 
-	programs, err := tools.Ensure(context.Background(), os.Stderr, tools.Kubectl)
+	paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Kubectl)
 	if err != nil {
 		log.Fatal(err)
 	}
 	overlays, _ := filepath.Glob("deploy/overlays/*") // The pattern is valid.
 	for _, folder := range append(overlays, "deploy/knative", "deploy/standalone") {
-		kustomize := exec.Command(programs["kubectl"], "kustomize", folder)
+		kustomize := exec.Command(paths["kubectl"], "kustomize", folder)
 		kustomize.Stderr = os.Stderr
 		rendered, err := kustomize.Output()
 		if err != nil {

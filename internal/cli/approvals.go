@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 func (s *session) groups(ctx context.Context) ([]explain.Group, error) {

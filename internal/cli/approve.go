@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 const verdictFlagUsage = "`ID` of the run whose plan you have read (default: show the waiting plan, and ask)"

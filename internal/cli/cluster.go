@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // session is one command's connection to the cluster, and its output.

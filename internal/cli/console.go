@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/console"
-	"github.com/magos-serverless/magos/internal/function"
+	"github.com/magos-serverless/magos/functions/console"
+	"github.com/magos-serverless/magos/shared/platform/host"
 )
 
 func newConsoleCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func newConsoleCommand() *cobra.Command {
 			s.say(plain, "That link has been used. For another browser: %s", link)
 		})
 		s.say(plain, "The console acts as %s until Ctrl-C. Open: %s", user, pages.Link())
-		return function.Serve(ctx, listener, pages)
+		return host.Serve(ctx, listener, pages)
 	})
 	return command
 }

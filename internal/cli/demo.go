@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/demo"
 	"github.com/magos-serverless/magos/internal/local"
-	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/internal/local/demo"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
 func newDemoCommand() *cobra.Command {

@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // watchInterval paces list --watch. Listing again needs no right beyond list, and survives a restart of the API server.

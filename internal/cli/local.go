@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/engine"
 	"github.com/magos-serverless/magos/internal/local"
-	"github.com/magos-serverless/magos/internal/runjob"
-	"github.com/magos-serverless/magos/internal/telemetry"
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/runner/engine"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
 func newLocalCommand() *cobra.Command {
@@ -80,13 +80,13 @@ func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Clus
 		return nil, err
 	}
 	return local.Start(ctx, local.Options{
-		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{runjob.Command: {self, "runner"}},
+		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{runprotocol.Command: {self, "runner"}},
 	})
 }
 
 // toolDirWithTofu gives runs what the runner image would: a tool folder with one OpenTofu in it.
 func toolDirWithTofu(ctx context.Context, out io.Writer, dir, mirrorURL string) (string, error) {
-	tofu := tools.Tofu
+	tofu := programs.Tofu
 	tofu.Download = func(ctx context.Context, _ io.Writer, target string) error {
 		path, err := engine.Locate(ctx, engine.Request{
 			Engine: api.EngineOpenTofu, Version: tofu.Version, MirrorURL: mirrorURL, DownloadDir: filepath.Dir(target),
@@ -94,9 +94,9 @@ func toolDirWithTofu(ctx context.Context, out io.Writer, dir, mirrorURL string) 
 		if err != nil {
 			return err
 		}
-		return tools.Link(path, target)
+		return programs.Link(path, target)
 	}
-	paths, err := tools.Ensure(ctx, out, tofu)
+	paths, err := programs.Ensure(ctx, out, tofu)
 	if err != nil {
 		return "", err
 	}
@@ -107,6 +107,6 @@ func toolDirWithTofu(ctx context.Context, out io.Writer, dir, mirrorURL string) 
 	if err != nil {
 		return "", err
 	}
-	link := filepath.Join(toolDir, string(api.EngineOpenTofu), tools.TofuVersion, engine.Program(api.EngineOpenTofu))
-	return toolDir, tools.Link(paths[tools.Tofu.Name], link)
+	link := filepath.Join(toolDir, string(api.EngineOpenTofu), programs.TofuVersion, engine.Program(api.EngineOpenTofu))
+	return toolDir, programs.Link(paths[programs.Tofu.Name], link)
 }

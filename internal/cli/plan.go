@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/planview"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/planview"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 func newPlanCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 	"sigs.k8s.io/yaml"
 
-	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 // colour is the parameter of a terminal's colour code.

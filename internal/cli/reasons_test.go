@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 func TestEveryCommandThatWhySuggestsExists(t *testing.T) {

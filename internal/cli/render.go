@@ -10,17 +10,17 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/magos-serverless/magos/internal/claim"
-	"github.com/magos-serverless/magos/internal/engine"
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/runner/engine"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 const maxExplainedRunes = 60
 
 type renderFlags struct {
-	claim.Options
+	claimfile.Options
 	output, root          string
 	autoApply, allowEmpty bool
 }
@@ -47,7 +47,7 @@ tool which applies the output never takes a missing Workspace for a removed one.
 	set.StringVar(&flags.Project, "project", "default", "Project of the Workspaces")
 	set.StringVar((*string)(&flags.Terraform.Engine), "engine", string(api.EngineOpenTofu), "opentofu or terraform")
 	set.StringVar(&flags.Terraform.Version, "engine-version", "",
-		fmt.Sprintf("exact version of the engine (default %s for opentofu, %s for terraform)", tools.TofuVersion, tools.TerraformVersion))
+		fmt.Sprintf("exact version of the engine (default %s for opentofu, %s for terraform)", programs.TofuVersion, programs.TerraformVersion))
 	set.StringVar(&flags.ServiceAccountName, "service-account", "", "account of the runner pods (default "+api.DefaultServiceAccount+")")
 	set.BoolVar(&flags.autoApply, "auto-apply", true, "apply each plan without waiting for approval")
 	set.StringVar(&flags.root, "root", "", "the repository's root, outside which no file is read (default the nearest folder with .git)")
@@ -59,7 +59,7 @@ tool which applies the output never takes a missing Workspace for a removed one.
 
 // complete checks the flags and fills in those that depend on others.
 func (f *renderFlags) complete() (err error) {
-	defaultVersion, known := map[api.Engine]string{api.EngineOpenTofu: tools.TofuVersion, api.EngineTerraform: tools.TerraformVersion}[f.Terraform.Engine]
+	defaultVersion, known := map[api.Engine]string{api.EngineOpenTofu: programs.TofuVersion, api.EngineTerraform: programs.TerraformVersion}[f.Terraform.Engine]
 	switch {
 	case !known:
 		return fmt.Errorf("--engine must be opentofu or terraform, and is %q", f.Terraform.Engine)
@@ -81,16 +81,16 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 	if err := f.complete(); err != nil {
 		return err
 	}
-	var trees []claim.Tree
+	var trees []claimfile.Tree
 	for _, path := range paths {
-		tree, root, err := claim.OpenTree(path, f.root)
+		tree, root, err := claimfile.OpenTree(path, f.root)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = root.Close() }()
 		trees = append(trees, tree)
 	}
-	result := claim.Render(f.Options, trees...)
+	result := claimfile.Render(f.Options, trees...)
 	// The errors come last, where the eye falls.
 	for _, problem := range slices.Concat(result.Problems[result.Errors():], result.Problems[:result.Errors()]) {
 		_, _ = fmt.Fprintln(stderr, explain.Printable(fmt.Sprint(problem)))
@@ -100,7 +100,7 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 		return exitStatus(1)
 	case result.Claims == 0 && !f.allowEmpty:
 		return fmt.Errorf("found no document of kind %s in %s (folders are searched for .yaml and .yml files): pass --allow-empty if that is intended",
-			claim.Kind, strings.Join(paths, ", "))
+			claimfile.Kind, strings.Join(paths, ", "))
 	case f.Explain:
 		return writeOrigins(stdout, result)
 	case f.output == "json":
@@ -110,7 +110,7 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 	}
 }
 
-func writeOrigins(w io.Writer, result claim.Result) error {
+func writeOrigins(w io.Writer, result claimfile.Result) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	// The table holds its rows until Flush, which reports any failure to write.
 	_, _ = fmt.Fprintln(table, "WORKSPACE\tFIELD\tVALUE\tFROM\tAT")

@@ -12,7 +12,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-const exampleClaims = "../claim/testdata/examples"
+const exampleClaims = "../../shared/model/claimfile/testdata/examples"
 
 func runRender(args ...string) (stdout, stderr string, err error) {
 	var out, diagnostics bytes.Buffer

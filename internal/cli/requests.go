@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
 )
 
 // requestCommand completes a command that asks for a run.

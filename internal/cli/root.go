@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 // exitStatus is the error of a command that has already said all there is to say.

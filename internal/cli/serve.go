@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/serve"
-	"github.com/magos-serverless/magos/internal/settings"
-	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/settings"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
 func newServeCommand() *cobra.Command {
@@ -52,7 +52,7 @@ func runServe(ctx context.Context, kubeconfig, address string) error {
 		return err
 	}
 	options.Credentials = func(string) (*rest.Config, error) { return config, nil }
-	server, err := serve.New(options)
+	server, err := standalone.New(options)
 	if err != nil {
 		return err
 	}
@@ -65,9 +65,9 @@ func runServe(ctx context.Context, kubeconfig, address string) error {
 }
 
 // functionOptions reads what serve and local mode both take from the environment.
-func functionOptions() (options serve.Options, err error) {
+func functionOptions() (options standalone.Options, err error) {
 	if sink := os.Getenv("K_SINK"); sink != "" {
-		options.Sink = function.SendTo(sink)
+		options.Sink = host.SendTo(sink)
 	}
 	options.Settings, err = settings.FromEnvironment()
 	return options, err

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/engine"
-	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/internal/runner/engine"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 func newToolsCommand() *cobra.Command {

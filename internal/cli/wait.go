@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
-	"github.com/magos-serverless/magos/internal/operate"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 // waitFlags let a command that sets a run going stay to see how it ends.

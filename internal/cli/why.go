@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/magos-serverless/magos/internal/explain"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 var explainedKinds = map[string]string{

@@ -6,8 +6,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/console"
-	"github.com/magos-serverless/magos/internal/controlplane"
+	"github.com/magos-serverless/magos/functions/console"
+	"github.com/magos-serverless/magos/internal/local/controlplane"
 )
 
 // startConsole serves the console as the kubeconfig's user. local.json always holds the link that works now.

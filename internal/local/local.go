@@ -16,13 +16,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/config"
-	"github.com/magos-serverless/magos/internal/console"
-	"github.com/magos-serverless/magos/internal/controlplane"
-	"github.com/magos-serverless/magos/internal/filelock"
-	"github.com/magos-serverless/magos/internal/kubeconfig"
-	"github.com/magos-serverless/magos/internal/kubelet"
-	"github.com/magos-serverless/magos/internal/serve"
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/functions/console"
+	"github.com/magos-serverless/magos/internal/local/controlplane"
+	"github.com/magos-serverless/magos/internal/local/filelock"
+	"github.com/magos-serverless/magos/internal/local/podrunner"
+	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // accountsNamespace is where config/rbac puts the functions' accounts.
@@ -37,7 +37,7 @@ type Options struct {
 	// Programs is kubelet.Options.Programs. With none, no kubelet runs.
 	Programs map[string][]string
 	// Functions configures the functions, whose Credentials are filled in here. With nil, none run.
-	Functions *serve.Options
+	Functions *standalone.Options
 	// Configure, when set, may change the credentials that an account's functions are given.
 	Configure func(account string, config *rest.Config)
 	// Disposable is for a cluster that is thrown away: it syncs no data to disk, and gives pods little time to stop.
@@ -62,8 +62,8 @@ type Cluster struct {
 	// Kubectl is the path of a kubectl that fits.
 	Kubectl string
 	Plane   *controlplane.Plane
-	Kubelet *kubelet.Kubelet
-	Server  *serve.Server
+	Kubelet *podrunner.Kubelet
+	Server  *standalone.Server
 	Console *console.Loopback
 
 	options Options
@@ -131,11 +131,11 @@ func (c *Cluster) lock(context.Context) (err error) {
 }
 
 func (c *Cluster) startPlane(ctx context.Context) error {
-	paths, err := tools.Ensure(ctx, c.options.Progress, tools.APIServer, tools.ControllerManager, tools.Kubectl)
+	paths, err := programs.Ensure(ctx, c.options.Progress, programs.APIServer, programs.ControllerManager, programs.Kubectl)
 	if err != nil {
 		return err
 	}
-	c.Kubectl = paths[tools.Kubectl.Name]
+	c.Kubectl = paths[programs.Kubectl.Name]
 	manifests, err := config.Manifests()
 	if err != nil {
 		return err
@@ -143,28 +143,28 @@ func (c *Cluster) startPlane(ctx context.Context) error {
 	_, _ = fmt.Fprintln(c.options.Progress, "Starting Kubernetes on loopback")
 	c.Plane, err = controlplane.Start(ctx, controlplane.Options{
 		Dir: c.path("control-plane"), LogDir: c.path("logs"), Manifests: manifests, Disposable: c.options.Disposable,
-		APIServer: paths[tools.APIServer.Name], ControllerManager: paths[tools.ControllerManager.Name], APIServerFlags: c.options.APIServerFlags,
+		APIServer: paths[programs.APIServer.Name], ControllerManager: paths[programs.ControllerManager.Name], APIServerFlags: c.options.APIServerFlags,
 	})
 	if err != nil {
 		return err
 	}
 	c.stops = append(c.stops, c.Plane.Stop)
 	c.Kubeconfig = c.path("kubeconfig")
-	return kubeconfig.Write(c.Kubeconfig, c.Plane.Admin, "default")
+	return kube.WriteConfig(c.Kubeconfig, c.Plane.Admin, "default")
 }
 
 func (c *Cluster) startKubelet(ctx context.Context) (err error) {
 	if c.options.Programs == nil {
 		return nil
 	}
-	options := kubelet.Options{Admin: c.Plane.Admin, Dir: c.path("pod-volumes"), LogDir: c.path("logs", "pods"), Programs: c.options.Programs}
+	options := podrunner.Options{Admin: c.Plane.Admin, Dir: c.path("pod-volumes"), LogDir: c.path("logs", "pods"), Programs: c.options.Programs}
 	if c.options.Disposable {
 		options.StopGrace = time.Second
 	}
 	if options.TLS, err = c.Plane.KubeletTLS(); err != nil {
 		return err
 	}
-	if c.Kubelet, err = kubelet.Start(ctx, options); err != nil {
+	if c.Kubelet, err = podrunner.Start(ctx, options); err != nil {
 		return err
 	}
 	c.stops = append(c.stops, c.Kubelet.Stop)
@@ -183,7 +183,7 @@ func (c *Cluster) startFunctions(ctx context.Context) (err error) {
 		}
 		return credentials, err
 	}
-	if c.Server, err = serve.New(options); err != nil {
+	if c.Server, err = standalone.New(options); err != nil {
 		return err
 	}
 	listener, err := controlplane.Listen(c.path("control-plane", "webhook-port"))

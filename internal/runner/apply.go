@@ -8,10 +8,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // lastLookTimeout bounds reading the state back from a backend that may be the very thing that failed.
@@ -81,9 +81,9 @@ func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
 
 func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error {
 	if saved.Commit != "" {
-		remote, err := r.remote()
+		origin, err := r.remote()
 		if err == nil {
-			_, err = r.checkOut(ctx, remote, saved.Commit)
+			_, err = r.checkOut(ctx, origin, saved.Commit)
 		}
 		if err != nil {
 			return err
@@ -98,15 +98,15 @@ func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error
 // restoreInputs lets only ephemeral variables differ from what was planned.
 func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved) error {
 	var problems []error
-	for name := range environment(runjob.VariablePrefix) {
+	for name := range environment(runprotocol.VariablePrefix) {
 		if !slices.Contains(saved.Ephemeral, name) {
-			problems = append(problems, os.Unsetenv(runjob.VariablePrefix+name))
+			problems = append(problems, os.Unsetenv(runprotocol.VariablePrefix+name))
 		}
 	}
 	// OpenTofu needs variables before it opens the plan, for backends, module addresses and encryption.
 	if r.workspace().Terraform.Engine == api.EngineOpenTofu {
 		for name, planned := range saved.Variables {
-			problems = append(problems, os.Setenv(runjob.VariablePrefix+name, string(planned)))
+			problems = append(problems, os.Setenv(runprotocol.VariablePrefix+name, string(planned)))
 		}
 	}
 	_, err := r.clusterSettings(module)

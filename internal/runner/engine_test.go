@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/redact"
+	"github.com/magos-serverless/magos/internal/runner/redact"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 

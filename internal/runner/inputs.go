@@ -11,11 +11,11 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/reference"
-	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 )
 
 // configure writes the Workspace's files, providers, variables and backend into the root module.
@@ -78,7 +78,7 @@ func (r *runner) setVariables(module *rootmodule.Module) error {
 	}
 	for _, variable := range r.run.Spec.Variables {
 		// An optional variable whose source has gone leaves the file's value in place.
-		if _, given := os.LookupEnv(runjob.VariablePrefix + variable.Name); given {
+		if _, given := os.LookupEnv(runprotocol.VariablePrefix + variable.Name); given {
 			overridden = append(overridden, variable.Name)
 		}
 	}
@@ -107,20 +107,20 @@ func (r *runner) writeValues(module *rootmodule.Module, file string, variables [
 	}
 	maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return !slices.Contains(variables, name) })
 	for name, value := range values {
-		if values[name], err = reference.Substitute(value, r.lookUp); err != nil {
+		if values[name], err = valueref.Substitute(value, r.lookUp); err != nil {
 			return fmt.Errorf("values.%s: %w", name, err)
 		}
 	}
 	return module.WriteValues(file, values)
 }
 
-func (r *runner) lookUp(wanted reference.Reference) (json.RawMessage, error) {
+func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {
 	index := slices.IndexFunc(r.run.Spec.References, func(known api.ResolvedReference) bool { return known.Reference == wanted.String() })
 	if index < 0 {
 		return nil, fmt.Errorf("the Run does not say where %s is", wanted)
 	}
 	resolved := r.run.Spec.References[index]
-	content, err := os.ReadFile(filepath.Join(os.Getenv(runjob.EnvReferencesDir), strconv.Itoa(index)))
+	content, err := os.ReadFile(filepath.Join(os.Getenv(runprotocol.EnvReferencesDir), strconv.Itoa(index)))
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s: the key %s of Secret %s did not reach the pod", wanted, resolved.Secret.Key, resolved.Secret.Name)

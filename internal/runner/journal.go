@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/magos-serverless/magos/internal/redact"
+	"github.com/magos-serverless/magos/internal/runner/redact"
 )
 
 // A long log is stored as its start and its end.

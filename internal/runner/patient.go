@@ -8,7 +8,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (

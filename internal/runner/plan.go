@@ -10,12 +10,12 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/planview"
-	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/planview"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 const planFile = "plan"
@@ -141,11 +141,11 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 	manifest := savedplan.Manifest{
 		Dir: work.Dir(), Backend: work.backend,
-		Ephemeral: r.run.Status.EphemeralVariables, Variables: environment(runjob.VariablePrefix),
+		Ephemeral: r.run.Status.EphemeralVariables, Variables: environment(runprotocol.VariablePrefix),
 	}
 	for _, name := range manifest.Ephemeral {
 		delete(manifest.Variables, name)
-		if err := os.Unsetenv(runjob.VariablePrefix + name); err != nil {
+		if err := os.Unsetenv(runprotocol.VariablePrefix + name); err != nil {
 			return err
 		}
 	}

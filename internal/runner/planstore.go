@@ -6,17 +6,17 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/artifact/bucket"
-	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/bucket"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
-var errNoBucket = errors.New("the plan is in a bucket, but the Secret " + runjob.BucketSecret + " is gone")
+var errNoBucket = errors.New("the plan is in a bucket, but the Secret " + runprotocol.BucketSecret + " is gone")
 
 // openBucket returns the namespace's bucket. Each has its own credentials, because a runner's module can read them.
 func openBucket() (*bucket.Bucket, error) {
-	settings, err := readMount(os.Getenv(runjob.EnvBucketDir))
+	settings, err := readMount(os.Getenv(runprotocol.EnvBucketDir))
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +25,7 @@ func openBucket() (*bucket.Bucket, error) {
 	}
 	store, err := bucket.Open(settings)
 	if err != nil {
-		return nil, fmt.Errorf("the Secret %s: %w", runjob.BucketSecret, err)
+		return nil, fmt.Errorf("the Secret %s: %w", runprotocol.BucketSecret, err)
 	}
 	return store, nil
 }
@@ -43,7 +43,7 @@ func (r *runner) storePlan(ctx context.Context, packed []byte) (*api.Artifact, e
 
 func (r *runner) loadPlan(ctx context.Context, ref *api.Artifact) ([]byte, error) {
 	if ref.Store != api.StoreS3 {
-		return artifact.ReadMounted(os.Getenv(runjob.EnvSavedPlanDir), ref)
+		return artifact.ReadMounted(os.Getenv(runprotocol.EnvSavedPlanDir), ref)
 	}
 	store, err := openBucket()
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/magos-serverless/magos/internal/policy"
+	"github.com/magos-serverless/magos/internal/runner/policy"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 

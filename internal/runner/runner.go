@@ -15,13 +15,12 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/redact"
-	"github.com/magos-serverless/magos/internal/runjob"
-	"github.com/magos-serverless/magos/internal/runner/phase"
+	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const maxMessage = 2048
@@ -49,21 +48,21 @@ type runner struct {
 
 // Main runs the phase that args names, and returns the exit code.
 func Main(args []string) int {
-	if len(args) != 1 || !slices.Contains([]string{names.JobPlan, names.JobApply, names.JobDestroy}, args[0]) || os.Getenv(runjob.EnvWorkDir) == "" {
-		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n", runjob.Command)
+	if len(args) != 1 || !slices.Contains([]string{names.JobPlan, names.JobApply, names.JobDestroy}, args[0]) || os.Getenv(runprotocol.EnvWorkDir) == "" {
+		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n", runprotocol.Command)
 		return 2
 	}
 	// The first signal interrupts the engine. Later ones are swallowed, because a second would make it drop its state.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 
-	r := &runner{applying: args[0] != names.JobPlan, workDir: os.Getenv(runjob.EnvWorkDir), secrets: &redact.Redactor{}}
+	r := &runner{applying: args[0] != names.JobPlan, workDir: os.Getenv(runprotocol.EnvWorkDir), secrets: &redact.Redactor{}}
 	r.log = newJournal(os.Stdout, r.secrets)
 	err := r.connect()
 	if err == nil {
 		err = r.claim(ctx)
 	}
-	if errors.Is(err, phase.ErrNotOurs) {
+	if errors.Is(err, runprotocol.ErrNotOurs) {
 		// A failed Job would be taken as proof that the pod which holds the claim has ended.
 		r.log.Printf("Doing nothing: %v", err)
 		return 0
@@ -86,12 +85,12 @@ func (r *runner) connect() error {
 }
 
 func (r *runner) claim(ctx context.Context) (err error) {
-	mine := api.Report{Pod: os.Getenv(runjob.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
+	mine := api.Report{Pod: os.Getenv(runprotocol.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
 	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
 	if host, _ := os.Hostname(); host == mine.Pod {
 		mine.Host = host
 	}
-	r.run, err = phase.Claim(ctx, r.client, os.Getenv(runjob.EnvNamespace), os.Getenv(runjob.EnvRun), r.applying, mine)
+	r.run, err = runprotocol.Claim(ctx, r.client, os.Getenv(runprotocol.EnvNamespace), os.Getenv(runprotocol.EnvRun), r.applying, mine)
 	return err
 }
 
@@ -99,7 +98,7 @@ func (r *runner) work(ctx context.Context) error {
 	if err := r.learnSecrets(); err != nil {
 		return err
 	}
-	if err := phase.ConfirmCurrent(ctx, r.client, r.run, r.applying); err != nil {
+	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.applying); err != nil {
 		return err
 	}
 	perform := r.plan
@@ -127,7 +126,7 @@ func (r *runner) conclude(ctx context.Context, failure error) int {
 	if report.Log, err = artifact.Put(ctx, r.client, r.run, kind, r.log.Bytes()); err != nil {
 		r.warn("the log could not be stored: %v", err)
 	}
-	if err := phase.Report(ctx, r.client, r.run, r.applying, report); err != nil {
+	if err := runprotocol.Report(ctx, r.client, r.run, r.applying, report); err != nil {
 		r.log.Printf("Error: report the verdict %s: %v", report.Verdict, err)
 		return 1
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/redact"
+	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/magos-serverless/magos/internal/artifact/bucket"
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/bucket"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // learnSecrets gives the redactor every secret value that this pod holds.
@@ -29,25 +29,25 @@ func (r *runner) learnSecrets() error {
 
 // accessSecrets open the repository and the bucket. A plan does not hold them, so they are not saved with it.
 func (r *runner) accessSecrets() (values []string, _ error) {
-	if url, err := gitrepo.ParseURL(r.workspace().Source.RepoURL); err == nil && !url.IsSSH() {
+	if url, err := address.ParseURL(r.workspace().Source.RepoURL); err == nil && !url.IsSSH() {
 		user, password := url.UserInfo()
 		values = append(values, cmp.Or(password, user)) // A user without a password is a token.
 	}
-	repository, err := readMount(os.Getenv(runjob.EnvRepositoryDir))
+	repository, err := readMount(os.Getenv(runprotocol.EnvRepositoryDir))
 	if err != nil {
 		return nil, err
 	}
-	bucketSettings, err := readMount(os.Getenv(runjob.EnvBucketDir))
-	return append(values, string(repository[gitrepo.KeyPassword]), string(repository[gitrepo.KeySSHPrivateKey]),
+	bucketSettings, err := readMount(os.Getenv(runprotocol.EnvBucketDir))
+	return append(values, string(repository[address.KeyPassword]), string(repository[address.KeySSHPrivateKey]),
 		string(bucketSettings[bucket.KeySecretAccessKey])), err
 }
 
 // inputSecrets are those that the module is given.
 func (r *runner) inputSecrets() (values []string, _ error) {
-	for _, name := range runjob.SecretVariables(&r.run.Spec.RunConfig) {
+	for _, name := range runprotocol.SecretVariables(&r.run.Spec.RunConfig) {
 		values = append(values, os.Getenv(name))
 	}
-	references, err := readMount(os.Getenv(runjob.EnvReferencesDir))
+	references, err := readMount(os.Getenv(runprotocol.EnvReferencesDir))
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (r *runner) inputSecrets() (values []string, _ error) {
 			values = append(values, string(references[strconv.Itoa(index)]))
 		}
 	}
-	for _, dir := range environment(runjob.EnvRedactPrefix) {
+	for _, dir := range environment(runprotocol.EnvRedactPrefix) {
 		files, err := readMount(string(dir))
 		if err != nil {
 			return nil, err

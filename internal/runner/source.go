@@ -13,8 +13,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // source is a fresh working copy.
@@ -22,24 +23,24 @@ type source struct {
 	// dir is the root module's folder in it.
 	dir string
 	// checkout is set for a git source.
-	checkout *gitrepo.Checkout
+	checkout *remote.Checkout
 }
 
 // fetch fills the working copy, and lets the engine use the repository's credentials for modules.
 func (r *runner) fetch(ctx context.Context, tools *toolchain) (source, error) {
 	spec := r.workspace().Source
-	remote, err := r.remote()
+	origin, err := r.remote()
 	if err != nil {
 		return source{}, err
 	}
 	fetched := source{dir: spec.Path}
 	if spec.RepoURL != "" {
-		if fetched.checkout, err = r.checkOut(ctx, remote, cmp.Or(r.run.Spec.Commit, spec.TargetRevision)); err != nil {
+		if fetched.checkout, err = r.checkOut(ctx, origin, cmp.Or(r.run.Spec.Commit, spec.TargetRevision)); err != nil {
 			return source{}, err
 		}
 		r.run.Status.Commit = fetched.checkout.Commit
 	}
-	if err := r.shareCredentials(ctx, remote); err != nil {
+	if err := r.shareCredentials(ctx, origin); err != nil {
 		return source{}, fmt.Errorf("pass the repository's credentials on to modules: %w", err)
 	}
 	switch {
@@ -53,31 +54,31 @@ func (r *runner) fetch(ctx context.Context, tools *toolchain) (source, error) {
 }
 
 // remote is the source's repository or, for other sources, the one that the repository Secret names.
-func (r *runner) remote() (gitrepo.Remote, error) {
-	data, err := readMount(os.Getenv(runjob.EnvRepositoryDir))
+func (r *runner) remote() (remote.Remote, error) {
+	data, err := readMount(os.Getenv(runprotocol.EnvRepositoryDir))
 	if err != nil {
-		return gitrepo.Remote{}, err
+		return remote.Remote{}, err
 	}
-	credentials, err := gitrepo.ParseCredentials(data)
+	credentials, err := address.ParseCredentials(data)
 	if err != nil {
-		return gitrepo.Remote{}, fmt.Errorf("the Secret %s: %w", r.run.Spec.RepositorySecret, err)
+		return remote.Remote{}, fmt.Errorf("the Secret %s: %w", r.run.Spec.RepositorySecret, err)
 	}
-	remote := gitrepo.Remote{
-		URL: credentials.URL, Credentials: credentials, AllowLocal: os.Getenv(runjob.EnvLocalSources) == "true",
-		HostKeys: gitrepo.HostKeys{Client: r.client, Namespace: r.run.Namespace},
+	origin := remote.Remote{
+		URL: credentials.URL, Credentials: credentials, AllowLocal: os.Getenv(runprotocol.EnvLocalSources) == "true",
+		HostKeys: remote.HostKeys{Client: r.client, Namespace: r.run.Namespace},
 	}
-	if address := r.workspace().Source.RepoURL; address != "" {
-		remote.URL, err = gitrepo.ParseURL(address)
+	if repoURL := r.workspace().Source.RepoURL; repoURL != "" {
+		origin.URL, err = address.ParseURL(repoURL)
 	}
-	return remote, err
+	return origin, err
 }
 
-func (r *runner) checkOut(ctx context.Context, remote gitrepo.Remote, revision string) (*gitrepo.Checkout, error) {
-	checkout, err := remote.Checkout(ctx, revision, r.treePath())
+func (r *runner) checkOut(ctx context.Context, origin remote.Remote, revision string) (*remote.Checkout, error) {
+	checkout, err := origin.Checkout(ctx, revision, r.treePath())
 	if err != nil {
-		return nil, fmt.Errorf("fetch %s from %s: %w", revision, remote.URL, err)
+		return nil, fmt.Errorf("fetch %s from %s: %w", revision, origin.URL, err)
 	}
-	r.log.Printf("Fetched %s of %s", checkout.Commit, remote.URL)
+	r.log.Printf("Fetched %s of %s", checkout.Commit, origin.URL)
 	return checkout, nil
 }
 

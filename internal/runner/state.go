@@ -12,11 +12,11 @@ import (
 	"os"
 	"strings"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 const (
@@ -44,7 +44,7 @@ type stateOutput struct {
 func (s *state) info() *api.StateInfo {
 	info := &api.StateInfo{}
 	if s.Lineage != "" {
-		info.Lineage = names.Hash(s.Lineage)
+		info.Lineage = shorthash.Of(s.Lineage)
 	}
 	for _, resource := range s.Resources {
 		if resource.Mode == "managed" {
@@ -111,7 +111,7 @@ func compareStates(expected, found *api.StateInfo) error {
 }
 
 func (r *runner) restoreState(ctx context.Context, engine *driver) error {
-	rescued, err := artifact.ReadMounted(os.Getenv(runjob.EnvRestoreDir), r.run.Spec.Restore)
+	rescued, err := artifact.ReadMounted(os.Getenv(runprotocol.EnvRestoreDir), r.run.Spec.Restore)
 	if err != nil {
 		return err
 	}

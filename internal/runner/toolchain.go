@@ -16,8 +16,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/engine"
-	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/internal/runner/engine"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 const debugLogDrain = 5 * time.Second
@@ -38,7 +38,7 @@ func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
 	wanted := r.workspace().Terraform
 	program, err := engine.Locate(ctx, engine.Request{
 		Engine: wanted.Engine, Version: wanted.Version,
-		ToolDir: os.Getenv(runjob.EnvToolDir), MirrorURL: os.Getenv(runjob.EnvEngineMirror), DownloadDir: r.path("engines"),
+		ToolDir: os.Getenv(runprotocol.EnvToolDir), MirrorURL: os.Getenv(runprotocol.EnvEngineMirror), DownloadDir: r.path("engines"),
 	})
 	if err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func (r *runner) prepareEnvironment() error {
 	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool { return variable.Name == "HOME" }) {
 		problems = append(problems, os.MkdirAll(r.path("home"), 0o700), os.Setenv("HOME", r.path("home")))
 	}
-	if config := cliConfig(os.Getenv(runjob.EnvToolDir), os.Getenv(runjob.EnvProviderMirror)); config != nil && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
+	if config := cliConfig(os.Getenv(runprotocol.EnvToolDir), os.Getenv(runprotocol.EnvProviderMirror)); config != nil && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
 		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), config, 0o600), os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
 	}
 	return errors.Join(problems...)

@@ -11,12 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/functions/approval"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/functions/approval"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -86,7 +86,7 @@ func TestOneApprovalDeliveredTwentyTimesToThreeReplicasMakesOneApply(t *testing.
 	story.Annotate(h, "app", api.AnnotationApproved, runID)
 
 	delivery := h.Event("gates", "update", story.Current(h, "app"))
-	replicas := []function.Handler{approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval))}
+	replicas := []host.Handler{approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval))}
 	var deliveries sync.WaitGroup
 	for i := range 20 {
 		deliveries.Go(func() { assert.NoError(t, replicas[i%len(replicas)](t.Context(), delivery)) })

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"

@@ -11,12 +11,11 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/runjob"
-	"github.com/magos-serverless/magos/internal/watch"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/harness"
 )
@@ -35,8 +34,8 @@ func startFloor(h *harness.H) (stop func()) {
 			}
 		})
 	}
-	stopWatching := fleet.Watch(h, &api.Workspace{}, func(change watch.Change) {
-		if change.Verb == watch.Add {
+	stopWatching := fleet.Watch(h, &api.Workspace{}, func(change kube.Change) {
+		if change.Verb == kube.VerbAdd {
 			added <- change.Object
 		}
 	})

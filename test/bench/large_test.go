@@ -12,15 +12,14 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/functions/variableset"
-	"github.com/magos-serverless/magos/internal/functions/workspace"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/functions/variableset"
+	"github.com/magos-serverless/magos/functions/workspace"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -100,7 +99,7 @@ func eventCosts(h *harness.H, repo fleet.Repository, prefix string) map[string]*
 	const events = 21
 	workspaces, sets := workspace.New(h.Env(routes.Workspace)), variableset.New(h.Env(routes.VariableSet))
 	costs := map[string]*cost{eventNew: {}, eventAtRest: {}, eventSecret: {}, bareList: {}}
-	handle := func(c *cost, handler function.Handler, e event.Event) {
+	handle := func(c *cost, handler host.Handler, e event.Event) {
 		// The API server renews its list cache at most ten times a second. Waiting for that would hide what size costs.
 		time.Sleep(150 * time.Millisecond)
 		before := len(h.AllRequests())
@@ -109,11 +108,11 @@ func eventCosts(h *harness.H, repo fleet.Repository, prefix string) map[string]*
 	}
 	for i, ws := range repo.Workspaces(h, prefix+"-new", events) {
 		seeded := fmt.Sprint(prefix, "-", i+1)
-		handle(costs[eventAtRest], workspaces, h.Event("objects", watch.Update, story.Current(h, seeded)))
-		handle(costs[eventSecret], sets, h.Event("references", watch.Update, story.Secret(h, seeded, "", "")))
+		handle(costs[eventAtRest], workspaces, h.Event("objects", kube.VerbUpdate, story.Current(h, seeded)))
+		handle(costs[eventSecret], sets, h.Event("references", kube.VerbUpdate, story.Secret(h, seeded, "", "")))
 		handle(costs[bareList], func(context.Context, event.Event) error { h.List("absent", &api.WorkspaceList{}); return nil }, event.New())
 		h.Create(ws)
-		handle(costs[eventNew], workspaces, h.Event("objects", watch.Add, ws))
+		handle(costs[eventNew], workspaces, h.Event("objects", kube.VerbAdd, ws))
 		require.Len(h.T, story.Jobs(h, ws.Name, names.JobPlan), 1)
 		require.NoError(h.T, h.Client.Patch(h.T.Context(), ws, []byte(`{"metadata":{"finalizers":null}}`)))
 		story.Delete(h, ws)

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
 var repeats = flag.Int("repeats", 3, "how often to repeat a measurement that takes seconds")

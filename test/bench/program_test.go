@@ -18,12 +18,12 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/process"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/internal/local/process"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -86,11 +86,11 @@ func firstQuestions(h *harness.H) map[string]func(url string) error {
 	push.SetType(events.TypePush)
 	require.NoError(h.T, push.SetData(event.ApplicationJSON, events.Push{Namespace: h.Namespace, URLs: []string{"http://127.0.0.1/absent"}}))
 	for name, e := range map[string]event.Event{
-		routes.Workspace:   h.Event("objects", watch.Update, absent),
-		routes.Approval:    h.Event("gates", watch.Update, absent),
-		routes.Project:     h.Event("references", watch.Update, story.Project(h)),
-		routes.VariableSet: h.Event("references", watch.Update, story.Set(h, "absent")),
-		routes.Claim:       h.Event("references", watch.Update, &api.ClaimSource{ObjectMeta: h.Meta("absent")}),
+		routes.Workspace:   h.Event("objects", kube.VerbUpdate, absent),
+		routes.Approval:    h.Event("gates", kube.VerbUpdate, absent),
+		routes.Project:     h.Event("references", kube.VerbUpdate, story.Project(h)),
+		routes.VariableSet: h.Event("references", kube.VerbUpdate, story.Set(h, "absent")),
+		routes.Claim:       h.Event("references", kube.VerbUpdate, &api.ClaimSource{ObjectMeta: h.Meta("absent")}),
 		routes.GitPush:     push,
 		routes.Schedule:    fleet.Ping(h, false),
 	} {

@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/runjob"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
@@ -88,9 +88,9 @@ func withRunner(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration 
 		require.NoError(t, os.Mkdir(work, 0o700))
 		defer h.Get(run.Name, run)
 		return timed(t, work, []string{
-			"KUBECONFIG=" + h.KubeconfigFor(h.Config), runjob.EnvNamespace + "=" + h.Namespace, runjob.EnvRun + "=" + run.Name, runjob.EnvPod + "=" + name,
-			runjob.EnvWorkDir + "=" + work, runjob.EnvSavedPlanDir + "=" + chunks,
-			runjob.EnvToolDir + "=" + h.Settings.ToolDir, runjob.EnvProviderMirror + "=" + h.Settings.ProviderMirror,
+			"KUBECONFIG=" + h.KubeconfigFor(h.Config), runprotocol.EnvNamespace + "=" + h.Namespace, runprotocol.EnvRun + "=" + run.Name, runprotocol.EnvPod + "=" + name,
+			runprotocol.EnvWorkDir + "=" + work, runprotocol.EnvSavedPlanDir + "=" + chunks,
+			runprotocol.EnvToolDir + "=" + h.Settings.ToolDir, runprotocol.EnvProviderMirror + "=" + h.Settings.ProviderMirror,
 		}, program, name)
 	}
 

@@ -39,7 +39,7 @@ output "reads" { value = "${var.source_bucket} in ${var.source_region}" }
 
 func example(t *testing.T, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "..", "internal", "claim", "testdata", "examples", name))
+	text, err := os.ReadFile(filepath.Join("..", "..", "shared", "model", "claimfile", "testdata", "examples", name))
 	require.NoError(t, err)
 	return string(text)
 }

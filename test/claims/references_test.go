@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/magos-serverless/magos/internal/artifact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )

@@ -18,9 +18,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/console"
-	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/functions/console"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
 )

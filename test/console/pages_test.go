@@ -14,9 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/rollout"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/rollout"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
 var screenshots = flag.String("screenshots", "", "folder to save a picture of each page in, light and dark")
@@ -47,7 +47,7 @@ func (b *browser) photograph(name string) {
 
 // seedFleet writes the samples, and a Rollout with the status that follows from them.
 func (f *fixture) seedFleet(samples []sample) {
-	require.NoError(f.t, function.ForEach(f.t.Context(), samples, func(s *sample) error {
+	require.NoError(f.t, parallel.ForEach(f.t.Context(), samples, func(s *sample) error {
 		_, err := f.trySeed(f.t.Context(), *s)
 		return err
 	}))

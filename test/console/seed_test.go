@@ -14,10 +14,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/planview"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/planview"
 )
 
 // Changes as an engine's JSON plan gives them.

@@ -33,7 +33,7 @@ func (f *fixture) startFunction() (address string) {
 		return string(content)
 	}
 
-	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./functions/console"))
+	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/functions/console"))
 	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0", "SSL_CERT_FILE="+issuer.authority,
 		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace, "MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
 		"MAGOS_CONSOLE_OIDC_CLIENT_ID="+clientID, "MAGOS_CONSOLE_OIDC_CLIENT_SECRET="+clientSecret)

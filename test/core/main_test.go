@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/harness"
 )
 

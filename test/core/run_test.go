@@ -10,9 +10,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"

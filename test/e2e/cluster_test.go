@@ -20,7 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/manifests"
 	"github.com/magos-serverless/magos/test/testtools"
 )

@@ -18,10 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 var background = context.Background()
@@ -57,7 +57,7 @@ func (c *cluster) serve(t *testing.T, handler http.Handler) *httptest.Server {
 }
 
 func (c *cluster) startEventing(t *testing.T) *eventing {
-	e, targets := &eventing{undelivered: map[string]error{}}, map[string]function.Handler{}
+	e, targets := &eventing{undelivered: map[string]error{}}, map[string]host.Handler{}
 	for _, trigger := range routes.Triggers {
 		targets[trigger.Function] = e.deliverTo(trigger.Function)
 	}
@@ -67,7 +67,7 @@ func (c *cluster) startEventing(t *testing.T) *eventing {
 	sources.Pings = nil
 
 	broker := http.NewServeMux()
-	broker.Handle("/"+system+"/magos", function.Receive("broker", e.publish))
+	broker.Handle("/"+system+"/magos", host.Receive("broker", e.publish))
 	port := c.serve(t, broker).Listener.Addr().(*net.TCPAddr).Port
 	run(t, fmt.Sprintf(brokerAddress, port, c.ip), "kubectl", "apply", "-f", "-")
 
@@ -88,7 +88,7 @@ func (c *cluster) startEventing(t *testing.T) *eventing {
 	return e
 }
 
-func (e *eventing) deliverTo(name string) function.Handler {
+func (e *eventing) deliverTo(name string) host.Handler {
 	post := relay.Post(nil, functionURL(name))
 	return func(ctx context.Context, sent event.Event) error {
 		err := post(ctx, sent)

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // TestWaking reports how long an event takes from zero pods, beside an empty Go function. Run it with `make e2e-waking`.
@@ -26,7 +26,7 @@ func TestWaking(t *testing.T) {
 
 	// The Workspace does not exist, so the function answers after its first read of the API server.
 	hint := relay.ObjectEvent(c.config.Host, routes.Sources[0], api.GroupVersion.WithKind("Workspace"),
-		watch.Change{Verb: "update", Namespace: "default", Name: "absent", Object: []byte("{}")})
+		kube.Change{Verb: "update", Namespace: "default", Name: "absent", Object: []byte("{}")})
 	order, took := []string{"empty", routes.Workspace}, map[string][]time.Duration{}
 	for range rounds {
 		c.awaitZero(t)

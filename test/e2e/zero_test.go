@@ -12,11 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // testScaleToZero runs its parts in order, since each needs the whole system asleep. No ping helps them along.
@@ -40,7 +40,7 @@ func (c *cluster) testScaleToZero(t *testing.T, broker *eventing) {
 		c.awaitZero(t)
 		assert.Empty(t, writes(t)[written:])
 		for _, e := range broker.events()[seen:] {
-			assert.Equal(t, function.TypePing, e.Type(), e.Subject())
+			assert.Equal(t, host.TypePing, e.Type(), e.Subject())
 		}
 	})
 

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/slots"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -50,7 +50,7 @@ func TestCapHoldsAcrossReplicasAndRestartsAndUrgentRunsGoFirst(t *testing.T) {
 	functions.Settle()
 	jobs.Await(1 + limit)
 	var queued api.WorkspaceList
-	h.List(api.LabelQueued+"="+string(slots.Routine), &queued)
+	h.List(api.LabelQueued+"="+string(runnerslots.Routine), &queued)
 	require.Len(t, queued.Items, due-limit)
 
 	t.Log("a push takes the next free slot")
@@ -142,7 +142,7 @@ func TestTickReclaimsTheSlotsOfCrashedFunctions(t *testing.T) {
 	crashed := repo.Workspaces(h, "crashed", 3)
 	repo.Seed(h, crashed)
 	for _, ws := range crashed {
-		acquired, err := pool(h).Acquire(t.Context(), ws, 0, slots.Urgent)
+		acquired, err := pool(h).Acquire(t.Context(), ws, 0, runnerslots.Urgent)
 		require.NoError(t, err)
 		require.True(t, acquired)
 	}

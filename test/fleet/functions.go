@@ -17,10 +17,10 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/serve"
+	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )
@@ -35,7 +35,7 @@ type Functions struct {
 	Stop func()
 
 	h        *harness.H
-	replicas []*serve.Server
+	replicas []*standalone.Server
 
 	mutex    sync.Mutex
 	requests Requests
@@ -50,7 +50,7 @@ func Start(h *harness.H, replicas int) *Functions {
 	f := &Functions{h: h, markers: map[string]int{}, Stop: func() { cancel(); running.Wait() }}
 	h.T.Cleanup(f.Stop)
 	for range replicas {
-		server, err := serve.New(serve.Options{Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{}})
+		server, err := standalone.New(standalone.Options{Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{}})
 		require.NoError(h.T, err)
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		require.NoError(h.T, err)
@@ -81,9 +81,9 @@ func (f *Functions) credentials(account string) (*rest.Config, error) {
 	return config, nil
 }
 
-func (f *Functions) intercept(name string, next function.Handler) function.Handler {
+func (f *Functions) intercept(name string, next host.Handler) host.Handler {
 	return func(ctx context.Context, e event.Event) error {
-		hint, ok := function.HintOf(e)
+		hint, ok := host.HintOf(e)
 		if !ok || !strings.HasPrefix(hint.Name, markerPrefix) {
 			return next(ctx, e)
 		}
@@ -133,7 +133,7 @@ func (f *Functions) Settle() Requests {
 		f.h.Eventually("the functions to fall idle", func() bool {
 			f.mutex.Lock()
 			defer f.mutex.Unlock()
-			if f.markers[marker.Name] < len(f.replicas) || slices.ContainsFunc(f.replicas, func(s *serve.Server) bool { return !s.Relay.Idle() }) {
+			if f.markers[marker.Name] < len(f.replicas) || slices.ContainsFunc(f.replicas, func(s *standalone.Server) bool { return !s.Relay.Idle() }) {
 				return false
 			}
 			fresh, f.requests = f.requests, nil

@@ -12,11 +12,10 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/runner/phase"
-	"github.com/magos-serverless/magos/internal/watch"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/harness"
 )
 
@@ -37,16 +36,16 @@ type Jobs struct {
 }
 
 // Watch follows a kind in h's namespace until stop is called or the test ends. It returns once nothing can be missed.
-func Watch(h *harness.H, kind kube.Object, changed func(watch.Change)) (stop func()) {
+func Watch(h *harness.H, kind kube.Object, changed func(kube.Change)) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	started := make(chan struct{})
 	running.Go(func() {
-		watch.Watch{
+		kube.Watch{
 			Client: h.Client, Kind: kube.KindOf(kind),
 			// A second start means that changes were missed, and closing the channel again says so loudly.
 			Started: func([]json.RawMessage) { close(started) },
-			Changed: func(change watch.Change) {
+			Changed: func(change kube.Change) {
 				if change.Namespace == h.Namespace {
 					changed(change)
 				}
@@ -62,17 +61,17 @@ func Watch(h *harness.H, kind kube.Object, changed func(watch.Change)) (stop fun
 // WatchJobs follows the Jobs that are created from now on.
 func WatchJobs(h *harness.H) (_ *Jobs, stop func()) {
 	j := &Jobs{h: h}
-	return j, Watch(h, &batchv1.Job{}, func(change watch.Change) {
+	return j, Watch(h, &batchv1.Job{}, func(change kube.Change) {
 		seen := time.Now()
 		var job batchv1.Job
 		assert.NoError(h.T, json.Unmarshal(change.Object, &job))
 		j.mutex.Lock()
 		defer j.mutex.Unlock()
-		if change.Verb == watch.Add {
+		if change.Verb == kube.VerbAdd {
 			added := Job{job.Name, job.Labels[api.LabelWorkspace], job.Labels[api.LabelJobType], seen}
 			j.started, j.open = append(j.started, added), append(j.open, added)
 			j.peak = max(j.peak, len(j.open))
-		} else if change.Verb == watch.Delete || ended(&job) {
+		} else if change.Verb == kube.VerbDelete || ended(&job) {
 			j.open = slices.DeleteFunc(j.open, func(open Job) bool { return open.Name == job.Name })
 		}
 	})
@@ -120,13 +119,13 @@ func Finish(h *harness.H, job string, found api.RunStatus) {
 	ctx, pod := h.T.Context(), &pods.Items[0]
 	name, _ := names.RunOfJob(job)
 	applying, report := pod.Labels[api.LabelJobType] != names.JobPlan, api.Report{Pod: pod.Name}
-	run, err := phase.Claim(ctx, h.Client, h.Namespace, name, applying, report)
+	run, err := runprotocol.Claim(ctx, h.Client, h.Namespace, name, applying, report)
 	require.NoError(h.T, err)
-	require.NoError(h.T, phase.ConfirmCurrent(ctx, h.Client, run, applying))
+	require.NoError(h.T, runprotocol.ConfirmCurrent(ctx, h.Client, run, applying))
 	if report.Verdict = api.VerdictSucceeded; !applying {
 		run.Status = found
 	}
-	require.NoError(h.T, phase.Report(ctx, h.Client, run, applying, &report))
+	require.NoError(h.T, runprotocol.Report(ctx, h.Client, run, applying, &report))
 	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodSucceeded
 	require.NoError(h.T, h.Client.UpdateStatus(ctx, pod))
 }

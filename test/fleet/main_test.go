@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/slots"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/harness"
 )
 
@@ -39,8 +39,8 @@ func begin(t *testing.T, maxRunners int32) *harness.H {
 	return h
 }
 
-func pool(h *harness.H) *slots.Pool {
-	return &slots.Pool{Client: h.Client, Namespace: h.Settings.SystemNamespace, Limit: h.Settings.MaxRunners}
+func pool(h *harness.H) *runnerslots.Pool {
+	return &runnerslots.Pool{Client: h.Client, Namespace: h.Settings.SystemNamespace, Limit: h.Settings.MaxRunners}
 }
 
 func holders(h *harness.H) (names []string) {

@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // Requests are calls to the API server, each written like "workspace GET runs" or "gitpush LIST secrets".

@@ -12,15 +12,14 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/functions/variableset"
-	"github.com/magos-serverless/magos/internal/functions/workspace"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/functions/variableset"
+	"github.com/magos-serverless/magos/functions/workspace"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -39,7 +38,7 @@ func TestNewWorkspaceCostsAtMostFiveWritesAndTenReadsWithEveryEcho(t *testing.T)
 	var events []event.Event
 	latest := map[string]string{}
 	for _, kind := range []kube.Object{&api.Workspace{}, &batchv1.Job{}, &corev1.Pod{}} {
-		fleet.Watch(h, kind, func(change watch.Change) {
+		fleet.Watch(h, kind, func(change kube.Change) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			e := relay.ObjectEvent(h.Config.Host, routes.Sources[0], kube.KindOf(kind), change)
@@ -99,24 +98,24 @@ func TestOneEventMakesTheSameRequestsInAFleetOfAnySize(t *testing.T) {
 		repo.Seed(h, consumer)
 
 		cost := map[string]int{}
-		count := func(what, name string, build func(function.Env) function.Handler, e event.Event) {
+		count := func(what, name string, build func(host.Env) host.Handler, e event.Event) {
 			before := len(h.AllRequests())
 			require.NoError(t, build(h.Env(name))(t.Context(), e))
 			cost[what] = len(h.AllRequests()) - before
 			require.NotZero(t, cost[what], what)
 		}
-		count("a Workspace at rest", routes.Workspace, workspace.New, h.Event("objects", watch.Update, consumer[0]))
+		count("a Workspace at rest", routes.Workspace, workspace.New, h.Event("objects", kube.VerbUpdate, consumer[0]))
 		all := h.AllRequests()
 		for _, request := range all[len(all)-cost["a Workspace at rest"]:] {
 			assert.NotContains(t, request.Query, "labelSelector", "a list by label takes longer in a large namespace: %s", request.Path)
 		}
-		count("an unrelated Secret", routes.VariableSet, variableset.New, h.Event("references", watch.Update, story.Secret(h, size+"-0", "", "")))
+		count("an unrelated Secret", routes.VariableSet, variableset.New, h.Event("references", kube.VerbUpdate, story.Secret(h, size+"-0", "", "")))
 		h.Edit(secret, func() { secret.Data["key"] = []byte("two") })
-		count("a rotation", routes.VariableSet, variableset.New, h.Event("references", watch.Update, secret))
+		count("a rotation", routes.VariableSet, variableset.New, h.Event("references", kube.VerbUpdate, secret))
 		require.Equal(t, api.TriggerVariables, story.Current(h, consumer[0].Name).Status.CurrentRunTrigger)
 		added := repo.Workspaces(h, size+"-new", 1)[0]
 		h.Create(added)
-		count("a new Workspace", routes.Workspace, workspace.New, h.Event("objects", watch.Add, added))
+		count("a new Workspace", routes.Workspace, workspace.New, h.Event("objects", kube.VerbAdd, added))
 		return cost
 	}
 	assert.Equal(t, costs("small", 2), costs("large", 100))

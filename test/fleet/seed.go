@@ -9,15 +9,16 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/advance"
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/grants"
-	"github.com/magos-serverless/magos/internal/inputs"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/variables"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/rolloutsync"
+	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -60,9 +61,9 @@ func (r Repository) Workspaces(h *harness.H, prefix string, count int) (built []
 
 // NoChanges returns what a plan of the present commit would report for a Workspace that has nothing to change.
 func (r Repository) NoChanges() func(*api.Workspace) api.RunStatus {
-	url, err := gitrepo.ParseURL(r.URL)
+	url, err := address.ParseURL(r.URL)
 	require.NoError(r.h.T, err)
-	snapshot, err := gitrepo.Remote{URL: url}.Snapshot(r.h.T.Context(), "main")
+	snapshot, err := remote.Remote{URL: url}.Snapshot(r.h.T.Context(), "main")
 	require.NoError(r.h.T, err)
 	return func(ws *api.Workspace) api.RunStatus {
 		watched := &api.Watch{Paths: []string{ws.Spec.Source.Path, sharedModule}}
@@ -87,7 +88,7 @@ func Each[T any](h *harness.H, items []T, work func(T) error) {
 func (r Repository) Seed(h *harness.H, workspaces []*api.Workspace) {
 	h.T.Helper()
 	ctx, found, project := h.T.Context(), r.NoChanges(), &api.Project{}
-	require.NoError(h.T, grants.Reconcile(ctx, h.Client, h.Namespace, workspaces[0].Spec.ProjectRef.Name, true))
+	require.NoError(h.T, rolloutsync.Reconcile(ctx, h.Client, h.Namespace, workspaces[0].Spec.ProjectRef.Name, true))
 	h.Get(workspaces[0].Spec.ProjectRef.Name, project)
 	for _, set := range variables.SetNames(workspaces[0], project) {
 		require.NoError(h.T, variables.Refresh(ctx, h.Client, h.Namespace, set))

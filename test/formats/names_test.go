@@ -6,8 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/names"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 func TestNamesAndLabels(t *testing.T) {
@@ -26,11 +26,11 @@ func TestNamesAndLabels(t *testing.T) {
 		{names.Outputs(long), "network-network-network-network-network-networ-77177d774e7ef132-outputs"},
 		{names.StateSuffix("vpc.prod"), "vpc-prod-s3995ca6bf3b9dc09"},
 		{names.StateSuffix(long), "network-network-network-network-network-netwo-s77177d774e7ef132"},
-		{names.KnownHosts("git.example.com:22"), "magos-known-hosts-1f7ca8f95fa97531"},
-		{gitrepo.Label("https://git.example.com/acme/infra.git"), "8af2afd63e061c06"},
-		{gitrepo.Label("https://git.example.com:8443/acme/infra"), "0ab3c93b3d118558"},
-		{gitrepo.Label("https://dev.azure.com/acme/shop/_git/infra"), "bbeeb36d99c50668"},
-		{gitrepo.Label("/srv/git/infra.git"), "c5f0989d7ecc2294"},
+		{address.KnownHostsName("git.example.com:22"), "magos-known-hosts-1f7ca8f95fa97531"},
+		{address.Label("https://git.example.com/acme/infra.git"), "8af2afd63e061c06"},
+		{address.Label("https://git.example.com:8443/acme/infra"), "0ab3c93b3d118558"},
+		{address.Label("https://dev.azure.com/acme/shop/_git/infra"), "bbeeb36d99c50668"},
+		{address.Label("/srv/git/infra.git"), "c5f0989d7ecc2294"},
 	} {
 		assert.Equal(t, test.want, test.got)
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/revision"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 )
@@ -53,14 +53,14 @@ func TestAnSSHHostKeyIsPinnedOnFirstUse(t *testing.T) {
 	f.workspace("app", repo.URL)
 	f.settled("app", first)
 	var pin corev1.ConfigMap
-	f.Get(names.KnownHosts(strings.TrimPrefix(server.URL, "ssh://git@")), &pin)
+	f.Get(address.KnownHostsName(strings.TrimPrefix(server.URL, "ssh://git@")), &pin)
 	assert.Equal(t, server.KnownHosts(), pin.Data["known_hosts"])
 
 	server.ChangeHostKey()
 	second := repo.Commit(rootModule(library, library.Commit(f.module("two"))))
 	f.Push(repo.URL, mainRef, second)
 	remedy := "delete the ConfigMap " + f.Namespace + "/" + pin.Name
-	assert.Contains(t, f.warning(revision.ReasonRepositoryUnreadable), remedy)
+	assert.Contains(t, f.warning(reftracker.ReasonRepositoryUnreadable), remedy)
 	f.Kubectl("annotate", "workspace", "app", api.AnnotationReconcileRequest+"=now")
 	assert.Contains(t, f.failed("app", 2), remedy)
 	assert.Equal(t, []string{"one"}, f.applies())

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/revision"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
@@ -37,7 +37,7 @@ func TestGiteasOwnWebhookDrivesAnApply(t *testing.T) {
 	assert.Equal(t, api.TriggerRevision, f.settled("app", second).Status.CurrentRunTrigger)
 
 	clone.Git("push", origin, ":release")
-	assert.Contains(t, f.warning(revision.ReasonRefNotFound), `no branch, tag or commit "release"`)
+	assert.Contains(t, f.warning(reftracker.ReasonRefNotFound), `no branch, tag or commit "release"`)
 	assert.EqualValues(t, 2, f.settled("app", second).Status.Run.Number)
 	assert.Equal(t, []string{"one", "two"}, f.applies())
 }

@@ -16,11 +16,10 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // WebhookToken is the key that Push signs with.
@@ -77,7 +76,7 @@ func (h *H) Event(source, verb string, object kube.Object) event.Event {
 	require.GreaterOrEqual(h.T, index, 0, "no source is named %s", source)
 	data, err := json.Marshal(object)
 	require.NoError(h.T, err)
-	change := watch.Change{Verb: verb, Namespace: object.GetNamespace(), Name: object.GetName(), Object: data}
+	change := kube.Change{Verb: verb, Namespace: object.GetNamespace(), Name: object.GetName(), Object: data}
 	return relay.ObjectEvent(h.Config.Host, routes.Sources[index], kube.KindOf(object), change)
 }
 

@@ -17,14 +17,13 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/retry"
 
-	"github.com/magos-serverless/magos/internal/controlplane"
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/kubeconfig"
 	"github.com/magos-serverless/magos/internal/local"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/settings"
+	"github.com/magos-serverless/magos/internal/local/controlplane"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 // H is one test's view of the cluster. Its methods work in the test's namespace, and fail the test on an error.
@@ -172,17 +171,17 @@ func (h *H) ClientFor(config *rest.Config) *kube.REST {
 func (h *H) KubeconfigFor(config *rest.Config) string {
 	h.T.Helper()
 	path := filepath.Join(h.T.TempDir(), "kubeconfig")
-	require.NoError(h.T, kubeconfig.Write(path, config, h.Namespace))
+	require.NoError(h.T, kube.WriteConfig(path, config, h.Namespace))
 	return path
 }
 
 // Env returns surroundings with a function's own rights, for calling a handler or a domain package directly.
 // It works with Options.NoFunctions too. What it sends appears in Sent, and wakes nothing.
-func (h *H) Env(name string) function.Env {
+func (h *H) Env(name string) host.Env {
 	h.T.Helper()
 	config := h.AsFunction(name)
 	shared.countRequests(routes.Account(name), config)
-	return function.Env{Client: h.ClientFor(config), Settings: h.Settings, Send: shared.sink, Now: time.Now}
+	return host.Env{Client: h.ClientFor(config), Settings: h.Settings, Send: shared.sink, Now: time.Now}
 }
 
 // PodLog returns what a pod has written so far. It is empty before the pod starts and after it is deleted.

@@ -19,11 +19,11 @@ import (
 	"time"
 
 	"github.com/magos-serverless/magos/internal/local"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/runjob"
-	"github.com/magos-serverless/magos/internal/serve"
-	"github.com/magos-serverless/magos/internal/settings"
-	"github.com/magos-serverless/magos/internal/telemetry"
+	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/shared/platform/settings"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
@@ -88,7 +88,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 	}
 	if !options.NoFunctions {
 		shared.only = options.Only
-		setup.Functions = &serve.Options{Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept}
+		setup.Functions = &standalone.Options{Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept}
 	}
 	if shared.cluster, err = local.Start(context.Background(), setup); err != nil {
 		return 1, err
@@ -121,11 +121,11 @@ func testSettings(options Options, engineMirror string) (s settings.Settings, er
 func programs(options Options) (map[string][]string, error) {
 	programs := map[string][]string{}
 	maps.Copy(programs, options.Programs)
-	if programs[runjob.Command] != nil {
+	if programs[runprotocol.Command] != nil {
 		return programs, nil
 	}
 	runner, err := testtools.Compile("./cmd/runner")
-	programs[runjob.Command] = []string{runner}
+	programs[runprotocol.Command] = []string{runner}
 	return programs, err
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // Request is a call that a function made to the API server.
@@ -75,7 +75,7 @@ func (r *recorder) sink(_ context.Context, e event.Event) error {
 	return nil
 }
 
-func (r *recorder) intercept(name string, next function.Handler) function.Handler {
+func (r *recorder) intercept(name string, next host.Handler) host.Handler {
 	return func(ctx context.Context, e event.Event) error {
 		// It is listed before the filters are asked, so a new filter either drops it or finds it under way.
 		delivery := &Delivery{Function: name, Event: e}

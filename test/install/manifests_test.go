@@ -17,10 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/manifests"
 	"github.com/magos-serverless/magos/test/testtools"
 )
@@ -139,14 +139,14 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 
 	assert.ElementsMatch(t, []string{"gitpush", "claim"}, woken(events.TypePush))
 	assert.Empty(t, woken(events.TypeRunApplied))
-	var pings []function.Ping
+	var pings []host.Ping
 	for _, source := range objects.OfKind("PingSource") {
-		spec, ping := specOf[sourceSpec](t, source), function.Ping{}
-		assert.Equal(t, []string{"schedule"}, woken(function.TypePing, spec.CEOverrides.Extensions))
+		spec, ping := specOf[sourceSpec](t, source), host.Ping{}
+		assert.Equal(t, []string{"schedule"}, woken(host.TypePing, spec.CEOverrides.Extensions))
 		require.NoError(t, json.Unmarshal([]byte(spec.Data), &ping))
 		pings = append(pings, ping)
 	}
-	assert.ElementsMatch(t, []function.Ping{{PeriodSeconds: 60}, {PeriodSeconds: 300, Sweep: true}}, pings)
+	assert.ElementsMatch(t, []host.Ping{{PeriodSeconds: 60}, {PeriodSeconds: 300, Sweep: true}}, pings)
 }
 
 func TestEveryReferenceResolves(t *testing.T) {

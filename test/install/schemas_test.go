@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/magos-serverless/magos/internal/controlplane"
-	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/internal/local/controlplane"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/manifests"
 	"github.com/magos-serverless/magos/test/testtools"
 )

@@ -14,13 +14,13 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/runjob"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/harness"
 )
 
 func TestMain(m *testing.M) {
-	harness.Main(m, harness.Options{NoFunctions: true, Programs: map[string][]string{runjob.Command: {"/bin/sh", "-c"}}})
+	harness.Main(m, harness.Options{NoFunctions: true, Programs: map[string][]string{runprotocol.Command: {"/bin/sh", "-c"}}})
 }
 
 func setUp(t *testing.T) *harness.H {
@@ -34,7 +34,7 @@ func setUp(t *testing.T) *harness.H {
 func shell(h *harness.H, name, script string) *corev1.Pod {
 	return &corev1.Pod{ObjectMeta: h.Meta(name), Spec: corev1.PodSpec{
 		RestartPolicy: corev1.RestartPolicyNever,
-		Containers:    []corev1.Container{{Name: "main", Image: "none", Command: []string{runjob.Command, strings.ReplaceAll(script, "$", "$$")}}},
+		Containers:    []corev1.Container{{Name: "main", Image: "none", Command: []string{runprotocol.Command, strings.ReplaceAll(script, "$", "$$")}}},
 	}}
 }
 

@@ -17,10 +17,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/program"
@@ -34,7 +34,7 @@ type recording struct {
 }
 
 func recordings(t *testing.T, pattern string) (found []recording) {
-	files, _ := filepath.Glob(filepath.Join(testtools.Root(t), "internal", "relay", "testdata", "apiserver-"+pattern+".json"))
+	files, _ := filepath.Glob(filepath.Join(testtools.Root(t), "internal", "standalone", "relay", "testdata", "apiserver-"+pattern+".json"))
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		content, err := os.ReadFile(file)
@@ -82,7 +82,7 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 		if name == routes.Webhook {
 			env = append(env, "K_SINK="+functions[routes.GitPush].URL())
 		}
-		functions[name] = start(t, "./functions/"+name, env)
+		functions[name] = start(t, "./cmd/functions/"+name, env)
 	}
 	replayAll := func() {
 		for _, trigger := range routes.Triggers {

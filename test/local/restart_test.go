@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/program"
 	"github.com/magos-serverless/magos/test/testtools"

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/magos-serverless/magos/internal/function"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/program"
 )
@@ -30,7 +30,7 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	}
 
 	record := h.Env("serve").Send
-	sink := httptest.NewServer(function.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
+	sink := httptest.NewServer(host.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
 	t.Cleanup(sink.Close)
 	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, program.NoDriftChecks}
 	var replicas []*program.Program

@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 

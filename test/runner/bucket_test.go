@@ -12,17 +12,17 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/runjob"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/s3server"
 )
 
 func TestPlansAreKeptInTheNamespacesBucket(t *testing.T) {
 	f := newFixture(t, tofu)
 	s3 := s3server.Start(t)
-	f.secret(runjob.BucketSecret, map[string]string{
+	f.secret(runprotocol.BucketSecret, map[string]string{
 		"endpoint": s3.EndpointURL().String(), "bucket": s3server.Bucket, "prefix": "plans/",
 		"accessKeyID": s3server.AccessKey, "secretAccessKey": s3server.SecretKey + "\n",
 	})

@@ -19,8 +19,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/internal/runjob"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
 )
@@ -41,8 +41,8 @@ func (f *fixture) unclaimedRun() *api.Run {
 func (f *fixture) planCommand(run *api.Run, pod string, config *rest.Config) *exec.Cmd {
 	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/runner"), "plan")
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + f.KubeconfigFor(config), runjob.EnvToolDir + "=" + f.Settings.ToolDir,
-		runjob.EnvNamespace + "=" + run.Namespace, runjob.EnvRun + "=" + run.Name, runjob.EnvPod + "=" + pod, runjob.EnvWorkDir + "=" + f.t.TempDir(),
+		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + f.KubeconfigFor(config), runprotocol.EnvToolDir + "=" + f.Settings.ToolDir,
+		runprotocol.EnvNamespace + "=" + run.Namespace, runprotocol.EnvRun + "=" + run.Name, runprotocol.EnvPod + "=" + pod, runprotocol.EnvWorkDir + "=" + f.t.TempDir(),
 	}
 	return command
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/redact"
+	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/process"
+	"github.com/magos-serverless/magos/internal/local/process"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
 )

@@ -9,8 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/runjob"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
@@ -137,7 +137,7 @@ func (w *world) readSecrets(p *pod) (found bool) {
 	}
 	spec := &p.job.Spec.Template.Spec
 	for _, variable := range spec.Containers[0].Env {
-		if variable.Name == runjob.VariablePrefix+secretName {
+		if variable.Name == runprotocol.VariablePrefix+secretName {
 			ref := variable.ValueFrom.SecretKeyRef
 			p.secret = read(ref.Name, ref.Key, ref.Optional)
 		}

@@ -13,19 +13,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/magos-serverless/magos/internal/advance"
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/functions/approval"
-	"github.com/magos-serverless/magos/internal/functions/gitpush"
-	"github.com/magos-serverless/magos/internal/functions/project"
-	"github.com/magos-serverless/magos/internal/functions/schedule"
-	"github.com/magos-serverless/magos/internal/functions/variableset"
-	"github.com/magos-serverless/magos/internal/functions/workspace"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/relay"
-	"github.com/magos-serverless/magos/internal/revision"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/watch"
+	"github.com/magos-serverless/magos/functions/approval"
+	"github.com/magos-serverless/magos/functions/gitpush"
+	"github.com/magos-serverless/magos/functions/project"
+	"github.com/magos-serverless/magos/functions/schedule"
+	"github.com/magos-serverless/magos/functions/variableset"
+	"github.com/magos-serverless/magos/functions/workspace"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 const (
@@ -51,8 +50,8 @@ var selections = func() map[string][]selection {
 			if watched.Selector != nil {
 				s.selector, _ = metav1.LabelSelectorAsSelector(watched.Selector) // The tests of routes check them.
 			}
-			for _, verb := range []string{watch.Add, watch.Update, watch.Delete} {
-				s.subscribers[verb] = routes.Subscribers(relay.ObjectEvent("", source, watched.GroupVersionKind(), watch.Change{Verb: verb}))
+			for _, verb := range []string{kube.VerbAdd, kube.VerbUpdate, kube.VerbDelete} {
+				s.subscribers[verb] = routes.Subscribers(relay.ObjectEvent("", source, watched.GroupVersionKind(), kube.Change{Verb: verb}))
 			}
 			byKind[watched.Kind] = append(byKind[watched.Kind], s)
 		}
@@ -74,20 +73,20 @@ type message struct {
 func (w *world) announce(kind string, before, after kube.Object) {
 	encoded := map[kube.Object][]byte{}
 	for _, s := range selections[kind] {
-		verb, obj := watch.Update, after
+		verb, obj := kube.VerbUpdate, after
 		switch was, is := s.selects(before), s.selects(after); {
 		case !was && !is:
 			continue
 		case !was:
-			verb = watch.Add
+			verb = kube.VerbAdd
 		case !is:
-			verb, obj = watch.Delete, before
+			verb, obj = kube.VerbDelete, before
 		}
 		w.publish(s.subscribers[verb], message{s.source.Name + " " + verb + " " + kind + " " + obj.GetName(), func() event.Event {
 			if s.source.Mode == routes.Resource && encoded[obj] == nil {
 				encoded[obj] = encode(obj)
 			}
-			return relay.ObjectEvent("", s.source, s.GroupVersionKind(), watch.Change{Verb: verb, Namespace: obj.GetNamespace(), Name: obj.GetName(), Object: encoded[obj]})
+			return relay.ObjectEvent("", s.source, s.GroupVersionKind(), kube.Change{Verb: verb, Namespace: obj.GetNamespace(), Name: obj.GetName(), Object: encoded[obj]})
 		}})
 	}
 }
@@ -153,10 +152,10 @@ func (w *world) handle(name string, m message, retries int) {
 	})
 }
 
-func (w *world) newHandler(name string, c client) function.Handler {
-	env := function.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.hear}
-	tracker := func() *revision.Tracker {
-		tracker := revision.New(env, advance.New(env).Advance)
+func (w *world) newHandler(name string, c client) host.Handler {
+	env := host.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.hear}
+	tracker := func() *reftracker.Tracker {
+		tracker := reftracker.New(env, advance.New(env).Advance)
 		tracker.Git = gitClient{c}
 		return tracker
 	}

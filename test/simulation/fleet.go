@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/variables"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (

@@ -8,10 +8,11 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/revision"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 // Nothing ever connects to this address.
@@ -82,10 +83,10 @@ func (w *world) push(c *commit) {
 // gitClient is a task's faulty connection to the repository.
 type gitClient struct{ client }
 
-func (c gitClient) Open(context.Context, gitrepo.Remote) (revision.Repository, error) {
+func (c gitClient) Open(context.Context, remote.Remote) (reftracker.Repository, error) {
 	session := &gitSession{client: c.client}
 	if err := c.read(func() error { session.head = c.git.head.id; return nil }); err != nil {
-		return nil, gitrepo.ErrUnreachable
+		return nil, remote.ErrUnreachable
 	}
 	return session, nil
 }
@@ -95,10 +96,10 @@ type gitSession struct {
 	head string
 }
 
-func (s *gitSession) Refs() gitrepo.Refs { return gitrepo.Refs{branch: s.head} }
+func (s *gitSession) Refs() address.Refs { return address.Refs{branch: s.head} }
 
-func (s *gitSession) Trees(_ context.Context, commits []string) (map[string]revision.Tree, error) {
-	trees := map[string]revision.Tree{}
+func (s *gitSession) Trees(_ context.Context, commits []string) (map[string]reftracker.Tree, error) {
+	trees := map[string]reftracker.Tree{}
 	for _, id := range commits {
 		trees[id] = s.git.byID[id]
 	}

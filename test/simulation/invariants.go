@@ -6,8 +6,8 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
-	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // The invariants. They are judged by what engines and people did, never by what a status says.

@@ -12,11 +12,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/runner/phase"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const outputName = "id"
@@ -39,7 +39,7 @@ func (r *runner) main() (exitCode int32) {
 	if r.sabotage == noClaim {
 		r.run = &api.Run{}
 		err = r.Get(r.ctx, namespace, runName, r.run)
-	} else if r.run, err = phase.Claim(r.ctx, r.client, namespace, runName, applying, report); errors.Is(err, phase.ErrNotOurs) {
+	} else if r.run, err = runprotocol.Claim(r.ctx, r.client, namespace, runName, applying, report); errors.Is(err, runprotocol.ErrNotOurs) {
 		r.logf("does nothing: %v", err)
 		return 0
 	}
@@ -47,7 +47,7 @@ func (r *runner) main() (exitCode int32) {
 		return 1
 	}
 	r.member = r.memberNamed(r.run.Spec.Workspace)
-	if err = phase.ConfirmCurrent(r.ctx, r.client, r.run, applying); err == nil && applying {
+	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, applying); err == nil && applying {
 		err = r.apply()
 	} else if err == nil {
 		err = r.plan()
@@ -59,7 +59,7 @@ func (r *runner) main() (exitCode int32) {
 			report.Verdict = api.VerdictRefused
 		}
 	}
-	if phase.Report(r.ctx, r.client, r.run, applying, &report) != nil {
+	if runprotocol.Report(r.ctx, r.client, r.run, applying, &report) != nil {
 		return 1
 	}
 	return exitCode

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/artifact"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/slots"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 const (
@@ -120,7 +120,7 @@ func (w *world) leftover() string {
 			return "the saved plan " + secret.GetName() + " outlives its run"
 		}
 	}
-	if ledger, err := (&slots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
+	if ledger, err := (&runnerslots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
 		return fmt.Sprintf("runner slots are still taken: %+v %v", ledger, err)
 	}
 	return ""

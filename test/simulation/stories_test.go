@@ -7,12 +7,12 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/advance"
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/runner/phase"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // These take too many coincidences for a thousand random schedules to be sure of meeting them.
@@ -104,7 +104,7 @@ func TestASlowReplicaStartsNoEngineBesideOneWhoseRunAndJobWereDeleted(t *testing
 		w.must(w.api.Delete(w.ctx, w.api.All("Job")[0]))
 		stalled = true
 	}}
-	env := function.Env{Client: slow, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil }}
+	env := host.Env{Client: slow, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil }}
 	require.NoError(t, advance.New(env).Advance(w.ctx, namespace, m.name))
 	require.True(t, stalled)
 
@@ -127,6 +127,6 @@ func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
 	applied := stored()
 	require.NotEqual(t, planned.Status.Outputs, applied.Status.Outputs)
 
-	require.NoError(t, phase.Report(w.ctx, w.api, planned, false, planned.Status.Plan))
+	require.NoError(t, runprotocol.Report(w.ctx, w.api, planned, false, planned.Status.Plan))
 	require.Equal(t, applied, stored())
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/routes"
-	"github.com/magos-serverless/magos/internal/settings"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/simulation/memapi"
 )
 
@@ -55,7 +55,7 @@ type world struct {
 func newWorld(seed uint64, tracing bool) *world {
 	w := &world{
 		scheduler: scheduler{Rand: rand.New(rand.NewPCG(seed, 0)), tracing: tracing, actor: "user"},
-		ctx:       function.InOrder(context.Background()),
+		ctx:       parallel.InOrder(context.Background()),
 		git:       repository{byID: map[string]*commit{}},
 		settings: settings.Settings{
 			SystemNamespace: systemNamespace, RunnerImage: "runner", PathFilter: true, RunHistory: 1,

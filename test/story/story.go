@@ -15,11 +15,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/advance"
-	"github.com/magos-serverless/magos/internal/kube"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
 )

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/filelock"
+	"github.com/magos-serverless/magos/internal/local/filelock"
 )
 
 var moduleRoot = sync.OnceValues(func() (string, error) {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
 )
 
 // Versions of the engines in ToolDir.
 const (
-	TofuVersion      = tools.TofuVersion
-	TerraformVersion = tools.TerraformVersion
+	TofuVersion      = programs.TofuVersion
+	TerraformVersion = programs.TerraformVersion
 )
 
 // Versions of the providers in ProviderMirror.
@@ -28,15 +28,15 @@ const (
 	RandomProviderVersion = "3.9.0"
 )
 
-var programs = []tools.Program{
-	tools.APIServer, tools.ControllerManager, tools.Kubectl, tools.Tofu,
+var known = []programs.Program{
+	programs.APIServer, programs.ControllerManager, programs.Kubectl, programs.Tofu,
 	{Name: "terraform", Version: TerraformVersion, CondaPackage: "terraform", VersionArgs: []string{"version"}},
 	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
-	{Name: "kubelet", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-node"},
-	{Name: "kube-proxy", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-node"},
-	{Name: "kube-scheduler", Version: tools.KubernetesVersion, CondaPackage: "kubernetes-server"},
+	{Name: "kubelet", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
+	{Name: "kube-proxy", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
+	{Name: "kube-scheduler", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-server"},
 }
 
 var found sync.Map
@@ -46,9 +46,9 @@ func Find(name string) (string, error) {
 	if path, ok := found.Load(name); ok {
 		return path.(string), nil
 	}
-	for _, program := range programs {
+	for _, program := range known {
 		if program.Name == name {
-			paths, err := tools.Ensure(context.Background(), os.Stderr, program)
+			paths, err := programs.Ensure(context.Background(), os.Stderr, program)
 			if err != nil {
 				return "", err
 			}
@@ -69,7 +69,7 @@ func Path(t testing.TB, name string) string {
 
 // FindToolDir is ToolDir for callers that have no test.
 var FindToolDir = sync.OnceValues(func() (string, error) {
-	cache, err := tools.CacheDir()
+	cache, err := programs.CacheDir()
 	if err != nil {
 		return "", err
 	}
@@ -79,7 +79,7 @@ var FindToolDir = sync.OnceValues(func() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if err := tools.Link(path, filepath.Join(dir, folder, name)); err != nil {
+		if err := programs.Link(path, filepath.Join(dir, folder, name)); err != nil {
 			return "", err
 		}
 	}
@@ -96,7 +96,7 @@ func ToolDir(t testing.TB) string {
 
 // FindProviderMirror is ProviderMirror for callers that have no test.
 var FindProviderMirror = sync.OnceValues(func() (string, error) {
-	cache, err := tools.CacheDir()
+	cache, err := programs.CacheDir()
 	if err != nil {
 		return "", err
 	}
@@ -104,7 +104,7 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 	for provider, version := range map[string]string{"local": LocalProviderVersion, "null": NullProviderVersion, "random": RandomProviderVersion} {
 		name := "terraform-provider-" + provider
 		file := filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH, name+"_v"+version)
-		paths, err := tools.Ensure(context.Background(), os.Stderr, tools.Program{
+		paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Program{
 			Name: name, Version: version, CondaPackage: name, File: filepath.Join("plugins", "registry.terraform.io", file),
 		})
 		if err != nil {

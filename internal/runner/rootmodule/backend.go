@@ -12,8 +12,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"github.com/magos-serverless/magos/internal/names"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 const (
@@ -164,7 +165,7 @@ func (o BackendOrder) location(backend string) string {
 	case "secret_suffix":
 		return names.StateSuffix(o.StateKey)
 	case "schema_name":
-		return "magos_" + names.Hash(o.Namespace, o.StateKey)
+		return "magos_" + shorthash.Of(o.Namespace, o.StateKey)
 	case "key":
 		return o.Namespace + "/" + o.StateKey + "/terraform.tfstate"
 	default:

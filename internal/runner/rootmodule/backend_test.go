@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/magos-serverless/magos/internal/names"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 func TestSetBackend(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/magos-serverless/magos/internal/artifact"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 )
 
 // smallCheckout is the size up to which a checkout is saved whole, which spares the apply a fetch.

@@ -12,15 +12,16 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/magos-serverless/magos/internal/advance"
-	"github.com/magos-serverless/magos/internal/function"
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/inputs"
-	"github.com/magos-serverless/magos/internal/names"
-	"github.com/magos-serverless/magos/internal/revision"
-	"github.com/magos-serverless/magos/internal/routes"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/testtools"
@@ -34,7 +35,7 @@ type fixture struct {
 	*harness.H
 	t       *testing.T
 	repo    *gitserver.Repo
-	env     function.Env
+	env     host.Env
 	project *api.Project
 }
 
@@ -52,7 +53,9 @@ func newNamespace(t *testing.T, repo *gitserver.Repo) *fixture {
 	return f
 }
 
-func (f *fixture) tracker() *revision.Tracker { return revision.New(f.env, advance.New(f.env).Advance) }
+func (f *fixture) tracker() *reftracker.Tracker {
+	return reftracker.New(f.env, advance.New(f.env).Advance)
+}
 
 func (f *fixture) hint() events.Push {
 	return events.Push{Namespace: f.Namespace, URLs: []string{f.repo.URL}, Refs: []string{"refs/heads/main"}}
@@ -60,8 +63,8 @@ func (f *fixture) hint() events.Push {
 
 func (f *fixture) push() { require.NoError(f.t, f.tracker().Push(f.t.Context(), f.hint())) }
 
-func (f *fixture) head() *gitrepo.Snapshot {
-	remote, err := gitrepo.NewRemote(nil, f.Namespace, f.repo.Dir, nil, true)
+func (f *fixture) head() *remote.Snapshot {
+	remote, err := remote.New(nil, f.Namespace, f.repo.Dir, nil, true)
 	require.NoError(f.t, err)
 	snapshot, err := remote.Snapshot(f.t.Context(), "main")
 	require.NoError(f.t, err)
@@ -78,13 +81,13 @@ func (f *fixture) applied(name string, changes ...func(*api.Source)) {
 }
 
 // seed makes a Workspace as a first run that depended on these paths would leave it.
-func (f *fixture) seed(name string, source api.Source, head *gitrepo.Snapshot, paths ...string) error {
+func (f *fixture) seed(name string, source api.Source, head *remote.Snapshot, paths ...string) error {
 	ctx := f.t.Context()
 	ws := &api.Workspace{ObjectMeta: f.Meta(name), Spec: api.WorkspaceSpec{
 		ProjectRef: api.NameRef{Name: f.project.Name}, Source: source,
 		Terraform: api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion},
 	}}
-	ws.Labels = files{api.LabelRepository: gitrepo.Label(source.RepoURL)}
+	ws.Labels = files{api.LabelRepository: address.Label(source.RepoURL)}
 	if err := f.Client.Create(ctx, ws); err != nil {
 		return err
 	}
@@ -143,17 +146,17 @@ func (f *fixture) warnings() (warnings []corev1.Event) {
 	return warnings
 }
 
-type gitFunc func(context.Context, gitrepo.Remote) (revision.Repository, error)
+type gitFunc func(context.Context, remote.Remote) (reftracker.Repository, error)
 
-func (open gitFunc) Open(ctx context.Context, remote gitrepo.Remote) (revision.Repository, error) {
+func (open gitFunc) Open(ctx context.Context, remote remote.Remote) (reftracker.Repository, error) {
 	return open(ctx, remote)
 }
 
 // stalling returns a tracker that lets something happen between git's first answer and its use.
-func (f *fixture) stalling(meanwhile func()) (tracker *revision.Tracker, lookUps *atomic.Int64) {
+func (f *fixture) stalling(meanwhile func()) (tracker *reftracker.Tracker, lookUps *atomic.Int64) {
 	tracker, lookUps = f.tracker(), new(atomic.Int64)
 	git := tracker.Git
-	tracker.Git = gitFunc(func(ctx context.Context, remote gitrepo.Remote) (revision.Repository, error) {
+	tracker.Git = gitFunc(func(ctx context.Context, remote remote.Remote) (reftracker.Repository, error) {
 		repository, err := git.Open(ctx, remote)
 		if lookUps.Add(1) == 1 {
 			meanwhile()

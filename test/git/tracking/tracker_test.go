@@ -14,9 +14,9 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/revision"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
@@ -123,7 +123,7 @@ func TestARetriedPushStartsTheRunThatTheFirstFailedToStart(t *testing.T) {
 	f := newFixture(t)
 	f.applied("app")
 	f.repo.Commit(files{"app/main.tf": "# B"})
-	failing := revision.New(f.env, func(context.Context, string, string) error { return errors.New("crashed") })
+	failing := reftracker.New(f.env, func(context.Context, string, string) error { return errors.New("crashed") })
 	require.ErrorContains(t, failing.Push(t.Context(), f.hint()), "crashed")
 	require.Empty(t, f.started())
 	f.push()
@@ -167,7 +167,7 @@ func TestANamespaceLearnsNothingThroughAnothersCredentials(t *testing.T) {
 	assert.Equal(t, commit, owner.detected("app"))
 	assert.Empty(t, stranger.detected("app"))
 	require.Len(t, stranger.warnings(), 1)
-	assert.Equal(t, revision.ReasonRepositoryUnreadable, stranger.warnings()[0].Reason)
+	assert.Equal(t, reftracker.ReasonRepositoryUnreadable, stranger.warnings()[0].Reason)
 }
 
 func TestAPushPassesOverOtherRefsAndPinnedCommits(t *testing.T) {
@@ -215,7 +215,7 @@ func TestACheckWritesOnlyForACommitThatWasMissed(t *testing.T) {
 
 	retried := f.hint()
 	retried.URLs = []string{down.URL + "/acme/infra"}
-	assert.ErrorIs(t, f.tracker().Push(t.Context(), retried), gitrepo.ErrUnreachable, "a push asks to be sent again")
+	assert.ErrorIs(t, f.tracker().Push(t.Context(), retried), remote.ErrUnreachable, "a push asks to be sent again")
 }
 
 func TestAPushThatMatchesNothingIsReportedOnce(t *testing.T) {

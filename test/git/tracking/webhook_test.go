@@ -16,19 +16,20 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/magos-serverless/magos/internal/functions/webhook"
-	"github.com/magos-serverless/magos/internal/gitrepo"
-	"github.com/magos-serverless/magos/internal/revision"
-	"github.com/magos-serverless/magos/internal/routes"
+	"github.com/magos-serverless/magos/functions/webhook"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
 const recordedKey = "example-webhook-secret"
 
 // recorded returns a request that a real Gitea made.
 func (f *fixture) recorded(name string) *http.Request {
-	text, err := os.ReadFile("../../../internal/forge/testdata/gitea-" + name + ".json")
+	text, err := os.ReadFile("../../../shared/git/forge/testdata/gitea-" + name + ".json")
 	require.NoError(f.t, err)
 	var capture struct {
 		Headers files
@@ -65,8 +66,8 @@ func TestRecordedGiteaHooksReachTheirWorkspaces(t *testing.T) {
 	// The recordings name a host that does not exist, so the test's repository answers for it.
 	tracker := f.tracker()
 	git := tracker.Git
-	tracker.Git = gitFunc(func(ctx context.Context, remote gitrepo.Remote) (revision.Repository, error) {
-		remote.URL, _ = gitrepo.ParseURL(f.repo.URL)
+	tracker.Git = gitFunc(func(ctx context.Context, remote remote.Remote) (reftracker.Repository, error) {
+		remote.URL, _ = address.ParseURL(f.repo.URL)
 		return git.Open(ctx, remote)
 	})
 	env := f.Env(routes.Webhook)

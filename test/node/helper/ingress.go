@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/magos-serverless/magos/internal/kube"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const ingressAPI = "/apis/networking.internal.knative.dev/v1alpha1"

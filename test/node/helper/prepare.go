@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
-	"github.com/magos-serverless/magos/internal/image"
-	"github.com/magos-serverless/magos/internal/tools"
+	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/release"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
@@ -18,7 +18,7 @@ func prepare(work, knative string) error {
 		if err != nil {
 			return err
 		}
-		if err := tools.Link(path, filepath.Join(work, "bin", program)); err != nil {
+		if err := programs.Link(path, filepath.Join(work, "bin", program)); err != nil {
 			return err
 		}
 	}
@@ -40,11 +40,11 @@ func prepare(work, knative string) error {
 		if err != nil {
 			return err
 		}
-		built, err := image.Build(command, program)
+		built, err := release.Build(command, program)
 		if err != nil {
 			return err
 		}
-		if err := image.Save(built, tag, filepath.Join(work, "images", command+".tar")); err != nil {
+		if err := release.Save(built, tag, filepath.Join(work, "images", command+".tar")); err != nil {
 			return err
 		}
 	}

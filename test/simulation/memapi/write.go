@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/magos-serverless/magos/internal/kube"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 func clone(obj kube.Object) kube.Object { return obj.DeepCopyObject().(kube.Object) }

@@ -1,0 +1,99 @@
+// Package claim is the function that follows ClaimSources.
+package claim
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/claimsync"
+	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+const maxPushURLs = 16
+
+type handler struct {
+	env    host.Env
+	syncer *claimsync.Syncer
+}
+
+// New returns the function's handler.
+func New(env host.Env) host.Handler {
+	return handler{env, claimsync.New(env)}.handle
+}
+
+func (h handler) handle(ctx context.Context, e event.Event) error {
+	if e.Type() == events.TypePush {
+		return h.handlePush(ctx, e)
+	}
+	hint, ok := host.HintOf(e)
+	if !ok {
+		return nil
+	}
+	switch hint.Kind {
+	case "ClaimSource":
+		return h.syncer.Sync(ctx, hint.Namespace, hint.Name)
+	case "Secret":
+		// Which repository it is for cannot be told once it is gone.
+		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(*api.ClaimSource) bool { return true })
+	case "Workspace":
+		// Its own ClaimSource may have to make it again, and any other may be waiting for its state key.
+		var gone api.Workspace
+		known := hint.Snapshot(&gone)
+		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(source *api.ClaimSource) bool {
+			return !known || !source.Status.IsReady() || gone.Labels[api.LabelClaimSource] == names.Label(source.Name)
+		})
+	}
+	return nil
+}
+
+func (h handler) handlePush(ctx context.Context, e event.Event) error {
+	var push events.Push
+	if err := e.DataAs(&push); err != nil || len(validation.IsDNS1123Label(push.Namespace)) > 0 {
+		slog.WarnContext(ctx, "ignored a push event that cannot be read")
+		return nil
+	}
+	query := kube.Query{Namespace: push.Namespace}
+	if push.Namespace == h.env.Settings.SystemNamespace {
+		query.Namespace = ""
+	}
+	moved := func(source *api.ClaimSource) bool {
+		revision := source.Spec.TargetRevision
+		return len(push.Refs) == 0 || revision == "HEAD" || source.Status.Reason == api.ReasonFetchFailed ||
+			slices.ContainsFunc(address.RefNames(revision), func(ref string) bool { return slices.Contains(push.Refs, ref) })
+	}
+
+	var failures []error
+	seen := map[string]bool{"": true}
+	for _, repoURL := range push.URLs[:min(len(push.URLs), maxPushURLs)] {
+		if label := address.Label(repoURL); !seen[label] {
+			seen[label] = true
+			query.Labels = api.LabelRepository + "=" + label
+			failures = append(failures, h.syncEach(ctx, query, moved))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (h handler) syncEach(ctx context.Context, query kube.Query, concerned func(*api.ClaimSource) bool) error {
+	var sources api.ClaimSourceList
+	if err := h.env.Client.List(ctx, query, &sources); err != nil {
+		return err
+	}
+	var failures []error
+	for _, source := range sources.Items {
+		if concerned(&source) {
+			failures = append(failures, h.syncer.Sync(ctx, source.Namespace, source.Name))
+		}
+	}
+	return errors.Join(failures...)
+}

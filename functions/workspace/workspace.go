@@ -1,0 +1,120 @@
+// Package workspace is the function that answers changes to Workspaces, to their Jobs and pods, and to the
+// Projects, Rollouts, ProviderConfigs and repository Secrets that they depend on.
+package workspace
+
+import (
+	"context"
+	"errors"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/rolloutsync"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+type handler struct {
+	env  host.Env
+	step *advance.Stepper
+}
+
+// New returns the function's handler.
+func New(env host.Env) host.Handler {
+	return handler{env, advance.New(env)}.handle
+}
+
+func (h handler) handle(ctx context.Context, e event.Event) error {
+	hint, ok := host.HintOf(e)
+	if !ok {
+		return nil
+	}
+	switch hint.Kind {
+	case "Workspace":
+		return h.workspace(ctx, hint)
+	case "Job":
+		return h.job(ctx, hint)
+	case "Pod":
+		return h.pod(ctx, hint)
+	case "Project":
+		return h.step.AdvanceSelected(ctx, rolloutsync.Members(hint.Namespace, hint.Name))
+	case "Rollout":
+		waiting := rolloutsync.Members(hint.Namespace, hint.Name)
+		waiting.Fields += ",status.reason=" + api.ReasonAwaitingRollout
+		return h.step.AdvanceSelected(ctx, waiting)
+	case "ProviderConfig":
+		return h.step.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
+	case api.KindSecret:
+		// New credentials matter at once only to a run that failed.
+		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed), h.withReason(ctx, hint.Namespace, api.ReasonApplyFailed))
+	default:
+		return nil
+	}
+}
+
+func (h handler) withReason(ctx context.Context, namespace, reason string) error {
+	return h.step.AdvanceSelected(ctx, kube.Query{Namespace: namespace, Fields: "status.reason=" + reason})
+}
+
+func (h handler) workspace(ctx context.Context, hint host.Hint) error {
+	snapshot := &api.Workspace{}
+	known := hint.Snapshot(snapshot)
+	snapshot.Namespace, snapshot.Name = hint.Namespace, hint.Name
+	if known && !hint.Gone && (h.step.Busy(snapshot) || isApproved(snapshot)) {
+		return nil
+	}
+	err := h.step.AdvanceChanged(ctx, hint.Namespace, hint.Name)
+	if hint.Gone || snapshot.DeletionTimestamp != nil {
+		err = errors.Join(err, h.withReason(ctx, hint.Namespace, api.ReasonAwaitingConsumers))
+	}
+	if hint.Gone {
+		err = errors.Join(err, h.step.WakeConsumers(ctx, snapshot))
+	}
+	return err
+}
+
+// isApproved reports a plan that the approval function is about to release.
+func isApproved(ws *api.Workspace) bool {
+	waiting := ws.Status.AwaitingApproval
+	return waiting != nil && ws.Annotations[api.AnnotationApproved] == waiting.RunID && ws.Labels[api.LabelAwaitingApproval] != ""
+}
+
+func (h handler) job(ctx context.Context, hint host.Hint) error {
+	var job batchv1.Job
+	if hint.Snapshot(&job) && !hint.Gone && len(job.Status.Conditions) == 0 && (job.Status.StartTime == nil || job.Status.Active > 0) {
+		return nil // It is new or at work.
+	}
+	return h.advanceOwner(ctx, hint.Namespace, hint.Name, job.Labels[api.LabelWorkspace])
+}
+
+func (h handler) pod(ctx context.Context, hint host.Hint) error {
+	var pod corev1.Pod
+	if !hint.Snapshot(&pod) {
+		return nil
+	}
+	// A pod that starts clears the trouble that it may have shown, and one that goes may be the last of a deleted Job.
+	if trouble, _ := advance.PodTrouble(&pod); trouble == "" && !hint.Gone && pod.Status.Phase != corev1.PodRunning {
+		return nil
+	}
+	return h.advanceOwner(ctx, hint.Namespace, pod.Labels[batchv1.JobNameLabel], pod.Labels[api.LabelWorkspace])
+}
+
+// advanceOwner finds a Job's Workspace by its label when that holds the whole name, and otherwise through the Run.
+func (h handler) advanceOwner(ctx context.Context, namespace, job, label string) error {
+	if names.IsWhole(label) {
+		return h.step.Advance(ctx, namespace, label)
+	}
+	name, ours := names.RunOfJob(job)
+	if !ours || !names.IsWhole(name) {
+		return nil
+	}
+	run, err := kube.Find[api.Run](ctx, h.env.Client, namespace, name)
+	if run == nil || run.Status.Result != "" {
+		return err
+	}
+	return h.step.Advance(ctx, namespace, run.Spec.Workspace)
+}

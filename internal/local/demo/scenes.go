@@ -1,0 +1,103 @@
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// The first four scenes change values to ones that no earlier start has used, so they make real changes every time.
+var scenes = []struct {
+	title string
+	play  func(*Demo, context.Context) error
+}{
+	{"A Workspace is planned and applied by OpenTofu", (*Demo).firstApply},
+	{"A push leads to another apply", (*Demo).push},
+	{"A rotated Secret reaches the Workspace through a VariableSet", (*Demo).rotate},
+	{"A plan waits for approval", (*Demo).approve},
+	{"A claim with a variant becomes two Workspaces", (*Demo).claim},
+}
+
+func (d *Demo) firstApply(ctx context.Context) error {
+	restarted := !d.forge.repository.head().IsZero()
+	number, err := d.forge.repository.commitRelease()
+	if err != nil {
+		return err
+	}
+	d.values.Password, d.values.Size = rand.Text(), fmt.Sprint(10*number, "GB")
+	if err := d.apply(ctx, "project", "password", "app"); err != nil {
+		return err
+	}
+	d.say("Workspace app follows main in %s", d.forge.repoURL)
+	if restarted {
+		if err := d.sendWebhook(ctx); err != nil {
+			return err
+		}
+	}
+	return d.await(ctx, goal{workspace: "app", output: "release", value: release(number)})
+}
+
+func (d *Demo) push(ctx context.Context) error {
+	number, err := d.forge.repository.commitRelease()
+	if err != nil {
+		return err
+	}
+	d.say("committed release = %q", release(number))
+	if err := d.sendWebhook(ctx); err != nil {
+		return err
+	}
+	return d.await(ctx, goal{workspace: "app", output: "release", value: release(number)})
+}
+
+func (d *Demo) rotate(ctx context.Context) error {
+	d.values.Password = rand.Text()
+	if err := d.apply(ctx, "password"); err != nil {
+		return err
+	}
+	digest := sha256.Sum256([]byte(d.values.Password))
+	fingerprint := hex.EncodeToString(digest[:4])
+	d.say("Secret app-password has a new value, whose SHA-256 begins %s", fingerprint)
+	return d.await(ctx, goal{workspace: "app", output: "password_fingerprint", value: fingerprint})
+}
+
+func (d *Demo) approve(ctx context.Context) error {
+	if err := d.apply(ctx, "database"); err != nil {
+		return err
+	}
+	d.say("Workspace database has autoApply: false and size = %q", d.values.Size)
+	return d.await(ctx, goal{workspace: "database", output: "size", value: d.values.Size, meanwhile: func(workspace *api.Workspace) error {
+		waiting := workspace.Status.AwaitingApproval
+		if waiting == nil || workspace.Annotations[api.AnnotationApproved] == waiting.RunID {
+			return nil
+		}
+		err := kube.EditMetadata(ctx, d.client, workspace, func(meta *metav1.ObjectMeta) { meta.Annotations[api.AnnotationApproved] = waiting.RunID })
+		if err == nil {
+			d.say("approved, as by: kubectl -n demo annotate workspace database %s=%s", api.AnnotationApproved, waiting.RunID)
+		}
+		return err
+	}})
+}
+
+func (d *Demo) claim(ctx context.Context) error {
+	if err := d.apply(ctx, "claims"); err != nil {
+		return err
+	}
+	d.say("ClaimSource claims reads claims/bucket.yaml, whose variant dr overrides the region")
+	for _, claimed := range []struct{ logicalName, bucket string }{{"bucket", "assets-eu-west-1"}, {"bucket-dr", "assets-us-west-1"}} {
+		name, err := d.awaitRendered(ctx, claimed.logicalName)
+		if err != nil {
+			return err
+		}
+		if err := d.await(ctx, goal{workspace: name, output: "name", value: claimed.bucket}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

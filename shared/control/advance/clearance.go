@@ -1,0 +1,170 @@
+package advance
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/rollout"
+	"github.com/magos-serverless/magos/shared/control/rolloutsync"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+const (
+	// A Run holds the policies twice, and an object may have about 1.5 MiB.
+	maxPolicyBytes = 384 << 10
+	// approvalPolicy names the ValidatingAdmissionPolicy, and its binding, that guard the approval annotations.
+	approvalPolicy = "magos-approval"
+)
+
+func gatherClearance(ctx context.Context, reader kube.Reader, f *facts) error {
+	f.clearance = &clearance{}
+	for _, gather := range []func(context.Context, kube.Reader, *facts) error{gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers} {
+		if err := gather(ctx, reader, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func gatherCredentials(ctx context.Context, reader kube.Reader, f *facts) error {
+	return f.desire.AddCredentials(ctx, reader, f.ws.Namespace)
+}
+
+func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
+	order := f.desire.rollout
+	if order == nil || f.deleting() {
+		return nil
+	}
+	steps, err := rollout.StepsOf(order)
+	if err != nil {
+		f.clearance.barred = fmt.Sprintf("Rollout %s cannot be used: %s.", order.Name, err)
+		return nil
+	}
+	step := steps.Of(f.ws)
+	if step < 0 {
+		f.clearance.barred = unselectedMessage(order)
+	}
+	if step <= 0 {
+		return nil
+	}
+	var members api.WorkspaceList
+	query := rolloutsync.Members(order.Namespace, order.Name)
+	query.Labels = steps[:step].Bound().String()
+	if err := reader.List(ctx, query, &members); err != nil {
+		return err
+	}
+	var earlier []rollout.Earlier
+	for i := range members.Items {
+		member := &members.Items[i]
+		if at := steps.Of(member); at >= 0 && at < step && member.DeletionTimestamp == nil {
+			resolved, err := inputs.Resolve(ctx, reader, member, f.desire.project)
+			if err != nil {
+				return err
+			}
+			earlier = append(earlier, rollout.Earlier{Workspace: member, Step: at, Inputs: resolved.Inputs})
+		}
+	}
+	f.clearance.follower, f.clearance.order = true, rollout.Check(order, step, f.desire.Inputs.Ref, earlier)
+	return nil
+}
+
+func unselectedMessage(order *api.Rollout) string {
+	return fmt.Sprintf("No step of Rollout %s selects this Workspace. Give it the labels of a step.", order.Name)
+}
+
+func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
+	validation := f.desire.Config.WorkspaceSpec.Validation
+	if validation == nil || validation.PolicySelector == nil {
+		return nil
+	}
+	selector, err := metav1.LabelSelectorAsSelector(validation.PolicySelector)
+	if err != nil {
+		f.clearance.policyError = fmt.Sprintf("The policySelector is invalid: %s.", err)
+		return nil
+	}
+	var list unstructured.UnstructuredList
+	list.SetAPIVersion("policies.kyverno.io/v1")
+	list.SetKind("ValidatingPolicyList")
+	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
+	case apierrors.IsNotFound(err):
+		f.clearance.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. Install Kyverno or config/policy, or remove the policySelector."
+		return nil
+	case apierrors.IsForbidden(err):
+		f.clearance.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, or remove the policySelector."
+		return nil
+	case err != nil:
+		return err
+	}
+	size := 0
+	for _, policy := range list.Items {
+		spec := []byte("{}")
+		if content := policy.Object["spec"]; content != nil {
+			if spec, err = json.Marshal(content); err != nil {
+				return err
+			}
+		}
+		size += len(spec)
+		f.clearance.policies = append(f.clearance.policies, api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
+	}
+	if size > maxPolicyBytes {
+		f.clearance.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. Select fewer.", size>>10, maxPolicyBytes>>10)
+	}
+	return nil
+}
+
+// gatherApprover believes the approved-by annotation only while the admission policy that guards it is bound.
+func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
+	name, named := strings.CutPrefix(f.annotation(api.AnnotationApprovedBy), f.ws.Status.CurrentRunID+"/")
+	if !named {
+		return nil
+	}
+	for _, kind := range []string{"ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy"} {
+		guard := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "admissionregistration.k8s.io/v1", Kind: kind}}
+		if err := reader.Get(ctx, "", approvalPolicy, guard); apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	f.clearance.approver = name
+	return nil
+}
+
+// gatherConsumers finds a Workspace that is being destroyed too, and needs our outputs for that.
+func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
+	if !f.deleting() || f.namespaceEnding {
+		return nil
+	}
+	consumers, err := inputs.Consumers(ctx, reader, f.ws)
+	if err != nil {
+		return err
+	}
+	for _, consumer := range consumers {
+		if consumer.DeletionTimestamp == nil || consumer.Spec.DeletionPolicy != api.DeletionDestroy {
+			continue
+		}
+		// With only its outputs left to offer, and those gone too, it would wait for a consumer that waits for them.
+		if !f.destroyRemains() {
+			if outputs, err := kube.FindMetadata(ctx, reader, api.KindSecret, f.ws.Namespace, names.Outputs(f.ws.Name)); outputs == nil {
+				return err
+			}
+		}
+		// Two Workspaces that refer to each other must not wait for each other.
+		cycle, err := inputs.Cycle(ctx, reader, f.ws)
+		if cycle == nil {
+			f.clearance.consumer = consumer.Name
+		}
+		return err
+	}
+	return nil
+}

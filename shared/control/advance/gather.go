@@ -1,0 +1,141 @@
+package advance
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+// mountPatience lets a pod mount its volumes before its Events are searched for the reason that it has not.
+const mountPatience = 10 * time.Second
+
+// errMoved asks for another pass.
+var errMoved = errors.New("the Workspace or its Run changed during the pass")
+
+func (s *Stepper) newFacts(ws *api.Workspace) *facts {
+	return &facts{now: s.env.Now().Truncate(time.Second), settings: s.env.Settings, ws: ws}
+}
+
+// gatherRun reads the latest run's objects, and whether a deletion is the namespace's.
+func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
+	if f.deleting() {
+		namespace, err := kube.Find[corev1.Namespace](ctx, reader, "", f.ws.Namespace)
+		if err != nil {
+			return err
+		}
+		f.namespaceEnding = namespace == nil || namespace.DeletionTimestamp != nil
+	}
+	progress := f.ws.Status.Run
+	if progress == nil {
+		return nil
+	}
+	if f.run, err = kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName()); err != nil || !progress.HasJob() {
+		return err
+	}
+	if f.job, err = kube.Find[batchv1.Job](ctx, reader, f.ws.Namespace, names.Job(f.runName(), jobType(progress))); err != nil {
+		return err
+	}
+	report := f.report()
+	if report != nil && (report.Verdict != "" || f.jobRunning()) {
+		return nil
+	}
+	if f.run != nil && f.jobRunning() && f.job.Status.StartTime == nil {
+		return nil // The Job controller has not looked at it yet, so there is no pod to ask about.
+	}
+	if err := gatherPods(ctx, reader, f); err != nil {
+		return err
+	}
+	// A runner may have claimed or reported since the first read. Silence only counts if it has lasted.
+	again, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName())
+	if err == nil && ((again == nil) != (f.run == nil) || (again != nil && again.ResourceVersion != f.run.ResourceVersion)) {
+		return errMoved
+	}
+	return err
+}
+
+func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
+	var pods corev1.PodList
+	selector := labels.Set{api.LabelRunID: f.ws.Status.CurrentRunID, api.LabelJobType: jobType(f.ws.Status.Run)}
+	if err := reader.List(ctx, kube.Query{Namespace: f.ws.Namespace, Labels: selector.String()}, &pods); err != nil {
+		return err
+	}
+	f.pods = pods.Items
+	query := kube.Query{Namespace: f.ws.Namespace}
+	switch {
+	case len(f.pods) == 0 && f.job != nil:
+		query.Fields = "reason=FailedCreate,involvedObject.uid=" + string(f.job.UID)
+	case len(f.pods) > 0 && f.pods[0].Status.Phase == corev1.PodPending && f.now.Sub(f.pods[0].CreationTimestamp.Time) > mountPatience:
+		query.Fields = "reason=FailedMount,involvedObject.uid=" + string(f.pods[0].UID)
+	default:
+		return nil
+	}
+	var events corev1.EventList
+	if err := reader.List(ctx, query, &events); err != nil {
+		return err
+	}
+	if count := len(events.Items); count > 0 {
+		f.podEvent = events.Items[count-1].Message
+	}
+	return nil
+}
+
+func gatherDesire(ctx context.Context, reader *kube.Memo, f *facts) error {
+	wanted := &desire{}
+	readRollout := func() (err error) {
+		wanted.rollout, err = kube.Find[api.Rollout](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name)
+		return err
+	}
+	readInputs := func() (err error) {
+		if wanted.project, err = kube.Find[api.Project](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name); err != nil {
+			return err
+		}
+		if f.wantsDestroy() {
+			wanted.Resolved, wanted.destroyCommit, err = inputs.ResolveDestroy(ctx, reader, f.ws)
+		} else {
+			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
+		}
+		if err == nil && f.ws.Status.Run.Result() == api.ResultFailed {
+			err = gatherCredentials(ctx, reader, f) // New ones are a reason to try again.
+		}
+		return err
+	}
+	// When a run is likely, the slowest read starts early. The Memo keeps its answer or its error for the clearance.
+	readAhead := func() error {
+		if f.ws.Spec.Source.RepoURL != "" && (f.ws.Status.Run == nil || f.annotation(api.AnnotationDetectedRevision) != "") {
+			_, _ = address.ListSecrets(ctx, reader, f.ws.Namespace)
+		}
+		return nil
+	}
+	f.desire = wanted
+	return parallel.ForEach(ctx, []func() error{readAhead, readRollout, readInputs}, func(read *func() error) error { return (*read)() })
+}
+
+// deliberate decides, gathering more facts for as long as the decision asks for them.
+// The reader is a Memo, so that all of a Rollout's members are judged against the same version of each source.
+func deliberate(ctx context.Context, reader *kube.Memo, f *facts) (decision, error) {
+	for {
+		var err error
+		switch d := decide(f); d.need {
+		case needDesire:
+			err = gatherDesire(ctx, reader, f)
+		case needClearance:
+			err = gatherClearance(ctx, reader, f)
+		default:
+			return d, nil
+		}
+		if err != nil {
+			return decision{}, err
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package advance
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// keptChecks is how many uneventful drift checks stay in the history, apart from the real runs.
+const keptChecks = 2
+
+// record copies an ended run's outcome to its Run, after removing what only an open run needs.
+// It comes before any decision, so no later run can start and leave this one unrecorded.
+func (s *Stepper) record(ctx context.Context, f *facts) error {
+	if f.run == nil || f.ws.Status.Run.Open() || f.run.Status.Result != "" {
+		return nil
+	}
+	run := f.run
+	for _, jobType := range []string{names.JobPlan, names.JobApply, names.JobDestroy} {
+		report := run.Status.Apply
+		if jobType == names.JobPlan {
+			report = run.Status.Plan
+		}
+		if report != nil && report.Verdict == api.VerdictCancelled {
+			if err := s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)}}); err != nil {
+				return err
+			}
+		}
+	}
+	// Plans and rescued states hold secrets. A runner names them, so only names that it could have made are believed.
+	var spent []*api.Artifact
+	if plan := run.Status.SavedPlan; plan != nil && strings.Contains(plan.Name, run.Spec.ID) {
+		spent = append(spent, plan)
+	}
+	if rescued := run.Spec.Restore; rescued != nil && run.Status.Restored {
+		spent = append(spent, rescued)
+	}
+	for _, ref := range spent {
+		if err := artifact.Delete(ctx, s.env.Client, run.Namespace, ref); err != nil {
+			return err
+		}
+	}
+	run.Status.Outcome = *f.ws.Status.Run.Outcome
+	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, run))
+}
+
+func (s *Stepper) remove(ctx context.Context, obj kube.Object) error {
+	return kube.IgnoreNotFound(s.env.Client.Delete(ctx, obj))
+}
+
+func (s *Stepper) listHistory(ctx context.Context, ws *api.Workspace) (runs api.RunList, jobs batchv1.JobList, err error) {
+	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
+	if err = s.env.Client.List(ctx, query, &runs); err == nil {
+		err = s.env.Client.List(ctx, query, &jobs)
+	}
+	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
+	return runs, jobs, err
+}
+
+// pruneHistory removes earlier runs' finished Jobs, and the Runs past the limit.
+func (s *Stepper) pruneHistory(ctx context.Context, f *facts) error {
+	runs, jobs, err := s.listHistory(ctx, f.ws)
+	if err != nil {
+		return err
+	}
+	earlier := slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.Number >= f.ws.Status.Run.Number })
+	for i, job := range jobs.Items {
+		if jobEnd(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) {
+			if err := s.remove(ctx, &jobs.Items[i]); err != nil {
+				return err
+			}
+		}
+	}
+	for _, run := range surplusRuns(earlier, &f.ws.Status, f.settings.RunHistory) {
+		if err := s.remove(ctx, &run); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// surplusRuns counts uneventful drift checks apart, so that they never push a real run out.
+func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplus []api.Run) {
+	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
+	room := map[bool]int{false: limit, true: keptChecks}
+	for _, run := range runs {
+		uneventful := run.Spec.Trigger == api.TriggerScheduled && run.Status.Result != api.ResultApplied && run.Status.Result != api.ResultFailed
+		needed := run.Spec.ID == inputs.DestroyBasis(status) || (status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)
+		if room[uneventful]--; room[uneventful] < 0 && !needed {
+			surplus = append(surplus, run)
+		}
+	}
+	return surplus
+}

@@ -1,0 +1,127 @@
+package advance
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"knative.dev/pkg/kmeta"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// launchPatience is too short for a pod to be created, start its engine and be deleted.
+const launchPatience = 3 * time.Second
+
+// launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
+func (s *Stepper) launch(ctx context.Context, f *facts) (refusal string, err error) {
+	err = s.createRunAndJob(ctx, f)
+	var invalid invalidSpec
+	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
+	}
+	return "", err
+}
+
+type invalidSpec struct{ error }
+
+func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
+	client, progress := s.env.Client, f.ws.Status.Run
+	if f.run == nil {
+		run := newRun(f)
+		err := client.Create(ctx, run)
+		if apierrors.IsAlreadyExists(err) {
+			return errMoved
+		} else if err != nil {
+			return err
+		}
+		f.run = run
+		// Given time, another replica may have started this run, and someone deleted its Run and Job. The engine
+		// would still be stopping, and the claim that keeps a second one out would have gone with that Run.
+		if s.env.Now().Sub(f.now) > launchPatience {
+			if err := gatherPods(ctx, client, f); err != nil || f.livePod() != nil {
+				return err
+			}
+		}
+	}
+	if f.run.Spec.Void {
+		return nil
+	}
+	if progress.Stage == api.StageApplying && f.run.Spec.Apply == nil {
+		if err := s.orderApply(ctx, f); err != nil {
+			return err
+		}
+	}
+	level, _ := logLevel(f.ws)
+	job, err := runjob.Build(f.run, jobType(progress), runjob.Options{Settings: f.settings, LogLevel: level})
+	if err != nil {
+		return invalidSpec{err}
+	}
+	if err := runjob.EnsureAccess(ctx, client, f.run); err != nil {
+		return err
+	}
+	if err := kube.IgnoreExists(client.Create(ctx, job)); err != nil {
+		return err
+	}
+	if progress.Stage == api.StagePlanning && progress.Number > 1 {
+		return s.pruneHistory(ctx, f)
+	}
+	return nil
+}
+
+// newRun writes the order for the committed run. If the inputs have moved since the commit, the Run is void:
+// it still takes the name, so that a slower replica cannot write a live one after this run has been given up.
+func newRun(f *facts) *api.Run {
+	status, progress := &f.ws.Status, f.ws.Status.Run
+	run := &api.Run{
+		ObjectMeta: metav1.ObjectMeta{Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID)},
+		Spec: api.RunSpec{
+			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
+			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Destroy: progress.Destroy, Commit: progress.Commit, Policy: progress.Policy,
+			Void:      !f.desire.Inputs.Same(progress.Inputs) || f.clearance.policyError != "",
+			RunConfig: f.desire.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
+		},
+	}
+	if !run.Spec.Void {
+		run.Spec.Policies = f.clearance.policies
+	}
+	// A foreground deletion removes what a Workspace owns at once, and a destroy still needs these Runs then.
+	if f.ws.Spec.DeletionPolicy != api.DeletionDestroy {
+		run.OwnerReferences = []metav1.OwnerReference{*kmeta.NewControllerRef(f.ws)}
+	}
+	if interrupted := status.Recovery.Interrupted; interrupted != nil && interrupted.Ended {
+		run.Spec.UnlockHost = interrupted.Host
+	}
+	if hold := status.Recovery.Hold; hold != nil {
+		run.Spec.Restore, run.Spec.ExpectedState = hold.Rescued, nil
+	}
+	return run.DeepCopy()
+}
+
+func (s *Stepper) orderApply(ctx context.Context, f *facts) error {
+	status := &f.ws.Status
+	patch, err := json.Marshal(map[string]any{
+		"metadata": map[string]string{"resourceVersion": f.run.ResourceVersion},
+		"spec": map[string]api.ApplyOrder{"apply": {
+			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.clearance.policies, Acknowledged: status.PolicyViolations,
+		}},
+	})
+	if err != nil {
+		return err
+	}
+	return s.env.Client.Patch(ctx, f.run, patch)
+}
+
+// cancel claims the phase in the runner's place. Of the two conditional writes, only one can succeed.
+func (s *Stepper) cancel(ctx context.Context, f *facts, report *api.Report) error {
+	report.EndTime = new(metav1.NewTime(f.now))
+	*reportSlot(f.run, f.ws.Status.Run.Stage) = report
+	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, f.run))
+}

@@ -1,0 +1,63 @@
+package advance
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// tidyMetadata makes the finalizer, labels and annotations agree with the committed status. An annotation is
+// cleared only after the status has recorded it, and only by a write that fails if a newer value has been set.
+func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
+	status := &f.ws.Status
+	if !f.deleting() && !slices.Contains(meta.Finalizers, api.Finalizer) {
+		meta.Finalizers = append(meta.Finalizers, api.Finalizer)
+	}
+	kube.SetOrDelete(meta.Labels, api.LabelAwaitingApproval, kube.Flag(status.AwaitingApproval != nil))
+	if f.desire != nil && !f.deleting() {
+		f.indexLabels(meta.Labels)
+		kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed, kube.Flag(f.granted()))
+	}
+
+	pending := pendingRequests(f.ws, status)
+	for key, value := range requestFields(&pending) {
+		if *value == "" {
+			delete(meta.Annotations, key)
+		}
+	}
+	if f.ws.Spec.Source.RepoURL == "" || revisionApplied(status, f.annotation(api.AnnotationDetectedRevision)) {
+		delete(meta.Annotations, api.AnnotationDetectedRevision)
+	}
+	// A verdict counts only for a plan that exists, so one given in advance is dropped like any stale one.
+	planExists := status.Run.Open() && status.Run.Stage != api.StagePlanning
+	if !planExists || f.annotation(api.AnnotationApproved) != status.CurrentRunID {
+		delete(meta.Annotations, api.AnnotationApproved)
+		delete(meta.Annotations, api.AnnotationApprovedBy)
+	}
+	if !planExists || f.annotation(api.AnnotationRejected) != status.CurrentRunID {
+		delete(meta.Annotations, api.AnnotationRejected)
+	}
+}
+
+func (f *facts) indexLabels(labels map[string]string) {
+	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, api.LabelPrefixIndex) })
+	for _, key := range f.desire.Index {
+		labels[key] = "true"
+	}
+	kube.SetOrDelete(labels, api.LabelRepository, address.Label(f.ws.Spec.Source.RepoURL))
+	kube.SetOrDelete(labels, api.LabelInRollout, kube.Flag(f.desire.rollout != nil))
+	kube.SetOrDelete(labels, api.LabelUsesVariables, kube.Flag(len(variables.SetNames(f.ws, f.desire.project)) > 0))
+}
+
+// finalMetadata is tidyMetadata for the end of a pass, when it is known whether the Workspace waits for a slot.
+func (f *facts) finalMetadata(meta *metav1.ObjectMeta) {
+	f.tidyMetadata(meta)
+	kube.SetOrDelete(meta.Labels, api.LabelQueued, string(f.queued))
+}

@@ -1,0 +1,64 @@
+package advance
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// release removes what the garbage collector would not, and then the finalizer. State is never removed.
+func (s *Stepper) release(ctx context.Context, f *facts) error {
+	ws := f.ws
+	runs, jobs, err := s.listHistory(ctx, ws)
+	if err != nil {
+		return err
+	}
+	var leftovers []kube.Object
+	for i, job := range jobs.Items {
+		if slices.ContainsFunc(runs.Items, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) || job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
+			leftovers = append(leftovers, &jobs.Items[i])
+		}
+	}
+	for i := range runs.Items {
+		leftovers = append(leftovers, &runs.Items[i])
+	}
+	outputs, err := kube.FindMetadata(ctx, s.env.Client, api.KindSecret, ws.Namespace, names.Outputs(ws.Name))
+	if err != nil {
+		return err
+	}
+	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
+	// if the Workspace is still this version now.
+	if current, err := kube.Find[api.Workspace](ctx, s.env.Client, ws.Namespace, ws.Name); current == nil || current.ResourceVersion != ws.ResourceVersion {
+		return cmp.Or(err, errMoved)
+	}
+	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy && outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
+		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
+	}
+	for _, obj := range leftovers {
+		if err := s.remove(ctx, obj); err != nil {
+			return err
+		}
+	}
+	if err := runjob.RevokeAccess(ctx, s.env.Client, ws); err != nil {
+		return err
+	}
+	message := "Deleted. Its infrastructure and state are kept."
+	if last := ws.Status.Run; last != nil && last.Destroy && last.Result().Succeeded() {
+		message = "Deleted. Its infrastructure was destroyed."
+	}
+	if err := kube.EditMetadata(ctx, s.env.Client, ws, func(meta *metav1.ObjectMeta) {
+		meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool { return name == api.Finalizer })
+	}); err != nil {
+		return kube.IgnoreNotFound(err)
+	}
+	Event(ctx, s.env, ws, corev1.EventTypeNormal, "Deleted", message)
+	return nil
+}

@@ -1,0 +1,89 @@
+package claimsync
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// converge decides and acts until nothing is left to do, and then reports.
+func (r *syncRun) converge(ctx context.Context) error {
+	out := outcome{result: render(r.source, r.snapshot)}
+	out.empty = len(out.result.Workspaces) == 0 && !r.source.Spec.AllowEmpty
+	f := facts{
+		owner: names.Label(r.source.Name), origin: originOf(r.source), wanted: out.result.Workspaces,
+		hold: out.empty || out.result.Errors() > 0,
+	}
+	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
+	taken := map[string]bool{}
+	for range maxAttempts {
+		var err error
+		if f.existing, err = r.listWorkspaces(ctx); err != nil {
+			return err
+		}
+		out.decision = decide(f)
+		if len(out.decision.leaving) > 0 && f.wantedElsewhere == nil {
+			if f.wantedElsewhere, out.unreadableSibling, err = r.consultSiblings(ctx); err != nil {
+				return err
+			}
+			f.hold = f.hold || out.unreadableSibling != ""
+			out.decision = decide(f)
+		}
+
+		steps := slices.DeleteFunc(out.decision.steps, func(s step) bool { return taken[s.id()] })
+		if len(steps) == 0 {
+			if err := r.checkCurrent(ctx); err != nil {
+				return err
+			}
+			out.inventory = f.inventory()
+			return r.writeStatus(ctx, out.describe)
+		}
+		for _, next := range steps {
+			if err := r.checkCurrent(ctx); err != nil {
+				return err
+			}
+			switch err := r.take(ctx, next); {
+			case err == nil:
+				slog.InfoContext(ctx, "changed a claim's Workspace", "action", next.verb, "workspace", next.workspace.Name, "commit", r.snapshot.Commit)
+			case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsNotFound(err):
+				continue
+			case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err):
+				out.refusals = append(out.refusals, claimfile.Problem{
+					Severity: api.SeverityError, At: next.at, Message: fmt.Sprintf("the API server refused to %s %s: %v", next.verb, next.workspace.Name, err),
+				})
+			default:
+				return err
+			}
+			taken[next.id()] = true
+		}
+	}
+	return errSuperseded
+}
+
+func (s step) id() string { return fmt.Sprint(s.verb, "/", s.workspace.Name, "/", s.workspace.UID) }
+
+func (r *syncRun) take(ctx context.Context, next step) error {
+	workspace := next.workspace.DeepCopy()
+	switch next.verb {
+	case create:
+		return r.client.Create(ctx, workspace)
+	case update:
+		return r.client.Update(ctx, workspace)
+	case release:
+		// The mark keeps another replica from setting Destroy again before the delete lands.
+		patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"annotations":{%q:"true"}},"spec":{"deletionPolicy":%q}}`,
+			workspace.ResourceVersion, api.AnnotationClaimReleased, api.DeletionRetain)
+		if err := r.client.Patch(ctx, workspace, patch); err != nil {
+			return err
+		}
+	}
+	return kube.IgnoreNotFound(r.client.Delete(ctx, workspace))
+}

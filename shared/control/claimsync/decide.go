@@ -1,0 +1,156 @@
+package claimsync
+
+import (
+	"fmt"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/names"
+)
+
+// facts are all that decides what happens to a ClaimSource's Workspaces.
+type facts struct {
+	// owner and origin are the ClaimSource's values of LabelClaimSource and AnnotationClaimOrigin.
+	owner, origin string
+	wanted        []claimfile.Rendered
+	// existing is every Workspace of the namespace.
+	existing []api.Workspace
+	// hold is true when wanted may be incomplete, so that absence from it proves nothing.
+	hold bool
+	// wantedElsewhere holds the state keys that other ClaimSources render from the same commit.
+	wantedElsewhere map[string]bool
+}
+
+type verb string
+
+const (
+	create verb = "create"
+	update verb = "update"
+	// remove deletes a Workspace, whose own deletion policy then applies.
+	remove verb = "remove"
+	// release deletes a Workspace and keeps its infrastructure.
+	release verb = "release"
+)
+
+type step struct {
+	verb      verb
+	workspace *api.Workspace
+	at        claimfile.Position
+}
+
+type decision struct {
+	steps     []step
+	conflicts []claimfile.Problem
+	// leaving and unpruned name the Workspaces that are on their way out, and those that are kept although unwanted.
+	leaving, unpruned []string
+}
+
+func stateKey(workspace *api.Workspace) string {
+	return strings.ToLower(names.StateKey(workspace.Name, &workspace.Spec))
+}
+
+// identities are what no two Workspaces of a namespace may share.
+func identities(workspace *api.Workspace) []string {
+	all := []string{"the name " + workspace.Name, keyIdentity(workspace)}
+	if logical := workspace.Annotations[api.AnnotationExternalName]; logical != "" {
+		all = append(all, "the logical name "+logical)
+	}
+	return all
+}
+
+func keyIdentity(workspace *api.Workspace) string { return "the state key " + stateKey(workspace) }
+
+func isLeaving(workspace *api.Workspace) bool {
+	return workspace.DeletionTimestamp != nil || workspace.Annotations[api.AnnotationClaimReleased] != ""
+}
+
+func (f facts) owns(workspace *api.Workspace) bool {
+	return workspace.Labels[api.LabelClaimSource] == f.owner
+}
+
+func decide(f facts) decision {
+	holders := map[string][]*api.Workspace{}
+	for i := range f.existing {
+		for _, identity := range identities(&f.existing[i]) {
+			holders[identity] = append(holders[identity], &f.existing[i])
+		}
+	}
+
+	var d decision
+	// successors says, of each identity that is wanted, whether its Workspace can be made.
+	successors, current := map[string]bool{}, map[string]bool{}
+	for _, wanted := range f.wanted {
+		possible := true
+		if same := holders[identities(wanted.Workspace)[0]]; len(same) > 0 && f.owns(same[0]) && !isLeaving(same[0]) {
+			current[same[0].Name] = true
+			if updated, changed := overlay(same[0], wanted.Workspace); changed {
+				d.steps = append(d.steps, step{update, updated, wanted.At})
+			}
+		} else {
+			possible = d.add(f, wanted, holders)
+		}
+		for _, identity := range identities(wanted.Workspace) {
+			successors[identity] = possible
+		}
+	}
+	for i := range f.existing {
+		if workspace := &f.existing[i]; f.owns(workspace) && !current[workspace.Name] {
+			d.retire(f, workspace, successors)
+		}
+	}
+	return d
+}
+
+// add creates a Workspace once no other has its name or its state. It reports false when somebody else's has.
+func (d *decision) add(f facts, wanted claimfile.Rendered, holders map[string][]*api.Workspace) bool {
+	free := true
+	for _, identity := range identities(wanted.Workspace) {
+		for _, holder := range holders[identity] {
+			if !f.owns(holder) {
+				d.conflicts = append(d.conflicts, claimfile.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
+					"%s belongs to the Workspace %s, which this ClaimSource did not create: change the claim, or delete that Workspace with deletionPolicy Retain",
+					identity, holder.Name)})
+				return false
+			}
+			free = false
+		}
+	}
+	if free {
+		d.steps = append(d.steps, step{create, wanted.Workspace, wanted.At})
+	}
+	return true
+}
+
+// retire lets infrastructure be destroyed only when its claim has plainly gone from the place where it was.
+func (d *decision) retire(f facts, workspace *api.Workspace, successors map[string]bool) {
+	_, stateWanted := successors[keyIdentity(workspace)]
+	stateWanted = stateWanted || f.wantedElsewhere[stateKey(workspace)]
+	replaced, blocked := false, false
+	for _, identity := range identities(workspace) {
+		if possible, wanted := successors[identity]; wanted {
+			replaced, blocked = true, blocked || !possible
+		}
+	}
+
+	var action verb
+	switch {
+	case workspace.DeletionTimestamp != nil:
+		if stateWanted && workspace.Spec.DeletionPolicy == api.DeletionDestroy {
+			action = release
+		}
+	case isLeaving(workspace):
+		action = release
+	case f.hold || blocked:
+		d.unpruned = append(d.unpruned, workspace.Name)
+		return
+	case stateWanted || replaced || workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
+		action = release
+	default:
+		action = remove
+	}
+	d.leaving = append(d.leaving, workspace.Name)
+	if action != "" {
+		d.steps = append(d.steps, step{verb: action, workspace: workspace})
+	}
+}

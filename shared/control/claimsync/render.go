@@ -1,0 +1,71 @@
+package claimsync
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+func folderOf(source *api.ClaimSource) (folder string, inside bool) {
+	folder = path.Clean(strings.TrimLeft(source.Spec.Path, "/"))
+	return folder, fs.ValidPath(folder)
+}
+
+func originOf(source *api.ClaimSource) string {
+	folder, _ := folderOf(source)
+	return shorthash.Of(address.Label(source.Spec.RepoURL), source.Spec.TargetRevision, folder)
+}
+
+func render(source *api.ClaimSource, repository fs.FS) claimfile.Result {
+	folder, _ := folderOf(source)
+	// Git has no empty folders: one goes with its last file.
+	if _, err := fs.Lstat(repository, folder); errors.Is(err, fs.ErrNotExist) {
+		return claimfile.Result{}
+	}
+	spec := source.Spec
+	result := claimfile.Render(claimfile.Options{
+		Namespace: source.Namespace, Project: spec.ProjectRef.Name, Terraform: spec.Terraform,
+		AutoApply: spec.AutoApply, ServiceAccountName: spec.ServiceAccountName, Strict: spec.Strict, QuoteLongNumbers: true,
+	}, claimfile.Tree{FS: repository, Path: folder})
+	// A label and no owner reference, so that deleting the ClaimSource deletes nothing.
+	for _, rendered := range result.Workspaces {
+		rendered.Workspace.Labels[api.LabelClaimSource] = names.Label(source.Name)
+		rendered.Workspace.Annotations[api.AnnotationClaimOrigin] = originOf(source)
+	}
+	return result
+}
+
+// consultSiblings finds the claims that moved to the folder of another ClaimSource on the same branch.
+// It returns the name of one whose folder has errors, since a claim may have moved there unseen.
+func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]bool, unreadable string, err error) {
+	var all api.ClaimSourceList
+	if err := r.client.List(ctx, kube.Query{Namespace: r.source.Namespace}, &all); err != nil {
+		return nil, "", err
+	}
+	stateKeys = map[string]bool{}
+	for _, sibling := range all.Items {
+		_, inside := folderOf(&sibling)
+		if sibling.UID == r.source.UID || !inside || sibling.Spec.TargetRevision != r.source.Spec.TargetRevision ||
+			address.Label(sibling.Spec.RepoURL) != address.Label(r.source.Spec.RepoURL) {
+			continue
+		}
+		sibling.Spec.Strict = false
+		result := render(&sibling, r.snapshot)
+		if result.Errors() > 0 {
+			unreadable = sibling.Name
+		}
+		for _, rendered := range result.Workspaces {
+			stateKeys[stateKey(rendered.Workspace)] = true
+		}
+	}
+	return stateKeys, unreadable, nil
+}

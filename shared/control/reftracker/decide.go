@@ -1,0 +1,96 @@
+package reftracker
+
+import (
+	"cmp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// facts are all that a decision takes from a Workspace. While they stay the same, so does the decision.
+type facts struct {
+	uid               types.UID
+	repoURL, revision string
+	// detected is the commit that waits to be applied.
+	detected string
+	hasRun   bool
+	// known is the newest commit that the Workspace has dealt with, or is dealing with.
+	known string
+	// watched is the digest that a commit must have to be skipped. It is empty when none may be.
+	watched string
+}
+
+func factsOf(ws *api.Workspace, pathFilter bool) facts {
+	run, success := ws.Status.Run, ws.Status.LastSuccess
+	f := facts{
+		uid: ws.UID, repoURL: ws.Spec.Source.RepoURL, revision: ws.Spec.Source.TargetRevision,
+		detected: ws.Annotations[api.AnnotationDetectedRevision], hasRun: run != nil,
+	}
+	if run == nil {
+		return f
+	}
+	if run.Stage != api.StageEnded || run.Outcome == nil || !run.Outcome.Result.Succeeded() || success == nil {
+		f.known = run.Commit
+		return f
+	}
+	f.known = cmp.Or(success.CheckedCommit, success.Commit)
+	// After a change of the spec, the paths that the last run watched may not be those that the next would.
+	settled := ws.Status.ObservedGeneration == ws.Generation && success.Inputs.Configuration == run.Inputs.Configuration
+	if pathFilter && settled && success.Watch != nil {
+		f.watched = success.Watch.Digest
+	}
+	return f
+}
+
+// Outline keeps what Check needs of a Workspace, so that a whole fleet can wait in memory for one look-up.
+func Outline(ws *api.Workspace) *api.Workspace {
+	outline := &api.Workspace{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: ws.Namespace, Name: ws.Name, UID: ws.UID, ResourceVersion: ws.ResourceVersion,
+			Generation: ws.Generation, DeletionTimestamp: ws.DeletionTimestamp,
+		},
+		Spec:   api.WorkspaceSpec{Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision}},
+		Status: api.WorkspaceStatus{Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess},
+	}
+	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration
+	if detected := ws.Annotations[api.AnnotationDetectedRevision]; detected != "" {
+		outline.Annotations = map[string]string{api.AnnotationDetectedRevision: detected}
+	}
+	return outline
+}
+
+// action is what a head commit means for one Workspace.
+type action string
+
+const (
+	// leave is for a Workspace that knows the commit, or whose first run will find it.
+	leave action = "leave"
+	// pending is for a Workspace that has been told of the commit already.
+	pending action = "pending"
+	// skip records that the commit leaves the watched paths alone.
+	skip action = "skip"
+	// detect sets the annotation that starts a run.
+	detect action = "detect"
+)
+
+// needsDigest reports whether the decision depends on the head's content.
+func (f facts) needsDigest(head string) bool {
+	return f.watched != "" && decide(f, head, f.watched) == skip
+}
+
+// decide takes the digest of the watched paths at the head, which is empty when it is not known.
+func decide(f facts, head, digest string) action {
+	switch {
+	case f.detected == head:
+		return pending
+	case f.detected != "":
+		return detect
+	case !f.hasRun || f.known == head:
+		return leave
+	case f.watched != "" && f.watched == digest:
+		return skip
+	}
+	return detect
+}

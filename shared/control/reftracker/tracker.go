@@ -1,0 +1,213 @@
+// Package reftracker asks git where Workspaces' refs point, and tells the Workspaces that a new commit concerns.
+//
+// A Workspace is always read before git is asked, and written on condition that it has not changed since.
+// So an answer that has grown old can never replace a newer one.
+package reftracker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+// Reasons of the Warning Events that a push can cause.
+const (
+	ReasonRefNotFound          = "RefNotFound"
+	ReasonRepositoryUnreadable = "RepositoryUnreadable"
+	ReasonWebhookUnmatched     = "WebhookUnmatched"
+)
+
+const (
+	parallelFetches = 2
+	maxAttempts     = 5
+)
+
+// errMoved says that git must be asked again about a Workspace.
+var errMoved = errors.New("the Workspace kept changing while git was asked")
+
+// Tracker follows refs for Workspaces. It is safe for concurrent use.
+type Tracker struct {
+	Git Git
+
+	env     host.Env
+	advance func(ctx context.Context, namespace, name string) error
+	// fetches bounds memory, since a fetch is held there.
+	fetches *semaphore.Weighted
+}
+
+// New returns a Tracker that calls advance for each Workspace that has a commit to run.
+func New(env host.Env, advance func(ctx context.Context, namespace, name string) error) *Tracker {
+	return &Tracker{Git: realGit{}, env: env, advance: advance, fetches: semaphore.NewWeighted(parallelFetches)}
+}
+
+// Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
+// a repository that it cannot read. The Workspaces must come from the API server, whole or as an Outline.
+func (t *Tracker) Check(ctx context.Context, workspaces []*api.Workspace) error {
+	// One that has never run will find the newest commit by itself.
+	started := slices.DeleteFunc(slices.Clone(workspaces), func(ws *api.Workspace) bool {
+		return ws.Status.Run == nil && ws.Annotations[api.AnnotationDetectedRevision] == ""
+	})
+	return (&pass{Tracker: t}).run(ctx, started)
+}
+
+// pass is the work of one Push or Check. One failure stops nothing else.
+type pass struct {
+	*Tracker
+	pushed bool
+
+	mutex    sync.Mutex
+	failures []error
+	moved    []*api.Workspace
+}
+
+func (p *pass) run(ctx context.Context, workspaces []*api.Workspace) error {
+	for range maxAttempts {
+		following, err := p.following(ctx, workspaces)
+		if err != nil {
+			return err
+		}
+		groups, err := p.groupByAccess(ctx, following)
+		if err != nil {
+			return err
+		}
+		each(ctx, groups, func(g *group) { p.serve(ctx, g) })
+		if workspaces, p.moved = p.moved, nil; len(workspaces) == 0 {
+			return p.result()
+		}
+	}
+	p.fail(errMoved)
+	return p.result()
+}
+
+// following keeps the Workspaces that this install manages and whose ref can move.
+func (p *pass) following(ctx context.Context, workspaces []*api.Workspace) ([]*api.Workspace, error) {
+	var kept []*api.Workspace
+	managed := map[string]bool{}
+	for _, ws := range workspaces {
+		if ws.Spec.Source.RepoURL == "" || address.IsCommit(ws.Spec.Source.TargetRevision) || ws.DeletionTimestamp != nil {
+			continue
+		}
+		if _, asked := managed[ws.Namespace]; !asked {
+			var err error
+			if managed[ws.Namespace], err = p.env.Manages(ctx, ws.Namespace); err != nil {
+				return nil, err
+			}
+		}
+		if managed[ws.Namespace] {
+			kept = append(kept, ws)
+		}
+	}
+	return kept, nil
+}
+
+func (p *pass) serve(ctx context.Context, g *group) {
+	findings, err := p.lookUp(ctx, g)
+	if err == nil {
+		each(ctx, findings, func(f finding) {
+			if err := p.act(ctx, f); err != nil {
+				p.fail(fmt.Errorf("workspace %s/%s: %w", f.workspace.Namespace, f.workspace.Name, err))
+			}
+		})
+		return
+	}
+	slog.WarnContext(ctx, "cannot read a repository", "error", err, "workspaces", len(g.workspaces))
+	switch {
+	case ctx.Err() != nil, p.pushed && errors.Is(err, remote.ErrUnreachable):
+		p.fail(err)
+	case p.pushed:
+		each(ctx, g.workspaces, func(ws *api.Workspace) {
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable, "A push could not be confirmed: "+err.Error())
+		})
+	}
+}
+
+func (p *pass) act(ctx context.Context, f finding) error {
+	ws := f.workspace
+	if f.problem != nil {
+		if p.pushed {
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRefNotFound, "A push started nothing: "+f.problem.Error())
+		}
+		return nil
+	}
+	decided := decide(f.facts, f.head, f.digest)
+	if decided == skip || decided == detect {
+		if written, err := p.write(ctx, f, decided); !written {
+			return err
+		}
+	}
+	// A push may be the retry of one that wrote the annotation and then failed.
+	if decided == detect || decided == pending && p.pushed {
+		return p.advance(ctx, ws.Namespace, ws.Name)
+	}
+	return nil
+}
+
+// write records a decision for as long as the facts behind it hold.
+func (p *pass) write(ctx context.Context, f finding, decided action) (written bool, err error) {
+	ws := f.workspace.DeepCopy()
+	// The status is written whole, and Check may have been given only an outline.
+	reread := decided == skip && !p.pushed
+	for range maxAttempts {
+		if reread {
+			if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
+				return false, err
+			}
+			if factsOf(ws, p.env.Settings.PathFilter) != f.facts {
+				break
+			}
+		}
+		if decided == skip {
+			ws.Status.LastSuccess.CheckedCommit = f.head
+			err = p.env.Client.UpdateStatus(ctx, ws)
+		} else {
+			err = kube.EditMetadata(ctx, p.env.Client, ws, func(meta *metav1.ObjectMeta) {
+				meta.Annotations[api.AnnotationDetectedRevision] = f.head
+			})
+		}
+		if !apierrors.IsConflict(err) {
+			return err == nil, kube.IgnoreNotFound(err)
+		}
+		reread = true
+	}
+	if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
+		return false, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.moved = append(p.moved, ws)
+	return false, nil
+}
+
+func (p *pass) fail(err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.failures = append(p.failures, err)
+}
+
+func (p *pass) result() error {
+	if len(p.failures) > 1 {
+		return fmt.Errorf("%w (and %d more failures)", p.failures[0], len(p.failures)-1)
+	}
+	return errors.Join(p.failures...)
+}
+
+// each works on a few items at a time.
+func each[T any](ctx context.Context, items []T, work func(T)) {
+	_ = parallel.ForEach(ctx, items, func(item *T) error { work(*item); return nil }) // No worker returns an error.
+}

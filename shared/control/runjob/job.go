@@ -1,0 +1,153 @@
+// Package runjob builds the Jobs that run a Run, and gives their account the rights that it needs.
+package runjob
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/settings"
+)
+
+const (
+	secondsPerDay = 24 * 60 * 60
+	runnerUser    = 65532
+)
+
+// Options are what a Job needs besides its Run.
+type Options struct {
+	Settings settings.Settings
+	// LogLevel is the engine's TF_LOG, or empty.
+	LogLevel string
+}
+
+// Build returns a Run's Job of the given type. An error is a fault of the spec, which no retry can mend.
+func Build(run *api.Run, jobType string, options Options) (*batchv1.Job, error) {
+	spec := &run.Spec.WorkspaceSpec
+	var job *api.JobSettings
+	var owners []metav1.OwnerReference
+	switch jobType {
+	case names.JobPlan:
+		job, owners = spec.Plan, slices.Clone(run.OwnerReferences)
+	case names.JobApply, names.JobDestroy:
+		// With no owner, a foreground deletion of the Workspace cannot kill an apply.
+		job = spec.Apply
+	default:
+		return nil, fmt.Errorf("unknown job type %q", jobType)
+	}
+	job = cmp.Or(job, &api.JobSettings{})
+	overrides := cmp.Or(spec.Pod.DeepCopy(), &api.PodOverrides{})
+
+	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
+	labels[api.LabelJobType] = jobType
+	meta := metav1.ObjectMeta{Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations)}
+	pod, err := podSpec(run, jobType, overrides, options)
+	if err = errors.Join(err, validateMetadata(meta)); err != nil {
+		return nil, err
+	}
+	return &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType), Labels: labels, OwnerReferences: owners},
+		Spec: batchv1.JobSpec{
+			BackoffLimit:            new(int32(0)),
+			ActiveDeadlineSeconds:   new(*cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))),
+			TTLSecondsAfterFinished: new(int32(secondsPerDay)),
+			PodReplacementPolicy:    new(batchv1.Failed),
+			// The Job's condition then quotes an exit code, which only a kubelet that saw the runner end can give.
+			PodFailurePolicy: &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
+				Action:      batchv1.PodFailurePolicyActionFailJob,
+				OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpNotIn, Values: []int32{0}},
+			}}},
+			Template: corev1.PodTemplateSpec{ObjectMeta: meta, Spec: pod},
+		},
+	}, nil
+}
+
+// keepRunning asks autoscalers to leave the pod's node alone.
+var keepRunning = map[string]string{
+	"cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+	"karpenter.sh/do-not-disrupt":                    "true",
+}
+
+func podSpec(run *api.Run, jobType string, overrides *api.PodOverrides, options Options) (corev1.PodSpec, error) {
+	mounts, err := podMounts(run, jobType, overrides)
+	if err != nil {
+		return corev1.PodSpec{}, err
+	}
+	env, err := podEnv(run, jobType, overrides, options, mounts.paths)
+	if err != nil {
+		return corev1.PodSpec{}, err
+	}
+	resources := corev1.ResourceRequirements{Requests: corev1.ResourceList{
+		corev1.ResourceCPU:    resource.MustParse("100m"),
+		corev1.ResourceMemory: resource.MustParse("256Mi"),
+	}}
+	return corev1.PodSpec{
+		RestartPolicy:                 corev1.RestartPolicyNever,
+		ServiceAccountName:            serviceAccount(run),
+		AutomountServiceAccountToken:  new(true),
+		EnableServiceLinks:            new(false),
+		TerminationGracePeriodSeconds: cmp.Or(overrides.TerminationGracePeriodSeconds, new(int64(options.Settings.RunnerGracePeriod.Seconds()))),
+		ImagePullSecrets:              overrides.ImagePullSecrets,
+		NodeSelector:                  overrides.NodeSelector,
+		Tolerations:                   overrides.Tolerations,
+		Affinity:                      overrides.Affinity,
+		PriorityClassName:             overrides.PriorityClassName,
+		Volumes:                       mounts.volumes,
+		SecurityContext: &corev1.PodSecurityContext{
+			RunAsNonRoot:   new(true),
+			RunAsUser:      new(int64(runnerUser)),
+			RunAsGroup:     new(int64(runnerUser)),
+			FSGroup:        new(int64(runnerUser)),
+			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+		},
+		Containers: []corev1.Container{{
+			Name:                     jobType,
+			Image:                    cmp.Or(overrides.Image, options.Settings.RunnerImage),
+			ImagePullPolicy:          corev1.PullIfNotPresent,
+			Command:                  []string{runprotocol.Command},
+			Args:                     []string{jobType},
+			Env:                      env,
+			EnvFrom:                  overrides.EnvFrom,
+			Resources:                *cmp.Or(overrides.Resources, &resources),
+			VolumeMounts:             mounts.mounts,
+			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+			SecurityContext: &corev1.SecurityContext{
+				AllowPrivilegeEscalation: new(false),
+				ReadOnlyRootFilesystem:   new(true),
+				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			},
+		}},
+	}, nil
+}
+
+func serviceAccount(run *api.Run) string {
+	return cmp.Or(run.Spec.WorkspaceSpec.ServiceAccountName, api.DefaultServiceAccount)
+}
+
+func validateMetadata(meta metav1.ObjectMeta) error {
+	problems := metavalidation.ValidateLabels(meta.Labels, field.NewPath("spec", "pod", "labels"))
+	problems = append(problems, apivalidation.ValidateAnnotations(meta.Annotations, field.NewPath("spec", "annotations"))...)
+	return problems.ToAggregate()
+}
+
+// merge lets later layers win.
+func merge(layers ...map[string]string) map[string]string {
+	merged := map[string]string{}
+	for _, layer := range layers {
+		maps.Copy(merged, layer)
+	}
+	return merged
+}

@@ -1,0 +1,117 @@
+package runjob
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+)
+
+const (
+	volumePrefix = "magos-"
+	mountRoot    = "/var/run/magos"
+	tempDir      = "/tmp"
+)
+
+// mountSet collects a pod's volumes, and the variables that tell the runner where they are.
+type mountSet struct {
+	volumes []corev1.Volume
+	mounts  []corev1.VolumeMount
+	paths   map[string]string
+}
+
+func podMounts(run *api.Run, jobType string, overrides *api.PodOverrides) (*mountSet, error) {
+	set := &mountSet{paths: map[string]string{runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "", runprotocol.EnvRestoreDir: ""}}
+	applying := jobType != names.JobPlan
+
+	set.add(runprotocol.EnvWorkDir, "work", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+	if name := run.Spec.RepositorySecret; name != "" {
+		set.add(runprotocol.EnvRepositoryDir, "repository", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &applying}})
+	}
+	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)}})
+	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, applying))
+	if applying && run.Status.SavedPlan != nil {
+		set.project(runprotocol.EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))
+	}
+	if !applying && run.Spec.Restore != nil {
+		set.project(runprotocol.EnvRestoreDir, "restore", artifact.Projection(run.Spec.Restore))
+	}
+	// The runner cannot tell which variables envFrom made, so it is shown the same Secrets as files.
+	for index, source := range overrides.EnvFrom {
+		if ref := source.SecretRef; ref != nil {
+			set.add(runprotocol.EnvRedactPrefix+"ENV_"+strconv.Itoa(index), "env-"+strconv.Itoa(index),
+				corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: ref.Name, Optional: ref.Optional}})
+		}
+	}
+	if !slices.ContainsFunc(overrides.VolumeMounts, func(mount corev1.VolumeMount) bool { return path.Clean(mount.MountPath) == tempDir }) {
+		set.volumes = append(set.volumes, corev1.Volume{Name: volumePrefix + "tmp", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+		set.mounts = append(set.mounts, corev1.VolumeMount{Name: volumePrefix + "tmp", MountPath: tempDir})
+	}
+	return set, set.addOverrides(overrides)
+}
+
+func (s *mountSet) add(variable, name string, source corev1.VolumeSource) {
+	s.paths[variable] = path.Join(mountRoot, name)
+	s.volumes = append(s.volumes, corev1.Volume{Name: volumePrefix + name, VolumeSource: source})
+	s.mounts = append(s.mounts, corev1.VolumeMount{Name: volumePrefix + name, MountPath: s.paths[variable], ReadOnly: source.EmptyDir == nil})
+}
+
+func (s *mountSet) project(variable, name string, sources []corev1.VolumeProjection) {
+	if len(sources) > 0 {
+		s.add(variable, name, corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}})
+	}
+}
+
+func (s *mountSet) addOverrides(overrides *api.PodOverrides) error {
+	for _, volume := range overrides.Volumes {
+		if strings.HasPrefix(volume.Name, volumePrefix) {
+			return fmt.Errorf("pod.volumes: the name %s is reserved, as are all that begin with %s: rename it", volume.Name, volumePrefix)
+		}
+	}
+	for index, mount := range overrides.VolumeMounts {
+		if overlaps(mount.MountPath, mountRoot) {
+			return fmt.Errorf("pod.volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere", mount.MountPath, mountRoot)
+		}
+		at := slices.IndexFunc(overrides.Volumes, func(volume corev1.Volume) bool { return volume.Name == mount.Name })
+		if at < 0 {
+			return fmt.Errorf("pod.volumeMounts: there is no volume %s in pod.volumes", mount.Name)
+		}
+		if holdsSecret(overrides.Volumes[at]) {
+			s.paths[runprotocol.EnvRedactPrefix+"MOUNT_"+strconv.Itoa(index)] = mount.MountPath
+		}
+	}
+	s.volumes = append(s.volumes, overrides.Volumes...)
+	s.mounts = append(s.mounts, overrides.VolumeMounts...)
+	return nil
+}
+
+func holdsSecret(volume corev1.Volume) bool {
+	isSecret := func(source corev1.VolumeProjection) bool { return source.Secret != nil }
+	return volume.Secret != nil || volume.Projected != nil && slices.ContainsFunc(volume.Projected.Sources, isSecret)
+}
+
+func overlaps(a, b string) bool {
+	a, b = strings.TrimSuffix(path.Join("/", a), "/")+"/", b+"/"
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// referenceProjection puts each reference's value in a file named by its index.
+func referenceProjection(references []api.ResolvedReference, optional bool) []corev1.VolumeProjection {
+	sources := make([]corev1.VolumeProjection, len(references))
+	for index, reference := range references {
+		sources[index].Secret = &corev1.SecretProjection{
+			LocalObjectReference: reference.Secret.LocalObjectReference,
+			Items:                []corev1.KeyToPath{{Key: reference.Secret.Key, Path: strconv.Itoa(index)}},
+			Optional:             &optional,
+		}
+	}
+	return sources
+}

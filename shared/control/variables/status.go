@@ -1,0 +1,167 @@
+package variables
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+const maxNamedConsumers = 100
+
+// Consumers selects the Workspaces that use a set, through their Project or their own spec.
+func Consumers(namespace, set string) kube.Query {
+	return kube.Query{Namespace: namespace, Labels: names.Index(names.UsesVariableSet, set)}
+}
+
+// Refresh brings a set's status up to date. The set need not exist.
+func Refresh(ctx context.Context, client kube.Client, namespace, name string) error {
+	return kube.RetryConflicts(func() error {
+		set, err := kube.Find[api.VariableSet](ctx, client, namespace, name)
+		if set == nil {
+			return err
+		}
+		updated := set.DeepCopy()
+		reader := kube.NewMemo(client)
+		if err := checkReferences(ctx, reader, updated); err != nil {
+			return err
+		}
+		reader.Assume(updated)
+		if len(updated.Status.Sources) > 0 {
+			count := func(page []api.Workspace) error { return countConsumers(ctx, reader, updated, page) }
+			if err := kube.EachWorkspacePage(ctx, client, Consumers(namespace, name), count); err != nil {
+				return err
+			}
+		}
+		if equality.Semantic.DeepEqual(set.Status, updated.Status) {
+			return nil
+		}
+		return kube.IgnoreNotFound(client.UpdateStatus(ctx, updated))
+	})
+}
+
+// Refers reports whether a set takes a variable from the named Secret or ConfigMap.
+func Refers(set *api.VariableSet, kind, name string) bool {
+	return slices.ContainsFunc(set.Spec.Variables, func(variable api.Variable) bool {
+		if variable.ValueFrom == nil {
+			return false
+		}
+		refKind, ref := variable.ValueFrom.Target()
+		return refKind == kind && ref.Name == name
+	})
+}
+
+func checkReferences(ctx context.Context, reader kube.Reader, set *api.VariableSet) error {
+	status := &set.Status
+	status.ObservedGeneration, status.ResolvedVariables, status.UnresolvedReferences, status.Sources = set.Generation, 0, nil, nil
+	for _, variable := range set.Spec.Variables {
+		if variable.ValueFrom == nil {
+			status.ResolvedVariables++
+			continue
+		}
+		kind, ref := variable.ValueFrom.Target()
+		reason, err := checkReference(ctx, reader, set, kind, ref)
+		switch {
+		case err != nil:
+			return err
+		case reason == "":
+			status.ResolvedVariables++
+		case !ref.Optional || reason == api.ReasonForbidden:
+			status.UnresolvedReferences = append(status.UnresolvedReferences,
+				api.UnresolvedReference{Variable: variable.Name, Kind: kind, Name: ref.Name, Key: ref.Key, Reason: reason})
+		}
+	}
+	if count := len(status.UnresolvedReferences); count > 0 {
+		first := status.UnresolvedReferences[0]
+		status.MarkFailed(api.PhaseFailed, api.ReasonUnresolvedReferences, fmt.Sprintf(
+			"%d of the references cannot be read, the first being key %s of %s %s (%s). Create what is missing or mark it optional.",
+			count, first.Key, first.Kind, first.Name, first.Reason))
+	} else {
+		status.MarkReady(api.PhaseReady, api.ReasonAllReferencesResolved, "Every required reference resolves.")
+	}
+	return nil
+}
+
+// checkReference notes the source in the set's status, and returns why the reference is unusable, if it is.
+func checkReference(ctx context.Context, reader kube.Reader, set *api.VariableSet, kind string, ref api.KeyRef) (reason string, _ error) {
+	version, keys, err := readKeys(ctx, reader, kind, set.Namespace, ref.Name)
+	switch {
+	case apierrors.IsNotFound(err):
+		return api.ReasonResourceNotFound, nil
+	case apierrors.IsForbidden(err):
+		return api.ReasonForbidden, nil
+	case err != nil:
+		return "", err
+	}
+	if findSource(set.Status.Sources, kind, ref.Name) == nil {
+		set.Status.Sources = append(set.Status.Sources, api.SourceStatus{Kind: kind, Name: ref.Name, ResourceVersion: version})
+	}
+	if !slices.Contains(keys, ref.Key) {
+		return api.ReasonKeyNotFound, nil
+	}
+	if source := findSource(set.Status.Sources, kind, ref.Name); !slices.Contains(source.Keys, ref.Key) {
+		source.Keys = append(source.Keys, ref.Key)
+	}
+	return "", nil
+}
+
+// readKeys is the only place where a function reads a referenced Secret whole: the API has no way to ask for key names alone.
+func readKeys(ctx context.Context, reader kube.Reader, kind, namespace, name string) (version string, keys []string, err error) {
+	if kind == api.KindSecret {
+		var secret corev1.Secret
+		err = reader.Get(ctx, namespace, name, &secret)
+		return secret.ResourceVersion, slices.Collect(maps.Keys(secret.Data)), err
+	}
+	// The kubelet takes environment variables from data alone, never from binaryData.
+	var configMap corev1.ConfigMap
+	err = reader.Get(ctx, namespace, name, &configMap)
+	return configMap.ResourceVersion, slices.Collect(maps.Keys(configMap.Data)), err
+}
+
+func countConsumers(ctx context.Context, reader kube.Reader, set *api.VariableSet, consumers []api.Workspace) error {
+	for i := range consumers {
+		ws := &consumers[i]
+		project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, ws.Spec.ProjectRef.Name)
+		if err != nil {
+			return err
+		}
+		resolution, err := Resolve(ctx, reader, ws, project)
+		if err != nil {
+			return err
+		}
+		for j := range set.Status.Sources {
+			countConsumer(&set.Status.Sources[j], ws, resolution)
+		}
+	}
+	return nil
+}
+
+func countConsumer(source *api.SourceStatus, ws *api.Workspace, resolution Resolution) {
+	isSource := func(used api.SourceVersion) bool { return used.Kind == source.Kind && used.Name == source.Name }
+	uses := slices.ContainsFunc(resolution.Variables, func(variable Effective) bool { return isSource(variable.Source) })
+	applied := false
+	// A Workspace that has stopped using the source still holds its old value until it next applies.
+	if success := ws.Status.LastSuccess; success != nil {
+		if i := slices.IndexFunc(success.Inputs.Sources, isSource); i >= 0 {
+			uses, applied = true, !success.Unapplied && success.Inputs.Sources[i].Version == source.ResourceVersion
+		}
+	}
+	if !uses {
+		return
+	}
+	named, count := &source.Pending, &source.PendingCount
+	if applied {
+		named, count = &source.Applied, &source.AppliedCount
+	}
+	if *count++; len(*named) < maxNamedConsumers {
+		*named = append(*named, ws.Name)
+	}
+}

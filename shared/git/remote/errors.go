@@ -1,0 +1,13 @@
+package remote
+
+import "errors"
+
+// The causes that this package's errors wrap.
+var (
+	ErrAuthentication     = errors.New("authentication failed")
+	ErrHostKey            = errors.New("untrusted SSH host key")
+	ErrUnreachable        = errors.New("cannot reach the git server")
+	ErrRepositoryNotFound = errors.New("repository not found")
+	ErrTooLarge           = errors.New("repository too large")
+	ErrUnsafeTree         = errors.New("unsafe commit")
+)

@@ -1,0 +1,78 @@
+// Package remote reads git repositories: it lists their refs and fetches commits.
+package remote
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+const secretAdvice = "add a Secret labelled " + api.LabelSecretType + "=" + api.SecretTypeRepository + " with this " + address.KeyRepoURL
+
+// Remote is a repository and the means to read it.
+type Remote struct {
+	URL         address.URL
+	Credentials address.Credentials
+	HostKeys    HostKeys
+	// AllowLocal lets the repository be on this machine's disk. It comes from Settings.LocalRepositories.
+	AllowLocal bool
+}
+
+// New returns the remote that a namespace reads with its repository Secret, which may be nil.
+func New(client kube.Client, namespace, repoURL string, secret *corev1.Secret, allowLocal bool) (Remote, error) {
+	u, err := address.ParseURL(repoURL)
+	if err != nil {
+		return Remote{}, err
+	}
+	remote := Remote{URL: u, HostKeys: HostKeys{Client: client, Namespace: namespace}, AllowLocal: allowLocal}
+	if secret != nil {
+		remote.Credentials, err = address.ParseCredentials(secret.Data)
+	}
+	return remote, err
+}
+
+// ListRefs asks the server for its refs.
+func (r Remote) ListRefs(ctx context.Context) (address.Refs, error) {
+	session, err := r.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.Refs(), nil
+}
+
+// Resolve returns the full ID of the commit that a revision means now. Only an abbreviated ID needs a fetch.
+func (r Remote) Resolve(ctx context.Context, revision string) (string, error) {
+	session, err := r.Open(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer session.Close()
+	commit, err := session.refs.Resolve(revision)
+	if !isAbbreviation(revision, err) {
+		return commit, r.describe(ctx, err)
+	}
+	snapshot, err := session.snapshot(ctx, revision, maxSnapshotBytes)
+	if err != nil {
+		return "", err
+	}
+	return snapshot.Commit, nil
+}
+
+// Snapshot fetches one revision into memory, without its submodules.
+func (r Remote) Snapshot(ctx context.Context, revision string) (*Snapshot, error) {
+	return r.snapshot(ctx, revision, maxSnapshotBytes)
+}
+
+func (r Remote) snapshot(ctx context.Context, revision string, limit int64) (*Snapshot, error) {
+	session, err := r.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.snapshot(ctx, revision, limit)
+}

@@ -1,0 +1,102 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/magos-serverless/magos/shared/git/address"
+)
+
+const (
+	maxSubmodules     = 100
+	maxSubmoduleDepth = 5
+)
+
+func (w *checkoutWriter) writeSubmodules(ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, depth int) error {
+	if len(links) == 0 {
+		return nil
+	}
+	addresses, err := submoduleAddresses(snapshot)
+	if err != nil {
+		return r.describe(ctx, err)
+	}
+	for _, link := range links {
+		location, ok := addresses[link.path]
+		if !ok {
+			continue // git too leaves its folder empty.
+		}
+		if w.submodules++; w.submodules > maxSubmodules || depth == maxSubmoduleDepth {
+			return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge, maxSubmodules, maxSubmoduleDepth)
+		}
+		if err := w.writeSubmodule(ctx, r, location, link, root, depth+1); err != nil {
+			return fmt.Errorf("submodule %s: %w", link.path, err)
+		}
+	}
+	return nil
+}
+
+func (w *checkoutWriter) writeSubmodule(ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, depth int) error {
+	remote, err := parent.submodule(location)
+	if err != nil {
+		return err
+	}
+	snapshot, err := remote.snapshot(ctx, link.commit, maxCheckoutBytes)
+	if err != nil {
+		return err
+	}
+	root, err := parentRoot.OpenRoot(link.path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	return w.commit(ctx, remote, snapshot, root, depth)
+}
+
+// submodule keeps the credentials, which know the one host that they are for.
+func (r Remote) submodule(location string) (Remote, error) {
+	u, err := r.URL.Submodule(location)
+	if err != nil {
+		return Remote{}, err
+	}
+	if u.IsLocal() && !r.URL.IsLocal() {
+		return Remote{}, fmt.Errorf("%w: a remote repository cannot have a submodule on this machine's disk", address.ErrInvalidURL)
+	}
+	if u.IsSSH() && !r.URL.IsSSH() && u.Host == r.URL.Host && !r.Credentials.KeyFits(u) {
+		// Developers' .gitmodules often say git@host:..., which cannot work without a key. The parent's way in can.
+		sibling := r.URL
+		sibling.Path = path.Join("/", u.Path)
+		u = sibling
+	}
+	r.URL = u
+	return r, nil
+}
+
+// submoduleAddresses maps the paths in .gitmodules to addresses, leaving out those with "update = none".
+func submoduleAddresses(snapshot *Snapshot) (map[string]string, error) {
+	text, err := fs.ReadFile(snapshot, ".gitmodules")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	parsed := config.New()
+	if config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).Decode(parsed) != nil {
+		return nil, errors.New(".gitmodules is not a valid git configuration file") // The parser's error may quote a password.
+	}
+	addresses := map[string]string{}
+	for _, section := range parsed.Section("submodule").Subsections {
+		if section.Option("update") != "none" {
+			addresses[path.Clean(section.Option("path"))] = strings.TrimSpace(section.Option("url"))
+		}
+	}
+	return addresses, nil
+}

@@ -1,0 +1,114 @@
+// Package names derives the names and labels of everything that belongs to a Workspace.
+// Users' stored objects depend on them, so none may change.
+package names
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// Job types, as in the job-type label.
+const (
+	JobPlan    = "plan"
+	JobApply   = "apply"
+	JobDestroy = "destroy"
+)
+
+// stem is the start of an object's name, fit to begin a DNS label.
+func stem(name string, limit int) string {
+	name = strings.NewReplacer(".", "-", "_", "-").Replace(strings.ToLower(name))
+	return strings.TrimRight(name[:min(len(name), limit)], "-")
+}
+
+// Label returns an object's name as a label value: itself when it fits.
+func Label(name string) string {
+	if len(name) <= validation.LabelValueMaxLength {
+		return name
+	}
+	return stem(name, 46) + "-" + shorthash.Of(name)
+}
+
+// IsWhole reports whether a label value is certainly an object's whole name, and not one that Label shortened.
+func IsWhole(label string) bool {
+	return len(validation.IsDNS1123Subdomain(label)) == 0 && !shortened.MatchString(label)
+}
+
+var shortened = regexp.MustCompile(`-[0-9a-f]{16}$`)
+
+// RunID is unique to one run of one Workspace, and is not reused when the Workspace is recreated.
+func RunID(workspace types.UID, number int64) string {
+	count := strconv.FormatInt(number, 10)
+	return "r" + count + "-" + shorthash.Of(string(workspace), count)[:10]
+}
+
+// Run names a Run. It leaves room for the Job's type and the pod's suffix, so that a pod's host name is its whole name.
+func Run(workspace, runID string) string {
+	return stem(workspace, 48-len(runID)) + "-" + runID
+}
+
+// Job names a run's Job of the given type.
+func Job(run, jobType string) string {
+	return run + "-" + jobType
+}
+
+// RunOfJob returns the name of the Run that a Job's name was made from.
+func RunOfJob(job string) (run string, ok bool) {
+	for _, jobType := range []string{JobPlan, JobApply, JobDestroy} {
+		if run, ok := strings.CutSuffix(job, "-"+jobType); ok {
+			return run, true
+		}
+	}
+	return "", false
+}
+
+// Outputs names the Secret that holds a Workspace's outputs.
+func Outputs(workspace string) string {
+	const suffix = "-outputs"
+	if len(workspace)+len(suffix) > validation.DNS1123SubdomainMaxLength {
+		return Label(workspace) + suffix
+	}
+	return workspace + suffix
+}
+
+// StateKey identifies a Workspace's state.
+func StateKey(workspace string, spec *api.WorkspaceSpec) string {
+	if spec.StateKey != "" {
+		return spec.StateKey
+	}
+	return workspace
+}
+
+// StateSuffix is the default backend's secret_suffix. It is a label value, and Terraform rejects one that ends in -<number>.
+func StateSuffix(stateKey string) string {
+	return stem(stateKey, 45) + "-s" + shorthash.Of(stateKey)
+}
+
+// Relations between a Workspace and a name, for Index.
+const (
+	UsesVariableSet    = "set"
+	UsesSecret         = "secret"
+	UsesProviderConfig = "provider"
+	UsesOutputsOf      = "outputs"
+	KnownAs            = "alias"
+)
+
+// Index returns the key of the label that relates a Workspace to a named thing, such as a VariableSet that it uses.
+func Index(relation, name string) string {
+	return api.LabelPrefixIndex + relation + "-" + shorthash.Of(name)
+}
+
+// RunLabels are carried by a run's Run, Jobs, pods and artifacts.
+func RunLabels(workspace, runID string) map[string]string {
+	return map[string]string{
+		api.LabelManagedBy: api.ManagedBy,
+		api.LabelWorkspace: Label(workspace),
+		api.LabelRunID:     runID,
+	}
+}

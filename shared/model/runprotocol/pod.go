@@ -1,0 +1,69 @@
+package runprotocol
+
+import (
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Command is the runner's program. Its one argument is the job type.
+const Command = "magos-runner"
+
+// BucketSecret names the Secret with which a namespace keeps its saved plans in an S3-compatible bucket.
+const BucketSecret = "magos-artifacts"
+
+// Variables through which a Job instructs its runner. Paths travel this way too, because local mode moves mounts.
+const (
+	EnvNamespace      = "MAGOS_NAMESPACE"
+	EnvRun            = "MAGOS_RUN"
+	EnvPod            = "MAGOS_POD"
+	EnvToolDir        = "MAGOS_TOOL_DIR"
+	EnvEngineMirror   = "MAGOS_ENGINE_MIRROR"
+	EnvProviderMirror = "MAGOS_PROVIDER_MIRROR"
+	EnvLocalSources   = "MAGOS_LOCAL_REPOSITORIES"
+	EnvWorkDir        = "MAGOS_WORK_DIR"
+	EnvRepositoryDir  = "MAGOS_REPOSITORY_DIR"
+	EnvReferencesDir  = "MAGOS_REFERENCES_DIR"
+	EnvSavedPlanDir   = "MAGOS_SAVED_PLAN_DIR"
+	EnvBucketDir      = "MAGOS_BUCKET_DIR"
+	EnvRestoreDir     = "MAGOS_RESTORE_DIR"
+	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
+	EnvRedactPrefix = "MAGOS_REDACT_"
+	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.
+	EnvPolicySelector = "MAGOS_POLICY_SELECTOR"
+	// EnvLogLevel is the engine's own.
+	EnvLogLevel = "TF_LOG"
+	// VariablePrefix begins the variables that the engine reads as input variables.
+	VariablePrefix = "TF_VAR_"
+)
+
+// ProviderConfigs returns those of a run's providers and of its backend.
+func ProviderConfigs(config *api.RunConfig) []api.NamedProviderConfig {
+	if config.Backend == nil {
+		return config.Providers
+	}
+	return append(slices.Clone(config.Providers), *config.Backend)
+}
+
+// SecretVariables names the environment variables that a run's pods take from single keys of Secrets.
+func SecretVariables(config *api.RunConfig) []string {
+	var secret []string
+	for _, variable := range config.Variables {
+		if variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil {
+			secret = append(secret, VariablePrefix+variable.Name)
+		}
+	}
+	for _, provider := range ProviderConfigs(config) {
+		for _, variable := range provider.Spec.Secrets {
+			secret = append(secret, variable.Name)
+		}
+	}
+	if pod := config.WorkspaceSpec.Pod; pod != nil {
+		for _, variable := range pod.Env {
+			if variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil {
+				secret = append(secret, variable.Name)
+			}
+		}
+	}
+	return secret
+}

@@ -1,0 +1,148 @@
+// Package valueref finds and replaces ${{ tfworkspace:NAME:outputs.KEY }} and ${{ secret:NAME.KEY }} in typed values.
+package valueref
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Kinds of reference.
+const (
+	KindOutput = "tfworkspace"
+	KindSecret = "secret"
+)
+
+// MaxReferences bounds the different references in one set of values.
+const MaxReferences = 256
+
+// Reference names one output of a Workspace, or one key of a Secret.
+type Reference struct {
+	Kind, Name, Key string
+}
+
+// String is the canonical text between the braces.
+func (r Reference) String() string {
+	if r.Kind == KindOutput {
+		return r.Kind + ":" + r.Name + ":outputs." + r.Key
+	}
+	return r.Kind + ":" + r.Name + "." + r.Key
+}
+
+var (
+	// Other ${{ }} forms, such as those of CI templates, are text. A second $ in front makes ours text too.
+	candidate  = regexp.MustCompile(`(\$?)\$\{\{\s*((?:tfworkspace|secret)\s*:[^{}]*?)\s*(\}\}|[{}]|$)`)
+	outputForm = lazily(`^tfworkspace:([A-Za-z0-9][A-Za-z0-9._-]{0,252}):outputs\.([A-Za-z_][A-Za-z0-9_-]{0,252})$`)
+	// The name ends at the first dot, because keys such as tls.crt hold dots more often than names do.
+	secretForm = lazily(`^secret:([a-z0-9](?:[a-z0-9-]{0,251}[a-z0-9])?)\.([A-Za-z0-9._-]{1,253})$`)
+)
+
+func parse(text, closing string) (Reference, error) {
+	if closing == "}}" {
+		if parts := outputForm().FindStringSubmatch(text); parts != nil {
+			return Reference{KindOutput, parts[1], parts[2]}, nil
+		}
+		if parts := secretForm().FindStringSubmatch(text); parts != nil {
+			return Reference{KindSecret, parts[1], parts[2]}, nil
+		}
+	}
+	return Reference{}, fmt.Errorf("cannot read the reference %.80q: write ${{ tfworkspace:NAME:outputs.KEY }} or ${{ secret:NAME.KEY }}, or begin with $${{ to keep it as text", text)
+}
+
+// Find returns the different references in a JSON document, in a fixed order.
+func Find(valuesJSON []byte) ([]Reference, error) {
+	found := map[Reference]bool{}
+	_, err := Substitute(valuesJSON, func(ref Reference) (json.RawMessage, error) {
+		found[ref] = true
+		if len(found) > MaxReferences {
+			return nil, fmt.Errorf("values hold more than %d different references: pass related outputs as one map", MaxReferences)
+		}
+		return json.RawMessage(`""`), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return slices.SortedFunc(maps.Keys(found), func(a, b Reference) int { return strings.Compare(a.String(), b.String()) }), nil
+}
+
+// Substitute replaces each reference with what lookup returns. A string that is one reference takes the value's
+// type. Inside a longer string, a string is inserted as it is and any other value as JSON. What is inserted is
+// never searched for further references.
+func Substitute(valuesJSON []byte, lookup func(Reference) (json.RawMessage, error)) ([]byte, error) {
+	if len(valuesJSON) == 0 {
+		return valuesJSON, nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(valuesJSON))
+	decoder.UseNumber()
+	var values any
+	if err := decoder.Decode(&values); err != nil {
+		return nil, fmt.Errorf("read values: %w", err)
+	}
+	values, err := walk(values, lookup)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(values)
+}
+
+func walk(value any, lookup func(Reference) (json.RawMessage, error)) (_ any, err error) {
+	switch value := value.(type) {
+	case string:
+		return expand(value, lookup)
+	case []any:
+		for i := range value {
+			if value[i], err = walk(value[i], lookup); err != nil {
+				return nil, err
+			}
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if value[key], err = walk(value[key], lookup); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value, nil
+}
+
+func expand(text string, lookup func(Reference) (json.RawMessage, error)) (any, error) {
+	var out strings.Builder
+	copied := 0
+	for _, match := range candidate.FindAllStringSubmatchIndex(text, -1) {
+		start, end := match[0], match[1]
+		out.WriteString(text[copied:start])
+		copied = end
+		if escaped := match[3] > match[2]; escaped {
+			out.WriteString(text[start+1 : end])
+			continue
+		}
+		ref, err := parse(text[match[4]:match[5]], text[match[6]:match[7]])
+		if err != nil {
+			return nil, err
+		}
+		value, err := lookup(ref)
+		if err != nil {
+			return nil, err
+		}
+		if start == 0 && end == len(text) {
+			return value, nil
+		}
+		var plain string
+		if !bytes.HasPrefix(value, []byte(`"`)) || json.Unmarshal(value, &plain) != nil {
+			plain = string(value)
+		}
+		out.WriteString(plain)
+	}
+	out.WriteString(text[copied:])
+	return out.String(), nil
+}
+
+// lazily keeps a pattern with long counted repeats, which is slow to compile, out of every function's start.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}

@@ -1,0 +1,168 @@
+package operate
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+// annotate writes the annotations that decide returns, on condition that the Workspace is still as decide saw it.
+// It returns the Workspace as it was written.
+func (o *Operator) annotate(ctx context.Context, namespace, name string, decide func(*api.Workspace) (map[string]string, error)) (ws *api.Workspace, err error) {
+	err = kube.RetryConflicts(func() error {
+		if ws, err = o.Workspace(ctx, namespace, name); err != nil {
+			return err
+		}
+		annotations, err := decide(ws)
+		if err != nil {
+			return err
+		}
+		return kube.EditMetadata(ctx, o.Client, ws, func(meta *metav1.ObjectMeta) { maps.Copy(meta.Annotations, annotations) })
+	})
+	return ws, err
+}
+
+// stillWaiting refuses a verdict on any plan but the one that waits.
+func stillWaiting(ws *api.Workspace, runID string) error {
+	switch waiting := ws.Status.AwaitingApproval; {
+	case waiting == nil:
+		return refuse("run %s of %s is not waiting for approval, and no other plan is", runID, ws.Name)
+	case waiting.RunID != runID:
+		return refuse("run %s of %s is not waiting for approval: run %s is, so read that plan first", runID, ws.Name, waiting.RunID)
+	default:
+		return nil
+	}
+}
+
+// Approve releases the plan that the person was shown, and no other. A plan with Audit violations must be acknowledged.
+func (o *Operator) Approve(ctx context.Context, plan explain.WaitingPlan, acknowledged bool) (*api.Workspace, error) {
+	user, err := o.User(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("find out who approves: %w", err)
+	}
+	// The admission policy checks this too, but only where it is installed.
+	if may, err := o.May(ctx, plan.Namespace, plan.Name, "approve"); err != nil {
+		return nil, err
+	} else if !may {
+		return nil, apierrors.NewForbidden(schema.GroupResource{Resource: "Workspace"}, plan.Name,
+			fmt.Errorf("%s may not approve plans in %s; ask for the ClusterRole magos-approve", user, plan.Namespace))
+	}
+	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
+		if err := stillWaiting(ws, plan.RunID); err != nil {
+			return nil, err
+		}
+		if ws.Annotations[api.AnnotationRejected] == plan.RunID {
+			return nil, refuse("run %s of %s has been rejected", plan.RunID, ws.Name)
+		}
+		if violations := ws.Status.PolicyViolations; len(violations) > 0 && !acknowledged {
+			return nil, refuse("run %s of %s fails Audit policy %s: acknowledge its violations to approve it", plan.RunID, ws.Name, violations[0].Policy)
+		}
+		return map[string]string{api.AnnotationApproved: plan.RunID, api.AnnotationApprovedBy: plan.RunID + "/" + user}, nil
+	})
+}
+
+// Verdict is what became of one member of a group.
+type Verdict struct {
+	explain.WaitingPlan
+	// Error is empty when the plan was approved.
+	Error string `json:"error,omitempty"`
+}
+
+// ApproveAll approves each plan by its own run ID. One that is refused does not stop the others.
+func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, acknowledged bool) []Verdict {
+	verdicts := make([]Verdict, len(plans))
+	for i, plan := range plans {
+		verdicts[i].WaitingPlan = plan
+	}
+	_ = parallel.ForEach(ctx, verdicts, func(verdict *Verdict) error {
+		if _, err := o.Approve(ctx, verdict.WaitingPlan, acknowledged); err != nil {
+			verdict.Error = err.Error()
+		}
+		return nil
+	})
+	return verdicts
+}
+
+// Reject discards the plan that the person was shown, and no other.
+func (o *Operator) Reject(ctx context.Context, plan explain.WaitingPlan) (*api.Workspace, error) {
+	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
+		return map[string]string{api.AnnotationRejected: plan.RunID}, stillWaiting(ws, plan.RunID)
+	})
+}
+
+func mayRun(ws *api.Workspace) error {
+	if ws.Spec.Suspend {
+		return refuse("%s is suspended: resume it first", ws.Name)
+	}
+	return nil
+}
+
+// Reconcile asks for a fresh run, which replaces a plan that waits.
+func (o *Operator) Reconcile(ctx context.Context, namespace, name string) (*api.Workspace, error) {
+	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
+		if hold := ws.Status.Recovery.Hold; hold != nil {
+			return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; magos why says how", name, hold.RunID)
+		}
+		return map[string]string{api.AnnotationReconcileRequest: time.Now().UTC().Format(time.RFC3339Nano)}, mayRun(ws)
+	})
+}
+
+// Unlock asks for a run that first releases the lock which stopped the last one.
+func (o *Operator) Unlock(ctx context.Context, namespace, name, lockID string) (*api.Workspace, error) {
+	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
+		switch lock := ws.Status.Recovery.Lock; {
+		case lock == nil:
+			return nil, refuse("no lock stopped the latest run of %s", name)
+		case lock.ID != lockID:
+			return nil, refuse("the lock of %s is %s, held by %s since %s: make sure that its holder has ended, then name that lock", name, lock.ID, lock.Who, lock.Created)
+		}
+		return map[string]string{api.AnnotationUnlock: lockID}, mayRun(ws)
+	})
+}
+
+// RestoreState asks for a run that first pushes the state which this run rescued.
+func (o *Operator) RestoreState(ctx context.Context, namespace, name, runID string) (*api.Workspace, error) {
+	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
+		if hold := ws.Status.Recovery.Hold; hold != nil && hold.Rescued == nil {
+			return nil, refuse("run %s of %s rescued no state: repair the backend, then accept its state", hold.RunID, name)
+		}
+		return map[string]string{api.AnnotationRestoreState: runID}, heldBy(ws, runID)
+	})
+}
+
+// AcceptState lifts the hold that this run raised, and takes the backend's state as it is.
+func (o *Operator) AcceptState(ctx context.Context, namespace, name, runID string) (*api.Workspace, error) {
+	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
+		return map[string]string{api.AnnotationAcceptState: runID}, heldBy(ws, runID)
+	})
+}
+
+func heldBy(ws *api.Workspace, runID string) error {
+	switch hold := ws.Status.Recovery.Hold; {
+	case hold == nil:
+		return refuse("the runs of %s are not held for its state", ws.Name)
+	case hold.RunID != runID:
+		return refuse("the hold on %s was raised by run %s: read why, then name that run", ws.Name, hold.RunID)
+	default:
+		return mayRun(ws)
+	}
+}
+
+// Suspend stops new runs, or lets them start again.
+func (o *Operator) Suspend(ctx context.Context, namespace, name string, suspend bool) (*api.Workspace, error) {
+	ws, err := o.Workspace(ctx, namespace, name)
+	if err != nil {
+		return nil, err
+	}
+	return ws, o.Client.Patch(ctx, ws, fmt.Appendf(nil, `{"spec":{"suspend":%t}}`, suspend))
+}

@@ -1,0 +1,92 @@
+package explain
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// WaitingPlan names one plan that waits for approval.
+type WaitingPlan struct {
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	RunID     string `json:"runID"`
+}
+
+// Group is a set of waiting plans, in one namespace, that show the same changes and carry the same risks.
+type Group struct {
+	// ID covers the members' run IDs, so it names no group once a member has joined, left or planned again.
+	ID         string                `json:"id"`
+	Summary    api.PlanSummary       `json:"summary"`
+	Violations []api.PolicyViolation `json:"violations,omitempty"`
+	// Caution is a risk that the plan itself does not show.
+	Caution string `json:"caution,omitempty"`
+	// Outlier is true when a larger group waits too.
+	Outlier bool          `json:"outlier"`
+	Members []WaitingPlan `json:"members"`
+}
+
+// Destructive counts the resources that a plan destroys, replaces or lets go of.
+func Destructive(summary api.PlanSummary) int {
+	return int(summary.Delete + summary.Replace + summary.Forget)
+}
+
+// Caution is a risk of a Workspace's waiting plan that the plan itself does not show, or empty.
+func Caution(ws *api.Workspace) string {
+	switch interrupted := ws.Status.Recovery.Interrupted; {
+	case ws.Status.Run != nil && ws.Status.Run.Destroy:
+		return "The Workspace is being deleted, and this plan destroys all its infrastructure."
+	case interrupted != nil && interrupted.Applying:
+		return "Resources may exist that the state does not track. Check that the plan does not create them again."
+	default:
+		return ""
+	}
+}
+
+// Decided reports whether someone has approved or rejected a run. Its plan still waits until a function sees that.
+func Decided(ws *api.Workspace, runID string) bool {
+	return ws.Annotations[api.AnnotationApproved] == runID || ws.Annotations[api.AnnotationRejected] == runID
+}
+
+// Groups gathers the waiting plans. The smallest groups come first and, among equals, the most destructive.
+func Groups(workspaces []api.Workspace) []Group {
+	groups, index, largest := []Group{}, map[string]int{}, 0
+	for i := range workspaces {
+		ws := &workspaces[i]
+		waiting := ws.Status.AwaitingApproval
+		if waiting == nil || Decided(ws, waiting.RunID) {
+			continue
+		}
+		group := Group{Summary: waiting.Summary, Violations: ws.Status.PolicyViolations, Caution: Caution(ws)}
+		// The digest is a runner's word, so it must not let one namespace's plan be shown in place of another's.
+		key, _ := json.Marshal([]any{ws.Namespace, group}) // Strings and numbers always encode.
+		at, known := index[string(key)]
+		if !known || waiting.Summary.Digest == "" {
+			at, groups = len(groups), append(groups, group)
+			index[string(key)] = at
+		}
+		groups[at].Members = append(groups[at].Members, WaitingPlan{Namespace: ws.Namespace, Name: ws.Name, RunID: waiting.RunID})
+		largest = max(largest, len(groups[at].Members))
+	}
+	for i := range groups {
+		group := &groups[i]
+		slices.SortFunc(group.Members, comparePlans)
+		var parts []string
+		for _, member := range group.Members {
+			parts = append(parts, member.Namespace, member.Name, member.RunID)
+		}
+		group.ID, group.Outlier = "g-"+shorthash.Of(parts...), len(group.Members) < largest
+	}
+	slices.SortFunc(groups, func(a, b Group) int {
+		return cmp.Or(cmp.Compare(len(a.Members), len(b.Members)), cmp.Compare(Destructive(b.Summary), Destructive(a.Summary)),
+			comparePlans(a.Members[0], b.Members[0]))
+	})
+	return groups
+}
+
+func comparePlans(a, b WaitingPlan) int {
+	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+}

@@ -1,0 +1,191 @@
+// Package operate is what a person can read and do, with that person's own rights. The CLI and the console share it.
+package operate
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/planview"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// Operator acts as one Kubernetes user.
+type Operator struct {
+	Client *kube.REST
+}
+
+// New connects lazily.
+func New(config *rest.Config) (*Operator, error) {
+	client, err := kube.New(config)
+	return &Operator{Client: client}, err
+}
+
+// Refusal is a request that does not fit the object as it is now. Nothing was written.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+
+// Missing is something that does not exist, or no longer does.
+type Missing string
+
+func (m Missing) Error() string { return string(m) }
+
+// review asks the API server a question, and reads the answer into it.
+func (o *Operator) review(ctx context.Context, path string, question any) error {
+	body, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	return decode(o.Client.Raw().Post().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Do(ctx), question)
+}
+
+func decode(result rest.Result, into any) error {
+	if err := result.Error(); err != nil {
+		return err
+	}
+	body, _ := result.Raw()
+	return json.Unmarshal(body, into)
+}
+
+// User is the name that the API server knows the person by.
+func (o *Operator) User(ctx context.Context) (string, error) {
+	var review authenticationv1.SelfSubjectReview
+	err := o.review(ctx, "/apis/authentication.k8s.io/v1/selfsubjectreviews", &review)
+	return review.Status.UserInfo.Username, err
+}
+
+// May reports whether RBAC gives the person all these verbs on a Workspace.
+func (o *Operator) May(ctx context.Context, namespace, name string, verbs ...string) (bool, error) {
+	for _, verb := range verbs {
+		var review authorizationv1.SelfSubjectAccessReview
+		review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
+			Namespace: namespace, Name: name, Verb: verb, Group: api.GroupVersion.Group, Resource: "workspaces",
+		}
+		if err := o.review(ctx, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review); err != nil || !review.Status.Allowed {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// Workspace reads one Workspace.
+func (o *Operator) Workspace(ctx context.Context, namespace, name string) (*api.Workspace, error) {
+	ws, err := kube.Find[api.Workspace](ctx, o.Client, namespace, name)
+	if ws == nil && err == nil {
+		return nil, Missing(fmt.Sprintf("namespace %s has no Workspace %s", namespace, name))
+	}
+	return ws, err
+}
+
+// Workspaces lists the selected Workspaces, by namespace and name.
+func (o *Operator) Workspaces(ctx context.Context, query kube.Query) (all []api.Workspace, err error) {
+	err = kube.EachWorkspacePage(ctx, o.Client, query, func(page []api.Workspace) error {
+		for _, ws := range page {
+			ws.ManagedFields = nil
+			all = append(all, ws)
+		}
+		return nil
+	})
+	if apierrors.IsNotFound(err) {
+		return nil, Missing("this cluster has no Workspace kind: install the product, or choose another context")
+	}
+	return all, err
+}
+
+// Runs lists a Workspace's runs, the newest first.
+func (o *Operator) Runs(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
+	var list api.RunList
+	err := o.Client.List(ctx, kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}, &list)
+	runs := slices.DeleteFunc(list.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
+	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
+	return runs, err
+}
+
+// Run reads the run with this ID or, with none, the latest.
+func (o *Operator) Run(ctx context.Context, ws *api.Workspace, id string) (*api.Run, error) {
+	if id = cmp.Or(id, ws.Status.CurrentRunID); id == "" {
+		return nil, Missing(fmt.Sprintf("%s has not run yet; magos why says what it waits for", ws.Name))
+	}
+	run, err := kube.Find[api.Run](ctx, o.Client, ws.Namespace, names.Run(ws.Name, id))
+	if err == nil && (run == nil || run.Spec.WorkspaceUID != ws.UID) {
+		return nil, Missing(fmt.Sprintf("%s has no run %s; only the latest runs are kept", ws.Name, id))
+	}
+	return run, err
+}
+
+// Plan reads a run's plan by resource.
+func (o *Operator) Plan(ctx context.Context, run *api.Run) (*planview.Plan, error) {
+	switch found := run.Status; {
+	case found.ReadablePlan != nil:
+	case found.Summary != nil && !found.Summary.HasChanges:
+		return &planview.Plan{Totals: *found.Summary}, nil
+	case found.Summary != nil:
+		return nil, Missing(fmt.Sprintf("the plan of run %s was not stored by resource; its log has it", run.Spec.ID))
+	default:
+		return nil, Missing(fmt.Sprintf("run %s has no plan: it is still planning, or it failed first", run.Spec.ID))
+	}
+	content, err := o.readPublic(ctx, run.Namespace, run.Status.ReadablePlan)
+	if err != nil {
+		return nil, fmt.Errorf("read the plan of run %s: %w", run.Spec.ID, err)
+	}
+	var plan planview.Plan
+	if err := json.Unmarshal(content, &plan); err != nil {
+		return nil, fmt.Errorf("read the plan of run %s: %w", run.Spec.ID, err)
+	}
+	return &plan, nil
+}
+
+// PlanOf reads the plan that a group's member waits with.
+func (o *Operator) PlanOf(ctx context.Context, member explain.WaitingPlan) (*planview.Plan, error) {
+	var run api.Run
+	if err := o.Client.Get(ctx, member.Namespace, names.Run(member.Name, member.RunID), &run); err != nil {
+		return nil, err
+	}
+	return o.Plan(ctx, &run)
+}
+
+// readPublic reads an artifact that is meant to be shown. A runner names it, and must not get a Secret shown that way.
+func (o *Operator) readPublic(ctx context.Context, namespace string, ref *api.Artifact) ([]byte, error) {
+	if ref.Store != api.StoreConfigMap {
+		return nil, fmt.Errorf("%s is kept in a %s, and only ConfigMaps are shown", ref.Name, ref.Store)
+	}
+	return artifact.Read(ctx, o.Client, namespace, ref)
+}
+
+// Why explains an object of one of explain's kinds.
+func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (explain.Explanation, error) {
+	if kind == explain.KindWorkspace {
+		ws, err := o.Workspace(ctx, namespace, name)
+		if err != nil {
+			return explain.Explanation{}, err
+		}
+		runs, err := o.Runs(ctx, ws)
+		if apierrors.IsForbidden(err) {
+			err = nil // They only add detail.
+		}
+		return explain.Workspace(ws, runs, time.Now()), err
+	}
+	// Every other kind's status begins as a Project's does.
+	var object api.Project
+	err := decode(o.Client.Raw().Get().AbsPath(kube.Path(api.GroupVersion.WithKind(kind), namespace)).Suffix(name).Do(ctx), &object)
+	if apierrors.IsNotFound(err) {
+		err = Missing(fmt.Sprintf("namespace %s has no %s %s", namespace, kind, name))
+	}
+	return explain.Object(kind, &object.ObjectMeta, &object.Status.Summary), err
+}

@@ -1,0 +1,83 @@
+package host
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+	cehttp "github.com/cloudevents/sdk-go/v2/protocol/http"
+
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
+)
+
+const (
+	// MaxEventBytes is well above the largest object that an API server stores.
+	MaxEventBytes = 4 << 20
+	// sendTimeout leaves the webhook time to tell a forge of a failure before the forge gives up.
+	sendTimeout = 4 * time.Second
+)
+
+// Receive serves a handler, observed, to Knative. Success has no body, which a Broker would take for a reply.
+// Failure is 503, since an ApiServerSource does not retry a 500.
+func Receive(name string, handle Handler) http.Handler {
+	handle = Observe(name, handle)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		e, status, err := readEvent(w, r)
+		switch {
+		case err != nil:
+			http.Error(w, err.Error(), status)
+		case handle(telemetry.FromHeaders(r.Context(), r.Header), *e) != nil:
+			w.WriteHeader(http.StatusServiceUnavailable)
+		default:
+			w.WriteHeader(http.StatusNoContent)
+		}
+	})
+}
+
+func readEvent(w http.ResponseWriter, r *http.Request) (_ *event.Event, status int, _ error) {
+	if r.Method != http.MethodPost {
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, http.StatusMethodNotAllowed, errors.New("send a CloudEvent with POST")
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxEventBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, http.StatusRequestEntityTooLarge, fmt.Errorf("an event may hold at most %d bytes", MaxEventBytes)
+	} else if err != nil {
+		return nil, http.StatusServiceUnavailable, fmt.Errorf("read the event: %w", err)
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	e, err := cehttp.NewEventFromHTTPRequest(r)
+	if err == nil {
+		err = e.Validate()
+	}
+	if err != nil {
+		return nil, http.StatusBadRequest, fmt.Errorf("not a CloudEvent: %w", err)
+	}
+	return e, 0, nil
+}
+
+// SendTo returns an Env.Send that posts to a sink, passing the trace along.
+func SendTo(sink string) func(context.Context, event.Event) error {
+	client := &http.Client{Timeout: sendTimeout}
+	return func(ctx context.Context, e event.Event) error {
+		request, err := cehttp.NewHTTPRequestFromEvent(ctx, sink, telemetry.ToEvent(ctx, e))
+		if err != nil {
+			return fmt.Errorf("encode a %s event: %w", e.Type(), err)
+		}
+		telemetry.ToHeaders(ctx, request.Header)
+		response, err := client.Do(request)
+		if err != nil {
+			return fmt.Errorf("send a %s event: %w", e.Type(), err)
+		}
+		_ = response.Body.Close()
+		if response.StatusCode >= http.StatusMultipleChoices {
+			return fmt.Errorf("send a %s event: the sink answered %s", e.Type(), response.Status)
+		}
+		return nil
+	}
+}
