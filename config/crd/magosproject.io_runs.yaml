@@ -23,6 +23,10 @@ spec:
     - jsonPath: .spec.id
       name: ID
       type: string
+    - jsonPath: .spec.kind
+      name: Kind
+      priority: 1
+      type: string
     - jsonPath: .spec.trigger
       name: Trigger
       type: string
@@ -222,7 +226,7 @@ spec:
                   target revision itself.
                 type: string
               destroy:
-                description: Destroy plans the removal of everything.
+                description: Destroy is true when the kind is Destroy.
                 type: boolean
               expectedState:
                 description: ExpectedState stops the run when the state has lost its
@@ -284,6 +288,10 @@ spec:
                 required:
                 - configuration
                 type: object
+              kind:
+                description: Kind is Reconcile or Destroy. Without it, destroy tells
+                  which.
+                type: string
               number:
                 description: Number counts the Workspace's runs.
                 format: int64
@@ -453,6 +461,22 @@ spec:
               repositorySecret:
                 description: RepositorySecret names the Secret with the git credentials.
                 type: string
+              requests:
+                description: Requests are the one-shot annotations that the run answers.
+                properties:
+                  acceptState:
+                    description: AcceptState is the value of accept-state.
+                    type: string
+                  reconcile:
+                    description: Reconcile is the value of reconcile-request.
+                    type: string
+                  restoreState:
+                    description: RestoreState is the value of restore-state.
+                    type: string
+                  unlock:
+                    description: Unlock is the value of unlock.
+                    type: string
+                type: object
               restore:
                 description: Restore is a rescued state to push to the backend before
                   planning.
@@ -571,7 +595,7 @@ spec:
                 type: array
               void:
                 description: Void is true when the inputs changed before the Run could
-                  be written. No runner may claim it.
+                  be written. No runner may reserve it.
                 type: boolean
               workspace:
                 description: Workspace is the Workspace's name.
@@ -599,7 +623,7 @@ spec:
             description: Status is what happened.
             properties:
               apply:
-                description: Apply is the apply runner's claim and report.
+                description: Apply is the apply runner's reservation and report.
                 properties:
                   endTime:
                     description: EndTime is when the verdict was given.
@@ -644,14 +668,14 @@ spec:
                       own words where it has any.
                     type: string
                   pod:
-                    description: Pod is the pod that claimed the phase.
+                    description: Pod is the pod that reserved the phase.
                     type: string
                   process:
-                    description: Process is a random ID that tells the claimant from
+                    description: Process is a random ID that tells the runner from
                       another process of the same pod.
                     type: string
                   startTime:
-                    description: StartTime is when the phase was claimed.
+                    description: StartTime is when the phase was reserved.
                     format: date-time
                     type: string
                   verdict:
@@ -717,7 +741,7 @@ spec:
                   type: object
                 type: array
               plan:
-                description: Plan is the plan runner's claim and report.
+                description: Plan is the plan runner's reservation and report.
                 properties:
                   endTime:
                     description: EndTime is when the verdict was given.
@@ -762,14 +786,14 @@ spec:
                       own words where it has any.
                     type: string
                   pod:
-                    description: Pod is the pod that claimed the phase.
+                    description: Pod is the pod that reserved the phase.
                     type: string
                   process:
-                    description: Process is a random ID that tells the claimant from
+                    description: Process is a random ID that tells the runner from
                       another process of the same pod.
                     type: string
                   startTime:
-                    description: StartTime is when the phase was claimed.
+                    description: StartTime is when the phase was reserved.
                     format: date-time
                     type: string
                   verdict:

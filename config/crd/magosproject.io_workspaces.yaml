@@ -4078,7 +4078,7 @@ spec:
                       that, the one that the run is pinned to.
                     type: string
                   destroy:
-                    description: Destroy is true when the run removes everything.
+                    description: Destroy is true when the kind is Destroy.
                     type: boolean
                   detectedRevision:
                     description: DetectedRevision is the pushed commit that was known
@@ -4130,6 +4130,10 @@ spec:
                     required:
                     - configuration
                     type: object
+                  kind:
+                    description: Kind is Reconcile or Destroy. Without it, destroy
+                      tells which.
+                    type: string
                   number:
                     description: Number counts the Workspace's runs.
                     format: int64

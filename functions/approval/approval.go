@@ -13,10 +13,10 @@ import (
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	step := advance.New(env)
+	advancer := advance.New(env)
 	return func(ctx context.Context, e event.Event) error {
 		if hint, ok := host.HintOf(e); ok && hint.Kind == "Workspace" && !hint.Gone {
-			return step.Advance(ctx, hint.Namespace, hint.Name)
+			return advancer.Advance(ctx, hint.Namespace, hint.Name)
 		}
 		return nil
 	}

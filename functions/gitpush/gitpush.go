@@ -7,7 +7,6 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
-	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/platform/host"
@@ -15,7 +14,7 @@ import (
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return WithTracker(reftracker.New(env, advance.New(env).Advance))
+	return WithTracker(reftracker.New(env))
 }
 
 // WithTracker is New with another way to ask git.

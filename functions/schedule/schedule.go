@@ -28,15 +28,15 @@ type RefChecker interface {
 }
 
 type handler struct {
-	env   host.Env
-	step  *advance.Stepper
-	refs  RefChecker
-	turns *parallel.Turns
+	env      host.Env
+	advancer *advance.Advancer
+	refs     RefChecker
+	turns    *parallel.Turns
 }
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return WithRefChecker(env, reftracker.New(env, advance.New(env).Advance))
+	return WithRefChecker(env, reftracker.New(env))
 }
 
 // WithRefChecker is New with another way to ask git.
@@ -52,12 +52,12 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	_ = e.DataAs(&ping) // A ping without readable data is a tick.
 	if ping.Sweep {
 		return h.turns.Take("sweep", func() error {
-			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.step.SweepStrays(ctx), h.claims(ctx))
+			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
 	return h.turns.Take("tick", func() error {
-		return errors.Join(h.step.ReclaimSlots(ctx), h.rollouts(ctx), h.workspaces(ctx, func(ws *api.Workspace) bool {
+		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.workspaces(ctx, func(ws *api.Workspace) bool {
 			interval, _ := advance.PollInterval(ws)
 			return interval > 0 && cadence.Crossed(interval, tick, now)
 		}))
@@ -68,7 +68,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) bool) error {
 	var picked []*api.Workspace
 	anyQueued := false
-	err := h.step.AdvanceEach(ctx, kube.Query{}, func(ws *api.Workspace) bool {
+	err := h.advancer.AdvanceEach(ctx, kube.Query{}, func(ws *api.Workspace) bool {
 		if ws.Spec.Source.RepoURL != "" && checkRef(ws) {
 			picked = append(picked, reftracker.Outline(ws))
 		}
@@ -78,7 +78,7 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 		return !queued || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation
 	})
 	if anyQueued {
-		err = errors.Join(err, h.step.Drain(ctx))
+		err = errors.Join(err, h.advancer.Drain(ctx))
 	}
 	return errors.Join(err, h.refs.Check(ctx, picked))
 }

@@ -18,9 +18,9 @@ import (
 )
 
 type handler struct {
-	env   host.Env
-	step  *advance.Stepper
-	turns *parallel.Turns
+	env      host.Env
+	advancer *advance.Advancer
+	turns    *parallel.Turns
 }
 
 // New returns the function's handler.
@@ -63,7 +63,7 @@ func (h handler) source(ctx context.Context, hint host.Hint) error {
 	sets, err := h.setsWhere(ctx, hint.Namespace, func(set *api.VariableSet) bool { return variables.Refers(set, hint.Kind, hint.Name) })
 	err = errors.Join(err, h.update(ctx, hint.Namespace, sets))
 	if hint.Kind == api.KindSecret {
-		err = errors.Join(err, h.step.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesSecret, hint.Name)}))
+		err = errors.Join(err, h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesSecret, hint.Name)}))
 	}
 	return err
 }
@@ -73,7 +73,7 @@ func (h handler) update(ctx context.Context, namespace string, sets []string) er
 	err := h.refresh(ctx, namespace, sets)
 	for _, set := range sets {
 		err = errors.Join(err, h.turns.Take("wake/"+namespace+"/"+set, func() error {
-			return h.step.AdvanceSelected(ctx, variables.Consumers(namespace, set))
+			return h.advancer.AdvanceSelected(ctx, variables.Consumers(namespace, set))
 		}))
 	}
 	return err

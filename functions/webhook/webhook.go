@@ -149,5 +149,5 @@ func (h handler) send(ctx context.Context, push *events.Push) error {
 	if err := e.SetData(event.ApplicationJSON, push); err != nil {
 		return err
 	}
-	return h.env.Send(ctx, e)
+	return h.env.Send(ctx, e) // routes.Triggers takes it to gitpush and claim.
 }

@@ -5,6 +5,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	batchv1 "k8s.io/api/batch/v1"
@@ -19,8 +20,8 @@ import (
 )
 
 type handler struct {
-	env  host.Env
-	step *advance.Stepper
+	env      host.Env
+	advancer *advance.Advancer
 }
 
 // New returns the function's handler.
@@ -41,13 +42,13 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	case "Pod":
 		return h.pod(ctx, hint)
 	case "Project":
-		return h.step.AdvanceSelected(ctx, rolloutsync.Members(hint.Namespace, hint.Name))
+		return h.advancer.AdvanceSelected(ctx, rolloutsync.Members(hint.Namespace, hint.Name))
 	case "Rollout":
 		waiting := rolloutsync.Members(hint.Namespace, hint.Name)
 		waiting.Fields += ",status.reason=" + api.ReasonAwaitingRollout
-		return h.step.AdvanceSelected(ctx, waiting)
+		return h.advancer.AdvanceSelected(ctx, waiting)
 	case "ProviderConfig":
-		return h.step.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
+		return h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
 	case api.KindSecret:
 		// New credentials matter at once only to a run that failed.
 		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed), h.withReason(ctx, hint.Namespace, api.ReasonApplyFailed))
@@ -57,24 +58,30 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 }
 
 func (h handler) withReason(ctx context.Context, namespace, reason string) error {
-	return h.step.AdvanceSelected(ctx, kube.Query{Namespace: namespace, Fields: "status.reason=" + reason})
+	return h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: namespace, Fields: "status.reason=" + reason})
 }
 
 func (h handler) workspace(ctx context.Context, hint host.Hint) error {
 	snapshot := &api.Workspace{}
 	known := hint.Snapshot(snapshot)
 	snapshot.Namespace, snapshot.Name = hint.Namespace, hint.Name
-	if known && !hint.Gone && (h.step.Busy(snapshot) || isApproved(snapshot)) {
+	if known && !hint.Gone && (h.advancer.AwaitsOnlyItsJob(snapshot) || isApproved(snapshot) || isBeingAdopted(hint, snapshot)) {
 		return nil
 	}
-	err := h.step.AdvanceChanged(ctx, hint.Namespace, hint.Name)
+	err := h.advancer.Advance(ctx, hint.Namespace, hint.Name)
 	if hint.Gone || snapshot.DeletionTimestamp != nil {
 		err = errors.Join(err, h.withReason(ctx, hint.Namespace, api.ReasonAwaitingConsumers))
 	}
 	if hint.Gone {
-		err = errors.Join(err, h.step.WakeConsumers(ctx, snapshot))
+		err = errors.Join(err, h.advancer.WakeConsumers(ctx, snapshot))
 	}
 	return err
+}
+
+// isBeingAdopted reports the echo of the write that gave a new Workspace its finalizer. Its status follows at once.
+func isBeingAdopted(hint host.Hint, ws *api.Workspace) bool {
+	return !hint.Added && ws.Generation == 1 && ws.Status.Phase == "" && ws.DeletionTimestamp == nil &&
+		slices.Contains(ws.Finalizers, api.Finalizer)
 }
 
 // isApproved reports a plan that the approval function is about to release.
@@ -106,7 +113,7 @@ func (h handler) pod(ctx context.Context, hint host.Hint) error {
 // advanceOwner finds a Job's Workspace by its label when that holds the whole name, and otherwise through the Run.
 func (h handler) advanceOwner(ctx context.Context, namespace, job, label string) error {
 	if names.IsWhole(label) {
-		return h.step.Advance(ctx, namespace, label)
+		return h.advancer.Advance(ctx, namespace, label)
 	}
 	name, ours := names.RunOfJob(job)
 	if !ours || !names.IsWhole(name) {
@@ -116,5 +123,5 @@ func (h handler) advanceOwner(ctx context.Context, namespace, job, label string)
 	if run == nil || run.Status.Result != "" {
 		return err
 	}
-	return h.step.Advance(ctx, namespace, run.Spec.Workspace)
+	return h.advancer.Advance(ctx, namespace, run.Spec.Workspace)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // driver runs the engine's commands in one folder.
@@ -109,13 +110,13 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	}
 }
 
-func (d *driver) plan(ctx context.Context, planFile string, destroy bool, diff *heldDiff) (changes bool, err error) {
+func (d *driver) plan(ctx context.Context, planFile string, kind api.RunKind, diff *heldDiff) (changes bool, err error) {
 	err = d.locking(func() (err error) {
 		progress := d.log.Stream()
 		defer func() { _ = progress.Flush() }() // The log takes every write.
 		diff.progress = progress
 		d.tf.SetStdout(undecorated{diff})
-		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(destroy))
+		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy))
 		return err
 	})
 	return changes, err

@@ -25,7 +25,7 @@ import (
 const outputsType corev1.SecretType = "magosproject.io/outputs"
 
 func (r *runner) publishOutputs(ctx context.Context, current *state) error {
-	if r.run.Spec.Destroy {
+	if r.run.Spec.Work() == api.RunDestroy {
 		return nil // The last values stay until the Workspace goes, since a consumer's destroy may still need them.
 	}
 	data, size := map[string][]byte{}, 0

@@ -101,7 +101,7 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	diff := &heldDiff{}
 	defer diff.release(r.log)
 	err := r.unlocking(ctx, engine, func() (err error) {
-		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Destroy, diff)
+		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Work(), diff)
 		return err
 	})
 	if err != nil {

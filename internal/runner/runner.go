@@ -1,4 +1,4 @@
-// Package runner is the program in a runner pod. It claims one phase of a Run, drives the engine, and reports.
+// Package runner is the program in a runner pod. It reserves one phase of a Run, drives the engine, and reports.
 package runner
 
 import (
@@ -18,7 +18,6 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -35,20 +34,20 @@ var (
 
 // runner is one phase of one Run. It takes over the process's environment, which the engine inherits.
 type runner struct {
-	client   kube.Client
-	applying bool
-	workDir  string
-	secrets  *redact.Redactor
-	log      *journal
+	client  kube.Client
+	phase   runprotocol.Phase
+	workDir string
+	secrets *redact.Redactor
+	log     *journal
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
 	superseded []string
-	// run is the Run as it was claimed. Its status gathers what will be reported.
+	// run is the Run as it was reserved. Its status gathers what will be reported.
 	run *api.Run
 }
 
 // Main runs the phase that args names, and returns the exit code.
 func Main(args []string) int {
-	if len(args) != 1 || !slices.Contains([]string{names.JobPlan, names.JobApply, names.JobDestroy}, args[0]) || os.Getenv(runprotocol.EnvWorkDir) == "" {
+	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || os.Getenv(runprotocol.EnvWorkDir) == "" {
 		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n", runprotocol.Command)
 		return 2
 	}
@@ -56,14 +55,14 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 
-	r := &runner{applying: args[0] != names.JobPlan, workDir: os.Getenv(runprotocol.EnvWorkDir), secrets: &redact.Redactor{}}
+	r := &runner{phase: runprotocol.PhaseOfJob(args[0]), workDir: os.Getenv(runprotocol.EnvWorkDir), secrets: &redact.Redactor{}}
 	r.log = newJournal(os.Stdout, r.secrets)
 	err := r.connect()
 	if err == nil {
-		err = r.claim(ctx)
+		err = r.reserve(ctx)
 	}
 	if errors.Is(err, runprotocol.ErrNotOurs) {
-		// A failed Job would be taken as proof that the pod which holds the claim has ended.
+		// A failed Job would be taken as proof that the pod which holds the reservation has ended.
 		r.log.Printf("Doing nothing: %v", err)
 		return 0
 	}
@@ -84,13 +83,13 @@ func (r *runner) connect() error {
 	return err
 }
 
-func (r *runner) claim(ctx context.Context) (err error) {
+func (r *runner) reserve(ctx context.Context) (err error) {
 	mine := api.Report{Pod: os.Getenv(runprotocol.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
 	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
 	if host, _ := os.Hostname(); host == mine.Pod {
 		mine.Host = host
 	}
-	r.run, err = runprotocol.Claim(ctx, r.client, os.Getenv(runprotocol.EnvNamespace), os.Getenv(runprotocol.EnvRun), r.applying, mine)
+	r.run, err = runprotocol.Reserve(ctx, r.client, os.Getenv(runprotocol.EnvNamespace), os.Getenv(runprotocol.EnvRun), r.phase, mine)
 	return err
 }
 
@@ -98,11 +97,14 @@ func (r *runner) work(ctx context.Context) error {
 	if err := r.learnSecrets(); err != nil {
 		return err
 	}
-	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.applying); err != nil {
+	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.phase); err != nil {
 		return err
 	}
+	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy {
+		return fmt.Errorf("this runner knows no run of kind %s: use the runner image of the functions' release", kind)
+	}
 	perform := r.plan
-	if r.applying {
+	if r.phase == runprotocol.Apply {
 		perform = r.apply
 	}
 	err := perform(ctx)
@@ -114,9 +116,9 @@ func (r *runner) work(ctx context.Context) error {
 
 // conclude stores the log and writes the verdict.
 func (r *runner) conclude(ctx context.Context, failure error) int {
-	report, kind := r.run.Status.Plan, artifact.PlanLog
-	if r.applying {
-		report, kind = r.run.Status.Apply, artifact.ApplyLog
+	report, kind := r.phase.Report(&r.run.Status), artifact.PlanLog
+	if r.phase == runprotocol.Apply {
+		kind = artifact.ApplyLog
 	}
 	if report.Verdict = verdictOf(failure); failure != nil {
 		report.Message = r.presentable(failure.Error())
@@ -126,7 +128,7 @@ func (r *runner) conclude(ctx context.Context, failure error) int {
 	if report.Log, err = artifact.Put(ctx, r.client, r.run, kind, r.log.Bytes()); err != nil {
 		r.warn("the log could not be stored: %v", err)
 	}
-	if err := runprotocol.Report(ctx, r.client, r.run, r.applying, report); err != nil {
+	if err := runprotocol.Report(ctx, r.client, r.run, r.phase, report); err != nil {
 		r.log.Printf("Error: report the verdict %s: %v", report.Verdict, err)
 		return 1
 	}

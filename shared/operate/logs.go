@@ -78,7 +78,7 @@ func (o *Operator) logOfGonePod(ctx context.Context, run *api.Run, phase string,
 }
 
 func container(run *api.Run, phase string) string {
-	if phase == names.JobApply && run.Spec.Destroy {
+	if phase == names.JobApply && run.Spec.Work() == api.RunDestroy {
 		return names.JobDestroy
 	}
 	return phase

@@ -107,7 +107,7 @@ func (j *Jobs) Await(number int) Job {
 	return j.Started()[number-1]
 }
 
-// Finish does what a runner and its kubelet would: it claims the Job's phase, reports these findings as a success,
+// Finish does what a runner and its kubelet would: it reserves the Job's phase, reports these findings as a success,
 // and ends the pod. The real Job controller then completes the Job.
 func Finish(h *harness.H, job string, found api.RunStatus) {
 	h.T.Helper()
@@ -118,14 +118,14 @@ func Finish(h *harness.H, job string, found api.RunStatus) {
 	})
 	ctx, pod := h.T.Context(), &pods.Items[0]
 	name, _ := names.RunOfJob(job)
-	applying, report := pod.Labels[api.LabelJobType] != names.JobPlan, api.Report{Pod: pod.Name}
-	run, err := runprotocol.Claim(ctx, h.Client, h.Namespace, name, applying, report)
+	phase, report := runprotocol.PhaseOfJob(pod.Labels[api.LabelJobType]), api.Report{Pod: pod.Name}
+	run, err := runprotocol.Reserve(ctx, h.Client, h.Namespace, name, phase, report)
 	require.NoError(h.T, err)
-	require.NoError(h.T, runprotocol.ConfirmCurrent(ctx, h.Client, run, applying))
-	if report.Verdict = api.VerdictSucceeded; !applying {
+	require.NoError(h.T, runprotocol.ConfirmCurrent(ctx, h.Client, run, phase))
+	if report.Verdict = api.VerdictSucceeded; phase == runprotocol.Plan {
 		run.Status = found
 	}
-	require.NoError(h.T, runprotocol.Report(ctx, h.Client, run, applying, &report))
+	require.NoError(h.T, runprotocol.Report(ctx, h.Client, run, phase, &report))
 	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodSucceeded
 	require.NoError(h.T, h.Client.UpdateStatus(ctx, pod))
 }

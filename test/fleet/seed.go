@@ -116,13 +116,13 @@ func (r Repository) Seed(h *harness.H, workspaces []*api.Workspace) {
 }
 
 func firstRun(h *harness.H, ws *api.Workspace, found api.RunStatus) *api.Workspace {
-	step := advance.New(h.Env(routes.Workspace))
+	advancer := advance.New(h.Env(routes.Workspace))
 	h.Create(ws)
-	require.NoError(h.T, step.Advance(h.T.Context(), h.Namespace, ws.Name))
+	require.NoError(h.T, advancer.Advance(h.T.Context(), h.Namespace, ws.Name))
 	job := story.Jobs(h, ws.Name, names.JobPlan)[0].Name
 	Finish(h, job, found)
 	harness.Await(h, job, "to end", func(job *batchv1.Job) bool { return ended(job) })
-	require.NoError(h.T, step.Advance(h.T.Context(), h.Namespace, ws.Name))
+	require.NoError(h.T, advancer.Advance(h.T.Context(), h.Namespace, ws.Name))
 	h.Get(ws.Name, ws)
 	require.Equal(h.T, api.PhaseApplied, ws.Status.Phase)
 	return ws

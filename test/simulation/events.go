@@ -20,7 +20,6 @@ import (
 	"github.com/magos-serverless/magos/functions/variableset"
 	"github.com/magos-serverless/magos/functions/workspace"
 	"github.com/magos-serverless/magos/internal/standalone/relay"
-	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -155,7 +154,7 @@ func (w *world) handle(name string, m message, retries int) {
 func (w *world) newHandler(name string, c client) host.Handler {
 	env := host.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.hear}
 	tracker := func() *reftracker.Tracker {
-		tracker := reftracker.New(env, advance.New(env).Advance)
+		tracker := reftracker.New(env)
 		tracker.Git = gitClient{c}
 		return tracker
 	}

@@ -38,7 +38,7 @@ type sabotage string
 const (
 	intact             sabotage = ""
 	noConditionalWrite sabotage = "conditional-write"
-	noClaim            sabotage = "claim"
+	noReservation      sabotage = "reservation"
 	noSweep            sabotage = "sweep"
 )
 

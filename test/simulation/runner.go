@@ -23,7 +23,7 @@ const outputName = "id"
 
 var errRefused = errors.New("the policies object")
 
-// runner follows the real runner's steps around a model engine. Its claim and its report are the real code.
+// runner follows the real runner's steps around a model engine. Its reservation and its report are the real code.
 type runner struct {
 	client
 	pod    *pod
@@ -33,13 +33,13 @@ type runner struct {
 
 func (r *runner) main() (exitCode int32) {
 	runName, _ := names.RunOfJob(r.pod.job.Name)
-	applying := r.pod.job.Labels[api.LabelJobType] != names.JobPlan
+	phase := runprotocol.PhaseOfJob(r.pod.job.Labels[api.LabelJobType])
 	report := api.Report{Pod: r.pod.name, Host: r.pod.name, Process: r.task.name, StartTime: new(metav1.NewTime(r.now()))}
 	var err error
-	if r.sabotage == noClaim {
+	if r.sabotage == noReservation {
 		r.run = &api.Run{}
 		err = r.Get(r.ctx, namespace, runName, r.run)
-	} else if r.run, err = runprotocol.Claim(r.ctx, r.client, namespace, runName, applying, report); errors.Is(err, runprotocol.ErrNotOurs) {
+	} else if r.run, err = runprotocol.Reserve(r.ctx, r.client, namespace, runName, phase, report); errors.Is(err, runprotocol.ErrNotOurs) {
 		r.logf("does nothing: %v", err)
 		return 0
 	}
@@ -47,7 +47,7 @@ func (r *runner) main() (exitCode int32) {
 		return 1
 	}
 	r.member = r.memberNamed(r.run.Spec.Workspace)
-	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, applying); err == nil && applying {
+	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, phase); err == nil && phase == runprotocol.Apply {
 		err = r.apply()
 	} else if err == nil {
 		err = r.plan()
@@ -59,7 +59,7 @@ func (r *runner) main() (exitCode int32) {
 			report.Verdict = api.VerdictRefused
 		}
 	}
-	if runprotocol.Report(r.ctx, r.client, r.run, applying, &report) != nil {
+	if runprotocol.Report(r.ctx, r.client, r.run, phase, &report) != nil {
 		return 1
 	}
 	return exitCode
@@ -87,7 +87,7 @@ func (r *runner) runEngine(applying *plan) error {
 
 func (r *runner) plan() error {
 	spec, status, m := &r.run.Spec, &r.run.Status, r.member
-	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Destroy}
+	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Work() == api.RunDestroy}
 	if spec.Commit != "" {
 		p.commit = r.git.byID[spec.Commit]
 	}
@@ -170,7 +170,7 @@ func (r *runner) apply() error {
 func (d deployment) output() string { return fmt.Sprintf("m%d-%s", d.module.version, d.size) }
 
 func (r *runner) publishOutputs() error {
-	if r.run.Spec.Destroy {
+	if r.run.Spec.Work() == api.RunDestroy {
 		return nil
 	}
 	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{

@@ -1,4 +1,4 @@
-// Package simulation runs the real functions and the runner's real claim against models of all else, on one
+// Package simulation runs the real functions and the runner's real protocol against models of all else, on one
 // goroutine and a virtual clock. A seed fixes the fleet, what people do, the faults and every interleaving.
 package simulation
 

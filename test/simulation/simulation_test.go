@@ -22,7 +22,7 @@ var (
 	schedules = flag.Uint64("schedules", 1000, "how many schedules to run")
 	firstSeed = flag.Uint64("first", 1, "the seed of the first schedule")
 	replay    = flag.Uint64("seed", 0, "run only this schedule, and print its trace")
-	without   = flag.String("without", "", "remove a safeguard: conditional-write, claim or sweep")
+	without   = flag.String("without", "", "remove a safeguard: conditional-write, reservation or sweep")
 )
 
 func TestMain(m *testing.M) {
@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 	removed := sabotage(*without)
-	require.Contains(t, []sabotage{intact, noConditionalWrite, noClaim, noSweep}, removed)
+	require.Contains(t, []sabotage{intact, noConditionalWrite, noReservation, noSweep}, removed)
 	if *replay != 0 {
 		w := simulate(*replay, removed, true)
 		fmt.Println(strings.Join(w.trace, "\n"))
@@ -91,8 +91,8 @@ func TestEachSafeguardIsMissedWhenRemoved(t *testing.T) {
 		breaks  string
 	}{
 		{"without the conditional write two replicas take the same step", noConditionalWrite, toldOnce},
-		{"without the claim two engines run at once", noClaim, oneEngine},
-		{"without the claim a plan applies twice", noClaim, appliesOnce},
+		{"without the reservation two engines run at once", noReservation, oneEngine},
+		{"without the reservation a plan applies twice", noReservation, appliesOnce},
 		{"without the sweep a lost event is lost for good", noSweep, converges},
 	} {
 		t.Run(test.name, func(t *testing.T) {

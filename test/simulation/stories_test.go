@@ -127,6 +127,6 @@ func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
 	applied := stored()
 	require.NotEqual(t, planned.Status.Outputs, applied.Status.Outputs)
 
-	require.NoError(t, runprotocol.Report(w.ctx, w.api, planned, false, planned.Status.Plan))
+	require.NoError(t, runprotocol.Report(w.ctx, w.api, planned, runprotocol.Plan, planned.Status.Plan))
 	require.Equal(t, applied, stored())
 }

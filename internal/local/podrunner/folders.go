@@ -26,7 +26,7 @@ func (f *folders) acquire(ctx context.Context, dir string, w *worker) (root stri
 	root = filepath.Join(dir, w.pod.Namespace, cmp.Or(w.pod.Labels[api.LabelWorkspace], w.pod.Name))
 	mine := holder{stopping: w.deleted, released: make(chan struct{})}
 	for {
-		other, taken := f.claim(root, mine)
+		other, taken := f.take(root, mine)
 		switch {
 		case !taken:
 			return root, func() {
@@ -48,7 +48,7 @@ func (f *folders) acquire(ctx context.Context, dir string, w *worker) (root stri
 	}
 }
 
-func (f *folders) claim(root string, mine holder) (other holder, taken bool) {
+func (f *folders) take(root string, mine holder) (other holder, taken bool) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.held == nil {

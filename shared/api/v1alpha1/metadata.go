@@ -33,6 +33,8 @@ const (
 	AnnotationExecutionAllowed = "magosproject.io/execution-allowed"
 	// AnnotationDetectedRevision holds a commit that is yet to be applied.
 	AnnotationDetectedRevision = "magosproject.io/detected-revision"
+	// AnnotationSlotRevoked is the version of the Workspace whose unused runner slot was taken back.
+	AnnotationSlotRevoked = "magosproject.io/slot-revoked"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
 	AnnotationClaimRef = "firestartr.dev/claim-ref"
 	// AnnotationExternalName is the logical name of a rendered claim or variant.

@@ -15,6 +15,7 @@ import (
 // +kubebuilder:selectablefield:JSONPath=`.status.result`
 // +kubebuilder:printcolumn:name="Workspace",type=string,JSONPath=`.spec.workspace`
 // +kubebuilder:printcolumn:name="ID",type=string,JSONPath=`.spec.id`
+// +kubebuilder:printcolumn:name="Kind",type=string,JSONPath=`.spec.kind`,priority=1
 // +kubebuilder:printcolumn:name="Trigger",type=string,JSONPath=`.spec.trigger`
 // +kubebuilder:printcolumn:name="Result",type=string,JSONPath=`.status.result`
 // +kubebuilder:printcolumn:name="Commit",type=string,JSONPath=`.status.commit`,priority=1
@@ -54,10 +55,16 @@ type RunSpec struct {
 	Trigger Trigger `json:"trigger"`
 	// Inputs identifies what the run was started with.
 	Inputs Inputs `json:"inputs"`
-	// Void is true when the inputs changed before the Run could be written. No runner may claim it.
+	// Void is true when the inputs changed before the Run could be written. No runner may reserve it.
 	// +optional
 	Void bool `json:"void,omitempty"`
-	// Destroy plans the removal of everything.
+	// Kind is Reconcile or Destroy. Without it, destroy tells which.
+	// +optional
+	Kind RunKind `json:"kind,omitempty"`
+	// Requests are the one-shot annotations that the run answers.
+	// +optional
+	Requests Requests `json:"requests,omitzero"`
+	// Destroy is true when the kind is Destroy.
 	// +optional
 	Destroy bool `json:"destroy,omitempty"`
 	// Commit pins the run. Without it the runner resolves the target revision itself.
@@ -162,10 +169,10 @@ type ApplyOrder struct {
 type RunStatus struct {
 	Outcome `json:",inline"`
 
-	// Plan is the plan runner's claim and report.
+	// Plan is the plan runner's reservation and report.
 	// +optional
 	Plan *Report `json:"plan,omitempty"`
-	// Apply is the apply runner's claim and report.
+	// Apply is the apply runner's reservation and report.
 	// +optional
 	Apply *Report `json:"apply,omitempty"`
 
@@ -226,22 +233,22 @@ const (
 	VerdictRefused Verdict = "Refused"
 	// VerdictStateChanged is a state that is not the expected one.
 	VerdictStateChanged Verdict = "StateChanged"
-	// VerdictCancelled is written by a function, so that no runner can claim the phase.
+	// VerdictCancelled is written by a function, so that no runner can reserve the phase.
 	VerdictCancelled Verdict = "Cancelled"
 )
 
-// Report is written twice: as a claim before the engine starts, and with a verdict after it has ended.
+// Report is written twice: as a reservation before the engine starts, and with a verdict after it has ended.
 type Report struct {
-	// Pod is the pod that claimed the phase.
+	// Pod is the pod that reserved the phase.
 	// +optional
 	Pod string `json:"pod,omitempty"`
-	// Process is a random ID that tells the claimant from another process of the same pod.
+	// Process is a random ID that tells the runner from another process of the same pod.
 	// +optional
 	Process string `json:"process,omitempty"`
 	// Host is the host name that the engine's locks carry, when that name is the pod's alone.
 	// +optional
 	Host string `json:"host,omitempty"`
-	// StartTime is when the phase was claimed.
+	// StartTime is when the phase was reserved.
 	// +optional
 	StartTime *metav1.Time `json:"startTime,omitempty"`
 	// EndTime is when the verdict was given.

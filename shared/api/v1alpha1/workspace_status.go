@@ -83,7 +83,10 @@ type RunProgress struct {
 	Number int64 `json:"number"`
 	// Stage is Planning, Planned, Applying or Ended.
 	Stage Stage `json:"stage"`
-	// Destroy is true when the run removes everything.
+	// Kind is Reconcile or Destroy. Without it, destroy tells which.
+	// +optional
+	Kind RunKind `json:"kind,omitempty"`
+	// Destroy is true when the kind is Destroy.
 	// +optional
 	Destroy bool `json:"destroy,omitempty"`
 	// Inputs identifies what the run was started with.
@@ -139,22 +142,6 @@ func (r *RunProgress) Result() Result {
 		return ""
 	}
 	return r.Outcome.Result
-}
-
-// Requests are the values of one-shot annotations.
-type Requests struct {
-	// Reconcile is the value of reconcile-request.
-	// +optional
-	Reconcile string `json:"reconcile,omitempty"`
-	// Unlock is the value of unlock.
-	// +optional
-	Unlock string `json:"unlock,omitempty"`
-	// RestoreState is the value of restore-state.
-	// +optional
-	RestoreState string `json:"restoreState,omitempty"`
-	// AcceptState is the value of accept-state.
-	// +optional
-	AcceptState string `json:"acceptState,omitempty"`
 }
 
 // Inputs holds fingerprints of everything, but the commit, that a run depends on. None is derived from a secret value.

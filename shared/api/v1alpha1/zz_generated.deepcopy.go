@@ -1124,6 +1124,7 @@ func (in *RunProgress) DeepCopy() *RunProgress {
 func (in *RunSpec) DeepCopyInto(out *RunSpec) {
 	*out = *in
 	in.Inputs.DeepCopyInto(&out.Inputs)
+	out.Requests = in.Requests
 	in.RunConfig.DeepCopyInto(&out.RunConfig)
 	if in.Policies != nil {
 		in, out := &in.Policies, &out.Policies

@@ -1,11 +1,12 @@
-// Package advance is the one step that moves a Workspace on. Whichever function learns of a change calls it.
+// Package advance moves a Workspace on. Whichever function learns of a change calls it.
 //
 // A pass gathers facts, decides without I/O, and commits by one status write that is conditional on the
 // version it read. All else follows from the committed status and can be repeated, so a crash between any two
-// writes loses nothing, and any number of replicas may run the step at once.
+// writes loses nothing, and any number of replicas may advance one Workspace at once.
 package advance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,117 +27,133 @@ import (
 
 const maxPasses = 20
 
-// Stepper advances Workspaces.
-type Stepper struct {
+// Advancer advances Workspaces.
+type Advancer struct {
 	env   host.Env
 	slots runnerslots.Pool
 	turns parallel.Turns
 }
 
-// New returns a Stepper that acts through env.
-func New(env host.Env) *Stepper {
-	return &Stepper{env: env, slots: runnerslots.Pool{Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners}}
+// New returns an Advancer that acts through env.
+func New(env host.Env) *Advancer {
+	return &Advancer{env: env, slots: runnerslots.Pool{Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners}}
 }
 
-// progress is what one call has learnt across its passes.
-type progress struct {
+// call is what one call carries across its passes.
+type call struct {
+	// push is set until the Workspace has been told of it.
+	push *Push
 	// refusal is the API server's answer to the Run or Job that was just sent.
-	refusal string
-	// freed is true when a runner slot was given up.
-	freed bool
+	refusal   string
+	freedSlot bool
 	// producer is the Workspace, once a write has changed what its consumers would find.
 	producer *api.Workspace
-	// ownEvent is true when the call answers a change to the Workspace itself, and not to its Job or inputs.
-	ownEvent bool
-	// outrun is true when the commit that would have started a Job lost to another write.
-	outrun bool
 }
+
+// Push is what git said of a Workspace's ref.
+type Push struct {
+	Commit string
+	// StillHolds reports whether the Workspace is, for this purpose, as it was read before git was asked.
+	StillHolds func(*api.Workspace) bool
+}
+
+// ErrPushOutdated says that git must be asked again, since another caller may have had a newer answer.
+var ErrPushOutdated = errors.New("the Workspace changed while git was asked")
 
 // Advance does all that can be done for a Workspace now. It need not exist.
-func (s *Stepper) Advance(ctx context.Context, namespace, name string) error {
-	return s.advanceAndWake(ctx, namespace, name, &progress{})
+func (a *Advancer) Advance(ctx context.Context, namespace, name string) error {
+	return a.advanceAndWake(ctx, namespace, name, &call{})
 }
 
-// AdvanceChanged is Advance for an event about the Workspace itself. It makes the echo of a write cheap.
-func (s *Stepper) AdvanceChanged(ctx context.Context, namespace, name string) error {
-	return s.advanceAndWake(ctx, namespace, name, &progress{ownEvent: true})
+// AdvancePushed is Advance with a commit that the Workspace has not heard of.
+func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, push Push) error {
+	return a.advanceAndWake(ctx, namespace, name, &call{push: &push})
 }
 
 // advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for it.
-func (s *Stepper) advanceAndWake(ctx context.Context, namespace, name string, learnt *progress) error {
-	err := s.advance(ctx, namespace, name, learnt)
-	if learnt.freed {
-		err = errors.Join(err, s.Drain(ctx))
+func (a *Advancer) advanceAndWake(ctx context.Context, namespace, name string, call *call) error {
+	err := a.advance(ctx, namespace, name, call)
+	if call.freedSlot {
+		err = errors.Join(err, a.Drain(ctx))
 	}
-	if learnt.producer != nil {
-		err = errors.Join(err, s.WakeConsumers(ctx, learnt.producer))
+	if call.producer != nil {
+		err = errors.Join(err, a.WakeConsumers(ctx, call.producer))
 	}
 	return err
 }
 
-func (s *Stepper) advance(ctx context.Context, namespace, name string, learnt *progress) error {
+func (a *Advancer) advance(ctx context.Context, namespace, name string, call *call) error {
 	ctx = telemetry.With(ctx, "namespace", namespace, "workspace", name)
-	err := s.turns.Take(namespace+"/"+name, func() error {
+	passes := func() error {
 		for range maxPasses {
-			again, err := s.pass(ctx, namespace, name, learnt)
+			again, err := a.pass(ctx, namespace, name, call)
 			if !again && !apierrors.IsConflict(err) && !errors.Is(err, errMoved) {
 				return err
 			}
 		}
 		return errors.New("it keeps changing")
-	})
-	if err == nil || errors.Is(err, errInHand) {
-		return nil
 	}
-	return fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
+	take := a.turns.Take
+	if call.push != nil {
+		take = a.turns.TakeOwn // No other caller's turn knows of the commit.
+	}
+	if err := take(namespace+"/"+name, passes); err != nil {
+		return fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
+	}
+	return nil
 }
 
-func (s *Stepper) pass(ctx context.Context, namespace, name string, learnt *progress) (again bool, _ error) {
-	ws, err := kube.Find[api.Workspace](ctx, s.env.Client, namespace, name)
+func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call) (again bool, _ error) {
+	ws, err := kube.Find[api.Workspace](ctx, a.env.Client, namespace, name)
 	if ws == nil || (ws.DeletionTimestamp != nil && !slices.Contains(ws.Finalizers, api.Finalizer)) {
 		return false, err
 	}
-	if s.inHand(ctx, ws, learnt) {
-		return false, errInHand
+	if call.push != nil && !call.push.StillHolds(ws) {
+		return false, ErrPushOutdated
 	}
 	// Deletion goes on in a namespace that is no longer managed, or the finalizer would never go.
-	if managed, err := s.env.Manages(ctx, namespace); err != nil || (!managed && ws.DeletionTimestamp == nil) {
+	if managed, err := a.env.Manages(ctx, namespace); err != nil || (!managed && ws.DeletionTimestamp == nil) {
 		return false, err
 	}
-	f := s.newFacts(ws)
-	f.refusal = learnt.refusal
-	if err := gatherRun(ctx, s.env.Client, f); err != nil {
+	f := a.newFacts(ws)
+	if f.refusal = call.refusal; call.push != nil {
+		f.pushed = call.push.Commit
+	}
+	if err := gatherRun(ctx, a.env.Client, f); err != nil {
 		return false, err
 	}
-	if err := s.record(ctx, f); err != nil {
+	if err := a.record(ctx, f); err != nil {
 		return false, err
 	}
-	d, err := deliberate(ctx, kube.NewMemo(s.env.Client), f)
+	d, err := gatherAndDecide(ctx, kube.NewMemo(a.env.Client), f)
 	switch {
 	case err != nil:
 		return false, err
 	case d.cancel != nil:
-		err := s.cancel(ctx, f, d.cancel)
+		err := a.cancel(ctx, f, d.cancel)
 		return err == nil, err
 	case d.release:
-		return false, s.release(ctx, f)
+		return false, a.release(ctx, f)
 	}
 	before, offered := ws.Status.DeepCopy(), inputs.OfferOf(ws)
-	if err := s.commit(ctx, f, d); err != nil {
-		learnt.outrun = d.status.Run.HasJob() && !before.Run.HasJob()
+	if err := a.commit(ctx, f, d, call); err != nil {
 		return false, err
 	}
 	if !inputs.OfferOf(ws).Same(offered) {
-		learnt.producer = ws
+		call.producer = ws
 	}
-	return s.followUp(ctx, f, before, learnt)
+	return a.followUp(ctx, f, before, call)
 }
 
 // commit takes a slot if the decision needs one, and writes the status.
-func (s *Stepper) commit(ctx context.Context, f *facts, d decision) error {
-	starts := d.status.Run.HasJob() && !f.ws.Status.Run.HasJob()
+func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call) error {
+	if d.status.CurrentRunID == f.ws.Status.CurrentRunID {
+		// A push that starts a run goes in the annotation last. Otherwise that write would wake the workspace
+		// function, which would race this one for the same run.
+		d.revision = cmp.Or(d.revision, f.pushed)
+	}
 	// The finalizer and the labels that bring wake-ups must be in place before a run starts.
-	if err := kube.EditMetadata(ctx, s.env.Client, f.ws, func(meta *metav1.ObjectMeta) {
+	if err := kube.EditMetadata(ctx, a.env.Client, f.ws, func(meta *metav1.ObjectMeta) {
 		f.tidyMetadata(meta)
 		if d.revision != "" {
 			meta.Annotations[api.AnnotationDetectedRevision] = d.revision
@@ -144,53 +161,53 @@ func (s *Stepper) commit(ctx context.Context, f *facts, d decision) error {
 	}); err != nil {
 		return movedIfGone(err)
 	}
-	var queued runnerslots.Priority
-	if starts && f.capped() {
-		acquired, err := s.slots.Acquire(ctx, f.ws, f.projectCap(), priority(&d.status))
+	if d.revision != "" {
+		f.pushed, call.push = "", nil
+	}
+	if d.status.Run.HasJob() && !f.ws.Status.Run.HasJob() && f.capped() {
+		acquired, err := a.slots.Acquire(ctx, f.ws, f.projectCap(), priority(&d.status))
 		if err != nil {
 			return err
 		}
 		if !acquired {
-			queued, d.status = priority(&d.status), whileQueued(f, d.status)
+			f.slotRefused = priority(&d.status)
+			d = decide(f)
 		}
 	}
-	if !equality.Semantic.DeepEqual(f.ws.Status, d.status) {
-		f.ws.Status = d.status
-		if err := s.env.Client.UpdateStatus(ctx, f.ws); err != nil {
-			return movedIfGone(err)
-		}
+	if equality.Semantic.DeepEqual(f.ws.Status, d.status) {
+		return nil
 	}
-	f.queued = queued
-	return nil
+	f.ws.Status = d.status
+	return movedIfGone(a.env.Client.UpdateStatus(ctx, f.ws))
 }
 
 // followUp makes the world agree with the committed status.
-func (s *Stepper) followUp(ctx context.Context, f *facts, before *api.WorkspaceStatus, learnt *progress) (again bool, err error) {
+func (a *Advancer) followUp(ctx context.Context, f *facts, before *api.WorkspaceStatus, call *call) (again bool, err error) {
 	status := &f.ws.Status
 	ctx = telemetry.With(ctx, "runID", status.CurrentRunID)
 	moved := status.CurrentRunID != before.CurrentRunID || (status.Run != nil && status.Run.Stage != before.Run.Stage)
 	if status.CurrentRunID != before.CurrentRunID {
 		f.run = nil
 	}
-	defer s.announce(ctx, f, before)
+	defer a.announce(ctx, f, before)
 
 	if status.Run.HasJob() && (moved || (f.job == nil && f.report() == nil && f.livePod() == nil)) {
-		if learnt.refusal, err = s.launch(ctx, f); err != nil || learnt.refusal != "" {
+		if call.refusal, err = a.launch(ctx, f); err != nil || call.refusal != "" {
 			return err == nil, err
 		}
 		again = f.run.Spec.Void
 	} else if moved {
-		learnt.refusal = ""
+		call.refusal = ""
 	}
 	if before.Run.HasJob() && !status.Run.HasJob() {
-		if err := s.freeSlot(ctx, f, learnt); err != nil {
+		if err := a.freeSlot(ctx, f, call); err != nil {
 			return false, err
 		}
 	}
 	if moved && status.Run.Stage == api.StageEnded {
 		return true, nil // The next pass records the run, and may start another.
 	}
-	return again, movedIfGone(kube.EditMetadata(ctx, s.env.Client, f.ws, f.finalMetadata))
+	return again, movedIfGone(kube.EditMetadata(ctx, a.env.Client, f.ws, f.finalMetadata))
 }
 
 // movedIfGone is for a write to the Workspace, which another replica may have let go since it was read.

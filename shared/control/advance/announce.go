@@ -40,7 +40,7 @@ func Event(ctx context.Context, env host.Env, obj kube.Object, eventType, reason
 
 // announce tells people and subscribers about a committed transition. Only the replica that made the commit
 // gets here, so each is told at most once.
-func (s *Stepper) announce(ctx context.Context, f *facts, before *api.WorkspaceStatus) {
+func (a *Advancer) announce(ctx context.Context, f *facts, before *api.WorkspaceStatus) {
 	status := &f.ws.Status
 	if status.Phase != before.Phase || status.Reason != before.Reason || status.CurrentRunID != before.CurrentRunID {
 		eventType := corev1.EventTypeNormal
@@ -49,16 +49,16 @@ func (s *Stepper) announce(ctx context.Context, f *facts, before *api.WorkspaceS
 		}
 		slog.InfoContext(ctx, "workspace moved on", "phase", status.Phase, "reason", status.Reason)
 		if status.Reason != "" {
-			Event(ctx, s.env, f.ws, eventType, status.Reason, status.Message)
+			Event(ctx, a.env, f.ws, eventType, status.Reason, status.Message)
 		}
 	}
 	for _, warning := range status.Warnings {
 		if !slices.Contains(before.Warnings, warning) {
-			Event(ctx, s.env, f.ws, corev1.EventTypeWarning, "Warning", warning)
+			Event(ctx, a.env, f.ws, corev1.EventTypeWarning, "Warning", warning)
 		}
 	}
 	for _, eventType := range milestones(before, status, f.run) {
-		s.publish(ctx, f, eventType)
+		a.publish(ctx, f, eventType)
 	}
 	if status.CurrentRunID != before.CurrentRunID {
 		telemetry.RunStarted(ctx, string(status.CurrentRunTrigger))
@@ -91,7 +91,7 @@ func milestones(before, after *api.WorkspaceStatus, run *api.Run) (types []strin
 	return types
 }
 
-func (s *Stepper) publish(ctx context.Context, f *facts, eventType string) {
+func (a *Advancer) publish(ctx context.Context, f *facts, eventType string) {
 	ws, status := f.ws, &f.ws.Status
 	data := events.Run{
 		Namespace: ws.Namespace, Workspace: ws.Name, Project: ws.Spec.ProjectRef.Name, RunID: status.CurrentRunID, Trigger: status.CurrentRunTrigger,
@@ -111,7 +111,7 @@ func (s *Stepper) publish(ctx context.Context, f *facts, eventType string) {
 	e.SetExtension("project", data.Project)
 	err := e.SetData(event.ApplicationJSON, data)
 	if err == nil {
-		err = s.env.Send(ctx, e)
+		err = a.env.Send(ctx, e)
 	}
 	if err != nil {
 		slog.WarnContext(ctx, "could not send a CloudEvent", "type", eventType, "error", err)

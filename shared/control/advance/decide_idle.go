@@ -1,97 +1,59 @@
 package advance
 
 import (
-	"fmt"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 )
 
-// whileIdle starts a run when one is wanted and allowed, and otherwise says why not.
+// whileIdle starts a run when one is wanted and the gates are open, and otherwise says why not.
 func (d *decider) whileIdle() {
-	if d.lacks(needDesire) {
+	if !d.has(needDesiredRun) {
+		d.need = needDesiredRun
 		return
 	}
 	d.status.ObservedGeneration = d.ws.Generation
-	requests := pendingRequests(d.ws, &d.status)
-	if d.status.Recovery.Hold != nil && requests.RestoreState == "" && requests.AcceptState == "" {
-		d.rest()
-		return
-	}
-	if block := d.desire.Block; block != nil {
-		// A set settles within moments of a change. That is not worth a status, unless it holds something else up.
-		if block.Reason != api.ReasonAwaitingVariables || d.status.Run == nil || d.desire.Inputs.Configuration != d.status.Run.Inputs.Configuration ||
-			requests != (api.Requests{}) || d.newRevision() != "" || d.driftDue() {
-			d.show(api.PhasePending, *block)
-		}
-		return
-	}
-	trigger := d.trigger(requests)
+	trigger := d.trigger()
 	if trigger == "" {
-		d.rest()
+		d.showLastOutcome()
 		return
 	}
-	block := d.held()
-	if block == nil {
-		if d.lacks(needClearance) {
-			return
-		}
-		block = d.outOfOrder()
-	}
-	switch {
-	case block != nil && (trigger == api.TriggerScheduled || trigger == api.TriggerRetry):
-		d.rest() // The last result still stands.
-	case block != nil:
-		d.show(api.PhasePending, *block)
-	case d.clearance.policyError != "":
-		d.status.MarkFailed(api.PhaseValidationFailed, api.ReasonPolicyError, d.clearance.policyError)
+	switch ruled := d.askGates(startPlan); {
+	case ruled.open():
+		d.start(trigger)
+	case routine(trigger) && ruled.hold != nil && ruled.hold.display == asWaiting:
+		d.showLastOutcome() // It still stands.
 	default:
-		d.start(trigger, requests)
+		d.show(ruled, api.PhasePending)
 	}
+}
+
+// routine reports a trigger that no person or change is waiting on.
+func routine(trigger api.Trigger) bool {
+	return trigger == api.TriggerScheduled || trigger == api.TriggerRetry
 }
 
 // whileDeleting destroys what should be destroyed, and then lets the Workspace go.
 func (d *decider) whileDeleting() {
 	if d.destroyRemains() {
 		d.whileIdle()
-		return
+	} else if ruled := d.askGates(endDeletion); ruled.open() {
+		d.release = true
+	} else {
+		d.show(ruled, api.PhaseDeleting)
 	}
-	if d.lacks(needClearance) {
-		return
-	}
-	if block := d.uncleared(); block != nil {
-		d.show(api.PhaseDeleting, *block)
-		return
-	}
-	d.release = true
-}
-
-func (d *decider) outOfOrder() *inputs.Block {
-	if block := d.uncleared(); block != nil {
-		return block
-	}
-	order := d.clearance.order
-	if commit := d.newRevision(); order.Wait == "" && order.Commit != "" && commit != "" && commit != order.Commit {
-		order.Wait = fmt.Sprintf("Waiting for the earlier steps to apply commit %.12s.", commit)
-	}
-	if order.Wait != "" {
-		return &inputs.Block{Reason: api.ReasonAwaitingRollout, Message: order.Wait}
-	}
-	return nil
 }
 
 // trigger is the strongest reason to run, or empty.
-func (d *decider) trigger(requests api.Requests) api.Trigger {
-	last, wanted := d.status.Run, d.desire.Inputs
+func (s situation) trigger() api.Trigger {
+	last, wanted := s.current.Run, s.desired.Inputs
 	switch {
 	case last == nil:
 		return api.TriggerConfiguration
-	case requests != api.Requests{}:
+	case s.requests().Any():
 		return api.TriggerManual
-	case d.deleting() && !wanted.Same(last.Inputs):
+	case s.deleting() && !wanted.Same(last.Inputs):
 		return api.TriggerDeletion
 	case wanted.Configuration != last.Inputs.Configuration:
 		return api.TriggerConfiguration
@@ -99,29 +61,29 @@ func (d *decider) trigger(requests api.Requests) api.Trigger {
 		return api.TriggerVariables
 	case wanted.Dependencies != last.Inputs.Dependencies:
 		return api.TriggerDependency
-	case d.newRevision() != "":
+	case s.newRevision() != "":
 		return api.TriggerRevision
 	case last.Result() == api.ResultDiscarded:
-		return d.status.CurrentRunTrigger
+		return s.current.CurrentRunTrigger
 	case last.Result() == api.ResultFailed:
-		if wanted.Credentials != last.Inputs.Credentials || d.reached(last.RetryTime) {
+		if wanted.Credentials != last.Inputs.Credentials || s.reached(last.RetryTime) {
 			return api.TriggerRetry
 		}
 		return ""
-	case d.driftDue() && !d.deleting():
+	case s.driftDue() && !s.deleting():
 		return api.TriggerScheduled
 	default:
 		return ""
 	}
 }
 
-func (d *decider) start(trigger api.Trigger, requests api.Requests) {
-	last := d.status.Run
+func (d *decider) start(trigger api.Trigger) {
+	last, requests := d.status.Run, d.requests()
 	next := &api.RunProgress{
-		Number: 1, Attempt: 1, Stage: api.StagePlanning, Destroy: d.deleting(),
-		Inputs: d.desire.Inputs, Requests: requests, Policy: d.ws.Spec.Policy,
-		Commit: d.clearance.order.Commit, Ordered: d.clearance.follower,
-		DetectedRevision: d.annotation(api.AnnotationDetectedRevision),
+		Number: 1, Attempt: 1, Stage: api.StagePlanning,
+		Inputs: d.desired.Inputs, Requests: requests, Policy: d.ws.Spec.Policy,
+		Commit: d.checks.order.Commit, Ordered: d.checks.follower,
+		DetectedRevision: d.detectedRevision(),
 	}
 	if last != nil {
 		next.Number = last.Number + 1
@@ -129,8 +91,10 @@ func (d *decider) start(trigger api.Trigger, requests api.Requests) {
 			next.Attempt = last.Attempt + 1
 		}
 	}
-	if next.Destroy {
-		next.Commit = d.desire.destroyCommit
+	next.SetWork(api.RunReconcile)
+	if d.deleting() {
+		next.SetWork(api.RunDestroy)
+		next.Commit = d.desired.destroyCommit
 	} else if limit := d.syncLimit(trigger); limit != "" {
 		// A check that may not apply everything must not be the one that consumes a new commit.
 		next.Policy, next.Commit = limit, d.status.LastSuccess.Commit
@@ -152,51 +116,11 @@ func (d *decider) start(trigger api.Trigger, requests api.Requests) {
 func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
 	sync, success := d.ws.Spec.Sync, d.status.LastSuccess
 	if sync == nil || sync.Policy == "" || sync.Policy.Level() >= d.ws.Spec.Policy.Level() ||
-		success == nil || !success.Inputs.Same(d.desire.Inputs) || d.annotation(api.AnnotationDetectedRevision) != "" {
+		success == nil || !success.Inputs.Same(d.desired.Inputs) || d.detectedRevision() != "" {
 		return ""
 	}
 	if trigger == api.TriggerScheduled || (trigger == api.TriggerRetry && d.status.Run.Policy == sync.Policy) {
 		return sync.Policy
 	}
 	return ""
-}
-
-// rest shows the last run's outcome.
-func (d *decider) rest() {
-	last := d.status.Run
-	reason, message := last.Outcome.Reason, last.Outcome.Message
-	switch last.Result() {
-	case api.ResultApplied, api.ResultNoChanges:
-		if d.ws.Spec.Suspend {
-			reason, message = api.ReasonSuspended, suspendedMessage+" "+message
-		}
-		d.status.MarkReady(api.PhaseApplied, reason, message)
-	case api.ResultObserved:
-		d.status.MarkReady(api.PhasePlanned, reason, message)
-	case api.ResultDenied:
-		d.status.MarkFailed(api.PhaseValidationFailed, reason, message)
-	case api.ResultFailed:
-		d.status.MarkFailed(api.PhaseFailed, reason, message+"\n"+d.prospect())
-	default:
-		d.status.MarkWaiting(api.PhasePending, reason, message)
-	}
-}
-
-// prospect says what follows a failure.
-func (d *decider) prospect() string {
-	last, hold := d.status.Run, d.status.Recovery.Hold
-	switch {
-	case hold != nil && hold.Rescued != nil:
-		return fmt.Sprintf("Runs are held. Annotate %s=%s to push the rescued state to the backend, or %s=%[2]s to go on without it.",
-			api.AnnotationRestoreState, hold.RunID, api.AnnotationAcceptState)
-	case hold != nil:
-		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, then annotate %s=%s. The next plan will wait for approval.",
-			api.AnnotationAcceptState, hold.RunID)
-	case last.RetryTime != nil:
-		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, d.settings.MaxAttempts, last.RetryTime.UTC().Format("15:04:05 UTC"))
-	case d.deleting():
-		return fmt.Sprintf("Gave up after %d attempts. Annotate %s to try again, or set deletionPolicy: Retain to keep what is left.", last.Attempt, api.AnnotationReconcileRequest)
-	default:
-		return fmt.Sprintf("Gave up after %d attempts. A fix starts a new run at once, and so does the annotation %s.", last.Attempt, api.AnnotationReconcileRequest)
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // stuckPatience is how long a plan's pod may fail to start, since it holds a runner slot that its cure may need.
@@ -19,7 +20,7 @@ func (d *decider) duringJob() {
 	case d.run == nil:
 		d.withoutRun()
 	case report == nil:
-		d.beforeClaim()
+		d.beforeReservation()
 	case report.Verdict == api.VerdictCancelled:
 		if report.Message == "" {
 			d.discard("its inputs changed before it could start")
@@ -36,7 +37,10 @@ func (d *decider) duringJob() {
 }
 
 func (d *decider) showJob() {
-	verb := map[bool]string{false: "the changes", true: "the destruction"}[d.status.Run.Destroy]
+	verb := "the changes"
+	if d.status.Run.Work() == api.RunDestroy {
+		verb = "the destruction"
+	}
 	if d.status.Run.Stage == api.StageApplying {
 		d.status.MarkWaiting(api.PhaseApplying, api.ReasonApplyStarted, fmt.Sprintf("Run %s is applying %s.", d.status.CurrentRunID, verb))
 	} else {
@@ -53,50 +57,63 @@ func (d *decider) failureReason() string {
 }
 
 func (d *decider) withoutRun() {
-	applying := d.status.Run.Stage == api.StageApplying
 	switch {
 	case d.livePod() != nil || (d.jobRunning() && len(d.pods) > 0):
 		// An engine may be at work, and nothing may start beside it.
 	case d.refusal != "":
 		d.fail(api.ReasonPodRejected, d.refusal)
-	case d.job != nil || applying || d.namespaceEnding:
-		if applying {
+	case d.job != nil || d.phase() == runprotocol.Apply || d.namespaceEnding:
+		if d.phase() == runprotocol.Apply {
 			d.noteInterruption(api.Interruption{})
 		}
 		d.fail(d.failureReason(), "The Run was deleted before it ended, so its result is unknown.")
-	default:
+	case !d.has(needStartChecks):
 		// The commit was made and the Run not yet written. Writing it takes everything that starting it did.
-		d.lacks(needClearance)
+		d.need = needStartChecks
 	}
 }
 
-// beforeClaim handles a Job whose runner has not started. Giving up on it is safe only through the Run.
-func (d *decider) beforeClaim() {
+// beforeReservation handles a Job whose runner has not started. Giving up on it is safe only through the Run.
+func (d *decider) beforeReservation() {
 	cancel := func(message string) { d.cancel = &api.Report{Verdict: api.VerdictCancelled, Message: message} }
 	progress := d.status.Run
 	reason, cause := d.stuck()
 	switch {
-	case d.run.Spec.Void || d.namespaceEnding || (d.deleting() && progress.Destroy != d.wantsDestroy()):
+	case d.run.Spec.Void || d.namespaceEnding || (d.deleting() && !d.runSuitsDeletion()):
 		cancel("")
 	case d.refusal != "":
 		cancel(d.refusal)
 	case jobEnd(d.job) != nil:
-		cancel(cmp.Or(cause, d.endedUnclaimed()))
+		cancel(cmp.Or(cause, d.endedUnreserved()))
 	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
-		if !d.lacks(needClearance) && d.clearance.policyError != "" {
-			cancel(d.clearance.policyError)
+		if !d.has(needStartChecks) {
+			d.need = needStartChecks
+		} else if d.checks.policyError != "" {
+			cancel(d.checks.policyError)
 		}
 	case cause == "":
 		d.showJob()
-	case d.lacks(needDesire):
-	case d.desire.Inputs.Configuration != progress.Inputs.Configuration || pendingRequests(d.ws, &d.status) != api.Requests{} ||
-		(progress.Stage == api.StagePlanning && !d.desire.Inputs.Same(progress.Inputs)):
+	case !d.has(needDesiredRun):
+		d.need = needDesiredRun
+	case d.mayBeFixed():
 		cancel("") // A fix must not wait for a pod that will never start.
 	case progress.Stage == api.StagePlanning && reason != api.ReasonPodUnschedulable && d.jobOlderThan(stuckPatience):
 		cancel(cause)
 	default:
 		d.status.MarkWaiting(d.status.Phase, reason, cause)
 	}
+}
+
+// runSuitsDeletion is false for a run that builds what is to be destroyed, or destroys what is to be kept.
+func (s situation) runSuitsDeletion() bool {
+	return (s.current.Run.Work() == api.RunDestroy) == s.wantsDestroy()
+}
+
+// mayBeFixed reports that a new run could start where this one's pod cannot.
+func (s situation) mayBeFixed() bool {
+	progress, wanted := s.current.Run, s.desired.Inputs
+	return wanted.Configuration != progress.Inputs.Configuration || s.requests().Any() ||
+		(progress.Stage == api.StagePlanning && !wanted.Same(progress.Inputs))
 }
 
 // stuckReason keeps the reason that was shown for a pod which then never started.
@@ -118,7 +135,7 @@ func (d *decider) noteInterruption(interruption api.Interruption) {
 	d.status.Recovery.Interrupted = &interruption
 }
 
-// interrupted handles a runner that claimed its phase and never gave a verdict.
+// interrupted handles a runner that reserved its phase and never gave a verdict.
 func (d *decider) interrupted(report *api.Report) {
 	cause, confirmed := d.killCause(report)
 	d.noteInterruption(api.Interruption{Host: report.Host, Ended: confirmed})
@@ -155,7 +172,9 @@ func (d *decider) reported(report *api.Report) {
 		d.status.Recovery.Hold = &api.Hold{RunID: d.status.CurrentRunID}
 		d.fail(api.ReasonStateChanged, report.Message)
 	case report.Verdict == api.VerdictRefused:
-		if !d.deniedByPolicy() {
+		if violation := blockingViolation(d.status.PolicyViolations); violation != nil {
+			d.deny(violation)
+		} else {
 			d.discard("the policies changed after it was planned")
 		}
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:

@@ -37,7 +37,7 @@ func atRestAfter(edits ...edit) *facts {
 	}
 	f := &facts{
 		now: noon, ws: ws, settings: settings.Settings{DriftInterval: 3 * time.Minute, RetryBase: 20 * time.Second, MaxAttempts: 3},
-		desire: &desire{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}}, clearance: &clearance{},
+		desired: &desiredRun{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}}, checks: &startChecks{},
 	}
 	for _, change := range edits {
 		change(f)
@@ -48,17 +48,17 @@ func atRestAfter(edits ...edit) *facts {
 func annotated(key, value string) edit { return func(f *facts) { f.ws.Annotations[key] = value } }
 func pushed(commit string) edit        { return annotated(api.AnnotationDetectedRevision, commit) }
 func overdue(f *facts)                 { f.now = noon.Add(time.Hour) }
-func rotated(f *facts)                 { f.desire.Inputs.Variables = "rotated" }
-func edited(f *facts)                  { f.desire.Inputs.Configuration = "edited" }
+func rotated(f *facts)                 { f.desired.Inputs.Variables = "rotated" }
+func edited(f *facts)                  { f.desired.Inputs.Configuration = "edited" }
 func manual(f *facts)                  { f.ws.Spec.AutoApply = new(false) }
 func strict(f *facts)                  { f.ws.Spec.DiscardStalePlan = true }
-func ungranted(f *facts)               { f.desire.rollout = &api.Rollout{} }
+func ungranted(f *facts)               { f.desired.rollout = &api.Rollout{} }
 func deleted(f *facts)                 { f.ws.DeletionTimestamp = new(metav1.NewTime(noon)) }
 func approved(f *facts)                { f.ws.Annotations[api.AnnotationApproved] = f.ws.Status.CurrentRunID }
-func follower(f *facts)                { f.clearance.follower, f.ws.Status.Run.Ordered = true, true }
+func follower(f *facts)                { f.checks.follower, f.ws.Status.Run.Ordered = true, true }
 
 func unsettled(f *facts) {
-	f.desire.Inputs.Variables, f.desire.Block = "incomplete", &inputs.Block{Reason: api.ReasonAwaitingVariables}
+	f.desired.Inputs.Variables, f.desired.Block = "incomplete", &inputs.Block{Reason: api.ReasonAwaitingVariables}
 }
 
 func failedBefore(retry *metav1.Time) edit {
@@ -83,16 +83,16 @@ func TestWhatStartsARun(t *testing.T) {
 		"a variable rotates":                         {[]edit{rotated}, api.TriggerVariables, ""},
 		"an edit outranks a rotation":                {[]edit{rotated, edited}, api.TriggerConfiguration, ""},
 		"a request outranks an edit":                 {[]edit{edited, annotated(api.AnnotationReconcileRequest, "1")}, api.TriggerManual, ""},
-		"new credentials leave a success alone":      {[]edit{func(f *facts) { f.desire.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded},
+		"new credentials leave a success alone":      {[]edit{func(f *facts) { f.desired.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded},
 		"a failure waits for its retry time":         {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
 		"a failure is retried at that time":          {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
 		"drift checks do not revive a spent failure": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
 		"the commit that failed is not new":          {[]edit{failedBefore(nil), pushed("A")}, "", api.ReasonPlanFailed},
-		"new credentials revive a spent failure":     {[]edit{failedBefore(nil), func(f *facts) { f.desire.Inputs.Credentials = "2" }}, api.TriggerRetry, ""},
+		"new credentials revive a spent failure":     {[]edit{failedBefore(nil), func(f *facts) { f.desired.Inputs.Credentials = "2" }}, api.TriggerRetry, ""},
 		"a push waits for the grant":                 {[]edit{pushed("B"), ungranted}, "", api.ReasonAwaitingRollout},
 		"a held drift check keeps the last result":   {[]edit{overdue, ungranted}, "", api.ReasonApplySucceeded},
-		"a push waits until earlier steps have it":   {[]edit{pushed("B"), func(f *facts) { f.clearance.order.Commit = "A" }}, "", api.ReasonAwaitingRollout},
-		"policies that cannot be listed block":       {[]edit{edited, func(f *facts) { f.clearance.policyError = "no" }}, "", api.ReasonPolicyError},
+		"a push waits until earlier steps have it":   {[]edit{pushed("B"), func(f *facts) { f.checks.order.Commit = "A" }}, "", api.ReasonAwaitingRollout},
+		"policies that cannot be listed block":       {[]edit{edited, func(f *facts) { f.checks.policyError = "no" }}, "", api.ReasonPolicyError},
 		"a hold outlasts an edit": {[]edit{failedBefore(nil), edited,
 			func(f *facts) { f.ws.Status.Recovery.Hold = &api.Hold{RunID: "r0"} }}, "", api.ReasonPlanFailed},
 		"accepting the state lifts the hold": {[]edit{failedBefore(nil), annotated(api.AnnotationAcceptState, "r0"),
@@ -229,7 +229,7 @@ func TestRetryDelayGrowsWithJitterUpToItsLimit(t *testing.T) {
 
 func TestChecksSlowDownForAModuleThatNeverConverges(t *testing.T) {
 	for repeats, wait := range map[int32]time.Duration{3: 6 * time.Minute, 4: 12 * time.Minute, 40: 24 * time.Hour} {
-		d := &decider{facts: atRestAfter()}
+		d := newDecider(atRestAfter())
 		d.slowDrift(repeats)
 		assert.Equal(t, noon.Add(wait), d.status.NextReconcileTime.Time)
 	}

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -11,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/rollout"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
@@ -30,16 +32,18 @@ type facts struct {
 	refusal string
 
 	namespaceEnding bool
-	// queued is set when the pass asked for a runner slot and got none.
-	queued runnerslots.Priority
+	// pushed is a commit that git has just named, and that the Workspace's annotation does not hold yet.
+	pushed string
+	// slotRefused is the priority at which the pass asked for a runner slot and got none.
+	slotRefused runnerslots.Priority
 
 	// The two groups below cost more reads, so they are gathered only when a decision asks for them.
-	desire    *desire
-	clearance *clearance
+	desired *desiredRun
+	checks  *startChecks
 }
 
-// desire is what the Workspace should be running with.
-type desire struct {
+// desiredRun is what the Workspace should be running with.
+type desiredRun struct {
 	inputs.Resolved
 	project *api.Project
 	rollout *api.Rollout
@@ -47,13 +51,13 @@ type desire struct {
 	destroyCommit string
 }
 
-// clearance is what must be checked before a Job starts.
-type clearance struct {
+// startChecks are what must be checked before a Job starts.
+type startChecks struct {
 	// follower is true for a member of a Rollout's second or later step.
 	follower bool
 	order    rollout.Order
-	// barred is why the Rollout lets the Workspace run nothing at all.
-	barred string
+	// rolloutRefusal is why the Rollout lets the Workspace run nothing at all.
+	rolloutRefusal string
 
 	policies    []api.Policy
 	policyError string
@@ -62,6 +66,23 @@ type clearance struct {
 	approver string
 	// consumer is a Workspace that uses our outputs and must be destroyed first.
 	consumer string
+}
+
+// need names a group of facts, and those before it.
+type need int
+
+const (
+	needNothing need = iota
+	needDesiredRun
+	needStartChecks
+)
+
+func (f *facts) has(wanted need) bool {
+	return wanted == needNothing || (f.desired != nil && (wanted == needDesiredRun || f.checks != nil))
+}
+
+func (f *facts) detectedRevision() string {
+	return cmp.Or(f.pushed, f.annotation(api.AnnotationDetectedRevision))
 }
 
 func (f *facts) deleting() bool { return f.ws.DeletionTimestamp != nil }
@@ -78,33 +99,20 @@ func (f *facts) wantsDestroy() bool {
 // destroyRemains is wantsDestroy until a destroy has succeeded.
 func (f *facts) destroyRemains() bool {
 	last := f.ws.Status.Run
-	return f.wantsDestroy() && (!last.Destroy || !last.Result().Succeeded())
+	return f.wantsDestroy() && (last.Work() != api.RunDestroy || !last.Result().Succeeded())
 }
 
 func jobType(progress *api.RunProgress) string {
-	switch {
-	case progress.Stage != api.StageApplying:
-		return names.JobPlan
-	case progress.Destroy:
-		return names.JobDestroy
-	default:
-		return names.JobApply
-	}
+	return runprotocol.PhaseAt(progress.Stage).JobType(progress.Work())
 }
 
-// reportSlot is where the runner of the current stage claims and reports.
-func reportSlot(run *api.Run, stage api.Stage) **api.Report {
-	if stage == api.StageApplying {
-		return &run.Status.Apply
-	}
-	return &run.Status.Plan
-}
+func (f *facts) phase() runprotocol.Phase { return runprotocol.PhaseAt(f.ws.Status.Run.Stage) }
 
 func (f *facts) report() *api.Report {
 	if f.run == nil {
 		return nil
 	}
-	return *reportSlot(f.run, f.ws.Status.Run.Stage)
+	return f.phase().Report(&f.run.Status)
 }
 
 // jobEnd is the condition that ended the Job, or nil.
@@ -137,4 +145,11 @@ func (f *facts) livePod() *corev1.Pod {
 		}
 	}
 	return nil
+}
+
+// granted is the grant as it should be. Outside a Rollout it follows from the Project alone, so a run need not
+// wait for the project function to write it.
+func (f *facts) granted() bool {
+	project := f.desired.project
+	return project != nil && project.DeletionTimestamp == nil && (f.desired.rollout == nil || f.annotation(api.AnnotationExecutionAllowed) == "true")
 }

@@ -23,8 +23,8 @@ const mountPatience = 10 * time.Second
 // errMoved asks for another pass.
 var errMoved = errors.New("the Workspace or its Run changed during the pass")
 
-func (s *Stepper) newFacts(ws *api.Workspace) *facts {
-	return &facts{now: s.env.Now().Truncate(time.Second), settings: s.env.Settings, ws: ws}
+func (a *Advancer) newFacts(ws *api.Workspace) *facts {
+	return &facts{now: a.env.Now().Truncate(time.Second), settings: a.env.Settings, ws: ws}
 }
 
 // gatherRun reads the latest run's objects, and whether a deletion is the namespace's.
@@ -56,7 +56,7 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 	if err := gatherPods(ctx, reader, f); err != nil {
 		return err
 	}
-	// A runner may have claimed or reported since the first read. Silence only counts if it has lasted.
+	// A runner may have reserved or reported since the first read. Silence only counts if it has lasted.
 	again, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName())
 	if err == nil && ((again == nil) != (f.run == nil) || (again != nil && again.ResourceVersion != f.run.ResourceVersion)) {
 		return errMoved
@@ -90,8 +90,8 @@ func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
 	return nil
 }
 
-func gatherDesire(ctx context.Context, reader *kube.Memo, f *facts) error {
-	wanted := &desire{}
+func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
+	wanted := &desiredRun{}
 	readRollout := func() (err error) {
 		wanted.rollout, err = kube.Find[api.Rollout](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name)
 		return err
@@ -110,29 +110,29 @@ func gatherDesire(ctx context.Context, reader *kube.Memo, f *facts) error {
 		}
 		return err
 	}
-	// When a run is likely, the slowest read starts early. The Memo keeps its answer or its error for the clearance.
+	// When a run is likely, the slowest read starts early. The Memo keeps its answer or its error for the start checks.
 	readAhead := func() error {
-		if f.ws.Spec.Source.RepoURL != "" && (f.ws.Status.Run == nil || f.annotation(api.AnnotationDetectedRevision) != "") {
+		if f.ws.Spec.Source.RepoURL != "" && (f.ws.Status.Run == nil || f.detectedRevision() != "") {
 			_, _ = address.ListSecrets(ctx, reader, f.ws.Namespace)
 		}
 		return nil
 	}
-	f.desire = wanted
+	f.desired = wanted
 	return parallel.ForEach(ctx, []func() error{readAhead, readRollout, readInputs}, func(read *func() error) error { return (*read)() })
 }
 
-// deliberate decides, gathering more facts for as long as the decision asks for them.
+// gatherAndDecide decides, gathering more facts for as long as the decision asks for them.
 // The reader is a Memo, so that all of a Rollout's members are judged against the same version of each source.
-func deliberate(ctx context.Context, reader *kube.Memo, f *facts) (decision, error) {
+func gatherAndDecide(ctx context.Context, reader *kube.Memo, f *facts) (decision, error) {
 	for {
 		var err error
-		switch d := decide(f); d.need {
-		case needDesire:
-			err = gatherDesire(ctx, reader, f)
-		case needClearance:
-			err = gatherClearance(ctx, reader, f)
-		default:
+		switch d := decide(f); {
+		case d.need == needNothing:
 			return d, nil
+		case f.desired == nil:
+			err = gatherDesiredRun(ctx, reader, f)
+		default:
+			err = gatherStartChecks(ctx, reader, f)
 		}
 		if err != nil {
 			return decision{}, err

@@ -13,6 +13,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -21,18 +22,15 @@ const keptChecks = 2
 
 // record copies an ended run's outcome to its Run, after removing what only an open run needs.
 // It comes before any decision, so no later run can start and leave this one unrecorded.
-func (s *Stepper) record(ctx context.Context, f *facts) error {
+func (a *Advancer) record(ctx context.Context, f *facts) error {
 	if f.run == nil || f.ws.Status.Run.Open() || f.run.Status.Result != "" {
 		return nil
 	}
 	run := f.run
-	for _, jobType := range []string{names.JobPlan, names.JobApply, names.JobDestroy} {
-		report := run.Status.Apply
-		if jobType == names.JobPlan {
-			report = run.Status.Plan
-		}
+	for _, phase := range []runprotocol.Phase{runprotocol.Plan, runprotocol.Apply} {
+		jobType, report := phase.JobType(run.Spec.Work()), phase.Report(&run.Status)
 		if report != nil && report.Verdict == api.VerdictCancelled {
-			if err := s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)}}); err != nil {
+			if err := a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)}}); err != nil {
 				return err
 			}
 		}
@@ -46,43 +44,43 @@ func (s *Stepper) record(ctx context.Context, f *facts) error {
 		spent = append(spent, rescued)
 	}
 	for _, ref := range spent {
-		if err := artifact.Delete(ctx, s.env.Client, run.Namespace, ref); err != nil {
+		if err := artifact.Delete(ctx, a.env.Client, run.Namespace, ref); err != nil {
 			return err
 		}
 	}
 	run.Status.Outcome = *f.ws.Status.Run.Outcome
-	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, run))
+	return kube.IgnoreNotFound(a.env.Client.UpdateStatus(ctx, run))
 }
 
-func (s *Stepper) remove(ctx context.Context, obj kube.Object) error {
-	return kube.IgnoreNotFound(s.env.Client.Delete(ctx, obj))
+func (a *Advancer) remove(ctx context.Context, obj kube.Object) error {
+	return kube.IgnoreNotFound(a.env.Client.Delete(ctx, obj))
 }
 
-func (s *Stepper) listHistory(ctx context.Context, ws *api.Workspace) (runs api.RunList, jobs batchv1.JobList, err error) {
+func (a *Advancer) listHistory(ctx context.Context, ws *api.Workspace) (runs api.RunList, jobs batchv1.JobList, err error) {
 	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
-	if err = s.env.Client.List(ctx, query, &runs); err == nil {
-		err = s.env.Client.List(ctx, query, &jobs)
+	if err = a.env.Client.List(ctx, query, &runs); err == nil {
+		err = a.env.Client.List(ctx, query, &jobs)
 	}
 	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
 	return runs, jobs, err
 }
 
 // pruneHistory removes earlier runs' finished Jobs, and the Runs past the limit.
-func (s *Stepper) pruneHistory(ctx context.Context, f *facts) error {
-	runs, jobs, err := s.listHistory(ctx, f.ws)
+func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
+	runs, jobs, err := a.listHistory(ctx, f.ws)
 	if err != nil {
 		return err
 	}
 	earlier := slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.Number >= f.ws.Status.Run.Number })
 	for i, job := range jobs.Items {
 		if jobEnd(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) {
-			if err := s.remove(ctx, &jobs.Items[i]); err != nil {
+			if err := a.remove(ctx, &jobs.Items[i]); err != nil {
 				return err
 			}
 		}
 	}
 	for _, run := range surplusRuns(earlier, &f.ws.Status, f.settings.RunHistory) {
-		if err := s.remove(ctx, &run); err != nil {
+		if err := a.remove(ctx, &run); err != nil {
 			return err
 		}
 	}

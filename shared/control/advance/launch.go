@@ -21,8 +21,8 @@ import (
 const launchPatience = 3 * time.Second
 
 // launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
-func (s *Stepper) launch(ctx context.Context, f *facts) (refusal string, err error) {
-	err = s.createRunAndJob(ctx, f)
+func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
+	err = a.createRunAndJob(ctx, f)
 	var invalid invalidSpec
 	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
 		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
@@ -32,8 +32,8 @@ func (s *Stepper) launch(ctx context.Context, f *facts) (refusal string, err err
 
 type invalidSpec struct{ error }
 
-func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
-	client, progress := s.env.Client, f.ws.Status.Run
+func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
+	client, progress := a.env.Client, f.ws.Status.Run
 	if f.run == nil {
 		run := newRun(f)
 		err := client.Create(ctx, run)
@@ -44,8 +44,8 @@ func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
 		}
 		f.run = run
 		// Given time, another replica may have started this run, and someone deleted its Run and Job. The engine
-		// would still be stopping, and the claim that keeps a second one out would have gone with that Run.
-		if s.env.Now().Sub(f.now) > launchPatience {
+		// would still be stopping, and the reservation that keeps a second one out would have gone with that Run.
+		if a.env.Now().Sub(f.now) > launchPatience {
 			if err := gatherPods(ctx, client, f); err != nil || f.livePod() != nil {
 				return err
 			}
@@ -55,12 +55,12 @@ func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
 		return nil
 	}
 	if progress.Stage == api.StageApplying && f.run.Spec.Apply == nil {
-		if err := s.orderApply(ctx, f); err != nil {
+		if err := a.orderApply(ctx, f); err != nil {
 			return err
 		}
 	}
 	level, _ := logLevel(f.ws)
-	job, err := runjob.Build(f.run, jobType(progress), runjob.Options{Settings: f.settings, LogLevel: level})
+	job, err := runjob.Build(f.run, f.phase(), runjob.Options{Settings: f.settings, LogLevel: level})
 	if err != nil {
 		return invalidSpec{err}
 	}
@@ -71,7 +71,7 @@ func (s *Stepper) createRunAndJob(ctx context.Context, f *facts) error {
 		return err
 	}
 	if progress.Stage == api.StagePlanning && progress.Number > 1 {
-		return s.pruneHistory(ctx, f)
+		return a.pruneHistory(ctx, f)
 	}
 	return nil
 }
@@ -84,13 +84,14 @@ func newRun(f *facts) *api.Run {
 		ObjectMeta: metav1.ObjectMeta{Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID)},
 		Spec: api.RunSpec{
 			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
-			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Destroy: progress.Destroy, Commit: progress.Commit, Policy: progress.Policy,
-			Void:      !f.desire.Inputs.Same(progress.Inputs) || f.clearance.policyError != "",
-			RunConfig: f.desire.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
+			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests, Commit: progress.Commit, Policy: progress.Policy,
+			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "",
+			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
 	}
+	run.Spec.SetWork(progress.Work())
 	if !run.Spec.Void {
-		run.Spec.Policies = f.clearance.policies
+		run.Spec.Policies = f.checks.policies
 	}
 	// A foreground deletion removes what a Workspace owns at once, and a destroy still needs these Runs then.
 	if f.ws.Spec.DeletionPolicy != api.DeletionDestroy {
@@ -105,23 +106,23 @@ func newRun(f *facts) *api.Run {
 	return run.DeepCopy()
 }
 
-func (s *Stepper) orderApply(ctx context.Context, f *facts) error {
+func (a *Advancer) orderApply(ctx context.Context, f *facts) error {
 	status := &f.ws.Status
 	patch, err := json.Marshal(map[string]any{
 		"metadata": map[string]string{"resourceVersion": f.run.ResourceVersion},
 		"spec": map[string]api.ApplyOrder{"apply": {
-			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.clearance.policies, Acknowledged: status.PolicyViolations,
+			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies, Acknowledged: status.PolicyViolations,
 		}},
 	})
 	if err != nil {
 		return err
 	}
-	return s.env.Client.Patch(ctx, f.run, patch)
+	return a.env.Client.Patch(ctx, f.run, patch)
 }
 
-// cancel claims the phase in the runner's place. Of the two conditional writes, only one can succeed.
-func (s *Stepper) cancel(ctx context.Context, f *facts, report *api.Report) error {
+// cancel reserves the phase in the runner's place. Of the two conditional writes, only one can succeed.
+func (a *Advancer) cancel(ctx context.Context, f *facts, report *api.Report) error {
 	report.EndTime = new(metav1.NewTime(f.now))
-	*reportSlot(f.run, f.ws.Status.Run.Stage) = report
-	return kube.IgnoreNotFound(s.env.Client.UpdateStatus(ctx, f.run))
+	f.phase().SetReport(&f.run.Status, report)
+	return kube.IgnoreNotFound(a.env.Client.UpdateStatus(ctx, f.run))
 }

@@ -14,26 +14,26 @@ import (
 )
 
 // AdvanceSelected advances those of the selected Workspaces that have something to do about a changed input.
-func (s *Stepper) AdvanceSelected(ctx context.Context, query kube.Query) error {
-	return s.AdvanceEach(ctx, query, func(ws *api.Workspace) bool { return !s.atWork(ws) })
+func (a *Advancer) AdvanceSelected(ctx context.Context, query kube.Query) error {
+	return a.AdvanceEach(ctx, query, func(ws *api.Workspace) bool { return !a.AwaitsOnlyItsJob(ws) })
 }
 
 // WakeConsumers advances the Workspaces that refer to a Workspace's outputs.
-func (s *Stepper) WakeConsumers(ctx context.Context, producer *api.Workspace) error {
-	consumers, err := inputs.Consumers(ctx, s.env.Client, producer)
+func (a *Advancer) WakeConsumers(ctx context.Context, producer *api.Workspace) error {
+	consumers, err := inputs.Consumers(ctx, a.env.Client, producer)
 	if err != nil {
 		return err
 	}
-	return s.advanceAll(ctx, kube.NewMemo(s.env.Client), consumers)
+	return a.advanceAll(ctx, kube.NewMemo(a.env.Client), consumers)
 }
 
 // AdvanceEach shows keep every selected Workspace, a page at a time, and advances those that it keeps.
-func (s *Stepper) AdvanceEach(ctx context.Context, query kube.Query, keep func(*api.Workspace) bool) error {
-	shared := kube.NewMemo(s.env.Client)
+func (a *Advancer) AdvanceEach(ctx context.Context, query kube.Query, keep func(*api.Workspace) bool) error {
+	shared := kube.NewMemo(a.env.Client)
 	var failure error
-	err := kube.EachWorkspacePage(ctx, s.env.Client, query, func(page []api.Workspace) error {
+	err := kube.EachWorkspacePage(ctx, a.env.Client, query, func(page []api.Workspace) error {
 		page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return !keep(&ws) })
-		if err := s.advanceAll(ctx, shared, page); err != nil {
+		if err := a.advanceAll(ctx, shared, page); err != nil {
 			failure = err
 		}
 		return nil
@@ -43,29 +43,29 @@ func (s *Stepper) AdvanceEach(ctx context.Context, query kube.Query, keep func(*
 
 // advanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
 // reads that they share, so one that is at rest costs no request of its own. One failure does not stop the others.
-func (s *Stepper) advanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
+func (a *Advancer) advanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
 	return parallel.ForEach(ctx, workspaces, func(ws *api.Workspace) error {
-		if s.atRest(ctx, shared, ws) {
+		if a.atRest(ctx, shared, ws) {
 			return nil
 		}
-		return s.Advance(ctx, ws.Namespace, ws.Name)
+		return a.Advance(ctx, ws.Namespace, ws.Name)
 	})
 }
 
-func (s *Stepper) atRest(ctx context.Context, shared *kube.Memo, ws *api.Workspace) bool {
+func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Workspace) bool {
 	if ws.DeletionTimestamp != nil {
 		return !slices.Contains(ws.Finalizers, api.Finalizer)
 	}
-	if managed, err := s.env.ManagesAsRead(ctx, shared, ws.Namespace); err != nil || !managed {
+	if managed, err := a.env.ManagesAsRead(ctx, shared, ws.Namespace); err != nil || !managed {
 		return err == nil
 	}
 	if ws.Status.Run.HasJob() {
 		return false
 	}
-	f := s.newFacts(ws)
-	if ws.Status.Run.Open() && gatherRun(ctx, s.env.Client, f) != nil {
+	f := a.newFacts(ws)
+	if ws.Status.Run.Open() && gatherRun(ctx, a.env.Client, f) != nil {
 		return false
 	}
-	d, err := deliberate(ctx, shared, f)
+	d, err := gatherAndDecide(ctx, shared, f)
 	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) && kube.MetadataPatch(ws, f.finalMetadata) == nil
 }

@@ -21,13 +21,13 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 		meta.Finalizers = append(meta.Finalizers, api.Finalizer)
 	}
 	kube.SetOrDelete(meta.Labels, api.LabelAwaitingApproval, kube.Flag(status.AwaitingApproval != nil))
-	if f.desire != nil && !f.deleting() {
+	if f.desired != nil && !f.deleting() {
 		f.indexLabels(meta.Labels)
 		kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed, kube.Flag(f.granted()))
 	}
 
 	pending := pendingRequests(f.ws, status)
-	for key, value := range requestFields(&pending) {
+	for key, value := range pending.ByAnnotation() {
 		if *value == "" {
 			delete(meta.Annotations, key)
 		}
@@ -48,16 +48,24 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 
 func (f *facts) indexLabels(labels map[string]string) {
 	maps.DeleteFunc(labels, func(key, _ string) bool { return strings.HasPrefix(key, api.LabelPrefixIndex) })
-	for _, key := range f.desire.Index {
+	for _, key := range f.desired.Index {
 		labels[key] = "true"
 	}
 	kube.SetOrDelete(labels, api.LabelRepository, address.Label(f.ws.Spec.Source.RepoURL))
-	kube.SetOrDelete(labels, api.LabelInRollout, kube.Flag(f.desire.rollout != nil))
-	kube.SetOrDelete(labels, api.LabelUsesVariables, kube.Flag(len(variables.SetNames(f.ws, f.desire.project)) > 0))
+	kube.SetOrDelete(labels, api.LabelInRollout, kube.Flag(f.desired.rollout != nil))
+	kube.SetOrDelete(labels, api.LabelUsesVariables, kube.Flag(len(variables.SetNames(f.ws, f.desired.project)) > 0))
+}
+
+func (f *facts) notePush(meta *metav1.ObjectMeta) {
+	if f.pushed != "" {
+		meta.Annotations[api.AnnotationDetectedRevision] = f.pushed
+	}
 }
 
 // finalMetadata is tidyMetadata for the end of a pass, when it is known whether the Workspace waits for a slot.
 func (f *facts) finalMetadata(meta *metav1.ObjectMeta) {
 	f.tidyMetadata(meta)
-	kube.SetOrDelete(meta.Labels, api.LabelQueued, string(f.queued))
+	f.notePush(meta)
+	kube.SetOrDelete(meta.Labels, api.LabelQueued, string(f.slotRefused))
+	delete(meta.Annotations, api.AnnotationSlotRevoked)
 }

@@ -73,8 +73,8 @@ func describe(ended *corev1.ContainerStateTerminated) string {
 	return fmt.Sprintf("it ended with exit status %d (%s)", ended.ExitCode, ended.Reason)
 }
 
-// endedUnclaimed explains a Job that ended before its runner could claim the phase.
-func (f *facts) endedUnclaimed() string {
+// endedUnreserved explains a Job that ended before its runner could reserve the phase.
+func (f *facts) endedUnreserved() string {
 	cause := strings.TrimSuffix(cmp.Or(jobEnd(f.job).Message, "it reported nothing"), ".")
 	if ended := f.termination(""); ended != nil {
 		cause = describe(ended)

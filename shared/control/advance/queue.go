@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -12,67 +13,44 @@ import (
 )
 
 func (f *facts) projectCap() int32 {
-	if f.desire == nil || f.desire.project == nil {
+	if f.desired == nil || f.desired.project == nil {
 		return 0
 	}
-	return f.desire.project.Spec.MaxRunners
+	return f.desired.project.Spec.MaxRunners
 }
 
 func (f *facts) capped() bool { return f.settings.MaxRunners > 0 || f.projectCap() > 0 }
 
 func priority(wanted *api.WorkspaceStatus) runnerslots.Priority {
-	routine := wanted.CurrentRunTrigger == api.TriggerScheduled || wanted.CurrentRunTrigger == api.TriggerRetry
-	if routine && wanted.Run.Stage == api.StagePlanning {
+	if routine(wanted.CurrentRunTrigger) && wanted.Run.Stage == api.StagePlanning {
 		return runnerslots.Routine
 	}
 	return runnerslots.Urgent
 }
 
-// whileQueued is the status to commit when the wanted one got no slot.
-func whileQueued(f *facts, wanted api.WorkspaceStatus) api.WorkspaceStatus {
-	const message = "Waiting for a free runner slot."
-	d := &decider{facts: f, decision: decision{status: *f.ws.Status.DeepCopy()}}
-	switch {
-	case wanted.Run.Stage == api.StageApplying:
-		d.status, wanted.Run.Stage = wanted, api.StagePlanned
-		d.status.Summary = *f.ws.Status.Summary.DeepCopy()
-		d.status.MarkWaiting(api.PhasePlanned, api.ReasonQueued, message)
-	case priority(&wanted) == runnerslots.Routine:
-		d.rest()
-	default:
-		d.status.MarkWaiting(api.PhasePending, api.ReasonQueued, message)
-	}
-	d.followSchedule()
-	d.status.ObservedGeneration = f.ws.Generation
-	if f.deleting() {
-		d.status.Phase = api.PhaseDeleting
-	}
-	return d.status
-}
-
-func (s *Stepper) freeSlot(ctx context.Context, f *facts, learnt *progress) error {
-	if f.desire != nil && !f.capped() {
+func (a *Advancer) freeSlot(ctx context.Context, f *facts, call *call) error {
+	if f.desired != nil && !f.capped() {
 		return nil
 	}
-	released, err := s.slots.Release(ctx, f.ws.Namespace, f.ws.Name)
-	learnt.freed = learnt.freed || released
+	released, err := a.slots.Release(ctx, f.ws.Namespace, f.ws.Name)
+	call.freedSlot = call.freedSlot || released
 	return err
 }
 
 // Drain gives free runner slots to queued Workspaces, the urgent ones first.
-func (s *Stepper) Drain(ctx context.Context) error {
+func (a *Advancer) Drain(ctx context.Context) error {
 	// Callers that drained side by side would each read the whole queue, and then all go for its head.
 	var producers []*api.Workspace
-	err := s.turns.Take("drain", func() error { return s.drain(ctx, &producers) })
+	err := a.turns.Take("drain", func() error { return a.drain(ctx, &producers) })
 	// Consumers are woken after the turn, since one of them may free a slot and drain.
 	for _, producer := range producers {
-		err = errors.Join(err, s.WakeConsumers(ctx, producer))
+		err = errors.Join(err, a.WakeConsumers(ctx, producer))
 	}
 	return err
 }
 
-func (s *Stepper) drain(ctx context.Context, producers *[]*api.Workspace) error {
-	ledger, err := s.slots.Read(ctx)
+func (a *Advancer) drain(ctx context.Context, producers *[]*api.Workspace) error {
+	ledger, err := a.slots.Read(ctx)
 	if err != nil {
 		return err
 	}
@@ -81,7 +59,7 @@ func (s *Stepper) drain(ctx context.Context, producers *[]*api.Workspace) error 
 		if ledger.Full() {
 			break
 		}
-		waiting, err := s.slots.Waiting(ctx, priority)
+		waiting, err := a.slots.Waiting(ctx, priority)
 		if err != nil {
 			return err
 		}
@@ -89,12 +67,12 @@ func (s *Stepper) drain(ctx context.Context, producers *[]*api.Workspace) error 
 			if !ledger.HasRoom(&waiting[i]) {
 				continue
 			}
-			var learnt progress
-			failures = append(failures, s.advance(ctx, waiting[i].Namespace, waiting[i].Name, &learnt))
-			if learnt.producer != nil {
-				*producers = append(*producers, learnt.producer)
+			var started call
+			failures = append(failures, a.advance(ctx, waiting[i].Namespace, waiting[i].Name, &started))
+			if started.producer != nil {
+				*producers = append(*producers, started.producer)
 			}
-			if ledger, err = s.slots.Read(ctx); err != nil {
+			if ledger, err = a.slots.Read(ctx); err != nil {
 				return err
 			}
 		}
@@ -103,13 +81,13 @@ func (s *Stepper) drain(ctx context.Context, producers *[]*api.Workspace) error 
 }
 
 // ReclaimSlots frees the slots that crashed functions left taken. Drain hands them out.
-func (s *Stepper) ReclaimSlots(ctx context.Context) error {
-	ledger, err := s.slots.Read(ctx)
+func (a *Advancer) ReclaimSlots(ctx context.Context) error {
+	ledger, err := a.slots.Read(ctx)
 	if err != nil {
 		return err
 	}
 	for _, holder := range ledger.Holders {
-		ws, err := kube.Find[api.Workspace](ctx, s.env.Client, holder.Namespace, holder.Name)
+		ws, err := kube.Find[api.Workspace](ctx, a.env.Client, holder.Namespace, holder.Name)
 		if err != nil {
 			return err
 		}
@@ -118,14 +96,14 @@ func (s *Stepper) ReclaimSlots(ctx context.Context) error {
 		}
 		if ws != nil && ws.ResourceVersion == holder.Version {
 			// Any write rules out the commit that the slot was taken for. This one also has Drain look at the Workspace.
-			if err := kube.EditMetadata(ctx, s.env.Client, ws, func(meta *metav1.ObjectMeta) {
-				wasUrgent := meta.Labels[api.LabelQueued] == string(runnerslots.Urgent)
-				meta.Labels[api.LabelQueued] = string(map[bool]runnerslots.Priority{true: runnerslots.Routine, false: runnerslots.Urgent}[wasUrgent])
+			if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {
+				meta.Annotations[api.AnnotationSlotRevoked] = holder.Version
+				meta.Labels[api.LabelQueued] = cmp.Or(meta.Labels[api.LabelQueued], string(runnerslots.Urgent))
 			}); err != nil {
 				continue
 			}
 		}
-		if _, err := s.slots.Release(ctx, holder.Namespace, holder.Name); err != nil {
+		if _, err := a.slots.Release(ctx, holder.Namespace, holder.Name); err != nil {
 			return err
 		}
 	}

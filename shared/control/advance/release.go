@@ -15,9 +15,9 @@ import (
 )
 
 // release removes what the garbage collector would not, and then the finalizer. State is never removed.
-func (s *Stepper) release(ctx context.Context, f *facts) error {
+func (a *Advancer) release(ctx context.Context, f *facts) error {
 	ws := f.ws
-	runs, jobs, err := s.listHistory(ctx, ws)
+	runs, jobs, err := a.listHistory(ctx, ws)
 	if err != nil {
 		return err
 	}
@@ -30,35 +30,35 @@ func (s *Stepper) release(ctx context.Context, f *facts) error {
 	for i := range runs.Items {
 		leftovers = append(leftovers, &runs.Items[i])
 	}
-	outputs, err := kube.FindMetadata(ctx, s.env.Client, api.KindSecret, ws.Namespace, names.Outputs(ws.Name))
+	outputs, err := kube.FindMetadata(ctx, a.env.Client, api.KindSecret, ws.Namespace, names.Outputs(ws.Name))
 	if err != nil {
 		return err
 	}
 	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
 	// if the Workspace is still this version now.
-	if current, err := kube.Find[api.Workspace](ctx, s.env.Client, ws.Namespace, ws.Name); current == nil || current.ResourceVersion != ws.ResourceVersion {
+	if current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name); current == nil || current.ResourceVersion != ws.ResourceVersion {
 		return cmp.Or(err, errMoved)
 	}
 	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy && outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
 		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
 	}
 	for _, obj := range leftovers {
-		if err := s.remove(ctx, obj); err != nil {
+		if err := a.remove(ctx, obj); err != nil {
 			return err
 		}
 	}
-	if err := runjob.RevokeAccess(ctx, s.env.Client, ws); err != nil {
+	if err := runjob.RevokeAccess(ctx, a.env.Client, ws); err != nil {
 		return err
 	}
 	message := "Deleted. Its infrastructure and state are kept."
-	if last := ws.Status.Run; last != nil && last.Destroy && last.Result().Succeeded() {
+	if last := ws.Status.Run; last.Work() == api.RunDestroy && last.Result().Succeeded() {
 		message = "Deleted. Its infrastructure was destroyed."
 	}
-	if err := kube.EditMetadata(ctx, s.env.Client, ws, func(meta *metav1.ObjectMeta) {
+	if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {
 		meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool { return name == api.Finalizer })
 	}); err != nil {
 		return kube.IgnoreNotFound(err)
 	}
-	Event(ctx, s.env, ws, corev1.EventTypeNormal, "Deleted", message)
+	Event(ctx, a.env, ws, corev1.EventTypeNormal, "Deleted", message)
 	return nil
 }

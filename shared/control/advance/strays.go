@@ -15,47 +15,47 @@ import (
 )
 
 // SweepStrays tidies up after crashed and slow replicas, which leave Runs without a result and Jobs without a Run.
-func (s *Stepper) SweepStrays(ctx context.Context) error {
-	return errors.Join(s.settleRuns(ctx), s.removeStrayJobs(ctx))
+func (a *Advancer) SweepStrays(ctx context.Context) error {
+	return errors.Join(a.settleRuns(ctx), a.removeStrayJobs(ctx))
 }
 
-func (s *Stepper) settleRuns(ctx context.Context) error {
+func (a *Advancer) settleRuns(ctx context.Context) error {
 	var runs api.RunList
-	if err := s.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
+	if err := a.env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs); err != nil {
 		return err
 	}
-	return parallel.ForEach(ctx, runs.Items, func(run *api.Run) error { return s.settle(ctx, run) })
+	return parallel.ForEach(ctx, runs.Items, func(run *api.Run) error { return a.settle(ctx, run) })
 }
 
-// settle attends to a Run that was listed without a result. If it is its Workspace's latest, the step records it
+// settle attends to a Run that was listed without a result. If it is its Workspace's latest, a pass records it
 // in time. Otherwise a slow replica wrote it again after it had been pruned or its Workspace deleted, and it goes.
-func (s *Stepper) settle(ctx context.Context, run *api.Run) error {
-	ws, err := kube.Find[api.Workspace](ctx, s.env.Client, run.Namespace, run.Spec.Workspace)
+func (a *Advancer) settle(ctx context.Context, run *api.Run) error {
+	ws, err := kube.Find[api.Workspace](ctx, a.env.Client, run.Namespace, run.Spec.Workspace)
 	if err != nil {
 		return err
 	}
 	if ws != nil && ws.Status.CurrentRunID == run.Spec.ID {
-		return s.Advance(ctx, ws.Namespace, ws.Name)
+		return a.Advance(ctx, ws.Namespace, ws.Name)
 	}
-	if managed, err := s.env.Manages(ctx, run.Namespace); !managed {
+	if managed, err := a.env.Manages(ctx, run.Namespace); !managed {
 		return err
 	}
 	// It may have been recorded since it was listed. One that was released may hold the only account of an apply.
-	if run, err = kube.Find[api.Run](ctx, s.env.Client, run.Namespace, run.Name); run == nil || run.Status.Result != "" || run.Spec.Apply != nil {
+	if run, err = kube.Find[api.Run](ctx, a.env.Client, run.Namespace, run.Name); run == nil || run.Status.Result != "" || run.Spec.Apply != nil {
 		return err
 	}
-	if err := s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)}}); err != nil {
+	if err := a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)}}); err != nil {
 		return err
 	}
-	return s.remove(ctx, run)
+	return a.remove(ctx, run)
 }
 
 // removeStrayJobs deletes each Job whose pod has not started and whose Run has gone or ended. A runner that
 // starts would see that and exit, but a pod that cannot start would stay until its timeout.
-func (s *Stepper) removeStrayJobs(ctx context.Context) error {
+func (a *Advancer) removeStrayJobs(ctx context.Context) error {
 	var pods corev1.PodList
 	query := kube.Query{Labels: api.LabelJobType + "," + api.LabelManagedBy + "=" + api.ManagedBy, Fields: "status.phase=" + string(corev1.PodPending)}
-	if err := s.env.Client.List(ctx, query, &pods); err != nil {
+	if err := a.env.Client.List(ctx, query, &pods); err != nil {
 		return err
 	}
 	return parallel.ForEach(ctx, pods.Items, func(pod *corev1.Pod) error {
@@ -64,12 +64,12 @@ func (s *Stepper) removeStrayJobs(ctx context.Context) error {
 		}
 		job := pod.OwnerReferences[0]
 		name, ours := names.RunOfJob(job.Name)
-		if managed, err := s.env.Manages(ctx, pod.Namespace); !managed || !ours {
+		if managed, err := a.env.Manages(ctx, pod.Namespace); !managed || !ours {
 			return err
 		}
-		if run, err := kube.Find[api.Run](ctx, s.env.Client, pod.Namespace, name); err != nil || (run != nil && run.Status.Result == "") {
+		if run, err := kube.Find[api.Run](ctx, a.env.Client, pod.Namespace, name); err != nil || (run != nil && run.Status.Result == "") {
 			return err
 		}
-		return s.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: job.Name, UID: job.UID}})
+		return a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: job.Name, UID: job.UID}})
 	})
 }

@@ -71,7 +71,7 @@ const (
 	pending action = "pending"
 	// skip records that the commit leaves the watched paths alone.
 	skip action = "skip"
-	// detect sets the annotation that starts a run.
+	// detect tells the Workspace of the commit, which starts a run or waits in its annotation.
 	detect action = "detect"
 )
 

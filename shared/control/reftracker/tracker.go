@@ -15,7 +15,6 @@ import (
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
@@ -38,22 +37,19 @@ const (
 	maxAttempts     = 5
 )
 
-// errMoved says that git must be asked again about a Workspace.
-var errMoved = errors.New("the Workspace kept changing while git was asked")
-
 // Tracker follows refs for Workspaces. It is safe for concurrent use.
 type Tracker struct {
 	Git Git
 
-	env     host.Env
-	advance func(ctx context.Context, namespace, name string) error
+	env      host.Env
+	advancer *advance.Advancer
 	// fetches bounds memory, since a fetch is held there.
 	fetches *semaphore.Weighted
 }
 
-// New returns a Tracker that calls advance for each Workspace that has a commit to run.
-func New(env host.Env, advance func(ctx context.Context, namespace, name string) error) *Tracker {
-	return &Tracker{Git: realGit{}, env: env, advance: advance, fetches: semaphore.NewWeighted(parallelFetches)}
+// New returns a Tracker that advances each Workspace that has a commit to run.
+func New(env host.Env) *Tracker {
+	return &Tracker{Git: realGit{}, env: env, advancer: advance.New(env), fetches: semaphore.NewWeighted(parallelFetches)}
 }
 
 // Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
@@ -91,7 +87,7 @@ func (p *pass) run(ctx context.Context, workspaces []*api.Workspace) error {
 			return p.result()
 		}
 	}
-	p.fail(errMoved)
+	p.fail(advance.ErrPushOutdated)
 	return p.result()
 }
 
@@ -145,53 +141,58 @@ func (p *pass) act(ctx context.Context, f finding) error {
 		}
 		return nil
 	}
-	decided := decide(f.facts, f.head, f.digest)
-	if decided == skip || decided == detect {
-		if written, err := p.write(ctx, f, decided); !written {
-			return err
-		}
+	var err error
+	switch decided := decide(f.facts, f.head, f.digest); {
+	case decided == detect:
+		push := advance.Push{Commit: f.head, StillHolds: p.sameFactsAs(f)}
+		err = p.advancer.AdvancePushed(ctx, ws.Namespace, ws.Name, push)
+	case decided == skip:
+		err = p.recordSkip(ctx, f)
+	case decided == pending && p.pushed:
+		// This may be the retry of a push that wrote the annotation and then failed.
+		err = p.advancer.Advance(ctx, ws.Namespace, ws.Name)
 	}
-	// A push may be the retry of one that wrote the annotation and then failed.
-	if decided == detect || decided == pending && p.pushed {
-		return p.advance(ctx, ws.Namespace, ws.Name)
+	if errors.Is(err, advance.ErrPushOutdated) {
+		return p.askAgain(ctx, ws)
 	}
-	return nil
+	return err
 }
 
-// write records a decision for as long as the facts behind it hold.
-func (p *pass) write(ctx context.Context, f finding, decided action) (written bool, err error) {
+func (p *pass) sameFactsAs(f finding) func(*api.Workspace) bool {
+	return func(ws *api.Workspace) bool { return factsOf(ws, p.env.Settings.PathFilter) == f.facts }
+}
+
+// recordSkip notes a commit that leaves the watched paths alone, for as long as the facts behind that hold.
+func (p *pass) recordSkip(ctx context.Context, f finding) (err error) {
 	ws := f.workspace.DeepCopy()
-	// The status is written whole, and Check may have been given only an outline.
-	reread := decided == skip && !p.pushed
-	for range maxAttempts {
-		if reread {
+	for attempt := range maxAttempts {
+		// The status is written whole, and Check may have been given only an outline.
+		if attempt > 0 || !p.pushed {
 			if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
-				return false, err
-			}
-			if factsOf(ws, p.env.Settings.PathFilter) != f.facts {
-				break
+				return err
 			}
 		}
-		if decided == skip {
-			ws.Status.LastSuccess.CheckedCommit = f.head
-			err = p.env.Client.UpdateStatus(ctx, ws)
-		} else {
-			err = kube.EditMetadata(ctx, p.env.Client, ws, func(meta *metav1.ObjectMeta) {
-				meta.Annotations[api.AnnotationDetectedRevision] = f.head
-			})
+		if !p.sameFactsAs(f)(ws) {
+			break
 		}
-		if !apierrors.IsConflict(err) {
-			return err == nil, kube.IgnoreNotFound(err)
+		ws.Status.LastSuccess.CheckedCommit = f.head
+		if err = p.env.Client.UpdateStatus(ctx, ws); !apierrors.IsConflict(err) {
+			return kube.IgnoreNotFound(err)
 		}
-		reread = true
 	}
-	if ws, err = kube.Find[api.Workspace](ctx, p.env.Client, ws.Namespace, ws.Name); ws == nil {
-		return false, err
+	return advance.ErrPushOutdated
+}
+
+// askAgain puts a Workspace, as it is now, in the next round.
+func (p *pass) askAgain(ctx context.Context, outdated *api.Workspace) error {
+	ws, err := kube.Find[api.Workspace](ctx, p.env.Client, outdated.Namespace, outdated.Name)
+	if ws == nil {
+		return err
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.moved = append(p.moved, ws)
-	return false, nil
+	return nil
 }
 
 func (p *pass) fail(err error) {

@@ -12,12 +12,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // podEnv layers, from weakest to strongest: ProviderConfigs, pod.env, Variable Sets and the runner's own variables.
-func podEnv(run *api.Run, jobType string, overrides *api.PodOverrides, options Options, paths map[string]string) ([]corev1.EnvVar, error) {
+func podEnv(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options, paths map[string]string) ([]corev1.EnvVar, error) {
 	env, err := providerEnv(&run.Spec.RunConfig)
 	if err != nil {
 		return nil, err
@@ -33,7 +32,7 @@ func podEnv(run *api.Run, jobType string, overrides *api.PodOverrides, options O
 	}
 	for _, variable := range run.Spec.Variables {
 		// An apply reads only ephemeral variables again, so it must start even when another's source has gone.
-		env = append(env, variableEnv(variable, jobType != names.JobPlan))
+		env = append(env, variableEnv(variable, phase == runprotocol.Apply))
 	}
 	own, err := runnerEnv(run, options, paths)
 	if err != nil {

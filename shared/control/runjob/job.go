@@ -4,7 +4,6 @@ package runjob
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -34,19 +33,12 @@ type Options struct {
 	LogLevel string
 }
 
-// Build returns a Run's Job of the given type. An error is a fault of the spec, which no retry can mend.
-func Build(run *api.Run, jobType string, options Options) (*batchv1.Job, error) {
-	spec := &run.Spec.WorkspaceSpec
-	var job *api.JobSettings
-	var owners []metav1.OwnerReference
-	switch jobType {
-	case names.JobPlan:
-		job, owners = spec.Plan, slices.Clone(run.OwnerReferences)
-	case names.JobApply, names.JobDestroy:
-		// With no owner, a foreground deletion of the Workspace cannot kill an apply.
-		job = spec.Apply
-	default:
-		return nil, fmt.Errorf("unknown job type %q", jobType)
+// Build returns the Job of one phase of a Run. An error is a fault of the spec, which no retry can mend.
+func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job, error) {
+	spec, jobType := &run.Spec.WorkspaceSpec, phase.JobType(run.Spec.Work())
+	job, owners := spec.Plan, slices.Clone(run.OwnerReferences)
+	if phase == runprotocol.Apply {
+		job, owners = spec.Apply, nil // With no owner, a foreground deletion of the Workspace cannot kill an apply.
 	}
 	job = cmp.Or(job, &api.JobSettings{})
 	overrides := cmp.Or(spec.Pod.DeepCopy(), &api.PodOverrides{})
@@ -54,7 +46,7 @@ func Build(run *api.Run, jobType string, options Options) (*batchv1.Job, error) 
 	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
 	labels[api.LabelJobType] = jobType
 	meta := metav1.ObjectMeta{Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations)}
-	pod, err := podSpec(run, jobType, overrides, options)
+	pod, err := podSpec(run, phase, overrides, options)
 	if err = errors.Join(err, validateMetadata(meta)); err != nil {
 		return nil, err
 	}
@@ -81,12 +73,13 @@ var keepRunning = map[string]string{
 	"karpenter.sh/do-not-disrupt":                    "true",
 }
 
-func podSpec(run *api.Run, jobType string, overrides *api.PodOverrides, options Options) (corev1.PodSpec, error) {
-	mounts, err := podMounts(run, jobType, overrides)
+func podSpec(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options) (corev1.PodSpec, error) {
+	jobType := phase.JobType(run.Spec.Work())
+	mounts, err := podMounts(run, phase, overrides)
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}
-	env, err := podEnv(run, jobType, overrides, options, mounts.paths)
+	env, err := podEnv(run, phase, overrides, options, mounts.paths)
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}

@@ -26,7 +26,10 @@ func newRun() *api.Run {
 }
 
 func build(t *testing.T, run *api.Run, jobType string) (*batchv1.Job, map[string]corev1.EnvVar) {
-	job, err := runjob.Build(run, jobType, options)
+	if jobType == "destroy" {
+		run.Spec.SetWork(api.RunDestroy)
+	}
+	job, err := runjob.Build(run, runprotocol.PhaseOfJob(jobType), options)
 	require.NoError(t, err)
 	env := map[string]corev1.EnvVar{}
 	for _, variable := range job.Spec.Template.Spec.Containers[0].Env {

@@ -11,7 +11,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -28,20 +27,21 @@ type mountSet struct {
 	paths   map[string]string
 }
 
-func podMounts(run *api.Run, jobType string, overrides *api.PodOverrides) (*mountSet, error) {
+func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides) (*mountSet, error) {
 	set := &mountSet{paths: map[string]string{runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "", runprotocol.EnvRestoreDir: ""}}
-	applying := jobType != names.JobPlan
+	// An apply starts without what it may not need, and says what is missing if it does.
+	optional := phase == runprotocol.Apply
 
 	set.add(runprotocol.EnvWorkDir, "work", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	if name := run.Spec.RepositorySecret; name != "" {
-		set.add(runprotocol.EnvRepositoryDir, "repository", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &applying}})
+		set.add(runprotocol.EnvRepositoryDir, "repository", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
 	}
 	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)}})
-	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, applying))
-	if applying && run.Status.SavedPlan != nil {
+	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
+	if phase == runprotocol.Apply && run.Status.SavedPlan != nil {
 		set.project(runprotocol.EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))
 	}
-	if !applying && run.Spec.Restore != nil {
+	if phase == runprotocol.Plan && run.Spec.Restore != nil {
 		set.project(runprotocol.EnvRestoreDir, "restore", artifact.Projection(run.Spec.Restore))
 	}
 	// The runner cannot tell which variables envFrom made, so it is shown the same Secrets as files.

@@ -1,117 +1,65 @@
-// Package runprotocol is what the functions and the runner agree on: how a pod is instructed, how it takes the
-// plan or the apply of a Run, and how it reports on it.
 package runprotocol
 
 import (
-	"context"
-	"errors"
-	"fmt"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
-// ErrNotOurs says that the caller must do nothing.
-var ErrNotOurs = errors.New("this phase is not this pod's to run")
+// Phase is the half of a run that one Job does.
+type Phase string
 
-func reportIn(status *api.RunStatus, applying bool) **api.Report {
-	if applying {
-		return &status.Apply
+// Phases.
+const (
+	Plan  Phase = "plan"
+	Apply Phase = "apply"
+)
+
+// PhaseAt is the phase of a run that has a Job at this stage.
+func PhaseAt(stage api.Stage) Phase {
+	if stage == api.StageApplying {
+		return Apply
 	}
-	return &status.Plan
+	return Plan
 }
 
-// Claim takes the phase with a conditional write. Kubernetes may start a pod twice, but only one process gets past here.
-func Claim(ctx context.Context, client kube.Client, namespace, name string, applying bool, mine api.Report) (*api.Run, error) {
-	for sent := false; ; sent = true {
-		run, err := kube.Find[api.Run](ctx, client, namespace, name)
-		if err != nil {
-			return nil, fmt.Errorf("read the Run: %w", err)
-		}
-		if run == nil {
-			return nil, fmt.Errorf("%w: the Run is gone", ErrNotOurs)
-		}
-		report := reportIn(&run.Status, applying)
-		// A write whose answer was lost comes back as a conflict with itself.
-		if held := *report; sent && held != nil && held.Pod == mine.Pod && held.Process == mine.Process && held.StartTime.Equal(mine.StartTime) {
-			return run, nil
-		}
-		if obstacle := obstacleTo(run, applying); obstacle != "" {
-			return nil, fmt.Errorf("%w: %s", ErrNotOurs, obstacle)
-		}
-		*report = mine.DeepCopy()
-		if err := client.UpdateStatus(ctx, run); err == nil {
-			return run, nil
-		} else if !apierrors.IsConflict(err) {
-			return nil, fmt.Errorf("claim the Run: %w", err)
-		}
-	}
+// PhaseOfJob is the phase that a type of Job does, or empty for an unknown type.
+func PhaseOfJob(jobType string) Phase {
+	return map[string]Phase{names.JobPlan: Plan, names.JobApply: Apply, names.JobDestroy: Apply}[jobType]
 }
 
-func obstacleTo(run *api.Run, applying bool) string {
-	switch held := *reportIn(&run.Status, applying); {
-	case run.Spec.Void:
-		return "the Run is void"
-	case run.Status.Result != "":
-		return "the Run has ended"
-	case held != nil && held.Pod == "":
-		return "it was cancelled"
-	case held != nil:
-		return "the pod " + held.Pod + " has claimed it"
-	case applying && run.Spec.Apply == nil:
-		return "the plan has not been released"
-	default:
-		return ""
+// Stage is the stage of a run while this phase has its Job.
+func (p Phase) Stage() api.Stage {
+	if p == Apply {
+		return api.StageApplying
 	}
+	return api.StagePlanning
 }
 
-// ConfirmCurrent comes after the claim: a function that moves on either sees the claim, or is seen here.
-func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, applying bool) error {
-	workspace, err := kube.Find[api.Workspace](ctx, client, run.Namespace, run.Spec.Workspace)
-	if err != nil {
-		return fmt.Errorf("read the Workspace: %w", err)
-	}
-	stage := api.StagePlanning
-	if applying {
-		stage = api.StageApplying
-	}
+// JobType is the type of this phase's Job in a run of the given kind.
+func (p Phase) JobType(kind api.RunKind) string {
 	switch {
-	case workspace == nil || workspace.UID != run.Spec.WorkspaceUID:
-		return errors.New("the Workspace was deleted, so nothing was run")
-	case workspace.Status.CurrentRunID != run.Spec.ID || workspace.Status.Run == nil || workspace.Status.Run.Stage != stage:
-		return errors.New("the Workspace has moved on from this run, so nothing was run")
-	case applying && workspace.Status.Run.PlanDigest != run.Spec.Apply.PlanDigest:
-		return errors.New("the Workspace released another plan than this one, so nothing was applied")
+	case p == Plan:
+		return names.JobPlan
+	case kind == api.RunDestroy:
+		return names.JobDestroy
 	default:
-		return nil
+		return names.JobApply
 	}
 }
 
-// Report writes all that the runner has gathered in run's status, and leaves the functions' fields as they are now.
-func Report(ctx context.Context, client kube.Client, run *api.Run, applying bool, report *api.Report) error {
-	if report.Verdict != "" {
-		report.EndTime = new(metav1.Now())
+// Report is this phase's reservation or report, or nil.
+func (p Phase) Report(status *api.RunStatus) *api.Report {
+	if p == Apply {
+		return status.Apply
 	}
-	for {
-		var latest api.Run
-		if err := client.Get(ctx, run.Namespace, run.Name, &latest); err != nil {
-			return err
-		}
-		if latest.UID != run.UID {
-			return errors.New("the Run has been replaced")
-		}
-		if !applying && latest.Status.Apply != nil {
-			return nil // This repeats a write whose answer was lost, and would now undo what the apply has found.
-		}
-		status := run.Status.DeepCopy()
-		status.Outcome, status.Plan, status.Apply = latest.Status.Outcome, latest.Status.Plan, latest.Status.Apply
-		*reportIn(status, applying) = report
-		latest.Status = *status
-		if err := client.UpdateStatus(ctx, &latest); !apierrors.IsConflict(err) {
-			return err
-		}
+	return status.Plan
+}
+
+// SetReport replaces it.
+func (p Phase) SetReport(status *api.RunStatus, report *api.Report) {
+	if p == Apply {
+		status.Apply = report
+	} else {
+		status.Plan = report
 	}
 }

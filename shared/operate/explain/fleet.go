@@ -37,7 +37,7 @@ func Destructive(summary api.PlanSummary) int {
 // Caution is a risk of a Workspace's waiting plan that the plan itself does not show, or empty.
 func Caution(ws *api.Workspace) string {
 	switch interrupted := ws.Status.Recovery.Interrupted; {
-	case ws.Status.Run != nil && ws.Status.Run.Destroy:
+	case ws.Status.Run.Work() == api.RunDestroy:
 		return "The Workspace is being deleted, and this plan destroys all its infrastructure."
 	case interrupted != nil && interrupted.Applying:
 		return "Resources may exist that the state does not track. Check that the plan does not create them again."

@@ -23,6 +23,8 @@ type Hint struct {
 	Kind, Namespace, Name string
 	// Gone is true when the object was deleted, or no longer matches the source's selector.
 	Gone bool
+	// Added is true when it was created, or has begun to match.
+	Added bool
 
 	event event.Event
 }
@@ -35,7 +37,7 @@ func HintOf(e event.Event) (hint Hint, ok bool) {
 	}
 	hint = Hint{
 		Kind: attribute("kind"), Namespace: attribute("namespace"), Name: attribute("name"),
-		Gone: strings.HasSuffix(e.Type(), ".delete"), event: e,
+		Gone: strings.HasSuffix(e.Type(), ".delete"), Added: strings.HasSuffix(e.Type(), ".add"), event: e,
 	}
 	return hint, strings.HasPrefix(e.Type(), "dev.knative.apiserver.") &&
 		len(validation.IsDNS1123Label(hint.Namespace)) == 0 && len(validation.IsDNS1123Subdomain(hint.Name)) == 0

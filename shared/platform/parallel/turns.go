@@ -21,6 +21,10 @@ type line[T any] struct {
 // Take runs work, which must read the truth afresh. When another caller's work began after this call and
 // succeeded, it returns that result instead, since that work saw all that this one would.
 func (q *Queue[T]) Take(key string, work func() (T, error)) (T, error) {
+	return q.take(key, true, work)
+}
+
+func (q *Queue[T]) take(key string, mayShare bool, work func() (T, error)) (T, error) {
 	q.mutex.Lock()
 	if q.byKey == nil {
 		q.byKey = map[string]*line[T]{}
@@ -43,7 +47,7 @@ func (q *Queue[T]) Take(key string, work func() (T, error)) (T, error) {
 			delete(q.byKey, key)
 		}
 	}()
-	if own.succeeded > arrived {
+	if mayShare && own.succeeded > arrived {
 		return own.result, nil
 	}
 	q.mutex.Lock()
@@ -63,5 +67,11 @@ type Turns struct{ queue Queue[struct{}] }
 // Take is Queue.Take.
 func (t *Turns) Take(key string, work func() error) error {
 	_, err := t.queue.Take(key, func() (struct{}, error) { return struct{}{}, work() })
+	return err
+}
+
+// TakeOwn is Take for work that knows something which no other caller's does, and so always runs.
+func (t *Turns) TakeOwn(key string, work func() error) error {
+	_, err := t.queue.take(key, false, func() (struct{}, error) { return struct{}{}, work() })
 	return err
 }

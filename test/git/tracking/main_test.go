@@ -13,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
@@ -54,7 +53,7 @@ func newNamespace(t *testing.T, repo *gitserver.Repo) *fixture {
 }
 
 func (f *fixture) tracker() *reftracker.Tracker {
-	return reftracker.New(f.env, advance.New(f.env).Advance)
+	return reftracker.New(f.env)
 }
 
 func (f *fixture) hint() events.Push {

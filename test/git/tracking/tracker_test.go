@@ -17,6 +17,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
@@ -119,12 +120,17 @@ func TestAnUnrelatedEditDoesNotAskGitAgain(t *testing.T) {
 	assert.EqualValues(t, 1, lookUps.Load())
 }
 
+type crashesAtCreate struct{ kube.Client }
+
+func (crashesAtCreate) Create(context.Context, kube.Object) error { return errors.New("crashed") }
+
 func TestARetriedPushStartsTheRunThatTheFirstFailedToStart(t *testing.T) {
 	f := newFixture(t)
 	f.applied("app")
 	f.repo.Commit(files{"app/main.tf": "# B"})
-	failing := reftracker.New(f.env, func(context.Context, string, string) error { return errors.New("crashed") })
-	require.ErrorContains(t, failing.Push(t.Context(), f.hint()), "crashed")
+	crashing := f.env
+	crashing.Client = crashesAtCreate{f.env.Client}
+	require.ErrorContains(t, reftracker.New(crashing).Push(t.Context(), f.hint()), "crashed")
 	require.Empty(t, f.started())
 	f.push()
 	assert.Equal(t, []string{"app"}, f.started())

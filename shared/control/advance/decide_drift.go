@@ -68,7 +68,7 @@ func (d *decider) followSchedule() {
 
 func (f *facts) reached(at *metav1.Time) bool { return at != nil && !f.now.Before(at.Time) }
 
-func (d *decider) driftDue() bool { return d.reached(d.status.NextReconcileTime) }
+func (s situation) driftDue() bool { return s.reached(s.current.NextReconcileTime) }
 
 func (d *decider) postponeDrift() { d.setDrift(d.cadence().Next(d.now, string(d.ws.UID))) }
 

@@ -24,7 +24,7 @@ func (d *decider) fail(reason, message string) {
 	progress := d.status.Run
 	// Even a deleted Run is noted when there is no other, so that a destroy is blocked and not silently skipped.
 	usable := d.run != nil || d.status.Recovery.PartialRunID == ""
-	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable && !progress.Destroy {
+	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable && progress.Work() != api.RunDestroy {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
 	if d.status.Recovery.Hold == nil && progress.Attempt < d.settings.MaxAttempts {
@@ -52,7 +52,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 		d.status.Recovery = api.Recovery{}
 		d.status.ObservedRevision = progress.Commit
 	}
-	if !progress.Destroy {
+	if progress.Work() != api.RunDestroy {
 		success := &api.Success{
 			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit, CheckedCommit: progress.Commit,
 			Watch: found.Watch, Unapplied: result == api.ResultObserved,
@@ -66,7 +66,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 		d.status.LastSuccess, d.status.Outputs = success, outputs
 	}
 	d.end(result, reason, message)
-	if success := d.status.LastSuccess; !progress.Destroy && success.Repeats >= convergenceLimit {
+	if success := d.status.LastSuccess; progress.Work() != api.RunDestroy && success.Repeats >= convergenceLimit {
 		d.slowDrift(success.Repeats)
 	}
 }
@@ -103,7 +103,7 @@ func (d *decider) end(result api.Result, reason, message string) {
 	if d.status.CurrentRunTrigger != api.TriggerManual && d.driftDue() {
 		d.postponeDrift()
 	}
-	d.rest()
+	d.showLastOutcome()
 }
 
 // settleRevision replaces the commit that the run set out for with the one that it found, which may be newer.
@@ -113,7 +113,7 @@ func (d *decider) settleRevision() {
 	if progress.Commit == "" || progress.DetectedRevision == "" {
 		return
 	}
-	if d.annotation(api.AnnotationDetectedRevision) == progress.DetectedRevision {
+	if d.detectedRevision() == progress.DetectedRevision {
 		d.revision = progress.Commit
 	}
 	progress.DetectedRevision = ""
@@ -121,18 +121,48 @@ func (d *decider) settleRevision() {
 
 // forgetRequests lets the same value ask again, once its annotation has been cleared.
 func (d *decider) forgetRequests() {
-	for key, answered := range requestFields(&d.status.Run.Requests) {
+	for key, answered := range d.status.Run.Requests.ByAnnotation() {
 		if d.annotation(key) != *answered {
 			*answered = ""
 		}
 	}
 }
 
-func requestFields(requests *api.Requests) map[string]*string {
-	return map[string]*string{
-		api.AnnotationReconcileRequest: &requests.Reconcile,
-		api.AnnotationUnlock:           &requests.Unlock,
-		api.AnnotationRestoreState:     &requests.RestoreState,
-		api.AnnotationAcceptState:      &requests.AcceptState,
+func (d *decider) showLastOutcome() {
+	last := d.status.Run
+	reason, message := last.Outcome.Reason, last.Outcome.Message
+	switch last.Result() {
+	case api.ResultApplied, api.ResultNoChanges:
+		if d.ws.Spec.Suspend {
+			reason, message = api.ReasonSuspended, suspendedMessage+" "+message
+		}
+		d.status.MarkReady(api.PhaseApplied, reason, message)
+	case api.ResultObserved:
+		d.status.MarkReady(api.PhasePlanned, reason, message)
+	case api.ResultDenied:
+		d.status.MarkFailed(api.PhaseValidationFailed, reason, message)
+	case api.ResultFailed:
+		d.status.MarkFailed(api.PhaseFailed, reason, message+"\n"+d.afterFailure())
+	default:
+		d.status.MarkWaiting(api.PhasePending, reason, message)
+	}
+}
+
+// afterFailure says what follows a failure.
+func (d *decider) afterFailure() string {
+	last, hold := d.status.Run, d.status.Recovery.Hold
+	switch {
+	case hold != nil && hold.Rescued != nil:
+		return fmt.Sprintf("Runs are held. Annotate %s=%s to push the rescued state to the backend, or %s=%[2]s to go on without it.",
+			api.AnnotationRestoreState, hold.RunID, api.AnnotationAcceptState)
+	case hold != nil:
+		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, then annotate %s=%s. The next plan will wait for approval.",
+			api.AnnotationAcceptState, hold.RunID)
+	case last.RetryTime != nil:
+		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, d.settings.MaxAttempts, last.RetryTime.UTC().Format("15:04:05 UTC"))
+	case d.deleting():
+		return fmt.Sprintf("Gave up after %d attempts. Annotate %s to try again, or set deletionPolicy: Retain to keep what is left.", last.Attempt, api.AnnotationReconcileRequest)
+	default:
+		return fmt.Sprintf("Gave up after %d attempts. A fix starts a new run at once, and so does the annotation %s.", last.Attempt, api.AnnotationReconcileRequest)
 	}
 }

@@ -26,8 +26,8 @@ const (
 	approvalPolicy = "magos-approval"
 )
 
-func gatherClearance(ctx context.Context, reader kube.Reader, f *facts) error {
-	f.clearance = &clearance{}
+func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
+	f.checks = &startChecks{}
 	for _, gather := range []func(context.Context, kube.Reader, *facts) error{gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
@@ -37,22 +37,22 @@ func gatherClearance(ctx context.Context, reader kube.Reader, f *facts) error {
 }
 
 func gatherCredentials(ctx context.Context, reader kube.Reader, f *facts) error {
-	return f.desire.AddCredentials(ctx, reader, f.ws.Namespace)
+	return f.desired.AddCredentials(ctx, reader, f.ws.Namespace)
 }
 
 func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
-	order := f.desire.rollout
+	order := f.desired.rollout
 	if order == nil || f.deleting() {
 		return nil
 	}
 	steps, err := rollout.StepsOf(order)
 	if err != nil {
-		f.clearance.barred = fmt.Sprintf("Rollout %s cannot be used: %s.", order.Name, err)
+		f.checks.rolloutRefusal = fmt.Sprintf("Rollout %s cannot be used: %s.", order.Name, err)
 		return nil
 	}
 	step := steps.Of(f.ws)
 	if step < 0 {
-		f.clearance.barred = unselectedMessage(order)
+		f.checks.rolloutRefusal = unselectedMessage(order)
 	}
 	if step <= 0 {
 		return nil
@@ -67,14 +67,14 @@ func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
 	for i := range members.Items {
 		member := &members.Items[i]
 		if at := steps.Of(member); at >= 0 && at < step && member.DeletionTimestamp == nil {
-			resolved, err := inputs.Resolve(ctx, reader, member, f.desire.project)
+			resolved, err := inputs.Resolve(ctx, reader, member, f.desired.project)
 			if err != nil {
 				return err
 			}
 			earlier = append(earlier, rollout.Earlier{Workspace: member, Step: at, Inputs: resolved.Inputs})
 		}
 	}
-	f.clearance.follower, f.clearance.order = true, rollout.Check(order, step, f.desire.Inputs.Ref, earlier)
+	f.checks.follower, f.checks.order = true, rollout.Check(order, step, f.desired.Inputs.Ref, earlier)
 	return nil
 }
 
@@ -83,13 +83,13 @@ func unselectedMessage(order *api.Rollout) string {
 }
 
 func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
-	validation := f.desire.Config.WorkspaceSpec.Validation
+	validation := f.desired.Config.WorkspaceSpec.Validation
 	if validation == nil || validation.PolicySelector == nil {
 		return nil
 	}
 	selector, err := metav1.LabelSelectorAsSelector(validation.PolicySelector)
 	if err != nil {
-		f.clearance.policyError = fmt.Sprintf("The policySelector is invalid: %s.", err)
+		f.checks.policyError = fmt.Sprintf("The policySelector is invalid: %s.", err)
 		return nil
 	}
 	var list unstructured.UnstructuredList
@@ -97,10 +97,10 @@ func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
 	list.SetKind("ValidatingPolicyList")
 	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
 	case apierrors.IsNotFound(err):
-		f.clearance.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. Install Kyverno or config/policy, or remove the policySelector."
+		f.checks.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. Install Kyverno or config/policy, or remove the policySelector."
 		return nil
 	case apierrors.IsForbidden(err):
-		f.clearance.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, or remove the policySelector."
+		f.checks.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, or remove the policySelector."
 		return nil
 	case err != nil:
 		return err
@@ -114,10 +114,10 @@ func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
 			}
 		}
 		size += len(spec)
-		f.clearance.policies = append(f.clearance.policies, api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
+		f.checks.policies = append(f.checks.policies, api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
 	}
 	if size > maxPolicyBytes {
-		f.clearance.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. Select fewer.", size>>10, maxPolicyBytes>>10)
+		f.checks.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. Select fewer.", size>>10, maxPolicyBytes>>10)
 	}
 	return nil
 }
@@ -136,7 +136,7 @@ func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
 			return err
 		}
 	}
-	f.clearance.approver = name
+	f.checks.approver = name
 	return nil
 }
 
@@ -162,7 +162,7 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 		// Two Workspaces that refer to each other must not wait for each other.
 		cycle, err := inputs.Cycle(ctx, reader, f.ws)
 		if cycle == nil {
-			f.clearance.consumer = consumer.Name
+			f.checks.consumer = consumer.Name
 		}
 		return err
 	}

@@ -25,8 +25,8 @@ import (
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
-// unclaimedRun starts a run whose own pod never starts, so that a test can be its runners.
-func (f *fixture) unclaimedRun() *api.Run {
+// unreservedRun starts a run whose own pod never starts, so that a test can be its runners.
+func (f *fixture) unreservedRun() *api.Run {
 	f.spec.Pod = &api.PodOverrides{EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}}}}
 	f.inline(oneResource)
 	f.start()
@@ -59,9 +59,9 @@ func (f *fixture) apiProxy() http.Handler {
 func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.useBackend()
-	run := f.unclaimedRun()
+	run := f.unreservedRun()
 
-	// No claim gets through until every runner has found the phase free and sent its own.
+	// No reservation gets through until every runner has found the phase free and sent its own.
 	const runners = 4
 	proxy, allSent := f.apiProxy(), make(chan struct{})
 	var writes atomic.Int32
@@ -91,7 +91,7 @@ func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 			assert.NoError(t, err, "%s", output)
 			if strings.Contains(string(output), "Saved the plan") {
 				planned.Add(1)
-			} else if string(output) == "magos: Doing nothing: this phase is not this pod's to run: the pod twice-started has claimed it\n" {
+			} else if string(output) == "magos: Doing nothing: this phase is not this pod's to run: the pod twice-started has reserved it\n" {
 				idle.Add(1)
 			}
 		})
@@ -103,7 +103,7 @@ func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 func TestARunnerReportsThroughLostAnswersAndAnOutage(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.useBackend()
-	run := f.unclaimedRun()
+	run := f.unreservedRun()
 
 	proxy := f.apiProxy()
 	// Each kind of request first finds the server down, and then takes effect without an answer.

@@ -1,0 +1,34 @@
+package advance
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+var logLevels = []string{"TRACE", "DEBUG", "INFO", "WARN", "ERROR"}
+
+func logLevel(ws *api.Workspace) (level, warning string) {
+	text := ws.Annotations[api.AnnotationLogLevel]
+	if level = strings.ToUpper(strings.TrimSpace(text)); level == "" || slices.Contains(logLevels, level) {
+		return level, ""
+	}
+	return "", fmt.Sprintf("Ignoring %s: %.40q is not one of %s.", api.AnnotationLogLevel, text, strings.Join(logLevels, ", "))
+}
+
+func (d *decider) warnings() []string {
+	_, driftWarning := driftCadence(d.ws, d.settings)
+	_, pollWarning := PollInterval(d.ws)
+	_, levelWarning := logLevel(d.ws)
+	warnings := []string{driftWarning, pollWarning, levelWarning}
+	if success := d.status.LastSuccess; success != nil && success.Repeats >= convergenceLimit {
+		warnings = append(warnings, "NotConverging: every drift check finds changes to apply, so checks are slowed. "+
+			"Look for timestamp(), uuid(), or another system that changes the same resources.")
+	}
+	if d.status.Run != nil {
+		warnings = append(warnings, d.status.Run.Warnings...)
+	}
+	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
+}

@@ -1,0 +1,120 @@
+package advance
+
+import (
+	"fmt"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/rollout"
+)
+
+func stateOnHold(s situation) *hold {
+	if requests := s.requests(); s.current.Recovery.Hold == nil || requests.RestoreState+requests.AcceptState != "" {
+		return nil
+	}
+	return &hold{display: asLastOutcome}
+}
+
+func inputsIncomplete(s situation) *hold {
+	switch block := s.desired.Block; {
+	case block == nil:
+		return nil
+	case block.Fault:
+		return &hold{reason: block.Reason, message: block.Message, display: asFault}
+	case s.settling() && !s.hasOtherWork():
+		return &hold{display: notShown}
+	default:
+		return &hold{reason: block.Reason, message: block.Message}
+	}
+}
+
+// settling reports that it is too early to tell whether the variables have changed.
+func (s situation) settling() bool {
+	return s.desired.Block != nil && s.desired.Block.Reason == api.ReasonAwaitingVariables
+}
+
+// hasOtherWork reports a reason to run that does not depend on the variables.
+func (s situation) hasOtherWork() bool {
+	last := s.current.Run
+	return last == nil || s.desired.Inputs.Configuration != last.Inputs.Configuration ||
+		s.requests().Any() || s.newRevision() != "" || s.driftDue()
+}
+
+func stalenessUnknown(s situation) *hold {
+	if !s.ws.Spec.DiscardStalePlan || !s.settling() {
+		return nil
+	}
+	return &hold{reason: s.desired.Block.Reason, message: s.desired.Block.Message}
+}
+
+func suspended(s situation) *hold {
+	if !s.ws.Spec.Suspend {
+		return nil
+	}
+	return &hold{reason: api.ReasonSuspended, message: suspendedMessage}
+}
+
+// grantMissing lets a destroy pass, as its Project is often deleted with it.
+func grantMissing(s situation) *hold {
+	if s.deleting() || s.granted() {
+		return nil
+	}
+	project := s.ws.Spec.ProjectRef.Name
+	if s.desired.project == nil || s.desired.project.DeletionTimestamp != nil {
+		return awaitingRollout(fmt.Sprintf("Project %s does not exist. Create it, or fix projectRef.", project))
+	}
+	if steps, err := rollout.StepsOf(s.desired.rollout); err == nil && steps.Of(s.ws) < 0 {
+		return awaitingRollout(unselectedMessage(s.desired.rollout))
+	}
+	return awaitingRollout(fmt.Sprintf("Waiting for the earlier steps of Rollout %s.", project))
+}
+
+// awaitingRollout is nil without a message.
+func awaitingRollout(message string) *hold {
+	if message == "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonAwaitingRollout, message: message}
+}
+
+func rolloutRefuses(s situation) *hold { return awaitingRollout(s.checks.rolloutRefusal) }
+
+func consumerRemains(s situation) *hold {
+	if s.checks.consumer == "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonAwaitingConsumers, message: fmt.Sprintf(
+		"Waiting for %s, which uses this Workspace's outputs, to be destroyed first.", s.checks.consumer)}
+}
+
+func earlierStepsBehind(s situation) *hold {
+	order, commit := s.checks.order, s.newRevision()
+	if order.Wait == "" && order.Commit != "" && commit != "" && commit != order.Commit {
+		return awaitingRollout(fmt.Sprintf("Waiting for the earlier steps to apply commit %.12s.", commit))
+	}
+	return awaitingRollout(order.Wait)
+}
+
+// ephemeralValueOutOfOrder exists because the apply reads ephemeral variables again, so a value that was rotated
+// since the plan must have its turn in the earlier steps.
+func ephemeralValueOutOfOrder(s situation) *hold {
+	if len(s.run.Status.EphemeralVariables) == 0 || !s.variablesChanged() {
+		return nil
+	}
+	return awaitingRollout(s.checks.order.Wait)
+}
+
+func policiesUnusable(s situation) *hold {
+	if s.checks.policyError == "" {
+		return nil
+	}
+	return &hold{
+		reason: api.ReasonPolicyError, message: s.checks.policyError, phase: api.PhaseValidationFailed, display: asFault,
+	}
+}
+
+func noRunnerSlot(s situation) *hold {
+	if s.slotRefused == "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonQueued, message: "Waiting for a free runner slot."}
+}

@@ -1,0 +1,109 @@
+package advance
+
+import (
+	"cmp"
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// move is what a gate may hold back.
+type move int
+
+const (
+	startPlan move = 1 << iota
+	startApply
+	endDeletion
+)
+
+// gate is one thing that may hold a Workspace back. To add one, add an entry to gates and rows to its table test.
+type gate struct {
+	name  string
+	holds move
+	needs need
+	// approvable gates are all passed by one approval of the plan.
+	approvable bool
+	check      func(situation) *hold
+}
+
+// hold is a gate's reason.
+type hold struct {
+	reason, message string
+	// phase replaces the usual one, which is Pending before a plan and Planned before an apply.
+	phase   api.Phase
+	display display
+}
+
+// display is how a hold appears in the status.
+type display int
+
+const (
+	asWaiting display = iota
+	asFault
+	// asLastOutcome is for a hold that the last run's outcome explains.
+	asLastOutcome
+	// notShown is for a hold that passes within moments.
+	notShown
+)
+
+// gates are asked in this order, and the first that holds gives the status its reason.
+var gates = []gate{
+	{name: "state-hold", holds: startPlan, check: stateOnHold},
+	{name: "inputs", holds: startPlan, needs: needDesiredRun, check: inputsIncomplete},
+	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},
+	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
+	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
+	{name: "auto-apply", holds: startApply, approvable: true, check: autoApplyOff},
+	{name: "suspended", holds: startPlan | startApply, check: suspended},
+	{name: "grant", holds: startPlan | startApply, needs: needDesiredRun, check: grantMissing},
+	{name: "rollout-member", holds: startPlan | startApply, needs: needStartChecks, check: rolloutRefuses},
+	{name: "consumers", holds: startPlan | startApply | endDeletion, needs: needStartChecks, check: consumerRemains},
+	{name: "rollout-order", holds: startPlan, needs: needStartChecks, check: earlierStepsBehind},
+	{name: "ephemeral-order", holds: startApply, needs: needStartChecks, check: ephemeralValueOutOfOrder},
+	{name: "policies", holds: startPlan | startApply, needs: needStartChecks, check: policiesUnusable},
+	{name: "runner-slot", holds: startPlan | startApply, check: noRunnerSlot},
+}
+
+// ruling is what the gates say of a move: the first hold and its gate, or the facts that the next gate needs.
+type ruling struct {
+	gate gate
+	hold *hold
+	need need
+}
+
+func (r ruling) open() bool { return r.hold == nil && r.need == needNothing }
+
+func (s situation) askGates(wanted move) ruling {
+	for _, gate := range gates {
+		if gate.holds&wanted == 0 || (gate.approvable && s.current.Run.Approval != nil) {
+			continue
+		}
+		if !s.has(gate.needs) {
+			return ruling{need: gate.needs}
+		}
+		if hold := gate.check(s); hold != nil {
+			return ruling{gate: gate, hold: hold}
+		}
+	}
+	return ruling{}
+}
+
+// needsApproval reports whether the saved plan has yet to be approved.
+func (s situation) needsApproval() bool {
+	return s.current.Run.Approval == nil &&
+		slices.ContainsFunc(gates, func(gate gate) bool { return gate.approvable && gate.check(s) != nil })
+}
+
+// show puts a ruling that is not open in the decision.
+func (d *decider) show(ruled ruling, usual api.Phase) {
+	switch hold := ruled.hold; {
+	case hold == nil:
+		d.need = ruled.need
+	case hold.display == asWaiting:
+		d.status.MarkWaiting(cmp.Or(hold.phase, usual), hold.reason, hold.message)
+	case hold.display == asFault:
+		d.status.MarkFailed(cmp.Or(hold.phase, api.PhaseFailed), hold.reason, hold.message)
+	case hold.display == asLastOutcome:
+		d.showLastOutcome()
+	}
+}
