@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test test-upgrade chromium bench simulate fuzz lint generate
+.PHONY: build bin/magos run demo test test-unit test-upgrade chromium bench simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./cmd/functions/...
@@ -24,6 +24,10 @@ demo: bin/magos
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
 test: chromium
 	go test -count=1 -timeout=20m -vet=off ./...
+
+# Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
+test-unit:
+	go test -vet=off ./deploy/... ./functions/... ./internal/... ./shared/... ./test/formats ./test/simulation
 
 # An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:

@@ -22,6 +22,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/roundtrip"
 	"github.com/magos-serverless/magos/test/story"
 )
 
@@ -61,17 +62,13 @@ func Start(h *harness.H, replicas int) *Functions {
 	return f
 }
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (r roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return r(request) }
-
 func (f *Functions) credentials(account string) (*rest.Config, error) {
 	config, err := f.h.Plane.ConfigForAccount(f.h.Settings.SystemNamespace, account)
 	if err != nil || account == routes.EventsAccount {
 		return config, err
 	}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(request *http.Request) (*http.Response, error) {
+		return roundtrip.Func(func(request *http.Request) (*http.Response, error) {
 			f.mutex.Lock()
 			f.requests = append(f.requests, describe(account, request))
 			f.mutex.Unlock()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/test/roundtrip"
 )
 
 // Request is a call that a function made to the API server.
@@ -91,16 +92,12 @@ func (r *recorder) intercept(name string, next host.Handler) host.Handler {
 	}
 }
 
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
 func (r *recorder) countRequests(account string, config *rest.Config) {
 	if account == routes.EventsAccount {
 		return
 	}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
-		return roundTripper(func(request *http.Request) (*http.Response, error) {
+		return roundtrip.Func(func(request *http.Request) (*http.Response, error) {
 			call := Request{Function: strings.TrimPrefix(account, routes.Account("")), Method: request.Method, Path: request.URL.Path, Query: request.URL.RawQuery}
 			response, err := next.RoundTrip(request)
 			if err == nil {

@@ -126,8 +126,14 @@ func AwaitGate(h *harness.H, name string, earlier ...string) string {
 // AwaitSent waits for this many outgoing CloudEvents of a type, and fails if there are more. Each follows the status that it reports.
 func AwaitSent(h *harness.H, eventType string, count int) {
 	h.T.Helper()
-	h.Eventually(fmt.Sprintf("%d of %s", count, eventType), func() bool { return len(h.Sent(eventType)) >= count })
+	AwaitAtLeastSent(h, eventType, count)
 	require.Len(h.T, h.Sent(eventType), count)
+}
+
+// AwaitAtLeastSent is AwaitSent for events that go on coming.
+func AwaitAtLeastSent(h *harness.H, eventType string, count int) {
+	h.T.Helper()
+	h.Eventually(fmt.Sprintf("%d of %s", count, eventType), func() bool { return len(h.Sent(eventType)) >= count })
 }
 
 // AdvanceOverdue advances a Workspace as a tick would when its drift check is long overdue.

@@ -250,3 +250,47 @@ func TestDriftChecksNeverPushRealRunsOutOfTheHistory(t *testing.T) {
 	}
 	assert.Equal(t, []int64{17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 1}, removed)
 }
+
+func TestEachPolicyLevelAgainstEachAction(t *testing.T) {
+	const applies, observes, refuses = api.ReasonApplyStarted, api.ReasonDriftObserved, api.ReasonChangeNotAllowed
+	levels := []api.ChangePolicy{api.PolicyObserve, api.PolicyCreateOnly, api.PolicyApply, api.PolicyFullControl}
+	for summary, want := range map[api.PlanSummary][4]string{
+		{Create: 1}:  {observes, applies, applies, applies},
+		{Update: 1}:  {observes, refuses, applies, applies},
+		{Replace: 1}: {observes, refuses, refuses, applies},
+		{Delete: 1}:  {observes, refuses, refuses, applies},
+		{Forget: 1}:  {observes, refuses, refuses, applies},
+	} {
+		summary.HasChanges = true
+		for i, level := range levels {
+			f := atRestAfter(finishedPlan, func(f *facts) { f.run.Status.Summary, f.ws.Status.Run.Policy = &summary, level })
+			assert.Equal(t, want[i], decide(f).status.Reason, "%s under %s", summary, level)
+		}
+	}
+}
+
+func TestARunsKindIsStoredSoThatEveryReleaseReadsIt(t *testing.T) {
+	destroys := func(f *facts) { f.ws.Spec.DeletionPolicy = api.DeletionDestroy }
+	run := decide(atRestAfter(deleted, destroys, edited)).status.Run
+	assert.Equal(t, []any{api.RunDestroy, true}, []any{run.Kind, run.Destroy})
+	run.Kind = ""
+	assert.Equal(t, api.RunDestroy, run.Work())
+	run = decide(atRestAfter(edited)).status.Run
+	assert.Equal(t, []any{api.RunReconcile, false}, []any{run.Kind, run.Destroy})
+}
+
+func TestWithoutASlotNothingStartsAndOnlyAnUrgentRunSaysSo(t *testing.T) {
+	for name, test := range map[string]struct {
+		edits  []edit
+		stage  api.Stage
+		reason string
+	}{
+		"a push":        {[]edit{pushed("B")}, api.StageEnded, api.ReasonQueued},
+		"a drift check": {[]edit{overdue}, api.StageEnded, api.ReasonApplySucceeded},
+		"an apply":      {[]edit{finishedPlan, parked, approved}, api.StagePlanned, api.ReasonQueued},
+	} {
+		status := decide(atRestAfter(append(test.edits, queued)...)).status
+		assert.Equal(t, []any{test.stage, test.reason}, []any{status.Run.Stage, status.Reason}, name)
+		assert.Equal(t, test.stage == api.StagePlanned, status.Run.Approval != nil, "%s keeps its approval", name)
+	}
+}

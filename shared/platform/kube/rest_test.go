@@ -15,17 +15,15 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
+
+	"github.com/magos-serverless/magos/test/roundtrip"
 )
-
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
 // Readers who come and go, ask for other forms and give up must each get an answer that is fresh, whole and their own.
 func TestSharedReadsAreFreshAndOfTheFormAskedFor(t *testing.T) {
 	const readers, rounds = 12, 100
 	var sent atomic.Int64
-	client, err := New(&rest.Config{Host: "http://127.0.0.1", Transport: roundTripper(func(request *http.Request) (*http.Response, error) {
+	client, err := New(&rest.Config{Host: "http://127.0.0.1", Transport: roundtrip.Func(func(request *http.Request) (*http.Response, error) {
 		body := fmt.Sprintf(`{"metadata":{"generation":%d,"labels":{"accept":%q}}}`, sent.Add(1), request.Header.Get("Accept"))
 		runtime.Gosched()
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, request.Context().Err()

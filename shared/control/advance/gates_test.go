@@ -1,0 +1,103 @@
+package advance
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
+)
+
+func suspend(f *facts) { f.ws.Spec.Suspend = true }
+func queued(f *facts)  { f.slotRefused = runnerslots.Urgent }
+func onHold(f *facts)  { f.ws.Status.Recovery.Hold = &api.Hold{RunID: "r0"} }
+func behind(f *facts)  { f.checks.order.Wait = "Waiting for dev." }
+
+func audited(f *facts) {
+	f.ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p", Action: api.ActionAudit}}
+}
+
+func cutOff(applying bool) edit {
+	return func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{RunID: "r0", Applying: applying} }
+}
+
+// gateCase is a situation, and the gate that holds the move there. With no gate, the move is open.
+type gateCase struct {
+	name          string
+	move          move
+	edits         []edit
+	gate, message string
+}
+
+func gateCases() []gateCase {
+	blocked := func(f *facts) { f.desired.Block = &inputs.Block{Fault: true, Message: "No Secret."} }
+	noProject := func(f *facts) { f.desired.project = nil }
+	consumed := func(f *facts) { f.checks.consumer = "web" }
+	ephemeral := func(f *facts) { f.run.Status.EphemeralVariables = []string{"token"} }
+	recorded := func(f *facts) { f.ws.Status.Run.Approval = &api.Approval{} }
+	unusable := func(f *facts) { f.checks.policyError = "No kind." }
+	refused := func(f *facts) { f.checks.rolloutRefusal = "No step." }
+	pinned := func(f *facts) { f.checks.order.Commit = "A" }
+	return []gateCase{
+		{"nothing holds a plan", startPlan, nil, "", ""},
+		{"nothing holds an apply", startApply, nil, "", ""},
+		{"a doubtful state", startPlan, []edit{onHold, blocked}, "state-hold", ""},
+		{"an accepted state", startPlan, []edit{onHold, annotated(api.AnnotationAcceptState, "r0")}, "", ""},
+		{"another hold's answer", startPlan, []edit{onHold, annotated(api.AnnotationAcceptState, "r9")}, "state-hold", ""},
+		{"nothing to restore", startPlan, []edit{onHold, annotated(api.AnnotationRestoreState, "r0")}, "state-hold", ""},
+		{"a missing input", startPlan, []edit{blocked, suspend}, "inputs", "No Secret."},
+		{"a saved plan needs no input", startApply, []edit{blocked}, "", ""},
+		{"a set that may make the plan stale", startApply, []edit{strict, unsettled}, "variables-settling", ""},
+		{"a set that cannot", startApply, []edit{unsettled}, "", ""},
+		{"an Audit violation", startApply, []edit{audited, manual}, "audit-policy", "It fails Audit policy p."},
+		{"a cut-off apply", startApply, []edit{cutOff(true)}, "untracked-resources", "After run r0"},
+		{"a cut-off plan", startApply, []edit{cutOff(false)}, "", ""},
+		{"autoApply off", startApply, []edit{manual, suspend}, "auto-apply", "autoApply is off."},
+		{"autoApply off still plans", startPlan, []edit{manual}, "", ""},
+		{"one approval passes all three", startApply, []edit{audited, cutOff(true), manual, recorded}, "", ""},
+		{"but no other gate", startApply, []edit{manual, recorded, suspend}, "suspended", "spec.suspend"},
+		{"a suspended plan", startPlan, []edit{suspend, ungranted}, "suspended", "spec.suspend"},
+		{"a suspended deletion", endDeletion, []edit{suspend, deleted}, "", ""},
+		{"no Project", startPlan, []edit{noProject}, "grant", "does not exist"},
+		{"no grant", startApply, []edit{ungranted}, "grant", "Rollout"},
+		{"a destroy needs no Project", startApply, []edit{noProject, deleted}, "", ""},
+		{"no step selects it", startApply, []edit{refused}, "rollout-member", "No step."},
+		{"a consumer before a destroy", startPlan, []edit{deleted, consumed}, "consumers", "Waiting for web"},
+		{"a consumer before the end", endDeletion, []edit{deleted, consumed}, "consumers", "Waiting for web"},
+		{"an earlier step", startPlan, []edit{behind}, "rollout-order", "Waiting for dev."},
+		{"a commit that it lacks", startPlan, []edit{pinned, pushed("B")}, "rollout-order", "apply commit B."},
+		{"an earlier step holds no saved plan", startApply, []edit{behind, rotated}, "", ""},
+		{"unless it reads a new value", startApply, []edit{behind, rotated, ephemeral}, "ephemeral-order", "dev"},
+		{"an unchanged one may be read", startApply, []edit{behind, ephemeral}, "", ""},
+		{"policies that cannot be had", startApply, []edit{unusable, queued}, "policies", "No kind."},
+		{"no slot", startPlan, []edit{queued}, "runner-slot", "free runner slot"},
+	}
+}
+
+func TestWhichGateHolds(t *testing.T) {
+	shown := map[string]bool{}
+	for _, test := range gateCases() {
+		shown[test.gate] = true
+		t.Run(test.name, func(t *testing.T) {
+			d := newDecider(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
+			ruled := d.askGates(test.move)
+			require.Equal(t, test.gate, ruled.gate.name)
+			assert.Equal(t, test.gate == "", ruled.open())
+			assert.Contains(t, cmp.Or(ruled.hold, &hold{}).message, test.message)
+			assert.Equal(t, d.ws.Status, d.status, "a gate changes nothing")
+		})
+	}
+	for _, gate := range gates {
+		assert.True(t, shown[gate.name], "no case shows the gate %s", gate.name)
+	}
+}
+
+func TestGatesAskForFactsOnlyWhenTheyAreReached(t *testing.T) {
+	unchecked := func(f *facts) { f.checks = nil }
+	assert.Equal(t, needStartChecks, newDecider(atRestAfter(unchecked)).askGates(startPlan).need)
+	assert.Equal(t, "suspended", newDecider(atRestAfter(unchecked, suspend)).askGates(startPlan).gate.name)
+}
