@@ -11,12 +11,20 @@ linters:
     - depguard
     - durationcheck
     - errorlint
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - wastedassign
+  exclusions:
+    rules:
+      - linters: [lll]
+        source: '^\s*// \+kubebuilder:' # A marker cannot be wrapped.
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     depguard:
       rules:
         functions:
@@ -112,6 +120,13 @@ linters:
 formatters:
   enable:
     - gofmt
+    - golines
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 4
+      reformat-tags: false
+      shorten-comments: false
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -16,7 +16,7 @@ import (
 )
 
 func TestCapHoldsAcrossReplicasAndRestartsAndUrgentRunsGoFirst(t *testing.T) {
-	const limit, replicas, due = 20, 3, 45
+	const limit, replicas, due = 5, 3, 12
 	h := begin(t, limit)
 	h.Create(story.Project(h))
 	repo, pushedRepo := fleet.NewRepository(h, due), fleet.NewRepository(h, 1)

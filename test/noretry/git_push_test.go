@@ -6,10 +6,14 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
@@ -69,7 +73,9 @@ func TestAPollFindsACommitWithoutAWebhook(t *testing.T) {
 	f.settled("polled", first)
 	f.settled("other", first)
 
-	f.settled("polled", repo.Commit(f.module("one")))
+	second := repo.Commit(f.module("one"))
+	require.NoError(t, f.Send(routes.Schedule, fleet.Ping(f.H, false)))
+	f.settled("polled", second)
 	assert.EqualValues(t, 1, f.settled("other", first).Status.Run.Number)
 	assert.Equal(t, []string{"one"}, f.applies())
 }

@@ -4,13 +4,14 @@ package noretry_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/harness"
 )
 
 func TestMain(m *testing.M) {
-	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) {
+	harness.Main(m, harness.Options{Tick: 30 * time.Second, Settings: func(s *settings.Settings) {
 		s.MaxAttempts = 1
 	}})
 }
