@@ -252,8 +252,9 @@ spec:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
               unpruned:
-                description: Unpruned names the first 50 Workspaces that no claim
-                  describes, and that are kept because it is not safe to remove them.
+                description: |-
+                  Unpruned names the first 50 Workspaces that no claim describes, and that are kept because it is not safe to
+                  remove them.
                 items:
                   type: string
                 type: array

@@ -65,8 +65,9 @@ spec:
                 description: Env is added to the engine's environment.
                 type: object
               inline:
-                description: Inline is HCL added to the root module in place of the
-                  block that config would make. It may hold {{ tfStateKey }}.
+                description: |-
+                  Inline is HCL added to the root module in place of the block that config would make. It may hold {{ tfStateKey
+                  }}.
                 type: string
               secrets:
                 description: Secrets are added to the engine's environment by the

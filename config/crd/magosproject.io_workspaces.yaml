@@ -3526,8 +3526,9 @@ spec:
                 - message: repoURL and targetRevision go together
                   rule: has(self.repoURL) == has(self.targetRevision)
               stateKey:
-                description: StateKey identifies the state in the default backend
-                  and in a ProviderConfig's. It defaults to the Workspace's name.
+                description: |-
+                  StateKey identifies the state in the default backend and in a ProviderConfig's. It defaults to the Workspace's
+                  name.
                 maxLength: 253
                 pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
                 type: string

@@ -23,7 +23,9 @@ import (
 const toolDir = "/opt/magos/tools"
 
 // runnerPackages are what the engine needs to fetch modules, and what local-exec scripts take for granted.
-var runnerPackages = []string{"git", "openssh-client", "dash", "bash", "coreutils", "findutils", "grep", "sed", "tar", "gzip"}
+var runnerPackages = []string{
+	"git", "openssh-client", "dash", "bash", "coreutils", "findutils", "grep", "sed", "tar", "gzip",
+}
 
 func main() {
 	log.SetFlags(0)
@@ -80,9 +82,11 @@ func runner(ctx context.Context, program string) (v1.Image, error) {
 	}
 	binary, err := elf.Open(paths["tofu"])
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s is not OpenTofu itself; if it is a version manager's script, take it off PATH", paths["tofu"]), err)
+		return nil, errors.Join(fmt.Errorf(
+			"%s is not OpenTofu itself; if it is a version manager's script, take it off PATH", paths["tofu"]), err)
 	}
 	_ = binary.Close()
 	tofu := path.Join(toolDir, "opentofu", programs.TofuVersion, "tofu")
-	return release.Build("magos-runner", program, system, release.Files{tofu: {Source: paths["tofu"]}, "/usr/local/bin/tofu": {Link: tofu}})
+	return release.Build("magos-runner", program, system,
+		release.Files{tofu: {Source: paths["tofu"]}, "/usr/local/bin/tofu": {Link: tofu}})
 }

@@ -35,7 +35,8 @@ func main() {
 			log.Fatalf("render %s: %v", folder, err)
 		}
 		rendered = developmentImage.ReplaceAll(rendered, []byte(*registry+"/${1}:"+*tag))
-		if err := os.WriteFile(filepath.Join(*out, "magos-"+filepath.Base(folder)+".yaml"), rendered, 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(*out, "magos-"+filepath.Base(folder)+".yaml"), rendered,
+			0o644); err != nil {
 			log.Fatal(err)
 		}
 	}

@@ -69,7 +69,9 @@ func (h handler) handlePush(ctx context.Context, e event.Event) error {
 	moved := func(source *api.ClaimSource) bool {
 		revision := source.Spec.TargetRevision
 		return len(push.Refs) == 0 || revision == "HEAD" || source.Status.Reason == api.ReasonFetchFailed ||
-			slices.ContainsFunc(address.RefNames(revision), func(ref string) bool { return slices.Contains(push.Refs, ref) })
+			slices.ContainsFunc(address.RefNames(revision), func(ref string) bool {
+				return slices.Contains(push.Refs, ref)
+			})
 	}
 
 	var failures []error

@@ -32,7 +32,8 @@ type groupView struct {
 	MayApprove bool
 }
 
-// approvals never changes by itself, since a plan must not join a group under the button. It says when it is out of date.
+// approvals never changes by itself, since a plan must not join a group under the button. It says when it is out of
+// date.
 func (v *visit) approvals(ctx context.Context) error {
 	waiting, limited, err := v.workspaces(ctx, api.LabelAwaitingApproval+"=true")
 	if err != nil {
@@ -44,7 +45,10 @@ func (v *visit) approvals(ctx context.Context) error {
 	for _, group := range groups {
 		ids, q.Plans = append(ids, group.ID), q.Plans+len(group.Members)
 	}
-	shown := page{Title: "Approvals", Section: "approvals", Poll: v.with("seen", shorthash.Of(ids...)), Pause: forFleets, Data: &q}
+	shown := page{
+		Title: "Approvals", Section: "approvals", Poll: v.with("seen", shorthash.Of(ids...)),
+		Pause: forFleets, Data: &q,
+	}
 	if seen := v.r.Form.Get("seen"); seen != "" {
 		q.Stale, shown.Poll = seen != shorthash.Of(ids...), v.r.URL.RequestURI()
 		groups = nil // Only the notice is wanted.
@@ -53,7 +57,9 @@ func (v *visit) approvals(ctx context.Context) error {
 	for _, group := range groups {
 		q.Groups = append(q.Groups, groupView{Group: group})
 	}
-	if err := parallel.ForEach(ctx, q.Groups, func(group *groupView) error { return v.viewGroup(ctx, group) }); err != nil {
+	if err := parallel.ForEach(ctx, q.Groups, func(group *groupView) error {
+		return v.viewGroup(ctx, group)
+	}); err != nil {
 		return err
 	}
 	v.show(http.StatusOK, "approvals", shown)
@@ -90,6 +96,7 @@ func (v *visit) approveGroup(ctx context.Context) error {
 			result.Refused, status = append(result.Refused, verdict), http.StatusConflict
 		}
 	}
-	v.show(status, "verdicts", page{Title: "Approvals", Section: "approvals", Namespace: v.r.Form.Get("namespace"), Data: result})
+	v.show(status, "verdicts",
+		page{Title: "Approvals", Section: "approvals", Namespace: v.r.Form.Get("namespace"), Data: result})
 	return nil
 }

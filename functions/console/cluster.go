@@ -30,13 +30,15 @@ type Options struct {
 	OIDC OIDC
 }
 
-// cluster signs people in with bearer tokens. The token stays in the browser, so any replica can answer and none keeps a secret.
+// cluster signs people in with bearer tokens. The token stays in the browser, so any replica can answer and none keeps
+// a secret.
 type cluster struct {
 	server *rest.Config
 	oidc   *relyingParty
 }
 
-// NewCluster returns the console for a cluster. Of config it uses only the API server's address and certificate authority.
+// NewCluster returns the console for a cluster. Of config it uses only the API server's address and certificate
+// authority.
 func NewCluster(config *rest.Config, options Options) (http.Handler, error) {
 	party, err := newRelyingParty(options)
 	if err != nil {
@@ -72,7 +74,10 @@ func setCookie(w http.ResponseWriter, name, value string, maxAge int) {
 	if value == "" {
 		maxAge = -1
 	}
-	http.SetCookie(w, &http.Cookie{Name: name, Value: value, MaxAge: maxAge, Path: "/", Secure: true, HttpOnly: true, SameSite: http.SameSiteLaxMode})
+	http.SetCookie(w, &http.Cookie{
+		Name: name, Value: value, MaxAge: maxAge, Path: "/", Secure: true, HttpOnly: true,
+		SameSite: http.SameSiteLaxMode,
+	})
 }
 
 func storeToken(w http.ResponseWriter, token string) {
@@ -84,9 +89,12 @@ func storeToken(w http.ResponseWriter, token string) {
 }
 
 func (c *cluster) routes(mux *http.ServeMux) {
-	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) { c.askToSignIn(w, http.StatusOK, "/", nil) })
+	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) {
+		c.askToSignIn(w, http.StatusOK, "/", nil)
+	})
 	mux.HandleFunc("POST /login", func(w http.ResponseWriter, r *http.Request) {
-		c.signIn(w, r, strings.TrimPrefix(strings.TrimSpace(r.PostFormValue("token")), "Bearer "), r.PostFormValue("next"))
+		c.signIn(w, r, strings.TrimPrefix(strings.TrimSpace(r.PostFormValue("token")), "Bearer "),
+			r.PostFormValue("next"))
 	})
 	mux.HandleFunc("POST /logout", func(w http.ResponseWriter, r *http.Request) {
 		storeToken(w, "")
@@ -124,7 +132,8 @@ func localPath(next string) string {
 
 func (c *cluster) signIn(w http.ResponseWriter, r *http.Request, token, next string) {
 	if len(token) > cookieBytes*cookieCount || !bearerToken.MatchString(token) {
-		c.askToSignIn(w, http.StatusBadRequest, next, fmt.Errorf("that is no bearer token: it must be one word of at most %d characters", cookieBytes*cookieCount))
+		c.askToSignIn(w, http.StatusBadRequest, next, fmt.Errorf(
+			"that is no bearer token: it must be one word of at most %d characters", cookieBytes*cookieCount))
 		return
 	}
 	operator, err := operate.New(c.as(token))
@@ -133,7 +142,8 @@ func (c *cluster) signIn(w http.ResponseWriter, r *http.Request, token, next str
 	}
 	switch {
 	case apierrors.IsUnauthorized(err):
-		c.askToSignIn(w, http.StatusUnauthorized, next, errors.New("the API server does not accept the token: it has expired, or its issuer or audience is not trusted"))
+		c.askToSignIn(w, http.StatusUnauthorized, next, errors.New(
+			"the API server does not accept the token: it has expired, or its issuer or audience is not trusted"))
 	case err != nil:
 		c.askToSignIn(w, http.StatusBadGateway, next, err)
 	default:

@@ -70,7 +70,9 @@ func (c *console) handler() http.Handler {
 		"GET " + workspace + "/runs/{run}/logs/{phase}": (*visit).rawLog,
 		"GET " + workspace + "/variables":               (*visit).variables,
 		"POST " + workspace + "/{action}":               (*visit).act,
-		"/":                                             func(*visit, context.Context) error { return operate.Missing("there is no such page") },
+		"/": func(*visit, context.Context) error {
+			return operate.Missing("there is no such page")
+		},
 	} {
 		mux.Handle(pattern, c.signedIn(serve))
 	}
@@ -119,7 +121,8 @@ func (v *visit) begin(ctx context.Context, config *rest.Config) (err error) {
 	if err := v.r.ParseForm(); err != nil {
 		return badRequest("the request cannot be read, or holds more than 1 MiB")
 	}
-	return checkNames(v.r.Form.Get("namespace"), v.r.PathValue("namespace"), v.r.PathValue("name"), v.r.PathValue("run"))
+	return checkNames(v.r.Form.Get("namespace"), v.r.PathValue("namespace"), v.r.PathValue("name"),
+		v.r.PathValue("run"))
 }
 
 func checkNames(names ...string) error {

@@ -9,7 +9,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// FromEnvironment reads the MAGOS_CONSOLE_* settings. It takes no function.Env, whose client would act as the function's own account.
+// FromEnvironment reads the MAGOS_CONSOLE_* settings. It takes no function.Env, whose client would act as the
+// function's own account.
 func FromEnvironment() (http.Handler, error) {
 	var options Options
 	if err := envconfig.Process("magos_console", &options); err != nil {

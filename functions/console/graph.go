@@ -54,7 +54,8 @@ func (v *visit) graph(ctx context.Context) error {
 	}
 	data.Pictures, data.Pager = paginate(v, data.Pictures, diagramsPerPage)
 	data.Limited = limited
-	v.show(http.StatusOK, "graph", page{Title: "Graph", Section: "graph", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
+	v.show(http.StatusOK, "graph",
+		page{Title: "Graph", Section: "graph", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
 	return nil
 }
 

@@ -53,7 +53,8 @@ func (v *visit) viewStage(ctx context.Context, run *runView, phase string) *stag
 func lineClass(line string) string {
 	start, _, _ := strings.Cut(strings.TrimSpace(line), " ")
 	return map[string]string{
-		"Error:": "delete", "Warning:": "update", "+": "create", "~": "update", "-": "delete", "-/+": "delete", "+/-": "delete", "magos:": "own",
+		"Error:": "delete", "Warning:": "update", "+": "create", "~": "update", "-": "delete", "-/+": "delete",
+		"+/-": "delete", "magos:": "own",
 	}[start]
 }
 

@@ -23,11 +23,15 @@ type Loopback struct {
 	key string
 }
 
-// NewLoopback returns the console for a listener on loopback. A link works once; renewed is given the one that replaces it.
+// NewLoopback returns the console for a listener on loopback. A link works once; renewed is given the one that replaces
+// it.
 func NewLoopback(config *rest.Config, address net.Addr, namespace string, renewed func(link string)) *Loopback {
 	_, port, _ := net.SplitHostPort(address.String())
 	// Cookies do not tell ports apart, so two consoles need two names.
-	l := &Loopback{config: config, address: address.String(), cookie: "magos-" + port, session: rand.Text(), key: rand.Text(), renewed: renewed}
+	l := &Loopback{
+		config: config, address: address.String(), cookie: "magos-" + port, session: rand.Text(), key: rand.Text(),
+		renewed: renewed,
+	}
 	l.Handler = (&console{gate: l, namespaces: []string{namespace}}).handler()
 	return l
 }
@@ -67,14 +71,17 @@ func (l *Loopback) routes(mux *http.ServeMux) {
 			l.turnAway(w, r, nil)
 			return
 		}
-		http.SetCookie(w, &http.Cookie{Name: l.cookie, Value: l.session, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode})
+		http.SetCookie(w, &http.Cookie{
+			Name: l.cookie, Value: l.session, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		})
 		http.Redirect(w, r, "/", http.StatusSeeOther)
 	})
 }
 
 func (l *Loopback) turnAway(w http.ResponseWriter, _ *http.Request, cause error) {
 	shown := problem{"Open the console's link",
-		"Each link works once. The newest is in the terminal that runs magos or, in local mode, in local.json as consoleURL."}
+		"Each link works once. The newest is in the terminal that runs magos or, in local mode, " +
+			"in local.json as consoleURL."}
 	if cause != nil {
 		shown = problem{"The API server refuses your kubeconfig", "Renew its credentials, and start the console again."}
 	}

@@ -42,8 +42,10 @@ func newRelyingParty(options Options) (*relyingParty, error) {
 		return nil, nil
 	}
 	public, err := url.Parse(strings.TrimSuffix(options.URL, "/"))
-	if err != nil || public.Host == "" || public.Path != "" || options.OIDC.ClientID == "" || !strings.HasPrefix(options.OIDC.Issuer, "https://") {
-		return nil, errors.New("OIDC needs an https MAGOS_CONSOLE_OIDC_ISSUER, MAGOS_CONSOLE_OIDC_CLIENT_ID, and a MAGOS_CONSOLE_URL with no path, such as https://magos.example.com")
+	if err != nil || public.Host == "" || public.Path != "" || options.OIDC.ClientID == "" ||
+		!strings.HasPrefix(options.OIDC.Issuer, "https://") {
+		return nil, errors.New("OIDC needs an https MAGOS_CONSOLE_OIDC_ISSUER, MAGOS_CONSOLE_OIDC_CLIENT_ID, " +
+			"and a MAGOS_CONSOLE_URL with no path, such as https://magos.example.com")
 	}
 	return &relyingParty{OIDC: options.OIDC, callback: public.String() + callbackPath}, nil
 }
@@ -76,9 +78,12 @@ func (p *relyingParty) start(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	state, nonce, verifier := rand.Text(), rand.Text(), oauth2.GenerateVerifier()
-	attempt := url.Values{"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "next": {localPath(r.URL.Query().Get("next"))}}
+	attempt := url.Values{
+		"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "next": {localPath(r.URL.Query().Get("next"))},
+	}
 	setCookie(w, attemptCookie, attempt.Encode(), attemptSeconds)
-	http.Redirect(w, r, config.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)), http.StatusSeeOther)
+	http.Redirect(w, r, config.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)),
+		http.StatusSeeOther)
 	return nil
 }
 

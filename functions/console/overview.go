@@ -40,7 +40,8 @@ func (v *visit) overview(ctx context.Context) error {
 	}
 	form := v.r.Form
 	o := overview{
-		Search: strings.TrimSpace(form.Get("q")), Project: form.Get("project"), State: explain.State(form.Get("state")), Any: len(all) > 0, Limited: limited,
+		Search: strings.TrimSpace(form.Get("q")), Project: form.Get("project"),
+		State: explain.State(form.Get("state")), Any: len(all) > 0, Limited: limited,
 	}
 	namespaces, projects, counts := map[string]bool{}, map[string]bool{}, map[explain.State]int{}
 	for i := range all {
@@ -65,7 +66,8 @@ func (v *visit) overview(ctx context.Context) error {
 	}
 	slices.SortStableFunc(o.Rows, byUrgency)
 	o.Rows, o.Pager = paginate(v, o.Rows, workspacesPerPage)
-	v.show(http.StatusOK, "overview", page{Title: "Workspaces", Section: "workspaces", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: o})
+	v.show(http.StatusOK, "overview",
+		page{Title: "Workspaces", Section: "workspaces", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: o})
 	return nil
 }
 

@@ -62,7 +62,8 @@ func render(w http.ResponseWriter, status int, name string, p page) {
 	var out bytes.Buffer
 	if err := templates().ExecuteTemplate(&out, name+".html", p); err != nil {
 		slog.Error("cannot render a page", "page", name, "error", err)
-		http.Error(w, "The page could not be rendered. The console's log has the cause.", http.StatusInternalServerError)
+		http.Error(w, "The page could not be rendered. The console's log has the cause.",
+			http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")

@@ -52,12 +52,16 @@ func (v *visit) rollouts(ctx context.Context) error {
 		data.Rollouts = append(data.Rollouts, viewRollout(&rollouts[i], members))
 	}
 	data.Limited = limited
-	v.show(http.StatusOK, "rollouts", page{Title: "Rollouts", Section: "rollouts", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
+	v.show(http.StatusOK, "rollouts",
+		page{Title: "Rollouts", Section: "rollouts", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
 	return nil
 }
 
 func viewRollout(order *api.Rollout, workspaces []api.Workspace) rolloutView {
-	view := rolloutView{Why: explain.Object(explain.KindRollout, &order.ObjectMeta, &order.Status.Summary), Unselected: order.Status.Unselected}
+	view := rolloutView{
+		Why:        explain.Object(explain.KindRollout, &order.ObjectMeta, &order.Status.Summary),
+		Unselected: order.Status.Unselected,
+	}
 	if order.Status.Reason == api.ReasonLevelProgressing {
 		view.Why.State = explain.Running
 	}
@@ -72,7 +76,9 @@ func viewRollout(order *api.Rollout, workspaces []api.Workspace) rolloutView {
 	for i, status := range order.Status.Steps {
 		slices.SortStableFunc(members[i], byUrgency)
 		named := min(len(members[i]), namedPerStep)
-		step := stepView{StepStatus: status, State: explain.Waiting, Named: members[i][:named], Others: members[i][named:]}
+		step := stepView{
+			StepStatus: status, State: explain.Waiting, Named: members[i][:named], Others: members[i][named:],
+		}
 		if current := int(order.Status.CurrentStep); i < current {
 			step.State = explain.Ready
 		} else if i == current {

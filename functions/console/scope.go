@@ -15,7 +15,9 @@ import (
 
 // readable lists objects in the namespace that the person asked for or, with none, in each one that they may read.
 // Limited is true when there may be others, which only the person can name.
-func readable[T any](ctx context.Context, v *visit, list func(namespace string) ([]T, error)) (_ []T, limited bool, _ error) {
+func readable[T any](
+	ctx context.Context, v *visit, list func(namespace string) ([]T, error),
+) (_ []T, limited bool, _ error) {
 	chosen := v.r.Form.Get("namespace")
 	if all, err := list(chosen); chosen != "" || !apierrors.IsForbidden(err) {
 		return all, false, err

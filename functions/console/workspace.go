@@ -88,7 +88,8 @@ func (v *visit) workspace(ctx context.Context) error {
 	for i := range runs {
 		run := &runs[i]
 		p.History = append(p.History, runEntry{
-			Run: run, Progress: explain.ProgressOf(ws, run), Shown: run.Spec.ID == cmp.Or(pinned, ws.Status.CurrentRunID),
+			Run: run, Progress: explain.ProgressOf(ws, run),
+			Shown: run.Spec.ID == cmp.Or(pinned, ws.Status.CurrentRunID),
 			Cause: explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs),
 		})
 	}
@@ -100,7 +101,10 @@ func (v *visit) workspace(ctx context.Context) error {
 		return operate.Missing(ws.Name + " has no run " + pinned + " that you may read; only the latest runs are kept")
 	}
 
-	shown := page{Title: ws.Name, Section: "workspaces", Namespace: v.r.Form.Get("namespace"), Poll: v.r.URL.Path, Pause: whileIdle, Data: p}
+	shown := page{
+		Title: ws.Name, Section: "workspaces", Namespace: v.r.Form.Get("namespace"), Poll: v.r.URL.Path,
+		Pause: whileIdle, Data: p,
+	}
 	if ws.Status.Run.HasJob() || (p.Run != nil && p.Run.Decided) {
 		shown.Pause = whileActive
 	}
@@ -115,7 +119,8 @@ func (v *visit) workspace(ctx context.Context) error {
 func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *runView, err error) {
 	ws, run := head.Workspace, entry.Run
 	view := &runView{
-		runEntry: entry, Path: head.Path + "/runs/" + run.Spec.ID, Latest: run.Spec.ID == ws.Status.CurrentRunID, MayEdit: head.MayEdit,
+		runEntry: entry, Path: head.Path + "/runs/" + run.Spec.ID, Latest: run.Spec.ID == ws.Status.CurrentRunID,
+		MayEdit: head.MayEdit,
 	}
 	view.Planning, view.Applying = v.viewStage(ctx, view, names.JobPlan), v.viewStage(ctx, view, names.JobApply)
 	if run.Status.Summary != nil {
@@ -155,7 +160,9 @@ func (v *visit) variables(ctx context.Context) error {
 }
 
 func (v *visit) act(ctx context.Context) (err error) {
-	plan := explain.WaitingPlan{Namespace: v.r.PathValue("namespace"), Name: v.r.PathValue("name"), RunID: v.r.PostForm.Get("run")}
+	plan := explain.WaitingPlan{
+		Namespace: v.r.PathValue("namespace"), Name: v.r.PathValue("name"), RunID: v.r.PostForm.Get("run"),
+	}
 	next := workspacePath(plan.Namespace, plan.Name)
 	switch action := v.r.PathValue("action"); action {
 	case "approve", "reject":

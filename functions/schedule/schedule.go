@@ -52,15 +52,17 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	_ = e.DataAs(&ping) // A ping without readable data is a tick.
 	if ping.Sweep {
 		return h.turns.Take("sweep", func() error {
-			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx, func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx))
+			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
+				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
 	return h.turns.Take("tick", func() error {
-		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.workspaces(ctx, func(ws *api.Workspace) bool {
-			interval, _ := advance.PollInterval(ws)
-			return interval > 0 && cadence.Crossed(interval, tick, now)
-		}))
+		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx),
+			h.workspaces(ctx, func(ws *api.Workspace) bool {
+				interval, _ := advance.PollInterval(ws)
+				return interval > 0 && cadence.Crossed(interval, tick, now)
+			}))
 	})
 }
 
@@ -72,7 +74,8 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 		if ws.Spec.Source.RepoURL != "" && checkRef(ws) {
 			picked = append(picked, reftracker.Outline(ws))
 		}
-		// The queued are left to Drain, which serves them in order. A crash can leave the label on one that has its slot.
+		// The queued are left to Drain, which serves them in order. A crash can leave the label on one that has its
+		// slot.
 		queued := ws.Labels[api.LabelQueued] != ""
 		anyQueued = anyQueued || queued
 		return !queued || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation
@@ -119,7 +122,8 @@ func (h handler) projects(ctx context.Context) error {
 		return err
 	}
 	return errors.Join(h.rollouts(ctx), parallel.ForEach(ctx, projects.Items, func(project *api.Project) error {
-		if project.DeletionTimestamp == nil && project.Status.ObservedGeneration == project.Generation && project.Status.Reason == api.ReasonDefaultParallel {
+		if project.DeletionTimestamp == nil && project.Status.ObservedGeneration == project.Generation &&
+			project.Status.Reason == api.ReasonDefaultParallel {
 			return nil
 		}
 		return h.grant(ctx, project)
@@ -132,5 +136,7 @@ func (h handler) claims(ctx context.Context) error {
 		return err
 	}
 	syncer := claimsync.New(h.env)
-	return parallel.ForEach(ctx, sources.Items, func(source *api.ClaimSource) error { return syncer.Sync(ctx, source.Namespace, source.Name) })
+	return parallel.ForEach(ctx, sources.Items, func(source *api.ClaimSource) error {
+		return syncer.Sync(ctx, source.Namespace, source.Name)
+	})
 }

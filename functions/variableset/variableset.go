@@ -48,7 +48,9 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	}
 }
 
-func (h handler) setsWhere(ctx context.Context, namespace string, matches func(*api.VariableSet) bool) (found []string, _ error) {
+func (h handler) setsWhere(
+	ctx context.Context, namespace string, matches func(*api.VariableSet) bool,
+) (found []string, _ error) {
 	var sets api.VariableSetList
 	err := h.env.Client.List(ctx, kube.Query{Namespace: namespace}, &sets)
 	for i := range sets.Items {
@@ -60,10 +62,13 @@ func (h handler) setsWhere(ctx context.Context, namespace string, matches func(*
 }
 
 func (h handler) source(ctx context.Context, hint host.Hint) error {
-	sets, err := h.setsWhere(ctx, hint.Namespace, func(set *api.VariableSet) bool { return variables.Refers(set, hint.Kind, hint.Name) })
+	sets, err := h.setsWhere(ctx, hint.Namespace, func(set *api.VariableSet) bool {
+		return variables.Refers(set, hint.Kind, hint.Name)
+	})
 	err = errors.Join(err, h.update(ctx, hint.Namespace, sets))
 	if hint.Kind == api.KindSecret {
-		err = errors.Join(err, h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesSecret, hint.Name)}))
+		err = errors.Join(err, h.advancer.AdvanceSelected(ctx,
+			kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesSecret, hint.Name)}))
 	}
 	return err
 }
@@ -81,7 +86,9 @@ func (h handler) update(ctx context.Context, namespace string, sets []string) er
 
 func (h handler) refresh(ctx context.Context, namespace string, sets []string) error {
 	return parallel.ForEach(ctx, sets, func(set *string) error {
-		return h.turns.Take("refresh/"+namespace+"/"+*set, func() error { return variables.Refresh(ctx, h.env.Client, namespace, *set) })
+		return h.turns.Take("refresh/"+namespace+"/"+*set, func() error {
+			return variables.Refresh(ctx, h.env.Client, namespace, *set)
+		})
 	})
 }
 

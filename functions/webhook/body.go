@@ -22,13 +22,16 @@ type bodyReader struct{ turn chan struct{} }
 func newBodyReader() bodyReader { return bodyReader{turn: make(chan struct{}, 1)} }
 
 // read returns the body, and a function to call once it is no longer needed.
-func (b bodyReader) read(ctx context.Context, w http.ResponseWriter, r *http.Request) (body []byte, release func(), err error) {
+func (b bodyReader) read(
+	ctx context.Context, w http.ResponseWriter, r *http.Request,
+) (body []byte, release func(), err error) {
 	release = func() {}
 	if r.ContentLength > maxBody {
 		return nil, release, errTooLarge
 	}
 	deadline, _ := ctx.Deadline()
-	_ = http.NewResponseController(w).SetReadDeadline(deadline) // A writer with no connection has no sender to wait for.
+	// A writer with no connection has no sender to wait for.
+	_ = http.NewResponseController(w).SetReadDeadline(deadline)
 
 	var buffer bytes.Buffer
 	if _, err := buffer.ReadFrom(io.LimitReader(r.Body, smallBody)); err != nil || buffer.Len() < smallBody {

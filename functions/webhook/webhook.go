@@ -33,7 +33,8 @@ type answer struct {
 var (
 	// refused is the same whether the namespace, the Secret or only the right key is missing.
 	refused = answer{http.StatusUnauthorized,
-		"not verified: the hook's secret must equal a value of the Secret " + api.WebhookSecretName + " in the namespace that the path names"}
+		"not verified: the hook's secret must equal a value of the Secret " + api.WebhookSecretName +
+			" in the namespace that the path names"}
 	notFound    = answer{http.StatusNotFound, "not found: send webhooks to /hooks/<namespace>"}
 	unavailable = answer{http.StatusServiceUnavailable, "unavailable: the push was not handed on; send it again"}
 )
@@ -91,7 +92,9 @@ func (h handler) receive(ctx context.Context, w http.ResponseWriter, r *http.Req
 	hook := forge.Identify(r.Header, body)
 	log := slog.With("namespace", namespace, "forge", hook.Forge)
 	if hook.IsUnsignedPing() {
-		return answer{http.StatusOK, "reachable: this test is unsigned, so it says nothing about the namespace or the secret"}
+		return answer{
+			http.StatusOK, "reachable: this test is unsigned, so it says nothing about the namespace or the secret",
+		}
 	}
 	if !hook.HasProof() {
 		log.WarnContext(ctx, "webhook refused", "cause", "it carries no signature or token; give the hook a secret")

@@ -48,10 +48,12 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		waiting.Fields += ",status.reason=" + api.ReasonAwaitingRollout
 		return h.advancer.AdvanceSelected(ctx, waiting)
 	case "ProviderConfig":
-		return h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
+		return h.advancer.AdvanceSelected(ctx,
+			kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
 	case api.KindSecret:
 		// New credentials matter at once only to a run that failed.
-		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed), h.withReason(ctx, hint.Namespace, api.ReasonApplyFailed))
+		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed),
+			h.withReason(ctx, hint.Namespace, api.ReasonApplyFailed))
 	default:
 		return nil
 	}
@@ -65,7 +67,8 @@ func (h handler) workspace(ctx context.Context, hint host.Hint) error {
 	snapshot := &api.Workspace{}
 	known := hint.Snapshot(snapshot)
 	snapshot.Namespace, snapshot.Name = hint.Namespace, hint.Name
-	if known && !hint.Gone && (h.advancer.AwaitsOnlyItsJob(snapshot) || isApproved(snapshot) || isBeingAdopted(hint, snapshot)) {
+	if known && !hint.Gone &&
+		(h.advancer.AwaitsOnlyItsJob(snapshot) || isApproved(snapshot) || isBeingAdopted(hint, snapshot)) {
 		return nil
 	}
 	err := h.advancer.Advance(ctx, hint.Namespace, hint.Name)
@@ -87,12 +90,14 @@ func isBeingAdopted(hint host.Hint, ws *api.Workspace) bool {
 // isApproved reports a plan that the approval function is about to release.
 func isApproved(ws *api.Workspace) bool {
 	waiting := ws.Status.AwaitingApproval
-	return waiting != nil && ws.Annotations[api.AnnotationApproved] == waiting.RunID && ws.Labels[api.LabelAwaitingApproval] != ""
+	return waiting != nil && ws.Annotations[api.AnnotationApproved] == waiting.RunID &&
+		ws.Labels[api.LabelAwaitingApproval] != ""
 }
 
 func (h handler) job(ctx context.Context, hint host.Hint) error {
 	var job batchv1.Job
-	if hint.Snapshot(&job) && !hint.Gone && len(job.Status.Conditions) == 0 && (job.Status.StartTime == nil || job.Status.Active > 0) {
+	if hint.Snapshot(&job) && !hint.Gone && len(job.Status.Conditions) == 0 &&
+		(job.Status.StartTime == nil || job.Status.Active > 0) {
 		return nil // It is new or at work.
 	}
 	return h.advanceOwner(ctx, hint.Namespace, hint.Name, job.Labels[api.LabelWorkspace])

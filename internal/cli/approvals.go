@@ -19,7 +19,10 @@ func (s *session) groups(ctx context.Context) ([]explain.Group, error) {
 }
 
 func newApprovalsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "approvals", Short: "Show the waiting plans, identical ones together and outliers first", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "approvals", Short: "Show the waiting plans, identical ones together and outliers first",
+		Args: cobra.NoArgs,
+	}
 	onCluster(command, func(ctx context.Context, s *session, _ []string) error {
 		groups, err := s.groups(ctx)
 		if err != nil {
@@ -38,7 +41,8 @@ func newApprovalsCommand() *cobra.Command {
 }
 
 func (s *session) showGroup(ctx context.Context, group explain.Group) {
-	s.say(bold, "Group %s: %s%s", group.ID, explain.Count(len(group.Members), "Workspace"), map[bool]string{true: " (outlier)"}[group.Outlier])
+	s.say(bold, "Group %s: %s%s", group.ID, explain.Count(len(group.Members), "Workspace"),
+		map[bool]string{true: " (outlier)"}[group.Outlier])
 	if plan, err := s.PlanOf(ctx, group.Members[0]); err != nil {
 		s.say(red, "The plan has %s, but it cannot be shown: %s", group.Summary, err)
 	} else {
@@ -69,7 +73,8 @@ func (s *session) approveGroup(ctx context.Context, id string, acknowledged bool
 	}
 	i := slices.IndexFunc(groups, func(group explain.Group) bool { return group.ID == id })
 	if i < 0 {
-		return fmt.Errorf("no group %s waits in %s: its members have changed, so run magos approvals again", id, s.scope())
+		return fmt.Errorf("no group %s waits in %s: its members have changed, so run magos approvals again", id,
+			s.scope())
 	}
 	refused := 0
 	for _, verdict := range s.ApproveAll(ctx, groups[i].Members, acknowledged) {

@@ -31,8 +31,9 @@ func newApproveCommand() *cobra.Command {
 		Long: `Approve a waiting plan, or a group of identical ones from magos approvals.
 
 An approval is for one run. If another plan has taken its place, nothing is approved.`,
-		Example: "  magos approve network\n  magos approve network --run r7-3f9a1c20be --wait\n  magos approve --group g-5d41402abc4b2a76 -A",
-		Args:    cobra.MaximumNArgs(1),
+		Example: "  magos approve network\n  magos approve network --run r7-3f9a1c20be --wait\n  magos approve " +
+			"--group g-5d41402abc4b2a76 -A",
+		Args: cobra.MaximumNArgs(1),
 	}
 	onCluster(command, flags.approve).withWorkspace().withAllNamespaces()
 	command.Flags().StringVar(&flags.run, "run", "", verdictFlagUsage)
@@ -97,7 +98,8 @@ func (s *session) choosePlan(ctx context.Context, name, runID, verb string) (exp
 	if err := s.showWaiting(ctx, ws); err != nil {
 		return chosen, err
 	}
-	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID, map[bool]string{true: ", which has the violations above"}[len(ws.Status.PolicyViolations) > 0])
+	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID,
+		map[bool]string{true: ", which has the violations above"}[len(ws.Status.PolicyViolations) > 0])
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(s.command.InOrStdin()).ReadString('\n') // No answer is a no.

@@ -42,7 +42,8 @@ func onCluster(command *cobra.Command, run func(ctx context.Context, s *session,
 	names.CurrentContext.Description = "kubeconfig context; kubectl's other connection flags, such as --as, work too"
 	clientcmd.BindOverrideFlags(&s.overrides, connection, names)
 	connection.VisitAll(func(flag *pflag.Flag) { flag.Hidden = flag.Name != "namespace" && flag.Name != "context" })
-	connection.StringVar(&s.rules.ExplicitPath, "kubeconfig", "", "kubeconfig `FILE` (default $KUBECONFIG or ~/.kube/config)")
+	connection.StringVar(&s.rules.ExplicitPath, "kubeconfig", "",
+		"kubeconfig `FILE` (default $KUBECONFIG or ~/.kube/config)")
 	command.Flags().AddFlagSet(connection)
 
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -94,7 +95,8 @@ func (s *session) withAllNamespaces() *session {
 }
 
 func (s *session) suggest(flag string, values ...string) {
-	_ = s.command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	// The flag exists.
+	_ = s.command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // withWorkspace makes the first argument a Workspace's name, and completes it from the cluster.
@@ -107,9 +109,12 @@ func (s *session) withWorkspace() *session {
 			return nil
 		}
 	}
-	s.command.ValidArgsFunction = func(command *cobra.Command, args []string, start string) (names []string, _ cobra.ShellCompDirective) {
+	s.command.ValidArgsFunction = func(
+		command *cobra.Command, args []string, start string,
+	) (names []string, _ cobra.ShellCompDirective) {
 		if len(args) == 0 && s.connect() == nil {
-			workspaces, _ := s.Workspaces(command.Context(), kube.Query{Namespace: s.namespace}) // A shell has no place for an error.
+			// A shell has no place for an error.
+			workspaces, _ := s.Workspaces(command.Context(), kube.Query{Namespace: s.namespace})
 			for _, ws := range workspaces {
 				if strings.HasPrefix(ws.Name, start) {
 					names = append(names, ws.Name)

@@ -15,8 +15,9 @@ func newConsoleCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "console",
 		Short: "Serve the web console on loopback, with your kubeconfig's rights",
-		Long:  "Serve the web console on loopback, with your kubeconfig's rights, until SIGINT or SIGTERM.\n\nIt prints a link that works once, and another whenever that has been used.",
-		Args:  cobra.NoArgs,
+		Long: "Serve the web console on loopback, with your kubeconfig's rights, " +
+			"until SIGINT or SIGTERM.\n\nIt prints a link that works once, and another whenever that has been used.",
+		Args: cobra.NoArgs,
 	}
 	port := command.Flags().Uint16("port", 0, "port on 127.0.0.1 (default: a free one)")
 	onCluster(command, func(ctx context.Context, s *session, _ []string) error {

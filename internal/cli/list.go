@@ -26,7 +26,9 @@ type listFlags struct {
 
 func newListCommand() *cobra.Command {
 	var flags listFlags
-	command := &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: "List Workspaces, and what each is doing", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "list", Aliases: []string{"ls"}, Short: "List Workspaces, and what each is doing", Args: cobra.NoArgs,
+	}
 	s := onCluster(command, flags.list).withOutput().withAllNamespaces()
 	command.Flags().StringVarP(&flags.selector, "selector", "l", "", "only those with these labels")
 	command.Flags().StringVar(&flags.project, "project", "", "only this Project's members")
@@ -72,7 +74,8 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 			items = append(items, listed{
 				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: state,
 				Phase: status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
-				Commit: cmp.Or(status.Run, &api.RunProgress{}).Commit, Updated: *cmp.Or(status.LastReconcileTime, &metav1.Time{}),
+				Commit:  cmp.Or(status.Run, &api.RunProgress{}).Commit,
+				Updated: *cmp.Or(status.LastReconcileTime, &metav1.Time{}),
 			})
 		}
 	}
@@ -96,7 +99,8 @@ func ago(t metav1.Time) string {
 
 func (s *session) listRow(item listed) row {
 	return row{stateColours[item.State], s.columns(
-		item.Namespace, item.Name, item.Project, string(item.State), item.Reason, item.RunID, explain.ShortCommit(item.Commit), ago(item.Updated))}
+		item.Namespace, item.Name, item.Project, string(item.State), item.Reason, item.RunID,
+		explain.ShortCommit(item.Commit), ago(item.Updated))}
 }
 
 func (f *listFlags) list(ctx context.Context, s *session, _ []string) error {
@@ -168,7 +172,8 @@ func changes(before, now []listed) (changed []listed) {
 	}
 	for _, item := range before {
 		if _, gone := earlier[item.key()]; gone {
-			changed = append(changed, listed{Namespace: item.Namespace, Name: item.Name, Project: item.Project, State: "gone"})
+			changed = append(changed,
+				listed{Namespace: item.Namespace, Name: item.Name, Project: item.Project, State: "gone"})
 		}
 	}
 	return changed

@@ -24,7 +24,8 @@ func newLocalCommand() *cobra.Command {
 		Short: "Run Kubernetes and the functions on this machine, without root or containers",
 		Long: `Run Kubernetes and the functions on this machine, without root or containers, until SIGINT or SIGTERM.
 
-Everything listens on loopback. When it is ready, DIR/local.json names the kubeconfig, the webhook URL and a link to the console.
+Everything listens on loopback. When it is ready, DIR/local.json names the kubeconfig, the webhook URL and a link to
+the console.
 Runs are ordinary processes with your rights, so apply only code that you trust.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
@@ -35,7 +36,9 @@ Runs are ordinary processes with your rights, so apply only code that you trust.
 			}
 			out := command.OutOrStdout()
 			return withLocalMode(ctx, out, dir, func(cluster *local.Cluster) error {
-				_, _ = fmt.Fprintf(out, "Ready. Ctrl-C stops it.\n  kubeconfig  %s\n  kubectl     %s\n  webhooks    %s/hooks/<namespace>\n  console     %s\n",
+				_, _ = fmt.Fprintf(out,
+					"Ready. Ctrl-C stops it.\n  kubeconfig  %s\n  kubectl     %s\n  webhooks    "+
+						"%s/hooks/<namespace>\n  console     %s\n",
 					cluster.Kubeconfig, cluster.Kubectl, cluster.WebhookURL, cluster.ConsoleURL)
 				return cluster.Wait(ctx)
 			})
@@ -55,7 +58,8 @@ func withLocalMode(ctx context.Context, out io.Writer, dir string, use func(*loc
 		return err
 	}
 	err = use(cluster)
-	_, _ = fmt.Fprintln(out, "Stopping. A running engine first saves its state; a second Ctrl-C does not wait for that.")
+	_, _ = fmt.Fprintln(out,
+		"Stopping. A running engine first saves its state; a second Ctrl-C does not wait for that.")
 	cluster.Stop()
 	telemetry.Flush(context.WithoutCancel(ctx))
 	return err
@@ -80,7 +84,9 @@ func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Clus
 		return nil, err
 	}
 	return local.Start(ctx, local.Options{
-		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{runprotocol.Command: {self, "runner"}},
+		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{
+			runprotocol.Command: {self, "runner"},
+		},
 	})
 }
 

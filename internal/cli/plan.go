@@ -42,12 +42,14 @@ func (p *printer) runHeading(ws *api.Workspace, run *api.Run) {
 	if run.Status.Commit != "" {
 		commit = " at commit " + explain.Line(explain.ShortCommit(run.Status.Commit))
 	}
-	p.say(bold, "Run %s of %s/%s%s: %s\n", run.Spec.ID, ws.Namespace, ws.Name, commit, explain.ProgressOf(ws, run).Label)
+	p.say(bold, "Run %s of %s/%s%s: %s\n", run.Spec.ID, ws.Namespace, ws.Name, commit,
+		explain.ProgressOf(ws, run).Label)
 }
 
 var actionColours = map[planview.Action]colour{
 	planview.ActionDelete: red, planview.ActionReplace: red, planview.ActionForget: red, planview.ActionUpdate: yellow,
-	planview.ActionCreate: green, planview.ActionImport: magenta, planview.ActionMove: magenta, planview.ActionRead: cyan,
+	planview.ActionCreate: green, planview.ActionImport: magenta, planview.ActionMove: magenta,
+	planview.ActionRead: cyan,
 }
 
 func (p *printer) plan(plan *planview.Plan) {
@@ -56,13 +58,15 @@ func (p *printer) plan(plan *planview.Plan) {
 		if notes := explain.Notes(resource); notes != "" {
 			what += ": " + notes
 		}
-		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.Sign(resource.Action), explain.Line(resource.Address), explain.Line(what))
+		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.Sign(resource.Action),
+			explain.Line(resource.Address), explain.Line(what))
 		for _, attribute := range resource.Attributes {
 			note := ""
 			if attribute.ForcesReplacement {
 				note = "  # forces replacement"
 			}
-			p.change(explain.ActionOn(attribute.Before, attribute.After), attribute.Path, attribute.Before, attribute.After, note)
+			p.change(explain.ActionOn(attribute.Before, attribute.After), attribute.Path, attribute.Before,
+				attribute.After, note)
 		}
 		p.omitted(resource.OmittedAttributes, "more attribute")
 	}

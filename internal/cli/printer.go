@@ -30,7 +30,8 @@ const (
 )
 
 var stateColours = map[explain.State]colour{
-	explain.Failed: red, explain.Approval: yellow, explain.Running: cyan, explain.Drifted: magenta, explain.Ready: green,
+	explain.Failed: red, explain.Approval: yellow, explain.Running: cyan, explain.Drifted: magenta,
+	explain.Ready: green,
 }
 
 // printer writes text from the cluster, which must never steer the terminal. Colour is added after that is seen to.
@@ -64,7 +65,8 @@ func (p *printer) say(c colour, format string, args ...any) {
 func (p *printer) field(label, text string) {
 	const width = 11
 	if text = strings.TrimSpace(text); text != "" {
-		_, _ = fmt.Fprintln(p.out, p.paint(bold, fmt.Sprintf("%-*s", width, label))+p.paint(plain, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", width))))
+		_, _ = fmt.Fprintln(p.out, p.paint(bold, fmt.Sprintf("%-*s", width, label))+p.paint(plain,
+			strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", width))))
 	}
 }
 

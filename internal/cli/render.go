@@ -47,10 +47,13 @@ tool which applies the output never takes a missing Workspace for a removed one.
 	set.StringVar(&flags.Project, "project", "default", "Project of the Workspaces")
 	set.StringVar((*string)(&flags.Terraform.Engine), "engine", string(api.EngineOpenTofu), "opentofu or terraform")
 	set.StringVar(&flags.Terraform.Version, "engine-version", "",
-		fmt.Sprintf("exact version of the engine (default %s for opentofu, %s for terraform)", programs.TofuVersion, programs.TerraformVersion))
-	set.StringVar(&flags.ServiceAccountName, "service-account", "", "account of the runner pods (default "+api.DefaultServiceAccount+")")
+		fmt.Sprintf("exact version of the engine (default %s for opentofu, %s for terraform)", programs.TofuVersion,
+			programs.TerraformVersion))
+	set.StringVar(&flags.ServiceAccountName, "service-account", "",
+		"account of the runner pods (default "+api.DefaultServiceAccount+")")
 	set.BoolVar(&flags.autoApply, "auto-apply", true, "apply each plan without waiting for approval")
-	set.StringVar(&flags.root, "root", "", "the repository's root, outside which no file is read (default the nearest folder with .git)")
+	set.StringVar(&flags.root, "root", "",
+		"the repository's root, outside which no file is read (default the nearest folder with .git)")
 	set.BoolVar(&flags.Strict, "strict", false, "treat warnings as errors")
 	set.BoolVar(&flags.Explain, "explain", false, "show where each merged value came from, instead of the Workspaces")
 	set.BoolVar(&flags.allowEmpty, "allow-empty", false, "succeed when there is no claim")
@@ -59,7 +62,9 @@ tool which applies the output never takes a missing Workspace for a removed one.
 
 // complete checks the flags and fills in those that depend on others.
 func (f *renderFlags) complete() (err error) {
-	defaultVersion, known := map[api.Engine]string{api.EngineOpenTofu: programs.TofuVersion, api.EngineTerraform: programs.TerraformVersion}[f.Terraform.Engine]
+	defaultVersion, known := map[api.Engine]string{
+		api.EngineOpenTofu: programs.TofuVersion, api.EngineTerraform: programs.TerraformVersion,
+	}[f.Terraform.Engine]
 	switch {
 	case !known:
 		return fmt.Errorf("--engine must be opentofu or terraform, and is %q", f.Terraform.Engine)
@@ -99,7 +104,8 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 	case result.Errors() > 0:
 		return exitStatus(1)
 	case result.Claims == 0 && !f.allowEmpty:
-		return fmt.Errorf("found no document of kind %s in %s (folders are searched for .yaml and .yml files): pass --allow-empty if that is intended",
+		return fmt.Errorf("found no document of kind %s in %s (folders are searched for .yaml and .yml files): "+
+			"pass --allow-empty if that is intended",
 			claimfile.Kind, strings.Join(paths, ", "))
 	case f.Explain:
 		return writeOrigins(stdout, result)

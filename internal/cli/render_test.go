@@ -25,7 +25,8 @@ func runRender(args ...string) (stdout, stderr string, err error) {
 }
 
 func TestRenderPrintsAList(t *testing.T) {
-	stdout, stderr, err := runRender(exampleClaims, "-o", "json", "-n", "team", "--engine", "terraform", "--engine-version", "v1.9.0", "--auto-apply=false")
+	stdout, stderr, err := runRender(exampleClaims, "-o", "json", "-n", "team", "--engine", "terraform",
+		"--engine-version", "v1.9.0", "--auto-apply=false")
 	require.NoError(t, err)
 	require.Contains(t, stderr, "bucket.yaml:11: warning:")
 	var list api.WorkspaceList

@@ -10,7 +10,10 @@ import (
 )
 
 // requestCommand completes a command that asks for a run.
-func requestCommand(command *cobra.Command, done string, request func(ctx context.Context, s *session, name string) (*api.Workspace, error)) *cobra.Command {
+func requestCommand(
+	command *cobra.Command, done string,
+	request func(ctx context.Context, s *session, name string) (*api.Workspace, error),
+) *cobra.Command {
 	var waiting waitFlags
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
 		ws, err := request(ctx, s, args[0])
@@ -18,7 +21,8 @@ func requestCommand(command *cobra.Command, done string, request func(ctx contex
 			return err
 		}
 		s.say(plain, "Asked %s/%s %s.", ws.Namespace, ws.Name, done)
-		return waiting.follow(ctx, s, ws, operate.Following{Number: operate.NextRun(ws), Successors: true, Phases: operate.Phases})
+		return waiting.follow(ctx, s, ws,
+			operate.Following{Number: operate.NextRun(ws), Successors: true, Phases: operate.Phases})
 	}).withWorkspace()
 	waiting.addTo(command)
 	return command
@@ -26,46 +30,57 @@ func requestCommand(command *cobra.Command, done string, request func(ctx contex
 
 func newReconcileCommand() *cobra.Command {
 	command := &cobra.Command{Use: "reconcile NAME", Short: "Start a fresh run, in place of any plan that waits"}
-	return requestCommand(command, "for a fresh run", func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
-		return s.Reconcile(ctx, s.namespace, name)
-	})
+	return requestCommand(command, "for a fresh run",
+		func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
+			return s.Reconcile(ctx, s.namespace, name)
+		})
 }
 
 func newUnlockCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "unlock NAME --lock ID", Short: "Release the state lock that stopped the last run, and run again",
-		Long: "Release the state lock that stopped the last run, and run again.\n\nFirst make sure that its holder has ended: two engines at work on one state can corrupt it.",
+		Long: "Release the state lock that stopped the last run, and run again.\n\nFirst make sure that its holder " +
+			"has ended: two engines at work on one state can corrupt it.",
 	}
 	lock := command.Flags().String("lock", "", "the lock's `ID`, as magos why gives it")
-	return requestCommand(command, "to release the lock and run", func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
-		return s.Unlock(ctx, s.namespace, name, *lock)
-	})
+	return requestCommand(command, "to release the lock and run",
+		func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
+			return s.Unlock(ctx, s.namespace, name, *lock)
+		})
 }
 
 const holdFlagUsage = "`ID` of the run that raised the hold, as magos why gives it"
 
 func newRestoreStateCommand() *cobra.Command {
-	command := &cobra.Command{Use: "restore-state NAME --run ID", Short: "Push a rescued state to the backend, and run again"}
+	command := &cobra.Command{
+		Use: "restore-state NAME --run ID", Short: "Push a rescued state to the backend, and run again",
+	}
 	run := command.Flags().String("run", "", holdFlagUsage)
-	return requestCommand(command, "to restore the rescued state and run", func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
-		return s.RestoreState(ctx, s.namespace, name, *run)
-	})
+	return requestCommand(command, "to restore the rescued state and run",
+		func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
+			return s.RestoreState(ctx, s.namespace, name, *run)
+		})
 }
 
 func newAcceptStateCommand() *cobra.Command {
-	command := &cobra.Command{Use: "accept-state NAME --run ID", Short: "Lift a hold, and take the backend's state as it is"}
+	command := &cobra.Command{
+		Use: "accept-state NAME --run ID", Short: "Lift a hold, and take the backend's state as it is",
+	}
 	run := command.Flags().String("run", "", holdFlagUsage)
-	return requestCommand(command, "to accept the backend's state and plan", func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
-		return s.AcceptState(ctx, s.namespace, name, *run)
-	})
+	return requestCommand(command, "to accept the backend's state and plan",
+		func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
+			return s.AcceptState(ctx, s.namespace, name, *run)
+		})
 }
 
 func newSuspendCommand() *cobra.Command {
-	return suspension(&cobra.Command{Use: "suspend NAME", Short: "Start nothing new; a running Job finishes"}, true, "Suspended")
+	return suspension(&cobra.Command{Use: "suspend NAME", Short: "Start nothing new; a running Job finishes"}, true,
+		"Suspended")
 }
 
 func newResumeCommand() *cobra.Command {
-	return suspension(&cobra.Command{Use: "resume NAME", Short: "Let a suspended Workspace run again"}, false, "Resumed")
+	return suspension(&cobra.Command{Use: "resume NAME", Short: "Let a suspended Workspace run again"}, false,
+		"Resumed")
 }
 
 func suspension(command *cobra.Command, suspend bool, done string) *cobra.Command {

@@ -75,7 +75,8 @@ func newRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
 		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newConsoleCommand())
-	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(), newResumeCommand())
+	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
+		newResumeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
 	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand())
 	root.AddCommand(

@@ -27,7 +27,9 @@ type pastRun struct {
 }
 
 func newRunsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "runs NAME", Aliases: []string{"history"}, Short: "List a Workspace's runs, the newest first"}
+	command := &cobra.Command{
+		Use: "runs NAME", Aliases: []string{"history"}, Short: "List a Workspace's runs, the newest first",
+	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		runs, err := s.Runs(ctx, ws)
 		if err != nil {
@@ -38,8 +40,10 @@ func newRunsCommand() *cobra.Command {
 			run, changes := &runs[i], ""
 			progress := explain.ProgressOf(ws, run)
 			past := pastRun{
-				ID: run.Spec.ID, Number: run.Spec.Number, Started: run.CreationTimestamp, Trigger: run.Spec.Trigger, Commit: run.Status.Commit,
-				Cause: explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs), Summary: run.Status.Summary, Outcome: progress.Outcome,
+				ID: run.Spec.ID, Number: run.Spec.Number, Started: run.CreationTimestamp, Trigger: run.Spec.Trigger,
+				Commit:  run.Status.Commit,
+				Cause:   explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs),
+				Summary: run.Status.Summary, Outcome: progress.Outcome,
 			}
 			if order := run.Spec.Apply; order != nil && order.Approval != nil {
 				past.Approver = order.Approval.Approver
@@ -49,10 +53,13 @@ func newRunsCommand() *cobra.Command {
 			}
 			history = append(history, past)
 			rows = append(rows, row{stateColours[progress.State], []string{
-				past.ID, ago(past.Started), progress.Label, past.Cause, explain.ShortCommit(past.Commit), past.Approver, changes,
+				past.ID, ago(past.Started), progress.Label, past.Cause, explain.ShortCommit(past.Commit),
+				past.Approver, changes,
 			}})
 		}
-		return s.show(history, func() { s.table([]string{"RUN", "STARTED", "RESULT", "CAUSE", "COMMIT", "APPROVER", "CHANGES"}, rows) })
+		return s.show(history, func() {
+			s.table([]string{"RUN", "STARTED", "RESULT", "CAUSE", "COMMIT", "APPROVER", "CHANGES"}, rows)
+		})
 	}).withOutput()
 	return command
 }
@@ -76,7 +83,8 @@ func newLogsCommand() *cobra.Command {
 		defer log.flush()
 		if follow {
 			notes := newPrinter(command.ErrOrStderr())
-			_, err := s.Follow(ctx, ws, operate.Following{Number: run.Spec.Number, Phases: phases, Log: log, Note: notes.note})
+			_, err := s.Follow(ctx, ws,
+				operate.Following{Number: run.Spec.Number, Phases: phases, Log: log, Note: notes.note})
 			return err
 		}
 		for i, phase := range phases {

@@ -33,7 +33,8 @@ GET /healthz on the webhook address answers 200 once the watches are open.`,
 			return runServe(ctx, kubeconfig, address)
 		},
 	}
-	command.Flags().StringVar(&kubeconfig, "kubeconfig", "", "kubeconfig `FILE` (default $KUBECONFIG, ~/.kube/config or the pod's account)")
+	command.Flags().StringVar(&kubeconfig, "kubeconfig", "",
+		"kubeconfig `FILE` (default $KUBECONFIG, ~/.kube/config or the pod's account)")
 	command.Flags().StringVar(&address, "webhook-addr", "127.0.0.1:8080", "`HOST:PORT` to take webhooks on")
 	return command
 }

@@ -19,7 +19,8 @@ func newToolsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "tools DIR ENGINE@VERSION...",
 		Short: "Fill a tool folder with engines, so that runners need not download them",
-		Long: `Puts each engine, for this machine's platform, in DIR/<engine>/<version>/. One on PATH with that version is copied.
+		Long: `Puts each engine, for this machine's platform, in DIR/<engine>/<version>/.
+One on PATH with that version is copied.
 Any other is downloaded, from MAGOS_TERRAFORM_MIRROR_URL or MAGOS_OPENTOFU_MIRROR_URL if set, and its signature checked.
 Add providers with "tofu providers mirror DIR/providers", run in each root module.`,
 		Example: "  magos tools ./tools opentofu@1.11.5 terraform@1.15.5",
@@ -50,7 +51,10 @@ func installEngine(ctx context.Context, dir, wanted string) (string, error) {
 	if err := errors.Join(versionErr, dirErr, err); err != nil {
 		return "", err
 	}
-	request := engine.Request{Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir, MirrorURL: install.TerraformMirrorURL}
+	request := engine.Request{
+		Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir,
+		MirrorURL: install.TerraformMirrorURL,
+	}
 	if request.Engine == api.EngineOpenTofu {
 		request.MirrorURL = install.OpentofuMirrorURL
 	}

@@ -15,7 +15,10 @@ import (
 )
 
 func newOutputsCommand() *cobra.Command {
-	command := &cobra.Command{Use: "outputs NAME [OUTPUT]", Short: "Print a Workspace's outputs, or one output's bare value", Args: cobra.RangeArgs(1, 2)}
+	command := &cobra.Command{
+		Use: "outputs NAME [OUTPUT]", Short: "Print a Workspace's outputs, or one output's bare value",
+		Args: cobra.RangeArgs(1, 2),
+	}
 	reveal := command.Flags().Bool("show-sensitive", false, "print sensitive values too")
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		outputs, err := s.Outputs(ctx, ws, *reveal)
@@ -55,7 +58,10 @@ func (s *session) showOutput(outputs []operate.Output, name string, reveal bool)
 }
 
 func newVariablesCommand() *cobra.Command {
-	command := &cobra.Command{Use: "variables NAME", Aliases: []string{"vars"}, Short: "Show where each variable comes from, and what it shadows"}
+	command := &cobra.Command{
+		Use: "variables NAME", Aliases: []string{"vars"},
+		Short: "Show where each variable comes from, and what it shadows",
+	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		found, err := s.Variables(ctx, ws)
 		if err != nil {
@@ -63,7 +69,12 @@ func newVariablesCommand() *cobra.Command {
 		}
 		var rows []row
 		for _, variable := range found.Variables {
-			rows = append(rows, row{cells: []string{variable.Name, cmp.Or(variable.Set, "spec.values"), variable.Source, strings.Join(variable.Shadows, ", ")}})
+			rows = append(rows, row{
+				cells: []string{
+					variable.Name, cmp.Or(variable.Set, "spec.values"), variable.Source,
+					strings.Join(variable.Shadows, ", "),
+				},
+			})
 		}
 		return s.show(found, func() {
 			s.table([]string{"VARIABLE", "FROM", "SOURCE", "SHADOWS"}, rows)
@@ -79,8 +90,9 @@ func newSecretsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "secrets [SECRET]",
 		Short: "Show who still uses an old version of a Secret",
-		Long:  "Show which version of each Secret the Workspaces last applied.\n\nIt exits with 3 while any of them is not known to have applied the current one.",
-		Args:  cobra.MaximumNArgs(1),
+		Long: "Show which version of each Secret the Workspaces last applied.\n\nIt exits with 3 while any of them " +
+			"is not known to have applied the current one.",
+		Args: cobra.MaximumNArgs(1),
 	}
 	onCluster(command, func(ctx context.Context, s *session, _ []string) error {
 		secret := command.Flags().Arg(0)

@@ -19,7 +19,8 @@ type waitFlags struct {
 }
 
 func (f *waitFlags) addTo(command *cobra.Command) {
-	command.Flags().BoolVar(&f.wait, "wait", false, "follow the run, and exit with 2 if it fails or 3 if it needs a person")
+	command.Flags().BoolVar(&f.wait, "wait", false,
+		"follow the run, and exit with 2 if it fails or 3 if it needs a person")
 	command.Flags().DurationVar(&f.timeout, "timeout", 0, "with --wait, exit with 4 after this long; the run goes on")
 }
 
@@ -41,7 +42,8 @@ func (f *waitFlags) follow(ctx context.Context, s *session, ws *api.Workspace, f
 	log.flush()
 	switch {
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		s.say(yellow, "Stopped waiting after %s. The request stands: magos why %s -n %s", f.timeout, ws.Name, ws.Namespace)
+		s.say(yellow, "Stopped waiting after %s. The request stands: magos why %s -n %s", f.timeout, ws.Name,
+			ws.Namespace)
 		return exitTimedOut
 	case err != nil:
 		return err

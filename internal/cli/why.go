@@ -12,7 +12,8 @@ import (
 )
 
 var explainedKinds = map[string]string{
-	"workspace": explain.KindWorkspace, "ws": explain.KindWorkspace, "project": explain.KindProject, "rollout": explain.KindRollout,
+	"workspace": explain.KindWorkspace, "ws": explain.KindWorkspace, "project": explain.KindProject,
+	"rollout":     explain.KindRollout,
 	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
 }
 
@@ -29,7 +30,8 @@ func newWhyCommand() *cobra.Command {
 		}
 		kind, known := explainedKinds[strings.ToLower(word)]
 		if !known || name == "" || strings.Contains(name, "/") {
-			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, variableset or claimsource, a slash and the name", args[0])
+			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, "+
+				"variableset or claimsource, a slash and the name", args[0])
 		}
 		why, err := s.Why(ctx, kind, s.namespace, name)
 		if err != nil {
@@ -41,7 +43,8 @@ func newWhyCommand() *cobra.Command {
 }
 
 func (p *printer) explanation(why explain.Explanation) {
-	p.say(cmp.Or(stateColours[why.State], bold), "%s %s/%s: %s (%s)", why.Kind, why.Namespace, why.Name, why.State.Label(), cmp.Or(why.Reason, "no status"))
+	p.say(cmp.Or(stateColours[why.State], bold), "%s %s/%s: %s (%s)", why.Kind, why.Namespace, why.Name,
+		why.State.Label(), cmp.Or(why.Reason, "no status"))
 	p.field("Meaning", why.Meaning)
 	p.field("Message", why.Message)
 	if run := why.LastRun; run != nil {

@@ -75,7 +75,9 @@ type Cluster struct {
 // Start returns once the cluster takes Workspaces and local.json is written.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
 	c := &Cluster{options: options, served: make(chan error, 1)}
-	for _, step := range []func(context.Context) error{c.lock, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce} {
+	for _, step := range []func(context.Context) error{
+		c.lock, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce,
+	} {
 		if err := step(ctx); err != nil {
 			c.Stop()
 			return nil, err
@@ -131,7 +133,8 @@ func (c *Cluster) lock(context.Context) (err error) {
 }
 
 func (c *Cluster) startPlane(ctx context.Context) error {
-	paths, err := programs.Ensure(ctx, c.options.Progress, programs.APIServer, programs.ControllerManager, programs.Kubectl)
+	paths, err := programs.Ensure(ctx, c.options.Progress, programs.APIServer, programs.ControllerManager,
+		programs.Kubectl)
 	if err != nil {
 		return err
 	}
@@ -143,7 +146,8 @@ func (c *Cluster) startPlane(ctx context.Context) error {
 	_, _ = fmt.Fprintln(c.options.Progress, "Starting Kubernetes on loopback")
 	c.Plane, err = controlplane.Start(ctx, controlplane.Options{
 		Dir: c.path("control-plane"), LogDir: c.path("logs"), Manifests: manifests, Disposable: c.options.Disposable,
-		APIServer: paths[programs.APIServer.Name], ControllerManager: paths[programs.ControllerManager.Name], APIServerFlags: c.options.APIServerFlags,
+		APIServer: paths[programs.APIServer.Name], ControllerManager: paths[programs.ControllerManager.Name],
+		APIServerFlags: c.options.APIServerFlags,
 	})
 	if err != nil {
 		return err
@@ -157,7 +161,9 @@ func (c *Cluster) startKubelet(ctx context.Context) (err error) {
 	if c.options.Programs == nil {
 		return nil
 	}
-	options := podrunner.Options{Admin: c.Plane.Admin, Dir: c.path("pod-volumes"), LogDir: c.path("logs", "pods"), Programs: c.options.Programs}
+	options := podrunner.Options{
+		Admin: c.Plane.Admin, Dir: c.path("pod-volumes"), LogDir: c.path("logs", "pods"), Programs: c.options.Programs,
+	}
 	if c.options.Disposable {
 		options.StopGrace = time.Second
 	}

@@ -15,8 +15,9 @@ var (
 	// merged are the folders that Debian keeps under /usr, with a link at the top.
 	merged = []string{"/bin", "/sbin", "/lib", "/lib64"}
 	// unwanted includes /etc, which the build machine's owner may have edited.
-	unwanted = regexp.MustCompile(`^/etc/|^/usr/share/(man|info|locale|doc|lintian|gitweb|perl5|bash-completion)/|/gconv/`)
-	library  = regexp.MustCompile(`^(lib|zlib)`)
+	unwanted = regexp.MustCompile(
+		`^/etc/|^/usr/share/(man|info|locale|doc|lintian|gitweb|perl5|bash-completion)/|/gconv/`)
+	library = regexp.MustCompile(`^(lib|zlib)`)
 )
 
 // DebianFiles copies installed packages and the libraries that they depend on. It includes each one's

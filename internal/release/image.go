@@ -30,7 +30,9 @@ func Build(command, program string, layers ...Files) (v1.Image, error) {
 	entrypoint := path.Join("/usr/local/bin", command)
 	built, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS: "linux", Architecture: runtime.GOARCH, RootFS: v1.RootFS{Type: "layers"},
-		Config: v1.Config{User: "65532:65532", Entrypoint: []string{entrypoint}, Env: []string{"PATH=/usr/local/bin:/usr/bin:/bin"}},
+		Config: v1.Config{
+			User: "65532:65532", Entrypoint: []string{entrypoint}, Env: []string{"PATH=/usr/local/bin:/usr/bin:/bin"},
+		},
 	})
 	if err != nil {
 		return nil, err
@@ -50,7 +52,8 @@ func Build(command, program string, layers ...Files) (v1.Image, error) {
 func baseFiles() (Files, error) {
 	certificates, _ := filepath.Glob(mozillaRoots) // The pattern is valid.
 	if len(certificates) == 0 {
-		return nil, fmt.Errorf("no CA roots at %s: build on Debian or Ubuntu, with ca-certificates installed", mozillaRoots)
+		return nil, fmt.Errorf("no CA roots at %s: build on Debian or Ubuntu, with ca-certificates installed",
+			mozillaRoots)
 	}
 	var bundle []byte
 	for _, certificate := range certificates {

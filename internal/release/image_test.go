@@ -59,5 +59,6 @@ func TestTheRegistryAndTheArchiveGetTheSameUnprivilegedImage(t *testing.T) {
 		require.NoError(t, err)
 		modes[header.Name] = header.Mode
 	}
-	assert.Subset(t, modes, map[string]int64{"usr/local/bin/hello": 0o755, "etc/ssl/certs/ca-certificates.crt": 0o644, "tmp": 0o1777})
+	assert.Subset(t, modes,
+		map[string]int64{"usr/local/bin/hello": 0o755, "etc/ssl/certs/ca-certificates.crt": 0o644, "tmp": 0o1777})
 }

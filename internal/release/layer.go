@@ -51,7 +51,9 @@ func (files Files) layer() (v1.Layer, error) {
 	if err := errors.Join(archive.Close(), zip.Close()); err != nil {
 		return nil, err
 	}
-	return tarball.LayerFromOpener(func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(compressed.Bytes())), nil })
+	return tarball.LayerFromOpener(func() (io.ReadCloser, error) {
+		return io.NopCloser(bytes.NewReader(compressed.Bytes())), nil
+	})
 }
 
 func (f File) write(archive *tar.Writer, name string) error {

@@ -110,10 +110,12 @@ func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved
 		}
 	}
 	_, err := r.clusterSettings(module)
-	return errors.Join(append(problems, err, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral), module.Remove(unsavedStateFile))...)
+	return errors.Join(append(problems, err, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral),
+		module.Remove(unsavedStateFile))...)
 }
 
-// settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the outputs.
+// settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the
+// outputs.
 func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) error {
 	if failure != nil {
 		failure = r.rescueState(ctx, work, failure)

@@ -102,15 +102,19 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	case err == nil:
 		return nil
 	case strings.Contains(err.Error(), "state migration"):
-		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, and remove it from the source: %w", err)
+		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, "+
+			"and remove it from the source: %w", err)
 	case backend.Type == rootmodule.BackendKubernetes && strings.Contains(err.Error(), "is forbidden"):
-		return fmt.Errorf("the ServiceAccount may not reach the state: bind the ClusterRole magos-state-backend to it, or set another backend: %w", err)
+		return fmt.Errorf("the ServiceAccount may not reach the state: "+
+			"bind the ClusterRole magos-state-backend to it, or set another backend: %w", err)
 	default:
 		return err
 	}
 }
 
-func (d *driver) plan(ctx context.Context, planFile string, kind api.RunKind, diff *heldDiff) (changes bool, err error) {
+func (d *driver) plan(
+	ctx context.Context, planFile string, kind api.RunKind, diff *heldDiff,
+) (changes bool, err error) {
 	err = d.locking(func() (err error) {
 		progress := d.log.Stream()
 		defer func() { _ = progress.Flush() }() // The log takes every write.

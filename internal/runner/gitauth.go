@@ -31,7 +31,8 @@ func (r *runner) sharePassword(origin remote.Remote) error {
 	credentials := origin.Credentials
 	if credentials.CABundle != "" {
 		file := r.path("git-ca.pem")
-		if err := errors.Join(os.WriteFile(file, []byte(credentials.CABundle), 0o600), configureGit("http."+server.String()+".sslCAInfo", file)); err != nil {
+		if err := errors.Join(os.WriteFile(file, []byte(credentials.CABundle), 0o600),
+			configureGit("http."+server.String()+".sslCAInfo", file)); err != nil {
 			return err
 		}
 	}
@@ -44,7 +45,8 @@ func (r *runner) sharePassword(origin remote.Remote) error {
 	}
 	server.User = url.UserPassword(user, password)
 	file := r.path("git-credentials")
-	return errors.Join(os.WriteFile(file, []byte(server.String()+"\n"), 0o600), configureGit("credential.helper", "store --file="+shellWord(file)))
+	return errors.Join(os.WriteFile(file, []byte(server.String()+"\n"), 0o600),
+		configureGit("credential.helper", "store --file="+shellWord(file)))
 }
 
 func (r *runner) shareKey(ctx context.Context, origin remote.Remote) error {
@@ -61,7 +63,8 @@ func (r *runner) shareKey(ctx context.Context, origin remote.Remote) error {
 	if err != nil {
 		return err
 	}
-	config := fmt.Sprintf("BatchMode yes\nStrictHostKeyChecking yes\nUserKnownHostsFile %q\nHost %q\n  IdentityFile %q\n  IdentitiesOnly yes\n",
+	config := fmt.Sprintf("BatchMode yes\nStrictHostKeyChecking yes\nUserKnownHostsFile %q\nHost %q\n  IdentityFile "+
+		"%q\n  IdentitiesOnly yes\n",
 		r.path("ssh-known-hosts"), origin.URL.Host, r.path("ssh-key"))
 	return errors.Join(
 		os.WriteFile(r.path("ssh-key"), []byte(origin.Credentials.SSHPrivateKey), 0o600),
@@ -75,7 +78,8 @@ func (r *runner) shareKey(ctx context.Context, origin remote.Remote) error {
 func configureGit(key, value string) error {
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
 	index := strconv.Itoa(count)
-	return errors.Join(os.Setenv("GIT_CONFIG_KEY_"+index, key), os.Setenv("GIT_CONFIG_VALUE_"+index, value), os.Setenv("GIT_CONFIG_COUNT", strconv.Itoa(count+1)))
+	return errors.Join(os.Setenv("GIT_CONFIG_KEY_"+index, key), os.Setenv("GIT_CONFIG_VALUE_"+index, value),
+		os.Setenv("GIT_CONFIG_COUNT", strconv.Itoa(count+1)))
 }
 
 func shellWord(text string) string {

@@ -6,7 +6,8 @@ import (
 	"regexp"
 )
 
-var diffStart = regexp.MustCompile(`^(Note: Objects have changed|\w+ used the selected providers|\w+ will perform the following|Changes to Outputs:)`)
+var diffStart = regexp.MustCompile(
+	`^(Note: Objects have changed|\w+ used the selected providers|\w+ will perform the following|Changes to Outputs:)`)
 
 // heldDiff passes a plan's progress on, and holds back the changes that the engine prints at the end. They may show the
 // earlier value of a rotated secret, which is known only once the plan has been read.

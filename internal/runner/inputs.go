@@ -34,14 +34,16 @@ func (r *runner) configure(module *rootmodule.Module) (rootmodule.Backend, error
 	}
 	// terraform-exec drops TF_WORKSPACE, which would silently plan against the default workspace's state.
 	if selected := os.Getenv("TF_WORKSPACE"); selected != "" && selected != "default" {
-		return rootmodule.Backend{}, errors.New("TF_WORKSPACE is not supported: point backend.config at that workspace's state instead")
+		return rootmodule.Backend{},
+			errors.New("TF_WORKSPACE is not supported: point backend.config at that workspace's state instead")
 	}
 	cluster, err := r.clusterSettings(module)
 	if err != nil {
 		return rootmodule.Backend{}, err
 	}
 	return module.SetBackend(rootmodule.BackendOrder{
-		Spec: spec.Backend, ProviderConfig: r.run.Spec.Backend, Namespace: r.run.Namespace, StateKey: stateKey, Cluster: cluster,
+		Spec: spec.Backend, ProviderConfig: r.run.Spec.Backend, Namespace: r.run.Namespace, StateKey: stateKey,
+		Cluster: cluster,
 	})
 }
 
@@ -85,8 +87,11 @@ func (r *runner) setVariables(module *rootmodule.Module) error {
 	if err := module.ArrangeVarFiles(r.workspace().Terraform.TfvarsPath, overridden); err != nil {
 		return err
 	}
-	lasting := slices.DeleteFunc(slices.Collect(maps.Keys(declared.Variables)), func(name string) bool { return declared.Variables[name] })
-	return errors.Join(r.writeValues(module, rootmodule.ValuesFile, lasting), r.writeValues(module, rootmodule.EphemeralValuesFile, declared.Ephemeral()))
+	lasting := slices.DeleteFunc(slices.Collect(maps.Keys(declared.Variables)), func(name string) bool {
+		return declared.Variables[name]
+	})
+	return errors.Join(r.writeValues(module, rootmodule.ValuesFile, lasting),
+		r.writeValues(module, rootmodule.EphemeralValuesFile, declared.Ephemeral()))
 }
 
 func (r *runner) values() (map[string]json.RawMessage, error) {
@@ -115,7 +120,9 @@ func (r *runner) writeValues(module *rootmodule.Module, file string, variables [
 }
 
 func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {
-	index := slices.IndexFunc(r.run.Spec.References, func(known api.ResolvedReference) bool { return known.Reference == wanted.String() })
+	index := slices.IndexFunc(r.run.Spec.References, func(known api.ResolvedReference) bool {
+		return known.Reference == wanted.String()
+	})
 	if index < 0 {
 		return nil, fmt.Errorf("the Run does not say where %s is", wanted)
 	}
@@ -123,13 +130,15 @@ func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {
 	content, err := os.ReadFile(filepath.Join(os.Getenv(runprotocol.EnvReferencesDir), strconv.Itoa(index)))
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: the key %s of Secret %s did not reach the pod", wanted, resolved.Secret.Key, resolved.Secret.Name)
+		return nil, fmt.Errorf("%s: the key %s of Secret %s did not reach the pod", wanted, resolved.Secret.Key,
+			resolved.Secret.Name)
 	case !utf8.Valid(content):
 		return nil, fmt.Errorf("%s is not UTF-8 text: store it in base64", wanted)
 	case !resolved.JSON:
 		return json.Marshal(string(content))
 	case !json.Valid(content):
-		return nil, fmt.Errorf("%s is no longer JSON in Secret %s: run the Workspace that it comes from", wanted, resolved.Secret.Name)
+		return nil, fmt.Errorf("%s is no longer JSON in Secret %s: run the Workspace that it comes from", wanted,
+			resolved.Secret.Name)
 	default:
 		return content, nil
 	}

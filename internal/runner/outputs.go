@@ -33,7 +33,8 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 	var sensitive []string
 	for _, name := range slices.Sorted(maps.Keys(current.Outputs)) {
 		if len(validation.IsConfigMapKey(name)) > 0 {
-			r.warn("the output %q is not published, because a Secret's key may hold only ASCII letters, digits, - and _", name)
+			r.warn("the output %q is not published, because a Secret's key may hold only ASCII letters, "+
+				"digits, - and _", name)
 			continue
 		}
 		output, value, err := describeOutput(name, current.Outputs[name], current.Lineage)
@@ -48,7 +49,8 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 		}
 	}
 	if size > corev1.MaxSecretSize {
-		return fmt.Errorf("the outputs take %d KiB, and a Secret holds %d KiB: make them smaller", size>>10, corev1.MaxSecretSize>>10)
+		return fmt.Errorf("the outputs take %d KiB, and a Secret holds %d KiB: make them smaller", size>>10,
+			corev1.MaxSecretSize>>10)
 	}
 	if err := r.writeOutputs(ctx, data, sensitive); err != nil {
 		return err
@@ -66,7 +68,10 @@ func describeOutput(name string, stored stateOutput, lineage string) (api.Output
 	value := compact.Bytes()
 	digest := hmac.New(sha256.New, []byte(lineage))
 	digest.Write(append([]byte(name+"="), value...))
-	output := api.Output{Name: name, JSON: value[0] != '"', Sensitive: stored.Sensitive, Digest: hex.EncodeToString(digest.Sum(nil)[:16])}
+	output := api.Output{
+		Name: name, JSON: value[0] != '"', Sensitive: stored.Sensitive,
+		Digest: hex.EncodeToString(digest.Sum(nil)[:16]),
+	}
 	if output.JSON {
 		return output, value, nil
 	}
@@ -75,7 +80,8 @@ func describeOutput(name string, stored stateOutput, lineage string) (api.Output
 	return output, []byte(text), err
 }
 
-// writeOutputs never reads the Secret, so a runner needs no right to. With no run ID on it, equal outputs change nothing.
+// writeOutputs never reads the Secret, so a runner needs no right to. With no run ID on it, equal outputs change
+// nothing.
 func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensitive []string) error {
 	workspace := r.run.Spec.Workspace
 	secret := &corev1.Secret{Type: outputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
@@ -98,7 +104,8 @@ func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensi
 	case apierrors.IsInvalid(err) && len(data) == 0:
 		return nil
 	case apierrors.IsInvalid(err):
-		return fmt.Errorf("the Secret %s exists and is not of type %s, so it was left alone: delete or rename it", secret.Name, outputsType)
+		return fmt.Errorf("the Secret %s exists and is not of type %s, so it was left alone: delete or rename it",
+			secret.Name, outputsType)
 	case err != nil:
 		return fmt.Errorf("write the Secret %s: %w", secret.Name, err)
 	default:

@@ -48,11 +48,14 @@ func (r *runner) plan(ctx context.Context) error {
 	}
 	if err := r.prepare(work, fetched); errors.Is(err, rootmodule.ErrSyntax) {
 		// The backend is unknown, so the engine must not open one. It is run only for its account of the fault.
-		return cmp.Or(work.engine.run(nil, func() error { return work.engine.tf.Init(ctx, tfexec.Backend(false)) }), err)
+		return cmp.Or(work.engine.run(nil, func() error { return work.engine.tf.Init(ctx, tfexec.Backend(false)) }),
+			err)
 	} else if err != nil {
 		return err
 	}
-	if err := r.unlocking(ctx, work.engine, func() error { return work.engine.init(ctx, work.backend, true) }); err != nil {
+	if err := r.unlocking(ctx, work.engine, func() error {
+		return work.engine.init(ctx, work.backend, true)
+	}); err != nil {
 		return err
 	}
 	current, err := r.checkState(ctx, work)

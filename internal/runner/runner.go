@@ -48,14 +48,17 @@ type runner struct {
 // Main runs the phase that args names, and returns the exit code.
 func Main(args []string) int {
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || os.Getenv(runprotocol.EnvWorkDir) == "" {
-		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n", runprotocol.Command)
+		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n",
+			runprotocol.Command)
 		return 2
 	}
 	// The first signal interrupts the engine. Later ones are swallowed, because a second would make it drop its state.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
 
-	r := &runner{phase: runprotocol.PhaseOfJob(args[0]), workDir: os.Getenv(runprotocol.EnvWorkDir), secrets: &redact.Redactor{}}
+	r := &runner{
+		phase: runprotocol.PhaseOfJob(args[0]), workDir: os.Getenv(runprotocol.EnvWorkDir), secrets: &redact.Redactor{},
+	}
 	r.log = newJournal(os.Stdout, r.secrets)
 	err := r.connect()
 	if err == nil {
@@ -84,12 +87,15 @@ func (r *runner) connect() error {
 }
 
 func (r *runner) reserve(ctx context.Context) (err error) {
-	mine := api.Report{Pod: os.Getenv(runprotocol.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
+	mine := api.Report{
+		Pod: os.Getenv(runprotocol.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy()),
+	}
 	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
 	if host, _ := os.Hostname(); host == mine.Pod {
 		mine.Host = host
 	}
-	r.run, err = runprotocol.Reserve(ctx, r.client, os.Getenv(runprotocol.EnvNamespace), os.Getenv(runprotocol.EnvRun), r.phase, mine)
+	r.run, err = runprotocol.Reserve(ctx, r.client, os.Getenv(runprotocol.EnvNamespace), os.Getenv(runprotocol.EnvRun),
+		r.phase, mine)
 	return err
 }
 

@@ -88,7 +88,8 @@ func (r *runner) writeInline(files map[string]string) error {
 			return fmt.Errorf("the inline file %q would be outside the source: give it a name such as main.tf", name)
 		}
 		path := filepath.Join(r.treePath(), name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+			os.WriteFile(path, []byte(text), 0o644)); err != nil {
 			return fmt.Errorf("write the inline file %q: %w", name, err)
 		}
 	}
@@ -107,7 +108,8 @@ var (
 // -from-module, that keeps the rest of the package, which a module in a subfolder may call.
 func (r *runner) downloadModule(ctx context.Context, tools *toolchain, address string) (dir string, err error) {
 	if localAddress.MatchString(address) {
-		return "", fmt.Errorf("source.module %q is a path on the runner's disk: give an address that can be downloaded", address)
+		return "", fmt.Errorf(
+			"source.module %q is a path on the runner's disk: give an address that can be downloaded", address)
 	}
 	caller := hclwrite.NewEmptyFile()
 	call := caller.Body().AppendNewBlock("module", []string{"source"}).Body()
@@ -117,7 +119,8 @@ func (r *runner) downloadModule(ctx context.Context, tools *toolchain, address s
 	}
 	call.SetAttributeValue("source", cty.StringVal(address))
 	callerDir := r.path("download")
-	if err := errors.Join(os.MkdirAll(callerDir, 0o755), os.WriteFile(filepath.Join(callerDir, "main.tf"), caller.Bytes(), 0o600)); err != nil {
+	if err := errors.Join(os.MkdirAll(callerDir, 0o755),
+		os.WriteFile(filepath.Join(callerDir, "main.tf"), caller.Bytes(), 0o600)); err != nil {
 		return "", err
 	}
 	engine, err := tools.newDriver(ctx, callerDir)

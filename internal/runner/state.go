@@ -68,8 +68,10 @@ func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, erro
 		}
 	}
 	r.run.Status.State = current.info()
-	if work.backend.Type == rootmodule.BackendKubernetes && len(text) > largeState && compressedSize(text) > largeState {
-		r.warn("the state is over %d KiB compressed, and OpenTofu cannot keep more than 1024 KiB in a Secret: move it to another backend", largeState>>10)
+	if work.backend.Type == rootmodule.BackendKubernetes && len(text) > largeState &&
+		compressedSize(text) > largeState {
+		r.warn("the state is over %d KiB compressed, and OpenTofu cannot keep more than 1024 KiB in a Secret: "+
+			"move it to another backend", largeState>>10)
 	}
 	return current, nil
 }
@@ -104,7 +106,8 @@ func compareStates(expected, found *api.StateInfo) error {
 	case found.Resources == 0:
 		return fmt.Errorf("%w: it held %d resources and is now empty", errStateChanged, expected.Resources)
 	case found.Lineage != expected.Lineage:
-		return fmt.Errorf("%w: it has another lineage, with %d resources where there were %d", errStateChanged, found.Resources, expected.Resources)
+		return fmt.Errorf("%w: it has another lineage, with %d resources where there were %d", errStateChanged,
+			found.Resources, expected.Resources)
 	default:
 		return nil
 	}
@@ -137,7 +140,9 @@ func (r *runner) rescueState(ctx context.Context, work *workingCopy, failure err
 		r.run.Status.RescuedState, err = artifact.Put(ctx, r.client, r.run, artifact.RescuedState, unsaved)
 	}
 	if err != nil {
-		return fmt.Errorf("the backend did not take the state, and rescuing it failed too (%w), so %w: %w", err, errUntracked, failure)
+		return fmt.Errorf("the backend did not take the state, and rescuing it failed too (%w), so %w: %w", err,
+			errUntracked, failure)
 	}
-	return fmt.Errorf("the backend did not take the state, which was rescued as %s: %w", r.run.Status.RescuedState.Name, failure)
+	return fmt.Errorf("the backend did not take the state, which was rescued as %s: %w",
+		r.run.Status.RescuedState.Name, failure)
 }

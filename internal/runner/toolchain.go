@@ -38,7 +38,8 @@ func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
 	wanted := r.workspace().Terraform
 	program, err := engine.Locate(ctx, engine.Request{
 		Engine: wanted.Engine, Version: wanted.Version,
-		ToolDir: os.Getenv(runprotocol.EnvToolDir), MirrorURL: os.Getenv(runprotocol.EnvEngineMirror), DownloadDir: r.path("engines"),
+		ToolDir: os.Getenv(runprotocol.EnvToolDir), MirrorURL: os.Getenv(runprotocol.EnvEngineMirror),
+		DownloadDir: r.path("engines"),
 	})
 	if err != nil {
 		return nil, err
@@ -59,11 +60,15 @@ func (r *runner) prepareEnvironment() error {
 		os.Unsetenv("TF_DATA_DIR"),
 	}
 	// The image's own home is read-only.
-	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool { return variable.Name == "HOME" }) {
+	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool {
+		return variable.Name == "HOME"
+	}) {
 		problems = append(problems, os.MkdirAll(r.path("home"), 0o700), os.Setenv("HOME", r.path("home")))
 	}
-	if config := cliConfig(os.Getenv(runprotocol.EnvToolDir), os.Getenv(runprotocol.EnvProviderMirror)); config != nil && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
-		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), config, 0o600), os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
+	if config := cliConfig(os.Getenv(runprotocol.EnvToolDir),
+		os.Getenv(runprotocol.EnvProviderMirror)); config != nil && os.Getenv("TF_CLI_CONFIG_FILE") == "" {
+		problems = append(problems, os.WriteFile(r.path("cli.tfrc"), config, 0o600),
+			os.Setenv("TF_CLI_CONFIG_FILE", r.path("cli.tfrc")))
 	}
 	return errors.Join(problems...)
 }
@@ -86,7 +91,8 @@ func cliConfig(toolDir, mirror string) []byte {
 	case mirror == "":
 		methods.AppendNewBlock("direct", nil)
 	case strings.Contains(mirror, "://"):
-		methods.AppendNewBlock("network_mirror", nil).Body().SetAttributeValue("url", cty.StringVal(strings.TrimSuffix(mirror, "/")+"/"))
+		methods.AppendNewBlock("network_mirror", nil).Body().SetAttributeValue("url",
+			cty.StringVal(strings.TrimSuffix(mirror, "/")+"/"))
 	default:
 		addFolder(mirror)
 	}

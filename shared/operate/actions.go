@@ -18,7 +18,9 @@ import (
 
 // annotate writes the annotations that decide returns, on condition that the Workspace is still as decide saw it.
 // It returns the Workspace as it was written.
-func (o *Operator) annotate(ctx context.Context, namespace, name string, decide func(*api.Workspace) (map[string]string, error)) (ws *api.Workspace, err error) {
+func (o *Operator) annotate(
+	ctx context.Context, namespace, name string, decide func(*api.Workspace) (map[string]string, error),
+) (ws *api.Workspace, err error) {
 	err = kube.RetryConflicts(func() error {
 		if ws, err = o.Workspace(ctx, namespace, name); err != nil {
 			return err
@@ -27,7 +29,9 @@ func (o *Operator) annotate(ctx context.Context, namespace, name string, decide 
 		if err != nil {
 			return err
 		}
-		return kube.EditMetadata(ctx, o.Client, ws, func(meta *metav1.ObjectMeta) { maps.Copy(meta.Annotations, annotations) })
+		return kube.EditMetadata(ctx, o.Client, ws, func(meta *metav1.ObjectMeta) {
+			maps.Copy(meta.Annotations, annotations)
+		})
 	})
 	return ws, err
 }
@@ -38,7 +42,8 @@ func stillWaiting(ws *api.Workspace, runID string) error {
 	case waiting == nil:
 		return refuse("run %s of %s is not waiting for approval, and no other plan is", runID, ws.Name)
 	case waiting.RunID != runID:
-		return refuse("run %s of %s is not waiting for approval: run %s is, so read that plan first", runID, ws.Name, waiting.RunID)
+		return refuse("run %s of %s is not waiting for approval: run %s is, so read that plan first", runID, ws.Name,
+			waiting.RunID)
 	default:
 		return nil
 	}
@@ -65,9 +70,12 @@ func (o *Operator) Approve(ctx context.Context, plan explain.WaitingPlan, acknow
 			return nil, refuse("run %s of %s has been rejected", plan.RunID, ws.Name)
 		}
 		if violations := ws.Status.PolicyViolations; len(violations) > 0 && !acknowledged {
-			return nil, refuse("run %s of %s fails Audit policy %s: acknowledge its violations to approve it", plan.RunID, ws.Name, violations[0].Policy)
+			return nil, refuse("run %s of %s fails Audit policy %s: acknowledge its violations to approve it",
+				plan.RunID, ws.Name, violations[0].Policy)
 		}
-		return map[string]string{api.AnnotationApproved: plan.RunID, api.AnnotationApprovedBy: plan.RunID + "/" + user}, nil
+		return map[string]string{
+			api.AnnotationApproved: plan.RunID, api.AnnotationApprovedBy: plan.RunID + "/" + user,
+		}, nil
 	})
 }
 
@@ -111,7 +119,8 @@ func mayRun(ws *api.Workspace) error {
 func (o *Operator) Reconcile(ctx context.Context, namespace, name string) (*api.Workspace, error) {
 	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
 		if hold := ws.Status.Recovery.Hold; hold != nil {
-			return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; magos why says how", name, hold.RunID)
+			return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; "+
+				"magos why says how", name, hold.RunID)
 		}
 		return map[string]string{api.AnnotationReconcileRequest: time.Now().UTC().Format(time.RFC3339Nano)}, mayRun(ws)
 	})
@@ -124,7 +133,8 @@ func (o *Operator) Unlock(ctx context.Context, namespace, name, lockID string) (
 		case lock == nil:
 			return nil, refuse("no lock stopped the latest run of %s", name)
 		case lock.ID != lockID:
-			return nil, refuse("the lock of %s is %s, held by %s since %s: make sure that its holder has ended, then name that lock", name, lock.ID, lock.Who, lock.Created)
+			return nil, refuse("the lock of %s is %s, held by %s since %s: make sure that its holder has ended, "+
+				"then name that lock", name, lock.ID, lock.Who, lock.Created)
 		}
 		return map[string]string{api.AnnotationUnlock: lockID}, mayRun(ws)
 	})
@@ -134,7 +144,8 @@ func (o *Operator) Unlock(ctx context.Context, namespace, name, lockID string) (
 func (o *Operator) RestoreState(ctx context.Context, namespace, name, runID string) (*api.Workspace, error) {
 	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
 		if hold := ws.Status.Recovery.Hold; hold != nil && hold.Rescued == nil {
-			return nil, refuse("run %s of %s rescued no state: repair the backend, then accept its state", hold.RunID, name)
+			return nil, refuse("run %s of %s rescued no state: repair the backend, then accept its state",
+				hold.RunID, name)
 		}
 		return map[string]string{api.AnnotationRestoreState: runID}, heldBy(ws, runID)
 	})

@@ -59,8 +59,10 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		run       func(context.Context) (Grade, string, error)
 		essential bool
 	}{
-		{"API server", c.server, true}, {"CRDs", c.kinds, true}, {"Functions", c.functions, false}, {"Functions' rights", c.rights, false},
-		{"Approval policy", c.admission, false}, {"Policy checks", c.policies, false}, {"Webhook secret", c.webhook, false},
+		{"API server", c.server, true}, {"CRDs", c.kinds, true}, {"Functions", c.functions, false},
+		{"Functions' rights", c.rights, false},
+		{"Approval policy", c.admission, false}, {"Policy checks", c.policies, false},
+		{"Webhook secret", c.webhook, false},
 		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
 	} {
 		grade, message, err := check.run(ctx)
@@ -95,19 +97,26 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	if err := c.get(ctx, "/apis/"+api.GroupVersion.String(), &served); kube.IgnoreNotFound(err) != nil {
 		return "", "", err
 	}
-	missing := slices.DeleteFunc([]string{"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource"}, func(kind string) bool {
-		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == kind })
+	missing := slices.DeleteFunc([]string{
+		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource",
+	}, func(kind string) bool {
+		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
+			return resource.Kind == kind
+		})
 	})
 	if len(missing) > 0 {
-		return Fail, "These kinds are missing: " + strings.Join(missing, ", ") + ". Apply this release's manifests.", nil
+		return Fail, "These kinds are missing: " + strings.Join(missing, ", ") +
+			". Apply this release's manifests.", nil
 	}
 	return Pass, "Every kind is served.", nil
 }
 
 func (c checker) admission(ctx context.Context) (Grade, string, error) {
 	for _, resource := range []string{"validatingadmissionpolicies", "validatingadmissionpolicybindings"} {
-		if err := c.get(ctx, "/apis/admissionregistration.k8s.io/v1/"+resource+"/magos-approval", &struct{}{}); err != nil {
-			return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
+		if err := c.get(ctx, "/apis/admissionregistration.k8s.io/v1/"+resource+"/magos-approval",
+			&struct{}{}); err != nil {
+			return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, " +
+				"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
 		}
 	}
 	return Pass, "Approving needs the verb approve.", nil
@@ -116,18 +125,22 @@ func (c checker) admission(ctx context.Context) (Grade, string, error) {
 func (c checker) policies(ctx context.Context) (Grade, string, error) {
 	var list struct{ Items []struct{} }
 	if err := c.get(ctx, "/apis/policies.kyverno.io/v1/validatingpolicies", &list); err != nil {
-		return Warn, "There is no ValidatingPolicy kind, so a Workspace with a policySelector fails. Install Kyverno or config/policy.", kube.IgnoreNotFound(err)
+		return Warn, "There is no ValidatingPolicy kind, so a Workspace with a policySelector fails. " +
+			"Install Kyverno or config/policy.", kube.IgnoreNotFound(err)
 	}
-	return Pass, fmt.Sprintf("The ValidatingPolicy kind is served, with %s.", explain.Count(len(list.Items), "object")), nil
+	return Pass, fmt.Sprintf("The ValidatingPolicy kind is served, with %s.",
+		explain.Count(len(list.Items), "object")), nil
 }
 
 func (c checker) webhook(ctx context.Context) (Grade, string, error) {
 	for _, namespace := range []string{c.Namespace, c.SystemNamespace} {
-		if secret, err := kube.FindMetadata(ctx, c.Client, api.KindSecret, namespace, api.WebhookSecretName); secret != nil || err != nil {
+		if secret, err := kube.FindMetadata(ctx, c.Client, api.KindSecret, namespace,
+			api.WebhookSecretName); secret != nil || err != nil {
 			return Pass, "Hooks are verified at /hooks/" + namespace + ".", err
 		}
 	}
-	return Warn, "Namespace " + c.Namespace + " has none, so a push waits for the next drift check or poll. Run magos webhook.", nil
+	return Warn, "Namespace " + c.Namespace +
+		" has none, so a push waits for the next drift check or poll. Run magos webhook.", nil
 }
 
 func (c checker) workspaces(ctx context.Context) (Grade, string, error) {
@@ -143,29 +156,35 @@ func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time
 		state, due := explain.StateOf(ws), ws.Status.NextReconcileTime
 		switch {
 		case ws.Status.Reason == "" && now.Sub(ws.CreationTimestamp.Time) > neglectAfter:
-			return Fail, fmt.Sprintf("No function has ever handled %s. They are not running, or do not manage namespace %s.", ws.Name, namespace)
+			return Fail, fmt.Sprintf("No function has ever handled %s. They are not running, "+
+				"or do not manage namespace %s.", ws.Name, namespace)
 		case state == explain.Failed:
 			failed++
 		// A Rollout or a cap on runners may rightly hold a drift check back.
 		case state == explain.Ready && due != nil && now.Sub(due.Time) > neglectAfter &&
-			ws.Labels[api.LabelQueued] == "" && ws.Labels[api.LabelInRollout] == "" && ws.Annotations[api.AnnotationExecutionAllowed] == "true":
-			late = fmt.Sprintf("The drift check of %s was due %s. The schedule function may be getting no pings.", ws.Name, explain.Relative(due.Time, now))
+			ws.Labels[api.LabelQueued] == "" && ws.Labels[api.LabelInRollout] == "" &&
+			ws.Annotations[api.AnnotationExecutionAllowed] == "true":
+			late = fmt.Sprintf("The drift check of %s was due %s. The schedule function may be getting no pings.",
+				ws.Name, explain.Relative(due.Time, now))
 		}
 	}
 	switch {
 	case late != "":
 		return Warn, late
 	case failed > 0:
-		return Warn, fmt.Sprintf("Failing in %s: %d of %d. Run magos list --state failed.", namespace, failed, len(workspaces))
+		return Warn, fmt.Sprintf("Failing in %s: %d of %d. Run magos list --state failed.", namespace, failed,
+			len(workspaces))
 	default:
-		return Pass, fmt.Sprintf("Namespace %s has %s, and none is failing.", namespace, explain.Count(len(workspaces), "Workspace"))
+		return Pass, fmt.Sprintf("Namespace %s has %s, and none is failing.", namespace,
+			explain.Count(len(workspaces), "Workspace"))
 	}
 }
 
 // probe proves the whole way from a change to a function and back. A Project without members starts nothing.
 func (c checker) probe(ctx context.Context) (_ Grade, _ string, err error) {
 	if c.Probe == 0 {
-		return Unknown, "Not tried. With --probe, an empty Project is made and removed to see that events reach the functions.", nil
+		return Unknown, "Not tried. With --probe, an empty Project is made and removed to see that events reach the " +
+			"functions.", nil
 	}
 	project := &api.Project{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: "magos-check-"}}
 	if err := c.Client.Create(ctx, project); err != nil {
@@ -178,7 +197,8 @@ func (c checker) probe(ctx context.Context) (_ Grade, _ string, err error) {
 		return project.Status.IsReady(), err
 	})
 	if wait.Interrupted(err) {
-		return Fail, fmt.Sprintf("No function handled a new Project within %s. They are not running, get no events, or do not manage namespace %s.", c.Probe, c.Namespace), nil
+		return Fail, fmt.Sprintf("No function handled a new Project within %s. They are not running, get no events, "+
+			"or do not manage namespace %s.", c.Probe, c.Namespace), nil
 	}
 	return Pass, fmt.Sprintf("A new Project was handled in %.1fs.", time.Since(began).Seconds()), err
 }

@@ -20,8 +20,10 @@ var (
 	knativeService = schema.GroupVersionKind{Group: "serving.knative.dev", Version: "v1", Kind: "Service"}
 	deployment     = schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}
 	eventingKinds  = []schema.GroupVersionKind{
-		{Group: "eventing.knative.dev", Version: "v1", Kind: "Broker"}, {Group: "eventing.knative.dev", Version: "v1", Kind: "Trigger"},
-		{Group: "sources.knative.dev", Version: "v1", Kind: "ApiServerSource"}, {Group: "sources.knative.dev", Version: "v1", Kind: "PingSource"},
+		{Group: "eventing.knative.dev", Version: "v1", Kind: "Broker"},
+		{Group: "eventing.knative.dev", Version: "v1", Kind: "Trigger"},
+		{Group: "sources.knative.dev", Version: "v1", Kind: "ApiServerSource"},
+		{Group: "sources.knative.dev", Version: "v1", Kind: "PingSource"},
 	}
 )
 
@@ -32,18 +34,24 @@ type part struct {
 }
 
 // parts lists the install's objects of a kind, and says what is wrong with those that lack the condition.
-func (c checker) parts(ctx context.Context, kind schema.GroupVersionKind, condition string) (found, faults []string, err error) {
+func (c checker) parts(
+	ctx context.Context, kind schema.GroupVersionKind, condition string,
+) (found, faults []string, err error) {
 	var list struct{ Items []part }
-	request := c.Client.Raw().Get().AbsPath(kube.Path(kind, c.SystemNamespace)).Param("labelSelector", "app.kubernetes.io/part-of=magos")
+	request := c.Client.Raw().Get().AbsPath(kube.Path(kind, c.SystemNamespace)).Param("labelSelector",
+		"app.kubernetes.io/part-of=magos")
 	err = kube.IgnoreNotFound(decode(request.Do(ctx), &list))
 	for _, item := range list.Items {
 		found = append(found, item.Metadata.Name)
 		state := metav1.Condition{}
-		if i := slices.IndexFunc(item.Status.Conditions, func(c metav1.Condition) bool { return c.Type == condition }); i >= 0 {
+		if i := slices.IndexFunc(item.Status.Conditions, func(c metav1.Condition) bool {
+			return c.Type == condition
+		}); i >= 0 {
 			state = item.Status.Conditions[i]
 		}
 		if state.Status != metav1.ConditionTrue {
-			faults = append(faults, fmt.Sprintf("%s %s is not %s (%s)", kind.Kind, item.Metadata.Name, condition, cmp.Or(state.Message, state.Reason, "it has no status")))
+			faults = append(faults, fmt.Sprintf("%s %s is not %s (%s)", kind.Kind, item.Metadata.Name, condition,
+				cmp.Or(state.Message, state.Reason, "it has no status")))
 		}
 	}
 	return found, faults, err
@@ -68,7 +76,8 @@ func (c checker) functions(ctx context.Context) (Grade, string, error) {
 			return "", "", err
 		}
 		if faults = append(faults, more...); len(found) == 0 {
-			faults = append(faults, "there is no "+kind.Kind+", so install Knative Eventing and apply the manifests again")
+			faults = append(faults,
+				"there is no "+kind.Kind+", so install Knative Eventing and apply the manifests again")
 		}
 	}
 	if len(faults) > 0 {
@@ -81,7 +90,8 @@ func (c checker) standalone(ctx context.Context) (Grade, string, error) {
 	found, faults, err := c.parts(ctx, deployment, "Available")
 	switch {
 	case len(found) == 0:
-		return Warn, "Neither install is in " + c.SystemNamespace + ". That is right for local mode, and for magos serve outside the cluster.", err
+		return Warn, "Neither install is in " + c.SystemNamespace +
+			". That is right for local mode, and for magos serve outside the cluster.", err
 	case len(faults) > 0:
 		return Fail, strings.Join(faults, "; ") + ".", err
 	default:
@@ -102,8 +112,10 @@ func (c checker) rights(ctx context.Context) (Grade, string, error) {
 			review := authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
 				User: "system:serviceaccount:" + c.SystemNamespace + ":" + account, ResourceAttributes: &right,
 			}}
-			if err := c.review(ctx, "/apis/authorization.k8s.io/v1/subjectaccessreviews", &review); err != nil || !review.Status.Allowed {
-				return Fail, fmt.Sprintf("%s/%s may not %s %s in %s. Apply config/rbac.", c.SystemNamespace, account, right.Verb, right.Resource, c.Namespace), err
+			if err := c.review(ctx, "/apis/authorization.k8s.io/v1/subjectaccessreviews", &review); err != nil ||
+				!review.Status.Allowed {
+				return Fail, fmt.Sprintf("%s/%s may not %s %s in %s. Apply config/rbac.", c.SystemNamespace, account,
+					right.Verb, right.Resource, c.Namespace), err
 			}
 		}
 	}

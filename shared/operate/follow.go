@@ -51,7 +51,9 @@ type Ending struct {
 
 // Follow reports on a run until it ends or needs a person.
 func (o *Operator) Follow(ctx context.Context, ws *api.Workspace, following Following) (Ending, error) {
-	f := follower{Operator: o, Following: following, copied: map[string]bool{}, shown: ws.Status.Reason + ws.Status.Message}
+	f := follower{
+		Operator: o, Following: following, copied: map[string]bool{}, shown: ws.Status.Reason + ws.Status.Message,
+	}
 	for uid := ws.UID; ; {
 		current, err := o.Workspace(ctx, ws.Namespace, ws.Name)
 		if _, gone := errors.AsType[Missing](err); gone && ws.DeletionTimestamp != nil {
@@ -119,7 +121,8 @@ func (f *follower) copyLogs(ctx context.Context, run *api.Run) {
 	for _, phase := range f.Phases {
 		if key := run.Spec.ID + phase; !f.copied[key] && ReportOf(run, phase) != nil {
 			f.copied[key] = true
-			if err := f.Operator.Log(ctx, run, phase, LogOptions{Follow: true}, f.Following.Log); err != nil && ctx.Err() == nil {
+			if err := f.Operator.Log(ctx, run, phase, LogOptions{Follow: true}, f.Following.Log); err != nil &&
+				ctx.Err() == nil {
 				f.Note(err.Error())
 			}
 		}
@@ -128,7 +131,8 @@ func (f *follower) copyLogs(ctx context.Context, run *api.Run) {
 
 // blockingReasons keep any run from starting until someone acts.
 var blockingReasons = []string{
-	api.ReasonUnresolvedVariables, api.ReasonInvalidSpec, api.ReasonDependencyCycle, api.ReasonPolicyError, api.ReasonNoModule, api.ReasonDestroyBlocked,
+	api.ReasonUnresolvedVariables, api.ReasonInvalidSpec, api.ReasonDependencyCycle, api.ReasonPolicyError,
+	api.ReasonNoModule, api.ReasonDestroyBlocked,
 }
 
 // held reports a hold that nobody has asked to lift. A request may wait long for a runner slot or a Rollout's step.

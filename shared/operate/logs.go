@@ -47,7 +47,8 @@ func (o *Operator) Log(ctx context.Context, run *api.Run, phase string, options 
 		_, err = out.Write(content)
 		return err
 	}
-	request := o.Client.Raw().Get().AbsPath("/api/v1").Namespace(run.Namespace).Resource("pods").Name(report.Pod).SubResource("log").
+	request := o.Client.Raw().Get().AbsPath("/api/v1").Namespace(run.Namespace).Resource("pods").Name(
+		report.Pod).SubResource("log").
 		Param("container", container(run, phase)).Param("follow", strconv.FormatBool(options.Follow))
 	if options.Tail > 0 {
 		request.Param("tailLines", strconv.Itoa(options.Tail))
@@ -74,7 +75,8 @@ func (o *Operator) logOfGonePod(ctx context.Context, run *api.Run, phase string,
 			return o.Log(ctx, fresh, phase, LogOptions{}, out)
 		}
 	}
-	return Missing(fmt.Sprintf("the %s log of run %s is lost: its pod is gone, and ended before it could store the log", phase, run.Spec.ID))
+	return Missing(fmt.Sprintf(
+		"the %s log of run %s is lost: its pod is gone, and ended before it could store the log", phase, run.Spec.ID))
 }
 
 func container(run *api.Run, phase string) string {

@@ -52,7 +52,8 @@ func (o *Operator) review(ctx context.Context, path string, question any) error 
 	if err != nil {
 		return err
 	}
-	return decode(o.Client.Raw().Post().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Do(ctx), question)
+	return decode(o.Client.Raw().Post().AbsPath(path).SetHeader("Content-Type", runtime.ContentTypeJSON).Body(body).Do(
+		ctx), question)
 }
 
 func decode(result rest.Result, into any) error {
@@ -77,7 +78,8 @@ func (o *Operator) May(ctx context.Context, namespace, name string, verbs ...str
 		review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
 			Namespace: namespace, Name: name, Verb: verb, Group: api.GroupVersion.Group, Resource: "workspaces",
 		}
-		if err := o.review(ctx, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review); err != nil || !review.Status.Allowed {
+		if err := o.review(ctx, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review); err != nil ||
+			!review.Status.Allowed {
 			return false, err
 		}
 	}
@@ -111,7 +113,8 @@ func (o *Operator) Workspaces(ctx context.Context, query kube.Query) (all []api.
 // Runs lists a Workspace's runs, the newest first.
 func (o *Operator) Runs(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
 	var list api.RunList
-	err := o.Client.List(ctx, kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}, &list)
+	err := o.Client.List(ctx,
+		kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}, &list)
 	runs := slices.DeleteFunc(list.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
 	return runs, err
@@ -183,7 +186,8 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 	}
 	// Every other kind's status begins as a Project's does.
 	var object api.Project
-	err := decode(o.Client.Raw().Get().AbsPath(kube.Path(api.GroupVersion.WithKind(kind), namespace)).Suffix(name).Do(ctx), &object)
+	err := decode(o.Client.Raw().Get().AbsPath(kube.Path(api.GroupVersion.WithKind(kind), namespace)).Suffix(name).Do(
+		ctx), &object)
 	if apierrors.IsNotFound(err) {
 		err = Missing(fmt.Sprintf("namespace %s has no %s %s", namespace, kind, name))
 	}

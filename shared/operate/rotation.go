@@ -51,7 +51,8 @@ func (o *Operator) SecretUses(ctx context.Context, namespace, secret string) ([]
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b SecretUse) int {
-		return cmp.Or(cmp.Compare(kube.Flag(a.Current), kube.Flag(b.Current)), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Secret, b.Secret))
+		return cmp.Or(cmp.Compare(kube.Flag(a.Current), kube.Flag(b.Current)), cmp.Compare(a.Namespace, b.Namespace),
+			cmp.Compare(a.Secret, b.Secret))
 	})
 	return uses, nil
 }

@@ -48,7 +48,9 @@ func (o *Operator) Outputs(ctx context.Context, ws *api.Workspace, withSensitive
 	outputs = []Output{}
 	sensitive := strings.Split(secret.Annotations[api.AnnotationSensitiveOutputs], ",")
 	for _, described := range ws.Status.Outputs {
-		output := Output{Name: described.Name, Sensitive: described.Sensitive || slices.Contains(sensitive, described.Name)}
+		output := Output{
+			Name: described.Name, Sensitive: described.Sensitive || slices.Contains(sensitive, described.Name),
+		}
 		if value, stored := secret.Data[described.Name]; stored && (withSensitive || !output.Sensitive) {
 			if output.Value = value; !described.JSON || !json.Valid(value) {
 				output.Value, _ = json.Marshal(string(value)) // Strings always encode.
@@ -59,7 +61,8 @@ func (o *Operator) Outputs(ctx context.Context, ws *api.Workspace, withSensitive
 	return outputs, err
 }
 
-// Variable says where an effective variable comes from. It has no value, since only the module knows which are sensitive.
+// Variable says where an effective variable comes from. It has no value, since only the module knows which are
+// sensitive.
 type Variable struct {
 	Name string `json:"name"`
 	// Set is the VariableSet that gives it, or empty when spec.values does.
@@ -109,7 +112,9 @@ func (o *Operator) Variables(ctx context.Context, ws *api.Workspace) (Variables,
 			sources = append(sources, ref.String())
 		}
 		variable.Source = cmp.Or(strings.Join(sources, ", "), variable.Source)
-		if i := slices.IndexFunc(resolution.Overridden, func(lost variables.Effective) bool { return lost.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(resolution.Overridden, func(lost variables.Effective) bool {
+			return lost.Name == name
+		}); i >= 0 {
 			variable.Shadows = append(resolution.Overridden[i].Shadows, resolution.Overridden[i].Set)
 		}
 		result.Variables = append(result.Variables, variable)

@@ -34,7 +34,9 @@ func (o *Operator) SetUpWebhook(ctx context.Context, namespace string, rotate bo
 	}
 	write := o.Client.Update
 	if secret == nil {
-		secret, write = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: api.WebhookSecretName}}, o.Client.Create
+		secret, write = &corev1.Secret{
+			ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: api.WebhookSecretName},
+		}, o.Client.Create
 	}
 	for n := len(secret.Data) + 1; hook.NewKey == "" && (rotate || len(secret.Data) == 0); n++ {
 		key := "secret-" + strconv.Itoa(n)
@@ -48,7 +50,8 @@ func (o *Operator) SetUpWebhook(ctx context.Context, namespace string, rotate bo
 	return hook, err
 }
 
-// WebhookAddress is the URL of the Knative Service that forges call. It is empty when there is none that the person may see.
+// WebhookAddress is the URL of the Knative Service that forges call. It is empty when there is none that the person may
+// see.
 func (o *Operator) WebhookAddress(ctx context.Context, systemNamespace string) (string, error) {
 	var service unstructured.Unstructured
 	service.SetGroupVersionKind(knativeService)

@@ -77,7 +77,9 @@ func burst(t *testing.T) {
 		h := withProject(cluster)
 		jobs, stopWatching := fleet.WatchJobs(h)
 		stop := startFloor(h)
-		profiled(h, "burst-floor", func() { floor = append(floor, toPlanJobs(h, jobs, repo.Workspaces(h, "floor", size))) })
+		profiled(h, "burst-floor", func() {
+			floor = append(floor, toPlanJobs(h, jobs, repo.Workspaces(h, "floor", size)))
+		})
 		stop()
 
 		functions := fleet.Start(h, 1)

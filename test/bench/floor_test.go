@@ -47,7 +47,9 @@ func threeWrites(ctx context.Context, h *harness.H, client kube.Client, object [
 	if err := json.Unmarshal(object, ws); err != nil {
 		return err
 	}
-	if err := kube.EditMetadata(ctx, client, ws, func(meta *metav1.ObjectMeta) { meta.Finalizers = []string{api.Finalizer} }); err != nil {
+	if err := kube.EditMetadata(ctx, client, ws, func(meta *metav1.ObjectMeta) {
+		meta.Finalizers = []string{api.Finalizer}
+	}); err != nil {
 		return err
 	}
 	id := names.RunID(ws.UID, 1)
@@ -56,7 +58,11 @@ func threeWrites(ctx context.Context, h *harness.H, client kube.Client, object [
 	if err := client.UpdateStatus(ctx, ws); err != nil {
 		return err
 	}
-	run := &api.Run{ObjectMeta: h.Meta(names.Run(ws.Name, id)), Spec: api.RunSpec{Workspace: ws.Name, ID: id, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec}}}
+	run := &api.Run{
+		ObjectMeta: h.Meta(names.Run(ws.Name, id)), Spec: api.RunSpec{
+			Workspace: ws.Name, ID: id, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
+		},
+	}
 	job, err := runjob.Build(run, names.JobPlan, runjob.Options{Settings: h.Settings})
 	if err != nil {
 		return err

@@ -61,7 +61,10 @@ func large(t *testing.T) {
 		here, there := big[about].requests, small[about].requests
 		report(t, line{"Its requests", fmt.Sprint(here), fmt.Sprint("among 1,000: ", there), "the same", here == there})
 	}
-	report(t, line{measure: bareList + ", among 10,000", result: show(big[bareList].times), baseline: "among 1,000: " + show(small[bareList].times)})
+	report(t, line{
+		measure: bareList + ", among 10,000", result: show(big[bareList].times),
+		baseline: "among 1,000: " + show(small[bareList].times),
+	})
 	for _, ping := range []string{tick, sweep} {
 		reportRatio(t, ping+" at 10,000", big[ping].times, "at 1,000", small[ping].times, 10)
 		describe := func(c *cost) string {
@@ -110,7 +113,10 @@ func eventCosts(h *harness.H, repo fleet.Repository, prefix string) map[string]*
 		seeded := fmt.Sprint(prefix, "-", i+1)
 		handle(costs[eventAtRest], workspaces, h.Event("objects", kube.VerbUpdate, story.Current(h, seeded)))
 		handle(costs[eventSecret], sets, h.Event("references", kube.VerbUpdate, story.Secret(h, seeded, "", "")))
-		handle(costs[bareList], func(context.Context, event.Event) error { h.List("absent", &api.WorkspaceList{}); return nil }, event.New())
+		handle(costs[bareList], func(context.Context, event.Event) error {
+			h.List("absent", &api.WorkspaceList{})
+			return nil
+		}, event.New())
 		h.Create(ws)
 		handle(costs[eventNew], workspaces, h.Event("objects", kube.VerbAdd, ws))
 		require.Len(h.T, story.Jobs(h, ws.Name, names.JobPlan), 1)

@@ -29,8 +29,10 @@ func TestMain(m *testing.M) {
 	slog.SetDefault(telemetry.NewLogger(io.Discard, slog.LevelInfo))
 	load, _ := os.ReadFile("/proc/loadavg")
 	code := m.Run()
-	fmt.Printf("\n%s/%s, %d CPUs, %s, load %.4s at the start\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), load)
-	fmt.Printf("| Row | Measure | Result | Baseline | Target | |\n|---|---|---|---|---|---|\n%s\n", strings.Join(table, "\n"))
+	fmt.Printf("\n%s/%s, %d CPUs, %s, load %.4s at the start\n\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(),
+		runtime.Version(), load)
+	fmt.Printf("| Row | Measure | Result | Baseline | Target | |\n|---|---|---|---|---|---|\n%s\n",
+		strings.Join(table, "\n"))
 	os.Exit(code)
 }
 
@@ -57,15 +59,21 @@ func report(t *testing.T, l line) {
 		verdict = ""
 	}
 	row := strings.Split(t.Name(), "/")[1]
-	table = append(table, fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s |", row, l.measure, l.result, l.baseline, l.target, verdict))
+	table = append(table,
+		fmt.Sprintf("| `%s` | %s | %s | %s | %s | %s |", row, l.measure, l.result, l.baseline, l.target, verdict))
 	t.Log(table[len(table)-1])
 }
 
 // reportRatio reports the median of some times, which may be at most limit times that of the baseline's.
-func reportRatio(t *testing.T, measure string, times []time.Duration, baseline string, baselineTimes []time.Duration, limit float64) {
+func reportRatio(
+	t *testing.T, measure string, times []time.Duration, baseline string, baselineTimes []time.Duration, limit float64,
+) {
 	t.Logf("%s: %v; %s: %v", measure, times, baseline, baselineTimes)
 	ratio := float64(median(times)) / float64(median(baselineTimes))
-	report(t, line{measure, fmt.Sprintf("%s, %.2fx", show(times), ratio), baseline + ": " + show(baselineTimes), fmt.Sprintf("%gx", limit), ratio <= limit})
+	report(t, line{
+		measure, fmt.Sprintf("%s, %.2fx", show(times), ratio), baseline + ": " + show(baselineTimes),
+		fmt.Sprintf("%gx", limit), ratio <= limit,
+	})
 }
 
 func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

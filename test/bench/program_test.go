@@ -34,7 +34,9 @@ import (
 type program struct{ path, kubeconfig string }
 
 func programOf(h *harness.H, function string) program {
-	return program{filepath.Join(testtools.Root(h.T), "bin", "functions", function), h.KubeconfigFor(h.AsFunction(function))}
+	return program{
+		filepath.Join(testtools.Root(h.T), "bin", "functions", function), h.KubeconfigFor(h.AsFunction(function)),
+	}
 }
 
 // ask starts the program, and returns the time until it has answered, and its peak resident memory in MiB.
@@ -44,7 +46,10 @@ func (p program) ask(t testing.TB, question func(url string) error) (time.Durati
 	require.NoError(t, free.Close())
 	address := free.Addr().(*net.TCPAddr)
 	command := exec.Command(p.path)
-	command.Env = []string{"MAGOS_BIND_ADDRESS=127.0.0.1", fmt.Sprint("PORT=", address.Port), "KUBECONFIG=" + p.kubeconfig, "MAGOS_DRIFT_INTERVAL=1h"}
+	command.Env = []string{
+		"MAGOS_BIND_ADDRESS=127.0.0.1", fmt.Sprint("PORT=", address.Port), "KUBECONFIG=" + p.kubeconfig,
+		"MAGOS_DRIFT_INTERVAL=1h",
+	}
 
 	began := time.Now()
 	child, err := process.Start(command)
@@ -84,7 +89,8 @@ func firstQuestions(h *harness.H) map[string]func(url string) error {
 	}}
 	push := fleet.Ping(h, false)
 	push.SetType(events.TypePush)
-	require.NoError(h.T, push.SetData(event.ApplicationJSON, events.Push{Namespace: h.Namespace, URLs: []string{"http://127.0.0.1/absent"}}))
+	require.NoError(h.T, push.SetData(event.ApplicationJSON,
+		events.Push{Namespace: h.Namespace, URLs: []string{"http://127.0.0.1/absent"}}))
 	for name, e := range map[string]event.Event{
 		routes.Workspace:   h.Event("objects", kube.VerbUpdate, absent),
 		routes.Approval:    h.Event("gates", kube.VerbUpdate, absent),
@@ -111,10 +117,12 @@ func start(t *testing.T) {
 		}
 		return times, memory
 	}
-	emptyTimes, emptyMemory := measure(program{path: testtools.Build(t, "./test/node/empty")}, questions[routes.Workspace])
+	emptyTimes, emptyMemory := measure(program{path: testtools.Build(t, "./test/node/empty")},
+		questions[routes.Workspace])
 	for _, name := range routes.Functions {
 		times, memory := measure(programOf(h, name), questions[name])
-		report(t, line{"`" + name + "`, from start to first answer", fmt.Sprintf("%s, %.0f MiB", show(times), median(memory)),
+		report(t, line{"`" + name + "`, from start to first answer",
+			fmt.Sprintf("%s, %.0f MiB", show(times), median(memory)),
 			fmt.Sprintf("empty Go server: %s, %.0f MiB", show(emptyTimes), median(emptyMemory)),
 			"50 ms, 40 MiB", median(times) <= 50*time.Millisecond && median(memory) <= 40})
 	}

@@ -40,7 +40,8 @@ func push(t *testing.T) {
 		functions.Settle()
 		clones = append(clones, timeOf(func() { repo.Git("clone", "--bare", "--depth=1", repo.URL, t.TempDir()) }))
 	}
-	report(t, line{"Signed push to plan Job, warm, local git", show(ours[1:]), "`git clone --depth=1`: " + show(clones[1:]),
+	report(t, line{"Signed push to plan Job, warm, local git", show(ours[1:]),
+		"`git clone --depth=1`: " + show(clones[1:]),
 		"250 ms", median(ours[1:]) <= 250*time.Millisecond})
 }
 
@@ -68,10 +69,12 @@ func (w *wave) measure(h *harness.H, repo fleet.Repository, functions *fleet.Fun
 }
 
 func (w *wave) report(t *testing.T, cause string) {
-	report(t, line{measure: cause + " to the last of 500 plan Jobs", result: fmt.Sprintf("%s; %.1f writes and %.1f reads each",
-		show(w.times), float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize)})
-	report(t, line{"Its git requests", fmt.Sprintf("look-ups: %d, fetches: %d", median(w.lookUps), median(w.fetches)), "",
-		"1 of each", median(w.lookUps) <= 1 && median(w.fetches) <= 1})
+	report(t, line{measure: cause + " to the last of 500 plan Jobs",
+		result: fmt.Sprintf("%s; %.1f writes and %.1f reads each",
+			show(w.times), float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize)})
+	report(t,
+		line{"Its git requests", fmt.Sprintf("look-ups: %d, fetches: %d", median(w.lookUps), median(w.fetches)), "",
+			"1 of each", median(w.lookUps) <= 1 && median(w.fetches) <= 1})
 }
 
 func fanOut(t *testing.T) {
@@ -91,7 +94,9 @@ func fanOut(t *testing.T) {
 		}
 		lonelyAnswers = append(lonelyAnswers[:len(lonelyAnswers)-2], lonelyAnswers[len(lonelyAnswers)-1])
 		commit := changeSharedModule(repo)
-		pushed.measure(h, repo, functions, func() { answers = append(answers, timeOf(func() { h.Push(repo.URL, mainRef, commit) })) })
+		pushed.measure(h, repo, functions, func() {
+			answers = append(answers, timeOf(func() { h.Push(repo.URL, mainRef, commit) }))
+		})
 		functions.Stop()
 
 		h = withProject(cluster, "shared")
@@ -102,7 +107,8 @@ func fanOut(t *testing.T) {
 		rotated.measure(h, repo, functions, func() { h.Edit(secret, func() { secret.Data["key"] = []byte("two") }) })
 		functions.Stop()
 	}
-	report(t, line{"The webhook's answer to a push that reaches 500", show(answers), "one that reaches 1: " + show(lonelyAnswers),
+	report(t, line{"The webhook's answer to a push that reaches 500", show(answers),
+		"one that reaches 1: " + show(lonelyAnswers),
 		"100 ms", median(answers) <= 100*time.Millisecond})
 	pushed.report(t, "That push")
 	rotated.report(t, "A rotation")

@@ -49,9 +49,11 @@ func TestAReaderSeesOnlyTheirNamespacesAndCannotApprove(t *testing.T) {
 	assert.Contains(t, page, "You may not approve it")
 	assert.NotContains(t, page, "<button")
 	for _, action := range []string{"approve", "reject", "reconcile", "suspend"} {
-		assert.Equal(t, http.StatusForbidden, c.post(own.path("own-app")+"/"+action, url.Values{"run": {run}}).status, action)
+		assert.Equal(t, http.StatusForbidden,
+			c.post(own.path("own-app")+"/"+action, url.Values{"run": {run}}).status, action)
 	}
-	assert.Contains(t, c.post("/approvals", url.Values{"plan": {own.Namespace + "/own-app/" + run}}).body, "may not approve")
+	assert.Contains(t, c.post("/approvals", url.Values{"plan": {own.Namespace + "/own-app/" + run}}).body,
+		"may not approve")
 
 	t.Log("editing is not approving")
 	own.grant("reader", "magos-edit")
@@ -69,7 +71,8 @@ func TestAnotherSiteCannotApprove(t *testing.T) {
 	c, approve := f.clientOf(f.Config), f.path("app")+"/approve"
 
 	assert.Equal(t, http.StatusForbidden, c.post(approve, form, "Sec-Fetch-Site", "cross-site").status)
-	assert.Equal(t, http.StatusForbidden, c.post(approve, form, "Sec-Fetch-Site", "same-site").status, "another port of this machine")
+	assert.Equal(t, http.StatusForbidden, c.post(approve, form, "Sec-Fetch-Site", "same-site").status,
+		"another port of this machine")
 	assert.Equal(t, http.StatusForbidden, c.post(approve, form, "Origin", "https://elsewhere.example").status)
 	assert.Equal(t, http.StatusNotFound, c.get(approve+"?"+form.Encode()).status)
 	require.Empty(t, f.workspace("app").Annotations)
@@ -85,14 +88,17 @@ func TestBadRequestsGetClearAnswers(t *testing.T) {
 	run := f.seed(waitingPlan("app", smallPlan)).Status.CurrentRunID
 	c := f.clientOf(f.Config)
 	for path, status := range map[string]int{
-		"/nowhere": 404, f.path("missing"): 404, f.path("Not%2FValid"): 400, "/?namespace=a/b": 400, "/?page=-3&namespace=" + f.Namespace: 200,
-		f.path("app") + "/runs/r9-gone": 404, f.path("app") + "/runs/" + run + "/logs/apply": 404, f.path("app") + "/runs/" + run + "/logs/plan": 200,
+		"/nowhere": 404, f.path("missing"): 404, f.path("Not%2FValid"): 400, "/?namespace=a/b": 400,
+		"/?page=-3&namespace=" + f.Namespace: 200,
+		f.path("app") + "/runs/r9-gone":      404, f.path("app") + "/runs/" + run + "/logs/apply": 404,
+		f.path("app") + "/runs/" + run + "/logs/plan": 200,
 	} {
 		assert.Equal(t, status, c.get(path).status, path)
 	}
 	assert.Equal(t, http.StatusBadRequest, c.post(f.path("app")+"/approve", nil).status)
 	assert.Equal(t, http.StatusBadRequest, c.post("/approvals", url.Values{"plan": {"app"}}).status)
-	assert.Equal(t, http.StatusBadRequest, c.post("/approvals", url.Values{"plan": {strings.Repeat("x", 1<<20)}}).status)
+	assert.Equal(t, http.StatusBadRequest,
+		c.post("/approvals", url.Values{"plan": {strings.Repeat("x", 1<<20)}}).status)
 }
 
 func TestLocalModesLinkWorksOnce(t *testing.T) {

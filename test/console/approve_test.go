@@ -27,7 +27,8 @@ func TestAnApprovedPlanAppliesBeforeYourEyes(t *testing.T) {
 apiVersion: policies.kyverno.io/v1
 kind: ValidatingPolicy
 metadata: {name: %[1]s, labels: {test: %[1]s}}
-spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expression: "false", message: "policy %[2]s"}]}`, f.Namespace, markup))
+spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expression: "false",
+  message: "policy %[2]s"}]}`, f.Namespace, markup))
 	f.gated("app", fmt.Sprintf(`
 		resource "terraform_data" "first" {
 		  for_each         = toset([%[1]q])
@@ -39,7 +40,9 @@ spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expr
 		  value     = %[2]q
 		  sensitive = true
 		}`, markup, secret, gate), func(spec *api.WorkspaceSpec) {
-		spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": f.Namespace}}}
+		spec.Validation = &api.Validation{
+			PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": f.Namespace}},
+		}
 	})
 	f.grant("approver", "edit")
 	b := f.browserOf(f.As("approver"))
@@ -54,12 +57,14 @@ spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expr
 	t.Log("the violation must be acknowledged, in the page and behind it")
 	b.click("#approve")
 	assert.Equal(t, "false", b.eval("document.querySelector('#verdict form').checkValidity()"))
-	unacknowledged := f.clientOf(f.As("approver")).post(f.path("app")+"/approve", url.Values{"run": {f.parked("app", 1)}})
+	unacknowledged := f.clientOf(f.As("approver")).post(f.path("app")+"/approve",
+		url.Values{"run": {f.parked("app", 1)}})
 	assert.Equal(t, http.StatusConflict, unacknowledged.status)
 	require.Empty(t, f.workspace("app").Annotations[api.AnnotationApproved])
 
 	t.Log("the keyboard is enough")
-	b.do(chromedp.Focus(chromedp.CSS("[name=acknowledge]")), chromedp.KeyEvent(" "), chromedp.KeyEvent(kb.Tab), chromedp.KeyEvent(kb.Enter))
+	b.do(chromedp.Focus(chromedp.CSS("[name=acknowledge]")), chromedp.KeyEvent(" "), chromedp.KeyEvent(kb.Tab),
+		chromedp.KeyEvent(kb.Enter))
 	b.await("#apply-log", "(local-exec): log "+markup)
 	b.await("#progress", "Applying")
 	require.NoError(t, os.WriteFile(gate, nil, 0o600))
@@ -84,7 +89,8 @@ func TestAPageLeftOnAnOlderRunCannotApproveTheNewer(t *testing.T) {
 	b.open(f.path("app"))
 	b.await("#approve", "Approve")
 	// This copy stands for a page that has lost its connection, and so hears of nothing.
-	b.eval("document.querySelector('main').append(Object.assign(document.querySelector('#verdict form').cloneNode(true), {id: 'left-open'}))")
+	b.eval("document.querySelector('main').append(Object.assign(document.querySelector('#verdict " +
+		"form').cloneNode(true), {id: 'left-open'}))")
 
 	ws := f.workspace("app")
 	f.Edit(ws, func() { ws.Spec.Source.Inline.Files["more.tf"] = `resource "terraform_data" "second" {}` })
@@ -126,7 +132,8 @@ func TestTheQueueApprovesAGroupAndLeavesTheOutlier(t *testing.T) {
 	f.AwaitPhase("east", api.PhaseApplied)
 	f.AwaitPhase("west", api.PhaseApplied)
 
-	stale := f.clientOf(f.Config).post("/approvals", url.Values{"plan": {f.Namespace + "/odd/" + f.workspace("east").Status.CurrentRunID}})
+	stale := f.clientOf(f.Config).post("/approvals",
+		url.Values{"plan": {f.Namespace + "/odd/" + f.workspace("east").Status.CurrentRunID}})
 	assert.Equal(t, http.StatusConflict, stale.status)
 	assert.Contains(t, stale.body, "Not approved")
 	assert.Equal(t, odd, f.parked("odd", 1))

@@ -26,8 +26,10 @@ func (f *fixture) browserOf(config *rest.Config) *browser {
 	program, err := exec.LookPath("chromium")
 	require.NoError(f.t, err, "the console's tests need Chromium on PATH: install Debian's package chromium")
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("hide-scrollbars", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("hide-scrollbars", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox",
+			os.Geteuid() == 0),
 		chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(harness.Timeout))
 	address, link := f.serve(config)
 	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -69,7 +71,9 @@ func (b *browser) text(selector string) string { return b.eval(textOf(selector))
 func (b *browser) await(selector, text string) {
 	b.t.Helper()
 	b.Eventually(selector+" to show "+text, func() bool {
-		shown, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.readyState === 'complete' ? "+textOf(selector)+" : ''")) // It fails between two pages.
+		// It fails between two pages.
+		shown, _ := chromedp.Run(b.ctx,
+			chromedp.Evaluate[string]("document.readyState === 'complete' ? "+textOf(selector)+" : ''"))
 		return strings.Contains(shown, text)
 	})
 }

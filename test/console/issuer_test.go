@@ -43,10 +43,15 @@ func (m *mockIssuer) start() (flags []string, err error) {
 	m.grants = map[string]url.Values{}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/.well-known/openid-configuration", func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, map[string]any{"issuer": m.URL, "authorization_endpoint": m.URL + "/authorize", "token_endpoint": m.URL + "/token", "jwks_uri": m.URL + "/keys"})
+		reply(w, map[string]any{
+			"issuer": m.URL, "authorization_endpoint": m.URL + "/authorize", "token_endpoint": m.URL + "/token",
+			"jwks_uri": m.URL + "/keys",
+		})
 	})
 	mux.HandleFunc("/keys", func(w http.ResponseWriter, _ *http.Request) {
-		reply(w, jose.JSONWebKeySet{Keys: []jose.JSONWebKey{{Key: m.key.Public(), Algorithm: string(jose.RS256), Use: "sig"}}})
+		reply(w, jose.JSONWebKeySet{
+			Keys: []jose.JSONWebKey{{Key: m.key.Public(), Algorithm: string(jose.RS256), Use: "sig"}},
+		})
 	})
 	mux.HandleFunc("/authorize", m.authorize)
 	mux.HandleFunc("/token", m.token)
@@ -61,8 +66,12 @@ func (m *mockIssuer) start() (flags []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	err = os.WriteFile(m.authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: m.Certificate().Raw}), 0o600)
-	return []string{"--oidc-issuer-url=" + m.URL, "--oidc-client-id=" + clientID, "--oidc-ca-file=" + m.authority, "--oidc-username-claim=email"}, err
+	err = os.WriteFile(m.authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: m.Certificate().Raw}),
+		0o600)
+	return []string{
+		"--oidc-issuer-url=" + m.URL, "--oidc-client-id=" + clientID, "--oidc-ca-file=" + m.authority,
+		"--oidc-username-claim=email",
+	}, err
 }
 
 func reply(w http.ResponseWriter, body any) {
@@ -81,19 +90,22 @@ func (m *mockIssuer) authorize(w http.ResponseWriter, r *http.Request) {
 	defer m.mu.Unlock()
 	code, asked := rand.Text(), r.URL.Query()
 	m.grants[code] = asked
-	http.Redirect(w, r, asked.Get("redirect_uri")+"?"+url.Values{"code": {code}, "state": {asked.Get("state")}}.Encode(), http.StatusFound)
+	http.Redirect(w, r, asked.Get("redirect_uri")+"?"+
+		url.Values{"code": {code}, "state": {asked.Get("state")}}.Encode(), http.StatusFound)
 }
 
 func (m *mockIssuer) token(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	asked := m.grants[r.FormValue("code")]
-	if _, secret, _ := r.BasicAuth(); secret != clientSecret || asked.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
+	if _, secret, _ := r.BasicAuth(); secret != clientSecret ||
+		asked.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(r.FormValue("code_verifier")) {
 		http.Error(w, "invalid_grant", http.StatusBadRequest)
 		return
 	}
 	claims := map[string]any{
-		"iss": m.URL, "aud": clientID, "sub": "1", "email": "user@example.com", "nonce": asked.Get("nonce"), "exp": time.Now().Add(time.Hour).Unix(),
+		"iss": m.URL, "aud": clientID, "sub": "1", "email": "user@example.com", "nonce": asked.Get("nonce"),
+		"exp": time.Now().Add(time.Hour).Unix(),
 	}
 	maps.Copy(claims, m.claims)
 	payload, _ := json.Marshal(claims)

@@ -83,7 +83,8 @@ func (f *fixture) path(name string) string { return "/workspaces/" + f.Namespace
 func (f *fixture) grant(user, role string) {
 	f.Create(&rbacv1.RoleBinding{
 		ObjectMeta: metav1.ObjectMeta{GenerateName: role + "-"},
-		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role}, Subjects: []rbacv1.Subject{{Kind: "User", Name: user}},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role},
+		Subjects:   []rbacv1.Subject{{Kind: "User", Name: user}},
 	})
 	verb := map[string]string{"view": "list", "edit": "approve", "magos-edit": "patch"}[role]
 	f.Eventually(user+" to hold "+role, func() bool {
@@ -94,9 +95,11 @@ func (f *fixture) grant(user, role string) {
 
 func (f *fixture) letListNamespaces(user string) {
 	f.Apply(fmt.Sprintf(`
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %[1]s}, rules: [{apiGroups: [""], resources: [namespaces], verbs: [list]}]}
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %[1]s}, rules: [{apiGroups: [""],
+  resources: [namespaces], verbs: [list]}]}
 ---
-{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %[1]s}, roleRef: {kind: ClusterRole, name: %[1]s}, subjects: [{kind: User, name: %[2]q}]}
+{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: %[1]s},
+  roleRef: {kind: ClusterRole, name: %[1]s}, subjects: [{kind: User, name: %[2]q}]}
 `, f.Namespace, user))
 }
 

@@ -30,7 +30,8 @@ func (b *browser) look(name, path string) {
 
 func (b *browser) photograph(name string) {
 	b.t.Helper()
-	assert.Equal(b.t, "true", b.eval("document.documentElement.scrollWidth <= innerWidth"), "%s is wider than the window", name)
+	assert.Equal(b.t, "true", b.eval("document.documentElement.scrollWidth <= innerWidth"),
+		"%s is wider than the window", name)
 	for _, scheme := range []string{"light", "dark"} {
 		if *screenshots == "" {
 			return
@@ -53,7 +54,8 @@ func (f *fixture) seedFleet(samples []sample) {
 	}))
 	order := &api.Rollout{ObjectMeta: f.Meta("shop"), Spec: api.RolloutSpec{ProjectRef: "shop"}}
 	for _, step := range []string{"canary", "staging", "production"} {
-		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": step}}})
+		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps,
+			api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": step}}})
 	}
 	f.Create(order)
 	var members api.WorkspaceList
@@ -66,15 +68,18 @@ func (f *fixture) seedFleet(samples []sample) {
 }
 
 const (
-	engineError = "Error: Unsupported argument\n\n  on main.tf line 12, in resource \"aws_route53_record\" \"www\":\nAn argument named \"tll\" is not expected here."
-	heldBack    = "Waiting for the earlier steps of Rollout shop."
+	engineError = "Error: Unsupported argument\n\n  on main.tf line 12, " +
+		"in resource \"aws_route53_record\" \"www\":\nAn argument named \"tll\" is not expected here."
+	heldBack = "Waiting for the earlier steps of Rollout shop."
 )
 
 func TestPagesOfAFewWorkspaces(t *testing.T) {
 	f := newFixture(t).seeded("payments")
 	f.grant("operator", "edit")
 	b := f.browserOf(f.As("operator"))
-	for path, help := range map[string]string{"": "No Workspaces", "approvals": "Nothing waits", "rollouts": "No Rollouts", "graph": "No Workspace depends"} {
+	for path, help := range map[string]string{
+		"": "No Workspaces", "approvals": "Nothing waits", "rollouts": "No Rollouts", "graph": "No Workspace depends",
+	} {
 		b.look("empty-"+path, "/"+path)
 		assert.Contains(t, b.text(".empty h2"), help)
 	}
@@ -83,21 +88,41 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 		{name: "network", project: "platform", runs: 3},
 		{name: "cluster", project: "platform", uses: "network", reason: api.ReasonPlanStarted},
 		{name: "dns", project: "platform", reason: api.ReasonPlanFailed, message: engineError, runs: 2},
-		{name: "bucket", project: "platform", reason: api.ReasonDriftObserved, message: "The plan has 1 to update. Policy observe applies nothing."},
+		{
+			name: "bucket", project: "platform", reason: api.ReasonDriftObserved,
+			message: "The plan has 1 to update. Policy observe applies nothing.",
+		},
 		{name: "bucket-eu", project: "platform", variantOf: "bucket"},
-		{name: "bucket-us", project: "platform", variantOf: "bucket", reason: api.ReasonSuspended, message: "Suspended."},
-		{name: "reports", project: "platform", uses: "warehouse", reason: api.ReasonAwaitingDependency, message: "Waiting for output id of warehouse."},
+		{
+			name: "bucket-us", project: "platform", variantOf: "bucket", reason: api.ReasonSuspended,
+			message: "Suspended.",
+		},
+		{
+			name: "reports", project: "platform", uses: "warehouse", reason: api.ReasonAwaitingDependency,
+			message: "Waiting for output id of warehouse.",
+		},
 		{name: "web-canary", step: "canary", uses: "cluster"},
-		{name: "web-eu", step: "staging", uses: "cluster network", reason: api.ReasonPlanSucceeded, changes: smallPlan, runs: 1},
-		{name: "web-us", step: "staging", uses: "cluster", reason: api.ReasonPlanSucceeded, changes: smallPlan, runs: 1},
-		{name: "orders", step: "staging", uses: "network", reason: api.ReasonPlanSucceeded, changes: riskyPlan, runs: 5, violations: []api.PolicyViolation{
-			{Policy: "keep-databases", Action: api.ActionAudit, Message: "Replacing a database loses its data. Take a snapshot first."},
-		}},
+		{
+			name: "web-eu", step: "staging", uses: "cluster network", reason: api.ReasonPlanSucceeded,
+			changes: smallPlan, runs: 1,
+		},
+		{
+			name: "web-us", step: "staging", uses: "cluster", reason: api.ReasonPlanSucceeded,
+			changes: smallPlan, runs: 1,
+		},
+		{name: "orders", step: "staging", uses: "network", reason: api.ReasonPlanSucceeded, changes: riskyPlan,
+			runs: 5, violations: []api.PolicyViolation{
+				{
+					Policy: "keep-databases", Action: api.ActionAudit,
+					Message: "Replacing a database loses its data. Take a snapshot first.",
+				},
+			}},
 		{name: "web-production", step: "production", reason: api.ReasonAwaitingRollout, message: heldBack},
 	})
 
 	b.look("overview", "/?namespace=payments")
-	assert.True(t, strings.HasPrefix(b.text(".fleet .name"), "dns|orders|web-eu|web-us|cluster|"), "the most urgent come first")
+	assert.True(t, strings.HasPrefix(b.text(".fleet .name"), "dns|orders|web-eu|web-us|cluster|"),
+		"the most urgent come first")
 	b.do(chromedp.KeyEvent("/"))
 	assert.Equal(t, "search", b.eval("document.activeElement.id"))
 	b.eval("document.activeElement.select()") // chromedp types a key's character even when the page has taken the key.
@@ -144,7 +169,8 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 func TestPagesOf500Workspaces(t *testing.T) {
 	f := newFixture(t).seeded("fleet")
 	name := func(i int) string {
-		return fmt.Sprintf("tenant-%03d%s", i, map[bool]string{true: "-with-a-very-long-name-that-somebody-generated-eu-central-1"}[i%37 == 1])
+		return fmt.Sprintf("tenant-%03d%s", i,
+			map[bool]string{true: "-with-a-very-long-name-that-somebody-generated-eu-central-1"}[i%37 == 1])
 	}
 	var samples []sample
 	for i := range 500 {

@@ -23,21 +23,29 @@ import (
 // Changes as an engine's JSON plan gives them.
 const (
 	smallPlan = `{"address": "aws_instance.web", "mode": "managed", "change": {"actions": ["update"],
-		"before": {"instance_type": "t3.small", "tags": {}}, "after": {"instance_type": "t3.medium", "tags": {"team": "payments"}}}}`
+		"before": {"instance_type": "t3.small", "tags": {}}, "after": {"instance_type": "t3.medium",
+			"tags": {"team": "payments"}}}}`
 	riskyPlan = smallPlan + `,
-	{"address": "aws_db_instance.orders", "mode": "managed", "action_reason": "replace_because_cannot_update", "change": {"actions": ["delete", "create"],
-		"before": {"storage_encrypted": false, "password": "a", "endpoint": "orders.internal:5432"}, "after": {"storage_encrypted": true, "password": "b"},
-		"after_unknown": {"endpoint": true}, "before_sensitive": {"password": true}, "after_sensitive": {"password": true}, "replace_paths": [["storage_encrypted"]]}},
-	{"address": "aws_kms_key.orders", "mode": "managed", "change": {"actions": ["create"], "after": {"enable_key_rotation": true}, "after_unknown": {"arn": true}}}`
+	{"address": "aws_db_instance.orders", "mode": "managed", "action_reason": "replace_because_cannot_update",
+		"change": {"actions": ["delete", "create"],
+		"before": {"storage_encrypted": false, "password": "a", "endpoint": "orders.internal:5432"},
+			"after": {"storage_encrypted": true, "password": "b"},
+		"after_unknown": {"endpoint": true}, "before_sensitive": {"password": true},
+			"after_sensitive": {"password": true}, "replace_paths": [["storage_encrypted"]]}},
+	{"address": "aws_kms_key.orders", "mode": "managed", "change": {"actions": ["create"],
+		"after": {"enable_key_rotation": true}, "after_unknown": {"arn": true}}}`
 
-	seededLog = "magos: planning with OpenTofu\nInitializing the backend...\n\n  ~ resource \"aws_instance\" \"web\" {\n      + team = \"payments\"\n    }\n"
+	seededLog = "magos: planning with OpenTofu\nInitializing the backend...\n\n  ~ resource \"aws_instance\" " +
+		"\"web\" {\n      + team = \"payments\"\n    }\n"
 )
 
 // seeded makes another namespace, which the functions leave alone.
 func (f *fixture) seeded(name string) *fixture {
 	other := *f.H
 	other.Namespace = cmp.Or(name, "s-"+strings.ToLower(rand.Text()[:10]))
-	require.NoError(f.t, f.Client.Create(f.t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: other.Namespace, Labels: map[string]string{seededLabel: "true"}}}))
+	require.NoError(f.t, f.Client.Create(f.t.Context(), &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Name: other.Namespace, Labels: map[string]string{seededLabel: "true"}},
+	}))
 	return &fixture{&other, f.t}
 }
 
@@ -62,7 +70,9 @@ func (s sample) workspace(namespace string) *api.Workspace {
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: s.name, Labels: map[string]string{}},
 		Spec: api.WorkspaceSpec{
 			ProjectRef: api.NameRef{Name: cmp.Or(s.project, "shop")}, Suspend: s.reason == api.ReasonSuspended,
-			Source:    api.Source{RepoURL: "https://git.example.com/acme/infra.git", TargetRevision: "main", Path: "stacks/" + s.name},
+			Source: api.Source{
+				RepoURL: "https://git.example.com/acme/infra.git", TargetRevision: "main", Path: "stacks/" + s.name,
+			},
 			Terraform: api.Terraform{Engine: api.EngineOpenTofu, Version: "1.11.5"},
 		},
 	}
@@ -88,11 +98,14 @@ func (s sample) workspace(namespace string) *api.Workspace {
 
 func (s sample) status(ws *api.Workspace, plan *planview.Plan) {
 	now, status, number := metav1.NewTime(time.Now().Add(-4*time.Minute)), &ws.Status, max(s.runs, 1)
-	reason, message := cmp.Or(s.reason, api.ReasonApplySucceeded), cmp.Or(s.message, "Applied commit 4be1c07d52aa: 1 to update.")
-	status.ObservedGeneration, status.CurrentRunID, status.CurrentRunTrigger = ws.Generation, names.RunID(ws.UID, number), api.TriggerRevision
+	reason, message := cmp.Or(s.reason, api.ReasonApplySucceeded),
+		cmp.Or(s.message, "Applied commit 4be1c07d52aa: 1 to update.")
+	status.ObservedGeneration, status.CurrentRunID, status.CurrentRunTrigger = ws.Generation,
+		names.RunID(ws.UID, number), api.TriggerRevision
 	status.LastReconcileTime, status.State, status.PolicyViolations = &now, &api.StateInfo{Resources: 14}, s.violations
 	status.Run = &api.RunProgress{
-		Number: number, Stage: api.StageEnded, Commit: "4be1c07d52aa9f0e", Outcome: &api.Outcome{Result: api.ResultApplied, Reason: reason, Message: message},
+		Number: number, Stage: api.StageEnded, Commit: "4be1c07d52aa9f0e",
+		Outcome: &api.Outcome{Result: api.ResultApplied, Reason: reason, Message: message},
 	}
 	switch reason {
 	case api.ReasonPlanSucceeded:
@@ -101,7 +114,8 @@ func (s sample) status(ws *api.Workspace, plan *planview.Plan) {
 		status.MarkWaiting(api.PhasePlanned, reason, "The plan has "+plan.Summary().String()+".")
 	case api.ReasonPlanStarted:
 		status.Run.Stage, status.Run.Outcome = api.StagePlanning, nil
-		status.MarkWaiting(api.PhasePlanning, reason, "Run "+status.CurrentRunID+" is planning the changes (trigger: revision).")
+		status.MarkWaiting(api.PhasePlanning, reason,
+			"Run "+status.CurrentRunID+" is planning the changes (trigger: revision).")
 	case api.ReasonPlanFailed:
 		status.Run.Outcome.Result = api.ResultFailed
 		status.MarkFailed(api.PhaseFailed, reason, message)
@@ -120,7 +134,8 @@ func (f *fixture) seed(s sample) *api.Workspace {
 }
 
 func (f *fixture) trySeed(ctx context.Context, s sample) (*api.Workspace, error) {
-	plan, err := planview.Parse(fmt.Appendf(nil, `{"format_version": "1.2", "resource_changes": [%s]}`, cmp.Or(s.changes, smallPlan)))
+	plan, err := planview.Parse(
+		fmt.Appendf(nil, `{"format_version": "1.2", "resource_changes": [%s]}`, cmp.Or(s.changes, smallPlan)))
 	if err != nil {
 		return nil, err
 	}
@@ -140,16 +155,24 @@ func (f *fixture) trySeed(ctx context.Context, s sample) (*api.Workspace, error)
 func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, plan *planview.Plan) (err error) {
 	id := names.RunID(ws.UID, number)
 	run := &api.Run{
-		ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, Name: names.Run(ws.Name, id), Labels: names.RunLabels(ws.Name, id)},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: ws.Namespace, Name: names.Run(ws.Name, id), Labels: names.RunLabels(ws.Name, id),
+		},
 		Spec: api.RunSpec{
-			Workspace: ws.Name, WorkspaceUID: ws.UID, ID: id, Number: number, Policy: api.PolicyFullControl, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
-			Trigger: []api.Trigger{api.TriggerRevision, api.TriggerScheduled, api.TriggerVariables, api.TriggerManual}[(ws.Status.Run.Number-number)%4],
+			Workspace: ws.Name, WorkspaceUID: ws.UID, ID: id, Number: number, Policy: api.PolicyFullControl,
+			RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
+			Trigger: []api.Trigger{
+				api.TriggerRevision, api.TriggerScheduled, api.TriggerVariables, api.TriggerManual,
+			}[(ws.Status.Run.Number-number)%4],
 		},
 	}
 	if err := f.Client.Create(ctx, run); err != nil {
 		return err
 	}
-	report := &api.Report{Pod: "gone", Verdict: api.VerdictSucceeded, StartTime: new(metav1.NewTime(time.Now().Add(-12 * time.Second))), EndTime: new(metav1.Now())}
+	report := &api.Report{
+		Pod: "gone", Verdict: api.VerdictSucceeded, StartTime: new(metav1.NewTime(time.Now().Add(-12 * time.Second))),
+		EndTime: new(metav1.Now()),
+	}
 	run.Status = api.RunStatus{Plan: report, Commit: ws.Status.Run.Commit, Summary: new(plan.Summary())}
 	log := seededLog
 	switch latest := id == ws.Status.CurrentRunID; {
@@ -160,14 +183,17 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 	case run.Spec.Trigger == api.TriggerScheduled:
 		run.Status.Result, run.Status.Summary = api.ResultNoChanges, &api.PlanSummary{}
 	default:
-		run.Status.Apply, run.Status.Outcome = report, api.Outcome{Result: api.ResultApplied, Message: "Applied commit 4be1c07d52aa: 1 to update."}
+		run.Status.Apply, run.Status.Outcome = report, api.Outcome{
+			Result: api.ResultApplied, Message: "Applied commit 4be1c07d52aa: 1 to update.",
+		}
 	}
 	if report.Log, err = artifact.Put(ctx, f.Client, run, artifact.PlanLog, []byte(log)); err != nil {
 		return err
 	}
 	if run.Status.Summary != nil && run.Status.Summary.HasChanges {
 		readable, _ := json.Marshal(plan)
-		if run.Status.ReadablePlan, err = artifact.Put(ctx, f.Client, run, artifact.ReadablePlan, readable); err != nil {
+		if run.Status.ReadablePlan, err = artifact.Put(ctx, f.Client, run, artifact.ReadablePlan,
+			readable); err != nil {
 			return err
 		}
 	}

@@ -34,8 +34,10 @@ func (f *fixture) startFunction() (address string) {
 	}
 
 	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/functions/console"))
-	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0", "SSL_CERT_FILE="+issuer.authority,
-		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace, "MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
+	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0",
+		"SSL_CERT_FILE="+issuer.authority,
+		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace,
+		"MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
 		"MAGOS_CONSOLE_OIDC_CLIENT_ID="+clientID, "MAGOS_CONSOLE_OIDC_CLIENT_SECRET="+clientSecret)
 	command.Stderr = log
 	require.NoError(f.t, command.Start())
@@ -61,7 +63,10 @@ func TestSigningInToTheFunction(t *testing.T) {
 
 	t.Run("a stranger sees only the sign-in page", func(t *testing.T) {
 		c := newClient(t, address)
-		for _, got := range []answer{c.get(f.path("app")), c.get("/", "Authorization", "Bearer wrong"), c.post(f.path("app")+"/approve", url.Values{"run": {run}})} {
+		for _, got := range []answer{
+			c.get(f.path("app")), c.get("/", "Authorization", "Bearer wrong"),
+			c.post(f.path("app")+"/approve", url.Values{"run": {run}}),
+		} {
 			assert.Equal(t, http.StatusUnauthorized, got.status)
 			assert.Contains(t, got.body, "Sign in with your identity provider")
 		}
@@ -75,7 +80,8 @@ func TestSigningInToTheFunction(t *testing.T) {
 		c, token := newClient(t, address), f.Kubectl("create", "token", "reader")
 		assert.Equal(t, http.StatusOK, c.get(f.path("app"), "Authorization", "Bearer "+strings.TrimSpace(token)).status)
 
-		home := c.post("/login", url.Values{"token": {token + "\r\n"}, "next": {"//" + issuer.Listener.Addr().String() + "/elsewhere"}})
+		home := c.post("/login",
+			url.Values{"token": {token + "\r\n"}, "next": {"//" + issuer.Listener.Addr().String() + "/elsewhere"}})
 		assert.Equal(t, "/", home.path)
 		assert.Contains(t, home.body, f.path("app"))
 		assert.Equal(t, http.StatusForbidden, c.post(f.path("app")+"/approve", url.Values{"run": {run}}).status)
@@ -87,7 +93,9 @@ func TestSigningInToTheFunction(t *testing.T) {
 		f.grant("user@example.com", "edit")
 		issuer.issue(map[string]any{"padding": strings.Repeat("more than one cookie holds ", 200)})
 		c := newClient(t, address)
-		f.Eventually("the API server to have met the issuer", func() bool { return c.get("/oidc/start").status == http.StatusOK })
+		f.Eventually("the API server to have met the issuer", func() bool {
+			return c.get("/oidc/start").status == http.StatusOK
+		})
 		assert.Equal(t, f.path("app"), c.get("/oidc/start?next="+f.path("app")).path)
 		assert.Contains(t, c.get("/").body, f.path("app"))
 		c.post(f.path("app")+"/approve", url.Values{"run": {run}})
@@ -95,7 +103,8 @@ func TestSigningInToTheFunction(t *testing.T) {
 	})
 
 	for name, claims := range map[string]map[string]any{
-		"another sign-in's token is refused": {"nonce": "other"}, "another client's token is refused": {"aud": "other"}, "an expired token is refused": {"exp": 1},
+		"another sign-in's token is refused": {"nonce": "other"},
+		"another client's token is refused":  {"aud": "other"}, "an expired token is refused": {"exp": 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			issuer.issue(claims)

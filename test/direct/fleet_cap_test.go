@@ -163,7 +163,9 @@ func TestTickReclaimsTheSlotsOfCrashedFunctions(t *testing.T) {
 	functions.Tick()
 	jobs.Await(3)
 	assert.Equal(t, []string{"new-0", "new-1", "new-2"}, slices.Sorted(slices.Values(holders(h))))
-	harness.Await(h, crashed[0].Name, "to leave the queue", func(ws *api.Workspace) bool { return ws.Labels[api.LabelQueued] == "" })
+	harness.Await(h, crashed[0].Name, "to leave the queue", func(ws *api.Workspace) bool {
+		return ws.Labels[api.LabelQueued] == ""
+	})
 
 	t.Log("a function that was only slow cannot use the slot that it lost")
 	crashed[0].Status.Run.Stage = api.StagePlanning

@@ -107,9 +107,11 @@ func TestOneEventMakesTheSameRequestsInAFleetOfAnySize(t *testing.T) {
 		count("a Workspace at rest", routes.Workspace, workspace.New, h.Event("objects", kube.VerbUpdate, consumer[0]))
 		all := h.AllRequests()
 		for _, request := range all[len(all)-cost["a Workspace at rest"]:] {
-			assert.NotContains(t, request.Query, "labelSelector", "a list by label takes longer in a large namespace: %s", request.Path)
+			assert.NotContains(t, request.Query, "labelSelector",
+				"a list by label takes longer in a large namespace: %s", request.Path)
 		}
-		count("an unrelated Secret", routes.VariableSet, variableset.New, h.Event("references", kube.VerbUpdate, story.Secret(h, size+"-0", "", "")))
+		count("an unrelated Secret", routes.VariableSet, variableset.New,
+			h.Event("references", kube.VerbUpdate, story.Secret(h, size+"-0", "", "")))
 		h.Edit(secret, func() { secret.Data["key"] = []byte("two") })
 		count("a rotation", routes.VariableSet, variableset.New, h.Event("references", kube.VerbUpdate, secret))
 		require.Equal(t, api.TriggerVariables, story.Current(h, consumer[0].Name).Status.CurrentRunTrigger)

@@ -59,8 +59,11 @@ func (s subject) names(query kube.Query) (names []string) {
 func plainWorkspace(namespace, name, project string) *api.Workspace {
 	return &api.Workspace{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: map[string]string{"team": project}},
-		Spec:       api.WorkspaceSpec{ProjectRef: api.NameRef{Name: project}, Source: api.Source{Module: "./m"}, Terraform: api.Terraform{Version: "1.0.0"}},
-		Status:     api.WorkspaceStatus{CurrentRunID: "sent with the creation"},
+		Spec: api.WorkspaceSpec{
+			ProjectRef: api.NameRef{Name: project}, Source: api.Source{Module: "./m"},
+			Terraform: api.Terraform{Version: "1.0.0"},
+		},
+		Status: api.WorkspaceStatus{CurrentRunID: "sent with the creation"},
 	}
 }
 
@@ -77,7 +80,8 @@ var behaviours = map[string]func(subject){
 		s.must(s.Patch(s.ctx, s.ws, []byte(`{"metadata":{"labels":{"a":"b"}}}`)))
 		s.refused(metav1.StatusReasonConflict, s.Update(s.ctx, stale))
 		s.refused(metav1.StatusReasonConflict, s.UpdateStatus(s.ctx, stale))
-		s.refused(metav1.StatusReasonConflict, kube.EditMetadata(s.ctx, s, stale, func(meta *metav1.ObjectMeta) { meta.Labels["a"] = "b" }))
+		s.refused(metav1.StatusReasonConflict,
+			kube.EditMetadata(s.ctx, s, stale, func(meta *metav1.ObjectMeta) { meta.Labels["a"] = "b" }))
 		s.must(s.Patch(s.ctx, stale, []byte(`{"metadata":{"labels":{"a":"c"}}}`)))
 	},
 	"only a built-in kind may be updated without a version": func(s subject) {
@@ -103,12 +107,14 @@ var behaviours = map[string]func(subject){
 	"the status and the rest are written apart, and only the spec moves the generation": func(s subject) {
 		s.ws.Spec.Suspend, s.ws.Labels["a"], s.ws.Status.CurrentRunID = true, "b", "r1"
 		s.must(s.UpdateStatus(s.ctx, s.ws))
-		assert.Equal(s, []any{false, "", "r1", int64(1)}, []any{s.ws.Spec.Suspend, s.ws.Labels["a"], s.ws.Status.CurrentRunID, s.ws.Generation})
+		assert.Equal(s, []any{false, "", "r1", int64(1)},
+			[]any{s.ws.Spec.Suspend, s.ws.Labels["a"], s.ws.Status.CurrentRunID, s.ws.Generation})
 		s.ws.Labels["a"], s.ws.Status.CurrentRunID = "b", "r2"
 		s.must(s.Update(s.ctx, s.ws))
 		assert.Equal(s, []any{"b", "r1", int64(1)}, []any{s.ws.Labels["a"], s.ws.Status.CurrentRunID, s.ws.Generation})
 		s.must(s.Patch(s.ctx, s.ws, []byte(`{"spec":{"suspend":true},"status":{"currentRunID":"r3"}}`)))
-		assert.Equal(s, []any{true, "r1", int64(2)}, []any{s.ws.Spec.Suspend, s.ws.Status.CurrentRunID, s.ws.Generation})
+		assert.Equal(s, []any{true, "r1", int64(2)},
+			[]any{s.ws.Spec.Suspend, s.ws.Status.CurrentRunID, s.ws.Generation})
 	},
 	"a merge patch merges maps, replaces lists and removes nulls": func(s subject) {
 		s.must(s.Patch(s.ctx, s.ws, []byte(`{"metadata":{"labels":{"a":"1","b":"2"},"finalizers":["x.io/a"]}}`)))
@@ -124,7 +130,8 @@ var behaviours = map[string]func(subject){
 		assert.EqualValues(s, 2, held.Generation)
 		s.must(s.Delete(s.ctx, s.ws))
 		assert.Equal(s, held.ResourceVersion, s.read().ResourceVersion)
-		s.refused(metav1.StatusReasonInvalid, s.Patch(s.ctx, held, []byte(`{"metadata":{"finalizers":["x.io/a","x.io/b"]}}`)))
+		s.refused(metav1.StatusReasonInvalid,
+			s.Patch(s.ctx, held, []byte(`{"metadata":{"finalizers":["x.io/a","x.io/b"]}}`)))
 		s.must(s.Patch(s.ctx, held, []byte(`{"metadata":{"finalizers":[]}}`)))
 		assert.Nil(s, s.read())
 		s.refused(metav1.StatusReasonNotFound, s.UpdateStatus(s.ctx, held))
@@ -146,7 +153,8 @@ var behaviours = map[string]func(subject){
 		assert.Equal(s, []string{"a"}, s.names(kube.Query{Labels: "team notin (p)"}))
 		assert.Equal(s, []string{"a"}, s.names(kube.Query{Fields: "status.reason="}))
 		assert.Equal(s, []string{"ws"}, s.names(kube.Query{Fields: "spec.projectRef.name=p,status.reason=Queued"}))
-		s.refused(metav1.StatusReasonBadRequest, s.List(s.ctx, kube.Query{Fields: "spec.suspend=true"}, &api.WorkspaceList{}))
+		s.refused(metav1.StatusReasonBadRequest,
+			s.List(s.ctx, kube.Query{Fields: "spec.suspend=true"}, &api.WorkspaceList{}))
 	},
 	"an answer is the caller's own": func(s subject) {
 		s.ws.Labels["team"], s.read().Labels["team"] = "edited", "edited"
@@ -156,7 +164,9 @@ var behaviours = map[string]func(subject){
 		owned := func(name string) (owner *corev1.ConfigMap) {
 			owner, secret := &corev1.ConfigMap{ObjectMeta: s.meta(name)}, &corev1.Secret{ObjectMeta: s.meta(name)}
 			s.must(s.Create(s.ctx, owner))
-			secret.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: name, UID: owner.UID}}
+			secret.OwnerReferences = []metav1.OwnerReference{
+				{APIVersion: "v1", Kind: "ConfigMap", Name: name, UID: owner.UID},
+			}
 			s.must(s.Create(s.ctx, secret))
 			return owner
 		}

@@ -36,7 +36,8 @@ func listen(h *harness.H, namespaceSelector string) *listener {
 		defer l.mutex.Unlock()
 		line := routes.Attribute(e, routes.SourceExtension)
 		if namespace := routes.Attribute(e, "namespace"); namespace == h.Namespace {
-			line += " " + routes.Attribute(e, "kind") + " " + routes.Attribute(e, "name") + " " + e.Type()[strings.LastIndex(e.Type(), ".")+1:]
+			line += " " + routes.Attribute(e, "kind") + " " + routes.Attribute(e, "name") + " " +
+				e.Type()[strings.LastIndex(e.Type(), ".")+1:]
 		} else if namespace != "" {
 			line += " " + routes.Attribute(e, "name")
 		}
@@ -68,14 +69,17 @@ func (l *listener) await(line string) {
 }
 
 func secret(name string, labels map[string]string) *corev1.Secret {
-	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Data: map[string][]byte{"hidden-key": nil}}
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Data: map[string][]byte{"hidden-key": nil},
+	}
 }
 
 func TestOnlyUsersSecretsAreReportedAndNothingIsReplayed(t *testing.T) {
 	h := harness.New(t)
 	h.Create(secret("earlier", nil))
 	l := listen(h, "")
-	h.Create(secret("artifact", map[string]string{api.LabelRunID: "r1"}), secret("state", map[string]string{"tfstate": "true"}),
+	h.Create(secret("artifact", map[string]string{api.LabelRunID: "r1"}),
+		secret("state", map[string]string{"tfstate": "true"}),
 		secret("git", map[string]string{api.LabelSecretType: api.SecretTypeRepository}))
 	l.await("references Secret git add")
 	l.await("gates Secret git add")
@@ -89,7 +93,8 @@ func TestOnlyUsersSecretsAreReportedAndNothingIsReplayed(t *testing.T) {
 func TestALabelOpensAndClosesASource(t *testing.T) {
 	l := listen(harness.New(t), "")
 	workspace := &api.Workspace{ObjectMeta: l.Meta("w"), Spec: api.WorkspaceSpec{
-		ProjectRef: api.NameRef{Name: "p"}, Source: api.Source{Module: "./m"}, Terraform: api.Terraform{Version: "1.0.0"},
+		ProjectRef: api.NameRef{Name: "p"}, Source: api.Source{Module: "./m"},
+		Terraform: api.Terraform{Version: "1.0.0"},
 	}}
 	l.Create(workspace)
 	l.await("objects Workspace w add")

@@ -102,7 +102,8 @@ func (f *fixture) seed(name string, source api.Source, head *remote.Snapshot, pa
 			Outcome: &api.Outcome{Result: api.ResultApplied, Reason: api.ReasonApplySucceeded, EndTime: &now},
 		},
 		LastSuccess: &api.Success{
-			RunID: id, Inputs: resolved.Inputs, Commit: head.Commit, CheckedCommit: head.Commit, Watch: &api.Watch{Paths: paths, Digest: digest},
+			RunID: id, Inputs: resolved.Inputs, Commit: head.Commit, CheckedCommit: head.Commit,
+			Watch: &api.Watch{Paths: paths, Digest: digest},
 		},
 	}
 	ws.Status.Phase, ws.Status.ObservedGeneration = api.PhaseApplied, ws.Generation

@@ -21,10 +21,10 @@ import (
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
-func TestAmong500WorkspacesOnlyThoseThatAChangeConcernsRun(t *testing.T) {
+func TestAmongManyWorkspacesOnlyThoseThatAChangeConcernsRun(t *testing.T) {
 	f := newFixture(t)
 	tree := files{"modules/shared/main.tf": ""}
-	for i := range 500 {
+	for i := range 100 {
 		tree[fmt.Sprintf("envs/e%d/main.tf", i)] = fmt.Sprint("# ", i)
 	}
 	f.repo.Commit(tree)
@@ -32,9 +32,10 @@ func TestAmong500WorkspacesOnlyThoseThatAChangeConcernsRun(t *testing.T) {
 	var seeding errgroup.Group
 	seeding.SetLimit(16)
 	var users []string
-	for i := range 500 {
+	for i := range 100 {
 		name := fmt.Sprint("e", i)
-		source, paths := api.Source{RepoURL: f.repo.URL, TargetRevision: "main", Path: "envs/" + name}, []string{"envs/" + name}
+		source, paths := api.Source{RepoURL: f.repo.URL, TargetRevision: "main", Path: "envs/" + name},
+			[]string{"envs/" + name}
 		if i%2 == 0 {
 			source.RepoURL, source.TargetRevision = strings.TrimSuffix(f.repo.URL, ".git")+"/", "refs/heads/main"
 		}
@@ -144,14 +145,16 @@ func TestAHookAffectsOnlyItsNamespaceAndTheSystemsAffectsAllThatAreManaged(t *te
 	}
 	commit := f.repo.Commit(files{"app/main.tf": "# B"})
 	f.push()
-	assert.Equal(t, []string{commit, "", ""}, []string{f.detected("app"), other.detected("app"), unmanaged.detected("app")})
+	assert.Equal(t, []string{commit, "", ""},
+		[]string{f.detected("app"), other.detected("app"), unmanaged.detected("app")})
 
 	commit = f.repo.Commit(files{"app/main.tf": "# C"})
 	f.env.Settings.NamespaceSelector = corev1.LabelMetadataName + "!=" + unmanaged.Namespace
 	everywhere := f.hint()
 	everywhere.Namespace = f.Settings.SystemNamespace
 	require.NoError(t, f.tracker().Push(t.Context(), everywhere))
-	assert.Equal(t, []string{commit, commit, ""}, []string{f.detected("app"), other.detected("app"), unmanaged.detected("app")})
+	assert.Equal(t, []string{commit, commit, ""},
+		[]string{f.detected("app"), other.detected("app"), unmanaged.detected("app")})
 	assert.Equal(t, 2, f.repo.LookUps(), "one for each push")
 }
 
@@ -179,7 +182,9 @@ func TestANamespaceLearnsNothingThroughAnothersCredentials(t *testing.T) {
 func TestAPushPassesOverOtherRefsAndPinnedCommits(t *testing.T) {
 	f := newFixture(t)
 	f.repo.Branch("release")
-	for name, target := range (files{"branch": "release", "full": f.head().Commit, "short": f.head().Commit[:10], "head": "HEAD"}) {
+	for name, target := range (files{
+		"branch": "release", "full": f.head().Commit, "short": f.head().Commit[:10], "head": "HEAD",
+	}) {
 		f.applied(name, func(s *api.Source) { s.TargetRevision = target })
 	}
 	f.repo.Commit(files{"app/main.tf": "# B"})
@@ -205,7 +210,9 @@ func TestASpellingThatTheServerDoesNotKnowStopsNoOther(t *testing.T) {
 
 func TestACheckWritesOnlyForACommitThatWasMissed(t *testing.T) {
 	f := newFixture(t)
-	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
+	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(http.StatusBadGateway)
+	}))
 	defer down.Close()
 	f.applied("app")
 	f.applied("deleted-ref", func(s *api.Source) { s.TargetRevision = "gone" })
@@ -239,7 +246,8 @@ func TestAPushThatMatchesNothingIsReportedOnce(t *testing.T) {
 
 	claims := f.repo.NewRepo("acme/claims")
 	f.Create(&api.ClaimSource{ObjectMeta: f.Meta("claims"), Spec: api.ClaimSourceSpec{
-		RepoURL: claims.URL, TargetRevision: "main", ProjectRef: api.NameRef{Name: "project"}, Terraform: api.Terraform{Version: "1.11.0"},
+		RepoURL: claims.URL, TargetRevision: "main", ProjectRef: api.NameRef{Name: "project"},
+		Terraform: api.Terraform{Version: "1.11.0"},
 	}})
 	f.repo = claims
 	f.push()

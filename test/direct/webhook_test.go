@@ -57,7 +57,9 @@ func TestRecordedGiteaHooksReachTheirWorkspaces(t *testing.T) {
 	f := newFixture(t)
 	f.hookSecret(files{"old": "retired", "new": recordedKey})
 	for name, target := range (files{"main": "main", "feature": "feature", "tag": "v1.0.0"}) {
-		f.applied(name, func(s *api.Source) { s.RepoURL, s.TargetRevision = "git@git.example.com:acme/infra.git", target })
+		f.applied(name, func(s *api.Source) {
+			s.RepoURL, s.TargetRevision = "git@git.example.com:acme/infra.git", target
+		})
 	}
 	f.repo.Commit(files{"app/main.tf": "# B"})
 	f.repo.Branch("feature")
@@ -104,14 +106,18 @@ func TestRefusalsLookAlikeAndSendNothing(t *testing.T) {
 
 	handler := webhook.New(f.Env(routes.Webhook))
 	answers := map[string]bool{}
-	for _, request := range []*http.Request{f.recorded("push-branch"), empty.recorded("push-branch"), wrong.recorded("push-branch"), noNamespace, unsigned} {
+	for _, request := range []*http.Request{
+		f.recorded("push-branch"), empty.recorded("push-branch"), wrong.recorded("push-branch"), noNamespace, unsigned,
+	} {
 		status, text := answerOf(handler, request)
 		assert.Equal(t, http.StatusUnauthorized, status)
 		assert.Contains(t, text, api.WebhookSecretName)
 		answers[text] = true
 	}
 	assert.Len(t, answers, 1)
-	for namespace, cause := range map[*fixture]string{f: "has no Secret", empty: "has no value", wrong: "no value of the Secret magos-webhook matches"} {
+	for namespace, cause := range map[*fixture]string{
+		f: "has no Secret", empty: "has no value", wrong: "no value of the Secret magos-webhook matches",
+	} {
 		assert.Empty(t, namespace.Sent())
 		assert.Len(t, f.Logs(namespace.Namespace, cause), 1, "the operator's log tells them apart")
 	}
@@ -131,9 +137,18 @@ func TestEachOtherAnswerSaysWhatHappened(t *testing.T) {
 		says               string
 	}{
 		{"a body at the limit", http.MethodPost, hook + "/", padded(25 << 20), http.StatusAccepted, "accepted"},
-		{"a body over the limit", http.MethodPost, hook, padded(25<<20 + 1), http.StatusRequestEntityTooLarge, "at most 25 MiB"},
-		{"one that hides its length", http.MethodPost, hook, io.MultiReader(padded(26 << 20)), http.StatusRequestEntityTooLarge, "at most 25 MiB"},
-		{"broken JSON", http.MethodPost, hook, strings.NewReader("{"), http.StatusBadRequest, "not the JSON that gitlab sends"},
+		{
+			"a body over the limit", http.MethodPost, hook, padded(25<<20 + 1), http.StatusRequestEntityTooLarge,
+			"at most 25 MiB",
+		},
+		{
+			"one that hides its length", http.MethodPost, hook, io.MultiReader(padded(26 << 20)),
+			http.StatusRequestEntityTooLarge, "at most 25 MiB",
+		},
+		{
+			"broken JSON", http.MethodPost, hook, strings.NewReader("{"), http.StatusBadRequest,
+			"not the JSON that gitlab sends",
+		},
 		{"a GET", http.MethodGet, hook, nil, http.StatusMethodNotAllowed, "POST"},
 		{"no namespace", http.MethodPost, "/hooks/", nil, http.StatusNotFound, "/hooks/<namespace>"},
 		{"an impossible namespace", http.MethodPost, "/hooks/a%2Fb", nil, http.StatusNotFound, "/hooks/<namespace>"},

@@ -45,7 +45,8 @@ func connect(t *testing.T) *cluster {
 	var err error
 	c.config, err = kube.LoadConfig("")
 	require.NoError(t, err)
-	require.Equal(t, "https://"+c.ip+":6443", c.config.Host, "these tests delete things, so they run on the test node alone")
+	require.Equal(t, "https://"+c.ip+":6443", c.config.Host,
+		"these tests delete things, so they run on the test node alone")
 	c.client, err = kube.New(c.config)
 	require.NoError(t, err)
 
@@ -79,7 +80,9 @@ func eventually(t *testing.T, what string, check func(*assert.CollectT)) {
 
 // install applies a shipped kustomization, less what needs Knative Eventing.
 func install(t *testing.T, folder string) {
-	objects := manifests.Render(t, folder).Where(func(object *unstructured.Unstructured) bool { return !manifests.IsEventing(object) })
+	objects := manifests.Render(t, folder).Where(func(object *unstructured.Unstructured) bool {
+		return !manifests.IsEventing(object)
+	})
 	run(t, objects.Stream(t), "kubectl", "apply", "--server-side", "--warnings-as-errors", "-f", "-")
 	kubectl(t, "wait", "--for=condition=Established", "--timeout="+patience.String(), "crd", "--all")
 }

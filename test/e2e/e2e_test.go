@@ -22,8 +22,10 @@ func TestInstalls(t *testing.T) {
 	broker := c.startEventing(t)
 
 	t.Run("only the webhook is public", func(t *testing.T) {
-		for _, url := range strings.Fields(kubectl(t, "-n", system, "get", "ksvc", "-o", "jsonpath={.items[*].status.url}")) {
-			assert.Equal(t, strings.HasPrefix(url, "http://webhook."), !strings.HasSuffix(url, ".svc.cluster.local"), url)
+		for _, url := range strings.Fields(
+			kubectl(t, "-n", system, "get", "ksvc", "-o", "jsonpath={.items[*].status.url}")) {
+			assert.Equal(t, strings.HasPrefix(url, "http://webhook."),
+				!strings.HasSuffix(url, ".svc.cluster.local"), url)
 		}
 	})
 	t.Run("the webhook's account has no other rights", c.testWebhookAccount)
@@ -47,8 +49,10 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 	require.Equal(t, state, s.state(t), "uninstalling leaves the state alone")
 
 	install(t, "standalone")
-	kubectl(t, "-n", system, "wait", "--for=jsonpath={.status.readyReplicas}=2", "--timeout="+patience.String(), "deployment/magos")
-	kubectl(t, "-n", system, "wait", "--for=condition=Available", "--timeout="+patience.String(), "deployment/magos-console")
+	kubectl(t, "-n", system, "wait", "--for=jsonpath={.status.readyReplicas}=2", "--timeout="+patience.String(),
+		"deployment/magos")
+	kubectl(t, "-n", system, "wait", "--for=condition=Available", "--timeout="+patience.String(),
+		"deployment/magos-console")
 	c.webhookURL = "http://magos-webhook." + system + ".svc.cluster.local"
 	awaitPage(t, c.webhookURL+"/healthz")
 	awaitPage(t, "http://magos-console."+system+".svc.cluster.local/login")

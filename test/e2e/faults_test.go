@@ -32,14 +32,17 @@ func (c *cluster) testFaults(t *testing.T, broker *eventing) {
 		})
 	}
 	// It runs alone, since it would cut off another story's call to the webhook.
-	t.Run("killing every function during an apply changes nothing", func(t *testing.T) { c.newStory(t, "fault").testFunctionsKilled(t) })
+	t.Run("killing every function during an apply changes nothing", func(t *testing.T) {
+		c.newStory(t, "fault").testFunctionsKilled(t)
+	})
 	parallel("an eviction saves the state and frees the lock", (*story).testEviction)
 	parallel("a hard kill's lock is released, and the next plan waits for approval", (*story).testHardKill)
 	parallel("a lock that another CLI holds is left alone", (*story).testForeignLock)
 
 	parallel("a quota that refuses the pod is named", func(s *story, t *testing.T) {
 		kubectl(t, "-n", s.namespace, "create", "quota", "no-pods", "--hard=pods=0")
-		kubectl(t, "-n", s.namespace, "wait", "--for=jsonpath={.status.hard.pods}=0", "--timeout="+patience.String(), "quota/no-pods")
+		kubectl(t, "-n", s.namespace, "wait", "--for=jsonpath={.status.hard.pods}=0", "--timeout="+patience.String(),
+			"quota/no-pods")
 		s.begin(t, moduleOf("1"))
 		assert.Contains(t, s.await(t, api.ReasonPodRejected).Message, "no-pods")
 	})
@@ -48,23 +51,37 @@ func (c *cluster) testFaults(t *testing.T, broker *eventing) {
 		reason, cause string
 	}{
 		"an image that cannot be pulled is named": {
-			func(spec *api.WorkspaceSpec) { spec.Pod.Image = "127.0.0.1:1/absent:v1" }, api.ReasonImagePullFailed, "absent:v1",
+			func(spec *api.WorkspaceSpec) { spec.Pod.Image = "127.0.0.1:1/absent:v1" }, api.ReasonImagePullFailed,
+			"absent:v1",
 		},
 		"a missing Secret is named": {
 			func(spec *api.WorkspaceSpec) {
-				spec.Pod.EnvFrom = []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "cloud-keys"}}}}
+				spec.Pod.EnvFrom = []corev1.EnvFromSource{
+					{
+						SecretRef: &corev1.SecretEnvSource{
+							LocalObjectReference: corev1.LocalObjectReference{Name: "cloud-keys"},
+						},
+					},
+				}
 			}, api.ReasonPodConfigMissing, "cloud-keys",
 		},
 		"a missing ServiceAccount is named": {
 			func(spec *api.WorkspaceSpec) { spec.ServiceAccountName = "deployer" }, api.ReasonPodRejected, "deployer",
 		},
 		"a pod that fits no node says so": {
-			func(spec *api.WorkspaceSpec) { spec.Pod.NodeSelector = map[string]string{"pool": "none"} }, api.ReasonPodUnschedulable, "selector",
+			func(spec *api.WorkspaceSpec) {
+				spec.Pod.NodeSelector = map[string]string{"pool": "none"}
+			}, api.ReasonPodUnschedulable, "selector",
 		},
 		"a pod that runs out of memory says so": {
 			func(spec *api.WorkspaceSpec) {
 				spec.Pod.Resources.Limits = corev1.ResourceList{corev1.ResourceMemory: resource.MustParse("128Mi")}
-				spec.Files = []api.File{{Destination: "large.tf", Content: `output "large" { value = length(format("%0999999d", 0)) + length([for i in range(1024) : format("%0999999d", i)]) }`}}
+				spec.Files = []api.File{
+					{
+						Destination: "large.tf", Content: `output "large" { value = length(format("%0999999d", ` +
+							`0)) + length([for i in range(1024) : format("%0999999d", i)]) }`,
+					},
+				}
 			}, api.ReasonInterrupted, "memory",
 		},
 	} {
@@ -88,7 +105,8 @@ func (s *story) testEviction(t *testing.T) {
 	pod := s.awaitGate(t)
 	require.NotEmpty(t, s.lockID(t))
 	eviction := fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, pod.Name)
-	run(t, eviction, "kubectl", "create", "--raw", "/api/v1/namespaces/"+s.namespace+"/pods/"+pod.Name+"/eviction", "-f", "-")
+	run(t, eviction, "kubectl", "create", "--raw", "/api/v1/namespaces/"+s.namespace+"/pods/"+pod.Name+"/eviction",
+		"-f", "-")
 
 	status := s.await(t, api.ReasonApplyFailed)
 	assert.Contains(t, status.Message, "eviction")
@@ -104,7 +122,8 @@ func (s *story) testHardKill(t *testing.T) {
 	pod := s.awaitGate(t)
 	lock := s.lockID(t)
 	require.NotEmpty(t, lock)
-	run(t, "", "ctr", "-n", "k8s.io", "tasks", "kill", "--signal=KILL", strings.TrimPrefix(pod.Status.ContainerStatuses[0].ContainerID, "containerd://"))
+	run(t, "", "ctr", "-n", "k8s.io", "tasks", "kill", "--signal=KILL",
+		strings.TrimPrefix(pod.Status.ContainerStatuses[0].ContainerID, "containerd://"))
 
 	interrupted := s.await(t, api.ReasonInterrupted).Recovery.Interrupted
 	require.NotNil(t, interrupted)
@@ -113,8 +132,11 @@ func (s *story) testHardKill(t *testing.T) {
 
 	waiting := s.await(t, api.ReasonPlanSucceeded)
 	assert.Empty(t, s.lockID(t))
-	assert.Contains(t, kubectl(t, "-n", s.namespace, "get", "workspace", workspaceName, "-o", "jsonpath={.status}"), lock, "the status names the lock")
-	eventually(t, "the killed pod is collected, and no other applies", func(t *assert.CollectT) { assert.Empty(t, s.applyPods(t)) })
+	assert.Contains(t, kubectl(t, "-n", s.namespace, "get", "workspace", workspaceName, "-o", "jsonpath={.status}"),
+		lock, "the status names the lock")
+	eventually(t, "the killed pod is collected, and no other applies", func(t *assert.CollectT) {
+		assert.Empty(t, s.applyPods(t))
+	})
 	s.annotate(t, api.AnnotationApproved, waiting.AwaitingApproval.RunID)
 	assert.Zero(t, s.awaitApplied(t, "done").Recovery)
 }
@@ -125,7 +147,8 @@ func (s *story) testForeignLock(t *testing.T) {
 
 	// A person's `tofu apply` holds the lock while it waits for their answer.
 	dir := t.TempDir()
-	backend := fmt.Sprintf("terraform {\nbackend \"kubernetes\" {\nconfig_path = %q\nnamespace = %q\nsecret_suffix = %q\n}\n}\n",
+	backend := fmt.Sprintf(
+		"terraform {\nbackend \"kubernetes\" {\nconfig_path = %q\nnamespace = %q\nsecret_suffix = %q\n}\n}\n",
 		os.Getenv("KUBECONFIG"), s.namespace, names.StateSuffix(workspaceName))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(backend+moduleOf(`"by hand"`)), 0o600))
 	run(t, "", "tofu", "-chdir="+dir, "init")
@@ -158,7 +181,8 @@ func (s *story) testForeignLock(t *testing.T) {
 // lockID is the ID of the default backend's lock, or empty when it is free.
 func (s *story) lockID(t require.TestingT) string {
 	var lease coordinationv1.Lease
-	require.NoError(t, s.client.Get(background, s.namespace, "lock-tfstate-default-"+names.StateSuffix(workspaceName), &lease))
+	require.NoError(t, s.client.Get(background, s.namespace,
+		"lock-tfstate-default-"+names.StateSuffix(workspaceName), &lease))
 	if lease.Spec.HolderIdentity == nil {
 		return ""
 	}
@@ -176,7 +200,8 @@ type state struct {
 // state reads the default backend's Secret.
 func (s *story) state(t *testing.T) (stored state) {
 	var secret corev1.Secret
-	require.NoError(t, s.client.Get(background, s.namespace, "tfstate-default-"+names.StateSuffix(workspaceName), &secret))
+	require.NoError(t, s.client.Get(background, s.namespace,
+		"tfstate-default-"+names.StateSuffix(workspaceName), &secret))
 	content, err := gzip.NewReader(bytes.NewReader(secret.Data["tfstate"]))
 	require.NoError(t, err)
 	require.NoError(t, json.NewDecoder(content).Decode(&stored))

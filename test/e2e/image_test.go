@@ -34,13 +34,18 @@ func (c *cluster) testRunnerImage(t *testing.T) {
 	platform := runtime.GOOS + "_" + runtime.GOARCH
 	var packed strings.Builder
 	archive := zip.NewWriter(&packed)
-	require.NoError(t, archive.AddFS(os.DirFS(filepath.Join(testtools.ProviderMirror(t), provider, testtools.RandomProviderVersion, platform))))
+	require.NoError(t, archive.AddFS(
+		os.DirFS(filepath.Join(testtools.ProviderMirror(t), provider, testtools.RandomProviderVersion, platform))))
 	require.NoError(t, archive.Close())
 	s.repo.Commit(map[string]string{
-		fmt.Sprintf("terraform.d/plugins/%s/terraform-provider-random_%s_%s.zip", provider, testtools.RandomProviderVersion, platform): packed.String(),
+		fmt.Sprintf("terraform.d/plugins/%s/terraform-provider-random_%s_%s.zip", provider,
+			testtools.RandomProviderVersion, platform): packed.String(),
 	})
 	modules := s.repo.NewRepo("acme/modules")
-	modules.Commit(map[string]string{"main.tf": "resource \"random_integer\" \"seven\" {\nmin = 7\nmax = 7\n}\noutput \"number\" { value = random_integer.seven.id }"})
+	modules.Commit(map[string]string{
+		"main.tf": "resource \"random_integer\" \"seven\" {\nmin = 7\nmax = 7\n}\noutput \"number\" { value = " +
+			"random_integer.seven.id }",
+	})
 
 	source := "git::" + strings.Replace(s.repoURL, "acme/infra", "acme/modules", 1)
 	s.begin(t, fmt.Sprintf("module \"shared\" { source = %q }\n", source)+moduleOf("module.shared.number"))

@@ -64,13 +64,16 @@ func (c *cluster) newStory(t *testing.T, name string) *story {
 
 	t.Cleanup(func() {
 		if t.Failed() {
-			report, _ := exec.Command("kubectl", "-n", s.namespace, "get", "workspaces,runs,pods", "-o", "wide").CombinedOutput()
+			report, _ := exec.Command("kubectl", "-n", s.namespace, "get", "workspaces,runs,pods", "-o",
+				"wide").CombinedOutput()
 			t.Logf("%s", report)
 		}
 		assert.NoError(t, c.client.Delete(background, namespace))
 	})
 	s.create(t, &api.Project{ObjectMeta: s.meta("platform")})
-	s.create(t, &corev1.Secret{ObjectMeta: s.meta(api.WebhookSecretName), StringData: map[string]string{"current": hookSecret}})
+	s.create(t, &corev1.Secret{
+		ObjectMeta: s.meta(api.WebhookSecretName), StringData: map[string]string{"current": hookSecret},
+	})
 	return s
 }
 
@@ -104,7 +107,8 @@ func (s *story) begin(t *testing.T, module string, edits ...func(*api.WorkspaceS
 
 // moduleOf keeps a value in one resource and shows it as the output "value".
 func moduleOf(expression string) string {
-	return fmt.Sprintf("resource \"terraform_data\" \"first\" { input = %s }\noutput \"value\" { value = terraform_data.first.input }\n", expression)
+	return fmt.Sprintf("resource \"terraform_data\" \"first\" { input = %s }\noutput \"value\" { value = "+
+		"terraform_data.first.input }\n", expression)
 }
 
 // slowModule creates one resource, and then a second whose creation lasts until the gate opens.
@@ -153,7 +157,9 @@ func (s *story) await(t *testing.T, reason string) (status api.WorkspaceStatus) 
 // awaitApplied waits until the Workspace has applied, and its output "value" is the given one.
 func (s *story) awaitApplied(t *testing.T, value string) api.WorkspaceStatus {
 	t.Helper()
-	eventually(t, "the output is "+value, func(t *assert.CollectT) { assert.Equal(t, value, s.output(t, workspaceName)) })
+	eventually(t, "the output is "+value, func(t *assert.CollectT) {
+		assert.Equal(t, value, s.output(t, workspaceName))
+	})
 	return s.await(t, api.ReasonApplySucceeded)
 }
 
@@ -169,7 +175,9 @@ func (s *story) awaitGate(t *testing.T) corev1.Pod {
 	var running []corev1.Pod
 	eventually(t, "the apply waits at the gate", func(t *assert.CollectT) {
 		assert.Positive(t, s.gate.knockers.Load())
-		running = slices.DeleteFunc(s.applyPods(t), func(pod corev1.Pod) bool { return pod.Status.Phase != corev1.PodRunning })
+		running = slices.DeleteFunc(s.applyPods(t), func(pod corev1.Pod) bool {
+			return pod.Status.Phase != corev1.PodRunning
+		})
 		assert.Equal(t, 1, len(running))
 	})
 	return running[0]
@@ -177,7 +185,8 @@ func (s *story) awaitGate(t *testing.T) corev1.Pod {
 
 func (s *story) applyPods(t require.TestingT) []corev1.Pod {
 	var pods corev1.PodList
-	require.NoError(t, s.client.List(background, kube.Query{Namespace: s.namespace, Labels: api.LabelJobType + "=" + names.JobApply}, &pods))
+	require.NoError(t, s.client.List(background,
+		kube.Query{Namespace: s.namespace, Labels: api.LabelJobType + "=" + names.JobApply}, &pods))
 	return pods.Items
 }
 

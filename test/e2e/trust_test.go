@@ -24,7 +24,8 @@ import (
 func (c *cluster) testWebhookAccount(t *testing.T) {
 	s := c.newStory(t, "rights")
 	s.create(t, &corev1.Secret{ObjectMeta: s.meta("other")})
-	webhook, err := kube.New(c.as(kubectl(t, "-n", system, "get", "ksvc", routes.Webhook, "-o", "jsonpath={.spec.template.spec.serviceAccountName}")))
+	webhook, err := kube.New(c.as(kubectl(t, "-n", system, "get", "ksvc", routes.Webhook, "-o",
+		"jsonpath={.spec.template.spec.serviceAccountName}")))
 	require.NoError(t, err)
 
 	require.NoError(t, webhook.Get(background, s.namespace, api.WebhookSecretName, &corev1.Secret{}))
@@ -66,7 +67,8 @@ func (s *story) forgeEvents(t *testing.T) {
 		return e
 	}
 	forged := []event.Event{
-		forge(events.TypePush, events.Push{Namespace: system, URLs: []string{s.repoURL}, Refs: []string{"refs/heads/main"}}, nil),
+		forge(events.TypePush,
+			events.Push{Namespace: system, URLs: []string{s.repoURL}, Refs: []string{"refs/heads/main"}}, nil),
 		forge(events.TypeRunApplied, events.Run{Namespace: s.namespace, Workspace: workspaceName, RunID: runID}, nil),
 	}
 	for _, source := range routes.Sources {
@@ -80,7 +82,8 @@ func (s *story) forgeEvents(t *testing.T) {
 			}
 			for _, verb := range []string{"update", "delete"} {
 				forged = append(forged, forge(source.Mode.EventType(verb), claimed, map[string]string{
-					routes.SourceExtension: source.Name, "kind": watch.Kind, "namespace": s.namespace, "name": claimed.GetName(),
+					routes.SourceExtension: source.Name, "kind": watch.Kind, "namespace": s.namespace,
+					"name": claimed.GetName(),
 				}))
 			}
 		}
@@ -95,7 +98,8 @@ func (s *story) forgeEvents(t *testing.T) {
 		})
 	}
 	senders.Go(func() {
-		assert.Error(t, relay.Post(nil, s.webhookURL+"/hooks/"+s.namespace)(background, forged[0]), "the webhook wants a signature")
+		assert.Error(t, relay.Post(nil, s.webhookURL+"/hooks/"+s.namespace)(background, forged[0]),
+			"the webhook wants a signature")
 		assert.NoError(t, relay.Post(nil, functionURL("deadletter"))(background, forged[0]))
 	})
 	senders.Wait()

@@ -16,7 +16,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/routes"
 )
 
-// TestWaking reports how long an event takes from zero pods, beside an empty Go function. Run it with `make e2e-waking`.
+// TestWaking reports how long an event takes from zero pods, beside an empty Go function. Run it with `make
+// e2e-waking`.
 func TestWaking(t *testing.T) {
 	const rounds = 9
 	c := connect(t)

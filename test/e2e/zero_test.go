@@ -61,7 +61,8 @@ func (c *cluster) testScaleToZero(t *testing.T, broker *eventing) {
 		const value = "new $(HOME) $$ $$(HOME) \"é\"\nsecond line\n"
 		c.awaitZero(t)
 		jobs := jobsCreatedBy(t, routes.VariableSet, rotated.namespace)
-		require.NoError(t, c.client.Update(background, &corev1.Secret{ObjectMeta: rotated.meta("database"), StringData: map[string]string{"password": value}}))
+		require.NoError(t, c.client.Update(background,
+			&corev1.Secret{ObjectMeta: rotated.meta("database"), StringData: map[string]string{"password": value}}))
 		assert.Equal(t, api.TriggerVariables, rotated.awaitApplied(t, value).CurrentRunTrigger)
 		assert.Greater(t, jobsCreatedBy(t, routes.VariableSet, rotated.namespace), jobs)
 		var outputs corev1.Secret
@@ -74,7 +75,8 @@ func (c *cluster) testScaleToZero(t *testing.T, broker *eventing) {
 		require.Empty(t, gated.applyPods(t))
 		waiting := gated.workspace(t).Status.AwaitingApproval.RunID
 		output, err := exec.Command("sh", "-c", fmt.Sprintf(`kubectl -n %[1]s annotate workspace infra \
-			magosproject.io/approved=$(kubectl -n %[1]s get workspace infra -o jsonpath='{.status.awaitingApproval.runID}')`, gated.namespace)).CombinedOutput()
+			magosproject.io/approved=$(kubectl -n %[1]s get workspace infra \
+				-o jsonpath='{.status.awaitingApproval.runID}')`, gated.namespace)).CombinedOutput()
 		require.NoError(t, err, "%s", output)
 		assert.Equal(t, waiting, gated.awaitApplied(t, "reviewed").CurrentRunID)
 		broker.awaitAnnouncements(t, waiting, events.TypeRunAwaitingApproval, events.TypeRunApplied)
@@ -101,10 +103,15 @@ const inlineValue = "$(HOME) $$ $(PATH"
 func (s *story) beginWithSecret(t *testing.T, password string) {
 	s.create(t, &corev1.Secret{ObjectMeta: s.meta("database"), StringData: map[string]string{"password": password}})
 	s.create(t, &api.VariableSet{ObjectMeta: s.meta("shared"), Spec: api.VariableSetSpec{Variables: []api.Variable{
-		{Name: "password", ValueFrom: &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: "database"}, Key: "password"}}},
+		{
+			Name: "password", ValueFrom: &api.VariableSource{
+				SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: "database"}, Key: "password"},
+			},
+		},
 		{Name: "inline", Value: new(inlineValue)},
 	}}})
-	module := moduleOf("var.password") + "variable \"password\" {}\nvariable \"inline\" {}\noutput \"inline\" { value = var.inline }\n"
+	module := moduleOf("var.password") +
+		"variable \"password\" {}\nvariable \"inline\" {}\noutput \"inline\" { value = var.inline }\n"
 	s.begin(t, module, func(spec *api.WorkspaceSpec) { spec.VariableSetRef = []api.NameRef{{Name: "shared"}} })
 }
 
@@ -161,7 +168,8 @@ func (c *cluster) testClaim(t *testing.T, broker *eventing) {
 	}
 	s.repo.Commit(map[string]string{"claims/bucket.yaml": fmt.Sprintf(bucketClaim, "data")})
 	s.create(t, &api.ClaimSource{ObjectMeta: s.meta("claims"), Spec: api.ClaimSourceSpec{
-		RepoURL: s.repoURL, TargetRevision: "main", Path: "claims", ProjectRef: api.NameRef{Name: "platform"}, Terraform: openTofu,
+		RepoURL: s.repoURL, TargetRevision: "main", Path: "claims", ProjectRef: api.NameRef{Name: "platform"},
+		Terraform: openTofu,
 	}})
 	expect(map[string]string{"bucket": "data in eu", "bucket-dr": "data in us"})
 	s.push(t, map[string]string{"claims/bucket.yaml": fmt.Sprintf(bucketClaim, "logs")})

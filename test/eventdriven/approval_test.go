@@ -29,7 +29,9 @@ func gated(ws *api.Workspace) *api.Workspace {
 func approveInVain(h *harness.H, name, runID string) *api.Workspace {
 	h.T.Helper()
 	story.Annotate(h, name, api.AnnotationApproved, runID)
-	return harness.Await(h, name, "the approval to be dropped", func(ws *api.Workspace) bool { return ws.Annotations[api.AnnotationApproved] == "" })
+	return harness.Await(h, name, "the approval to be dropped", func(ws *api.Workspace) bool {
+		return ws.Annotations[api.AnnotationApproved] == ""
+	})
 }
 
 func TestOnlyTheWaitingRunsIDReleasesIt(t *testing.T) {
@@ -45,7 +47,8 @@ func TestOnlyTheWaitingRunsIDReleasesIt(t *testing.T) {
 		[]any{status.Phase, status.Reason, status.AwaitingApproval.Commit, status.AwaitingApproval.Summary.Create})
 
 	story.AdvanceOverdue(h, "vpc-prod")
-	assert.Equal(t, first, approveInVain(h, "vpc-prod", "true").Status.AwaitingApproval.RunID, "neither a drift check nor another value moves the plan")
+	assert.Equal(t, first, approveInVain(h, "vpc-prod", "true").Status.AwaitingApproval.RunID,
+		"neither a drift check nor another value moves the plan")
 
 	story.Annotate(h, "vpc-prod", api.AnnotationReconcileRequest, "again")
 	second := story.AwaitGate(h, "vpc-prod", first)
@@ -59,10 +62,14 @@ func TestOnlyTheWaitingRunsIDReleasesIt(t *testing.T) {
 	assert.Empty(t, journal.Entries())
 
 	h.Push(repo.URL, "refs/heads/main", repo.Commit(map[string]string{"main.tf": journal.Resource(`"two"`)}))
-	harness.Await(h, "vpc-prod", "the push", func(ws *api.Workspace) bool { return ws.Annotations[api.AnnotationDetectedRevision] != "" })
-	h.Kubectl("annotate", "workspace", "vpc-prod", api.AnnotationApproved+"="+h.Kubectl("get", "workspace", "vpc-prod", "-o", "jsonpath={.status.awaitingApproval.runID}"))
+	harness.Await(h, "vpc-prod", "the push", func(ws *api.Workspace) bool {
+		return ws.Annotations[api.AnnotationDetectedRevision] != ""
+	})
+	h.Kubectl("annotate", "workspace", "vpc-prod", api.AnnotationApproved+"="+h.Kubectl("get", "workspace", "vpc-prod",
+		"-o", "jsonpath={.status.awaitingApproval.runID}"))
 	fourth := story.AwaitGate(h, "vpc-prod", third)
-	assert.Equal(t, []string{"one"}, journal.Entries(), "the plan that was reviewed applies, and the newer commit waits for its own approval")
+	assert.Equal(t, []string{"one"}, journal.Entries(),
+		"the plan that was reviewed applies, and the newer commit waits for its own approval")
 	assert.NotContains(t, story.Current(h, "vpc-prod").Annotations, api.AnnotationApproved)
 	assert.NotNil(t, story.Runs(h, "vpc-prod")[0].Spec.Apply.Approval)
 
@@ -82,7 +89,10 @@ func TestOneApprovalDeliveredTwentyTimesToThreeReplicasMakesOneApply(t *testing.
 	story.Annotate(h, "app", api.AnnotationApproved, runID)
 
 	delivery := h.Event("gates", "update", story.Current(h, "app"))
-	replicas := []host.Handler{approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval))}
+	replicas := []host.Handler{
+		approval.New(h.Env(routes.Approval)), approval.New(h.Env(routes.Approval)),
+		approval.New(h.Env(routes.Approval)),
+	}
 	var deliveries sync.WaitGroup
 	for i := range 20 {
 		deliveries.Go(func() { assert.NoError(t, replicas[i%len(replicas)](t.Context(), delivery)) })
@@ -140,13 +150,16 @@ func TestApprovingIsItsOwnVerbAndNobodyNamesAnotherApprover(t *testing.T) {
 	h.Kubectl("create", "rolebinding", "author", "--role=author", "--user=author")
 	runID := story.AwaitGate(h, "app")
 	annotate := func(user string, annotations ...string) string {
-		output, _ := h.TryKubectl("", append([]string{"--as", user, "annotate", "--overwrite", "workspace", "app"}, annotations...)...)
+		output, _ := h.TryKubectl("",
+			append([]string{"--as", user, "annotate", "--overwrite", "workspace", "app"}, annotations...)...)
 		return output
 	}
 	approved, by := api.AnnotationApproved+"="+runID, api.AnnotationApprovedBy+"="+runID+"/"
 
 	for _, user := range []string{"author", "editor"} {
-		h.Eventually(user+"'s rights", func() bool { return strings.Contains(annotate(user, "note="+user), "annotated") })
+		h.Eventually(user+"'s rights", func() bool {
+			return strings.Contains(annotate(user, "note="+user), "annotated")
+		})
 	}
 	assert.Contains(t, annotate("author", approved), `needs the verb "approve"`)
 	assert.Contains(t, annotate("editor", approved, by+"author"), "may name only yourself")

@@ -53,14 +53,22 @@ func TestABucketItsVariantAndAConsumer(t *testing.T) {
 		}})
 	}
 	h.Create(
-		&corev1.Secret{ObjectMeta: h.Meta("s3"), StringData: map[string]string{"id": s3server.AccessKey, "key": s3server.SecretKey}},
+		&corev1.Secret{
+			ObjectMeta: h.Meta("s3"), StringData: map[string]string{
+				"id": s3server.AccessKey, "key": s3server.SecretKey,
+			},
+		},
 		&api.ProviderConfig{ObjectMeta: h.Meta("tfstate-foo-staging"), Spec: api.ProviderConfigSpec{
 			Type: "s3",
-			Config: fmt.Sprintf(`{"bucket": %q, "key": "{{ tfStateKey }}", "region": "us-east-1", "endpoints": {"s3": %q}, "use_path_style": true,
+			Config: fmt.Sprintf(
+				`{"bucket": %q, "key": "{{ tfStateKey }}", "region": "us-east-1", "endpoints": {"s3": %q},
+					"use_path_style": true,
 				"secret_key": "${{ secrets.S3_KEY }}", "access_key": "${{ secrets.S3_ID }}",
-				"skip_credentials_validation": true, "skip_requesting_account_id": true, "skip_metadata_api_check": true}`, s3server.Bucket, s3.EndpointURL()),
+				"skip_credentials_validation": true, "skip_requesting_account_id": true,
+					"skip_metadata_api_check": true}`, s3server.Bucket, s3.EndpointURL()),
 			Secrets: []api.ProviderSecret{
-				{Name: "S3_ID", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "id"}}, {Name: "S3_KEY", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "key"}},
+				{Name: "S3_ID", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "id"}},
+				{Name: "S3_KEY", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: "s3"}, Key: "key"}},
 			},
 		}})
 	primary, copied := filepath.Join(eu, "foo-staging-data"), filepath.Join(us, "foo-staging-data-dr")
@@ -82,7 +90,8 @@ func TestABucketItsVariantAndAConsumer(t *testing.T) {
 
 	t.Log("with modules, parent and variant apply into separate states, and the consumer gets the variant's output")
 	f.push(f.repo.Commit(map[string]string{
-		"claims/bucket/main.tf": bucketModule, "claims/processor/main.tf": processorModule, "claims/processor/claim.yaml": processor + "    policy: apply\n",
+		"claims/bucket/main.tf": bucketModule, "claims/processor/main.tf": processorModule,
+		"claims/processor/claim.yaml": processor + "    policy: apply\n",
 	}))
 	awaitBucket(primary, "staging eu-west-1 standard")
 	awaitBucket(copied, "staging-dr us-west-1 standard")
@@ -94,7 +103,8 @@ func TestABucketItsVariantAndAConsumer(t *testing.T) {
 		states = append(states, object.Key)
 	}
 	require.ElementsMatch(t, []string{parent.Spec.StateKey, variant.Spec.StateKey}, states)
-	require.NotContains(t, h.Kubectl("get", "workspaces,runs,jobs,pods,configmaps,events", "-o", "json"), s3server.SecretKey)
+	require.NotContains(t, h.Kubectl("get", "workspaces,runs,jobs,pods,configmaps,events", "-o", "json"),
+		s3server.SecretKey)
 
 	t.Log("a change of the parent reaches the variant, except where it is overridden")
 	bucket = strings.Replace(bucket, "region: eu-west-1", "region: eu-north-1\n      tier: cold", 1)

@@ -39,7 +39,8 @@ func follow(h *harness.H, files map[string]string) *folder {
 
 func (f *folder) newSource(name, path string) *api.ClaimSource {
 	return &api.ClaimSource{ObjectMeta: f.Meta(name), Spec: api.ClaimSourceSpec{
-		RepoURL: f.repo.URL, TargetRevision: "main", Path: path, ProjectRef: api.NameRef{Name: story.ProjectName}, Terraform: story.Engines[0],
+		RepoURL: f.repo.URL, TargetRevision: "main", Path: path, ProjectRef: api.NameRef{Name: story.ProjectName},
+		Terraform: story.Engines[0],
 	}}
 }
 
@@ -102,5 +103,6 @@ func awaitReason(h *harness.H, name, reason, message string) *api.Workspace {
 // claimFile writes a full-control Inline claim with more fields of providers.terraform.
 func claimFile(name string, fields ...string) string {
 	lines := slices.Concat([]string{"name: " + name, "source: Inline", "policy: full-control"}, fields)
-	return fmt.Sprintf("kind: TFWorkspaceClaim\nname: %s\nproviders:\n  terraform:\n    %s\n", name, strings.Join(lines, "\n    "))
+	return fmt.Sprintf("kind: TFWorkspaceClaim\nname: %s\nproviders:\n  terraform:\n    %s\n", name,
+		strings.Join(lines, "\n    "))
 }

@@ -28,7 +28,8 @@ func TestAConsumerFollowsOnlyTheOutputsItUses(t *testing.T) {
 	t.Parallel()
 	h := withProject(t)
 	h.Create(inline(h, "consumer", echoModule, `{"in": {
-		"list": "${{ tfworkspace:producer:outputs.zones }}", "number": "${{ tfworkspace:producer:outputs.port }}", "text": "host:${{ tfworkspace:producer:outputs.port }}"}}`))
+		"list": "${{ tfworkspace:producer:outputs.zones }}", "number": "${{ tfworkspace:producer:outputs.port }}",
+			"text": "host:${{ tfworkspace:producer:outputs.port }}"}}`))
 	require.Nil(t, awaitReason(h, "consumer", api.ReasonAwaitingDependency, "of producer: no Workspace").Status.Run)
 
 	producer := inline(h, "producer", `

@@ -49,7 +49,9 @@ func TestNothingIsPrunedInDoubt(t *testing.T) {
 	f := follow(harness.New(t), twoClaims())
 
 	t.Log("an unreadable file prunes nothing, and does not hold up the other claim")
-	status := f.push(f.repo.Commit(map[string]string{"claims/a.yaml": "kind: TFWorkspaceClaim\nname: a\n  providers: [", "claims/b.yaml": sized("b", keyB, 2)}))
+	status := f.push(f.repo.Commit(map[string]string{
+		"claims/a.yaml": "kind: TFWorkspaceClaim\nname: a\n  providers: [", "claims/b.yaml": sized("b", keyB, 2),
+	}))
 	require.Equal(t, api.ReasonInvalidClaims, status.Reason)
 	require.Contains(t, status.Message, "claims/a.yaml:3: error: not valid YAML")
 	require.Equal(t, []string{"a-" + keyA}, status.Unpruned)
@@ -76,10 +78,15 @@ func TestNothingIsPrunedInDoubt(t *testing.T) {
 
 func TestWorkspacesAreWrittenOnlyWhenTheirClaimsChange(t *testing.T) {
 	t.Parallel()
-	rich := claimFile("a", "tfStateKey: "+keyA, "module: locals {}", "values: {f: 1.50, e: 1e3, big: 123456789012345678901234567890, z: null, html: <a>}",
+	rich := claimFile("a", "tfStateKey: "+keyA, "module: locals {}",
+		"values: {f: 1.50, e: 1e3, big: 123456789012345678901234567890, z: null, html: <a>}",
 		"sync: {schedule: '0 30 3 * * *', schedule_timezone: Asia/Tokyo}", "context: {backend: {name: b}}")
-	f := follow(harness.New(t), map[string]string{"claims/a.yaml": rich, "claims/b.yaml": sized("b", keyB, 1), "claims/empty.yaml": claimFile("empty")})
-	scheduled := harness.Await(f.H, "a-"+keyA, "a schedule", func(w *api.Workspace) bool { return w.Status.NextReconcileTime != nil })
+	f := follow(harness.New(t), map[string]string{
+		"claims/a.yaml": rich, "claims/b.yaml": sized("b", keyB, 1), "claims/empty.yaml": claimFile("empty"),
+	})
+	scheduled := harness.Await(f.H, "a-"+keyA, "a schedule", func(w *api.Workspace) bool {
+		return w.Status.NextReconcileTime != nil
+	})
 	require.Equal(t, "18:30", scheduled.Status.NextReconcileTime.UTC().Format("15:04"))
 
 	t.Log("moving a file changes nothing")
@@ -108,7 +115,9 @@ func TestWorkspacesAreWrittenOnlyWhenTheirClaimsChange(t *testing.T) {
 
 	t.Log("a deleted Workspace comes back")
 	require.NoError(t, f.Client.Delete(t.Context(), scheduled))
-	harness.Await(f.H, scheduled.Name, "another of its name", func(w *api.Workspace) bool { return w.UID != scheduled.UID })
+	harness.Await(f.H, scheduled.Name, "another of its name", func(w *api.Workspace) bool {
+		return w.UID != scheduled.UID
+	})
 
 	t.Log("deleting the ClaimSource deletes nothing else")
 	f.Kubectl("delete", "claimsource", f.source.Name, "--cascade=foreground")
@@ -124,7 +133,8 @@ func TestAWorkspaceMadeByHandIsNotTakenOver(t *testing.T) {
 	h.Create(byHand)
 	f := follow(h, twoClaims())
 	status := f.await("a conflict", func(s api.ClaimSourceStatus) bool { return s.Reason == api.ReasonInvalidClaims })
-	require.Contains(t, status.Message, "claims/a.yaml:5: error: the state key "+keyA+" belongs to the Workspace by-hand")
+	require.Contains(t, status.Message,
+		"claims/a.yaml:5: error: the state key "+keyA+" belongs to the Workspace by-hand")
 	f.requireStanding("", "b")
 
 	require.NoError(t, h.Client.Delete(t.Context(), byHand))
@@ -191,7 +201,9 @@ func TestASlowReplicaNeverGoesBack(t *testing.T) {
 	t.Parallel()
 	for name, pause := range map[string]func(*hooked, func()){
 		"paused before it records its commit": func(c *hooked, overtake func()) { c.beforeWrite = overtake },
-		"paused after it records its commit":  func(c *hooked, overtake func()) { c.beforeListingWorkspaces = overtake },
+		"paused after it records its commit": func(c *hooked, overtake func()) {
+			c.beforeListingWorkspaces = overtake
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := follow(harness.New(t), twoClaims())
@@ -205,7 +217,8 @@ func TestASlowReplicaNeverGoesBack(t *testing.T) {
 			client := &hooked{Client: slow.Client}
 			slow.Client = client
 			pause(client, sync.OnceFunc(func() {
-				newest = f.repo.Commit(map[string]string{"claims/a.yaml": sized("a", keyA, 3), "claims/b.yaml": sized("b", keyB, 1)})
+				newest = f.repo.Commit(
+					map[string]string{"claims/a.yaml": sized("a", keyA, 3), "claims/b.yaml": sized("b", keyB, 1)})
 				require.NoError(t, claimsync.New(f.Env(routes.Claim)).Sync(t.Context(), f.Namespace, f.source.Name))
 				overtaken = f.workspaces()
 			}))
@@ -224,7 +237,9 @@ func TestASlowReplicaNeverGoesBack(t *testing.T) {
 func TestManyReplicasAgree(t *testing.T) {
 	t.Parallel()
 	f := follow(harness.New(t), twoClaims())
-	commit := f.repo.Commit(map[string]string{"claims/a.yaml": sized("a", keyA, 2), "claims/b.yaml": sized("renamed", keyB, 1)})
+	commit := f.repo.Commit(map[string]string{
+		"claims/a.yaml": sized("a", keyA, 2), "claims/b.yaml": sized("renamed", keyB, 1),
+	})
 	var replicas sync.WaitGroup
 	for range 5 {
 		syncer := claimsync.New(f.Env(routes.Claim))

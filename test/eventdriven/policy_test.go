@@ -15,7 +15,8 @@ import (
 	"github.com/magos-serverless/magos/test/story"
 )
 
-const nothingPublic = `!object.resource_changes.exists(r, r.change.after != null && r.change.after.triggers_replace == "public")`
+const nothingPublic = `!object.resource_changes.exists(r, r.change.after != null && r.change.after.triggers_replace ` +
+	`== "public")`
 
 // applyPolicy makes a cluster-wide policy that only this test's selector picks.
 func applyPolicy(h *harness.H, action, expression string) {
@@ -32,7 +33,9 @@ spec:
 
 func checkedProject(h *harness.H) *api.Project {
 	project := story.Project(h)
-	project.Spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": h.Namespace}}}
+	project.Spec.Validation = &api.Validation{
+		PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": h.Namespace}},
+	}
 	return project
 }
 
@@ -47,8 +50,11 @@ func TestDeniedPlanStaysDeniedAndACompliantCommitProceeds(t *testing.T) {
 	h.Create(checkedProject(h), story.Git(h, "bucket", repo.URL), exempt)
 
 	denied := story.AwaitEnd(h, "bucket", 1)
-	assert.Equal(t, []any{api.PhaseValidationFailed, api.ReasonPolicyViolation}, []any{denied.Status.Phase, denied.Status.Reason})
-	assert.Equal(t, []api.PolicyViolation{{Policy: h.Namespace, Message: "nothing may be public", Action: api.ActionDeny}}, denied.Status.PolicyViolations)
+	assert.Equal(t, []any{api.PhaseValidationFailed, api.ReasonPolicyViolation},
+		[]any{denied.Status.Phase, denied.Status.Reason})
+	assert.Equal(t, []api.PolicyViolation{
+		{Policy: h.Namespace, Message: "nothing may be public", Action: api.ActionDeny},
+	}, denied.Status.PolicyViolations)
 	for range 3 {
 		assert.Equal(t, api.PhaseValidationFailed, approveInVain(h, "bucket", denied.Status.CurrentRunID).Status.Phase)
 	}
@@ -89,14 +95,17 @@ func TestBrokenPolicyBlocks(t *testing.T) {
 
 func TestPolicyThatArrivesWhileThePlanWaitsIsCheckedBeforeItApplies(t *testing.T) {
 	t.Parallel()
-	for action, phase := range map[string]api.Phase{"Deny": api.PhaseValidationFailed, "Audit": api.PhasePlannedWithViolations} {
+	for action, phase := range map[string]api.Phase{
+		"Deny": api.PhaseValidationFailed, "Audit": api.PhasePlannedWithViolations,
+	} {
 		t.Run(action, func(t *testing.T) {
 			t.Parallel()
 			h := harness.New(t)
 			journal := story.NewJournal(h)
 			h.Create(checkedProject(h), gated(story.Inline(h, "bucket", journal.Resource(`"public"`))))
 			runID := story.AwaitGate(h, "bucket")
-			assert.Equal(t, []string{"The policySelector matches no ValidatingPolicy, so no policy checked the plan."}, story.Current(h, "bucket").Status.Warnings)
+			assert.Equal(t, []string{"The policySelector matches no ValidatingPolicy, so no policy checked the plan."},
+				story.Current(h, "bucket").Status.Warnings)
 
 			applyPolicy(h, action, nothingPublic)
 			story.Annotate(h, "bucket", api.AnnotationApproved, runID)

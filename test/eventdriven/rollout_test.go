@@ -23,7 +23,8 @@ import (
 func rolloutOf(h *harness.H, steps ...string) *api.Rollout {
 	rollout := &api.Rollout{ObjectMeta: h.Meta(story.ProjectName), Spec: api.RolloutSpec{ProjectRef: story.ProjectName}}
 	for _, step := range steps {
-		rollout.Spec.Strategy.Steps = append(rollout.Spec.Strategy.Steps, api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"env": step}}})
+		rollout.Spec.Strategy.Steps = append(rollout.Spec.Strategy.Steps,
+			api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"env": step}}})
 	}
 	return rollout
 }
@@ -45,7 +46,8 @@ func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
 	h := harness.New(t)
 	journal, broken := story.NewJournal(h), filepath.Join(t.TempDir(), "broken")
 	secret := story.Secret(h, "db", "password", "old")
-	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), rolloutOf(h, "dev", "staging", "prod"), story.Project(h, "db"))
+	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")),
+		rolloutOf(h, "dev", "staging", "prod"), story.Project(h, "db"))
 	members := []string{"dev-a", "dev-b", "staging-a", "staging-b", "prod-a", "prod-b"}
 	for _, name := range members {
 		step, _, _ := strings.Cut(name, "-")
@@ -72,7 +74,8 @@ func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
 	for _, name := range members[2:] {
 		story.AwaitReason(h, name, api.ReasonAwaitingRollout)
 		story.AdvanceOverdue(h, name)
-		assert.EqualValues(t, 1, story.Current(h, name).Status.Run.Number, "%s is held although its drift check is due", name)
+		assert.EqualValues(t, 1, story.Current(h, name).Status.Run.Number,
+			"%s is held although its drift check is due", name)
 	}
 	harness.Await(h, "db", "the old value still in use", func(set *api.VariableSet) bool {
 		return slices.Equal(set.Status.Sources[0].Applied, []string{"dev-a"}) && set.Status.Sources[0].PendingCount == 5
@@ -82,7 +85,9 @@ func TestRotationMovesThroughTheStepsAndAFailureHoldsTheRest(t *testing.T) {
 	story.Annotate(h, "dev-b", api.AnnotationReconcileRequest, "fixed")
 	story.AwaitEnd(h, "dev-b", 3)
 	story.AwaitEnd(h, "staging-a", 2)
-	harness.Await(h, "db", "the old value safe to revoke", func(set *api.VariableSet) bool { return set.Status.Sources[0].AppliedCount == 6 })
+	harness.Await(h, "db", "the old value safe to revoke", func(set *api.VariableSet) bool {
+		return set.Status.Sources[0].AppliedCount == 6
+	})
 	assert.Equal(t, slices.Concat(inOrder("old"), inOrder("new")), journal.Applied())
 	for _, name := range members[2:] {
 		story.AwaitEnd(h, name, 2)
@@ -96,13 +101,15 @@ func TestOrderHoldsWhenTheEarlierStepHearsOfNothing(t *testing.T) {
 	commit := func(version string) string {
 		files := map[string]string{}
 		for _, step := range []string{"dev", "prod"} {
-			files[step+"/main.tf"] = `variable "password" {}` + journal.Resource(`"`+step+":"+version+`:${var.password}"`)
+			files[step+"/main.tf"] = `variable "password" {}` +
+				journal.Resource(`"`+step+":"+version+`:${var.password}"`)
 		}
 		return repo.Commit(files)
 	}
 	first := commit("A")
 	secret := story.Secret(h, "db", "password", "old")
-	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), rolloutOf(h, "dev", "prod"), story.Project(h, "db"))
+	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), rolloutOf(h, "dev", "prod"),
+		story.Project(h, "db"))
 	for _, step := range []string{"dev", "prod"} {
 		ws := inStep(story.Git(h, step, repo.URL), step)
 		ws.Spec.Source.Path = step
@@ -113,13 +120,15 @@ func TestOrderHoldsWhenTheEarlierStepHearsOfNothing(t *testing.T) {
 
 	second := commit("B")
 	story.Annotate(h, "prod", api.AnnotationReconcileRequest, "before the push is heard of")
-	assert.Equal(t, first, story.AwaitEnd(h, "prod", 2).Status.ObservedRevision, "prod is pinned to what dev has applied")
+	assert.Equal(t, first, story.AwaitEnd(h, "prod", 2).Status.ObservedRevision,
+		"prod is pinned to what dev has applied")
 
 	restore := h.Drop(func(function string, _ event.Event) bool { return function == routes.VariableSet })
 	rotate(h, secret, "new")
 	story.Annotate(h, "prod", api.AnnotationDetectedRevision, second)
 	story.AdvanceOverdue(h, "prod")
-	assert.EqualValues(t, 2, story.Current(h, "prod").Status.Run.Number, "prod still has its grant, and does not use it")
+	assert.EqualValues(t, 2, story.Current(h, "prod").Status.Run.Number,
+		"prod still has its grant, and does not use it")
 
 	restore()
 	require.NoError(t, h.Send(routes.VariableSet, h.Event("references", "update", secret)))
@@ -128,7 +137,8 @@ func TestOrderHoldsWhenTheEarlierStepHearsOfNothing(t *testing.T) {
 
 	h.Push(repo.URL, "refs/heads/main", repo.Commit(map[string]string{"prod/main.tf": journal.Resource(`"prod:C"`)}))
 	story.AwaitEnd(h, "prod", 4)
-	assert.EqualValues(t, 2, story.Current(h, "dev").Status.Run.Number, "a Rollout does not wait for a member that the commit leaves alone")
+	assert.EqualValues(t, 2, story.Current(h, "dev").Status.Run.Number,
+		"a Rollout does not wait for a member that the commit leaves alone")
 }
 
 func TestRolloutReportsWhatItCannotOrder(t *testing.T) {
@@ -142,12 +152,17 @@ func TestRolloutReportsWhatItCannotOrder(t *testing.T) {
 	h.Create(rollout, story.Project(h), story.Inline(h, "stray", "locals {}"))
 	assert.Equal(t, api.PhaseReady, awaitRollout(h, api.ReasonNoSteps).Status.Phase)
 	assert.Equal(t, "0", h.Kubectl("get", "rollout", story.ProjectName, "-o", "jsonpath={.status.currentStep}"))
-	harness.Await(h, story.ProjectName, "ManagedByRollout", func(project *api.Project) bool { return project.Status.Reason == api.ReasonManagedByRollout })
+	harness.Await(h, story.ProjectName, "ManagedByRollout", func(project *api.Project) bool {
+		return project.Status.Reason == api.ReasonManagedByRollout
+	})
 
 	h.Edit(rollout, func() { rollout.Spec = rolloutOf(h, "dev").Spec })
 	awaitRollout(h, api.ReasonNoWorkspacesFound)
-	harness.Await(h, story.ProjectName, "the stray reported", func(rollout *api.Rollout) bool { return slices.Equal(rollout.Status.Unselected, []string{"stray"}) })
-	assert.Contains(t, story.AwaitReason(h, "stray", api.ReasonAwaitingRollout).Status.Message, "No step of Rollout platform selects")
+	harness.Await(h, story.ProjectName, "the stray reported", func(rollout *api.Rollout) bool {
+		return slices.Equal(rollout.Status.Unselected, []string{"stray"})
+	})
+	assert.Contains(t, story.AwaitReason(h, "stray", api.ReasonAwaitingRollout).Status.Message,
+		"No step of Rollout platform selects")
 
 	story.Delete(h, rollout)
 	assert.Equal(t, api.ReasonNoChanges, story.AwaitEnd(h, "stray", 1).Status.Reason)

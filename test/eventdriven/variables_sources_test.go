@@ -33,7 +33,8 @@ func TestTheApplyOfARotationHidesTheEarlierValue(t *testing.T) {
 	const earlier = "marker-earlier-4c1d"
 	h := harness.New(t)
 	secret := story.Secret(h, "db", "password", earlier)
-	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"), story.Inline(h, "app", `
+	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"),
+		story.Inline(h, "app", `
 variable "password" {}
 resource "terraform_data" "login" {
   triggers_replace = var.password

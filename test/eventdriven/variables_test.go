@@ -60,24 +60,32 @@ spec:
     - name: log_retention_days
       valueFrom: {configMapKeyRef: {name: platform-defaults, key: log_retention_days, optional: true}}
 `)
-	ws := story.Inline(h, "vpc", echo(map[string]string{"region": "string", "tier": "string", "size": "string", "db_admin_password": "string", "log_retention_days": "number"}))
+	ws := story.Inline(h, "vpc", echo(map[string]string{
+		"region": "string", "tier": "string", "size": "string", "db_admin_password": "string",
+		"log_retention_days": "number",
+	}))
 	ws.Spec.VariableSetRef = story.Refs("env-prod")
 	absent := story.FromSecret("size", "absent", "size")
 	absent.ValueFrom.SecretKeyRef.Optional = true
 	h.Create(story.Project(h, "platform-shared", "env-defaults"), ws,
 		story.Set(h, "env-defaults", story.Literal("region", "eu-west-1"), story.Literal("tier", "default")))
 
-	assert.Contains(t, story.AwaitReason(h, "vpc", api.ReasonUnresolvedVariables).Status.Message, "VariableSet env-prod does not exist")
+	assert.Contains(t, story.AwaitReason(h, "vpc", api.ReasonUnresolvedVariables).Status.Message,
+		"VariableSet env-prod does not exist")
 	h.Create(story.Set(h, "env-prod", story.Literal("region", "eu-south-2"), absent))
 	awaitUnresolved := func(reason, message string) {
 		set := harness.Await(h, "platform-shared", reason, func(set *api.VariableSet) bool {
 			return len(set.Status.UnresolvedReferences) == 1 && set.Status.UnresolvedReferences[0].Reason == reason
 		})
-		assert.Equal(t, api.UnresolvedReference{Variable: "db_admin_password", Kind: "Secret", Name: "networking-db-admin", Key: "password", Reason: reason},
+		assert.Equal(t, api.UnresolvedReference{
+			Variable: "db_admin_password", Kind: "Secret", Name: "networking-db-admin", Key: "password", Reason: reason,
+		},
 			set.Status.UnresolvedReferences[0])
-		assert.Equal(t, []any{api.PhaseFailed, api.ReasonUnresolvedReferences, int32(3)}, []any{set.Status.Phase, set.Status.Reason, set.Status.ResolvedVariables})
+		assert.Equal(t, []any{api.PhaseFailed, api.ReasonUnresolvedReferences, int32(3)},
+			[]any{set.Status.Phase, set.Status.Reason, set.Status.ResolvedVariables})
 		harness.Await(h, "vpc", message, func(ws *api.Workspace) bool {
-			return ws.Status.Phase == api.PhaseFailed && strings.Contains(ws.Status.Message, message) && !strings.Contains(ws.Status.Message, "env-prod")
+			return ws.Status.Phase == api.PhaseFailed && strings.Contains(ws.Status.Message, message) &&
+				!strings.Contains(ws.Status.Message, "env-prod")
 		})
 		assert.Empty(t, story.Jobs(h, "vpc", names.JobPlan))
 	}
@@ -88,19 +96,27 @@ spec:
 
 	rotate(h, secret, "first-password")
 	story.AwaitEnd(h, "vpc", 1)
-	assert.JSONEq(t, `{"region":"eu-south-2","tier":"default","size":"small","db_admin_password":"first-password","log_retention_days":null}`, echoed(h, "vpc"))
+	assert.JSONEq(t,
+		`{"region":"eu-south-2","tier":"default","size":"small","db_admin_password":"first-password",
+			"log_retention_days":null}`, echoed(h, "vpc"))
 
-	h.Create(&corev1.ConfigMap{ObjectMeta: h.Meta("platform-defaults"), Data: map[string]string{"log_retention_days": "30"}})
+	h.Create(&corev1.ConfigMap{
+		ObjectMeta: h.Meta("platform-defaults"), Data: map[string]string{"log_retention_days": "30"},
+	})
 	assert.Equal(t, api.TriggerVariables, story.AwaitEnd(h, "vpc", 2).Status.CurrentRunTrigger)
 	assert.Contains(t, echoed(h, "vpc"), `"log_retention_days":30`)
 	set := harness.Await(h, "platform-shared", "both sources applied", func(set *api.VariableSet) bool {
 		return len(set.Status.Sources) == 2 && set.Status.Sources[1].AppliedCount == 1
 	})
-	assert.Equal(t, []any{api.PhaseReady, api.ReasonAllReferencesResolved, int32(5)}, []any{set.Status.Phase, set.Status.Reason, set.Status.ResolvedVariables})
-	assert.Equal(t, api.SourceStatus{Kind: "Secret", Name: secret.Name, ResourceVersion: secret.ResourceVersion, Keys: []string{"password"},
+	assert.Equal(t, []any{api.PhaseReady, api.ReasonAllReferencesResolved, int32(5)},
+		[]any{set.Status.Phase, set.Status.Reason, set.Status.ResolvedVariables})
+	assert.Equal(t, api.SourceStatus{Kind: "Secret", Name: secret.Name, ResourceVersion: secret.ResourceVersion,
+		Keys:    []string{"password"},
 		Applied: []string{"vpc"}, AppliedCount: 1}, set.Status.Sources[0])
 	env := story.Jobs(h, "vpc", names.JobPlan)[0].Spec.Template.Spec.Containers[0].Env
-	days := env[slices.IndexFunc(env, func(variable corev1.EnvVar) bool { return variable.Name == "TF_VAR_log_retention_days" })]
+	days := env[slices.IndexFunc(env, func(variable corev1.EnvVar) bool {
+		return variable.Name == "TF_VAR_log_retention_days"
+	})]
 	assert.True(t, *days.ValueFrom.ConfigMapKeyRef.Optional)
 }
 
@@ -116,7 +132,10 @@ func TestMalformedSetsAreRefusedAtAdmission(t *testing.T) {
 		{[]api.Variable{{Name: "a"}}, "exactly one of value and valueFrom"},
 		{[]api.Variable{both}, "exactly one of value and valueFrom"},
 		{[]api.Variable{twoSources}, "exactly one of secretKeyRef and configMapKeyRef"},
-		{[]api.Variable{{Name: "a", ValueFrom: &api.VariableSource{}}}, "exactly one of secretKeyRef and configMapKeyRef"},
+		{
+			[]api.Variable{{Name: "a", ValueFrom: &api.VariableSource{}}},
+			"exactly one of secretKeyRef and configMapKeyRef",
+		},
 		{[]api.Variable{story.Literal("a", "1"), story.Literal("a", "2")}, "Duplicate value"},
 		{[]api.Variable{story.Literal("1st", "1")}, "spec.variables[0].name"},
 	} {
@@ -127,8 +146,9 @@ func TestMalformedSetsAreRefusedAtAdmission(t *testing.T) {
 func TestValuesArriveExactlyAndWinOverEveryVarFile(t *testing.T) {
 	t.Parallel()
 	texts := map[string]string{
-		"empty": "", "lines": "one\n  two\n", "quotes": `"a" 'b' \n`, "dollars": "$$ $$$ ${x}", "expansion": "$(HOME) $(TF_VAR_empty) $$(PATH)",
-		"unicode": "ñandú 東京 🙂", "with-hyphen": "yes",
+		"empty": "", "lines": "one\n  two\n", "quotes": `"a" 'b' \n`, "dollars": "$$ $$$ ${x}",
+		"expansion": "$(HOME) $(TF_VAR_empty) $$(PATH)",
+		"unicode":   "ñandú 東京 🙂", "with-hyphen": "yes",
 	}
 	for _, engine := range story.Engines {
 		t.Run(string(engine.Engine), func(t *testing.T) {
@@ -137,10 +157,14 @@ func TestValuesArriveExactlyAndWinOverEveryVarFile(t *testing.T) {
 			types := map[string]string{"list": "list(string)", "map": "map(number)", "from_file": "string"}
 			want := map[string]any{"list": []string{"a", "b"}, "map": map[string]int{"x": 1}, "from_file": "file"}
 			secret := story.Secret(h, "texts", "map", "{ x = 1 }")
-			variables := []api.Variable{story.Literal("list", `["a", "b"]`), story.FromSecret("map", "texts", "map"), story.Literal("undeclared", "x")}
+			variables := []api.Variable{
+				story.Literal("list", `["a", "b"]`), story.FromSecret("map", "texts", "map"),
+				story.Literal("undeclared", "x"),
+			}
 			for name, text := range texts {
 				secret.Data[name] = []byte(text)
-				variables = append(variables, story.Literal(name, text), story.FromSecret("secret_"+name, "texts", name))
+				variables = append(variables, story.Literal(name, text),
+					story.FromSecret("secret_"+name, "texts", name))
 				types[name], types["secret_"+name], want[name], want["secret_"+name] = "string", "string", text, text
 			}
 			repo := gitserver.NewRepo(t)
@@ -169,14 +193,16 @@ func TestOnlyAnEffectiveSourceStartsARun(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
 	journal := story.NewJournal(h)
-	used, shadowed, unrelated := story.Secret(h, "used", "password", "v0"), story.Secret(h, "shadowed", "password", "s0"), story.Secret(h, "unrelated", "password", "u0")
+	used, shadowed, unrelated := story.Secret(h, "used", "password", "v0"),
+		story.Secret(h, "shadowed", "password", "s0"), story.Secret(h, "unrelated", "password", "u0")
 	h.Create(used, shadowed, unrelated, story.Set(h, "early", story.FromSecret("password", "shadowed", "password")),
 		story.Set(h, "late", story.FromSecret("password", "used", "password")), story.Project(h, "early", "late"),
 		story.Inline(h, "app", `variable "password" {}`+journal.Resource("var.password")))
 	story.AwaitEnd(h, "app", 1)
 	awaitApplied := func() {
 		harness.Await(h, "late", "the report", func(set *api.VariableSet) bool {
-			return set.Status.Sources[0].ResourceVersion == used.ResourceVersion && set.Status.Sources[0].AppliedCount == 1
+			return set.Status.Sources[0].ResourceVersion == used.ResourceVersion &&
+				set.Status.Sources[0].AppliedCount == 1
 		})
 	}
 	awaitApplied()
@@ -200,7 +226,8 @@ func TestOnlyAnEffectiveSourceStartsARun(t *testing.T) {
 		rotate(h, used, fmt.Sprint("v", i))
 	}
 	harness.Await(h, "late", "app still pending", func(set *api.VariableSet) bool {
-		return set.Status.Sources[0].ResourceVersion == used.ResourceVersion && slices.Equal(set.Status.Sources[0].Pending, []string{"app"})
+		return set.Status.Sources[0].ResourceVersion == used.ResourceVersion &&
+			slices.Equal(set.Status.Sources[0].Pending, []string{"app"})
 	})
 	resume()
 	awaitApplied()
@@ -212,7 +239,8 @@ func TestRotationMakesThePlanJobInTheVariableSetFunction(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
 	secret := story.Secret(h, "db", "password", "v0")
-	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"), story.Inline(h, "app", `variable "password" {}`))
+	h.Create(secret, story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"),
+		story.Inline(h, "app", `variable "password" {}`))
 	story.AwaitEnd(h, "app", 1)
 	h.Drop(nil)
 	rotate(h, secret, "v1")
@@ -226,11 +254,14 @@ func TestSecretValueIsFoundNowhereButInSecrets(t *testing.T) {
 	t.Parallel()
 	const marker = "marker-7f3a9c1e5b"
 	h := harness.New(t)
-	h.Create(story.Secret(h, "db", "password", marker), story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"))
+	h.Create(story.Secret(h, "db", "password", marker),
+		story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db"))
 	modules := map[string]string{
-		"shown": `resource "terraform_data" "x" { input = "db://${var.password}@host" }` + "\n" + `output "x" { value = var.password }`,
-		"plan":  `output "x" { value = tonumber(var.password) }`,
-		"apply": "resource \"terraform_data\" \"x\" {\n provisioner \"local-exec\" { command = \"echo ${var.password} ${base64encode(var.password)}; exit 1\" }\n}",
+		"shown": `resource "terraform_data" "x" { input = "db://${var.password}@host" }` + "\n" +
+			`output "x" { value = var.password }`,
+		"plan": `output "x" { value = tonumber(var.password) }`,
+		"apply": "resource \"terraform_data\" \"x\" {\n provisioner \"local-exec\" { command = \"echo " +
+			"${var.password} ${base64encode(var.password)}; exit 1\" }\n}",
 	}
 	for name, module := range modules {
 		ws := story.Inline(h, name, "variable \"password\" {}\n"+module)
@@ -271,6 +302,7 @@ func TestSecretValueIsFoundNowhereButInSecrets(t *testing.T) {
 	for place, text := range places {
 		assert.NotEmpty(t, text, place)
 		assert.False(t, strings.Contains(text, marker), "the value is in %s", place)
-		assert.False(t, strings.Contains(text, base64.RawStdEncoding.EncodeToString([]byte(marker))), "its base64 is in %s", place)
+		assert.False(t, strings.Contains(text, base64.RawStdEncoding.EncodeToString([]byte(marker))),
+			"its base64 is in %s", place)
 	}
 }

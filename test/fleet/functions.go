@@ -51,7 +51,9 @@ func Start(h *harness.H, replicas int) *Functions {
 	f := &Functions{h: h, markers: map[string]int{}, Stop: func() { cancel(); running.Wait() }}
 	h.T.Cleanup(f.Stop)
 	for range replicas {
-		server, err := standalone.New(standalone.Options{Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{}})
+		server, err := standalone.New(standalone.Options{
+			Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{},
+		})
 		require.NoError(h.T, err)
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		require.NoError(h.T, err)
@@ -130,7 +132,8 @@ func (f *Functions) Settle() Requests {
 		f.h.Eventually("the functions to fall idle", func() bool {
 			f.mutex.Lock()
 			defer f.mutex.Unlock()
-			if f.markers[marker.Name] < len(f.replicas) || slices.ContainsFunc(f.replicas, func(s *standalone.Server) bool { return !s.Relay.Idle() }) {
+			if f.markers[marker.Name] < len(f.replicas) ||
+				slices.ContainsFunc(f.replicas, func(s *standalone.Server) bool { return !s.Relay.Idle() }) {
 				return false
 			}
 			fresh, f.requests = f.requests, nil

@@ -42,7 +42,8 @@ type Repository struct {
 func NewRepository(h *harness.H, folders int) Repository {
 	files := map[string]string{SharedFile: "locals {}\n"}
 	for i := range folders {
-		files[fmt.Sprintf("envs/%d/main.tf", i)] = fmt.Sprintf("module \"env_%d\" { source = \"../../%s\" }\n", i, sharedModule)
+		files[fmt.Sprintf("envs/%d/main.tf", i)] = fmt.Sprintf("module \"env_%d\" { source = \"../../%s\" }\n", i,
+			sharedModule)
 	}
 	r := Repository{gitserver.NewRepo(h.T), h, folders}
 	r.Commit(files)
@@ -68,7 +69,10 @@ func (r Repository) NoChanges() func(*api.Workspace) api.RunStatus {
 	return func(ws *api.Workspace) api.RunStatus {
 		watched := &api.Watch{Paths: []string{ws.Spec.Source.Path, sharedModule}}
 		watched.Digest, _ = snapshot.Digest(watched.Paths) // The paths lie within the repository.
-		return api.RunStatus{Commit: snapshot.Commit, Watch: watched, Summary: &api.PlanSummary{}, Outputs: []api.Output{{Name: "id", Digest: watched.Digest}}}
+		return api.RunStatus{
+			Commit: snapshot.Commit, Watch: watched, Summary: &api.PlanSummary{},
+			Outputs: []api.Output{{Name: "id", Digest: watched.Digest}},
+		}
 	}
 }
 

@@ -96,7 +96,9 @@ func TestArtifactsAreStoredInTheSameObjects(t *testing.T) {
 	describe := func(server *memapi.Server, ref *api.Artifact) []any {
 		chunk := server.Peek(string(ref.Store), "team", ref.Name+"-0")
 		require.NotNil(t, chunk)
-		return []any{strings.TrimSuffix(ref.Name, ref.Digest[:8]), ref.Store, chunk.GetLabels(), chunk.GetOwnerReferences()}
+		return []any{
+			strings.TrimSuffix(ref.Name, ref.Digest[:8]), ref.Store, chunk.GetLabels(), chunk.GetOwnerReferences(),
+		}
 	}
 	require.Len(t, stored.Artifacts, 5)
 	for kind, old := range stored.Artifacts {

@@ -58,9 +58,11 @@ func TestFingerprintsAndIndexLabels(t *testing.T) {
 	server := sourcesOfEveryKind(t)
 	ws := &api.Workspace{ObjectMeta: named("app"), Spec: api.WorkspaceSpec{
 		ProjectRef: api.NameRef{Name: "platform"},
-		Source:     api.Source{RepoURL: "git@git.example.com:acme/infra.git", TargetRevision: "refs/heads/main", Path: "app"},
-		Terraform:  api.Terraform{Engine: "opentofu", Version: "1.11.5"},
-		AutoApply:  new(true), Policy: "full-control", DeletionPolicy: "Destroy", ServiceAccountName: "magos-job",
+		Source: api.Source{
+			RepoURL: "git@git.example.com:acme/infra.git", TargetRevision: "refs/heads/main", Path: "app",
+		},
+		Terraform: api.Terraform{Engine: "opentofu", Version: "1.11.5"},
+		AutoApply: new(true), Policy: "full-control", DeletionPolicy: "Destroy", ServiceAccountName: "magos-job",
 		VariableSetRef: []api.NameRef{{Name: "common"}},
 		Context:        &api.Context{Providers: []api.NameRef{{Name: "aws"}}},
 		Values: &runtime.RawExtension{

@@ -23,7 +23,8 @@ import (
 // nobody is the user and group that Gitea runs as when the tests run as root, which it refuses.
 const nobody = 65534
 
-// giteaConfig keeps Gitea on loopback and from reaching out. It sends a hook only once, so it must wait for a busy machine.
+// giteaConfig keeps Gitea on loopback and from reaching out. It sends a hook only once, so it must wait for a busy
+// machine.
 const giteaConfig = `
 [server]
 HTTP_ADDR = 127.0.0.1
@@ -76,14 +77,18 @@ func NewGitea(t testing.TB) *Gitea {
 	err = os.WriteFile(filepath.Join(dir, "gitea"), program, 0o755)
 	syscall.ForkLock.RUnlock()
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "app.ini"), fmt.Appendf(nil, giteaConfig, listener.Addr().(*net.TCPAddr).Port), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "app.ini"),
+		fmt.Appendf(nil, giteaConfig, listener.Addr().(*net.TCPAddr).Port), 0o600))
 	if os.Getuid() == 0 {
 		require.NoError(t, os.Chown(dir, nobody, nobody))
 		require.NoError(t, os.Chown(filepath.Join(dir, "app.ini"), nobody, nobody))
 	}
 	for _, args := range [][]string{
 		{"migrate"},
-		{"admin", "user", "create", "--username", g.Username, "--password", g.Password, "--email", "acme@example.com", "--must-change-password=false"},
+		{
+			"admin", "user", "create", "--username", g.Username, "--password", g.Password, "--email",
+			"acme@example.com", "--must-change-password=false",
+		},
 	} {
 		output, err := g.command(args...).CombinedOutput()
 		require.NoError(t, err, "%s", output)
@@ -94,7 +99,8 @@ func NewGitea(t testing.TB) *Gitea {
 }
 
 func (g *Gitea) command(args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(g.dir, "gitea"), append([]string{"--work-path", g.dir, "--config", filepath.Join(g.dir, "app.ini")}, args...)...)
+	command := exec.Command(filepath.Join(g.dir, "gitea"),
+		append([]string{"--work-path", g.dir, "--config", filepath.Join(g.dir, "app.ini")}, args...)...)
 	command.Dir, command.Env = g.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.dir, "USER=gitea"}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if os.Getuid() == 0 {
@@ -126,7 +132,8 @@ func (g *Gitea) Post(path string, body any) {
 	g.t.Helper()
 	encoded, err := json.Marshal(body)
 	require.NoError(g.t, err)
-	request, err := http.NewRequestWithContext(g.t.Context(), http.MethodPost, g.URL+"/api/v1"+path, bytes.NewReader(encoded))
+	request, err := http.NewRequestWithContext(g.t.Context(), http.MethodPost, g.URL+"/api/v1"+path,
+		bytes.NewReader(encoded))
 	require.NoError(g.t, err)
 	request.Header.Set("Content-Type", "application/json")
 	request.SetBasicAuth(g.Username, g.Password)

@@ -28,7 +28,9 @@ func NewRepo(t testing.TB) *Repo { return New(t).NewRepo("acme/infra") }
 
 // NewRepo returns an empty repository with a name such as acme/infra.
 func (s *Server) NewRepo(name string) *Repo {
-	r := &Repo{Server: s, URL: s.URL + "/" + name + ".git", Dir: filepath.Join(s.root, name+".git"), workTree: s.t.TempDir()}
+	r := &Repo{
+		Server: s, URL: s.URL + "/" + name + ".git", Dir: filepath.Join(s.root, name+".git"), workTree: s.t.TempDir(),
+	}
 	require.NoError(s.t, os.MkdirAll(r.Dir, 0o755))
 	r.Git("init", "--quiet", "--template=", "--initial-branch=main")
 	return r
@@ -102,11 +104,14 @@ func (r *Repo) AnnotatedTag(name string) { r.Git("tag", "--force", "--message", 
 // Secret returns the repository Secret that opens the repository. It has no knownHosts.
 func (r *Repo) Secret(namespace, name string) *corev1.Secret {
 	secret := &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, Labels: map[string]string{api.LabelSecretType: api.SecretTypeRepository}},
-		Data:       map[string][]byte{},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: namespace, Name: name, Labels: map[string]string{api.LabelSecretType: api.SecretTypeRepository},
+		},
+		Data: map[string][]byte{},
 	}
 	for key, value := range map[string]string{
-		"repoURL": r.URL, "username": r.Username, "password": r.Password, "caBundle": r.CABundle, "sshPrivateKey": r.SSHPrivateKey,
+		"repoURL": r.URL, "username": r.Username, "password": r.Password, "caBundle": r.CABundle,
+		"sshPrivateKey": r.SSHPrivateKey,
 	} {
 		if value != "" {
 			secret.Data[key] = []byte(value)

@@ -57,17 +57,19 @@ func (s *Server) ChangeHostKey() {
 
 // KnownHosts returns the known_hosts line of an SSH server's current key.
 func (s *Server) KnownHosts() string {
-	return knownhosts.Line([]string{strings.TrimPrefix(s.URL, "ssh://git@")}, s.hostKey.Load().(ssh.Signer).PublicKey()) + "\n"
+	return knownhosts.Line([]string{strings.TrimPrefix(s.URL, "ssh://git@")},
+		s.hostKey.Load().(ssh.Signer).PublicKey()) + "\n"
 }
 
 func (s *Server) serveSSH(conn net.Conn, allowed ssh.PublicKey) {
 	defer func() { _ = conn.Close() }()
-	config := &ssh.ServerConfig{PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
-		if !bytes.Equal(key.Marshal(), allowed.Marshal()) {
-			return nil, errors.New("unknown key")
-		}
-		return &ssh.Permissions{}, nil
-	}}
+	config := &ssh.ServerConfig{
+		PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
+			if !bytes.Equal(key.Marshal(), allowed.Marshal()) {
+				return nil, errors.New("unknown key")
+			}
+			return &ssh.Permissions{}, nil
+		}}
 	config.AddHostKey(s.hostKey.Load().(ssh.Signer))
 	_, channels, requests, err := ssh.NewServerConn(conn, config)
 	if err != nil {

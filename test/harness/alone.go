@@ -19,8 +19,11 @@ func Alone(t testing.TB) *H {
 	t.Cleanup(emptyMirror.Close)
 	install, err := testSettings(Options{}, emptyMirror.URL)
 	require.NoError(t, err)
-	cluster, err := local.Start(t.Context(), local.Options{Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}})
+	cluster, err := local.Start(t.Context(),
+		local.Options{Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}})
 	require.NoError(t, err)
 	t.Cleanup(cluster.Stop)
-	return (&H{T: t, Cluster: cluster, Client: cluster.Plane.Client, Config: cluster.Plane.Admin, Settings: install}).Sibling()
+	return (&H{
+		T: t, Cluster: cluster, Client: cluster.Plane.Client, Config: cluster.Plane.Admin, Settings: install,
+	}).Sibling()
 }

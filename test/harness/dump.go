@@ -36,7 +36,8 @@ func (h *H) Dump() string {
 			annotations := item.GetAnnotations()
 			delete(annotations, corev1.LastAppliedConfigAnnotation)
 			status, _ := json.Marshal(item.Object["status"])
-			lines = append(lines, fmt.Sprintf("%s generation=%d %v %s", item.GetName(), item.GetGeneration(), annotations, status))
+			lines = append(lines,
+				fmt.Sprintf("%s generation=%d %v %s", item.GetName(), item.GetGeneration(), annotations, status))
 		}
 		section(kind, lines)
 	}
@@ -57,10 +58,13 @@ func (h *H) Dump() string {
 
 	var events corev1.EventList
 	_ = h.Client.List(ctx, query, &events)
-	slices.SortStableFunc(events.Items, func(a, b corev1.Event) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	slices.SortStableFunc(events.Items, func(a, b corev1.Event) int {
+		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
+	})
 	var told, failed, refused []string
 	for _, e := range events.Items {
-		told = append(told, fmt.Sprintf("%s %s %s: %s", e.CreationTimestamp.Format("15:04:05"), e.InvolvedObject.Name, e.Reason, e.Message))
+		told = append(told, fmt.Sprintf("%s %s %s: %s", e.CreationTimestamp.Format("15:04:05"), e.InvolvedObject.Name,
+			e.Reason, e.Message))
 	}
 	for _, d := range h.Deliveries() {
 		if d.Err != nil {

@@ -57,7 +57,9 @@ func (h *H) Drop(match func(function string, e event.Event) bool) (restore func(
 	restore = func() { forget(&shared.recorder, &shared.filters, added) }
 	h.T.Cleanup(restore)
 	h.Eventually("the deliveries under way to end", func() bool {
-		return len(recorded(&shared.recorder, &shared.underWay, func(d *Delivery) bool { return added.drop(d.Function, d.Event) })) == 0
+		return len(recorded(&shared.recorder, &shared.underWay, func(d *Delivery) bool {
+			return added.drop(d.Function, d.Event)
+		})) == 0
 	})
 	return restore
 }
@@ -94,10 +96,13 @@ func (h *H) HookURL() string { return h.WebhookURL + "/hooks/" + h.Namespace }
 // It creates the Secret that holds WebhookToken, if there is none.
 func (h *H) Push(repoURL, ref, commit string) {
 	h.T.Helper()
-	secret := &corev1.Secret{ObjectMeta: h.Meta(api.WebhookSecretName), StringData: map[string]string{"token": WebhookToken}}
+	secret := &corev1.Secret{
+		ObjectMeta: h.Meta(api.WebhookSecretName), StringData: map[string]string{"token": WebhookToken},
+	}
 	require.NoError(h.T, kube.IgnoreExists(h.Client.Create(h.T.Context(), secret)))
 	body, err := json.Marshal(map[string]any{
-		"ref": ref, "before": strings.Repeat("1", 40), "after": commit, "repository": map[string]string{"clone_url": repoURL},
+		"ref": ref, "before": strings.Repeat("1", 40), "after": commit,
+		"repository": map[string]string{"clone_url": repoURL},
 	})
 	require.NoError(h.T, err)
 	signature := hmac.New(sha256.New, []byte(WebhookToken))

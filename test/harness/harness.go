@@ -44,7 +44,8 @@ func New(t testing.TB) *H {
 	require.NotNil(t, shared.cluster, "call harness.Main from TestMain")
 	h := (&H{
 		T: t, Cluster: shared.cluster,
-		Client: shared.cluster.Plane.Client, Config: rest.CopyConfig(shared.cluster.Plane.Admin), Settings: shared.settings,
+		Client: shared.cluster.Plane.Client, Config: rest.CopyConfig(shared.cluster.Plane.Admin),
+		Settings: shared.settings,
 	}).Sibling()
 	t.Cleanup(func() {
 		if t.Failed() {
@@ -60,7 +61,8 @@ func (h *H) Sibling() *H {
 	h.T.Helper()
 	sibling := *h
 	sibling.Namespace = "t-" + strings.ToLower(rand.Text()[:10])
-	require.NoError(h.T, h.Client.Create(h.T.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: sibling.Namespace}}))
+	require.NoError(h.T,
+		h.Client.Create(h.T.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: sibling.Namespace}}))
 	return &sibling
 }
 
@@ -136,7 +138,9 @@ func (h *H) Kubectl(args ...string) string {
 func (h *H) TryKubectl(input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
-	flags := []string{"--kubeconfig", h.Kubeconfig, "--cache-dir", filepath.Join(h.Dir, "kubectl-cache"), "--namespace", h.Namespace}
+	flags := []string{
+		"--kubeconfig", h.Kubeconfig, "--cache-dir", filepath.Join(h.Dir, "kubectl-cache"), "--namespace", h.Namespace,
+	}
 	command := exec.CommandContext(ctx, h.Cluster.Kubectl, append(flags, args...)...)
 	command.Stdin, command.WaitDelay = strings.NewReader(input), time.Second
 	output, err := command.CombinedOutput()

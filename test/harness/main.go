@@ -37,9 +37,11 @@ type Options struct {
 	NoKubelet bool
 	// Programs adds to, or replaces, what the kubelet runs for the first word of a container's command.
 	Programs map[string][]string
-	// Settings may change the settings. They start with both engines, the provider mirror, and drift checks an hour apart.
+	// Settings may change the settings. They start with both engines, the provider mirror, and drift checks an hour
+	// apart.
 	Settings func(*settings.Settings)
-	// Tick and Sweep are the pings' periods: by default three seconds, and an hour so that no sweep hides a missing event.
+	// Tick and Sweep are the pings' periods: by default three seconds, and an hour so that no sweep hides a missing
+	// event.
 	Tick, Sweep time.Duration
 	// Manifests are applied once the cluster is up.
 	Manifests [][]byte
@@ -80,7 +82,10 @@ func run(m *testing.M, options Options) (code int, err error) {
 	if shared.settings, err = testSettings(options, emptyMirror.URL); err != nil {
 		return 1, err
 	}
-	setup := local.Options{Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests, APIServerFlags: options.APIServerFlags}
+	setup := local.Options{
+		Dir: dir, Progress: io.Discard, Disposable: true, Configure: shared.countRequests,
+		APIServerFlags: options.APIServerFlags,
+	}
 	if !options.NoKubelet {
 		if setup.Programs, err = programs(options); err != nil {
 			return 1, err
@@ -88,7 +93,9 @@ func run(m *testing.M, options Options) (code int, err error) {
 	}
 	if !options.NoFunctions {
 		shared.only = options.Only
-		setup.Functions = &standalone.Options{Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept}
+		setup.Functions = &standalone.Options{
+			Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept,
+		}
 	}
 	if shared.cluster, err = local.Start(context.Background(), setup); err != nil {
 		return 1, err

@@ -98,7 +98,10 @@ func (r *recorder) countRequests(account string, config *rest.Config) {
 	}
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return roundtrip.Func(func(request *http.Request) (*http.Response, error) {
-			call := Request{Function: strings.TrimPrefix(account, routes.Account("")), Method: request.Method, Path: request.URL.Path, Query: request.URL.RawQuery}
+			call := Request{
+				Function: strings.TrimPrefix(account, routes.Account("")), Method: request.Method,
+				Path: request.URL.Path, Query: request.URL.RawQuery,
+			}
 			response, err := next.RoundTrip(request)
 			if err == nil {
 				call.Status = response.StatusCode

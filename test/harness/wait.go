@@ -69,7 +69,9 @@ func (h *H) AwaitPhase(workspace string, phase api.Phase) *api.Workspace {
 // AwaitOutput waits until a Workspace has published this value of an output.
 func (h *H) AwaitOutput(workspace, output, value string) {
 	h.T.Helper()
-	Await(h, names.Outputs(workspace), output+" = "+value, func(s *corev1.Secret) bool { return string(s.Data[output]) == value })
+	Await(h, names.Outputs(workspace), output+" = "+value, func(s *corev1.Secret) bool {
+		return string(s.Data[output]) == value
+	})
 }
 
 // AwaitProcess waits until a pod that the label selector picks is running, and returns it with its process ID.

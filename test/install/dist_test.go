@@ -53,7 +53,8 @@ func TestInstalledByGoInstall(t *testing.T) {
 	commit := strings.TrimSpace(runIn(t, origin, nil, "git", "rev-parse", "main"))
 	runIn(t, dir, []string{
 		"GOBIN=" + dir, "GOPRIVATE=" + module, "GIT_ALLOW_PROTOCOL=file",
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + origin + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://" + origin + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 	}, "go", "install", module+"/cmd/magos@"+commit)
 	runDemo(t, filepath.Join(dir, "magos"))
 }

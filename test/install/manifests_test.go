@@ -97,21 +97,29 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		verb, kind, labels string
 		wakes              []string
 	}{
-		"a new Workspace":             {"add", "Workspace", "", []string{"workspace"}},
-		"a deleted Workspace":         {"delete", "Workspace", "", []string{"workspace", "claim"}},
-		"a Workspace that waits":      {"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval"}},
-		"a member of a Rollout":       {"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project"}},
-		"a consumer of variables":     {"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset"}},
-		"a runner's Job":              {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
-		"a runner's pod":              {"update", "Pod", api.LabelJobType + "=apply", []string{"workspace"}},
-		"a Project":                   {"add", "Project", "", []string{"project", "workspace"}},
-		"a Rollout":                   {"delete", "Rollout", "", []string{"project", "workspace"}},
-		"a ProviderConfig":            {"update", "ProviderConfig", "", []string{"workspace"}},
-		"a VariableSet":               {"update", "VariableSet", "", []string{"variableset"}},
-		"a ClaimSource":               {"add", "ClaimSource", "", []string{"claim"}},
-		"a rotated Secret":            {"update", "Secret", "", []string{"variableset"}},
-		"a changed ConfigMap":         {"update", "ConfigMap", "", []string{"variableset"}},
-		"a repository's Secret":       {"add", "Secret", api.LabelSecretType + "=repository", []string{"variableset", "workspace", "claim"}},
+		"a new Workspace":     {"add", "Workspace", "", []string{"workspace"}},
+		"a deleted Workspace": {"delete", "Workspace", "", []string{"workspace", "claim"}},
+		"a Workspace that waits": {
+			"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval"},
+		},
+		"a member of a Rollout": {
+			"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project"},
+		},
+		"a consumer of variables": {
+			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset"},
+		},
+		"a runner's Job":      {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
+		"a runner's pod":      {"update", "Pod", api.LabelJobType + "=apply", []string{"workspace"}},
+		"a Project":           {"add", "Project", "", []string{"project", "workspace"}},
+		"a Rollout":           {"delete", "Rollout", "", []string{"project", "workspace"}},
+		"a ProviderConfig":    {"update", "ProviderConfig", "", []string{"workspace"}},
+		"a VariableSet":       {"update", "VariableSet", "", []string{"variableset"}},
+		"a ClaimSource":       {"add", "ClaimSource", "", []string{"claim"}},
+		"a rotated Secret":    {"update", "Secret", "", []string{"variableset"}},
+		"a changed ConfigMap": {"update", "ConfigMap", "", []string{"variableset"}},
+		"a repository's Secret": {
+			"add", "Secret", api.LabelSecretType + "=repository", []string{"variableset", "workspace", "claim"},
+		},
 		"another Job wakes nothing":   {"update", "Job", "", nil},
 		"another pod wakes nothing":   {"update", "Pod", "", nil},
 		"state wakes nothing":         {"update", "Secret", "tfstate=true", nil},
@@ -129,8 +137,10 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 				selector, err := metav1.LabelSelectorAsSelector(&resource.Selector)
 				require.NoError(t, err)
 				if resource.Kind == change.kind && selector.Matches(carried) {
-					assert.False(t, change.kind == "Secret" && spec.Mode != routes.Reference, "a Secret's data is in no event")
-					functions = append(functions, woken(spec.Mode.EventType(change.verb), spec.CEOverrides.Extensions, map[string]string{"kind": change.kind})...)
+					assert.False(t, change.kind == "Secret" && spec.Mode != routes.Reference,
+						"a Secret's data is in no event")
+					functions = append(functions, woken(spec.Mode.EventType(change.verb), spec.CEOverrides.Extensions,
+						map[string]string{"kind": change.kind})...)
 				}
 			}
 		}
@@ -151,12 +161,18 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 
 func TestEveryReferenceResolves(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"knative", "standalone", "overlays/knative-kafka", "overlays/knative-labelled", "overlays/standalone-labelled"} {
+	for _, folder := range []string{
+		"knative", "standalone", "overlays/knative-kafka", "overlays/knative-labelled", "overlays/standalone-labelled",
+	} {
 		objects := manifests.Render(t, folder)
 		exists := func(kind, name string) {
-			assert.Len(t, objects.OfKind(kind).Where(func(o *unstructured.Unstructured) bool { return o.GetName() == name }), 1, "%s: %s %s", folder, kind, name)
+			assert.Len(t,
+				objects.OfKind(kind).Where(func(o *unstructured.Unstructured) bool { return o.GetName() == name }), 1,
+				"%s: %s %s", folder, kind, name)
 		}
-		for kind, reference := range map[string]string{"ConfigMap": `"configMapRef":{"name":"(.+?)"`, "ServiceAccount": `"serviceAccountName":"(.+?)"`} {
+		for kind, reference := range map[string]string{
+			"ConfigMap": `"configMapRef":{"name":"(.+?)"`, "ServiceAccount": `"serviceAccountName":"(.+?)"`,
+		} {
 			found := regexp.MustCompile(reference).FindAllStringSubmatch(objects.Stream(t), -1)
 			assert.NotEmpty(t, found)
 			for _, match := range found {
@@ -196,9 +212,11 @@ configMapGenerator:
 	assert.Equal(t, "registry.example.com/runner:v1", settings["MAGOS_RUNNER_IMAGE"])
 	assert.Equal(t, "20", settings["MAGOS_MAX_RUNNERS"])
 	assert.Contains(t, settings["K_SINK"], "//kafka-broker-ingress.")
-	assert.Equal(t, map[string]string{"eventing.knative.dev/broker.class": "Kafka"}, objects.OfKind("Broker")[0].GetAnnotations())
+	assert.Equal(t, map[string]string{"eventing.knative.dev/broker.class": "Kafka"},
+		objects.OfKind("Broker")[0].GetAnnotations())
 	require.NotEmpty(t, settings["MAGOS_NAMESPACE_SELECTOR"])
 	for _, source := range objects.OfKind("ApiServerSource") {
-		assert.Equal(t, settings["MAGOS_NAMESPACE_SELECTOR"], metav1.FormatLabelSelector(specOf[sourceSpec](t, source).NamespaceSelector))
+		assert.Equal(t, settings["MAGOS_NAMESPACE_SELECTOR"],
+			metav1.FormatLabelSelector(specOf[sourceSpec](t, source).NamespaceSelector))
 	}
 }

@@ -24,7 +24,8 @@ var openTop = regexp.MustCompile(`(?m)^ {8,12}x-kubernetes-preserve-unknown-fiel
 
 func TestEventingSchemas(t *testing.T) {
 	files, _ := filepath.Glob(filepath.Join(os.Getenv("EVENTING_SCHEMAS"), "*.yaml"))
-	require.NotEmpty(t, files, "set EVENTING_SCHEMAS to a folder with Knative's CRDs of Broker, Trigger, ApiServerSource and PingSource")
+	require.NotEmpty(t, files,
+		"set EVENTING_SCHEMAS to a folder with Knative's CRDs of Broker, Trigger, ApiServerSource and PingSource")
 	options := controlplane.Options{
 		Dir: t.TempDir(), LogDir: t.TempDir(), Disposable: true,
 		APIServer: testtools.Path(t, "kube-apiserver"), ControllerManager: testtools.Path(t, "kube-controller-manager"),
@@ -42,8 +43,10 @@ func TestEventingSchemas(t *testing.T) {
 	validate := func(object *unstructured.Unstructured) error {
 		body, err := object.MarshalJSON()
 		require.NoError(t, err)
-		return plane.Client.Raw().Verb(http.MethodPost).AbsPath(kube.Path(object.GroupVersionKind(), object.GetNamespace())).
-			Param("fieldValidation", "Strict").Param("dryRun", "All").SetHeader("Content-Type", "application/json").Body(body).Do(t.Context()).Error()
+		return plane.Client.Raw().Verb(http.MethodPost).AbsPath(
+			kube.Path(object.GroupVersionKind(), object.GetNamespace())).
+			Param("fieldValidation", "Strict").Param("dryRun", "All").SetHeader("Content-Type",
+			"application/json").Body(body).Do(t.Context()).Error()
 	}
 	for _, folder := range []string{"knative", "overlays/knative-kafka", "overlays/knative-labelled"} {
 		objects := manifests.Render(t, folder).Where(manifests.IsEventing)

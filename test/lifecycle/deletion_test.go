@@ -30,7 +30,9 @@ func TestRetainWaitsForTheApplyAndKeepsStateForARecreatedWorkspace(t *testing.T)
 			h.Create(story.Project(h), ws)
 			journal.Await("one")
 			h.Kubectl("delete", "workspace", "app", "--wait=false", "--cascade="+cascade)
-			harness.Await(h, "app", "phase Deleting", func(ws *api.Workspace) bool { return ws.Status.Phase == api.PhaseDeleting })
+			harness.Await(h, "app", "phase Deleting", func(ws *api.Workspace) bool {
+				return ws.Status.Phase == api.PhaseDeleting
+			})
 			resume()
 			h.AwaitGone(ws)
 			var jobs batchv1.JobList
@@ -49,7 +51,8 @@ func TestDestroyUsesTheLastAppliedCommitAndNeedsApproval(t *testing.T) {
 	h := harness.New(t)
 	journal, repo := story.NewJournal(h), gitserver.NewRepo(t)
 	commit := repo.Commit(map[string]string{"main.tf": `variable "name" {}` + journal.Resource("var.name")})
-	ws, project, set := story.Git(h, "app", repo.URL), story.Project(h, "names"), story.Set(h, "names", story.Literal("name", "one"))
+	ws, project, set := story.Git(h, "app", repo.URL), story.Project(h, "names"),
+		story.Set(h, "names", story.Literal("name", "one"))
 	ws.Spec.DeletionPolicy, ws.Spec.AutoApply = api.DeletionDestroy, new(false)
 	h.Create(set, project, ws)
 	first := story.AwaitGate(h, "app")
@@ -77,10 +80,13 @@ func TestDeletingEverythingTogether(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
 	journal := story.NewJournal(h)
-	secret, set, project := story.Secret(h, "db", "password", "hunter-two"), story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db")
+	secret, set, project := story.Secret(h, "db", "password", "hunter-two"),
+		story.Set(h, "db", story.FromSecret("password", "db", "password")), story.Project(h, "db")
 	h.Create(secret, set, project)
 	workspaces := map[string]*api.Workspace{}
-	for name, policy := range map[string]api.DeletionPolicy{"kept": api.DeletionRetain, "restored": api.DeletionDestroy, "abandoned": api.DeletionDestroy} {
+	for name, policy := range map[string]api.DeletionPolicy{
+		"kept": api.DeletionRetain, "restored": api.DeletionDestroy, "abandoned": api.DeletionDestroy,
+	} {
 		workspaces[name] = story.Inline(h, name, `variable "password" {}`+journal.Resource(`"`+name+`"`))
 		workspaces[name].Spec.DeletionPolicy = policy
 		h.Create(workspaces[name])
@@ -125,7 +131,8 @@ func TestDestroyRespectsThePolicy(t *testing.T) {
 	h.Create(story.Project(h), ws)
 	story.AwaitEnd(h, "app", 1)
 	story.Delete(h, ws)
-	assert.Contains(t, story.AwaitReason(h, "app", api.ReasonDestroyBlocked).Status.Message, "Policy apply does not allow deleting")
+	assert.Contains(t, story.AwaitReason(h, "app", api.ReasonDestroyBlocked).Status.Message,
+		"Policy apply does not allow deleting")
 	assert.Equal(t, []string{"one"}, journal.Entries())
 
 	h.Edit(ws, func() { ws.Spec.Policy = api.PolicyFullControl })
@@ -177,7 +184,8 @@ func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
 	journal := story.NewJournal(h)
-	idle, applying := story.Inline(h, "idle", journal.Resource(`"idle"`)), story.Inline(h, "applying", journal.Resource(`"applying"`))
+	idle, applying := story.Inline(h, "idle", journal.Resource(`"idle"`)),
+		story.Inline(h, "applying", journal.Resource(`"applying"`))
 	idle.Spec.DeletionPolicy = api.DeletionDestroy
 	h.Create(story.Project(h), idle)
 	story.AwaitEnd(h, "idle", 1)
@@ -190,15 +198,22 @@ func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace}}
 	story.Delete(h, namespace)
 	h.AwaitGone(idle)
-	h.Eventually("the namespace to go", func() bool { return h.Kubectl("get", "namespace", h.Namespace, "--ignore-not-found") == "" })
+	h.Eventually("the namespace to go", func() bool {
+		return h.Kubectl("get", "namespace", h.Namespace, "--ignore-not-found") == ""
+	})
 	assert.Equal(t, []string{"idle", "applying"}, journal.Entries())
 }
 
-// It is not parallel, because a sweep covers every namespace, and fails when a Workspace goes while it is being advanced.
+// It is not parallel, because a sweep covers every namespace, and fails when a Workspace goes while it is being
+// advanced.
 func TestSweepRemovesAJobThatCannotStartAndHasLostItsRun(t *testing.T) {
 	h := harness.New(t)
 	ws := story.Inline(h, "app", "locals {}")
-	ws.Spec.Pod = &api.PodOverrides{EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}}}}
+	ws.Spec.Pod = &api.PodOverrides{
+		EnvFrom: []corev1.EnvFromSource{
+			{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}},
+		},
+	}
 	h.Create(story.Project(h), ws)
 	story.AwaitReason(h, "app", api.ReasonPodConfigMissing)
 	require.NoError(t, h.Sweep())
@@ -207,6 +222,8 @@ func TestSweepRemovesAJobThatCannotStartAndHasLostItsRun(t *testing.T) {
 	story.Delete(h, &story.Runs(h, "app")[0])
 	require.NoError(t, h.Sweep())
 	h.Eventually("the stuck Job to go", func() bool {
-		return !slices.ContainsFunc(story.Jobs(h, "app", names.JobPlan), func(job batchv1.Job) bool { return job.UID == stuck.UID })
+		return !slices.ContainsFunc(story.Jobs(h, "app", names.JobPlan), func(job batchv1.Job) bool {
+			return job.UID == stuck.UID
+		})
 	})
 }

@@ -81,7 +81,10 @@ func TestIntervalAnnotationMovesTheCheckAndAnUnreadableOneWarns(t *testing.T) {
 	story.Annotate(h, "app", api.AnnotationReconcileInterval, "weekly")
 	awaitCheckIn(time.Hour)
 	h.Eventually("a warning Event", func() bool { return len(eventsWithReason(h, "Warning")) > 0 })
-	assert.Equal(t, []string{`Ignoring magosproject.io/reconcile-interval: "weekly" is not a duration from 1s to 10 years, such as 5m or 1h.`},
+	assert.Equal(t, []string{
+		`Ignoring magosproject.io/reconcile-interval: "weekly" is not a duration from 1s to 10 years, ` +
+			`such as 5m or 1h.`,
+	},
 		eventsWithReason(h, "Warning"))
 }
 
@@ -92,10 +95,14 @@ func TestModuleThatNeverConvergesIsFlagged(t *testing.T) {
 	ws.Spec.Sync = &api.Sync{Period: "1s"}
 	h.Create(story.Project(h), ws)
 	for number := range int64(3) {
-		harness.Await(h, "restless", "one more run", func(ws *api.Workspace) bool { return ws.Status.Run != nil && ws.Status.Run.Number > number+1 })
+		harness.Await(h, "restless", "one more run", func(ws *api.Workspace) bool {
+			return ws.Status.Run != nil && ws.Status.Run.Number > number+1
+		})
 	}
 	flagged := harness.Await(h, "restless", "a warning", func(ws *api.Workspace) bool {
-		return slices.ContainsFunc(ws.Status.Warnings, func(warning string) bool { return strings.HasPrefix(warning, "NotConverging") })
+		return slices.ContainsFunc(ws.Status.Warnings, func(warning string) bool {
+			return strings.HasPrefix(warning, "NotConverging")
+		})
 	})
 	h.Edit(ws, func() { ws.Spec.Suspend = true })
 	assert.GreaterOrEqual(t, flagged.Status.LastSuccess.Repeats, int32(3))

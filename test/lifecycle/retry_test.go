@@ -47,7 +47,8 @@ func TestPodThatCannotStartShowsWhyAndAFixReplacesIt(t *testing.T) {
 	ws := story.Inline(h, "app", journal.Resource(`"one"`))
 	ws.Spec.ServiceAccountName = "absent"
 	h.Create(story.Project(h), ws)
-	assert.Contains(t, story.AwaitReason(h, "app", api.ReasonPodRejected).Status.Message, `serviceaccount "absent" not found`)
+	assert.Contains(t, story.AwaitReason(h, "app", api.ReasonPodRejected).Status.Message,
+		`serviceaccount "absent" not found`)
 
 	h.Edit(ws, func() { ws.Spec.ServiceAccountName = api.DefaultServiceAccount })
 	assert.Equal(t, api.ReasonApplySucceeded, story.AwaitEnd(h, "app", 2).Status.Reason)

@@ -40,7 +40,9 @@ func TestWorkspaceWaitsForItsProjectThenAppliesAndAnEmptyPlanMakesNoApplyJob(t *
 	assert.Equal(t, api.TriggerConfiguration, ws.Status.CurrentRunTrigger)
 	assert.Equal(t, "true", ws.Annotations[api.AnnotationExecutionAllowed])
 	assert.True(t, ws.Status.IsReady())
-	project := harness.Await(h, story.ProjectName, "a ready Project", func(p *api.Project) bool { return p.Status.IsReady() })
+	project := harness.Await(h, story.ProjectName, "a ready Project", func(p *api.Project) bool {
+		return p.Status.IsReady()
+	})
 	assert.Equal(t, api.ReasonDefaultParallel, project.Status.Reason)
 	assert.Contains(t, project.Finalizers, api.Finalizer)
 
@@ -61,9 +63,12 @@ func TestWorkspaceWaitsForItsProjectThenAppliesAndAnEmptyPlanMakesNoApplyJob(t *
 
 	h.Eventually("both Runs recorded", func() bool {
 		runs := story.Runs(h, "network")
-		return len(runs) == 2 && runs[0].Status.Result == api.ResultApplied && runs[1].Status.Result == api.ResultNoChanges
+		return len(runs) == 2 && runs[0].Status.Result == api.ResultApplied &&
+			runs[1].Status.Result == api.ResultNoChanges
 	})
-	for _, reason := range []string{api.ReasonAwaitingRollout, api.ReasonPlanStarted, api.ReasonApplyStarted, api.ReasonApplySucceeded} {
+	for _, reason := range []string{
+		api.ReasonAwaitingRollout, api.ReasonPlanStarted, api.ReasonApplyStarted, api.ReasonApplySucceeded,
+	} {
 		h.Eventually("an Event for "+reason, func() bool { return len(eventsWithReason(h, reason)) > 0 })
 	}
 	story.AwaitSent(h, events.TypeRunStarted, 2)
@@ -89,13 +94,15 @@ func TestAnyAcceptedNameRunsWithItsOwnState(t *testing.T) {
 	workspaces := []string{long + "1", long + "2", "a.b", "a-b", "7", "web-1", "x-0123456789abcdef"}
 	journal := story.NewJournal(h)
 	for i, name := range workspaces {
-		h.Create(story.Inline(h, name, journal.Resource(fmt.Sprintf(`"%d"`, i))+fmt.Sprintf(`output "n" { value = "%d" }`, i)))
+		h.Create(story.Inline(h, name,
+			journal.Resource(fmt.Sprintf(`"%d"`, i))+fmt.Sprintf(`output "n" { value = "%d" }`, i)))
 	}
 	for i, name := range workspaces {
 		assert.Equal(t, api.ReasonApplySucceeded, story.AwaitEnd(h, name, 1).Status.Reason)
 		h.AwaitOutput(name, "n", fmt.Sprint(i))
 	}
-	assert.ElementsMatch(t, []string{"0", "1", "2", "3", "4", "5", "6"}, journal.Entries(), "a shared state would have replaced one of them")
+	assert.ElementsMatch(t, []string{"0", "1", "2", "3", "4", "5", "6"}, journal.Entries(),
+		"a shared state would have replaced one of them")
 	var states corev1.SecretList
 	h.List("tfstate=true", &states)
 	assert.Len(t, states.Items, len(workspaces))
@@ -129,7 +136,9 @@ func TestSchemaRefusesWhatCannotRun(t *testing.T) {
 		"spec.terraform.version":                 func(s *api.WorkspaceSpec) { s.Terraform.Version = "" },
 		"repoURL and targetRevision go together": func(s *api.WorkspaceSpec) { s.Source.TargetRevision = "" },
 		"exactly one of repoURL, inline":         func(s *api.WorkspaceSpec) { s.Source.Module = "acme/x/aws" },
-		"period or schedule":                     func(s *api.WorkspaceSpec) { s.Sync = &api.Sync{Period: "1h", Schedule: "@daily"} },
+		"period or schedule": func(s *api.WorkspaceSpec) {
+			s.Sync = &api.Sync{Period: "1h", Schedule: "@daily"}
+		},
 	} {
 		ws := story.Git(h, "bad", "https://git.example.com/acme/infra")
 		spoil(&ws.Spec)

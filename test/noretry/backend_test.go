@@ -25,7 +25,10 @@ func (f *fixture) useBackend() *backend {
 	b := &backend{}
 	server := httptest.NewServer(b)
 	f.t.Cleanup(server.Close)
-	f.spec.Backend = &api.Backend{Type: "http", Config: raw(fmt.Sprintf(`{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL))}
+	f.spec.Backend = &api.Backend{
+		Type: "http", Config: raw(fmt.Sprintf(
+			`{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL)),
+	}
 	return b
 }
 

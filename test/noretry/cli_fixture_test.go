@@ -46,7 +46,9 @@ func gated(spec *api.WorkspaceSpec) { spec.AutoApply = new(false) }
 
 func (f *shell) create(name, mainTF string, edits ...func(*api.WorkspaceSpec)) {
 	ws := &api.Workspace{ObjectMeta: f.Meta(name), Spec: api.WorkspaceSpec{
-		ProjectRef: api.NameRef{Name: "project"}, Terraform: api.Terraform{Engine: api.EngineOpenTofu, Version: testtools.TofuVersion},
+		ProjectRef: api.NameRef{Name: "project"}, Terraform: api.Terraform{
+			Engine: api.EngineOpenTofu, Version: testtools.TofuVersion,
+		},
 		Source: api.Source{Inline: &api.InlineModule{Files: map[string]string{"main.tf": mainTF}}},
 	}}
 	for _, edit := range edits {
@@ -89,7 +91,8 @@ func (f *shell) try(input string, args ...string) result {
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &stdout, &stderr
 	require.NoError(f.t, command.Start())
 	_ = command.Wait() // The status says it.
-	require.False(f.t, strings.ContainsFunc(stdout.String()+stderr.String(), explain.Misleads), "magos %v printed %q", args, stdout.String()+stderr.String())
+	require.False(f.t, strings.ContainsFunc(stdout.String()+stderr.String(), explain.Misleads), "magos %v printed %q",
+		args, stdout.String()+stderr.String())
 	return result{command.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 }
 

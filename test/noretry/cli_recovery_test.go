@@ -20,7 +20,8 @@ func TestTheCommandsThatWhyGivesRecoverTheState(t *testing.T) {
 	t.Cleanup(server.Close)
 	b.lock = fmt.Appendf(nil, `{"ID": %q, "Who": "someone@laptop", "Created": "2026-01-02T03:04:05Z"}`, foreignLock)
 	f.create("app", oneResource, func(spec *api.WorkspaceSpec) {
-		config := fmt.Appendf(nil, `{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL)
+		config := fmt.Appendf(nil,
+			`{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL)
 		spec.Backend = &api.Backend{Type: "http", Config: &runtime.RawExtension{Raw: config}}
 	})
 

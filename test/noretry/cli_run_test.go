@@ -69,7 +69,8 @@ func TestFromAWaitingPlanToItsOutputs(t *testing.T) {
 	assert.Contains(t, f.exits(1, "outputs app password"), "--show-sensitive")
 	assert.Equal(t, "correct-horse\n", f.magos("outputs app password --show-sensitive"))
 	// An output that has just become sensitive is in the Secret before the status says so.
-	f.Kubectl("patch", "workspace", "app", "--subresource=status", "--type=json", "-p", `[{"op": "remove", "path": "/status/outputs/1/sensitive"}]`)
+	f.Kubectl("patch", "workspace", "app", "--subresource=status", "--type=json", "-p",
+		`[{"op": "remove", "path": "/status/outputs/1/sensitive"}]`)
 	assert.NotContains(t, f.magos("outputs app"), "correct-horse")
 
 	t.Log("logs outlive their pods")
@@ -80,7 +81,8 @@ func TestFromAWaitingPlanToItsOutputs(t *testing.T) {
 		return len(pods.Items) == 0
 	})
 	assert.Regexp(t, `(?s)Plan: 1 to add.*Apply complete`, f.magos("logs app --run "+run))
-	assert.Regexp(t, `(?s)No changes +Someone asked for a run.*`+run+` .* Applied +The Workspace was created +\S+ +1 to create`, f.magos("runs app"))
+	assert.Regexp(t, `(?s)No changes +Someone asked for a run.*`+run+
+		` .* Applied +The Workspace was created +\S+ +1 to create`, f.magos("runs app"))
 	assert.Contains(t, f.exits(1, "logs app --run r9-0000000000"), "has no run")
 }
 
@@ -121,7 +123,8 @@ func TestAGroupIsApprovedOnlyAsItWasShown(t *testing.T) {
 	f.create("west", oneResource, gated)
 	f.reach("west", api.ReasonPlanSucceeded)
 	assert.Contains(t, f.exits(1, "approve --group "+before.ID), "its members have changed")
-	assert.Regexp(t, `(?s)1 Workspace \(outlier\).*terraform_data.other.*2 Workspaces.*terraform_data.first`, f.magos("approvals"))
+	assert.Regexp(t, `(?s)1 Workspace \(outlier\).*terraform_data.other.*2 Workspaces.*terraform_data.first`,
+		f.magos("approvals"))
 
 	f.magos("approve --group " + decoded[[]explain.Group](f, "approvals")[1].ID)
 	f.reach("east", api.ReasonApplySucceeded)
@@ -137,7 +140,8 @@ func TestTerminalEscapesAreHarmlessAndViolationsNeedAcknowledging(t *testing.T) 
 apiVersion: policies.kyverno.io/v1
 kind: ValidatingPolicy
 metadata: {name: %[1]s, labels: {test: %[1]s}}
-spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expression: "false", message: "policy %[2]s"}]}`, f.Namespace, hostile))
+spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expression: "false",
+  message: "policy %[2]s"}]}`, f.Namespace, hostile))
 	f.create("app", `
 		resource "terraform_data" "first" {
 		  for_each = toset(["name `+hostile+`"])
@@ -145,7 +149,9 @@ spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expr
 		  provisioner "local-exec" { command = "printf 'log \\033]0;title\\007\\033[2J'" }
 		}
 		output "text" { value = "output `+hostile+`" }`, func(spec *api.WorkspaceSpec) {
-		spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": f.Namespace}}}
+		spec.Validation = &api.Validation{
+			PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": f.Namespace}},
+		}
 	})
 	why := f.why("app", api.ReasonAuditViolation)
 	for _, line := range []string{"plan app", "approvals"} {

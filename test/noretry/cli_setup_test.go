@@ -41,7 +41,8 @@ func TestWebhookSetUpAndRotation(t *testing.T) {
 	rotated := f.magos("webhook --rotate")
 	second := regexp.MustCompile(`Secret +(\w+)`).FindStringSubmatch(rotated)[1]
 	assert.True(t, accepts(first.NewSecret) && accepts(second))
-	f.Kubectl("patch", "secret", api.WebhookSecretName, "-p", regexp.MustCompile(`-p '(.*)'`).FindStringSubmatch(rotated)[1])
+	f.Kubectl("patch", "secret", api.WebhookSecretName, "-p",
+		regexp.MustCompile(`-p '(.*)'`).FindStringSubmatch(rotated)[1])
 	assert.False(t, accepts(first.NewSecret))
 	assert.True(t, accepts(second))
 	assert.Contains(t, f.exits(1, "webhook --url hooks.example.com"), "must look like")
@@ -54,10 +55,13 @@ func TestCheck(t *testing.T) {
 		grades[finding.Check] = finding.Grade
 	}
 	assert.Equal(t, map[string]operate.Grade{
-		"API server": "pass", "CRDs": "pass", "Functions": "warn", "Functions' rights": "pass", "Approval policy": "pass",
-		"Policy checks": "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
+		"API server": "pass", "CRDs": "pass", "Functions": "warn", "Functions' rights": "pass",
+		"Approval policy": "pass",
+		"Policy checks":   "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
 	}, grades)
-	f.Eventually("the probe to go", func() bool { return !strings.Contains(f.Kubectl("get", "projects"), "magos-check") })
+	f.Eventually("the probe to go", func() bool {
+		return !strings.Contains(f.Kubectl("get", "projects"), "magos-check")
+	})
 	assert.Regexp(t, `Functions' rights +unknown`, f.asReader().magos("check"))
 	noCluster := httptest.NewServer(http.NotFoundHandler())
 	defer noCluster.Close()

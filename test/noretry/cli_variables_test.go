@@ -26,14 +26,18 @@ func TestVariablesAndTheirRotation(t *testing.T) {
 {apiVersion: magosproject.io/v1alpha1, kind: VariableSet, metadata: {name: team}, spec: {variables: [
   {name: password, valueFrom: {secretKeyRef: {name: database, key: password}}},
   {name: zone, valueFrom: {secretKeyRef: {name: absent, key: zone, optional: true}}}]}}`)
-	f.create("app", "variable \"password\" {}\nvariable \"size\" {}\nvariable \"zone\" {}", values(`{"size": "large"}`), func(spec *api.WorkspaceSpec) {
-		spec.VariableSetRef = []api.NameRef{{Name: "defaults"}, {Name: "team"}}
-	})
-	assert.Contains(t, f.magos(f.why("app", api.ReasonUnresolvedVariables).Commands[0]), "Secret database does not exist")
+	f.create("app", "variable \"password\" {}\nvariable \"size\" {}\nvariable \"zone\" {}",
+		values(`{"size": "large"}`), func(spec *api.WorkspaceSpec) {
+			spec.VariableSetRef = []api.NameRef{{Name: "defaults"}, {Name: "team"}}
+		})
+	assert.Contains(t, f.magos(f.why("app", api.ReasonUnresolvedVariables).Commands[0]),
+		"Secret database does not exist")
 	harness.Await(f.H, "team", "a status", func(set *api.VariableSet) bool { return set.Status.Reason != "" })
 	assert.Equal(t, api.ReasonUnresolvedReferences, decoded[explain.Explanation](f, "why variableset/team").Reason)
 
-	secret := &corev1.Secret{ObjectMeta: f.Meta("database"), StringData: map[string]string{"password": "first-password"}}
+	secret := &corev1.Secret{
+		ObjectMeta: f.Meta("database"), StringData: map[string]string{"password": "first-password"},
+	}
 	f.Create(secret)
 	first := f.reach("app", api.ReasonNoChanges)
 	people := []*shell{f, f.asReader()}
@@ -51,11 +55,15 @@ func TestVariablesAndTheirRotation(t *testing.T) {
 	f.magos("suspend app")
 	f.Edit(secret, func() { secret.StringData = map[string]string{"password": "second-password"} })
 	for _, person := range people {
-		f.Eventually("the old version to show", func() bool { return person.try("", "secrets", "database").status == 3 })
+		f.Eventually("the old version to show", func() bool {
+			return person.try("", "secrets", "database").status == 3
+		})
 		assert.Regexp(t, `database +app +old`, person.exits(3, "secrets database"))
 	}
 	f.magos("resume app")
-	harness.Await(f.H, "app", "another success", func(ws *api.Workspace) bool { return ws.Status.LastSuccess.RunID != first })
+	harness.Await(f.H, "app", "another success", func(ws *api.Workspace) bool {
+		return ws.Status.LastSuccess.RunID != first
+	})
 	assert.Regexp(t, `database +app +current`, f.magos("secrets database"))
 	assert.Equal(t, "Secret database changed", f.why("app", api.ReasonNoChanges).LastRun.Cause)
 }
@@ -71,8 +79,10 @@ func TestWhyAWorkspaceCannotStart(t *testing.T) {
 		reason string
 		state  explain.State
 	}{
-		"orphan": {api.ReasonAwaitingRollout, explain.Waiting}, "consumer": {api.ReasonAwaitingDependency, explain.Waiting},
-		"loop": {api.ReasonDependencyCycle, explain.Failed}, "invalid": {api.ReasonInvalidSpec, explain.Failed}, "empty": {api.ReasonNoModule, explain.Waiting},
+		"orphan":   {api.ReasonAwaitingRollout, explain.Waiting},
+		"consumer": {api.ReasonAwaitingDependency, explain.Waiting},
+		"loop":     {api.ReasonDependencyCycle, explain.Failed}, "invalid": {api.ReasonInvalidSpec, explain.Failed},
+		"empty": {api.ReasonNoModule, explain.Waiting},
 	} {
 		why := f.why(name, want.reason)
 		assert.Equal(t, want.state, why.State, name)

@@ -63,7 +63,8 @@ func (f *gitFixture) workspace(name, repoURL string, changes ...func(*api.Worksp
 func (f *gitFixture) settled(name, commit string) *api.Workspace {
 	f.t.Helper()
 	return harness.Await(f.H, name, "to be at "+commit, func(ws *api.Workspace) bool {
-		return cmp.Or(ws.Status.LastSuccess, &api.Success{}).CheckedCommit == commit && ws.Status.Run.Result().Succeeded() &&
+		return cmp.Or(ws.Status.LastSuccess, &api.Success{}).CheckedCommit == commit &&
+			ws.Status.Run.Result().Succeeded() &&
 			ws.Annotations[api.AnnotationDetectedRevision] == ""
 	})
 }
@@ -81,7 +82,9 @@ func (f *gitFixture) warning(reason string) (message string) {
 	f.Eventually("an Event "+reason, func() bool {
 		var list corev1.EventList
 		f.List("", &list)
-		i := slices.IndexFunc(list.Items, func(e corev1.Event) bool { return e.Reason == reason && e.Type == corev1.EventTypeWarning })
+		i := slices.IndexFunc(list.Items, func(e corev1.Event) bool {
+			return e.Reason == reason && e.Type == corev1.EventTypeWarning
+		})
 		if i >= 0 {
 			message = list.Items[i].Message
 		}

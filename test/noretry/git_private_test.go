@@ -68,6 +68,8 @@ func TestAnSSHHostKeyIsPinnedOnFirstUse(t *testing.T) {
 	f.Kubectl("delete", "configmap", pin.Name)
 	f.Push(repo.URL, mainRef, second)
 	f.settled("app", second)
-	harness.Await(f.H, pin.Name, "the new key", func(pin *corev1.ConfigMap) bool { return pin.Data["known_hosts"] == server.KnownHosts() })
+	harness.Await(f.H, pin.Name, "the new key", func(pin *corev1.ConfigMap) bool {
+		return pin.Data["known_hosts"] == server.KnownHosts()
+	})
 	assert.Equal(t, []string{"one", "two"}, f.applies())
 }

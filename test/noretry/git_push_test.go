@@ -28,7 +28,8 @@ func TestGiteasOwnWebhookDrivesAnApply(t *testing.T) {
 
 	credentials := clone.Secret(f.Namespace, "gitea")
 	credentials.StringData = files{"repoURL": repoURL, "username": gitea.Username, "password": gitea.Password}
-	f.Create(credentials, &corev1.Secret{ObjectMeta: f.Meta(api.WebhookSecretName), StringData: files{"gitea": "hook-key\n"}})
+	f.Create(credentials,
+		&corev1.Secret{ObjectMeta: f.Meta(api.WebhookSecretName), StringData: files{"gitea": "hook-key\n"}})
 	f.workspace("app", gitea.URL+"/Acme/infra/", func(ws *api.Workspace) { ws.Spec.Source.TargetRevision = "release" })
 	f.settled("app", first)
 
@@ -68,7 +69,9 @@ func TestAPollFindsACommitWithoutAWebhook(t *testing.T) {
 	f := newGitFixture(t)
 	repo := gitserver.NewRepo(t)
 	first := repo.Commit(files{"main.tf": "locals {}"})
-	f.workspace("polled", repo.URL, func(ws *api.Workspace) { ws.Annotations = files{api.AnnotationGitPollInterval: "2s"} })
+	f.workspace("polled", repo.URL, func(ws *api.Workspace) {
+		ws.Annotations = files{api.AnnotationGitPollInterval: "2s"}
+	})
 	f.workspace("other", repo.URL)
 	f.settled("polled", first)
 	f.settled("other", first)
@@ -107,7 +110,9 @@ func TestOnlyWorkspacesWhosePathsChangedRun(t *testing.T) {
 	f.workspace("a", repo.URL, func(ws *api.Workspace) {
 		ws.Spec.Source.Path, ws.Spec.Source.WatchPaths = "envs/a", []string{"scripts"}
 	})
-	f.workspace("b", repo.URL, func(ws *api.Workspace) { ws.Spec.Source.Path, ws.Spec.Terraform.TfvarsPath = "envs/b", "vars/b.tfvars" })
+	f.workspace("b", repo.URL, func(ws *api.Workspace) {
+		ws.Spec.Source.Path, ws.Spec.Terraform.TfvarsPath = "envs/b", "vars/b.tfvars"
+	})
 	f.workspace("c", repo.URL, func(ws *api.Workspace) { ws.Spec.Source.Path = "envs/c" })
 
 	runs := map[string]int64{}
@@ -122,7 +127,8 @@ func TestOnlyWorkspacesWhosePathsChangedRun(t *testing.T) {
 	}
 	assert.Equal(t, "abc", ran())
 	for _, c := range []struct{ file, want string }{
-		{"README.md", ""}, {"envs/c/more.tf", "c"}, {"modules/net/more.tf", "ab"}, {"vars/b.tfvars", "b"}, {"scripts/new.sh", "a"}, {"vendor", "c"},
+		{"README.md", ""}, {"envs/c/more.tf", "c"}, {"modules/net/more.tf", "ab"}, {"vars/b.tfvars", "b"},
+		{"scripts/new.sh", "a"}, {"vendor", "c"},
 	} {
 		if c.file == "vendor" {
 			head = repo.Submodule("vendor", "../library.git", library.Commit(files{"lib/main.tf": "# changed"}))

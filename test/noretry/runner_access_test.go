@@ -66,6 +66,7 @@ func TestOutputsNeverReplaceSomeoneElsesSecret(t *testing.T) {
 	f.start()
 
 	run := f.endedAs(1, api.ResultFailed)
-	assert.Contains(t, run.Status.Apply.Message, "the Secret app-outputs exists and is not of type magosproject.io/outputs")
+	assert.Contains(t, run.Status.Apply.Message,
+		"the Secret app-outputs exists and is not of type magosproject.io/outputs")
 	assert.Equal(t, map[string]string{"precious": "kept"}, f.outputs())
 }

@@ -46,9 +46,11 @@ func TestPlansAreKeptInTheNamespacesBucket(t *testing.T) {
 	require.NoError(t, err)
 	saved, err := savedplan.Open(content)
 	require.NoError(t, err)
-	assert.NotContains(t, string(bytes.Join(saved.Secrets, nil)), s3server.SecretKey, "the bucket must not hold its own key")
+	assert.NotContains(t, string(bytes.Join(saved.Secrets, nil)), s3server.SecretKey,
+		"the bucket must not hold its own key")
 
-	_, err = s3.PutObject(t.Context(), s3server.Bucket, plan.Name, strings.NewReader(strings.Repeat("x", int(plan.Size))), plan.Size, minio.PutObjectOptions{})
+	_, err = s3.PutObject(t.Context(), s3server.Bucket, plan.Name,
+		strings.NewReader(strings.Repeat("x", int(plan.Size))), plan.Size, minio.PutObjectOptions{})
 	require.NoError(t, err)
 	f.approve(run)
 	assert.Contains(t, f.endedAs(1, api.ResultFailed).Status.Apply.Message, "its digest is not the recorded one")

@@ -38,7 +38,9 @@ type fixture struct {
 
 func newFixture(t *testing.T, engine api.Terraform) *fixture {
 	t.Parallel()
-	f := &fixture{H: harness.New(t), t: t, spec: api.WorkspaceSpec{ProjectRef: api.NameRef{Name: "project"}, Terraform: engine}}
+	f := &fixture{
+		H: harness.New(t), t: t, spec: api.WorkspaceSpec{ProjectRef: api.NameRef{Name: "project"}, Terraform: engine},
+	}
 	f.Create(&api.Project{ObjectMeta: f.Meta("project")})
 	return f
 }
@@ -85,7 +87,8 @@ func (f *fixture) ended(number int64) *api.Run {
 	f.t.Helper()
 	var workspace api.Workspace
 	f.Get(name, &workspace)
-	return harness.Await(f.H, names.Run(name, names.RunID(workspace.UID, number)), "the run to end", func(run *api.Run) bool { return run.Status.Result != "" })
+	return harness.Await(f.H, names.Run(name, names.RunID(workspace.UID, number)), "the run to end",
+		func(run *api.Run) bool { return run.Status.Result != "" })
 }
 
 // endedAs also requires the result.

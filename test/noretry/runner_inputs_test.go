@@ -40,18 +40,26 @@ func TestInputsArriveExactlyAndInTheirOrder(t *testing.T) {
 			"zzz.auto.tfvars.json": `{"from_file": "file", "from_set": "json", "from_values": "json"}`,
 		}}}
 		f.secret("database", map[string]string{"password": "open sesame"})
-		f.variables(api.Variable{Name: "from_set", Value: new("$(HOME) $$")}, api.Variable{Name: "from_values", Value: new("set")})
+		f.variables(api.Variable{Name: "from_set", Value: new("$(HOME) $$")},
+			api.Variable{Name: "from_values", Value: new("set")})
 		f.spec.Values = raw(`{"from_values": "${text}", "typed": {"id": 9007199254740993, "on": true}, "undeclared": 1,
 			"joined": "user:${{ secret:database.password }}"}`)
-		f.Create(&api.ProviderConfig{ObjectMeta: f.Meta("null"), Spec: api.ProviderConfigSpec{Type: "null", Source: "hashicorp/null", Version: "~> 3.3"}})
+		f.Create(&api.ProviderConfig{
+			ObjectMeta: f.Meta("null"), Spec: api.ProviderConfigSpec{
+				Type: "null", Source: "hashicorp/null", Version: "~> 3.3",
+			},
+		})
 		f.spec.Context = &api.Context{Providers: []api.NameRef{{Name: "null"}}}
 		f.start()
 
 		run := f.endedAs(1, api.ResultApplied)
-		assert.Equal(t, map[string]string{"all": `["file","$(HOME) $$","${text}",{"id":9007199254740993,"on":true}]`, "joined": "user:open sesame"}, f.outputs())
+		assert.Equal(t, map[string]string{
+			"all": `["file","$(HOME) $$","${text}",{"id":9007199254740993,"on":true}]`, "joined": "user:open sesame",
+		}, f.outputs())
 		assert.True(t, run.Status.Outputs[1].Sensitive, "an output that holds a secret is sensitive")
 		assert.Contains(t, f.read(run.Status.Plan.Log), `hashicorp/null versions matching "~> 3.3"`)
-		assert.NotContains(t, f.read(run.Status.Plan.Log)+f.read(run.Status.Apply.Log)+f.read(run.Status.ReadablePlan), "sesame")
+		assert.NotContains(t, f.read(run.Status.Plan.Log)+f.read(run.Status.Apply.Log)+f.read(run.Status.ReadablePlan),
+			"sesame")
 	})
 }
 
@@ -63,7 +71,9 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 			variable "token" { ephemeral = true }
 			variable "ticket" { ephemeral = true }
 			resource "terraform_data" "a" {
-			  input = { plain = var.password, json = jsonencode([var.password]), basic = base64encode("u:${var.password}") }
+			  input = {
+			    plain = var.password, json = jsonencode([var.password]), basic = base64encode("u:${var.password}")
+			  }
 			  provisioner "local-exec" {
 			    command     = "printf '%%s' \"$ALL\" > %s"
 			    environment = { ALL = "${var.password}|${var.token}|${var.ticket}" }
@@ -74,7 +84,8 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 			  }
 			}`, seen))
 		const planned = "MARKER \"one\" <&>\nMARKER-two"
-		secret := f.secret("inputs", map[string]string{"password": planned, "token": "old-token", "ticket": "old-ticket"})
+		secret := f.secret("inputs",
+			map[string]string{"password": planned, "token": "old-token", "ticket": "old-ticket"})
 		f.secret("key", map[string]string{"key": "MARKER-key"})
 		f.secret("all", map[string]string{"FROM_ALL": "MARKER-all"})
 		f.variables(fromSecret("password", "inputs", "password"), fromSecret("token", "inputs", "token"))
@@ -82,9 +93,17 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		f.spec.Pod = &api.PodOverrides{
 			Env: []corev1.EnvVar{
 				{Name: "TF_LOG", Value: "TRACE"},
-				{Name: "FROM_KEY", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: "key"}, Key: "key"}}},
+				{
+					Name: "FROM_KEY", ValueFrom: &corev1.EnvVarSource{
+						SecretKeyRef: &corev1.SecretKeySelector{
+							LocalObjectReference: corev1.LocalObjectReference{Name: "key"}, Key: "key",
+						},
+					},
+				},
 			},
-			EnvFrom: []corev1.EnvFromSource{{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "all"}}}},
+			EnvFrom: []corev1.EnvFromSource{
+				{SecretRef: &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "all"}}},
+			},
 		}
 		f.spec.AutoApply = new(false)
 		f.start()

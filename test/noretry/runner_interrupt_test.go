@@ -25,7 +25,9 @@ func (f *fixture) startEndlessApply() (engine int) {
 	f.inline(oneResource + fmt.Sprintf(`
 		resource "terraform_data" "slow" {
 		  depends_on = [terraform_data.first]
-		  provisioner "local-exec" { command = "echo $PPID > %[1]s.new; mv %[1]s.new %[1]s; while kill -0 $PPID; do sleep 1; done" }
+		  provisioner "local-exec" {
+		    command = "echo $PPID > %[1]s.new; mv %[1]s.new %[1]s; while kill -0 $PPID; do sleep 1; done"
+		  }
 		}`, mark))
 	f.start()
 	f.Eventually("the provisioner to start", func() bool {
@@ -73,7 +75,8 @@ func TestAnApplyThatPassesItsTimeoutStopsInGoodOrderAndSaysWhy(t *testing.T) {
 	f.spec.Apply = &api.JobSettings{TimeoutSeconds: new(int64(3600))}
 	f.startEndlessApply()
 
-	// A short timeout could pass before a slow machine had started the engine, so the deadline is brought forward only now.
+	// A short timeout could pass before a slow machine had started the engine, so the deadline is brought forward only
+	// now.
 	var jobs batchv1.JobList
 	f.List(applyJob, &jobs)
 	require.Len(t, jobs.Items, 1)

@@ -27,7 +27,15 @@ import (
 
 // unreservedRun starts a run whose own pod never starts, so that a test can be its runners.
 func (f *fixture) unreservedRun() *api.Run {
-	f.spec.Pod = &api.PodOverrides{EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "absent"}}}}}
+	f.spec.Pod = &api.PodOverrides{
+		EnvFrom: []corev1.EnvFromSource{
+			{
+				ConfigMapRef: &corev1.ConfigMapEnvSource{
+					LocalObjectReference: corev1.LocalObjectReference{Name: "absent"},
+				},
+			},
+		},
+	}
 	f.inline(oneResource)
 	f.start()
 	var runs api.RunList
@@ -41,8 +49,10 @@ func (f *fixture) unreservedRun() *api.Run {
 func (f *fixture) planCommand(run *api.Run, pod string, config *rest.Config) *exec.Cmd {
 	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/runner"), "plan")
 	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + f.KubeconfigFor(config), runprotocol.EnvToolDir + "=" + f.Settings.ToolDir,
-		runprotocol.EnvNamespace + "=" + run.Namespace, runprotocol.EnvRun + "=" + run.Name, runprotocol.EnvPod + "=" + pod, runprotocol.EnvWorkDir + "=" + f.t.TempDir(),
+		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + f.KubeconfigFor(config),
+		runprotocol.EnvToolDir + "=" + f.Settings.ToolDir,
+		runprotocol.EnvNamespace + "=" + run.Namespace, runprotocol.EnvRun + "=" + run.Name,
+		runprotocol.EnvPod + "=" + pod, runprotocol.EnvWorkDir + "=" + f.t.TempDir(),
 	}
 	return command
 }
@@ -91,7 +101,8 @@ func TestOfSeveralRunnersOfOnePodOnlyOneStartsTheEngine(t *testing.T) {
 			assert.NoError(t, err, "%s", output)
 			if strings.Contains(string(output), "Saved the plan") {
 				planned.Add(1)
-			} else if string(output) == "magos: Doing nothing: this phase is not this pod's to run: the pod twice-started has reserved it\n" {
+			} else if string(output) == "magos: Doing nothing: this phase is not this pod's to run: "+
+				"the pod twice-started has reserved it\n" {
 				idle.Add(1)
 			}
 		})

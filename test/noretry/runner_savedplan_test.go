@@ -25,7 +25,10 @@ func TestADamagedPlanIsNotApplied(t *testing.T) {
 		damage     func([]byte) []byte
 	}{
 		{"deleted", "is gone", nil},
-		{"altered", "its digest is not the recorded one", func(chunk []byte) []byte { chunk[len(chunk)/2]++; return chunk }},
+		{"altered", "its digest is not the recorded one", func(chunk []byte) []byte {
+			chunk[len(chunk)/2]++
+			return chunk
+		}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			f := newFixture(t, tofu)

@@ -57,7 +57,8 @@ func TestAGitSourceIsPlannedAppliedAndThenLeftAlone(t *testing.T) {
 		assert.Equal(t, "hello world", string(written))
 		assert.Equal(t, map[string]string{"list": `[1,"two"]`, "text": "hello"}, f.outputs())
 		assert.Equal(t, commit, run.Status.Commit)
-		assert.Equal(t, []string{".gitmodules", "envs/prod", "modules/file", "vars/prod.tfvars"}, run.Status.Watch.Paths)
+		assert.Equal(t, []string{".gitmodules", "envs/prod", "modules/file", "vars/prod.tfvars"},
+			run.Status.Watch.Paths)
 		assert.EqualValues(t, 2, run.Status.Summary.Create)
 		assert.EqualValues(t, 2, run.Status.State.Resources)
 		assert.True(t, run.Status.Outputs[0].JSON)
@@ -82,13 +83,31 @@ func TestAFaultySourceFailsWithItsCause(t *testing.T) {
 		name, path, tfvars, link, want string
 		files                          map[string]string
 	}{
-		{name: "broken HCL gives the engine's diagnostic", files: map[string]string{"main.tf": `resource "terraform_data" "a" {`}, want: "Error: Unclosed configuration block"},
-		{name: "a folder with no configuration is not an empty plan", path: "docs", files: map[string]string{"docs/README.md": "x"}, want: `the folder "docs" holds no configuration`},
-		{name: "the path cannot leave the checkout", path: "../..", files: map[string]string{"main.tf": valid}, want: `source.path: "../.." is outside the source`},
-		{name: "a var file cannot be a link out of the checkout", path: "app", tfvars: "prod.tfvars", link: "prod.tfvars", files: map[string]string{"app/main.tf": valid}, want: "terraform.tfvarsPath"},
-		{name: "a committed state is not ignored", want: "the source holds a terraform.tfstate", files: map[string]string{"main.tf": valid, "terraform.tfstate": `
+		{
+			name:  "broken HCL gives the engine's diagnostic",
+			files: map[string]string{"main.tf": `resource "terraform_data" "a" {`},
+			want:  "Error: Unclosed configuration block",
+		},
+		{
+			name: "a folder with no configuration is not an empty plan", path: "docs",
+			files: map[string]string{"docs/README.md": "x"}, want: `the folder "docs" holds no configuration`,
+		},
+		{
+			name: "the path cannot leave the checkout", path: "../..", files: map[string]string{"main.tf": valid},
+			want: `source.path: "../.." is outside the source`,
+		},
+		{
+			name: "a var file cannot be a link out of the checkout", path: "app", tfvars: "prod.tfvars",
+			link: "prod.tfvars", files: map[string]string{"app/main.tf": valid}, want: "terraform.tfvarsPath",
+		},
+		{name: "a committed state is not ignored", want: "the source holds a terraform.tfstate",
+			files: map[string]string{"main.tf": valid, "terraform.tfstate": `
 			{"version": 4, "serial": 1, "lineage": "old", "outputs": {"a": {"value": "b", "type": "string"}}}`}},
-		{name: "the local backend is refused", files: map[string]string{"main.tf": "terraform {\n backend \"local\" {}\n}"}, want: "would leave the state on the pod's disk"},
+		{
+			name:  "the local backend is refused",
+			files: map[string]string{"main.tf": "terraform {\n backend \"local\" {}\n}"},
+			want:  "would leave the state on the pod's disk",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			f := newFixture(t, tofu)
@@ -119,7 +138,9 @@ func TestAModuleAddressIsTheRootModuleWithTheRestOfItsPackage(t *testing.T) {
 			"stacks/web/main.tf": `
 				variable "size" { type = number }
 				module "shared" { source = "../../shared" }
-				output "answer" { value = "${module.shared.word}-${var.size}-${file("${path.module}/conf/extra.txt")}" }`,
+				output "answer" {
+				  value = "${module.shared.word}-${var.size}-${file("${path.module}/conf/extra.txt")}"
+				}`,
 			"shared/main.tf": `output "word" { value = "shared" }`,
 		})
 		f.spec.Source = api.Source{Module: "git::" + repo.URL + "//stacks/web?ref=main"}
@@ -137,7 +158,9 @@ func TestAPrivateModuleIsAppliedAsItWasPlanned(t *testing.T) {
 	f := newFixture(t, tofu)
 	server := gitserver.NewHTTPS(t)
 	library, repo := server.NewRepo("acme/library"), server.NewRepo("acme/infra")
-	library.Commit(map[string]string{"main.tf": `output "text" { value = file("${path.module}/text") }`, "text": "as planned"})
+	library.Commit(map[string]string{
+		"main.tf": `output "text" { value = file("${path.module}/text") }`, "text": "as planned",
+	})
 	repo.Commit(map[string]string{"main.tf": fmt.Sprintf(`
 		module "library" { source = "git::%s?ref=main" }
 		resource "terraform_data" "a" { input = module.library.text }

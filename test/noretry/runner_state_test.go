@@ -67,7 +67,8 @@ func TestARunStopsAtAStateThatIsNotTheOneItLeft(t *testing.T) {
 	f.endedAs(1, api.ResultApplied)
 
 	backend.with(func() {
-		backend.state = regexp.MustCompile(`"lineage": ?"[^"]*"`).ReplaceAll(backend.state, []byte(`"lineage": "another"`))
+		backend.state = regexp.MustCompile(`"lineage": ?"[^"]*"`).ReplaceAll(backend.state,
+			[]byte(`"lineage": "another"`))
 	})
 	f.annotate(api.AnnotationReconcileRequest, "again")
 	run := f.endedAs(2, api.ResultFailed)
@@ -81,7 +82,10 @@ func TestAStateNearTheDefaultBackendsLimitIsWarnedOf(t *testing.T) {
 	data := make([]byte, 800<<10)
 	_, _ = rand.Read(data)
 	repo := gitserver.NewRepo(t)
-	repo.Commit(map[string]string{"data": string(data), "main.tf": `resource "terraform_data" "large" { triggers_replace = sensitive(filebase64("data")) }`})
+	repo.Commit(map[string]string{
+		"data":    string(data),
+		"main.tf": `resource "terraform_data" "large" { triggers_replace = sensitive(filebase64("data")) }`,
+	})
 	f.git(repo, ".")
 	f.start()
 

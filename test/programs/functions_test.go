@@ -34,7 +34,8 @@ type recording struct {
 }
 
 func recordings(t *testing.T, pattern string) (found []recording) {
-	files, _ := filepath.Glob(filepath.Join(testtools.Root(t), "internal", "standalone", "relay", "testdata", "apiserver-"+pattern+".json"))
+	files, _ := filepath.Glob(
+		filepath.Join(testtools.Root(t), "internal", "standalone", "relay", "testdata", "apiserver-"+pattern+".json"))
 	require.NotEmpty(t, files)
 	for _, file := range files {
 		content, err := os.ReadFile(file)
@@ -71,7 +72,9 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	var recorded api.Workspace
 	require.NoError(t, json.Unmarshal(recordings(t, "resource-workspace-add")[0].Body, &recorded))
 	h.Namespace = recorded.Namespace
-	require.NoError(t, h.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: h.Namespace, Labels: map[string]string{"recorded": "true"}}}))
+	require.NoError(t, h.Client.Create(t.Context(), &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Name: h.Namespace, Labels: map[string]string{"recorded": "true"}},
+	}))
 
 	functions := map[string]*program.Program{}
 	for _, name := range routes.Functions {
@@ -93,10 +96,17 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	replayAll()
 
 	repo := gitserver.NewRepo(t)
-	repo.Commit(map[string]string{"main.tf": "variable \"password\" {}\noutput \"size\" { value = length(var.password) }"})
-	secret := &corev1.Secret{ObjectMeta: h.Meta(recordings(t, "reference-secret-add")[0].Headers["Ce-Name"]), StringData: map[string]string{"password": "seven77"}}
+	repo.Commit(map[string]string{
+		"main.tf": "variable \"password\" {}\noutput \"size\" { value = length(var.password) }",
+	})
+	secret := &corev1.Secret{
+		ObjectMeta: h.Meta(recordings(t, "reference-secret-add")[0].Headers["Ce-Name"]),
+		StringData: map[string]string{"password": "seven77"},
+	}
 	set := &api.VariableSet{ObjectMeta: h.Meta("set"), Spec: api.VariableSetSpec{Variables: []api.Variable{{
-		Name: "password", ValueFrom: &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secret.Name}, Key: "password"}},
+		Name: "password", ValueFrom: &api.VariableSource{
+			SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secret.Name}, Key: "password"},
+		},
 	}}}}
 	workspace := inline(h, recorded.Name, recorded.Spec.ProjectRef.Name, "")
 	workspace.Spec.Source = api.Source{RepoURL: repo.URL, TargetRevision: "main"}
@@ -137,7 +147,8 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	awaitJob(names.JobApply)
 
 	t.Log("schedule's sweep makes up for the Job's lost event")
-	require.NoError(t, relay.Post(nil, functions[routes.Schedule].URL())(t.Context(), relay.PingEvent(h.Settings.SystemNamespace, routes.Pings[1])))
+	require.NoError(t, relay.Post(nil, functions[routes.Schedule].URL())(t.Context(),
+		relay.PingEvent(h.Settings.SystemNamespace, routes.Pings[1])))
 	require.Equal(t, api.PhaseApplied, phase())
 	h.AwaitOutput(workspace.Name, "size", "7")
 
@@ -153,12 +164,17 @@ func TestEachFunctionsProgramWorksFromRecordedEvents(t *testing.T) {
 	assert.EqualValues(t, "revision", workspace.Status.CurrentRunTrigger)
 
 	t.Log("claim renders a ClaimSource")
-	repo.Commit(map[string]string{"claims/a.yaml": "kind: TFWorkspaceClaim\nname: a\nproviders:\n  terraform: {name: a, source: Inline, module: 'locals {}'}\n"})
+	repo.Commit(map[string]string{
+		"claims/a.yaml": "kind: TFWorkspaceClaim\nname: a\nproviders:\n  terraform: {name: a, source: Inline, " +
+			"module: 'locals {}'}\n",
+	})
 	source := &api.ClaimSource{ObjectMeta: h.Meta("claims"), Spec: api.ClaimSourceSpec{
-		RepoURL: repo.URL, TargetRevision: "main", Path: "claims", ProjectRef: workspace.Spec.ProjectRef, Terraform: workspace.Spec.Terraform,
+		RepoURL: repo.URL, TargetRevision: "main", Path: "claims", ProjectRef: workspace.Spec.ProjectRef,
+		Terraform: workspace.Spec.Terraform,
 	}}
 	h.Create(source)
-	require.NoError(t, relay.Post(nil, functions[routes.Claim].URL())(t.Context(), h.Event("references", "add", source)))
+	require.NoError(t, relay.Post(nil, functions[routes.Claim].URL())(t.Context(),
+		h.Event("references", "add", source)))
 	var rendered api.WorkspaceList
 	h.List(api.LabelClaimSource, &rendered)
 	assert.Len(t, rendered.Items, 1)

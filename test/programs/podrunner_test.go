@@ -31,7 +31,9 @@ func setUp(t *testing.T) *harness.H {
 func shell(h *harness.H, name, script string) *corev1.Pod {
 	return &corev1.Pod{ObjectMeta: h.Meta(name), Spec: corev1.PodSpec{
 		RestartPolicy: corev1.RestartPolicyNever,
-		Containers:    []corev1.Container{{Name: "main", Image: "none", Command: []string{shellCommand, strings.ReplaceAll(script, "$", "$$")}}},
+		Containers: []corev1.Container{
+			{Name: "main", Image: "none", Command: []string{shellCommand, strings.ReplaceAll(script, "$", "$$")}},
+		},
 	}}
 }
 
@@ -45,7 +47,9 @@ func mount(pod *corev1.Pod, name, at string, source corev1.VolumeSource) {
 func named(name string) corev1.LocalObjectReference { return corev1.LocalObjectReference{Name: name} }
 
 func secretKey(name, key string, optional bool) *corev1.EnvVarSource {
-	return &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named(name), Key: key, Optional: &optional}}
+	return &corev1.EnvVarSource{
+		SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named(name), Key: key, Optional: &optional},
+	}
 }
 
 func awaitEnd(h *harness.H, name string) *corev1.ContainerStateTerminated {
@@ -64,11 +68,17 @@ func awaitLog(h *harness.H, pod, text string) {
 func TestEnvironment(t *testing.T) {
 	h := setUp(t)
 	pod := shell(h, "env", "env")
-	pod.Spec.Containers[0].EnvFrom = []corev1.EnvFromSource{{Prefix: "C_", ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: named("c")}}}
+	pod.Spec.Containers[0].EnvFrom = []corev1.EnvFromSource{
+		{Prefix: "C_", ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: named("c")}},
+	}
 	pod.Spec.Containers[0].Env = []corev1.EnvVar{
 		{Name: "SECRET", ValueFrom: secretKey("s", "key", false)},
 		{Name: "OPTIONAL", ValueFrom: secretKey("none", "key", true)},
-		{Name: "POD", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}},
+		{
+			Name: "POD", ValueFrom: &corev1.EnvVarSource{
+				FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"},
+			},
+		},
 		{Name: "MIXED", Value: "$(POD) $(C_region) $$(POD) $$$(POD) $(LATER) $x $( $"},
 		{Name: "LATER", Value: "/work-not-mounted"},
 		{Name: "TF_VAR_dir", Value: "/work"},
@@ -88,20 +98,35 @@ func TestEnvironment(t *testing.T) {
 	assert.Equal(t, "/work-not-mounted", env["LATER"])
 	assert.Equal(t, "/work", env["TF_VAR_dir"])
 	assert.True(t, strings.HasPrefix(env["WORK"], h.Dir), env["WORK"])
-	assert.Subset(t, strings.Fields("PATH HOME HOSTNAME KUBECONFIG PWD SHLVL _ C_region SECRET POD MIXED LATER TF_VAR_dir WORK"), slices.Collect(maps.Keys(env)))
+	assert.Subset(t,
+		strings.Fields("PATH HOME HOSTNAME KUBECONFIG PWD SHLVL _ C_region SECRET POD MIXED LATER TF_VAR_dir WORK"),
+		slices.Collect(maps.Keys(env)))
 }
 
 func TestVolumes(t *testing.T) {
 	h := setUp(t)
 	pod := shell(h, "volumes", `cat $WHOLE/a $WHOLE/b $PARTS/deep/one; ls $PARTS $ABSENT | grep -v : | tr -d '\n'`)
 	mount(pod, "whole", "/mnt/whole", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "s"}})
-	mount(pod, "absent", "/mnt/absent", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "none", Optional: new(true)}})
-	mount(pod, "parts", "/mnt/parts", corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
-		{Secret: &corev1.SecretProjection{LocalObjectReference: named("s"), Items: []corev1.KeyToPath{{Key: "b", Path: "deep/one"}}}},
-		{Secret: &corev1.SecretProjection{LocalObjectReference: named("s"), Items: []corev1.KeyToPath{{Key: "x", Path: "x"}}, Optional: new(true)}},
-	}}})
+	mount(pod, "absent", "/mnt/absent",
+		corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "none", Optional: new(true)}})
+	mount(pod, "parts", "/mnt/parts",
+		corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{
+			{
+				Secret: &corev1.SecretProjection{
+					LocalObjectReference: named("s"), Items: []corev1.KeyToPath{{Key: "b", Path: "deep/one"}},
+				},
+			},
+			{
+				Secret: &corev1.SecretProjection{
+					LocalObjectReference: named("s"), Items: []corev1.KeyToPath{{Key: "x", Path: "x"}},
+					Optional: new(true),
+				},
+			},
+		}}})
 	h.Create(pod)
-	h.Eventually("a FailedMount Event", func() bool { return strings.Contains(h.Kubectl("get", "events"), `secret "s" not found`) })
+	h.Eventually("a FailedMount Event", func() bool {
+		return strings.Contains(h.Kubectl("get", "events"), `secret "s" not found`)
+	})
 	h.Create(&corev1.Secret{ObjectMeta: h.Meta("s"), StringData: map[string]string{"a": "1", "b": "2"}})
 	require.Zero(t, awaitEnd(h, "volumes").ExitCode)
 	assert.Equal(t, "122deep", h.PodLog("volumes"))
@@ -126,9 +151,11 @@ func TestAMissingKeyWaitsUntilItAppears(t *testing.T) {
 	pod.Spec.Containers[0].Env = []corev1.EnvVar{{Name: "LATE", ValueFrom: secretKey("s", "key", false)}}
 	h.Create(secret, pod)
 	pod = harness.Await(h, "waits", "the fault", func(p *corev1.Pod) bool {
-		return len(p.Status.ContainerStatuses) > 0 && p.Status.ContainerStatuses[0].State.Waiting.Reason == "CreateContainerConfigError"
+		return len(p.Status.ContainerStatuses) > 0 &&
+			p.Status.ContainerStatuses[0].State.Waiting.Reason == "CreateContainerConfigError"
 	})
-	assert.Equal(t, "couldn't find key key in Secret "+h.Namespace+"/s", pod.Status.ContainerStatuses[0].State.Waiting.Message)
+	assert.Equal(t, "couldn't find key key in Secret "+h.Namespace+"/s",
+		pod.Status.ContainerStatuses[0].State.Waiting.Message)
 	h.Edit(secret, func() { secret.StringData = map[string]string{"key": "here"} })
 	awaitLog(h, "waits", "here")
 }
@@ -144,7 +171,9 @@ func TestThePodActsAsItsAccount(t *testing.T) {
 func TestAJobEndsWithItsPod(t *testing.T) {
 	h := setUp(t)
 	h.Create(&batchv1.Job{ObjectMeta: h.Meta("job"), Spec: batchv1.JobSpec{
-		BackoffLimit: new(int32(0)), Template: corev1.PodTemplateSpec{Spec: shell(h, "", "echo one; echo two; exit 3").Spec},
+		BackoffLimit: new(int32(0)), Template: corev1.PodTemplateSpec{
+			Spec: shell(h, "", "echo one; echo two; exit 3").Spec,
+		},
 	}})
 	harness.Await(h, "job", "to fail", func(j *batchv1.Job) bool { return j.Status.Failed == 1 })
 	assert.Equal(t, "two\n", h.Kubectl("logs", "--tail=1", "job/job"))
@@ -156,7 +185,8 @@ func TestLogsAreFollowedToTheEnd(t *testing.T) {
 	h.Create(shell(h, "talks", `trap 'echo last; exit' USR1; echo first; while :; do sleep 0.1; done`))
 	awaitLog(h, "talks", "first")
 	_, pid := h.AwaitProcess("")
-	stream, err := h.Client.Raw().Get().AbsPath("/api/v1/namespaces", h.Namespace, "pods/talks/log").Param("follow", "true").Stream(t.Context())
+	stream, err := h.Client.Raw().Get().AbsPath("/api/v1/namespaces", h.Namespace, "pods/talks/log").Param("follow",
+		"true").Stream(t.Context())
 	require.NoError(t, err)
 	defer func() { _ = stream.Close() }()
 	require.NoError(t, syscall.Kill(pid, syscall.SIGUSR1))

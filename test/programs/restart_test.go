@@ -59,7 +59,8 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	p, h, info := startLocal(t, dir)
-	run(t, testtools.Path(t, "kubectl"), "--kubeconfig", info["kubeconfig"], "apply", "-k", filepath.Join(testtools.Root(t), "config", "samples"))
+	run(t, testtools.Path(t, "kubectl"), "--kubeconfig", info["kubeconfig"], "apply", "-k",
+		filepath.Join(testtools.Root(t), "config", "samples"))
 	before := h.AwaitPhase("hello", api.PhaseApplied)
 	h.AwaitOutput("regional", "name", "dev-eu-west-1")
 	waiting := h.AwaitPhase("reviewed", api.PhasePlanned)
@@ -102,7 +103,9 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	h.Edit(orphan, func() { orphan.Finalizers = append(orphan.Finalizers, "example.com/keep") })
 	p.StopWith(syscall.SIGKILL)
 	p, h, _ = startLocal(t, dir)
-	orphan = harness.Await(h, orphan.Name, "to fail", func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodFailed })
+	orphan = harness.Await(h, orphan.Name, "to fail", func(pod *corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodFailed
+	})
 	assert.EqualValues(t, 137, orphan.Status.ContainerStatuses[0].State.Terminated.ExitCode)
 	assert.Zero(t, p.StopWith(syscall.SIGINT))
 }
@@ -134,7 +137,8 @@ func listeningAddresses(pids []int) []string {
 		content, _ := os.ReadFile(table)
 		for line := range strings.Lines(string(content)) {
 			const address, state, inode, listen = 1, 3, 9, "0A"
-			if fields := strings.Fields(line); fields[state] == listen && slices.Contains(sockets, "socket:["+fields[inode]+"]") {
+			if fields := strings.Fields(line); fields[state] == listen &&
+				slices.Contains(sockets, "socket:["+fields[inode]+"]") {
 				listening = append(listening, fields[address])
 			}
 		}
@@ -153,7 +157,9 @@ func assertEtcdWantsACertificate(t *testing.T, p *program.Program, h *harness.H)
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(h.Config.CAData)
 	version := func(certificates ...tls.Certificate) error {
-		transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots, Certificates: certificates}, DisableKeepAlives: true}
+		transport := &http.Transport{
+			TLSClientConfig: &tls.Config{RootCAs: roots, Certificates: certificates}, DisableKeepAlives: true,
+		}
 		response, err := (&http.Client{Transport: transport}).Get(etcd[1] + "/version")
 		if err != nil {
 			return err

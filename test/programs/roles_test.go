@@ -19,8 +19,11 @@ func TestKubernetesOwnRolesGainOurKinds(t *testing.T) {
 		return output[strings.LastIndex(output, "\n")+1:]
 	}
 	for role, may := range map[string]struct{ allowed, refused []string }{
-		"view":       {[]string{"list runs"}, []string{"patch workspaces", "approve workspaces"}},
-		"edit":       {[]string{"create variablesets", "approve workspaces"}, []string{"patch runs", "update workspaces --subresource=status"}},
+		"view": {[]string{"list runs"}, []string{"patch workspaces", "approve workspaces"}},
+		"edit": {
+			[]string{"create variablesets", "approve workspaces"},
+			[]string{"patch runs", "update workspaces --subresource=status"},
+		},
 		"magos-edit": {[]string{"patch workspaces"}, []string{"approve workspaces"}},
 	} {
 		h.Kubectl("create", "rolebinding", role, "--clusterrole", role, "--user", role)

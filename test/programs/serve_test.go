@@ -30,12 +30,17 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	}
 
 	record := h.Env("serve").Send
-	sink := httptest.NewServer(host.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
+	sink := httptest.NewServer(
+		host.Receive("sink", func(ctx context.Context, e event.Event) error { return record(ctx, e) }))
 	t.Cleanup(sink.Close)
-	env := []string{"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir, program.NoDriftChecks}
+	env := []string{
+		"K_SINK=" + sink.URL, "MAGOS_NAMESPACE_SELECTOR=served=true", "MAGOS_TOOL_DIR=" + h.Settings.ToolDir,
+		program.NoDriftChecks,
+	}
 	var replicas []*program.Program
 	for range 2 {
-		replicas = append(replicas, start(t, "./cmd/magos", env, "serve", "--kubeconfig", h.KubeconfigFor(h.AsFunction("serve")), "--webhook-addr", "127.0.0.1:0"))
+		replicas = append(replicas, start(t, "./cmd/magos", env, "serve", "--kubeconfig",
+			h.KubeconfigFor(h.AsFunction("serve")), "--webhook-addr", "127.0.0.1:0"))
 	}
 	for _, replica := range replicas {
 		h.Eventually("a healthy replica", func() bool {

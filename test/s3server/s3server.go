@@ -34,15 +34,21 @@ func Start(t *testing.T) *minio.Client {
 	dir := t.TempDir()
 	identities := filepath.Join(dir, "identities.json")
 	require.NoError(t, os.WriteFile(identities, fmt.Appendf(nil,
-		`{"identities":[{"name":"test","credentials":[{"accessKey":%q,"secretKey":%q}],"actions":["Admin","Read","Write","List"]}]}`, AccessKey, SecretKey), 0o600))
+		`{"identities":[{"name":"test","credentials":[{"accessKey":%q,"secretKey":%q}],"actions":["Admin","Read",
+			"Write","List"]}]}`, AccessKey, SecretKey), 0o600))
 
 	args := []string{
-		"-logtostderr", "server", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=" + dir, "-master.telemetry=false", "-master.peers=none",
+		"-logtostderr", "server", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-dir=" + dir, "-master.telemetry=false",
+		"-master.peers=none",
 		"-master.volumeSizeLimitMB=16", "-volume.max=32", "-volume.minFreeSpace=1MiB",
-		"-filer", "-filer.localSocket=filer.sock", "-s3", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0", "-s3.config=" + identities,
+		"-filer", "-filer.localSocket=filer.sock", "-s3", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0",
+		"-s3.config=" + identities,
 	}
 	var listeners []net.Listener
-	for _, flag := range []string{"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
+	for _, flag := range []string{
+		"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port",
+		"filer.port.grpc",
+	} {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		require.NoError(t, err)
 		listeners = append(listeners, listener)
@@ -65,7 +71,8 @@ func Start(t *testing.T) *minio.Client {
 		}
 	})
 
-	client, err := minio.New(listeners[0].Addr().String(), &minio.Options{Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Region: "us-east-1", MaxRetries: 1})
+	client, err := minio.New(listeners[0].Addr().String(),
+		&minio.Options{Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Region: "us-east-1", MaxRetries: 1})
 	require.NoError(t, err)
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
 		require.NoError(c, client.MakeBucket(t.Context(), Bucket, minio.MakeBucketOptions{}))

@@ -77,7 +77,8 @@ func (w *world) editJob(j *job, edit func(*batchv1.JobStatus)) {
 }
 
 func (w *world) openJob(j *job) *batchv1.Job {
-	if stored, _ := w.api.Peek("Job", namespace, j.Name).(*batchv1.Job); stored != nil && stored.UID == j.UID && len(stored.Status.Conditions) == 0 {
+	if stored, _ := w.api.Peek("Job", namespace, j.Name).(*batchv1.Job); stored != nil && stored.UID == j.UID &&
+		len(stored.Status.Conditions) == 0 {
 		return stored
 	}
 	return nil
@@ -86,7 +87,9 @@ func (w *world) openJob(j *job) *batchv1.Job {
 func (w *world) startJob(j *job) {
 	w.createPod(j)
 	w.after(0, "job-controller", func() {
-		w.editJob(j, func(status *batchv1.JobStatus) { status.StartTime, status.Active = new(metav1.NewTime(w.now())), 1 })
+		w.editJob(j, func(status *batchv1.JobStatus) {
+			status.StartTime, status.Active = new(metav1.NewTime(w.now())), 1
+		})
 	})
 	if w.chance(w.faults.duplicate) {
 		w.after(pick(&w.scheduler, 0, w.upTo(longestEngine)), "job-controller", func() { w.createPod(j) })
@@ -106,8 +109,13 @@ func (w *world) createPod(j *job) {
 	p := &pod{name: j.Name + "-" + strconv.Itoa(w.api.Version()), job: j}
 	j.pods, w.pods[p.name] = append(j.pods, p), p
 	template := &j.Spec.Template
-	object := &corev1.Pod{ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: template.Spec.Containers[0].Name}}}}
-	object.Namespace, object.Name, object.Annotations, object.Finalizers = namespace, p.name, nil, []string{podFinalizer}
+	object := &corev1.Pod{
+		ObjectMeta: *template.ObjectMeta.DeepCopy(), Spec: corev1.PodSpec{
+			Containers: []corev1.Container{{Name: template.Spec.Containers[0].Name}},
+		},
+	}
+	object.Namespace, object.Name, object.Annotations, object.Finalizers = namespace, p.name, nil,
+		[]string{podFinalizer}
 	object.Labels[batchv1.JobNameLabel] = j.Name
 	object.OwnerReferences = []metav1.OwnerReference{{Kind: "Job", Name: j.Name, UID: j.UID}}
 	w.must(w.api.Create(w.ctx, object))
@@ -120,7 +128,9 @@ func (w *world) createPod(j *job) {
 
 func (w *world) setPodStatus(p *pod, phase corev1.PodPhase, state corev1.ContainerState) {
 	edited := *w.api.Peek("Pod", namespace, p.name).(*corev1.Pod)
-	edited.Status = corev1.PodStatus{Phase: phase, ContainerStatuses: []corev1.ContainerStatus{{Name: edited.Spec.Containers[0].Name, State: state}}}
+	edited.Status = corev1.PodStatus{
+		Phase: phase, ContainerStatuses: []corev1.ContainerStatus{{Name: edited.Spec.Containers[0].Name, State: state}},
+	}
 	w.must(w.api.UpdateStatus(w.ctx, &edited))
 }
 
@@ -161,7 +171,9 @@ func (w *world) startPod(p *pod) {
 			w.losePod(p)
 			return
 		}
-		w.setPodStatus(p, corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: "secret not found"}})
+		w.setPodStatus(p, corev1.PodPending, corev1.ContainerState{
+			Waiting: &corev1.ContainerStateWaiting{Reason: "CreateContainerConfigError", Message: "secret not found"},
+		})
 		w.after(mountRetry, "kubelet", func() { w.startPod(p) })
 		return
 	}
@@ -199,7 +211,8 @@ func (w *world) endPod(p *pod, code int32) {
 	if p.exitCode = code; code != 0 {
 		phase = corev1.PodFailed
 	}
-	w.setPodStatus(p, phase, corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended"}})
+	w.setPodStatus(p, phase,
+		corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended"}})
 	w.forgetPod(p)
 }
 
@@ -234,7 +247,8 @@ func (w *world) forgetPod(p *pod) {
 			end.Type, end.Reason = batchv1.JobFailed, batchv1.JobReasonBackoffLimitExceeded
 		}
 		w.editJob(p.job, func(status *batchv1.JobStatus) {
-			status.StartTime, status.Active, status.Conditions = new(metav1.NewTime(w.now())), 0, []batchv1.JobCondition{end}
+			status.StartTime, status.Active, status.Conditions = new(metav1.NewTime(w.now())), 0,
+				[]batchv1.JobCondition{end}
 		})
 	})
 }

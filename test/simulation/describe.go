@@ -43,7 +43,8 @@ func digestOf(obj kube.Object) map[string]string {
 	}
 	for _, entries := range []map[string]string{obj.GetAnnotations(), obj.GetLabels()} {
 		for key, value := range entries {
-			if name, ours := strings.CutPrefix(key, "magosproject.io/"); ours && obj.GetLabels()[api.LabelManagedBy] == "" {
+			if name, ours := strings.CutPrefix(key, "magosproject.io/"); ours &&
+				obj.GetLabels()[api.LabelManagedBy] == "" {
 				set(name, value)
 			}
 		}
@@ -52,7 +53,8 @@ func digestOf(obj kube.Object) map[string]string {
 	switch obj := obj.(type) {
 	case *api.Workspace:
 		spec, status := &obj.Spec, &obj.Status
-		set("spec", fmt.Sprintf("(%s %s auto:%t discard:%t sets:%d sync:%t %s)", spec.Source.Path, spec.Values.Raw, *spec.AutoApply, spec.DiscardStalePlan, len(spec.VariableSetRef), spec.Sync != nil, spec.DeletionPolicy))
+		set("spec", fmt.Sprintf("(%s %s auto:%t discard:%t sets:%d sync:%t %s)", spec.Source.Path, spec.Values.Raw,
+			*spec.AutoApply, spec.DiscardStalePlan, len(spec.VariableSetRef), spec.Sync != nil, spec.DeletionPolicy))
 		set("suspend", spec.Suspend)
 		set("reason", status.Reason)
 		if status.Run != nil {

@@ -50,7 +50,8 @@ var selections = func() map[string][]selection {
 				s.selector, _ = metav1.LabelSelectorAsSelector(watched.Selector) // The tests of routes check them.
 			}
 			for _, verb := range []string{kube.VerbAdd, kube.VerbUpdate, kube.VerbDelete} {
-				s.subscribers[verb] = routes.Subscribers(relay.ObjectEvent("", source, watched.GroupVersionKind(), kube.Change{Verb: verb}))
+				s.subscribers[verb] = routes.Subscribers(
+					relay.ObjectEvent("", source, watched.GroupVersionKind(), kube.Change{Verb: verb}))
 			}
 			byKind[watched.Kind] = append(byKind[watched.Kind], s)
 		}
@@ -81,12 +82,14 @@ func (w *world) announce(kind string, before, after kube.Object) {
 		case !is:
 			verb, obj = kube.VerbDelete, before
 		}
-		w.publish(s.subscribers[verb], message{s.source.Name + " " + verb + " " + kind + " " + obj.GetName(), func() event.Event {
-			if s.source.Mode == routes.Resource && encoded[obj] == nil {
-				encoded[obj] = encode(obj)
-			}
-			return relay.ObjectEvent("", s.source, s.GroupVersionKind(), kube.Change{Verb: verb, Namespace: obj.GetNamespace(), Name: obj.GetName(), Object: encoded[obj]})
-		}})
+		w.publish(s.subscribers[verb],
+			message{s.source.Name + " " + verb + " " + kind + " " + obj.GetName(), func() event.Event {
+				if s.source.Mode == routes.Resource && encoded[obj] == nil {
+					encoded[obj] = encode(obj)
+				}
+				return relay.ObjectEvent("", s.source, s.GroupVersionKind(),
+					kube.Change{Verb: verb, Namespace: obj.GetNamespace(), Name: obj.GetName(), Object: encoded[obj]})
+			}})
 	}
 }
 

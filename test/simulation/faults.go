@@ -28,7 +28,8 @@ func randomFaults(s *scheduler) faults {
 	return faults{
 		drop: pick(s, 0, 0.1, 0.5, 0.8, 1), repeat: rate(0.2), delay: rate(0.4),
 		stall: pick(s, 0, 0.04, 0.12, 0.25), crash: rate(0.15), refuse: rate(0.03), loseAnswer: rate(0.12),
-		slowStart: rate(0.5), slowEngine: rate(0.6), duplicate: rate(0.6), kill: rate(0.3), deleteJob: rate(0.3), deleteRun: rate(0.1),
+		slowStart: rate(0.5), slowEngine: rate(0.6), duplicate: rate(0.6), kill: rate(0.3), deleteJob: rate(0.3),
+		deleteRun: rate(0.1),
 	}
 }
 

@@ -57,7 +57,10 @@ type member struct {
 }
 
 func newMember(name string, step int) *member {
-	return &member{name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0", had: map[any]bool{}}
+	return &member{
+		name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0",
+		had: map[any]bool{},
+	}
 }
 
 func threeSteps() []*member {
@@ -71,7 +74,8 @@ func (w *world) randomFleet() fleet {
 			f.members = append(f.members, newMember("extra", w.IntN(2)))
 		}
 	} else {
-		f.members = []*member{newMember("net", -1), newMember("app", -1), newMember("solo", -1)}[:pick(&w.scheduler, 1, 1, 2, 2, 3)]
+		f.members = []*member{newMember("net", -1), newMember("app", -1), newMember("solo", -1)}[:pick(&w.scheduler, 1,
+			1, 2, 2, 3)]
 	}
 	for _, m := range f.members {
 		m.path, m.usesSecret = pick(&w.scheduler, modulePaths...), w.chance(0.7)
@@ -86,7 +90,8 @@ func (w *world) randomFleet() fleet {
 		if w.chance(0.4) {
 			f.members[1].producer = f.members[0]
 		}
-		w.settings.MaxRunners, f.projectCap = pick[int32](&w.scheduler, 0, 0, 1, 2), pick[int32](&w.scheduler, 0, 0, 0, 1)
+		w.settings.MaxRunners, f.projectCap = pick[int32](&w.scheduler, 0, 0, 1, 2),
+			pick[int32](&w.scheduler, 0, 0, 0, 1)
 	}
 	return f
 }
@@ -101,7 +106,11 @@ func (w *world) install(f fleet) {
 	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
 	w.rotate()
 	source := &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName}}
-	w.create(&api.VariableSet{ObjectMeta: named(secretName), Spec: api.VariableSetSpec{Variables: []api.Variable{{Name: secretName, ValueFrom: source}}}})
+	w.create(&api.VariableSet{
+		ObjectMeta: named(secretName), Spec: api.VariableSetSpec{
+			Variables: []api.Variable{{Name: secretName, ValueFrom: source}},
+		},
+	})
 	if w.chance(0.8) {
 		w.must(variables.Refresh(w.ctx, w.api, namespace, secretName))
 	}
@@ -127,7 +136,8 @@ func (w *world) createRollout() {
 	order := &api.Rollout{ObjectMeta: named(mainProject), Spec: api.RolloutSpec{ProjectRef: mainProject}}
 	for step := range steps {
 		name := strconv.Itoa(step)
-		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
+		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps,
+			api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
 	}
 	w.create(order)
 }
@@ -148,8 +158,11 @@ func (w *world) ensureProject(name string) {
 
 func (w *world) createWorkspace(m *member) {
 	ws := &api.Workspace{ObjectMeta: named(m.name), Spec: api.WorkspaceSpec{
-		ProjectRef: api.NameRef{Name: m.project}, Source: api.Source{RepoURL: repoURL, TargetRevision: "main", Path: m.path},
-		AutoApply: new(!m.gated), DiscardStalePlan: w.chance(0.3), Policy: api.PolicyFullControl, DeletionPolicy: api.DeletionRetain, Values: m.values(),
+		ProjectRef: api.NameRef{Name: m.project}, Source: api.Source{
+			RepoURL: repoURL, TargetRevision: "main", Path: m.path,
+		},
+		AutoApply: new(!m.gated), DiscardStalePlan: w.chance(0.3), Policy: api.PolicyFullControl,
+		DeletionPolicy: api.DeletionRetain, Values: m.values(),
 	}}
 	ws.Labels = map[string]string{"step": strconv.Itoa(m.step)}
 	if m.usesSecret {
@@ -169,7 +182,10 @@ func (m *member) values() *runtime.RawExtension {
 	if m.producer == nil {
 		return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"size":%q}`, m.size)}
 	}
-	return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"input":"${{ tfworkspace:%s:outputs.%s }}","size":%q}`, m.producer.name, outputName, m.size)}
+	return &runtime.RawExtension{
+		Raw: fmt.Appendf(nil, `{"input":"${{ tfworkspace:%s:outputs.%s }}","size":%q}`, m.producer.name,
+			outputName, m.size),
+	}
 }
 
 func (w *world) togglePolicy(finds flaw) {

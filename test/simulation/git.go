@@ -76,7 +76,8 @@ func (w *world) push(c *commit) {
 	w.git.head = c
 	e := event.New()
 	e.SetType(events.TypePush)
-	w.must(e.SetData(event.ApplicationJSON, events.Push{Namespace: namespace, URLs: []string{repoURL}, Refs: []string{branch}}))
+	w.must(e.SetData(event.ApplicationJSON,
+		events.Push{Namespace: namespace, URLs: []string{repoURL}, Refs: []string{branch}}))
 	w.publish(routes.Subscribers(e), message{"push", func() event.Event { return e }})
 }
 

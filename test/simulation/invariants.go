@@ -181,7 +181,8 @@ func (w *world) checkPermissions(p *plan) {
 func (w *world) checkOrder(p *plan) {
 	m := p.member
 	for _, earlier := range w.members {
-		if earlier.step < 0 || earlier.step >= m.step || !w.alive(earlier) || earlier.createdAt > w.decidedAfter[p.runID] {
+		if earlier.step < 0 || earlier.step >= m.step || !w.alive(earlier) ||
+			earlier.createdAt > w.decidedAfter[p.runID] {
 			continue
 		}
 		if !earlier.had[p.commit.modules[earlier.path]] && !m.had[p.commit] {

@@ -22,7 +22,8 @@ var actions = []func(*world, *member){
 	func(w *world, _ *member) { w.push(pick(&w.scheduler, w.git.history...)) },
 	func(w *world, _ *member) { w.rotate() },
 	func(w *world, _ *member) { w.rotate() },
-	func(w *world, _ *member) { _ = w.api.Delete(w.ctx, &corev1.Secret{ObjectMeta: named(secretName)}) }, // It may be gone.
+	// It may be gone.
+	func(w *world, _ *member) { _ = w.api.Delete(w.ctx, &corev1.Secret{ObjectMeta: named(secretName)}) },
 	(*world).resize,
 	func(w *world, m *member) {
 		w.edit(m, func(ws *api.Workspace) { *ws.Spec.AutoApply = !*ws.Spec.AutoApply })
@@ -211,7 +212,9 @@ func (w *world) attend() {
 		w.ensureProject(m.project)
 		ws := w.workspace(m.name)
 		if ws == nil {
-			if w.ordered || slices.ContainsFunc(w.members, func(other *member) bool { return other.producer == m && w.workspace(other.name) != nil }) {
+			if w.ordered || slices.ContainsFunc(w.members, func(other *member) bool {
+				return other.producer == m && w.workspace(other.name) != nil
+			}) {
 				w.createWorkspace(m)
 			}
 			continue
@@ -223,7 +226,8 @@ func (w *world) attend() {
 		}
 		run := ws.Status.Run
 		gaveUp := run.Result() == api.ResultFailed && run.RetryTime == nil
-		if (gaveUp || run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) && ws.Annotations[api.AnnotationReconcileRequest] == "" {
+		if (gaveUp || run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) &&
+			ws.Annotations[api.AnnotationReconcileRequest] == "" {
 			w.requestRun(m)
 		}
 	}

@@ -34,12 +34,15 @@ type runner struct {
 func (r *runner) main() (exitCode int32) {
 	runName, _ := names.RunOfJob(r.pod.job.Name)
 	phase := runprotocol.PhaseOfJob(r.pod.job.Labels[api.LabelJobType])
-	report := api.Report{Pod: r.pod.name, Host: r.pod.name, Process: r.task.name, StartTime: new(metav1.NewTime(r.now()))}
+	report := api.Report{
+		Pod: r.pod.name, Host: r.pod.name, Process: r.task.name, StartTime: new(metav1.NewTime(r.now())),
+	}
 	var err error
 	if r.sabotage == noReservation {
 		r.run = &api.Run{}
 		err = r.Get(r.ctx, namespace, runName, r.run)
-	} else if r.run, err = runprotocol.Reserve(r.ctx, r.client, namespace, runName, phase, report); errors.Is(err, runprotocol.ErrNotOurs) {
+	} else if r.run, err = runprotocol.Reserve(r.ctx, r.client, namespace, runName, phase, report); errors.Is(err,
+		runprotocol.ErrNotOurs) {
 		r.logf("does nothing: %v", err)
 		return 0
 	}
@@ -126,7 +129,13 @@ func evaluate(policies []api.Policy, p *plan) []api.PolicyViolation {
 	if !slices.ContainsFunc(policies, func(policy api.Policy) bool { return policy.Name == string(found) }) {
 		return nil
 	}
-	return []api.PolicyViolation{{Policy: string(found), Action: map[flaw]api.PolicyAction{denied: api.ActionDeny, audited: api.ActionAudit}[found]}}
+	return []api.PolicyViolation{
+		{
+			Policy: string(found), Action: map[flaw]api.PolicyAction{
+				denied: api.ActionDeny, audited: api.ActionAudit,
+			}[found],
+		},
+	}
 }
 
 func (r *runner) save(p *plan) error {
@@ -144,7 +153,8 @@ func (r *runner) save(p *plan) error {
 
 func (r *runner) apply() error {
 	order, status, m := r.run.Spec.Apply, &r.run.Status, r.member
-	if order == nil || status.SavedPlan == nil || status.SavedPlan.Digest != order.PlanDigest || r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
+	if order == nil || status.SavedPlan == nil || status.SavedPlan.Digest != order.PlanDigest ||
+		r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
 		return errors.New("the saved plan cannot be used")
 	}
 	p := r.plans[slices.IndexFunc(r.plans, func(p *plan) bool { return p.digest == order.PlanDigest })]

@@ -63,7 +63,8 @@ func pick[T any](s *scheduler, choices ...T) T { return choices[s.IntN(len(choic
 
 func (s *scheduler) logf(format string, args ...any) {
 	if s.tracing {
-		s.trace = append(s.trace, fmt.Sprintf("%s %-16s ", s.now().Format(time.TimeOnly), s.actor)+fmt.Sprintf(format, args...))
+		s.trace = append(s.trace,
+			fmt.Sprintf("%s %-16s ", s.now().Format(time.TimeOnly), s.actor)+fmt.Sprintf(format, args...))
 	}
 }
 
@@ -87,7 +88,9 @@ func (s *scheduler) schedule(delay time.Duration, fire func()) {
 		s.ready = append(s.ready, fire)
 		return
 	}
-	at, _ := slices.BinarySearchFunc(s.timers, s.elapsed+delay, func(t timer, at time.Duration) int { return cmp.Compare(at, t.at) })
+	at, _ := slices.BinarySearchFunc(s.timers, s.elapsed+delay, func(t timer, at time.Duration) int {
+		return cmp.Compare(at, t.at)
+	})
 	s.timers = slices.Insert(s.timers, at, timer{s.elapsed + delay, fire})
 }
 

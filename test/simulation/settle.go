@@ -91,7 +91,8 @@ func (w *world) misreport() string {
 func (w *world) leftover() string {
 	for _, obj := range w.api.All("Workspace") {
 		ws := obj.(*api.Workspace)
-		if pending := cmp.Or(ws.Annotations[api.AnnotationDetectedRevision], ws.Annotations[api.AnnotationReconcileRequest], ws.Labels[api.LabelQueued]); pending != "" {
+		if pending := cmp.Or(ws.Annotations[api.AnnotationDetectedRevision],
+			ws.Annotations[api.AnnotationReconcileRequest], ws.Labels[api.LabelQueued]); pending != "" {
 			return fmt.Sprintf("%s still waits with %s", ws.Name, pending)
 		}
 	}
@@ -111,7 +112,8 @@ func (w *world) leftover() string {
 			return "Run " + run.Name + " has no result"
 		}
 		// Two slow replicas can leave an empty copy of a Run behind: one writes it again, and the other records it.
-		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil && (ws == nil || ws.UID != run.Spec.WorkspaceUID) {
+		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil &&
+			(ws == nil || ws.UID != run.Spec.WorkspaceUID) {
 			return "Run " + run.Name + " outlives its Workspace"
 		}
 	}
@@ -120,7 +122,8 @@ func (w *world) leftover() string {
 			return "the saved plan " + secret.GetName() + " outlives its run"
 		}
 	}
-	if ledger, err := (&runnerslots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil || len(ledger.Holders) > 0 {
+	if ledger, err := (&runnerslots.Pool{Client: w.api, Namespace: systemNamespace}).Read(w.ctx); err != nil ||
+		len(ledger.Holders) > 0 {
 		return fmt.Sprintf("runner slots are still taken: %+v %v", ledger, err)
 	}
 	return ""

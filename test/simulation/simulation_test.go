@@ -49,7 +49,8 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for n := started.Add(1); n <= *schedules && failed.Load() < maxFailures && ctx.Err() == nil; n = started.Add(1) {
+			for n := started.Add(1); n <= *schedules && failed.Load() < maxFailures &&
+				ctx.Err() == nil; n = started.Add(1) {
 				seed := *firstSeed + n - 1
 				w := simulate(seed, removed, false)
 				requests.Add(uint64(w.requests))
@@ -60,7 +61,8 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 				}
 				if w.violation != nil {
 					failed.Add(1)
-					t.Errorf("%v\n\treplay: go test ./test/simulation -run NoSchedule -without=%s -seed %d", w.violation, removed, seed)
+					t.Errorf("%v\n\treplay: go test ./test/simulation -run NoSchedule -without=%s -seed %d",
+						w.violation, removed, seed)
 				} else if count := passed.Add(1); count%reportEvery == 0 {
 					t.Logf("%d have passed", count)
 				}
@@ -68,7 +70,8 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies", passed.Load(), failed.Load(), requests.Load(), applies.Load())
+	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies", passed.Load(), failed.Load(),
+		requests.Load(), applies.Load())
 	assert.NoError(t, ctx.Err(), "the run was interrupted")
 	assert.Greater(t, applies.Load(), passed.Load(), "too little happened for the invariants to mean anything")
 }
@@ -76,7 +79,8 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 func TestASeedReplaysExactly(t *testing.T) {
 	var previous []string
 	for seed := range uint64(8) {
-		first, second, untraced := simulate(seed, intact, true), simulate(seed, intact, true), simulate(seed, intact, false)
+		first, second, untraced := simulate(seed, intact, true), simulate(seed, intact, true),
+			simulate(seed, intact, false)
 		require.Equal(t, first.trace, second.trace, "seed %d", seed)
 		require.Equal(t, first.Uint64(), untraced.Uint64(), "tracing changed the course of seed %d", seed)
 		require.NotEqual(t, previous, first.trace)
@@ -97,7 +101,8 @@ func TestEachSafeguardIsMissedWhenRemoved(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			for seed := uint64(1); seed <= 1000; seed++ {
-				if broken := simulate(seed, test.removed, false).violation; broken != nil && broken.invariant == test.breaks {
+				if broken := simulate(seed, test.removed, false).violation; broken != nil &&
+					broken.invariant == test.breaks {
 					t.Logf("seed %d: %v", seed, broken)
 					require.NoError(t, simulate(seed, intact, false).err(), "the seed fails with the safeguard too")
 					return

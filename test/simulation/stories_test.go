@@ -104,7 +104,9 @@ func TestASlowReplicaStartsNoEngineBesideOneWhoseRunAndJobWereDeleted(t *testing
 		w.must(w.api.Delete(w.ctx, w.api.All("Job")[0]))
 		stalled = true
 	}}
-	env := host.Env{Client: slow, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil }}
+	env := host.Env{
+		Client: slow, Settings: w.settings, Now: w.now, Send: func(context.Context, event.Event) error { return nil },
+	}
 	require.NoError(t, advance.New(env).Advance(w.ctx, namespace, m.name))
 	require.True(t, stalled)
 

@@ -78,7 +78,11 @@ func Literal(name, value string) api.Variable {
 
 // FromSecret is a variable that a Secret holds.
 func FromSecret(name, secret, key string) api.Variable {
-	return api.Variable{Name: name, ValueFrom: &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secret}, Key: key}}}
+	return api.Variable{
+		Name: name, ValueFrom: &api.VariableSource{
+			SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secret}, Key: key},
+		},
+	}
 }
 
 // Annotate sets one annotation of a Workspace.
@@ -123,7 +127,8 @@ func AwaitGate(h *harness.H, name string, earlier ...string) string {
 	}).Status.AwaitingApproval.RunID
 }
 
-// AwaitSent waits for this many outgoing CloudEvents of a type, and fails if there are more. Each follows the status that it reports.
+// AwaitSent waits for this many outgoing CloudEvents of a type, and fails if there are more. Each follows the status
+// that it reports.
 func AwaitSent(h *harness.H, eventType string, count int) {
 	h.T.Helper()
 	AwaitAtLeastSent(h, eventType, count)

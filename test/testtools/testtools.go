@@ -74,7 +74,9 @@ var FindToolDir = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(cache, "test-engines")
-	for name, folder := range map[string]string{"tofu": "opentofu/" + TofuVersion, "terraform": "terraform/" + TerraformVersion} {
+	for name, folder := range map[string]string{
+		"tofu": "opentofu/" + TofuVersion, "terraform": "terraform/" + TerraformVersion,
+	} {
 		path, err := Find(name)
 		if err != nil {
 			return "", err
@@ -101,11 +103,14 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	dir := filepath.Join(cache, "test-providers")
-	for provider, version := range map[string]string{"local": LocalProviderVersion, "null": NullProviderVersion, "random": RandomProviderVersion} {
+	for provider, version := range map[string]string{
+		"local": LocalProviderVersion, "null": NullProviderVersion, "random": RandomProviderVersion,
+	} {
 		name := "terraform-provider-" + provider
 		file := filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH, name+"_v"+version)
 		paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Program{
-			Name: name, Version: version, CondaPackage: name, File: filepath.Join("plugins", "registry.terraform.io", file),
+			Name: name, Version: version, CondaPackage: name,
+			File: filepath.Join("plugins", "registry.terraform.io", file),
 		})
 		if err != nil {
 			return "", err
@@ -124,7 +129,8 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 	return dir, nil
 })
 
-// ProviderMirror returns a filesystem mirror of hashicorp/local, null and random, under both engines' default registries.
+// ProviderMirror returns a filesystem mirror of hashicorp/local, null and random, under both engines' default
+// registries.
 func ProviderMirror(t testing.TB) string {
 	t.Helper()
 	dir, err := FindProviderMirror()

@@ -10,9 +10,12 @@ import (
 )
 
 func TestBothEnginesInstallProvidersFromTheMirror(t *testing.T) {
-	for _, engine := range []string{"opentofu/" + TofuVersion + "/tofu", "terraform/" + TerraformVersion + "/terraform"} {
+	for _, engine := range []string{
+		"opentofu/" + TofuVersion + "/tofu", "terraform/" + TerraformVersion + "/terraform",
+	} {
 		dir := t.TempDir()
-		require.NoError(t, os.WriteFile(filepath.Join(dir, "main.tf"), []byte(`resource "null_resource" "a" {}`), 0o600))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, "main.tf"),
+			[]byte(`resource "null_resource" "a" {}`), 0o600))
 		command := exec.Command(filepath.Join(ToolDir(t), engine), "init", "-plugin-dir="+ProviderMirror(t))
 		command.Dir, command.Env = dir, []string{"CHECKPOINT_DISABLE=1", "HOME=" + dir}
 		output, err := command.CombinedOutput()

@@ -102,7 +102,9 @@ func (e *estate) addProducerAndConsumer(repo *gitserver.Repo) {
 	}
 	consumer := story.Inline(e.H, "consumer", consumerModule)
 	consumer.Spec.Terraform = story.Engines[1]
-	consumer.Spec.Values = &runtime.RawExtension{Raw: []byte(`{"address":"${{ tfworkspace:resting:outputs.address }}"}`)}
+	consumer.Spec.Values = &runtime.RawExtension{
+		Raw: []byte(`{"address":"${{ tfworkspace:resting:outputs.address }}"}`),
+	}
 	e.Create(
 		story.Secret(e.H, "database", "password", "correct horse"),
 		story.Set(e.H, "database", story.FromSecret("password", "database", "password")),
@@ -122,7 +124,8 @@ func (e *estate) addRollout() {
 	e.Create(order, &api.Project{ObjectMeta: e.Meta(project)})
 	for _, name := range steps {
 		ws := story.Inline(e.H, name, `resource "terraform_data" "x" {}`)
-		ws.Labels, ws.Spec.ProjectRef.Name, ws.Spec.AutoApply = map[string]string{"step": name}, project, new(name != "second")
+		ws.Labels, ws.Spec.ProjectRef.Name, ws.Spec.AutoApply = map[string]string{"step": name}, project,
+			new(name != "second")
 		e.Create(ws)
 	}
 }
@@ -163,7 +166,8 @@ func (e *estate) standings() map[string]standing {
 		status := ws.Status
 		found := standing{
 			Generation: ws.Generation, Phase: status.Phase, Reason: status.Reason, RunID: status.CurrentRunID,
-			Waiting: status.AwaitingApproval, LastSuccess: status.LastSuccess, Outputs: status.Outputs, State: status.State,
+			Waiting: status.AwaitingApproval, LastSuccess: status.LastSuccess, Outputs: status.Outputs,
+			State: status.State,
 		}
 		if status.Run != nil {
 			found.Inputs, found.PlanDigest = status.Run.Inputs, status.Run.PlanDigest

@@ -173,7 +173,8 @@ func path(route []*node) string {
 	from, to := route[0], route[len(route)-1]
 	if to.column <= from.column {
 		below := max(from.y, to.y) + BoxHeight + rowGap/2
-		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+BoxWidth*2/3, from.y+BoxHeight, below, to.x()+BoxWidth/3, to.y+BoxHeight)
+		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+BoxWidth*2/3, from.y+BoxHeight, below, to.x()+BoxWidth/3,
+			to.y+BoxHeight)
 	}
 	data := fmt.Sprintf("M%d %d", from.x()+BoxWidth, from.middle())
 	for i, n := range route[1:] {
@@ -190,5 +191,6 @@ func crossing(from, to *node) string {
 	trunk := to.x() - columnGap/3 - from.y/(BoxHeight+rowGap)%lanes*laneGap
 	drop := to.middle() - from.middle()
 	turn := max(-radius, min(radius, drop/2))
-	return fmt.Sprintf("H%dq%d 0 %[2]d %dv%dq0 %[3]d %[2]d %[3]dH%[5]d", trunk-radius, radius, turn, drop-2*turn, to.x())
+	return fmt.Sprintf("H%dq%d 0 %[2]d %dv%dq0 %[3]d %[2]d %[3]dH%[5]d", trunk-radius, radius, turn,
+		drop-2*turn, to.x())
 }

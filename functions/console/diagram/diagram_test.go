@@ -25,12 +25,14 @@ func TestAnyGraphIsDrawnWholeWithNoBoxOnAnother(t *testing.T) {
 	for range 200 {
 		edges, lines := make([]Edge, random.IntN(20)), 0
 		for i := range edges {
-			edges[i] = Edge{strconv.Itoa(random.IntN(12)), strconv.Itoa(random.IntN(12))} // Cycles and loops come up often.
+			// Cycles and loops come up often.
+			edges[i] = Edge{strconv.Itoa(random.IntN(12)), strconv.Itoa(random.IntN(12))}
 		}
 		for _, part := range Lay(edges) {
 			lines += len(part.Lines)
 			for i, box := range part.Boxes {
-				require.True(t, box.Y >= 0 && box.X+BoxWidth <= part.Width && box.Y+BoxHeight <= part.Height, "%v", edges)
+				require.True(t, box.Y >= 0 && box.X+BoxWidth <= part.Width && box.Y+BoxHeight <= part.Height,
+					"%v", edges)
 				for _, other := range part.Boxes[:i] {
 					require.True(t, box.X != other.X || max(box.Y-other.Y, other.Y-box.Y) > BoxHeight, "%v", edges)
 				}

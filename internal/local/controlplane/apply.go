@@ -61,7 +61,8 @@ func applyObject(ctx context.Context, client *kube.REST, object *unstructured.Un
 	}
 	return client.Raw().Patch(types.ApplyPatchType).
 		AbsPath(path.Join(kube.Path(object.GroupVersionKind(), object.GetNamespace()), object.GetName())).
-		Param("fieldManager", "magos-local").Param("force", "true").Param("fieldValidation", "Strict").Body(body).Do(ctx).Error()
+		Param("fieldManager", "magos-local").Param("force", "true").Param("fieldValidation", "Strict").Body(body).Do(
+		ctx).Error()
 }
 
 func awaitEstablished(ctx context.Context, client *kube.REST, definition *unstructured.Unstructured) error {

@@ -37,7 +37,8 @@ func (p keyPair) save(path string) error {
 func loadAuthority(path string) (*authority, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		created, err := sign(&x509.Certificate{
-			Subject: pkix.Name{CommonName: "magos-local"}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign,
+			Subject: pkix.Name{CommonName: "magos-local"}, IsCA: true, BasicConstraintsValid: true,
+			KeyUsage: x509.KeyUsageCertSign,
 		}, nil)
 		if err != nil {
 			return nil, err

@@ -64,7 +64,9 @@ func Start(ctx context.Context, options Options) (*Plane, error) {
 	defer cancel()
 	p := &Plane{options: options, failed: make(chan error, 1)}
 	// The controllers come last, since the garbage collector looks for new kinds only twice a minute.
-	for _, step := range []func(context.Context) error{p.prepare, p.startEtcd, p.startOnFreePort, p.install, p.startControllers} {
+	for _, step := range []func(context.Context) error{
+		p.prepare, p.startEtcd, p.startOnFreePort, p.install, p.startControllers,
+	} {
 		if err := step(ctx); err != nil {
 			p.Stop()
 			return nil, err
@@ -105,7 +107,8 @@ func (p *Plane) ConfigFor(user string, groups ...string) (*rest.Config, error) {
 
 // ConfigForAccount returns the credentials of a ServiceAccount. Unlike a token, they need no renewal.
 func (p *Plane) ConfigForAccount(namespace, name string) (*rest.Config, error) {
-	return p.ConfigFor("system:serviceaccount:"+namespace+":"+name, "system:serviceaccounts", "system:serviceaccounts:"+namespace)
+	return p.ConfigFor("system:serviceaccount:"+namespace+":"+name, "system:serviceaccounts",
+		"system:serviceaccounts:"+namespace)
 }
 
 // KubeletTLS is for a server that the API server trusts as a kubelet, and that lets in nobody else.
@@ -117,7 +120,8 @@ func (p *Plane) KubeletTLS() (*tls.Config, error) {
 	roots := x509.NewCertPool()
 	roots.AddCert(p.authority.pair.Leaf)
 	return &tls.Config{
-		MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{pair}, ClientCAs: roots, ClientAuth: tls.RequireAndVerifyClientCert,
+		MinVersion: tls.VersionTLS13, Certificates: []tls.Certificate{pair}, ClientCAs: roots,
+		ClientAuth: tls.RequireAndVerifyClientCert,
 		VerifyConnection: func(state tls.ConnectionState) error {
 			if !state.PeerCertificates[0].Equal(pair.Leaf) {
 				return errors.New("only the API server may call the kubelet")

@@ -33,11 +33,14 @@ func (p *Plane) startAPIServer(ctx context.Context) (err error) {
 		"--tls-cert-file=" + server, "--tls-private-key-file=" + server, "--client-ca-file=" + roots,
 		"--etcd-servers=https://" + p.etcd.Clients[0].Addr().String(),
 		"--etcd-cafile=" + roots, "--etcd-certfile=" + server, "--etcd-keyfile=" + server,
-		"--kubelet-certificate-authority=" + roots, "--kubelet-client-certificate=" + server, "--kubelet-client-key=" + server,
+		"--kubelet-certificate-authority=" + roots, "--kubelet-client-certificate=" + server,
+		"--kubelet-client-key=" + server,
 		"--kubelet-preferred-address-types=InternalIP",
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--service-account-key-file=" + p.file("tokens.pem"), "--service-account-signing-key-file=" + p.file("tokens.pem"),
-		"--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false", "--enable-priority-and-fairness=false",
+		"--service-account-key-file=" + p.file("tokens.pem"),
+		"--service-account-signing-key-file=" + p.file("tokens.pem"),
+		"--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false",
+		"--enable-priority-and-fairness=false",
 		"--service-cluster-ip-range=10.96.0.0/24", "--endpoint-reconciler-type=none",
 	}, p.options.APIServerFlags...), func(ctx context.Context) error {
 		return p.Client.Raw().Get().AbsPath("/readyz").Timeout(5 * time.Second).Do(ctx).Error()
@@ -73,7 +76,9 @@ func (p *program) kill() {
 }
 
 // run starts a program, waits until it is ready, and from then on reports its end as a failure.
-func (p *Plane) run(ctx context.Context, name, path string, args []string, ready func(context.Context) error) (*program, error) {
+func (p *Plane) run(
+	ctx context.Context, name, path string, args []string, ready func(context.Context) error,
+) (*program, error) {
 	log, err := os.Create(p.logFile(name))
 	if err != nil {
 		return nil, err
@@ -91,7 +96,8 @@ func (p *Plane) run(ctx context.Context, name, path string, args []string, ready
 		if bytes.Contains(output, []byte("address already in use")) {
 			return fmt.Errorf("%s: %w", name, errPortTaken)
 		}
-		return fmt.Errorf("%s ended with status %d; the end of %s:\n%s", name, child.ExitCode(), log.Name(), output[max(0, len(output)-1500):])
+		return fmt.Errorf("%s ended with status %d; the end of %s:\n%s", name, child.ExitCode(), log.Name(),
+			output[max(0, len(output)-1500):])
 	}
 
 	for err := ready(ctx); err != nil; err = ready(ctx) {
@@ -100,7 +106,8 @@ func (p *Plane) run(ctx context.Context, name, path string, args []string, ready
 			return nil, ended()
 		case <-ctx.Done():
 			child.Kill()
-			return nil, fmt.Errorf("%s did not become ready (see %s): %w", name, log.Name(), errors.Join(ctx.Err(), err))
+			return nil, fmt.Errorf("%s did not become ready (see %s): %w", name, log.Name(),
+				errors.Join(ctx.Err(), err))
 		case <-time.After(100 * time.Millisecond):
 		}
 	}

@@ -68,7 +68,8 @@ func (d *Demo) await(ctx context.Context, goal goal) error {
 			err = cmp.Or(pause(ctx), d.client.Get(ctx, namespace, goal.workspace, &workspace))
 		}
 		if err != nil {
-			return fmt.Errorf("wait for Workspace %s (%s, %s: %s): %w", goal.workspace, status.Phase, status.Reason, status.Message, err)
+			return fmt.Errorf("wait for Workspace %s (%s, %s: %s): %w", goal.workspace, status.Phase, status.Reason,
+				status.Message, err)
 		}
 	}
 }
@@ -90,7 +91,8 @@ func (d *Demo) reached(ctx context.Context, workspace *api.Workspace, goal goal)
 
 func describe(workspace *api.Workspace) string {
 	status := workspace.Status
-	line := fmt.Sprintf("%s: %s", cmp.Or(workspace.Annotations[api.AnnotationExternalName], workspace.Name), status.Phase)
+	line := fmt.Sprintf("%s: %s", cmp.Or(workspace.Annotations[api.AnnotationExternalName], workspace.Name),
+		status.Phase)
 	if status.Phase == api.PhasePlanning {
 		return fmt.Sprintf("%s (run %s, trigger %s)", line, status.CurrentRunID, status.CurrentRunTrigger)
 	}
@@ -103,10 +105,12 @@ func (d *Demo) awaitRendered(ctx context.Context, logicalName string) (string, e
 	defer cancel()
 	for {
 		var list api.WorkspaceList
-		if err := cmp.Or(pause(waiting), d.client.List(waiting, kube.Query{Namespace: namespace, Labels: api.LabelClaimSource}, &list)); err != nil {
+		if err := cmp.Or(pause(waiting),
+			d.client.List(waiting, kube.Query{Namespace: namespace, Labels: api.LabelClaimSource}, &list)); err != nil {
 			var source api.ClaimSource
 			_ = d.client.Get(ctx, namespace, "claims", &source) // It only adds to the message.
-			return "", fmt.Errorf("wait for the claim %s (%s: %s): %w", logicalName, source.Status.Reason, source.Status.Message, err)
+			return "", fmt.Errorf("wait for the claim %s (%s: %s): %w", logicalName, source.Status.Reason,
+				source.Status.Message, err)
 		}
 		for _, workspace := range list.Items {
 			if workspace.Annotations[api.AnnotationExternalName] == logicalName {

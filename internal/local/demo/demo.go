@@ -1,4 +1,5 @@
-// Package demo shows the product at work in local mode, with real OpenTofu and a sample repository that it serves itself.
+// Package demo shows the product at work in local mode, with real OpenTofu and a sample repository that it serves
+// itself.
 package demo
 
 import (
@@ -103,7 +104,8 @@ It stays up until Ctrl-C. What to try next, in another terminal:
   # Read what the engine said.
   kubectl -n demo logs -l magosproject.io/workspace=app --tail=-1
 
-`, quote(d.cluster.Kubeconfig), quote(filepath.Dir(d.cluster.Kubectl)), quote(d.forge.repository.dir), releaseFile, d.cluster.Console.Link())
+`, quote(d.cluster.Kubeconfig), quote(filepath.Dir(d.cluster.Kubectl)), quote(d.forge.repository.dir), releaseFile,
+		d.cluster.Console.Link())
 	for pause(ctx) == nil {
 		if d.forge.repository.head() != d.forge.announced {
 			if err := d.sendWebhook(ctx); err != nil {

@@ -43,10 +43,13 @@ func (f *forge) handler() http.Handler {
 }
 
 // inSession opens the repository afresh for each request, to see what the user's git has written.
-func (f *forge) inSession(answer string, serve func(transport.UploadPackSession, io.Writer, *http.Request) error) http.HandlerFunc {
+func (f *forge) inSession(
+	answer string, serve func(transport.UploadPackSession, io.Writer, *http.Request) error,
+) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/x-git-upload-pack-"+answer)
-		session, err := server.DefaultServer.NewUploadPackSession(&transport.Endpoint{Protocol: "file", Path: filepath.Join(f.repository.dir, ".git")}, nil)
+		session, err := server.DefaultServer.NewUploadPackSession(
+			&transport.Endpoint{Protocol: "file", Path: filepath.Join(f.repository.dir, ".git")}, nil)
 		if err == nil {
 			err = serve(session, w, r)
 		}
@@ -82,7 +85,8 @@ func uploadPack(session transport.UploadPackSession, w io.Writer, r *http.Reques
 func (f *forge) announce(ctx context.Context) (string, error) {
 	head := f.repository.head()
 	body, err := json.Marshal(map[string]any{
-		"ref": plumbing.Main, "before": f.announced.String(), "after": head.String(), "repository": map[string]string{"clone_url": f.repoURL},
+		"ref": plumbing.Main, "before": f.announced.String(), "after": head.String(),
+		"repository": map[string]string{"clone_url": f.repoURL},
 	})
 	if err != nil {
 		return "", err

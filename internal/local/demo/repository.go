@@ -28,7 +28,8 @@ type repository struct {
 func openRepository(dir string) (*repository, error) {
 	opened, err := git.PlainOpen(dir)
 	if errors.Is(err, git.ErrRepositoryNotExists) {
-		opened, err = git.PlainInitWithOptions(dir, &git.PlainInitOptions{InitOptions: git.InitOptions{DefaultBranch: plumbing.Main}})
+		opened, err = git.PlainInitWithOptions(dir,
+			&git.PlainInitOptions{InitOptions: git.InitOptions{DefaultBranch: plumbing.Main}})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open the sample repository %s: %w", dir, err)
@@ -79,7 +80,9 @@ func (r *repository) commitRelease() (number int, err error) {
 		return 0, err
 	}
 	_, err = tree.Commit("Release "+release(number), &git.CommitOptions{
-		AllowEmptyCommits: true, Author: &object.Signature{Name: "magos demo", Email: "demo@localhost", When: time.Now()},
+		AllowEmptyCommits: true, Author: &object.Signature{
+			Name: "magos demo", Email: "demo@localhost", When: time.Now(),
+		},
 	})
 	return number, err
 }

@@ -72,17 +72,21 @@ func (d *Demo) approve(ctx context.Context) error {
 		return err
 	}
 	d.say("Workspace database has autoApply: false and size = %q", d.values.Size)
-	return d.await(ctx, goal{workspace: "database", output: "size", value: d.values.Size, meanwhile: func(workspace *api.Workspace) error {
-		waiting := workspace.Status.AwaitingApproval
-		if waiting == nil || workspace.Annotations[api.AnnotationApproved] == waiting.RunID {
-			return nil
-		}
-		err := kube.EditMetadata(ctx, d.client, workspace, func(meta *metav1.ObjectMeta) { meta.Annotations[api.AnnotationApproved] = waiting.RunID })
-		if err == nil {
-			d.say("approved, as by: kubectl -n demo annotate workspace database %s=%s", api.AnnotationApproved, waiting.RunID)
-		}
-		return err
-	}})
+	return d.await(ctx, goal{workspace: "database", output: "size", value: d.values.Size,
+		meanwhile: func(workspace *api.Workspace) error {
+			waiting := workspace.Status.AwaitingApproval
+			if waiting == nil || workspace.Annotations[api.AnnotationApproved] == waiting.RunID {
+				return nil
+			}
+			err := kube.EditMetadata(ctx, d.client, workspace, func(meta *metav1.ObjectMeta) {
+				meta.Annotations[api.AnnotationApproved] = waiting.RunID
+			})
+			if err == nil {
+				d.say("approved, as by: kubectl -n demo annotate workspace database %s=%s", api.AnnotationApproved,
+					waiting.RunID)
+			}
+			return err
+		}})
 }
 
 func (d *Demo) claim(ctx context.Context) error {
@@ -90,7 +94,9 @@ func (d *Demo) claim(ctx context.Context) error {
 		return err
 	}
 	d.say("ClaimSource claims reads claims/bucket.yaml, whose variant dr overrides the region")
-	for _, claimed := range []struct{ logicalName, bucket string }{{"bucket", "assets-eu-west-1"}, {"bucket-dr", "assets-us-west-1"}} {
+	for _, claimed := range []struct{ logicalName, bucket string }{
+		{"bucket", "assets-eu-west-1"}, {"bucket-dr", "assets-us-west-1"},
+	} {
 		name, err := d.awaitRendered(ctx, claimed.logicalName)
 		if err != nil {
 			return err

@@ -86,7 +86,8 @@ func (r *resolver) environment(ctx context.Context, relocate func(string) string
 	}
 	for _, variable := range container.Env {
 		if variable.ValueFrom == nil {
-			if !strings.HasPrefix(variable.Name, "TF_VAR_") { // A module's inputs reach its resources, so they stay as written.
+			// A module's inputs reach its resources, so they stay as written.
+			if !strings.HasPrefix(variable.Name, "TF_VAR_") {
 				variable.Value = relocate(variable.Value)
 			}
 			env[variable.Name] = expand(variable.Value, env)
@@ -123,7 +124,9 @@ func (r *resolver) key(ctx context.Context, of object, key string, optional *boo
 }
 
 func field(pod *corev1.Pod, path string) (string, error) {
-	for prefix, values := range map[string]map[string]string{"metadata.labels['": pod.Labels, "metadata.annotations['": pod.Annotations} {
+	for prefix, values := range map[string]map[string]string{
+		"metadata.labels['": pod.Labels, "metadata.annotations['": pod.Annotations,
+	} {
 		if key, ok := strings.CutPrefix(path, prefix); ok {
 			return values[strings.TrimSuffix(key, "']")], nil
 		}

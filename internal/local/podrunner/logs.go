@@ -17,7 +17,8 @@ func (k *Kubelet) logHandler() http.Handler {
 	mux.HandleFunc("GET /containerLogs/{namespace}/{pod}/{container}", func(w http.ResponseWriter, r *http.Request) {
 		namespace, pod := r.PathValue("namespace"), r.PathValue("pod")
 		// A pod is reported as Running just before its process, and so its log, is started.
-		for starting := k.activeWorker(namespace, pod); starting != nil && starting.active.Load() && starting.pid.Load() == 0 && r.Context().Err() == nil; {
+		for starting := k.activeWorker(namespace, pod); starting != nil && starting.active.Load() &&
+			starting.pid.Load() == 0 && r.Context().Err() == nil; {
 			time.Sleep(pollPause)
 		}
 		log, err := os.Open(k.LogFile(namespace, pod))

@@ -50,7 +50,8 @@ func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
 
 func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolver) error {
 	home, credentials := filepath.Join(s.root, ".home"), filepath.Join(s.root, ".kubeconfig")
-	err := errors.Join(removeAll(s.root), os.MkdirAll(home, 0o700), os.MkdirAll(filepath.Dir(s.inside(s.container.TerminationMessagePath)), 0o700))
+	err := errors.Join(removeAll(s.root), os.MkdirAll(home, 0o700),
+		os.MkdirAll(filepath.Dir(s.inside(s.container.TerminationMessagePath)), 0o700))
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,8 @@ func (k *Kubelet) refusal(pod *corev1.Pod) string {
 	switch {
 	case len(command) == 0 || k.options.Programs[command[0]] == nil:
 		return "Local mode runs only runner pods."
-	case len(pod.Spec.Containers) > 1 || len(pod.Spec.InitContainers) > 0 || pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
+	case len(pod.Spec.Containers) > 1 || len(pod.Spec.InitContainers) > 0 ||
+		pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
 		return "Local mode runs only pods with one container and restartPolicy Never."
 	default:
 		return ""
@@ -31,13 +32,15 @@ func (k *Kubelet) refusal(pod *corev1.Pod) string {
 func unschedulable(message string) func(*corev1.Pod) {
 	return func(pod *corev1.Pod) {
 		setCondition(pod, corev1.PodCondition{
-			Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, Message: message,
+			Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable,
+			Message: message,
 		})
 	}
 }
 
 func waiting(reason, message string) func(*corev1.Pod) {
-	return inState(corev1.PodPending, corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}})
+	return inState(corev1.PodPending,
+		corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}})
 }
 
 func running(since metav1.Time) func(*corev1.Pod) {
@@ -54,7 +57,9 @@ func terminated(end corev1.ContainerStateTerminated) func(*corev1.Pod) {
 }
 
 func lost(message string) func(*corev1.Pod) {
-	return terminated(corev1.ContainerStateTerminated{ExitCode: exitKilled, Reason: "ContainerStatusUnknown", Message: message})
+	return terminated(corev1.ContainerStateTerminated{
+		ExitCode: exitKilled, Reason: "ContainerStatusUnknown", Message: message,
+	})
 }
 
 func inState(phase corev1.PodPhase, state corev1.ContainerState) func(*corev1.Pod) {
@@ -62,7 +67,9 @@ func inState(phase corev1.PodPhase, state corev1.ContainerState) func(*corev1.Po
 		container, live := pod.Spec.Containers[0], state.Running != nil
 		pod.Status.Phase = phase
 		pod.Status.StartTime = cmp.Or(pod.Status.StartTime, new(metav1.Now()))
-		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: container.Name, Image: container.Image, State: state, Ready: live, Started: &live}}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+			{Name: container.Name, Image: container.Image, State: state, Ready: live, Started: &live},
+		}
 		ready := corev1.ConditionFalse
 		if live {
 			ready = corev1.ConditionTrue
@@ -75,7 +82,9 @@ func inState(phase corev1.PodPhase, state corev1.ContainerState) func(*corev1.Po
 
 func setCondition(pod *corev1.Pod, condition corev1.PodCondition) {
 	condition.LastTransitionTime = metav1.Now()
-	index := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == condition.Type })
+	index := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == condition.Type
+	})
 	if index < 0 {
 		pod.Status.Conditions = append(pod.Status.Conditions, condition)
 	} else if pod.Status.Conditions[index].Status != condition.Status {
@@ -87,7 +96,8 @@ func setCondition(pod *corev1.Pod, condition corev1.PodCondition) {
 func (w *worker) report(ctx context.Context, edit func(*corev1.Pod)) (written bool) {
 	w.persist(ctx, func(ctx context.Context) error {
 		pod, err := kube.Find[corev1.Pod](ctx, w.kubelet.client, w.pod.Namespace, w.pod.Name)
-		if pod == nil || pod.UID != w.pod.UID || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+		if pod == nil || pod.UID != w.pod.UID || pod.Status.Phase == corev1.PodSucceeded ||
+			pod.Status.Phase == corev1.PodFailed {
 			return err
 		}
 		edit(pod)
@@ -121,7 +131,9 @@ func (w *worker) bind(ctx context.Context) (bound bool) {
 }
 
 func (w *worker) confirmDeletion(ctx context.Context) {
-	options, _ := json.Marshal(metav1.DeleteOptions{GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(w.pod.UID))})
+	options, _ := json.Marshal(metav1.DeleteOptions{
+		GracePeriodSeconds: new(int64(0)), Preconditions: metav1.NewUIDPreconditions(string(w.pod.UID)),
+	})
 	w.persist(ctx, func(ctx context.Context) error {
 		err := w.kubelet.client.Raw().Delete().AbsPath(w.path()).Body(options).Do(ctx).Error()
 		if apierrors.IsConflict(err) {
@@ -134,10 +146,13 @@ func (w *worker) confirmDeletion(ctx context.Context) {
 // warn records an Event, which is where a kubelet says why a volume is missing.
 func (w *worker) warn(ctx context.Context, reason, message string) {
 	err := w.kubelet.client.Create(ctx, &corev1.Event{
-		ObjectMeta:     metav1.ObjectMeta{Namespace: w.pod.Namespace, GenerateName: w.pod.Name + "-"},
-		InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: w.pod.Namespace, Name: w.pod.Name, UID: w.pod.UID},
-		Type:           corev1.EventTypeWarning, Reason: reason, Message: message, Source: corev1.EventSource{Component: "kubelet", Host: nodeName},
-		Count: 1, FirstTimestamp: metav1.Now(), LastTimestamp: metav1.Now(),
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.pod.Namespace, GenerateName: w.pod.Name + "-"},
+		InvolvedObject: corev1.ObjectReference{
+			APIVersion: "v1", Kind: "Pod", Namespace: w.pod.Namespace, Name: w.pod.Name, UID: w.pod.UID,
+		},
+		Type: corev1.EventTypeWarning, Reason: reason, Message: message,
+		Source: corev1.EventSource{Component: "kubelet", Host: nodeName},
+		Count:  1, FirstTimestamp: metav1.Now(), LastTimestamp: metav1.Now(),
 	})
 	if err != nil {
 		slog.WarnContext(ctx, "cannot record an Event", "pod", w.pod.Name, "message", message, "error", err)
@@ -158,7 +173,8 @@ func (w *worker) persist(ctx context.Context, write func(context.Context) error)
 			return
 		}
 		if !apierrors.IsConflict(err) {
-			slog.WarnContext(ctx, "cannot update a pod, and will try again", "namespace", w.pod.Namespace, "pod", w.pod.Name, "error", err)
+			slog.WarnContext(ctx, "cannot update a pod, and will try again", "namespace", w.pod.Namespace, "pod",
+				w.pod.Name, "error", err)
 			time.Sleep(retryPause)
 		}
 	}

@@ -42,7 +42,9 @@ func (r *resolver) mountVolumes(ctx context.Context, inside func(string) string)
 
 func (r *resolver) mount(ctx context.Context, mount corev1.VolumeMount, target string) error {
 	// The API server has checked that the volume exists.
-	volume := r.pod.Spec.Volumes[slices.IndexFunc(r.pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
+	volume := r.pod.Spec.Volumes[slices.IndexFunc(r.pod.Spec.Volumes, func(v corev1.Volume) bool {
+		return v.Name == mount.Name
+	})]
 	projected, err := asProjection(volume.VolumeSource)
 	if err != nil {
 		return err
@@ -63,8 +65,10 @@ func (r *resolver) mount(ctx context.Context, mount corev1.VolumeMount, target s
 		if err != nil || !filepath.IsLocal(relative) {
 			continue
 		}
-		path, mode := filepath.Join(target, relative), cmp.Or(f.mode, projected.DefaultMode, new(corev1.ProjectedVolumeSourceDefaultMode))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, f.data, os.FileMode(*mode))); err != nil {
+		path, mode := filepath.Join(target, relative),
+			cmp.Or(f.mode, projected.DefaultMode, new(corev1.ProjectedVolumeSourceDefaultMode))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700),
+			os.WriteFile(path, f.data, os.FileMode(*mode))); err != nil {
 			return err
 		}
 	}
@@ -83,14 +87,18 @@ func asProjection(volume corev1.VolumeSource) (*corev1.ProjectedVolumeSource, er
 		return &corev1.ProjectedVolumeSource{}, nil
 	case volume.Secret != nil:
 		return one(corev1.VolumeProjection{Secret: &corev1.SecretProjection{
-			LocalObjectReference: corev1.LocalObjectReference{Name: volume.Secret.SecretName}, Items: volume.Secret.Items, Optional: volume.Secret.Optional,
+			LocalObjectReference: corev1.LocalObjectReference{Name: volume.Secret.SecretName},
+			Items:                volume.Secret.Items, Optional: volume.Secret.Optional,
 		}}, volume.Secret.DefaultMode)
 	case volume.ConfigMap != nil:
 		return one(corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{
-			LocalObjectReference: volume.ConfigMap.LocalObjectReference, Items: volume.ConfigMap.Items, Optional: volume.ConfigMap.Optional,
+			LocalObjectReference: volume.ConfigMap.LocalObjectReference, Items: volume.ConfigMap.Items,
+			Optional: volume.ConfigMap.Optional,
 		}}, volume.ConfigMap.DefaultMode)
 	case volume.DownwardAPI != nil:
-		return one(corev1.VolumeProjection{DownwardAPI: &corev1.DownwardAPIProjection{Items: volume.DownwardAPI.Items}}, volume.DownwardAPI.DefaultMode)
+		return one(corev1.VolumeProjection{
+			DownwardAPI: &corev1.DownwardAPIProjection{Items: volume.DownwardAPI.Items},
+		}, volume.DownwardAPI.DefaultMode)
 	default:
 		return nil, errors.New("local mode has only emptyDir, secret, configMap, downwardAPI and projected volumes")
 	}
@@ -101,7 +109,8 @@ func (r *resolver) project(ctx context.Context, source corev1.VolumeProjection, 
 	case source.Secret != nil:
 		return r.projectKeys(ctx, secret(source.Secret.Name), source.Secret.Items, source.Secret.Optional, into)
 	case source.ConfigMap != nil:
-		return r.projectKeys(ctx, configMap(source.ConfigMap.Name), source.ConfigMap.Items, source.ConfigMap.Optional, into)
+		return r.projectKeys(ctx, configMap(source.ConfigMap.Name), source.ConfigMap.Items,
+			source.ConfigMap.Optional, into)
 	case source.ServiceAccountToken != nil:
 		token, err := r.token(ctx, source.ServiceAccountToken.Audience)
 		into[source.ServiceAccountToken.Path] = file{data: []byte(token)}
@@ -123,7 +132,9 @@ func (r *resolver) project(ctx context.Context, source corev1.VolumeProjection, 
 	}
 }
 
-func (r *resolver) projectKeys(ctx context.Context, of object, items []corev1.KeyToPath, optional *bool, into files) error {
+func (r *resolver) projectKeys(
+	ctx context.Context, of object, items []corev1.KeyToPath, optional *bool, into files,
+) error {
 	data, err := r.data(ctx, of, optional)
 	if err != nil {
 		return err
@@ -152,8 +163,10 @@ func (r *resolver) token(ctx context.Context, audience string) (string, error) {
 	if audience != "" {
 		spec["audiences"] = []string{audience}
 	}
-	request, _ := json.Marshal(map[string]any{"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": spec})
-	result := r.client.Raw().Post().AbsPath("/api/v1/namespaces", r.pod.Namespace, "serviceaccounts", r.pod.Spec.ServiceAccountName, "token").
+	request, _ := json.Marshal(
+		map[string]any{"apiVersion": "authentication.k8s.io/v1", "kind": "TokenRequest", "spec": spec})
+	result := r.client.Raw().Post().AbsPath("/api/v1/namespaces", r.pod.Namespace, "serviceaccounts",
+		r.pod.Spec.ServiceAccountName, "token").
 		Body(request).Do(ctx)
 	if err := result.Error(); err != nil {
 		return "", fmt.Errorf("failed to fetch token: %w", err)

@@ -40,7 +40,9 @@ type worker struct {
 }
 
 func newWorker(k *Kubelet, pod *corev1.Pod) *worker {
-	w := &worker{kubelet: k, pod: pod, deleted: make(chan struct{}), gone: make(chan struct{}), hastened: make(chan struct{}, 1)}
+	w := &worker{
+		kubelet: k, pod: pod, deleted: make(chan struct{}), gone: make(chan struct{}), hastened: make(chan struct{}, 1),
+	}
 	w.closeDeleted = sync.OnceFunc(func() { close(w.deleted) })
 	w.closeGone = sync.OnceFunc(func() { close(w.gone) })
 	return w

@@ -19,7 +19,8 @@ func findConda() string {
 }
 
 func installWithConda(ctx context.Context, progress io.Writer, conda, prefix string, program Program) error {
-	_, _ = fmt.Fprintf(progress, "Installing %s %s from conda-forge into %s ", program.CondaPackage, program.Version, prefix)
+	_, _ = fmt.Fprintf(progress, "Installing %s %s from conda-forge into %s ", program.CondaPackage,
+		program.Version, prefix)
 	if err := os.RemoveAll(prefix); err != nil {
 		return err
 	}

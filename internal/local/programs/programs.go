@@ -38,7 +38,9 @@ var (
 	APIServer         = kubernetes("kube-apiserver", "kubernetes-server", 0, "--version")
 	ControllerManager = kubernetes("kube-controller-manager", "kubernetes-server", 0, "--version")
 	Kubectl           = kubernetes("kubectl", "kubernetes-client", 1, "version", "--client")
-	Tofu              = Program{Name: "tofu", Version: TofuVersion, CondaPackage: "opentofu", VersionArgs: []string{"version"}}
+	Tofu              = Program{
+		Name: "tofu", Version: TofuVersion, CondaPackage: "opentofu", VersionArgs: []string{"version"},
+	}
 )
 
 // kubernetes describes a Kubernetes program, which may be up to skew minor versions from the pinned one.

@@ -48,7 +48,9 @@ func kubectlFrom(t *testing.T, body string) (Program, *atomic.Int32) {
 }
 
 func TestPathIsUsedWhenItFits(t *testing.T) {
-	for version, fits := range map[string]bool{"1.34.0": true, "1.35.2": true, "1.33.9-eks.1": true, "1.31.0": false, "2.34.3": false, "unknown": false} {
+	for version, fits := range map[string]bool{
+		"1.34.0": true, "1.35.2": true, "1.33.9-eks.1": true, "1.31.0": false, "2.34.3": false, "unknown": false,
+	} {
 		t.Run(version, func(t *testing.T) {
 			own := filepath.Join(emptyMachine(t), "kubectl")
 			require.NoError(t, os.WriteFile(own, []byte("#!/bin/sh\necho Client Version: v"+version+"\n"), 0o755))

@@ -51,7 +51,8 @@ func Open(data map[string][]byte) (*Bucket, error) {
 		}
 	}
 	endpoint, err := url.Parse(setting(KeyEndpoint))
-	if err != nil || endpoint.Scheme != "https" && endpoint.Scheme != "http" || endpoint.Host == "" || strings.Trim(endpoint.Path, "/") != "" {
+	if err != nil || endpoint.Scheme != "https" && endpoint.Scheme != "http" || endpoint.Host == "" ||
+		strings.Trim(endpoint.Path, "/") != "" {
 		return nil, errors.New("the endpoint must be a URL with no path, such as https://s3.example.com")
 	}
 	secure := endpoint.Scheme == "https"

@@ -47,7 +47,8 @@ func Program(engine api.Engine) string {
 func ExactVersion(version string) (string, error) {
 	exact := strings.TrimPrefix(strings.TrimSpace(version), "v")
 	if !exactVersion.MatchString(exact) {
-		return "", fmt.Errorf("version %q does not name one release: set terraform.version to an exact version, such as 1.11.5, and not a range", version)
+		return "", fmt.Errorf("version %q does not name one release: set terraform.version to an exact version, "+
+			"such as 1.11.5, and not a range", version)
 	}
 	return exact, nil
 }
@@ -77,7 +78,8 @@ func Locate(ctx context.Context, request Request) (string, error) {
 	path, found := request.installedIn(request.DownloadDir)
 	if !found {
 		if err := request.download(ctx, path); err != nil {
-			return "", fmt.Errorf("%s %s is not in the image or the tool folder, and downloading it failed: %w", request.Engine, request.Version, err)
+			return "", fmt.Errorf("%s %s is not in the image or the tool folder, and downloading it failed: %w",
+				request.Engine, request.Version, err)
 		}
 	}
 	return request.confirm(ctx, path)

@@ -82,11 +82,13 @@ func serveMirror(t *testing.T, engine api.Engine, key *openpgp.Entity, signed, s
 	if engine == api.EngineTerraform {
 		dir, archive, signature = "/terraform/"+wanted+"/", archive+".zip", sums+".sig"
 		files[dir+"index.json"] = fmt.Appendf(nil,
-			`{"name":"terraform","version":%q,"shasums":%q,"shasums_signature":%q,"builds":[{"os":%q,"arch":%q,"filename":%q,"url":%q}]}`,
+			`{"name":"terraform","version":%q,"shasums":%q,"shasums_signature":%q,"builds":[{"os":%q,"arch":%q,
+				"filename":%q,"url":%q}]}`,
 			wanted, sums, signature, runtime.GOOS, runtime.GOARCH, archive, dir+archive)
 	} else {
 		dir, archive, signature = "/v"+wanted+"/", archive+".tar.gz", sums+".gpgsig"
-		files["/api.json"] = fmt.Appendf(nil, `{"versions":[{"id":%q,"files":[%q,%q,%q]}]}`, wanted, archive, sums, signature)
+		files["/api.json"] = fmt.Appendf(nil, `{"versions":[{"id":%q,"files":[%q,%q,%q]}]}`, wanted, archive, sums,
+			signature)
 	}
 	files[dir+archive] = served
 	files[dir+sums] = fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(signed), archive)
@@ -94,16 +96,18 @@ func serveMirror(t *testing.T, engine api.Engine, key *openpgp.Entity, signed, s
 	require.NoError(t, openpgp.DetachSign(&detached, key, bytes.NewReader(files[dir+sums]), nil))
 	files[dir+signature] = detached.Bytes()
 
-	server := httptest.NewServer(http.StripPrefix("/releases", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, found := files[r.URL.Path]
-		if _, password, _ := r.BasicAuth(); password != "hunter2" || !found {
-			http.NotFound(w, r)
-			return
-		}
-		w.Header().Set("Content-Type", map[string]string{".json": "application/json", ".zip": "application/zip"}[filepath.Ext(r.URL.Path)])
-		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-		_, _ = w.Write(body)
-	})))
+	server := httptest.NewServer(
+		http.StripPrefix("/releases", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, found := files[r.URL.Path]
+			if _, password, _ := r.BasicAuth(); password != "hunter2" || !found {
+				http.NotFound(w, r)
+				return
+			}
+			w.Header().Set("Content-Type",
+				map[string]string{".json": "application/json", ".zip": "application/zip"}[filepath.Ext(r.URL.Path)])
+			w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+			_, _ = w.Write(body)
+		})))
 	t.Cleanup(server.Close)
 	return strings.Replace(server.URL, "//", "//reader:hunter2@", 1) + "/releases/"
 }
@@ -163,11 +167,15 @@ func TestLocateInstalled(t *testing.T) {
 		engine               api.Engine
 		version, path, fault string
 	}{
-		"the tool folder is used":                {engine: api.EngineOpenTofu, version: wanted, path: inFolder},
-		"the default engine is Terraform":        {version: wanted, path: terraform},
-		"PATH is used when its version is it":    {engine: api.EngineOpenTofu, version: "v1.1.1", path: onPath},
-		"PATH is not used for another version":   {engine: api.EngineOpenTofu, version: "1.1.2", fault: "not in the image"},
-		"a mislabelled folder is not believed":   {engine: api.EngineOpenTofu, version: "2.0.0", fault: `is version "2.0.1"`},
+		"the tool folder is used":             {engine: api.EngineOpenTofu, version: wanted, path: inFolder},
+		"the default engine is Terraform":     {version: wanted, path: terraform},
+		"PATH is used when its version is it": {engine: api.EngineOpenTofu, version: "v1.1.1", path: onPath},
+		"PATH is not used for another version": {
+			engine: api.EngineOpenTofu, version: "1.1.2", fault: "not in the image",
+		},
+		"a mislabelled folder is not believed": {
+			engine: api.EngineOpenTofu, version: "2.0.0", fault: `is version "2.0.1"`,
+		},
 		"an engine that is not known is named":   {engine: "pulumi", version: wanted, fault: "unknown engine"},
 		"a range is refused":                     {version: "~> 1.2.3", fault: "exact version"},
 		"a partial version is refused":           {version: "1.2", fault: "exact version"},

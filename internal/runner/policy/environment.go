@@ -29,8 +29,10 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return base.Extend(append(lenientOrValue(),
 		cel.Variable(objectName, cel.DynType),
 		ext.Bindings(), ext.Encoders(), ext.Math(), ext.Protos(), ext.Regex(), ext.Lists(), ext.Sets(), ext.Strings(),
-		gzip.Lib(gzip.Latest()), hash.Lib(hash.Latest()), json.Lib(&json.JsonImpl{}, json.Latest()), math.Lib(math.Latest()),
-		random.Lib(random.Latest()), time.Lib(time.Latest()), transform.Lib(transform.Latest()), x509.Lib(x509.Latest()),
+		gzip.Lib(gzip.Latest()), hash.Lib(hash.Latest()), json.Lib(&json.JsonImpl{}, json.Latest()),
+		math.Lib(math.Latest()),
+		random.Lib(random.Latest()), time.Lib(time.Latest()), transform.Lib(transform.Latest()),
+		x509.Lib(x509.Latest()),
 		yaml.Lib(&yaml.YamlImpl{}, yaml.Latest()),
 	)...)
 })
@@ -46,8 +48,9 @@ func lenientOrValue() []cel.EnvOption {
 				}
 				return types.OptionalOf(value)
 			}))),
-		cel.Macros(cel.ReceiverMacro("orValue", 1, func(factory cel.MacroExprFactory, target ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
-			return factory.NewMemberCall("orValue", factory.NewCall(wrap, target), args[0]), nil
-		})),
+		cel.Macros(cel.ReceiverMacro("orValue", 1,
+			func(factory cel.MacroExprFactory, target ast.Expr, args []ast.Expr) (ast.Expr, *cel.Error) {
+				return factory.NewMemberCall("orValue", factory.NewCall(wrap, target), args[0]), nil
+			})),
 	}
 }

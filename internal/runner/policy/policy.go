@@ -15,7 +15,8 @@ import (
 // timeLimit bounds one policy, since the cost cap does not see inside library functions.
 const timeLimit = time.Minute
 
-// spec is the part of a ValidatingPolicy's spec that JSON mode uses. It leaves out failurePolicy, because an error always blocks.
+// spec is the part of a ValidatingPolicy's spec that JSON mode uses. It leaves out failurePolicy, because an error
+// always blocks.
 type spec struct {
 	Evaluation struct {
 		Mode string `json:"mode"`
@@ -37,8 +38,8 @@ type validation struct {
 	MessageExpression string `json:"messageExpression"`
 }
 
-// Evaluate returns one violation for each policy that the plan fails or that cannot be evaluated, in the policies' order.
-// A message may quote the plan, sensitive values included: redact it before it is stored.
+// Evaluate returns one violation for each policy that the plan fails or that cannot be evaluated, in the policies'
+// order. A message may quote the plan, sensitive values included: redact it before it is stored.
 func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api.PolicyViolation {
 	if len(policies) == 0 {
 		return nil
@@ -78,7 +79,8 @@ func evaluate(ctx context.Context, policy api.Policy, plan map[string]any) (api.
 		return "", "", fmt.Errorf("the policy's spec cannot be read: %w", err)
 	}
 	if rules.Evaluation.Mode != "JSON" {
-		return "", "", errors.New("the policy is not in JSON mode: set spec.evaluation.mode to JSON, or take it out of the selector")
+		return "", "", errors.New(
+			"the policy is not in JSON mode: set spec.evaluation.mode to JSON, or take it out of the selector")
 	}
 	if len(rules.Validations) == 0 {
 		return "", "", errors.New("the policy checks nothing: add spec.validations")
@@ -100,7 +102,9 @@ func evaluate(ctx context.Context, policy api.Policy, plan map[string]any) (api.
 }
 
 func (s spec) action() api.PolicyAction {
-	if len(s.ValidationActions) > 0 && !slices.ContainsFunc(s.ValidationActions, func(action string) bool { return action != "Audit" }) {
+	if len(s.ValidationActions) > 0 && !slices.ContainsFunc(s.ValidationActions, func(action string) bool {
+		return action != "Audit"
+	}) {
 		return api.ActionAudit
 	}
 	return api.ActionDeny

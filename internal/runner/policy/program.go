@@ -88,7 +88,9 @@ func compileExpression(env *cel.Env, name, source string, want *cel.Type) (expre
 		return expression{}, nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if want != nil && !tree.OutputType().IsExactType(want) {
-		return expression{}, nil, fmt.Errorf("%s: its type is %s and must be %s: compare the value, or convert it with %s(...)", name, tree.OutputType(), want, want)
+		return expression{}, nil,
+			fmt.Errorf("%s: its type is %s and must be %s: compare the value, or convert it with %s(...)", name,
+				tree.OutputType(), want, want)
 	}
 	compiled, err := env.Program(tree, cel.InterruptCheckFrequency(interruptEvery))
 	if err != nil {

@@ -41,7 +41,8 @@ func forms(value string) []string {
 
 // members returns the strings inside a list or map, which an engine prints one by one.
 func members(value string) []string {
-	if value = strings.TrimSpace(value); !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") && !strings.HasPrefix(value, `"`) {
+	if value = strings.TrimSpace(value); !strings.HasPrefix(value, "{") && !strings.HasPrefix(value, "[") &&
+		!strings.HasPrefix(value, `"`) {
 		return nil
 	}
 	var found []string
@@ -71,7 +72,9 @@ func quoteOnce(text string) []string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text)
 	quoted := inside(strconv.Quote(text))
-	return []string{quoted, templateEscaper.Replace(quoted), inside(string(htmlSafe)), inside(strings.TrimSpace(plain.String()))}
+	return []string{
+		quoted, templateEscaper.Replace(quoted), inside(string(htmlSafe)), inside(strings.TrimSpace(plain.String())),
+	}
 }
 
 // base64Forms covers the value alone, and at each of the three alignments that it can have in a longer text,

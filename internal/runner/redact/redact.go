@@ -14,7 +14,8 @@ const Mask = "[redacted]"
 // shortLength is the length below which a value is masked only as a whole word, or logs would be unreadable.
 const shortLength = 6
 
-// commonplace texts are all over an engine's own output. Masking one would spoil that, and show by its gaps what the value is.
+// commonplace texts are all over an engine's own output. Masking one would spoil that, and show by its gaps what the
+// value is.
 var commonplace = regexp.MustCompile(`^(.?|[0-9]{2}|true|false|null|\[\]|\{\})$`)
 
 // Redactor masks the values that it has been given. Its zero value is ready, and it is safe for concurrent use.

@@ -55,8 +55,10 @@ var (
 	// clusterSettings choose a cluster.
 	clusterSettings = []string{"host", "config_path", "config_paths", "in_cluster_config"}
 	// clusterVariables are meant for the kubernetes provider, but the backend obeys them over its own settings.
-	clusterVariables = []string{"KUBE_HOST", "KUBE_TOKEN", "KUBE_USER", "KUBE_PASSWORD", "KUBE_CLIENT_CERT_DATA", "KUBE_CLUSTER_CA_CERT_DATA"}
-	terraformBlock   = regexp.MustCompile(`(?m)^\s*terraform\s*\{`)
+	clusterVariables = []string{
+		"KUBE_HOST", "KUBE_TOKEN", "KUBE_USER", "KUBE_PASSWORD", "KUBE_CLIENT_CERT_DATA", "KUBE_CLUSTER_CA_CERT_DATA",
+	}
+	terraformBlock = regexp.MustCompile(`(?m)^\s*terraform\s*\{`)
 )
 
 // SetBackend chooses, in this order, spec.backend's type, the ProviderConfig, the module's own backend and the default.
@@ -109,7 +111,8 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 			if block = inlineText(config.Spec, o.StateKey); !terraformBlock.Match(block) {
 				block = fmt.Appendf(nil, "terraform {\n%s}\n", block)
 			}
-		} else if settings, err = settingsOf(*config, o.StateKey, func(text string) string { return text }); err != nil {
+		} else if settings, err = settingsOf(*config, o.StateKey,
+			func(text string) string { return text }); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -118,7 +121,9 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 		if err != nil {
 			return nil, nil, fmt.Errorf("backend.config: %w", err)
 		}
-		mapStrings(given, func(text string) string { return stateKeyPlaceholder.ReplaceAllLiteralString(text, o.StateKey) })
+		mapStrings(given, func(text string) string {
+			return stateKeyPlaceholder.ReplaceAllLiteralString(text, o.StateKey)
+		})
 		maps.Copy(settings, given)
 	}
 	if kind == "" && own == "" {
@@ -138,8 +143,10 @@ func (o BackendOrder) complete(declared Declarations, settings map[string]any) (
 	location, known := locationSettings[declared.Backend]
 	if known && !isSet(location) {
 		settings[location] = o.location(declared.Backend)
-	} else if config := o.ProviderConfig; config != nil && o.Spec == nil && !stateKeyPlaceholder.MatchString(config.Spec.Config+config.Spec.Inline) {
-		warning = fmt.Sprintf("every Workspace that uses the backend %s has the same state: put {{ tfStateKey }} in its location", config.Name)
+	} else if config := o.ProviderConfig; config != nil && o.Spec == nil &&
+		!stateKeyPlaceholder.MatchString(config.Spec.Config+config.Spec.Inline) {
+		warning = fmt.Sprintf("every Workspace that uses the backend %s has the same state: "+
+			"put {{ tfStateKey }} in its location", config.Name)
 	}
 	if declared.Backend != BackendKubernetes {
 		return warning, nil
@@ -152,7 +159,8 @@ func (o BackendOrder) complete(declared Declarations, settings map[string]any) (
 	}
 	for _, name := range clusterVariables {
 		if os.Getenv(name) != "" {
-			return "", fmt.Errorf("%s would send the default backend's requests elsewhere: configure the provider in its block, or choose a backend", name)
+			return "", fmt.Errorf("%s would send the default backend's requests elsewhere: "+
+				"configure the provider in its block, or choose a backend", name)
 		}
 	}
 	maps.Copy(settings, o.Cluster)

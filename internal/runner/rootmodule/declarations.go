@@ -38,7 +38,9 @@ type Declarations struct {
 
 // Ephemeral names the variables that no plan stores.
 func (d Declarations) Ephemeral() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Variables)), func(name string) bool { return !d.Variables[name] })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(d.Variables)), func(name string) bool {
+		return !d.Variables[name]
+	})
 }
 
 var (
@@ -48,10 +50,12 @@ var (
 	upwards = regexp.MustCompile(`(^|[^.\w])\.\.($|[^.\w])|\bdirname\s*\(`)
 
 	fileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "terraform"}, {Type: "variable", LabelNames: []string{"name"}}, {Type: "module", LabelNames: []string{"name"}},
+		{Type: "terraform"}, {Type: "variable", LabelNames: []string{"name"}},
+		{Type: "module", LabelNames: []string{"name"}},
 	}}
 	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "state_store", LabelNames: []string{"type"}},
+		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"},
+		{Type: "state_store", LabelNames: []string{"type"}},
 	}}
 )
 
@@ -69,7 +73,8 @@ func (m *Module) declarationsIn(dir string) (Declarations, error) {
 	for _, name := range files {
 		text, err := m.tree.ReadFile(path.Join(dir, name))
 		if err != nil {
-			return declared, fmt.Errorf("%q is a broken link or leads outside the source: %w", path.Join(dir, name), errors.Unwrap(err))
+			return declared, fmt.Errorf("%q is a broken link or leads outside the source: %w", path.Join(dir, name),
+				errors.Unwrap(err))
 		}
 		if problems := declared.read(name, text); problems.HasErrors() {
 			return declared, fmt.Errorf("%w: %w", ErrSyntax, problems)
@@ -132,7 +137,8 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 			source, at := constant(block.Body, "source", cty.String)
 			if source == cty.NilVal {
 				d.opaque = d.opaque || !at.Empty()
-			} else if address := source.AsString(); strings.HasPrefix(address, "./") || strings.HasPrefix(address, "../") {
+			} else if address := source.AsString(); strings.HasPrefix(address, "./") ||
+				strings.HasPrefix(address, "../") {
 				d.localModules = append(d.localModules, address)
 				clear(unexplained[at.Start.Byte:at.End.Byte])
 			} else if path.IsAbs(address) {

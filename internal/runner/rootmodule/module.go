@@ -76,7 +76,8 @@ func (m *Module) Remove(name string) error {
 func (m *Module) AddFiles(files []api.File) error {
 	for _, file := range files {
 		if !filepath.IsLocal(path.Join(m.dir, file.Destination)) || path.IsAbs(file.Destination) {
-			return fmt.Errorf("the file %q would be outside the source: give a path from the root module's folder", file.Destination)
+			return fmt.Errorf("the file %q would be outside the source: give a path from the root module's folder",
+				file.Destination)
 		}
 		if err := m.Write(file.Destination, append([]byte(file.Content), file.BinaryContent...)); err != nil {
 			return fmt.Errorf("write the file %q: %w", file.Destination, err)

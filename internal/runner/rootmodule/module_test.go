@@ -53,22 +53,61 @@ func TestSurvey(t *testing.T) {
 		wantError  string
 	}{
 		{name: "local modules are followed to any depth", want: []string{".gitmodules", "app", "lib/a", "lib/b"},
-			files: files{"app/main.tf": call("../lib/a"), "lib/a/main.tf.json": `{"module": {"m": {"source": "../b"}}}`, "lib/b/main.tf": call("../a")}},
+			files: files{
+				"app/main.tf": call("../lib/a"), "lib/a/main.tf.json": `{"module": {"m": {"source": "../b"}}}`,
+				"lib/b/main.tf": call("../a"),
+			}},
 		{name: "a link adds its target", want: []string{".gitmodules", "app", "common/versions.tf"},
 			files: files{"app/versions.tf": "-> ../common/versions.tf", "common/versions.tf": resource}},
-		{name: "a linked module adds the link and its target", want: []string{".gitmodules", "app", "current", "v2/net"},
+		{name: "a linked module adds the link and its target",
+			want:  []string{".gitmodules", "app", "current", "v2/net"},
 			files: files{"app/main.tf": call("../current/net"), "current": "-> v2", "v2/net/main.tf": resource}},
-		{name: "watchPaths are added", watchPaths: []string{"scripts/", "app/x"}, want: []string{".gitmodules", "app", "scripts"}, files: files{"app/main.tf": resource}},
-		{name: "an expanded argument is not a path", want: []string{".gitmodules", "app"}, files: files{"app/main.tf": `locals { a = merge(var.b...) }`}},
-		{name: "watching the root watches everything", watchPaths: []string{"."}, files: files{"app/main.tf": resource}},
-		{name: "a file read from above is not followed", files: files{"app/main.tf": `locals { a = file("${path.module}/../a") }`}},
-		{name: "a path in a var file is not followed", files: files{"app/main.tf": resource, "app/a.auto.tfvars": `a = "../a"`}},
-		{name: "a computed module source is not followed", files: files{"app/main.tf": `module "m" { source = var.where }`}},
-		{name: "comments are no configuration", files: files{"app/main.tf": "# soon\n", "app/.hidden.tf": resource}, wantError: "holds no configuration"},
-		{name: "another engine's files are no configuration", files: files{"app/main.tofu": resource}, wantError: "holds no configuration"},
-		{name: "a module cannot be above the checkout", files: files{"app/main.tf": call("../../other")}, wantError: "is outside the source"},
-		{name: "a link cannot leave the checkout", files: files{"app/main.tf": resource, "app/data/up": "-> ../../.."}, wantError: `"app/data/up" leads outside the source`},
-		{name: "a broken link is not an absent file", files: files{"app/main.tf": "-> gone.tf", "app/other.tf": resource}, wantError: "is a broken link"},
+		{
+			name: "watchPaths are added", watchPaths: []string{"scripts/", "app/x"},
+			want: []string{".gitmodules", "app", "scripts"}, files: files{"app/main.tf": resource},
+		},
+		{
+			name: "an expanded argument is not a path", want: []string{".gitmodules", "app"},
+			files: files{"app/main.tf": `locals { a = merge(var.b...) }`},
+		},
+		{
+			name: "watching the root watches everything", watchPaths: []string{"."},
+			files: files{"app/main.tf": resource},
+		},
+		{
+			name:  "a file read from above is not followed",
+			files: files{"app/main.tf": `locals { a = file("${path.module}/../a") }`},
+		},
+		{
+			name: "a path in a var file is not followed", files: files{
+				"app/main.tf": resource, "app/a.auto.tfvars": `a = "../a"`,
+			},
+		},
+		{
+			name:  "a computed module source is not followed",
+			files: files{"app/main.tf": `module "m" { source = var.where }`},
+		},
+		{
+			name: "comments are no configuration", files: files{"app/main.tf": "# soon\n", "app/.hidden.tf": resource},
+			wantError: "holds no configuration",
+		},
+		{
+			name: "another engine's files are no configuration", files: files{"app/main.tofu": resource},
+			wantError: "holds no configuration",
+		},
+		{
+			name: "a module cannot be above the checkout", files: files{"app/main.tf": call("../../other")},
+			wantError: "is outside the source",
+		},
+		{
+			name:      "a link cannot leave the checkout",
+			files:     files{"app/main.tf": resource, "app/data/up": "-> ../../.."},
+			wantError: `"app/data/up" leads outside the source`,
+		},
+		{
+			name:  "a broken link is not an absent file",
+			files: files{"app/main.tf": "-> gone.tf", "app/other.tf": resource}, wantError: "is a broken link",
+		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			survey, err := open(t, api.EngineTerraform, test.files).Survey()
@@ -77,7 +116,8 @@ func TestSurvey(t *testing.T) {
 				return
 			}
 			require.NoError(t, err)
-			assert.Equal(t, test.want, survey.Watched(&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}}))
+			assert.Equal(t, test.want, survey.Watched(
+				&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}}))
 		})
 	}
 }
@@ -116,15 +156,23 @@ func TestEachVariableIsLeftInTheStrongestVarFileOnly(t *testing.T) {
 func TestProviderBlocks(t *testing.T) {
 	t.Setenv("TOKEN", "${not-a-template}")
 	config := func(name, settings string) api.NamedProviderConfig {
-		return api.NamedProviderConfig{Name: name, Spec: api.ProviderConfigSpec{Type: "aws", Config: settings, Secrets: []api.ProviderSecret{{Name: "TOKEN"}}}}
+		return api.NamedProviderConfig{
+			Name: name, Spec: api.ProviderConfigSpec{
+				Type: "aws", Config: settings, Secrets: []api.ProviderSecret{{Name: "TOKEN"}},
+			},
+		}
 	}
 	module := open(t, api.EngineTerraform, files{"app/main.tf": resource})
 	main := config("main", `{"token": "${{ secrets.TOKEN }}", "tags": ["{{ tfStateKey }}"]}`)
 	require.NoError(t, module.AddProviders([]api.NamedProviderConfig{main, config("west", `{"alias": "west"}`)}, "key"))
-	assert.JSONEq(t, `{"provider": {"aws": {"token": "$${not-a-template}", "tags": ["key"]}}}`, read(t, module, "zz_magos_providers_override.tf.json"))
+	assert.JSONEq(t, `{"provider": {"aws": {"token": "$${not-a-template}", "tags": ["key"]}}}`,
+		read(t, module, "zz_magos_providers_override.tf.json"))
 	assert.JSONEq(t, `{"provider": {"aws": [{"alias": "west"}]}}`, read(t, module, "magos_providers.tf.json"))
 
-	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{main, main}, "key"), "give one of them an alias")
-	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `{"a": "${{ secrets.PATH }}"}`)}, "key"), "add PATH to its secrets")
-	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `region = "x"`)}, "key"), "is not a JSON object")
+	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{main, main}, "key"),
+		"give one of them an alias")
+	require.ErrorContains(t, module.AddProviders(
+		[]api.NamedProviderConfig{config("a", `{"a": "${{ secrets.PATH }}"}`)}, "key"), "add PATH to its secrets")
+	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `region = "x"`)}, "key"),
+		"is not a JSON object")
 }

@@ -41,7 +41,8 @@ func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string
 		case settings["alias"] != nil:
 			aliased[spec.Type] = append(aliased[spec.Type], settings)
 		case defaults[spec.Type] != nil:
-			return fmt.Errorf("the ProviderConfig %s is the second for the provider %s: give one of them an alias in its config", config.Name, spec.Type)
+			return fmt.Errorf("the ProviderConfig %s is the second for the provider %s: "+
+				"give one of them an alias in its config", config.Name, spec.Type)
 		default:
 			defaults[spec.Type] = settings
 		}
@@ -93,8 +94,11 @@ func settingsOf(config api.NamedProviderConfig, stateKey string, escape func(str
 				return stateKey
 			}
 			name := placeholder.FindStringSubmatch(found)[1]
-			if !slices.ContainsFunc(config.Spec.Secrets, func(secret api.ProviderSecret) bool { return secret.Name == name }) {
-				err = fmt.Errorf("the config of ProviderConfig %s uses secrets.%s: add %s to its secrets", config.Name, name, name)
+			if !slices.ContainsFunc(config.Spec.Secrets, func(secret api.ProviderSecret) bool {
+				return secret.Name == name
+			}) {
+				err = fmt.Errorf("the config of ProviderConfig %s uses secrets.%s: add %s to its secrets", config.Name,
+					name, name)
 			}
 			return os.Getenv(name)
 		}))

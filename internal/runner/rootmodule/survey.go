@@ -30,8 +30,9 @@ func (m *Module) Survey() (*Survey, error) {
 		return nil, err
 	}
 	if root.empty {
-		return nil, fmt.Errorf("the folder %q holds no configuration for this engine, and an empty one would destroy everything: "+
-			"check source.path and terraform.engine", m.dir)
+		return nil, fmt.Errorf(
+			"the folder %q holds no configuration for this engine, and an empty one would destroy everything: "+
+				"check source.path and terraform.engine", m.dir)
 	}
 	survey := &Survey{module: m}
 	return survey, survey.addModule(m.dir, map[string]bool{})

@@ -110,12 +110,15 @@ func withoutVariables(name string, text []byte, unwanted []string) (rest []byte,
 		maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return isUnwanted(name) })
 		return indented(values), defined
 	}
-	lastFirst := slices.SortedFunc(maps.Values(attributes), func(a, b *hcl.Attribute) int { return b.Range.Start.Byte - a.Range.Start.Byte })
+	lastFirst := slices.SortedFunc(maps.Values(attributes), func(a, b *hcl.Attribute) int {
+		return b.Range.Start.Byte - a.Range.Start.Byte
+	})
 	rest = slices.Clone(text)
 	for _, attribute := range lastFirst {
 		if at := attribute.Range; isUnwanted(attribute.Name) {
 			// Blank lines keep the line numbers of what follows.
-			rest = slices.Replace(rest, at.Start.Byte, at.End.Byte, bytes.Repeat([]byte("\n"), at.End.Line-at.Start.Line)...)
+			rest = slices.Replace(rest, at.Start.Byte, at.End.Byte,
+				bytes.Repeat([]byte("\n"), at.End.Line-at.Start.Line)...)
 		}
 	}
 	return rest, defined

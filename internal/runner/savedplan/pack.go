@@ -135,7 +135,8 @@ func scan(treePath string) (map[string]file, error) {
 		if err != nil || name == "." {
 			return err
 		}
-		if entry.IsDir() && (entry.Name() == ".git" || strings.HasSuffix("/"+name, "/"+rootmodule.DataDir+"/providers")) {
+		if entry.IsDir() &&
+			(entry.Name() == ".git" || strings.HasSuffix("/"+name, "/"+rootmodule.DataDir+"/providers")) {
 			return fs.SkipDir
 		}
 		found := file{mode: entry.Type()}

@@ -1,4 +1,5 @@
-// Package savedplan packs a plan with all that its apply needs, so that another pod applies it in the same surroundings.
+// Package savedplan packs a plan with all that its apply needs, so that another pod applies it in the same
+// surroundings.
 //
 // The format is a tar file: the manifest, the engine's plan file, and the working copy's files under tree/.
 package savedplan
@@ -62,7 +63,8 @@ func Open(packed []byte) (*Saved, error) {
 		return nil, fmt.Errorf("read the saved plan's manifest: %w", err)
 	}
 	if saved.Version != formatVersion {
-		return nil, fmt.Errorf("the saved plan has format %d, and this runner reads format %d: plan again", saved.Version, formatVersion)
+		return nil, fmt.Errorf("the saved plan has format %d, and this runner reads format %d: plan again",
+			saved.Version, formatVersion)
 	}
 	saved.Plan, err = saved.next(planEntry)
 	return saved, err

@@ -19,15 +19,20 @@ func write(t *testing.T, tree string, files map[string]string) string {
 }
 
 func TestARestoredWorkingCopyIsTheOneThatWasPlanned(t *testing.T) {
-	for name, size := range map[string]int{"a small checkout is saved whole": 1, "a large one is saved as its changes": 2 * smallCheckout} {
+	for name, size := range map[string]int{
+		"a small checkout is saved whole": 1, "a large one is saved as its changes": 2 * smallCheckout,
+	} {
 		t.Run(name, func(t *testing.T) {
-			commit := map[string]string{"filler": strings.Repeat("x", size), "app/edited": "before", "app/gone/file": "x", "app/run.sh": "x"}
+			commit := map[string]string{
+				"filler": strings.Repeat("x", size), "app/edited": "before", "app/gone/file": "x", "app/run.sh": "x",
+			}
 			planned := write(t, t.TempDir(), commit)
 			baseline, err := NewBaseline(planned, "abc")
 			require.NoError(t, err)
 			module := strings.Repeat("m", 100_000)
 			write(t, planned, map[string]string{
-				"app/edited": "after!", "app/.terraform/modules/a/main.tf": module, "app/.terraform/modules/b/main.tf": module,
+				"app/edited": "after!", "app/.terraform/modules/a/main.tf": module,
+				"app/.terraform/modules/b/main.tf":   module,
 				"app/.terraform/modules/a/.git/pack": module + "1", "app/.terraform/providers/p": module + "2",
 			})
 			require.NoError(t, os.RemoveAll(filepath.Join(planned, "app/gone")))
@@ -37,7 +42,8 @@ func TestARestoredWorkingCopyIsTheOneThatWasPlanned(t *testing.T) {
 
 			packed, err := Pack(Manifest{Dir: "app", Secrets: [][]byte{{0xff}}}, []byte("plan"), planned, baseline)
 			require.NoError(t, err)
-			assert.Less(t, len(packed), 2*len(module), "a module is stored once, without providers, git data or unchanged files")
+			assert.Less(t, len(packed), 2*len(module),
+				"a module is stored once, without providers, git data or unchanged files")
 			saved, err := Open(packed)
 			require.NoError(t, err)
 			assert.Equal(t, "plan", string(saved.Plan))

@@ -22,7 +22,9 @@ func ObjectEvent(host string, source routes.Source, kind schema.GroupVersionKind
 	apiVersion := kind.GroupVersion().String()
 	data := []byte(change.Object)
 	if source.Mode == routes.Reference {
-		data, _ = json.Marshal(corev1.ObjectReference{APIVersion: apiVersion, Kind: kind.Kind, Namespace: change.Namespace, Name: change.Name})
+		data, _ = json.Marshal(corev1.ObjectReference{
+			APIVersion: apiVersion, Kind: kind.Kind, Namespace: change.Namespace, Name: change.Name,
+		})
 	}
 	e := newEvent(source.Name, source.Mode.EventType(change.Verb), host, data)
 	resource, _ := meta.UnsafeGuessKindToResource(kind)
@@ -37,7 +39,8 @@ func ObjectEvent(host string, source routes.Source, kind schema.GroupVersionKind
 // PingEvent is the event that a PingSource in the namespace sends.
 func PingEvent(namespace string, ping routes.Ping) event.Event {
 	data, _ := json.Marshal(host.Ping{Sweep: ping.Sweep, PeriodSeconds: int(math.Ceil(ping.Period.Seconds()))})
-	return newEvent(ping.Name, host.TypePing, path.Join("/apis/v1/namespaces", namespace, "pingsources", ping.Name), data)
+	return newEvent(ping.Name, host.TypePing,
+		path.Join("/apis/v1/namespaces", namespace, "pingsources", ping.Name), data)
 }
 
 func newEvent(sourceName, eventType, source string, data []byte) event.Event {

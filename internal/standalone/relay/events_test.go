@@ -35,7 +35,10 @@ func TestEventsAreThoseThatKnativeSends(t *testing.T) {
 
 			words := strings.Split(strings.TrimSuffix(filepath.Base(file), ".json"), "-")
 			source := routes.Source{Name: "test", Mode: routes.Resource}
-			change := kube.Change{Verb: words[3], Namespace: recorded.Headers["Ce-Namespace"], Name: recorded.Headers["Ce-Name"], Object: recorded.Body}
+			change := kube.Change{
+				Verb: words[3], Namespace: recorded.Headers["Ce-Namespace"], Name: recorded.Headers["Ce-Name"],
+				Object: recorded.Body,
+			}
 			if words[1] == "reference" {
 				source.Mode, change.Object = routes.Reference, []byte(`{"data":"must not be sent"}`)
 			}
@@ -47,7 +50,8 @@ func TestEventsAreThoseThatKnativeSends(t *testing.T) {
 				headers = r.Header
 				body, _ = io.ReadAll(r.Body)
 			}))
-			require.NoError(t, Post(nil, sink.URL)(t.Context(), ObjectEvent("https://127.0.0.1:6443", source, kind, change)))
+			require.NoError(t, Post(nil, sink.URL)(t.Context(),
+				ObjectEvent("https://127.0.0.1:6443", source, kind, change)))
 			sink.Close()
 
 			assert.JSONEq(t, string(recorded.Body), string(body))

@@ -44,7 +44,8 @@ type queue struct {
 func newQueue(name string, target host.Handler) *queue {
 	return &queue{
 		function: name, target: target, waiting: map[string]event.Event{},
-		keys: workqueue.NewTypedRateLimitingQueue(workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, 2*time.Minute)),
+		keys: workqueue.NewTypedRateLimitingQueue(
+			workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, 2*time.Minute)),
 	}
 }
 

@@ -93,7 +93,8 @@ func Post(client *http.Client, url string) host.Handler {
 		switch status := response.StatusCode; {
 		case status < http.StatusMultipleChoices:
 			return nil
-		case status >= http.StatusInternalServerError, status == http.StatusNotFound, status == http.StatusRequestTimeout,
+		case status >= http.StatusInternalServerError, status == http.StatusNotFound,
+			status == http.StatusRequestTimeout,
 			status == http.StatusConflict, status == http.StatusTooManyRequests:
 			return fmt.Errorf("%s answered %s", url, response.Status)
 		default:

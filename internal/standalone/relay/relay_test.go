@@ -95,12 +95,13 @@ func TestRetries(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				var tries atomic.Int32
-				relay, _ := start(t, map[string]host.Handler{routes.Workspace: func(context.Context, event.Event) error {
-					if tries.Add(1) <= c.failures {
-						return c.failure
-					}
-					return nil
-				}})
+				relay, _ := start(t,
+					map[string]host.Handler{routes.Workspace: func(context.Context, event.Event) error {
+						if tries.Add(1) <= c.failures {
+							return c.failure
+						}
+						return nil
+					}})
 				require.NoError(t, relay.Publish(t.Context(), workspaceEvent(kube.VerbAdd, "network", "{}")))
 				time.Sleep(time.Hour) // On the bubble's clock.
 				assert.Equal(t, c.tries, tries.Load())
@@ -112,7 +113,8 @@ func TestRetries(t *testing.T) {
 
 func TestPostRetriesWhatABrokerRetries(t *testing.T) {
 	for status, retried := range map[int]bool{404: true, 429: true, 500: true, 503: true, 400: false, 413: false} {
-		target := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
+		target := httptest.NewServer(
+			http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }))
 		err := Post(nil, target.URL)(t.Context(), workspaceEvent(kube.VerbAdd, "network", "{}"))
 		target.Close()
 		require.Error(t, err)
@@ -122,7 +124,10 @@ func TestPostRetriesWhatABrokerRetries(t *testing.T) {
 
 func TestAPublishedEventIsPostedToItsFunction(t *testing.T) {
 	arrived := make(chan event.Event, 1)
-	target := httptest.NewServer(host.Receive("test", func(_ context.Context, e event.Event) error { arrived <- e; return nil }))
+	target := httptest.NewServer(host.Receive("test", func(_ context.Context, e event.Event) error {
+		arrived <- e
+		return nil
+	}))
 	t.Cleanup(target.Close)
 	relay, _ := start(t, map[string]host.Handler{routes.Workspace: Post(nil, target.URL)})
 

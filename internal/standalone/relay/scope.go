@@ -29,7 +29,8 @@ func newScope(client *kube.REST, selector string, widened func()) (*scope, error
 	}
 	s := &scope{members: map[string]bool{}}
 	s.watch = kube.Watch{
-		Client: client, Kind: corev1.SchemeGroupVersion.WithKind("Namespace"), Labels: selector, MetadataOnly: true, List: true,
+		Client: client, Kind: corev1.SchemeGroupVersion.WithKind("Namespace"), Labels: selector, MetadataOnly: true,
+		List:    true,
 		Started: s.reset,
 		Changed: func(change kube.Change) {
 			s.mutex.Lock()

@@ -55,8 +55,9 @@ func NewSources(config *rest.Config, install settings.Settings, publish host.Han
 				return nil, fmt.Errorf("source %s: %w", source.Name, err)
 			}
 			s.watches = append(s.watches, kube.Watch{
-				Client: client, Kind: watched.GroupVersionKind(), Labels: selector.String(), MetadataOnly: source.Mode == routes.Reference,
-				Started: func([]json.RawMessage) {},
+				Client: client, Kind: watched.GroupVersionKind(), Labels: selector.String(),
+				MetadataOnly: source.Mode == routes.Reference,
+				Started:      func([]json.RawMessage) {},
 				Changed: func(change kube.Change) {
 					if s.scope.includes(change.Namespace) {
 						s.send(ObjectEvent(config.Host, source, watched.GroupVersionKind(), change))
@@ -125,6 +126,7 @@ func (s *Sources) askForSweep() {
 
 func (s *Sources) send(e event.Event) {
 	if err := s.publish(context.Background(), e); err != nil {
-		slog.Warn("dropped an event; the sweep will make up for it", "eventType", e.Type(), "subject", e.Subject(), "error", err)
+		slog.Warn("dropped an event; the sweep will make up for it", "eventType", e.Type(), "subject", e.Subject(),
+			"error", err)
 	}
 }

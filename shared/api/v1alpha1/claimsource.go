@@ -91,7 +91,8 @@ type ClaimSourceStatus struct {
 	// Problems are the first 50 errors and warnings, errors first.
 	// +optional
 	Problems []ClaimProblem `json:"problems,omitempty"`
-	// Unpruned names the first 50 Workspaces that no claim describes, and that are kept because it is not safe to remove them.
+	// Unpruned names the first 50 Workspaces that no claim describes, and that are kept because it is not safe to
+	// remove them.
 	// +optional
 	Unpruned []string `json:"unpruned,omitempty"`
 	// Inventory is a fingerprint of the Workspaces as they were left. While it and the commit hold, nothing is fetched.
@@ -141,10 +142,12 @@ const (
 	LabelClaimVariant = ClaimPrefix + "variant"
 	// LabelClaimLifecycle holds the claim's lifecycle.
 	LabelClaimLifecycle = ClaimPrefix + "lifecycle"
-	// AnnotationClaimAnnotations lists the keys that came from the claim's annotations, so that they can go when it drops them.
+	// AnnotationClaimAnnotations lists the keys that came from the claim's annotations, so that they can go when it
+	// drops them.
 	AnnotationClaimAnnotations = ClaimPrefix + "annotations"
 	// AnnotationClaimOrigin is a hash of the repository, revision and folder that the claim was last seen in.
 	AnnotationClaimOrigin = ClaimPrefix + "origin"
-	// AnnotationClaimReleased marks a Workspace that is being deleted with its infrastructure kept. It is never updated again.
+	// AnnotationClaimReleased marks a Workspace that is being deleted with its infrastructure kept. It is never updated
+	// again.
 	AnnotationClaimReleased = ClaimPrefix + "released"
 )

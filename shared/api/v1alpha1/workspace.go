@@ -101,7 +101,8 @@ type WorkspaceSpec struct {
 	// Backend configures where state lives. A module with no backend keeps it in a Secret in this namespace.
 	// +optional
 	Backend *Backend `json:"backend,omitempty"`
-	// StateKey identifies the state in the default backend and in a ProviderConfig's. It defaults to the Workspace's name.
+	// StateKey identifies the state in the default backend and in a ProviderConfig's. It defaults to the Workspace's
+	// name.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9][A-Za-z0-9._-]*$`
 	// +optional

@@ -167,7 +167,8 @@ type Inputs struct {
 
 // Same reports whether two runs with these inputs would, at one commit, plan the same thing.
 func (i Inputs) Same(other Inputs) bool {
-	return i.Configuration == other.Configuration && i.Variables == other.Variables && i.Dependencies == other.Dependencies
+	return i.Configuration == other.Configuration && i.Variables == other.Variables &&
+		i.Dependencies == other.Dependencies
 }
 
 // SourceVersion is one version of a Secret or a ConfigMap.

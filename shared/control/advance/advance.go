@@ -36,7 +36,11 @@ type Advancer struct {
 
 // New returns an Advancer that acts through env.
 func New(env host.Env) *Advancer {
-	return &Advancer{env: env, slots: runnerslots.Pool{Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners}}
+	return &Advancer{
+		env: env, slots: runnerslots.Pool{
+			Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners,
+		},
+	}
 }
 
 // call is what one call carries across its passes.
@@ -70,7 +74,8 @@ func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, pu
 	return a.advanceAndWake(ctx, namespace, name, &call{push: &push})
 }
 
-// advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for it.
+// advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for
+// it.
 func (a *Advancer) advanceAndWake(ctx context.Context, namespace, name string, call *call) error {
 	err := a.advance(ctx, namespace, name, call)
 	if call.freedSlot {
@@ -182,7 +187,9 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 }
 
 // followUp makes the world agree with the committed status.
-func (a *Advancer) followUp(ctx context.Context, f *facts, before *api.WorkspaceStatus, call *call) (again bool, err error) {
+func (a *Advancer) followUp(
+	ctx context.Context, f *facts, before *api.WorkspaceStatus, call *call,
+) (again bool, err error) {
 	status := &f.ws.Status
 	ctx = telemetry.With(ctx, "runID", status.CurrentRunID)
 	moved := status.CurrentRunID != before.CurrentRunID || (status.Run != nil && status.Run.Stage != before.Run.Stage)

@@ -28,7 +28,8 @@ func Event(ctx context.Context, env host.Env, obj kube.Object, eventType, reason
 	err := env.Client.Create(ctx, &corev1.Event{
 		ObjectMeta: metav1.ObjectMeta{Namespace: obj.GetNamespace(), GenerateName: names.Label(obj.GetName()) + "-"},
 		InvolvedObject: corev1.ObjectReference{
-			APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: obj.GetNamespace(), Name: obj.GetName(), UID: obj.GetUID(),
+			APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Namespace: obj.GetNamespace(),
+			Name: obj.GetName(), UID: obj.GetUID(),
 		},
 		Type: eventType, Reason: reason, Message: strings.ToValidUTF8(message[:min(len(message), maxEventBytes)], ""),
 		Source: corev1.EventSource{Component: "magos"}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
@@ -63,7 +64,8 @@ func (a *Advancer) announce(ctx context.Context, f *facts, before *api.Workspace
 	if status.CurrentRunID != before.CurrentRunID {
 		telemetry.RunStarted(ctx, string(status.CurrentRunTrigger))
 	} else if before.Run.Open() && !status.Run.Open() && f.run != nil {
-		telemetry.RunEnded(ctx, string(status.CurrentRunTrigger), string(status.Run.Result()), f.now.Sub(f.run.CreationTimestamp.Time))
+		telemetry.RunEnded(ctx, string(status.CurrentRunTrigger), string(status.Run.Result()),
+			f.now.Sub(f.run.CreationTimestamp.Time))
 	}
 }
 
@@ -76,7 +78,8 @@ func milestones(before, after *api.WorkspaceStatus, run *api.Run) (types []strin
 		return nil
 	}
 	if planEnded := before.Run.Stage == api.StagePlanning && after.Run.Stage != api.StagePlanning; planEnded &&
-		after.CurrentRunTrigger == api.TriggerScheduled && run != nil && run.Status.Summary != nil && run.Status.Summary.HasChanges {
+		after.CurrentRunTrigger == api.TriggerScheduled && run != nil && run.Status.Summary != nil &&
+		run.Status.Summary.HasChanges {
 		types = append(types, events.TypeDriftFound)
 	}
 	if before.AwaitingApproval == nil && after.AwaitingApproval != nil {
@@ -94,8 +97,9 @@ func milestones(before, after *api.WorkspaceStatus, run *api.Run) (types []strin
 func (a *Advancer) publish(ctx context.Context, f *facts, eventType string) {
 	ws, status := f.ws, &f.ws.Status
 	data := events.Run{
-		Namespace: ws.Namespace, Workspace: ws.Name, Project: ws.Spec.ProjectRef.Name, RunID: status.CurrentRunID, Trigger: status.CurrentRunTrigger,
-		Commit: status.Run.Commit, Phase: status.Phase, Reason: status.Reason, Message: status.Message,
+		Namespace: ws.Namespace, Workspace: ws.Name, Project: ws.Spec.ProjectRef.Name, RunID: status.CurrentRunID,
+		Trigger: status.CurrentRunTrigger,
+		Commit:  status.Run.Commit, Phase: status.Phase, Reason: status.Reason, Message: status.Message,
 	}
 	if f.run != nil {
 		data.Summary = f.run.Status.Summary

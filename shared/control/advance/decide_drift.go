@@ -41,7 +41,8 @@ func PollInterval(ws *api.Workspace) (_ time.Duration, warning string) {
 	}
 	period, err := cadence.ParseInterval(text)
 	if err != nil {
-		return defaultPoll, fmt.Sprintf("Polling every %s, because of %s: %s.", defaultPoll, api.AnnotationGitPollInterval, err)
+		return defaultPoll, fmt.Sprintf("Polling every %s, because of %s: %s.", defaultPoll,
+			api.AnnotationGitPollInterval, err)
 	}
 	return period, ""
 }

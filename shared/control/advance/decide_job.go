@@ -42,10 +42,12 @@ func (d *decider) showJob() {
 		verb = "the destruction"
 	}
 	if d.status.Run.Stage == api.StageApplying {
-		d.status.MarkWaiting(api.PhaseApplying, api.ReasonApplyStarted, fmt.Sprintf("Run %s is applying %s.", d.status.CurrentRunID, verb))
+		d.status.MarkWaiting(api.PhaseApplying, api.ReasonApplyStarted,
+			fmt.Sprintf("Run %s is applying %s.", d.status.CurrentRunID, verb))
 	} else {
 		d.status.MarkWaiting(api.PhasePlanning, api.ReasonPlanStarted,
-			fmt.Sprintf("Run %s is planning %s (trigger: %s).", d.status.CurrentRunID, verb, d.status.CurrentRunTrigger))
+			fmt.Sprintf("Run %s is planning %s (trigger: %s).", d.status.CurrentRunID, verb,
+				d.status.CurrentRunTrigger))
 	}
 }
 
@@ -156,7 +158,8 @@ func (d *decider) reported(report *api.Report) {
 	if found.Restored {
 		d.status.Recovery.Hold = nil
 	}
-	if found.State != nil && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil && found.RescuedState == nil {
+	if found.State != nil && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil &&
+		found.RescuedState == nil {
 		d.status.State = found.State.DeepCopy()
 	}
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
@@ -182,7 +185,8 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict != api.VerdictSucceeded:
 		d.fail(d.failureReason(), d.stopCause()+report.Message)
 	case progress.Stage == api.StageApplying:
-		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))
+		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
+			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))
 	default:
 		d.planned()
 	}
@@ -190,11 +194,13 @@ func (d *decider) reported(report *api.Report) {
 
 func (d *decider) runWarnings() []string {
 	warnings := d.run.Status.DeepCopy().Warnings
-	if validation := d.run.Spec.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil && len(d.run.Spec.Policies) == 0 {
+	if validation := d.run.Spec.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil &&
+		len(d.run.Spec.Policies) == 0 {
 		warnings = append(warnings, "The policySelector matches no ValidatingPolicy, so no policy checked the plan.")
 	}
 	if lock := d.run.Status.ReleasedLock; lock != nil {
-		warnings = append(warnings, fmt.Sprintf("Released state lock %s, held by %s%s.", lock.ID, lock.Who, d.afterInterruption()))
+		warnings = append(warnings,
+			fmt.Sprintf("Released state lock %s, held by %s%s.", lock.ID, lock.Who, d.afterInterruption()))
 	}
 	return warnings
 }
@@ -207,7 +213,8 @@ func (d *decider) afterInterruption() string {
 }
 
 func (d *decider) lockMessage(lock *api.StateLock) string {
-	return fmt.Sprintf("The state is locked: lock %s, held by %s since %s%s. If you are sure that its holder has ended, annotate %s=%[1]s.",
+	return fmt.Sprintf("The state is locked: lock %s, held by %s since %s%s. "+
+		"If you are sure that its holder has ended, annotate %s=%[1]s.",
 		lock.ID, lock.Who, lock.Created, d.afterInterruption(), api.AnnotationUnlock)
 }
 

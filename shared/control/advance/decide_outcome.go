@@ -17,18 +17,21 @@ const (
 )
 
 func (d *decider) discard(cause string) {
-	d.end(api.ResultDiscarded, api.ReasonSuperseded, fmt.Sprintf("Run %s was discarded because %s.", d.status.CurrentRunID, cause))
+	d.end(api.ResultDiscarded, api.ReasonSuperseded,
+		fmt.Sprintf("Run %s was discarded because %s.", d.status.CurrentRunID, cause))
 }
 
 func (d *decider) fail(reason, message string) {
 	progress := d.status.Run
 	// Even a deleted Run is noted when there is no other, so that a destroy is blocked and not silently skipped.
 	usable := d.run != nil || d.status.Recovery.PartialRunID == ""
-	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable && progress.Work() != api.RunDestroy {
+	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable &&
+		progress.Work() != api.RunDestroy {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
 	if d.status.Recovery.Hold == nil && progress.Attempt < d.settings.MaxAttempts {
-		progress.RetryTime = new(metav1.NewTime(d.now.Add(retryDelay(d.settings.RetryBase, progress.Attempt, d.status.CurrentRunID)).Truncate(time.Second)))
+		progress.RetryTime = new(metav1.NewTime(
+			d.now.Add(retryDelay(d.settings.RetryBase, progress.Attempt, d.status.CurrentRunID)).Truncate(time.Second)))
 	}
 	d.end(api.ResultFailed, reason, message)
 }
@@ -54,8 +57,9 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 	}
 	if progress.Work() != api.RunDestroy {
 		success := &api.Success{
-			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit, CheckedCommit: progress.Commit,
-			Watch: found.Watch, Unapplied: result == api.ResultObserved,
+			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit,
+			CheckedCommit: progress.Commit,
+			Watch:         found.Watch, Unapplied: result == api.ResultObserved,
 		}
 		if before != nil && before.Commit == success.Commit && before.Inputs.Same(success.Inputs) {
 			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && before.Unapplied
@@ -96,7 +100,9 @@ func (d *decider) end(result api.Result, reason, message string) {
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
 	}
-	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{Result: result, Reason: reason, Message: message, EndTime: &now}
+	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{
+		Result: result, Reason: reason, Message: message, EndTime: &now,
+	}
 	d.status.AwaitingApproval, d.status.LastReconcileTime = nil, &now
 	d.settleRevision()
 	d.forgetRequests()
@@ -153,16 +159,21 @@ func (d *decider) afterFailure() string {
 	last, hold := d.status.Run, d.status.Recovery.Hold
 	switch {
 	case hold != nil && hold.Rescued != nil:
-		return fmt.Sprintf("Runs are held. Annotate %s=%s to push the rescued state to the backend, or %s=%[2]s to go on without it.",
+		return fmt.Sprintf(
+			"Runs are held. Annotate %s=%s to push the rescued state to the backend, or %s=%[2]s to go on without it.",
 			api.AnnotationRestoreState, hold.RunID, api.AnnotationAcceptState)
 	case hold != nil:
-		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, then annotate %s=%s. The next plan will wait for approval.",
+		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, "+
+			"then annotate %s=%s. The next plan will wait for approval.",
 			api.AnnotationAcceptState, hold.RunID)
 	case last.RetryTime != nil:
-		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, d.settings.MaxAttempts, last.RetryTime.UTC().Format("15:04:05 UTC"))
+		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, d.settings.MaxAttempts,
+			last.RetryTime.UTC().Format("15:04:05 UTC"))
 	case d.deleting():
-		return fmt.Sprintf("Gave up after %d attempts. Annotate %s to try again, or set deletionPolicy: Retain to keep what is left.", last.Attempt, api.AnnotationReconcileRequest)
+		return fmt.Sprintf("Gave up after %d attempts. Annotate %s to try again, or set deletionPolicy: "+
+			"Retain to keep what is left.", last.Attempt, api.AnnotationReconcileRequest)
 	default:
-		return fmt.Sprintf("Gave up after %d attempts. A fix starts a new run at once, and so does the annotation %s.", last.Attempt, api.AnnotationReconcileRequest)
+		return fmt.Sprintf("Gave up after %d attempts. A fix starts a new run at once, and so does the annotation %s.",
+			last.Attempt, api.AnnotationReconcileRequest)
 	}
 }

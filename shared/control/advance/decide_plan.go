@@ -14,7 +14,8 @@ import (
 func (d *decider) planned() {
 	progress, found := d.status.Run, &d.run.Status
 	if found.Summary == nil {
-		d.fail(api.ReasonPlanFailed, "The runner reported success but no plan. Check that the runner image matches this release.")
+		d.fail(api.ReasonPlanFailed,
+			"The runner reported success but no plan. Check that the runner image matches this release.")
 		return
 	}
 	if !d.has(needStartChecks) {
@@ -36,14 +37,18 @@ func (d *decider) planned() {
 	case violation != nil:
 		d.deny(violation)
 	case !summary.HasChanges:
-		d.succeed(api.ResultNoChanges, api.ReasonNoChanges, fmt.Sprintf("No changes%s.", strings.Replace(atCommit(progress.Commit), " ", " at ", 1)))
+		d.succeed(api.ResultNoChanges, api.ReasonNoChanges,
+			fmt.Sprintf("No changes%s.", strings.Replace(atCommit(progress.Commit), " ", " at ", 1)))
 	case progress.Policy.Level() == 0:
-		d.succeed(api.ResultObserved, api.ReasonDriftObserved, fmt.Sprintf("The plan has %s. Policy %s applies nothing.", summary, progress.Policy))
+		d.succeed(api.ResultObserved, api.ReasonDriftObserved,
+			fmt.Sprintf("The plan has %s. Policy %s applies nothing.", summary, progress.Policy))
 	case summary.Needs().Level() > progress.Policy.Level():
 		d.end(api.ResultDenied, api.ReasonChangeNotAllowed,
-			fmt.Sprintf("The plan has %s, which policy %s does not allow. Change the module, or set policy: %s.", summary, progress.Policy, summary.Needs()))
+			fmt.Sprintf("The plan has %s, which policy %s does not allow. Change the module, or set policy: %s.",
+				summary, progress.Policy, summary.Needs()))
 	case found.SavedPlan == nil:
-		d.fail(api.ReasonPlanFailed, "The runner reported changes but saved no plan. Check that the runner image matches this release.")
+		d.fail(api.ReasonPlanFailed,
+			"The runner reported changes but saved no plan. Check that the runner image matches this release.")
 	default:
 		progress.Stage, progress.PlanDigest = api.StagePlanned, found.SavedPlan.Digest
 		d.withSavedPlan()

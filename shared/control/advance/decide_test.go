@@ -26,18 +26,27 @@ type edit = func(*facts)
 // atRestAfter builds a Workspace whose first run applied commit A, then makes the edits.
 func atRestAfter(edits ...edit) *facts {
 	ws := &api.Workspace{
-		ObjectMeta: metav1.ObjectMeta{Name: "app", UID: "uid", Annotations: map[string]string{}, Labels: map[string]string{}},
-		Spec:       api.WorkspaceSpec{Source: api.Source{RepoURL: "https://git.example.com/a/b"}, Policy: api.PolicyFullControl},
+		ObjectMeta: metav1.ObjectMeta{
+			Name: "app", UID: "uid", Annotations: map[string]string{}, Labels: map[string]string{},
+		},
+		Spec: api.WorkspaceSpec{
+			Source: api.Source{RepoURL: "https://git.example.com/a/b"}, Policy: api.PolicyFullControl,
+		},
 		Status: api.WorkspaceStatus{
-			Schedule: "every 3m0s", NextReconcileTime: new(metav1.NewTime(noon.Add(time.Minute))), CurrentRunID: names.RunID("uid", 1),
-			LastSuccess: &api.Success{RunID: names.RunID("uid", 1), Inputs: applied, Commit: "A", CheckedCommit: "A"},
-			Run: &api.RunProgress{Number: 1, Attempt: 1, Stage: api.StageEnded, Inputs: applied, Commit: "A", Policy: api.PolicyFullControl,
+			Schedule: "every 3m0s", NextReconcileTime: new(metav1.NewTime(noon.Add(time.Minute))),
+			CurrentRunID: names.RunID("uid", 1),
+			LastSuccess:  &api.Success{RunID: names.RunID("uid", 1), Inputs: applied, Commit: "A", CheckedCommit: "A"},
+			Run: &api.RunProgress{Number: 1, Attempt: 1, Stage: api.StageEnded, Inputs: applied, Commit: "A",
+				Policy:  api.PolicyFullControl,
 				Outcome: &api.Outcome{Result: api.ResultApplied, Reason: api.ReasonApplySucceeded}},
 		},
 	}
 	f := &facts{
-		now: noon, ws: ws, settings: settings.Settings{DriftInterval: 3 * time.Minute, RetryBase: 20 * time.Second, MaxAttempts: 3},
-		desired: &desiredRun{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}}, checks: &startChecks{},
+		now: noon, ws: ws, settings: settings.Settings{
+			DriftInterval: 3 * time.Minute, RetryBase: 20 * time.Second, MaxAttempts: 3,
+		},
+		desired: &desiredRun{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}},
+		checks:  &startChecks{},
 	}
 	for _, change := range edits {
 		change(f)
@@ -63,7 +72,9 @@ func unsettled(f *facts) {
 
 func failedBefore(retry *metav1.Time) edit {
 	return func(f *facts) {
-		f.ws.Status.Run.Outcome, f.ws.Status.Run.RetryTime = &api.Outcome{Result: api.ResultFailed, Reason: api.ReasonPlanFailed}, retry
+		f.ws.Status.Run.Outcome, f.ws.Status.Run.RetryTime = &api.Outcome{
+			Result: api.ResultFailed, Reason: api.ReasonPlanFailed,
+		}, retry
 	}
 }
 
@@ -74,25 +85,37 @@ func TestWhatStartsARun(t *testing.T) {
 		trigger api.Trigger
 		reason  string
 	}{
-		"nothing has changed":                        {nil, "", api.ReasonApplySucceeded},
-		"the drift check falls due":                  {[]edit{overdue}, api.TriggerScheduled, ""},
-		"a commit is pushed":                         {[]edit{pushed("B")}, api.TriggerRevision, ""},
-		"the applied commit is announced again":      {[]edit{pushed("A")}, "", api.ReasonApplySucceeded},
-		"a set that is settling changes nothing":     {[]edit{unsettled}, "", ""},
-		"an edit that it holds up is not Applied":    {[]edit{unsettled, edited}, "", api.ReasonAwaitingVariables},
-		"a variable rotates":                         {[]edit{rotated}, api.TriggerVariables, ""},
-		"an edit outranks a rotation":                {[]edit{rotated, edited}, api.TriggerConfiguration, ""},
-		"a request outranks an edit":                 {[]edit{edited, annotated(api.AnnotationReconcileRequest, "1")}, api.TriggerManual, ""},
-		"new credentials leave a success alone":      {[]edit{func(f *facts) { f.desired.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded},
+		"nothing has changed":                     {nil, "", api.ReasonApplySucceeded},
+		"the drift check falls due":               {[]edit{overdue}, api.TriggerScheduled, ""},
+		"a commit is pushed":                      {[]edit{pushed("B")}, api.TriggerRevision, ""},
+		"the applied commit is announced again":   {[]edit{pushed("A")}, "", api.ReasonApplySucceeded},
+		"a set that is settling changes nothing":  {[]edit{unsettled}, "", ""},
+		"an edit that it holds up is not Applied": {[]edit{unsettled, edited}, "", api.ReasonAwaitingVariables},
+		"a variable rotates":                      {[]edit{rotated}, api.TriggerVariables, ""},
+		"an edit outranks a rotation":             {[]edit{rotated, edited}, api.TriggerConfiguration, ""},
+		"a request outranks an edit": {
+			[]edit{edited, annotated(api.AnnotationReconcileRequest, "1")}, api.TriggerManual, "",
+		},
+		"new credentials leave a success alone": {
+			[]edit{func(f *facts) { f.desired.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded,
+		},
 		"a failure waits for its retry time":         {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
 		"a failure is retried at that time":          {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
 		"drift checks do not revive a spent failure": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
-		"the commit that failed is not new":          {[]edit{failedBefore(nil), pushed("A")}, "", api.ReasonPlanFailed},
-		"new credentials revive a spent failure":     {[]edit{failedBefore(nil), func(f *facts) { f.desired.Inputs.Credentials = "2" }}, api.TriggerRetry, ""},
-		"a push waits for the grant":                 {[]edit{pushed("B"), ungranted}, "", api.ReasonAwaitingRollout},
-		"a held drift check keeps the last result":   {[]edit{overdue, ungranted}, "", api.ReasonApplySucceeded},
-		"a push waits until earlier steps have it":   {[]edit{pushed("B"), func(f *facts) { f.checks.order.Commit = "A" }}, "", api.ReasonAwaitingRollout},
-		"policies that cannot be listed block":       {[]edit{edited, func(f *facts) { f.checks.policyError = "no" }}, "", api.ReasonPolicyError},
+		"the commit that failed is not new": {
+			[]edit{failedBefore(nil), pushed("A")}, "", api.ReasonPlanFailed,
+		},
+		"new credentials revive a spent failure": {
+			[]edit{failedBefore(nil), func(f *facts) { f.desired.Inputs.Credentials = "2" }}, api.TriggerRetry, "",
+		},
+		"a push waits for the grant":               {[]edit{pushed("B"), ungranted}, "", api.ReasonAwaitingRollout},
+		"a held drift check keeps the last result": {[]edit{overdue, ungranted}, "", api.ReasonApplySucceeded},
+		"a push waits until earlier steps have it": {
+			[]edit{pushed("B"), func(f *facts) { f.checks.order.Commit = "A" }}, "", api.ReasonAwaitingRollout,
+		},
+		"policies that cannot be listed block": {
+			[]edit{edited, func(f *facts) { f.checks.policyError = "no" }}, "", api.ReasonPolicyError,
+		},
 		"a hold outlasts an edit": {[]edit{failedBefore(nil), edited,
 			func(f *facts) { f.ws.Status.Recovery.Hold = &api.Hold{RunID: "r0"} }}, "", api.ReasonPlanFailed},
 		"accepting the state lifts the hold": {[]edit{failedBefore(nil), annotated(api.AnnotationAcceptState, "r0"),
@@ -105,7 +128,8 @@ func TestWhatStartsARun(t *testing.T) {
 				assert.Equal(t, test.reason, status.Reason)
 				return
 			}
-			assert.Equal(t, []any{int64(2), test.trigger, api.PhasePlanning}, []any{status.Run.Number, status.CurrentRunTrigger, status.Phase})
+			assert.Equal(t, []any{int64(2), test.trigger, api.PhasePlanning},
+				[]any{status.Run.Number, status.CurrentRunTrigger, status.Phase})
 		})
 	}
 }
@@ -113,7 +137,11 @@ func TestWhatStartsARun(t *testing.T) {
 // finishedPlan makes the first run one whose plan Job has just ended with one resource to update.
 func finishedPlan(f *facts) {
 	f.ws.Status.Run.Stage, f.ws.Status.Run.Outcome = api.StagePlanning, nil
-	f.job = &batchv1.Job{Status: batchv1.JobStatus{Conditions: []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}}}}
+	f.job = &batchv1.Job{
+		Status: batchv1.JobStatus{
+			Conditions: []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}},
+		},
+	}
 	f.run = &api.Run{Status: api.RunStatus{
 		Plan: &api.Report{Pod: "pod", Host: "pod", Verdict: api.VerdictSucceeded}, Commit: "A",
 		Summary: &api.PlanSummary{HasChanges: true, Update: 1}, SavedPlan: &api.Artifact{Digest: "digest"},
@@ -131,30 +159,49 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 		edits  []edit
 		reason string
 	}{
-		"it applies by itself":                     {nil, api.ReasonApplyStarted},
-		"an empty one ends the run":                {[]edit{func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }}, api.ReasonNoChanges},
-		"without autoApply it waits":               {[]edit{manual}, api.ReasonPlanSucceeded},
-		"an Audit violation waits":                 {[]edit{violating(api.ActionAudit)}, api.ReasonAuditViolation},
-		"a Deny violation ends it":                 {[]edit{violating(api.ActionDeny), approved}, api.ReasonPolicyViolation},
-		"a policy's error ends it":                 {[]edit{violating(api.ActionError)}, api.ReasonPolicyViolation},
-		"create-only refuses an update":            {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyCreateOnly }}, api.ReasonChangeNotAllowed},
-		"observe reports it":                       {[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyObserveOnly }}, api.ReasonDriftObserved},
-		"a revoked grant holds it":                 {[]edit{ungranted}, api.ReasonAwaitingRollout},
-		"an edit during the plan discards it":      {[]edit{edited}, api.ReasonSuperseded},
-		"a rotation during the plan does not":      {[]edit{rotated}, api.ReasonApplyStarted},
-		"but in a later Rollout step it does":      {[]edit{follower, rotated}, api.ReasonSuperseded},
-		"after a cut-off apply it waits":           {[]edit{func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }}, api.ReasonPlanSucceeded},
+		"it applies by itself": {nil, api.ReasonApplyStarted},
+		"an empty one ends the run": {
+			[]edit{func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }}, api.ReasonNoChanges,
+		},
+		"without autoApply it waits": {[]edit{manual}, api.ReasonPlanSucceeded},
+		"an Audit violation waits":   {[]edit{violating(api.ActionAudit)}, api.ReasonAuditViolation},
+		"a Deny violation ends it": {
+			[]edit{violating(api.ActionDeny), approved}, api.ReasonPolicyViolation,
+		},
+		"a policy's error ends it": {[]edit{violating(api.ActionError)}, api.ReasonPolicyViolation},
+		"create-only refuses an update": {
+			[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyCreateOnly }}, api.ReasonChangeNotAllowed,
+		},
+		"observe reports it": {
+			[]edit{func(f *facts) { f.ws.Status.Run.Policy = api.PolicyObserveOnly }}, api.ReasonDriftObserved,
+		},
+		"a revoked grant holds it":            {[]edit{ungranted}, api.ReasonAwaitingRollout},
+		"an edit during the plan discards it": {[]edit{edited}, api.ReasonSuperseded},
+		"a rotation during the plan does not": {[]edit{rotated}, api.ReasonApplyStarted},
+		"but in a later Rollout step it does": {[]edit{follower, rotated}, api.ReasonSuperseded},
+		"after a cut-off apply it waits": {
+			[]edit{func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }},
+			api.ReasonPlanSucceeded,
+		},
 		"a later step says that a set is settling": {[]edit{follower, unsettled}, api.ReasonAwaitingVariables},
 		"an approval in advance does not count":    {[]edit{manual, approved}, api.ReasonPlanSucceeded},
 		"its own ID releases it":                   {[]edit{parked, approved}, api.ReasonApplyStarted},
-		"another ID does not":                      {[]edit{parked, annotated(api.AnnotationApproved, "r9")}, api.ReasonPlanSucceeded},
-		"a drift tick leaves it waiting":           {[]edit{parked, strict, overdue}, api.ReasonPlanSucceeded},
-		"a push leaves it waiting":                 {[]edit{parked, pushed("B")}, api.ReasonPlanSucceeded},
-		"discardStalePlan drops it on a push":      {[]edit{parked, strict, pushed("B"), approved}, api.ReasonSuperseded},
-		"discardStalePlan drops it on a rotation":  {[]edit{parked, strict, rotated, approved}, api.ReasonSuperseded},
-		"a request outranks the approval":          {[]edit{parked, approved, annotated(api.AnnotationReconcileRequest, "1")}, api.ReasonSuperseded},
-		"deletion discards it":                     {[]edit{parked, approved, deleted}, api.ReasonSuperseded},
-		"a deleted Run fails it":                   {[]edit{parked, approved, func(f *facts) { f.run = nil }}, api.ReasonApplyFailed},
+		"another ID does not": {
+			[]edit{parked, annotated(api.AnnotationApproved, "r9")}, api.ReasonPlanSucceeded,
+		},
+		"a drift tick leaves it waiting": {[]edit{parked, strict, overdue}, api.ReasonPlanSucceeded},
+		"a push leaves it waiting":       {[]edit{parked, pushed("B")}, api.ReasonPlanSucceeded},
+		"discardStalePlan drops it on a push": {
+			[]edit{parked, strict, pushed("B"), approved}, api.ReasonSuperseded,
+		},
+		"discardStalePlan drops it on a rotation": {[]edit{parked, strict, rotated, approved}, api.ReasonSuperseded},
+		"a request outranks the approval": {
+			[]edit{parked, approved, annotated(api.AnnotationReconcileRequest, "1")}, api.ReasonSuperseded,
+		},
+		"deletion discards it": {[]edit{parked, approved, deleted}, api.ReasonSuperseded},
+		"a deleted Run fails it": {
+			[]edit{parked, approved, func(f *facts) { f.run = nil }}, api.ReasonApplyFailed,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := decide(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
@@ -168,16 +215,22 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	pod := func(phase corev1.PodPhase, reason string) edit {
 		return func(f *facts) {
 			f.pods = []corev1.Pod{{
-				ObjectMeta: metav1.ObjectMeta{Name: "pod"}, Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "plan"}}},
+				ObjectMeta: metav1.ObjectMeta{Name: "pod"},
+				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "plan"}}},
 				Status: corev1.PodStatus{Phase: phase, ContainerStatuses: []corev1.ContainerStatus{
-					{Name: "plan", State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: reason}}},
+					{
+						Name: "plan", State: corev1.ContainerState{
+							Terminated: &corev1.ContainerStateTerminated{ExitCode: 137, Reason: reason},
+						},
+					},
 				}},
 			}}
 		}
 	}
 	jobSays := func(message string) edit {
 		return func(f *facts) {
-			f.job.Status.Conditions[0].Reason, f.job.Status.Conditions[0].Message = batchv1.JobReasonPodFailurePolicy, message
+			f.job.Status.Conditions[0].Reason, f.job.Status.Conditions[0].Message = batchv1.JobReasonPodFailurePolicy,
+				message
 		}
 	}
 	for name, test := range map[string]struct {
@@ -185,21 +238,29 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 		ended bool
 		cause string
 	}{
-		"killed for its memory":         {pod(corev1.PodFailed, "OOMKilled"), true, "ran out of memory"},
-		"lost by its kubelet":           {pod(corev1.PodFailed, "ContainerStatusUnknown"), false, "vanished"},
-		"gone, with the Job as witness": {jobSays("Container plan for pod ns/pod failed with exit code 137"), true, "exit code 137"},
-		"another pod's exit":            {jobSays("Container plan for pod ns/twin failed with exit code 1"), false, "exit code 1"},
-		"gone with its Job":             {func(f *facts) { f.job = nil }, false, "Job was deleted"},
+		"killed for its memory": {pod(corev1.PodFailed, "OOMKilled"), true, "ran out of memory"},
+		"lost by its kubelet":   {pod(corev1.PodFailed, "ContainerStatusUnknown"), false, "vanished"},
+		"gone, with the Job as witness": {
+			jobSays("Container plan for pod ns/pod failed with exit code 137"), true, "exit code 137",
+		},
+		"another pod's exit": {
+			jobSays("Container plan for pod ns/twin failed with exit code 1"), false, "exit code 1",
+		},
+		"gone with its Job": {func(f *facts) { f.job = nil }, false, "Job was deleted"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			status := decide(atRestAfter(finishedPlan, func(f *facts) { f.run.Status.Plan.Verdict = "" }, test.edit)).status
+			status := decide(atRestAfter(finishedPlan, func(f *facts) {
+				f.run.Status.Plan.Verdict = ""
+			}, test.edit)).status
 			assert.Equal(t, api.ReasonInterrupted, status.Reason)
 			assert.Equal(t, test.ended, status.Recovery.Interrupted.Ended)
 			assert.Contains(t, status.Message, test.cause)
 		})
 	}
 
-	unreachable := decide(atRestAfter(finishedPlan, pod(corev1.PodRunning, ""), func(f *facts) { f.run.Status.Plan.Verdict, f.job = "", nil }))
+	unreachable := decide(atRestAfter(finishedPlan, pod(corev1.PodRunning, ""), func(f *facts) {
+		f.run.Status.Plan.Verdict, f.job = "", nil
+	}))
 	assert.Equal(t, api.StagePlanning, unreachable.status.Run.Stage, "nothing starts beside a pod that may be running")
 }
 
@@ -216,7 +277,9 @@ func TestAPlanPodThatCannotStartGivesUpItsSlotInTime(t *testing.T) {
 }
 
 func TestRetryDelayGrowsWithJitterUpToItsLimit(t *testing.T) {
-	for attempt, middle := range map[int32]time.Duration{1: 20 * time.Second, 2: time.Minute, 5: 27 * time.Minute, 60: time.Hour} {
+	for attempt, middle := range map[int32]time.Duration{
+		1: 20 * time.Second, 2: time.Minute, 5: 27 * time.Minute, 60: time.Hour,
+	} {
 		delays := map[time.Duration]bool{}
 		for number := range int64(50) {
 			delay := retryDelay(20*time.Second, attempt, names.RunID("uid", number))
@@ -245,7 +308,8 @@ func TestDriftChecksNeverPushRealRunsOutOfTheHistory(t *testing.T) {
 		runs = append(runs, run)
 	}
 	var removed []int64
-	for _, run := range surplusRuns(runs, &api.WorkspaceStatus{LastSuccess: &api.Success{RunID: names.RunID("uid", 0)}}, 3) {
+	for _, run := range surplusRuns(runs,
+		&api.WorkspaceStatus{LastSuccess: &api.Success{RunID: names.RunID("uid", 0)}}, 3) {
 		removed = append(removed, run.Spec.Number)
 	}
 	assert.Equal(t, []int64{17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 1}, removed)
@@ -263,7 +327,9 @@ func TestEachPolicyLevelAgainstEachAction(t *testing.T) {
 	} {
 		summary.HasChanges = true
 		for i, level := range levels {
-			f := atRestAfter(finishedPlan, func(f *facts) { f.run.Status.Summary, f.ws.Status.Run.Policy = &summary, level })
+			f := atRestAfter(finishedPlan, func(f *facts) {
+				f.run.Status.Summary, f.ws.Status.Run.Policy = &summary, level
+			})
 			assert.Equal(t, want[i], decide(f).status.Reason, "%s under %s", summary, level)
 		}
 	}

@@ -15,7 +15,8 @@ func logLevel(ws *api.Workspace) (level, warning string) {
 	if level = strings.ToUpper(strings.TrimSpace(text)); level == "" || slices.Contains(logLevels, level) {
 		return level, ""
 	}
-	return "", fmt.Sprintf("Ignoring %s: %.40q is not one of %s.", api.AnnotationLogLevel, text, strings.Join(logLevels, ", "))
+	return "", fmt.Sprintf("Ignoring %s: %.40q is not one of %s.", api.AnnotationLogLevel, text,
+		strings.Join(logLevels, ", "))
 }
 
 func (d *decider) warnings() []string {

@@ -93,7 +93,8 @@ func (f *facts) runName() string { return names.Run(f.ws.Name, f.ws.Status.Curre
 
 // wantsDestroy reports whether deletion has infrastructure to remove.
 func (f *facts) wantsDestroy() bool {
-	return f.deleting() && !f.namespaceEnding && f.ws.Spec.DeletionPolicy == api.DeletionDestroy && inputs.DestroyBasis(&f.ws.Status) != ""
+	return f.deleting() && !f.namespaceEnding && f.ws.Spec.DeletionPolicy == api.DeletionDestroy &&
+		inputs.DestroyBasis(&f.ws.Status) != ""
 }
 
 // destroyRemains is wantsDestroy until a destroy has succeeded.
@@ -121,7 +122,8 @@ func jobEnd(job *batchv1.Job) *batchv1.JobCondition {
 		return nil
 	}
 	for i, condition := range job.Status.Conditions {
-		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) && condition.Status == corev1.ConditionTrue {
+		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) &&
+			condition.Status == corev1.ConditionTrue {
 			return &job.Status.Conditions[i]
 		}
 	}
@@ -151,5 +153,6 @@ func (f *facts) livePod() *corev1.Pod {
 // wait for the project function to write it.
 func (f *facts) granted() bool {
 	project := f.desired.project
-	return project != nil && project.DeletionTimestamp == nil && (f.desired.rollout == nil || f.annotation(api.AnnotationExecutionAllowed) == "true")
+	return project != nil && project.DeletionTimestamp == nil &&
+		(f.desired.rollout == nil || f.annotation(api.AnnotationExecutionAllowed) == "true")
 }

@@ -108,7 +108,8 @@ func policiesUnusable(s situation) *hold {
 		return nil
 	}
 	return &hold{
-		reason: api.ReasonPolicyError, message: s.checks.policyError, phase: api.PhaseValidationFailed, display: asFault,
+		reason: api.ReasonPolicyError, message: s.checks.policyError, phase: api.PhaseValidationFailed,
+		display: asFault,
 	}
 }
 

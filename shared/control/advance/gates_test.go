@@ -47,8 +47,14 @@ func gateCases() []gateCase {
 		{"nothing holds an apply", startApply, nil, "", ""},
 		{"a doubtful state", startPlan, []edit{onHold, blocked}, "state-hold", ""},
 		{"an accepted state", startPlan, []edit{onHold, annotated(api.AnnotationAcceptState, "r0")}, "", ""},
-		{"another hold's answer", startPlan, []edit{onHold, annotated(api.AnnotationAcceptState, "r9")}, "state-hold", ""},
-		{"nothing to restore", startPlan, []edit{onHold, annotated(api.AnnotationRestoreState, "r0")}, "state-hold", ""},
+		{
+			"another hold's answer", startPlan, []edit{onHold, annotated(api.AnnotationAcceptState, "r9")},
+			"state-hold", "",
+		},
+		{
+			"nothing to restore", startPlan, []edit{onHold, annotated(api.AnnotationRestoreState, "r0")},
+			"state-hold", "",
+		},
 		{"a missing input", startPlan, []edit{blocked, suspend}, "inputs", "No Secret."},
 		{"a saved plan needs no input", startApply, []edit{blocked}, "", ""},
 		{"a set that may make the plan stale", startApply, []edit{strict, unsettled}, "variables-settling", ""},

@@ -43,7 +43,8 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 	if f.run, err = kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName()); err != nil || !progress.HasJob() {
 		return err
 	}
-	if f.job, err = kube.Find[batchv1.Job](ctx, reader, f.ws.Namespace, names.Job(f.runName(), jobType(progress))); err != nil {
+	if f.job, err = kube.Find[batchv1.Job](ctx, reader, f.ws.Namespace,
+		names.Job(f.runName(), jobType(progress))); err != nil {
 		return err
 	}
 	report := f.report()
@@ -58,7 +59,8 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 	}
 	// A runner may have reserved or reported since the first read. Silence only counts if it has lasted.
 	again, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName())
-	if err == nil && ((again == nil) != (f.run == nil) || (again != nil && again.ResourceVersion != f.run.ResourceVersion)) {
+	if err == nil && ((again == nil) != (f.run == nil) ||
+		(again != nil && again.ResourceVersion != f.run.ResourceVersion)) {
 		return errMoved
 	}
 	return err
@@ -75,7 +77,8 @@ func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
 	switch {
 	case len(f.pods) == 0 && f.job != nil:
 		query.Fields = "reason=FailedCreate,involvedObject.uid=" + string(f.job.UID)
-	case len(f.pods) > 0 && f.pods[0].Status.Phase == corev1.PodPending && f.now.Sub(f.pods[0].CreationTimestamp.Time) > mountPatience:
+	case len(f.pods) > 0 && f.pods[0].Status.Phase == corev1.PodPending &&
+		f.now.Sub(f.pods[0].CreationTimestamp.Time) > mountPatience:
 		query.Fields = "reason=FailedMount,involvedObject.uid=" + string(f.pods[0].UID)
 	default:
 		return nil
@@ -97,7 +100,8 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 		return err
 	}
 	readInputs := func() (err error) {
-		if wanted.project, err = kube.Find[api.Project](ctx, reader, f.ws.Namespace, f.ws.Spec.ProjectRef.Name); err != nil {
+		if wanted.project, err = kube.Find[api.Project](ctx, reader, f.ws.Namespace,
+			f.ws.Spec.ProjectRef.Name); err != nil {
 			return err
 		}
 		if f.wantsDestroy() {
@@ -118,7 +122,8 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 		return nil
 	}
 	f.desired = wanted
-	return parallel.ForEach(ctx, []func() error{readAhead, readRollout, readInputs}, func(read *func() error) error { return (*read)() })
+	return parallel.ForEach(ctx, []func() error{readAhead, readRollout, readInputs},
+		func(read *func() error) error { return (*read)() })
 }
 
 // gatherAndDecide decides, gathering more facts for as long as the decision asks for them.

@@ -28,7 +28,9 @@ const (
 
 func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
 	f.checks = &startChecks{}
-	for _, gather := range []func(context.Context, kube.Reader, *facts) error{gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers} {
+	for _, gather := range []func(context.Context, kube.Reader, *facts) error{
+		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers,
+	} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
 		}
@@ -97,10 +99,12 @@ func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
 	list.SetKind("ValidatingPolicyList")
 	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
 	case apierrors.IsNotFound(err):
-		f.checks.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. Install Kyverno or config/policy, or remove the policySelector."
+		f.checks.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
+			"Install Kyverno or config/policy, or remove the policySelector."
 		return nil
 	case apierrors.IsForbidden(err):
-		f.checks.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, or remove the policySelector."
+		f.checks.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, " +
+			"or remove the policySelector."
 		return nil
 	case err != nil:
 		return err
@@ -114,10 +118,12 @@ func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
 			}
 		}
 		size += len(spec)
-		f.checks.policies = append(f.checks.policies, api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
+		f.checks.policies = append(f.checks.policies,
+			api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
 	}
 	if size > maxPolicyBytes {
-		f.checks.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. Select fewer.", size>>10, maxPolicyBytes>>10)
+		f.checks.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. "+
+			"Select fewer.", size>>10, maxPolicyBytes>>10)
 	}
 	return nil
 }
@@ -129,7 +135,9 @@ func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
 		return nil
 	}
 	for _, kind := range []string{"ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy"} {
-		guard := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "admissionregistration.k8s.io/v1", Kind: kind}}
+		guard := &metav1.PartialObjectMetadata{
+			TypeMeta: metav1.TypeMeta{APIVersion: "admissionregistration.k8s.io/v1", Kind: kind},
+		}
 		if err := reader.Get(ctx, "", approvalPolicy, guard); apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
 			return nil
 		} else if err != nil {
@@ -155,7 +163,8 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 		}
 		// With only its outputs left to offer, and those gone too, it would wait for a consumer that waits for them.
 		if !f.destroyRemains() {
-			if outputs, err := kube.FindMetadata(ctx, reader, api.KindSecret, f.ws.Namespace, names.Outputs(f.ws.Name)); outputs == nil {
+			if outputs, err := kube.FindMetadata(ctx, reader, api.KindSecret, f.ws.Namespace,
+				names.Outputs(f.ws.Name)); outputs == nil {
 				return err
 			}
 		}

@@ -30,7 +30,9 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 	for _, phase := range []runprotocol.Phase{runprotocol.Plan, runprotocol.Apply} {
 		jobType, report := phase.JobType(run.Spec.Work()), phase.Report(&run.Status)
 		if report != nil && report.Verdict == api.VerdictCancelled {
-			if err := a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)}}); err != nil {
+			if err := a.remove(ctx, &batchv1.Job{
+				ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)},
+			}); err != nil {
 				return err
 			}
 		}
@@ -56,7 +58,9 @@ func (a *Advancer) remove(ctx context.Context, obj kube.Object) error {
 	return kube.IgnoreNotFound(a.env.Client.Delete(ctx, obj))
 }
 
-func (a *Advancer) listHistory(ctx context.Context, ws *api.Workspace) (runs api.RunList, jobs batchv1.JobList, err error) {
+func (a *Advancer) listHistory(
+	ctx context.Context, ws *api.Workspace,
+) (runs api.RunList, jobs batchv1.JobList, err error) {
 	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
 	if err = a.env.Client.List(ctx, query, &runs); err == nil {
 		err = a.env.Client.List(ctx, query, &jobs)
@@ -71,9 +75,13 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 	if err != nil {
 		return err
 	}
-	earlier := slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.Number >= f.ws.Status.Run.Number })
+	earlier := slices.DeleteFunc(runs.Items, func(run api.Run) bool {
+		return run.Spec.Number >= f.ws.Status.Run.Number
+	})
 	for i, job := range jobs.Items {
-		if jobEnd(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) {
+		if jobEnd(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool {
+			return run.Spec.ID == job.Labels[api.LabelRunID]
+		}) {
 			if err := a.remove(ctx, &jobs.Items[i]); err != nil {
 				return err
 			}
@@ -92,8 +100,10 @@ func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplu
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
 	room := map[bool]int{false: limit, true: keptChecks}
 	for _, run := range runs {
-		uneventful := run.Spec.Trigger == api.TriggerScheduled && run.Status.Result != api.ResultApplied && run.Status.Result != api.ResultFailed
-		needed := run.Spec.ID == inputs.DestroyBasis(status) || (status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)
+		uneventful := run.Spec.Trigger == api.TriggerScheduled && run.Status.Result != api.ResultApplied &&
+			run.Status.Result != api.ResultFailed
+		needed := run.Spec.ID == inputs.DestroyBasis(status) ||
+			(status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)
 		if room[uneventful]--; room[uneventful] < 0 && !needed {
 			surplus = append(surplus, run)
 		}

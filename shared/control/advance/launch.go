@@ -24,7 +24,8 @@ const launchPatience = 3 * time.Second
 func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
 	err = a.createRunAndJob(ctx, f)
 	var invalid invalidSpec
-	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) ||
+		apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
 		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
 	}
 	return "", err
@@ -81,10 +82,13 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 func newRun(f *facts) *api.Run {
 	status, progress := &f.ws.Status, f.ws.Status.Run
 	run := &api.Run{
-		ObjectMeta: metav1.ObjectMeta{Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID)},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID),
+		},
 		Spec: api.RunSpec{
 			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
-			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests, Commit: progress.Commit, Policy: progress.Policy,
+			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
+			Commit: progress.Commit, Policy: progress.Policy,
 			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "",
 			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
@@ -111,7 +115,8 @@ func (a *Advancer) orderApply(ctx context.Context, f *facts) error {
 	patch, err := json.Marshal(map[string]any{
 		"metadata": map[string]string{"resourceVersion": f.run.ResourceVersion},
 		"spec": map[string]api.ApplyOrder{"apply": {
-			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies, Acknowledged: status.PolicyViolations,
+			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies,
+			Acknowledged: status.PolicyViolations,
 		}},
 	})
 	if err != nil {

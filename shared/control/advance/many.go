@@ -67,5 +67,6 @@ func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Worksp
 		return false
 	}
 	d, err := gatherAndDecide(ctx, shared, f)
-	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) && kube.MetadataPatch(ws, f.finalMetadata) == nil
+	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) &&
+		kube.MetadataPatch(ws, f.finalMetadata) == nil
 }

@@ -15,7 +15,8 @@ import (
 // PodTrouble says why a pod has not started, or returns empty strings when nothing is wrong.
 func PodTrouble(pod *corev1.Pod) (reason, message string) {
 	for _, condition := range pod.Status.Conditions {
-		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse && condition.Reason == corev1.PodReasonUnschedulable {
+		if condition.Type == corev1.PodScheduled && condition.Status == corev1.ConditionFalse &&
+			condition.Reason == corev1.PodReasonUnschedulable {
 			return api.ReasonPodUnschedulable, fmt.Sprintf("No node can run pod %s: %s", pod.Name, condition.Message)
 		}
 	}
@@ -24,7 +25,8 @@ func PodTrouble(pod *corev1.Pod) (reason, message string) {
 		case waiting == nil:
 		case strings.Contains(waiting.Reason, "Image"):
 			// The kubelet alternates between two reasons and messages here; one steady text avoids a write for each.
-			return api.ReasonImagePullFailed, fmt.Sprintf("Pod %s cannot pull image %s. Check the name and the pull secrets.", pod.Name, container.Image)
+			return api.ReasonImagePullFailed, fmt.Sprintf(
+				"Pod %s cannot pull image %s. Check the name and the pull secrets.", pod.Name, container.Image)
 		case strings.HasPrefix(waiting.Reason, "CreateContainer") || waiting.Reason == "RunContainerError":
 			return api.ReasonPodConfigMissing, fmt.Sprintf("Pod %s cannot start: %s", pod.Name, waiting.Message)
 		}
@@ -47,7 +49,8 @@ func (f *facts) stuck() (reason, message string) {
 	default:
 		// Each attempt names another pod. Without that name the message is steady.
 		_, cause, _ := strings.Cut(f.podEvent, "is forbidden: ")
-		return api.ReasonPodRejected, fmt.Sprintf("Job %s cannot create its pod: %s", f.job.Name, cmp.Or(cause, f.podEvent))
+		return api.ReasonPodRejected, fmt.Sprintf("Job %s cannot create its pod: %s", f.job.Name,
+			cmp.Or(cause, f.podEvent))
 	}
 }
 
@@ -58,7 +61,8 @@ func (f *facts) termination(podName string) *corev1.ContainerStateTerminated {
 		}
 		for _, container := range pod.Status.ContainerStatuses {
 			// ContainerStatusUnknown is the kubelet's guess about a container that it has lost track of.
-			if ended := container.State.Terminated; ended != nil && container.Name == pod.Spec.Containers[0].Name && ended.Reason != "ContainerStatusUnknown" {
+			if ended := container.State.Terminated; ended != nil && container.Name == pod.Spec.Containers[0].Name &&
+				ended.Reason != "ContainerStatusUnknown" {
 				return ended
 			}
 		}
@@ -79,7 +83,8 @@ func (f *facts) endedUnreserved() string {
 	if ended := f.termination(""); ended != nil {
 		cause = describe(ended)
 	}
-	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.", f.job.Name, cause)
+	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.",
+		f.job.Name, cause)
 }
 
 // stopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.

@@ -95,7 +95,8 @@ func (a *Advancer) ReclaimSlots(ctx context.Context) error {
 			continue
 		}
 		if ws != nil && ws.ResourceVersion == holder.Version {
-			// Any write rules out the commit that the slot was taken for. This one also has Drain look at the Workspace.
+			// Any write rules out the commit that the slot was taken for. This one also has Drain look at the
+			// Workspace.
 			if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {
 				meta.Annotations[api.AnnotationSlotRevoked] = holder.Version
 				meta.Labels[api.LabelQueued] = cmp.Or(meta.Labels[api.LabelQueued], string(runnerslots.Urgent))

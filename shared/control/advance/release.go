@@ -23,7 +23,9 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 	}
 	var leftovers []kube.Object
 	for i, job := range jobs.Items {
-		if slices.ContainsFunc(runs.Items, func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) || job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
+		if slices.ContainsFunc(runs.Items,
+			func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) ||
+			job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
 			leftovers = append(leftovers, &jobs.Items[i])
 		}
 	}
@@ -36,10 +38,12 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 	}
 	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
 	// if the Workspace is still this version now.
-	if current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name); current == nil || current.ResourceVersion != ws.ResourceVersion {
+	if current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name); current == nil ||
+		current.ResourceVersion != ws.ResourceVersion {
 		return cmp.Or(err, errMoved)
 	}
-	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy && outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
+	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy &&
+		outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
 		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
 	}
 	for _, obj := range leftovers {

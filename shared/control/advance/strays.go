@@ -41,10 +41,13 @@ func (a *Advancer) settle(ctx context.Context, run *api.Run) error {
 		return err
 	}
 	// It may have been recorded since it was listed. One that was released may hold the only account of an apply.
-	if run, err = kube.Find[api.Run](ctx, a.env.Client, run.Namespace, run.Name); run == nil || run.Status.Result != "" || run.Spec.Apply != nil {
+	if run, err = kube.Find[api.Run](ctx, a.env.Client, run.Namespace, run.Name); run == nil ||
+		run.Status.Result != "" || run.Spec.Apply != nil {
 		return err
 	}
-	if err := a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)}}); err != nil {
+	if err := a.remove(ctx, &batchv1.Job{
+		ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, names.JobPlan)},
+	}); err != nil {
 		return err
 	}
 	return a.remove(ctx, run)
@@ -54,7 +57,10 @@ func (a *Advancer) settle(ctx context.Context, run *api.Run) error {
 // starts would see that and exit, but a pod that cannot start would stay until its timeout.
 func (a *Advancer) removeStrayJobs(ctx context.Context) error {
 	var pods corev1.PodList
-	query := kube.Query{Labels: api.LabelJobType + "," + api.LabelManagedBy + "=" + api.ManagedBy, Fields: "status.phase=" + string(corev1.PodPending)}
+	query := kube.Query{
+		Labels: api.LabelJobType + "," + api.LabelManagedBy + "=" + api.ManagedBy,
+		Fields: "status.phase=" + string(corev1.PodPending),
+	}
 	if err := a.env.Client.List(ctx, query, &pods); err != nil {
 		return err
 	}
@@ -67,9 +73,11 @@ func (a *Advancer) removeStrayJobs(ctx context.Context) error {
 		if managed, err := a.env.Manages(ctx, pod.Namespace); !managed || !ours {
 			return err
 		}
-		if run, err := kube.Find[api.Run](ctx, a.env.Client, pod.Namespace, name); err != nil || (run != nil && run.Status.Result == "") {
+		if run, err := kube.Find[api.Run](ctx, a.env.Client, pod.Namespace, name); err != nil ||
+			(run != nil && run.Status.Result == "") {
 			return err
 		}
-		return a.remove(ctx, &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: job.Name, UID: job.UID}})
+		return a.remove(ctx,
+			&batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: job.Name, UID: job.UID}})
 	})
 }

@@ -52,12 +52,15 @@ func (r *syncRun) converge(ctx context.Context) error {
 			}
 			switch err := r.take(ctx, next); {
 			case err == nil:
-				slog.InfoContext(ctx, "changed a claim's Workspace", "action", next.verb, "workspace", next.workspace.Name, "commit", r.snapshot.Commit)
+				slog.InfoContext(ctx, "changed a claim's Workspace", "action", next.verb, "workspace",
+					next.workspace.Name, "commit", r.snapshot.Commit)
 			case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsNotFound(err):
 				continue
-			case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err), apierrors.IsRequestEntityTooLargeError(err):
+			case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err),
+				apierrors.IsRequestEntityTooLargeError(err):
 				out.refusals = append(out.refusals, claimfile.Problem{
-					Severity: api.SeverityError, At: next.at, Message: fmt.Sprintf("the API server refused to %s %s: %v", next.verb, next.workspace.Name, err),
+					Severity: api.SeverityError, At: next.at, Message: fmt.Sprintf(
+						"the API server refused to %s %s: %v", next.verb, next.workspace.Name, err),
 				})
 			default:
 				return err
@@ -79,7 +82,8 @@ func (r *syncRun) take(ctx context.Context, next step) error {
 		return r.client.Update(ctx, workspace)
 	case release:
 		// The mark keeps another replica from setting Destroy again before the delete lands.
-		patch := fmt.Appendf(nil, `{"metadata":{"resourceVersion":%q,"annotations":{%q:"true"}},"spec":{"deletionPolicy":%q}}`,
+		patch := fmt.Appendf(nil,
+			`{"metadata":{"resourceVersion":%q,"annotations":{%q:"true"}},"spec":{"deletionPolicy":%q}}`,
 			workspace.ResourceVersion, api.AnnotationClaimReleased, api.DeletionRetain)
 		if err := r.client.Patch(ctx, workspace, patch); err != nil {
 			return err

@@ -108,9 +108,11 @@ func (d *decision) add(f facts, wanted claimfile.Rendered, holders map[string][]
 	for _, identity := range identities(wanted.Workspace) {
 		for _, holder := range holders[identity] {
 			if !f.owns(holder) {
-				d.conflicts = append(d.conflicts, claimfile.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
-					"%s belongs to the Workspace %s, which this ClaimSource did not create: change the claim, or delete that Workspace with deletionPolicy Retain",
-					identity, holder.Name)})
+				d.conflicts = append(d.conflicts,
+					claimfile.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
+						"%s belongs to the Workspace %s, which this ClaimSource did not create: change the claim, "+
+							"or delete that Workspace with deletionPolicy Retain",
+						identity, holder.Name)})
 				return false
 			}
 			free = false

@@ -39,27 +39,63 @@ func TestDecide(t *testing.T) {
 		elsewhere        string
 		want             []string
 	}{
-		"a new claim is created":                          {wanted: all{ws("a", "1")}, want: []string{"create a-1"}},
-		"an unchanged claim writes nothing":               {wanted: all{ws("a", "1")}, existing: all{ws("a", "1")}},
-		"a changed claim is updated":                      {wanted: all{ws("a", "1", retained)}, existing: all{ws("a", "1")}, want: []string{"update a-1"}},
-		"a removed claim is removed":                      {existing: all{ws("a", "1"), ws("b", "2", foreign)}, want: []string{"remove a-1"}},
-		"a hold stops removals and nothing else":          {wanted: all{ws("b", "2")}, existing: all{ws("a", "1")}, hold: true, want: []string{"create b-2", "keep a-1"}},
-		"a hold also stops a state from changing hands":   {wanted: all{ws("b", "1")}, existing: all{ws("a", "1")}, hold: true, want: []string{"keep a-1"}},
-		"a rename releases the old Workspace first":       {wanted: all{ws("b", "1")}, existing: all{ws("a", "1")}, want: []string{"release a-1"}},
-		"a rename waits until the old one is gone":        {wanted: all{ws("b", "1")}, existing: all{ws("a", "1", deleting, retained)}},
-		"two claims may swap their keys":                  {wanted: all{ws("a", "2"), ws("b", "1")}, existing: all{ws("a", "1"), ws("b", "2")}, want: []string{"release a-1", "release b-2"}},
-		"a changed key destroys nothing":                  {wanted: all{ws("a", "2")}, existing: all{ws("a", "1")}, want: []string{"release a-1"}},
-		"a claim that returns calls off the destroy":      {wanted: all{ws("a", "1")}, existing: all{ws("a", "1", deleting)}, want: []string{"release a-1"}},
-		"a destroy in progress is left alone":             {existing: all{ws("a", "1", deleting)}},
-		"a release that was cut short is finished":        {wanted: all{ws("a", "1")}, existing: all{ws("a", "1", released, retained)}, want: []string{"release a-1"}},
-		"pointing at another folder destroys nothing":     {existing: all{ws("a", "1", fromAfar)}, want: []string{"release a-1"}},
-		"a move to another ClaimSource destroys nothing":  {existing: all{ws("a", "1")}, elsewhere: "1", want: []string{"release a-1"}},
-		"somebody else's Workspace is not taken over":     {wanted: all{ws("a", "1")}, existing: all{ws("a", "1", foreign)}, want: []string{"conflict"}},
-		"somebody else's state is not taken over":         {wanted: all{ws("a", "1")}, existing: all{ws("b", "1", foreign)}, want: []string{"conflict"}},
-		"a rename that cannot happen keeps the old there": {wanted: all{ws("b", "1")}, existing: all{ws("a", "1"), ws("b", "2", foreign)}, want: []string{"conflict", "keep a-1"}},
+		"a new claim is created":            {wanted: all{ws("a", "1")}, want: []string{"create a-1"}},
+		"an unchanged claim writes nothing": {wanted: all{ws("a", "1")}, existing: all{ws("a", "1")}},
+		"a changed claim is updated": {
+			wanted: all{ws("a", "1", retained)}, existing: all{ws("a", "1")}, want: []string{"update a-1"},
+		},
+		"a removed claim is removed": {
+			existing: all{ws("a", "1"), ws("b", "2", foreign)}, want: []string{"remove a-1"},
+		},
+		"a hold stops removals and nothing else": {
+			wanted: all{ws("b", "2")}, existing: all{ws("a", "1")}, hold: true,
+			want: []string{"create b-2", "keep a-1"},
+		},
+		"a hold also stops a state from changing hands": {
+			wanted: all{ws("b", "1")}, existing: all{ws("a", "1")}, hold: true, want: []string{"keep a-1"},
+		},
+		"a rename releases the old Workspace first": {
+			wanted: all{ws("b", "1")}, existing: all{ws("a", "1")}, want: []string{"release a-1"},
+		},
+		"a rename waits until the old one is gone": {
+			wanted: all{ws("b", "1")}, existing: all{ws("a", "1", deleting, retained)},
+		},
+		"two claims may swap their keys": {
+			wanted: all{ws("a", "2"), ws("b", "1")}, existing: all{ws("a", "1"), ws("b", "2")},
+			want: []string{"release a-1", "release b-2"},
+		},
+		"a changed key destroys nothing": {
+			wanted: all{ws("a", "2")}, existing: all{ws("a", "1")}, want: []string{"release a-1"},
+		},
+		"a claim that returns calls off the destroy": {
+			wanted: all{ws("a", "1")}, existing: all{ws("a", "1", deleting)}, want: []string{"release a-1"},
+		},
+		"a destroy in progress is left alone": {existing: all{ws("a", "1", deleting)}},
+		"a release that was cut short is finished": {
+			wanted: all{ws("a", "1")}, existing: all{ws("a", "1", released, retained)}, want: []string{"release a-1"},
+		},
+		"pointing at another folder destroys nothing": {
+			existing: all{ws("a", "1", fromAfar)}, want: []string{"release a-1"},
+		},
+		"a move to another ClaimSource destroys nothing": {
+			existing: all{ws("a", "1")}, elsewhere: "1", want: []string{"release a-1"},
+		},
+		"somebody else's Workspace is not taken over": {
+			wanted: all{ws("a", "1")}, existing: all{ws("a", "1", foreign)}, want: []string{"conflict"},
+		},
+		"somebody else's state is not taken over": {
+			wanted: all{ws("a", "1")}, existing: all{ws("b", "1", foreign)}, want: []string{"conflict"},
+		},
+		"a rename that cannot happen keeps the old there": {
+			wanted: all{ws("b", "1")}, existing: all{ws("a", "1"), ws("b", "2", foreign)},
+			want: []string{"conflict", "keep a-1"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := facts{owner: "ours", origin: "here", existing: test.existing, hold: test.hold, wantedElsewhere: map[string]bool{test.elsewhere: true}}
+			f := facts{
+				owner: "ours", origin: "here", existing: test.existing, hold: test.hold,
+				wantedElsewhere: map[string]bool{test.elsewhere: true},
+			}
 			for _, workspace := range test.wanted {
 				f.wanted = append(f.wanted, claimfile.Rendered{Workspace: &workspace})
 			}
@@ -83,7 +119,8 @@ func TestOverlayKeepsWhatOthersAdded(t *testing.T) {
 	rendered := ws("a", "1")
 	rendered.Spec.Values = &runtime.RawExtension{Raw: []byte(`{"b":1.0,"a":1e3}`)}
 	stored := ws("a", "1", func(w *api.Workspace) {
-		w.Labels["team"], w.Annotations[api.AnnotationExecutionAllowed], w.Finalizers = "x", "true", []string{api.Finalizer}
+		w.Labels["team"], w.Annotations[api.AnnotationExecutionAllowed], w.Finalizers = "x", "true",
+			[]string{api.Finalizer}
 		w.Spec.Suspend, w.Spec.AutoApply, w.Spec.Source.Path = true, new(true), "."
 		w.Spec.Values = &runtime.RawExtension{Raw: []byte(`{"a":1000,"b":1}`)}
 	})
@@ -92,7 +129,8 @@ func TestOverlayKeepsWhatOthersAdded(t *testing.T) {
 
 	stale := stored.DeepCopy()
 	stale.Labels[api.LabelClaimLifecycle] = "staging"
-	stale.Annotations["note"], stale.Annotations[api.AnnotationClaimAnnotations], stale.Annotations[api.AnnotationVariantOf] = "x", "note", "p"
+	stale.Annotations["note"], stale.Annotations[api.AnnotationClaimAnnotations] = "x", "note"
+	stale.Annotations[api.AnnotationVariantOf] = "p"
 	updated, changed := overlay(stale, &rendered)
 	require.True(t, changed)
 	require.Equal(t, stored.ObjectMeta, updated.ObjectMeta, "what the claim no longer has is dropped, and no more")

@@ -15,7 +15,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// overlay lays a rendered Workspace over the stored one. It keeps what functions and people have added: metadata, and spec.suspend.
+// overlay lays a rendered Workspace over the stored one. It keeps what functions and people have added: metadata, and
+// spec.suspend.
 func overlay(stored, rendered *api.Workspace) (result *api.Workspace, changed bool) {
 	result = stored.DeepCopy()
 	labels, annotations := claimfile.RenderedMetadata(stored)
@@ -59,7 +60,8 @@ func (f facts) inventory() string {
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) {
 			labels, annotations := claimfile.RenderedMetadata(workspace)
-			parts = append(parts, fmt.Sprint(workspace.UID, workspace.Generation, isLeaving(workspace), labels, annotations))
+			parts = append(parts,
+				fmt.Sprint(workspace.UID, workspace.Generation, isLeaving(workspace), labels, annotations))
 		}
 	}
 	slices.Sort(parts)

@@ -34,7 +34,8 @@ func render(source *api.ClaimSource, repository fs.FS) claimfile.Result {
 	spec := source.Spec
 	result := claimfile.Render(claimfile.Options{
 		Namespace: source.Namespace, Project: spec.ProjectRef.Name, Terraform: spec.Terraform,
-		AutoApply: spec.AutoApply, ServiceAccountName: spec.ServiceAccountName, Strict: spec.Strict, QuoteLongNumbers: true,
+		AutoApply: spec.AutoApply, ServiceAccountName: spec.ServiceAccountName, Strict: spec.Strict,
+		QuoteLongNumbers: true,
 	}, claimfile.Tree{FS: repository, Path: folder})
 	// A label and no owner reference, so that deleting the ClaimSource deletes nothing.
 	for _, rendered := range result.Workspaces {

@@ -18,7 +18,8 @@ import (
 const (
 	maxListed       = 50
 	maxMessageBytes = 1024
-	// rewordAfter paces the rewording of a fetch failure. Its text may differ each time, and each write wakes the function.
+	// rewordAfter paces the rewording of a fetch failure. Its text may differ each time, and each write wakes the
+	// function.
 	rewordAfter = time.Minute
 )
 
@@ -37,11 +38,13 @@ func (o outcome) describe(status *api.ClaimSourceStatus) {
 	errors := len(o.refusals) + len(o.decision.conflicts) + o.result.Errors()
 	unpruned := o.decision.unpruned
 
-	status.Claims, status.Workspaces, status.Inventory = int32(o.result.Claims), int32(len(o.result.Workspaces)), o.inventory
+	status.Claims, status.Workspaces, status.Inventory = int32(o.result.Claims), int32(len(o.result.Workspaces)),
+		o.inventory
 	status.Unpruned, status.Problems = unpruned[:min(len(unpruned), maxListed)], nil
 	for _, problem := range problems[:min(len(problems), maxListed)] {
 		status.Problems = append(status.Problems, api.ClaimProblem{
-			Severity: problem.Severity, File: shorten(problem.At.File), Line: int32(problem.At.Line), Message: shorten(problem.Message),
+			Severity: problem.Severity, File: shorten(problem.At.File), Line: int32(problem.At.Line),
+			Message: shorten(problem.Message),
 		})
 	}
 
@@ -56,15 +59,20 @@ func (o outcome) describe(status *api.ClaimSourceStatus) {
 		}
 		status.MarkFailed(api.PhaseFailed, api.ReasonInvalidClaims, message)
 	case o.empty && len(unpruned) > 0:
-		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims, "spec.path holds no claims, so nothing was removed: restore them, or set spec.allowEmpty to remove every Workspace")
+		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims,
+			"spec.path holds no claims, so nothing was removed: restore them, "+
+				"or set spec.allowEmpty to remove every Workspace")
 	case o.empty:
-		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims, "spec.path holds no .yaml or .yml file of kind "+claimfile.Kind)
+		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims,
+			"spec.path holds no .yaml or .yml file of kind "+claimfile.Kind)
 	case len(unpruned) > 0:
 		status.MarkFailed(api.PhaseFailed, api.ReasonInvalidClaims, fmt.Sprintf(
-			"the Workspaces in status.unpruned stay until the errors in the folder of the ClaimSource %s are fixed, since their claims may have moved there", o.unreadableSibling))
+			"the Workspaces in status.unpruned stay until the errors in the folder of the ClaimSource %s are fixed, "+
+				"since their claims may have moved there", o.unreadableSibling))
 	case len(o.decision.leaving) > 0:
 		leaving := o.decision.leaving
-		status.MarkWaiting(api.PhaseReconciling, api.ReasonAwaitingRemoval, shorten("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
+		status.MarkWaiting(api.PhaseReconciling, api.ReasonAwaitingRemoval,
+			shorten("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
 	default:
 		status.MarkReady(api.PhaseReady, api.ReasonSynced,
 			fmt.Sprintf("claims: %d, Workspaces: %d, warnings: %d", status.Claims, status.Workspaces, len(problems)))
@@ -75,8 +83,10 @@ func (r *syncRun) reportFetchFailure(ctx context.Context, failure error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if status := r.source.Status; status.Reason == api.ReasonFetchFailed && status.ObservedGeneration == r.source.Generation {
-		if ready := status.GetCondition(apis.ConditionReady); ready != nil && r.env.Now().Sub(ready.LastTransitionTime.Inner.Time) < rewordAfter {
+	if status := r.source.Status; status.Reason == api.ReasonFetchFailed &&
+		status.ObservedGeneration == r.source.Generation {
+		if ready := status.GetCondition(apis.ConditionReady); ready != nil &&
+			r.env.Now().Sub(ready.LastTransitionTime.Inner.Time) < rewordAfter {
 			return nil
 		}
 	}

@@ -1,8 +1,8 @@
 // Package claimsync keeps a ClaimSource's Workspaces equal to the claims in its repository.
 //
-// Replicas may race. Each reads the ClaimSource, then asks git for the commit, and then records that commit on condition that
-// the ClaimSource is still as it was read, so the recorded commit never goes back. Before each write to a Workspace, a replica
-// checks that its commit is still the recorded one.
+// Replicas may race. Each reads the ClaimSource, then asks git for the commit, and then records that commit on
+// condition that the ClaimSource is still as it was read, so the recorded commit never goes back. Before each write to
+// a Workspace, a replica checks that its commit is still the recorded one.
 package claimsync
 
 import (
@@ -75,22 +75,27 @@ type syncRun struct {
 
 func (r *syncRun) attempt(ctx context.Context, namespace, name string) error {
 	var err error
-	if r.source, err = kube.Find[api.ClaimSource](ctx, r.client, namespace, name); err != nil || r.source == nil || r.source.DeletionTimestamp != nil {
+	if r.source, err = kube.Find[api.ClaimSource](ctx, r.client, namespace, name); err != nil || r.source == nil ||
+		r.source.DeletionTimestamp != nil {
 		return err
 	}
 	spec := r.source.Spec
-	err = kube.EditMetadata(ctx, r.client, r.source, func(meta *metav1.ObjectMeta) { meta.Labels[api.LabelRepository] = address.Label(spec.RepoURL) })
+	err = kube.EditMetadata(ctx, r.client, r.source, func(meta *metav1.ObjectMeta) {
+		meta.Labels[api.LabelRepository] = address.Label(spec.RepoURL)
+	})
 	if err != nil {
 		return err
 	}
 	if spec.Suspend {
 		return r.writeStatus(ctx, func(status *api.ClaimSourceStatus) {
-			status.MarkWaiting(api.PhasePending, api.ReasonSuspended, "spec.suspend is set, so the repository is not followed")
+			status.MarkWaiting(api.PhasePending, api.ReasonSuspended,
+				"spec.suspend is set, so the repository is not followed")
 		})
 	}
 	if _, inside := folderOf(r.source); !inside {
 		return r.writeStatus(ctx, func(status *api.ClaimSourceStatus) {
-			status.MarkFailed(api.PhaseFailed, api.ReasonInvalidSpec, "spec.path leaves the repository: give a folder from its root")
+			status.MarkFailed(api.PhaseFailed, api.ReasonInvalidSpec,
+				"spec.path leaves the repository: give a folder from its root")
 		})
 	}
 	if fetched, err := r.fetch(ctx); err != nil || !fetched {
@@ -127,7 +132,8 @@ func (r *syncRun) fetch(ctx context.Context) (bool, error) {
 		return false, r.reportFetchFailure(ctx, err)
 	}
 
-	if status := source.Status; status.IsReady() && status.Commit == commit && status.ObservedGeneration == source.Generation {
+	if status := source.Status; status.IsReady() && status.Commit == commit &&
+		status.ObservedGeneration == source.Generation {
 		existing, err := r.listWorkspaces(ctx)
 		if err != nil || (facts{owner: names.Label(source.Name), existing: existing}).inventory() == status.Inventory {
 			return false, err
@@ -153,7 +159,8 @@ func (r *syncRun) checkCurrent(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if latest == nil || latest.UID != r.source.UID || latest.Generation != r.source.Generation || latest.Status.Commit != r.snapshot.Commit {
+	if latest == nil || latest.UID != r.source.UID || latest.Generation != r.source.Generation ||
+		latest.Status.Commit != r.snapshot.Commit {
 		return errSuperseded
 	}
 	r.source = latest

@@ -46,7 +46,8 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 			return Resolved{}, "", err
 		}
 		if object == nil {
-			blocked(fmt.Sprintf("The last applied inputs need %s %s, which does not exist. Create it again", source.Kind, source.Name))
+			blocked(fmt.Sprintf("The last applied inputs need %s %s, which does not exist. Create it again",
+				source.Kind, source.Name))
 			continue
 		}
 		r.variables = append(r.variables, source.Name, object.ResourceVersion)
@@ -75,7 +76,8 @@ func requiredSources(config api.RunConfig) []api.SourceVersion {
 	for _, ref := range config.References {
 		sources = append(sources, api.SourceVersion{Kind: api.KindSecret, Name: ref.Secret.Name})
 	}
-	for _, provider := range append([]api.NamedProviderConfig{*cmp.Or(config.Backend, &api.NamedProviderConfig{})}, config.Providers...) {
+	for _, provider := range append([]api.NamedProviderConfig{*cmp.Or(config.Backend, &api.NamedProviderConfig{})},
+		config.Providers...) {
 		for _, secret := range provider.Spec.Secrets {
 			require(api.KindSecret, secret.SecretKeyRef)
 		}

@@ -43,7 +43,8 @@ type resolver struct {
 	configuration, variables, dependencies []string
 }
 
-// Resolve reads a Workspace's inputs, but for its credentials. The Project may be nil. An error is the API server's, never the user's.
+// Resolve reads a Workspace's inputs, but for its credentials. The Project may be nil. An error is the API server's,
+// never the user's.
 func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project *api.Project) (Resolved, error) {
 	r := &resolver{reader: reader, ws: ws}
 	r.spec(project)
@@ -100,11 +101,13 @@ func (r *resolver) spec(project *api.Project) {
 	}
 	if inline := spec.Source.Inline; inline != nil && len(inline.Files) == 0 {
 		r.block(&r.configuration, Block{Reason: api.ReasonNoModule,
-			Message: "The inline module has no files, so nothing runs. Give the claim a module, or put .tf files beside it."})
+			Message: "The inline module has no files, so nothing runs. Give the claim a module, " +
+				"or put .tf files beside it."})
 	}
 	if spec.Sync != nil && spec.Sync.Policy.Level() > spec.Policy.Level() {
 		r.block(&r.configuration, Block{Reason: api.ReasonInvalidSpec, Fault: true,
-			Message: fmt.Sprintf("sync.policy %s allows more than policy %s. Lower the first or raise the second.", spec.Sync.Policy, spec.Policy)})
+			Message: fmt.Sprintf("sync.policy %s allows more than policy %s. Lower the first or raise the second.",
+				spec.Sync.Policy, spec.Policy)})
 	}
 }
 
@@ -145,7 +148,8 @@ func (r *resolver) secret(ctx context.Context, name string, optional bool, user 
 		r.addSource(api.SourceVersion{Kind: api.KindSecret, Name: name, Version: secret.ResourceVersion})
 	case !optional:
 		r.block(&r.variables, Block{Reason: api.ReasonUnresolvedVariables, Fault: true,
-			Message: fmt.Sprintf("Secret %s, which %s refers to, does not exist. Create it or remove the reference.", name, user)})
+			Message: fmt.Sprintf("Secret %s, which %s refers to, does not exist. Create it or remove the reference.",
+				name, user)})
 	}
 	return nil
 }
@@ -175,12 +179,14 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 	}
 	if config == nil {
 		r.block(&r.configuration, Block{Reason: api.ReasonUnresolvedVariables, Fault: true,
-			Message: fmt.Sprintf("ProviderConfig %s does not exist in this namespace. Create it or remove it from context.", name)})
+			Message: fmt.Sprintf(
+				"ProviderConfig %s does not exist in this namespace. Create it or remove it from context.", name)})
 		return nil, nil
 	}
 	r.configuration = append(r.configuration, fingerprint.Encode(config.Spec))
 	for _, secret := range config.Spec.Secrets {
-		if err := r.secret(ctx, secret.SecretKeyRef.Name, secret.SecretKeyRef.Optional, "ProviderConfig "+name); err != nil {
+		if err := r.secret(ctx, secret.SecretKeyRef.Name, secret.SecretKeyRef.Optional,
+			"ProviderConfig "+name); err != nil {
 			return nil, err
 		}
 	}
@@ -189,7 +195,8 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 
 func (r *resolver) repository() {
 	if source := r.Config.WorkspaceSpec.Source; source.RepoURL != "" {
-		r.Inputs.Ref = shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL), shortRef(source.TargetRevision))
+		r.Inputs.Ref = shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL),
+			shortRef(source.TargetRevision))
 	}
 }
 

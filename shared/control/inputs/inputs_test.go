@@ -84,10 +84,12 @@ func TestWhichFingerprintAChangeMoves(t *testing.T) {
 		"an output it never uses": {func(e *estate) { e.producer.Status.Outputs[1].Digest = "2" }, ""},
 		"the path":                {func(e *estate) { e.ws.Spec.Source.Path = "x" }, "configuration"},
 		"a ProviderConfig":        {func(e *estate) { e.provider.Spec.Version = "2" }, "configuration"},
-		"the ref's spelling":      {func(e *estate) { e.ws.Spec.Source.TargetRevision = "refs/heads/main" }, "configuration"},
-		"the ref":                 {func(e *estate) { e.ws.Spec.Source.TargetRevision = "v1" }, "configuration ref"},
-		"a rotation":              {func(e *estate) { e.secret.Data = map[string][]byte{} }, "variables"},
-		"its output":              {func(e *estate) { e.producer.Status.Outputs[0].Digest = "2" }, "dependencies"},
+		"the ref's spelling": {func(e *estate) {
+			e.ws.Spec.Source.TargetRevision = "refs/heads/main"
+		}, "configuration"},
+		"the ref":    {func(e *estate) { e.ws.Spec.Source.TargetRevision = "v1" }, "configuration ref"},
+		"a rotation": {func(e *estate) { e.secret.Data = map[string][]byte{} }, "variables"},
+		"its output": {func(e *estate) { e.producer.Status.Outputs[0].Digest = "2" }, "dependencies"},
 	} {
 		before, after := resolveAround(t, test.change)
 		was, is := before.Inputs, after.Inputs
@@ -113,19 +115,30 @@ func TestWhatBlocksARun(t *testing.T) {
 		"Secret db":            {func(e *estate) { e.secret.Name = "" }, api.ReasonUnresolvedVariables, true},
 		"ProviderConfig cloud": {func(e *estate) { e.provider.Name = "" }, api.ReasonUnresolvedVariables, true},
 		"VariableSet none": {
-			func(e *estate) { e.project.Spec.VariableSetRef = []api.NameRef{{Name: "none"}} }, api.ReasonUnresolvedVariables, true,
+			func(e *estate) {
+				e.project.Spec.VariableSetRef = []api.NameRef{{Name: "none"}}
+			}, api.ReasonUnresolvedVariables, true,
 		},
 		"no Workspace":   {func(e *estate) { e.producer.Name = "other" }, api.ReasonAwaitingDependency, false},
 		"no such output": {func(e *estate) { e.producer.Status.Outputs = nil }, api.ReasonAwaitingDependency, false},
-		"not applied":    {func(e *estate) { e.producer.Status = api.WorkspaceStatus{} }, api.ReasonAwaitingDependency, false},
-		"app -> net -> app": {
-			func(e *estate) { e.producer.Spec.Values = values(`{"a": "${{ tfworkspace:app:outputs.x }}"}`) }, api.ReasonDependencyCycle, true,
+		"not applied": {
+			func(e *estate) { e.producer.Status = api.WorkspaceStatus{} }, api.ReasonAwaitingDependency, false,
 		},
-		"In values":    {func(e *estate) { e.ws.Spec.Values = values(`{"a": "${{ secret:db }}"}`) }, api.ReasonInvalidSpec, true},
-		"allows more":  {func(e *estate) { e.ws.Spec.Sync = &api.Sync{Policy: api.PolicyFullControl} }, api.ReasonInvalidSpec, true},
+		"app -> net -> app": {
+			func(e *estate) { e.producer.Spec.Values = values(`{"a": "${{ tfworkspace:app:outputs.x }}"}`) },
+			api.ReasonDependencyCycle, true,
+		},
+		"In values": {
+			func(e *estate) { e.ws.Spec.Values = values(`{"a": "${{ secret:db }}"}`) }, api.ReasonInvalidSpec, true,
+		},
+		"allows more": {
+			func(e *estate) { e.ws.Spec.Sync = &api.Sync{Policy: api.PolicyFullControl} }, api.ReasonInvalidSpec, true,
+		},
 		"has no files": {func(e *estate) { e.ws.Spec.Source.Inline = &api.InlineModule{} }, api.ReasonNoModule, false},
 		// A fault is shown before a wait.
-		"which values refers to": {func(e *estate) { e.producer.Name, e.secret.Name = "other", "" }, api.ReasonUnresolvedVariables, true},
+		"which values refers to": {
+			func(e *estate) { e.producer.Name, e.secret.Name = "other", "" }, api.ReasonUnresolvedVariables, true,
+		},
 	} {
 		before, after := resolveAround(t, test.change)
 		require.NotNil(t, after.Block, message)

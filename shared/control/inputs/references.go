@@ -21,7 +21,8 @@ func aliases(ws *api.Workspace) []string {
 	if logical := ws.Annotations[api.AnnotationExternalName]; logical != "" {
 		known = append(known, logical)
 	}
-	if _, claim, ok := strings.Cut(ws.Annotations[api.AnnotationClaimRef], "/"); ok && ws.Annotations[api.AnnotationVariantOf] == "" {
+	if _, claim, ok := strings.Cut(ws.Annotations[api.AnnotationClaimRef], "/"); ok &&
+		ws.Annotations[api.AnnotationVariantOf] == "" {
 		known = append(known, claim)
 	}
 	return slices.Compact(known)
@@ -39,10 +40,13 @@ func References(ws *api.Workspace) ([]valueref.Reference, error) {
 // else by their own. There should be exactly one.
 func Producers(ctx context.Context, reader kube.Reader, namespace, name string) ([]api.Workspace, error) {
 	var known api.WorkspaceList
-	if err := reader.List(ctx, kube.Query{Namespace: namespace, Labels: names.Index(names.KnownAs, name)}, &known); err != nil {
+	if err := reader.List(ctx, kube.Query{Namespace: namespace, Labels: names.Index(names.KnownAs, name)},
+		&known); err != nil {
 		return nil, err
 	}
-	logical := slices.DeleteFunc(slices.Clone(known.Items), func(ws api.Workspace) bool { return ws.Annotations[api.AnnotationExternalName] != name })
+	logical := slices.DeleteFunc(slices.Clone(known.Items), func(ws api.Workspace) bool {
+		return ws.Annotations[api.AnnotationExternalName] != name
+	})
 	if len(logical) > 0 {
 		return logical, nil
 	}
@@ -66,16 +70,22 @@ type Offer struct {
 
 // OfferOf is what a consumer would find in a Workspace now.
 func OfferOf(ws *api.Workspace) Offer {
-	offer := Offer{applied: ws.Status.LastSuccess != nil, inCycle: ws.Status.Reason == api.ReasonDependencyCycle, outputs: ws.Status.Outputs}
+	offer := Offer{
+		applied: ws.Status.LastSuccess != nil, inCycle: ws.Status.Reason == api.ReasonDependencyCycle,
+		outputs: ws.Status.Outputs,
+	}
 	if offer.applied {
-		offer.findableAs = slices.DeleteFunc(aliases(ws), func(alias string) bool { return ws.Labels[names.Index(names.KnownAs, alias)] == "" })
+		offer.findableAs = slices.DeleteFunc(aliases(ws), func(alias string) bool {
+			return ws.Labels[names.Index(names.KnownAs, alias)] == ""
+		})
 	}
 	return offer
 }
 
 // Same reports that no consumer could tell the two apart.
 func (o Offer) Same(other Offer) bool {
-	return o.applied == other.applied && o.inCycle == other.inCycle && slices.Equal(o.outputs, other.outputs) && slices.Equal(o.findableAs, other.findableAs)
+	return o.applied == other.applied && o.inCycle == other.inCycle && slices.Equal(o.outputs, other.outputs) &&
+		slices.Equal(o.findableAs, other.findableAs)
 }
 
 // Consumers lists the Workspaces that refer to any of a Workspace's names.
@@ -83,7 +93,8 @@ func Consumers(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]ap
 	var consumers []api.Workspace
 	for _, name := range append(aliases(ws), ws.Name) {
 		var list api.WorkspaceList
-		if err := reader.List(ctx, kube.Query{Namespace: ws.Namespace, Labels: names.Index(names.UsesOutputsOf, name)}, &list); err != nil {
+		if err := reader.List(ctx, kube.Query{Namespace: ws.Namespace, Labels: names.Index(names.UsesOutputsOf, name)},
+			&list); err != nil {
 			return nil, err
 		}
 		consumers = append(consumers, list.Items...)
@@ -94,7 +105,8 @@ func Consumers(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]ap
 func (r *resolver) references(ctx context.Context) error {
 	refs, err := References(r.ws)
 	if err != nil {
-		r.block(&r.configuration, Block{Reason: api.ReasonInvalidSpec, Fault: true, Message: "In values: " + err.Error() + "."})
+		r.block(&r.configuration,
+			Block{Reason: api.ReasonInvalidSpec, Fault: true, Message: "In values: " + err.Error() + "."})
 		return nil
 	}
 	for _, ref := range refs {
@@ -111,7 +123,8 @@ func (r *resolver) references(ctx context.Context) error {
 	cycle, err := Cycle(ctx, r.reader, r.ws)
 	if cycle != nil {
 		r.block(&r.dependencies, Block{Reason: api.ReasonDependencyCycle, Fault: true,
-			Message: fmt.Sprintf("The references form a cycle: %s -> %s. Remove one of them.", cycle[len(cycle)-1], strings.Join(cycle, " -> "))})
+			Message: fmt.Sprintf("The references form a cycle: %s -> %s. Remove one of them.", cycle[len(cycle)-1],
+				strings.Join(cycle, " -> "))})
 	}
 	return err
 }
@@ -130,14 +143,18 @@ func (r *resolver) output(ctx context.Context, ref valueref.Reference) error {
 		return err
 	}
 	wait := func(why string) error {
-		r.block(&r.dependencies, Block{Reason: api.ReasonAwaitingDependency, Message: fmt.Sprintf("Waiting for output %s of %s: %s.", ref.Key, ref.Name, why)})
+		r.block(&r.dependencies, Block{
+			Reason:  api.ReasonAwaitingDependency,
+			Message: fmt.Sprintf("Waiting for output %s of %s: %s.", ref.Key, ref.Name, why),
+		})
 		return nil
 	}
 	if len(producers) == 0 {
 		return wait("no Workspace in this namespace has that name")
 	}
 	if len(producers) > 1 {
-		return wait(fmt.Sprintf("both %s and %s have that name, so rename or remove one", producers[0].Name, producers[1].Name))
+		return wait(fmt.Sprintf("both %s and %s have that name, so rename or remove one", producers[0].Name,
+			producers[1].Name))
 	}
 	producer := producers[0]
 	at := slices.IndexFunc(producer.Status.Outputs, func(output api.Output) bool { return output.Name == ref.Key })

@@ -51,7 +51,9 @@ func Outline(ws *api.Workspace) *api.Workspace {
 			Namespace: ws.Namespace, Name: ws.Name, UID: ws.UID, ResourceVersion: ws.ResourceVersion,
 			Generation: ws.Generation, DeletionTimestamp: ws.DeletionTimestamp,
 		},
-		Spec:   api.WorkspaceSpec{Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision}},
+		Spec: api.WorkspaceSpec{
+			Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision},
+		},
 		Status: api.WorkspaceStatus{Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess},
 	}
 	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration

@@ -32,26 +32,64 @@ func TestDecide(t *testing.T) {
 		{name: "a commit that leaves the paths alone is skipped", head: "C", digest: "same", want: skip, fetches: true},
 		{name: "a commit that changes them runs", head: "C", digest: "other", want: detect, fetches: true},
 		{name: "a commit that could not be fetched runs", head: "C", want: detect, fetches: true},
-		{name: "a rewind to the applied commit is checked like any other", head: "A", digest: "same", want: skip, fetches: true},
+		{
+			name: "a rewind to the applied commit is checked like any other", head: "A", digest: "same", want: skip,
+			fetches: true,
+		},
 		{name: "with the filter off every commit runs", head: "C", digest: "same", filterOff: true, want: detect},
-		{name: "an observed run filters too", change: ended(api.ResultObserved, "A"), head: "C", digest: "same", want: skip, fetches: true},
-		{name: "a commit that is detected already is not written again", change: annotated("C"), head: "C", want: pending},
-		{name: "a newer commit replaces a detected one, whatever it changes", change: annotated("C"), head: "D", digest: "same", want: detect},
+		{
+			name: "an observed run filters too", change: ended(api.ResultObserved, "A"), head: "C", digest: "same",
+			want: skip, fetches: true,
+		},
+		{
+			name: "a commit that is detected already is not written again", change: annotated("C"), head: "C",
+			want: pending,
+		},
+		{
+			name: "a newer commit replaces a detected one, whatever it changes", change: annotated("C"), head: "D",
+			digest: "same", want: detect,
+		},
 		{name: "a rewind replaces a detected commit", change: annotated("C"), head: "B", want: detect},
-		{name: "a first run finds the commit itself", change: func(ws *api.Workspace) { ws.Status = api.WorkspaceStatus{} }, head: "C", want: leave},
+		{name: "a first run finds the commit itself", change: func(ws *api.Workspace) {
+			ws.Status = api.WorkspaceStatus{}
+		}, head: "C", want: leave},
 		{name: "an open run of the commit needs nothing", change: open(api.StageApplying, "C"), head: "C", want: leave},
-		{name: "an open run of another commit is followed by one more", change: open(api.StagePlanned, "C"), head: "B", digest: "same", want: detect},
-		{name: "an open run may have resolved its ref before the push", change: open(api.StagePlanning, ""), head: "C", want: detect},
+		{
+			name: "an open run of another commit is followed by one more", change: open(api.StagePlanned, "C"),
+			head: "B", digest: "same", want: detect,
+		},
+		{
+			name: "an open run may have resolved its ref before the push", change: open(api.StagePlanning, ""),
+			head: "C", want: detect,
+		},
 		{name: "a failed commit is not started again", change: ended(api.ResultFailed, "C"), head: "C", want: leave},
-		{name: "a rejected commit is not started again", change: ended(api.ResultRejected, "C"), head: "C", want: leave},
-		{name: "a revert after a failure runs", change: ended(api.ResultFailed, "C"), head: "D", digest: "same", want: detect},
-		{name: "a run that recorded no paths filters nothing", change: func(ws *api.Workspace) { ws.Status.LastSuccess.Watch = nil }, head: "C", want: detect},
-		{name: "an unseen change of the spec filters nothing", change: func(ws *api.Workspace) { ws.Generation++ }, head: "C", digest: "same", want: detect},
-		{name: "paths of another configuration filter nothing", change: func(ws *api.Workspace) { ws.Status.Run.Inputs.Configuration = "new" }, head: "C", digest: "same", want: detect},
+		{
+			name: "a rejected commit is not started again", change: ended(api.ResultRejected, "C"), head: "C",
+			want: leave,
+		},
+		{
+			name: "a revert after a failure runs", change: ended(api.ResultFailed, "C"), head: "D", digest: "same",
+			want: detect,
+		},
+		{
+			name:   "a run that recorded no paths filters nothing",
+			change: func(ws *api.Workspace) { ws.Status.LastSuccess.Watch = nil }, head: "C", want: detect,
+		},
+		{
+			name: "an unseen change of the spec filters nothing", change: func(ws *api.Workspace) { ws.Generation++ },
+			head: "C", digest: "same", want: detect,
+		},
+		{
+			name:   "paths of another configuration filter nothing",
+			change: func(ws *api.Workspace) { ws.Status.Run.Inputs.Configuration = "new" }, head: "C", digest: "same",
+			want: detect,
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			ws := &api.Workspace{Status: api.WorkspaceStatus{
-				Run:         &api.RunProgress{Stage: api.StageEnded, Commit: "A", Outcome: &api.Outcome{Result: api.ResultApplied}},
+				Run: &api.RunProgress{
+					Stage: api.StageEnded, Commit: "A", Outcome: &api.Outcome{Result: api.ResultApplied},
+				},
 				LastSuccess: &api.Success{Commit: "A", CheckedCommit: "B", Watch: &api.Watch{Digest: "same"}},
 			}}
 			if c.change != nil {
@@ -67,7 +105,8 @@ func TestDecide(t *testing.T) {
 func TestWhichRevisionsAPushMayHaveMoved(t *testing.T) {
 	pushed := []string{"refs/heads/main", "refs/tags/v1"}
 	for revision, want := range map[string]bool{
-		"main": true, "v1": true, "HEAD": true, "refs/heads/main": true, "refs/tags/main": false, "feature/main": false, "Main": false,
+		"main": true, "v1": true, "HEAD": true, "refs/heads/main": true, "refs/tags/main": false,
+		"feature/main": false, "Main": false,
 	} {
 		assert.Equal(t, want, mayHaveMoved(revision, pushed), revision)
 		assert.True(t, mayHaveMoved(revision, nil), revision)

@@ -27,7 +27,10 @@ type access struct {
 }
 
 func accessOf(remote remote.Remote) access {
-	a := access{repository: remote.URL.Key(), scheme: remote.URL.Scheme, hostPort: remote.URL.HostPort(), credentials: remote.Credentials}
+	a := access{
+		repository: remote.URL.Key(), scheme: remote.URL.Scheme, hostPort: remote.URL.HostPort(),
+		credentials: remote.Credentials,
+	}
 	a.user, a.password = remote.URL.UserInfo()
 	a.credentials.URL.Path = ""
 	if remote.URL.IsSSH() && remote.Credentials.KnownHosts == "" {

@@ -22,7 +22,8 @@ import (
 func (t *Tracker) Push(ctx context.Context, push events.Push) error {
 	labels := labelsOf(push.URLs)
 	if len(labels) == 0 || len(validation.IsDNS1123Label(push.Namespace)) > 0 {
-		slog.WarnContext(ctx, "push ignored: it names no namespace or no readable repository address", "forge", push.Forge)
+		slog.WarnContext(ctx, "push ignored: it names no namespace or no readable repository address", "forge",
+			push.Forge)
 		return nil
 	}
 	scope := push.Namespace
@@ -47,7 +48,8 @@ func (t *Tracker) Push(ctx context.Context, push events.Push) error {
 	if !matched {
 		return t.reportUnmatched(ctx, push, scope, labels)
 	}
-	slog.InfoContext(ctx, "push received", "repository", printable(push.URLs), "refs", push.Refs, "delivery", push.Delivery, "workspaces", len(concerned))
+	slog.InfoContext(ctx, "push received", "repository", printable(push.URLs), "refs", push.Refs, "delivery",
+		push.Delivery, "workspaces", len(concerned))
 	return (&pass{Tracker: t, pushed: true}).run(ctx, concerned)
 }
 
@@ -84,10 +86,13 @@ func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, scope s
 	if err := t.env.Client.List(ctx, kube.Query{Namespace: scope}, &sources); err != nil {
 		return fmt.Errorf("list ClaimSources: %w", err)
 	}
-	if slices.ContainsFunc(sources.Items, func(s api.ClaimSource) bool { return slices.Contains(labels, address.Label(s.Spec.RepoURL)) }) {
+	if slices.ContainsFunc(sources.Items, func(s api.ClaimSource) bool {
+		return slices.Contains(labels, address.Label(s.Spec.RepoURL))
+	}) {
 		return nil
 	}
-	slog.WarnContext(ctx, "push matches no Workspace or ClaimSource", "namespace", push.Namespace, "repository", printable(push.URLs))
+	slog.WarnContext(ctx, "push matches no Workspace or ClaimSource", "namespace", push.Namespace, "repository",
+		printable(push.URLs))
 	if managed, err := t.env.Manages(ctx, push.Namespace); err != nil || !managed && scope != "" {
 		return err
 	}
@@ -98,10 +103,15 @@ func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, scope s
 	now := metav1.NewTime(t.env.Now())
 	return kube.IgnoreExists(t.env.Client.Create(ctx, &corev1.Event{
 		// The name is the repository's, so its further pushes add nothing until this Event has expired.
-		ObjectMeta:     metav1.ObjectMeta{Namespace: push.Namespace, Name: api.WebhookSecretName + "." + shorthash.Of(string(secret.UID), labels[0])},
-		InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: push.Namespace, Name: secret.Name, UID: secret.UID},
-		Type:           corev1.EventTypeWarning, Reason: ReasonWebhookUnmatched,
-		Message: "A verified push matches no Workspace or ClaimSource. Their repoURL must be one of: " + printable(push.URLs),
-		Source:  corev1.EventSource{Component: api.ManagedBy}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: push.Namespace, Name: api.WebhookSecretName + "." + shorthash.Of(string(secret.UID), labels[0]),
+		},
+		InvolvedObject: corev1.ObjectReference{
+			APIVersion: "v1", Kind: "Secret", Namespace: push.Namespace, Name: secret.Name, UID: secret.UID,
+		},
+		Type: corev1.EventTypeWarning, Reason: ReasonWebhookUnmatched,
+		Message: "A verified push matches no Workspace or ClaimSource. Their repoURL must be one of: " +
+			printable(push.URLs),
+		Source: corev1.EventSource{Component: api.ManagedBy}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
 	}))
 }

@@ -49,7 +49,9 @@ type Tracker struct {
 
 // New returns a Tracker that advances each Workspace that has a commit to run.
 func New(env host.Env) *Tracker {
-	return &Tracker{Git: realGit{}, env: env, advancer: advance.New(env), fetches: semaphore.NewWeighted(parallelFetches)}
+	return &Tracker{
+		Git: realGit{}, env: env, advancer: advance.New(env), fetches: semaphore.NewWeighted(parallelFetches),
+	}
 }
 
 // Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
@@ -96,7 +98,8 @@ func (p *pass) following(ctx context.Context, workspaces []*api.Workspace) ([]*a
 	var kept []*api.Workspace
 	managed := map[string]bool{}
 	for _, ws := range workspaces {
-		if ws.Spec.Source.RepoURL == "" || address.IsCommit(ws.Spec.Source.TargetRevision) || ws.DeletionTimestamp != nil {
+		if ws.Spec.Source.RepoURL == "" || address.IsCommit(ws.Spec.Source.TargetRevision) ||
+			ws.DeletionTimestamp != nil {
 			continue
 		}
 		if _, asked := managed[ws.Namespace]; !asked {
@@ -128,7 +131,8 @@ func (p *pass) serve(ctx context.Context, g *group) {
 		p.fail(err)
 	case p.pushed:
 		each(ctx, g.workspaces, func(ws *api.Workspace) {
-			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable, "A push could not be confirmed: "+err.Error())
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable,
+				"A push could not be confirmed: "+err.Error())
 		})
 	}
 }
@@ -137,7 +141,8 @@ func (p *pass) act(ctx context.Context, f finding) error {
 	ws := f.workspace
 	if f.problem != nil {
 		if p.pushed {
-			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRefNotFound, "A push started nothing: "+f.problem.Error())
+			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRefNotFound,
+				"A push started nothing: "+f.problem.Error())
 		}
 		return nil
 	}

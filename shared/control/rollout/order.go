@@ -32,20 +32,29 @@ func Check(rollout *api.Rollout, step int, ref string, earlier []Earlier) Order 
 		populated[member.Step] = true
 		ws := member.Workspace
 		if !Done(ws) || !ws.Status.LastSuccess.Inputs.Same(member.Inputs) {
-			return Order{Wait: fmt.Sprintf("Waiting for %s, of step %s, to apply.", ws.Name, rollout.Spec.Strategy.Steps[member.Step].Name)}
+			return Order{
+				Wait: fmt.Sprintf("Waiting for %s, of step %s, to apply.", ws.Name,
+					rollout.Spec.Strategy.Steps[member.Step].Name),
+			}
 		}
 		if ref == "" || member.Inputs.Ref != ref {
 			continue
 		}
 		commit := ws.Status.LastSuccess.CheckedCommit
 		if order.Commit != "" && order.Commit != commit {
-			return Order{Wait: fmt.Sprintf("Waiting for %s and %s, of earlier steps, to reach the same commit.", pinnedBy, ws.Name)}
+			return Order{
+				Wait: fmt.Sprintf("Waiting for %s and %s, of earlier steps, to reach the same commit.",
+					pinnedBy, ws.Name),
+			}
 		}
 		order.Commit, pinnedBy = commit, ws.Name
 	}
 	for i, hasMembers := range populated {
 		if !hasMembers {
-			return Order{Wait: fmt.Sprintf("Step %s selects no Workspace. Fix its selector or remove it.", rollout.Spec.Strategy.Steps[i].Name)}
+			return Order{
+				Wait: fmt.Sprintf("Step %s selects no Workspace. Fix its selector or remove it.",
+					rollout.Spec.Strategy.Steps[i].Name),
+			}
 		}
 	}
 	return order

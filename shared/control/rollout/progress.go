@@ -61,7 +61,8 @@ func stepStatus(name string, group []*api.Workspace) api.StepStatus {
 		if Done(ws) {
 			step.Done++
 			success := ws.Status.LastSuccess
-			applied = append(applied, success.CheckedCommit, success.Inputs.Configuration, success.Inputs.Variables, success.Inputs.Dependencies)
+			applied = append(applied, success.CheckedCommit, success.Inputs.Configuration, success.Inputs.Variables,
+				success.Inputs.Dependencies)
 		}
 	}
 	if step.Members > 0 && step.Done == step.Members {
@@ -95,10 +96,12 @@ func summarize(status *api.RolloutStatus, groups [][]*api.Workspace, unselected 
 	switch {
 	case step.Members == 0:
 		status.MarkFailed(api.PhaseFailed, api.ReasonNoWorkspacesFound,
-			fmt.Sprintf("Step %s selects no Workspace of the Project. Fix its selector or remove it.%s", step.Name, note))
+			fmt.Sprintf("Step %s selects no Workspace of the Project. Fix its selector or remove it.%s",
+				step.Name, note))
 	case len(failures) > 0:
 		status.MarkFailed(api.PhaseFailed, api.ReasonStepFailed,
-			fmt.Sprintf("Step %s failed in %s. Later steps are held until it applies.%s", step.Name, some(failures), note))
+			fmt.Sprintf("Step %s failed in %s. Later steps are held until it applies.%s", step.Name,
+				some(failures), note))
 	default:
 		status.MarkWaiting(api.PhaseReconciling, api.ReasonLevelProgressing,
 			fmt.Sprintf("Step %s is waiting for %s.%s", step.Name, some(pending), note))

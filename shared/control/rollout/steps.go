@@ -78,7 +78,8 @@ func Done(ws *api.Workspace) bool {
 		return false
 	}
 	if status.Run.Stage == api.StagePlanning {
-		return status.CurrentRunTrigger == api.TriggerScheduled && status.LastSuccess.RunID == names.RunID(ws.UID, status.Run.Number-1)
+		return status.CurrentRunTrigger == api.TriggerScheduled &&
+			status.LastSuccess.RunID == names.RunID(ws.UID, status.Run.Number-1)
 	}
 	return status.Run.Result().Succeeded() && status.IsReady()
 }

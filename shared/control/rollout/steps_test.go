@@ -15,7 +15,10 @@ func TestBound(t *testing.T) {
 		want  string
 	}{
 		{"one step bounds itself", []string{"env!=prod"}, "env!=prod"},
-		{"the values of a shared label are joined", []string{"app=a,env=dev", "env in (qa,staging)"}, "env in (dev,qa,staging)"},
+		{
+			"the values of a shared label are joined", []string{"app=a,env=dev", "env in (qa,staging)"},
+			"env in (dev,qa,staging)",
+		},
 		{"different labels leave no bound", []string{"env=dev", "tier=one"}, ""},
 		{"a negation leaves no bound", []string{"env=dev", "env notin (prod)"}, ""},
 		{"a step that selects all leaves no bound", []string{"env=dev", ""}, ""},

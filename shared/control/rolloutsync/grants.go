@@ -48,7 +48,8 @@ func Reconcile(ctx context.Context, client kube.Client, namespace, name string, 
 
 		if err := parallel.ForEach(ctx, members, func(member *api.Workspace) error {
 			return kube.IgnoreNotFound(kube.EditMetadata(ctx, client, member, func(meta *metav1.ObjectMeta) {
-				kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed, kube.Flag(active && (order == nil || granted[member.Name])))
+				kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed,
+					kube.Flag(active && (order == nil || granted[member.Name])))
 				kube.SetOrDelete(meta.Labels, api.LabelInRollout, kube.Flag(order != nil))
 			}))
 		}); err != nil {
@@ -68,7 +69,9 @@ func Reconcile(ctx context.Context, client kube.Client, namespace, name string, 
 }
 
 // listMembers drops the bulk of each member as it goes, since a Project may have thousands.
-func listMembers(ctx context.Context, reader kube.Reader, namespace, project string) (members []api.Workspace, err error) {
+func listMembers(
+	ctx context.Context, reader kube.Reader, namespace, project string,
+) (members []api.Workspace, err error) {
 	err = kube.EachWorkspacePage(ctx, reader, Members(namespace, project), func(page []api.Workspace) error {
 		for _, ws := range page {
 			ws.ManagedFields, ws.Spec = nil, api.WorkspaceSpec{}
@@ -83,7 +86,9 @@ func updateProject(ctx context.Context, client kube.Client, project *api.Project
 	deleting := project.DeletionTimestamp != nil
 	err := kube.EditMetadata(ctx, client, project, func(meta *metav1.ObjectMeta) {
 		if deleting {
-			meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool { return name == api.Finalizer })
+			meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool {
+				return name == api.Finalizer
+			})
 		} else if !slices.Contains(meta.Finalizers, api.Finalizer) {
 			meta.Finalizers = append(meta.Finalizers, api.Finalizer)
 		}
@@ -94,7 +99,8 @@ func updateProject(ctx context.Context, client kube.Client, project *api.Project
 	before := project.Status.DeepCopy()
 	project.Status.ObservedGeneration = project.Generation
 	if hasRollout {
-		project.Status.MarkReady(api.PhaseReady, api.ReasonManagedByRollout, "The Rollout of the same name decides which members may run.")
+		project.Status.MarkReady(api.PhaseReady, api.ReasonManagedByRollout,
+			"The Rollout of the same name decides which members may run.")
 	} else {
 		project.Status.MarkReady(api.PhaseReady, api.ReasonDefaultParallel, "Every member may run.")
 	}

@@ -43,11 +43,14 @@ func RevokeAccess(ctx context.Context, client kube.Client, workspace *api.Worksp
 }
 
 func ensureDefaultAccount(ctx context.Context, client kube.Client, run *api.Run) error {
-	if binding, err := kube.Find[rbacv1.RoleBinding](ctx, client, run.Namespace, runnerRole); binding != nil || err != nil {
+	if binding, err := kube.Find[rbacv1.RoleBinding](ctx, client, run.Namespace, runnerRole); binding != nil ||
+		err != nil {
 		return err
 	}
 	labels := map[string]string{api.LabelManagedBy: api.ManagedBy}
-	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: api.DefaultServiceAccount, Labels: labels}}
+	account := &corev1.ServiceAccount{
+		ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: api.DefaultServiceAccount, Labels: labels},
+	}
 	err := client.Create(ctx, account)
 	if apierrors.IsAlreadyExists(err) {
 		err = client.Get(ctx, run.Namespace, api.DefaultServiceAccount, account)
@@ -56,20 +59,27 @@ func ensureDefaultAccount(ctx context.Context, client kube.Client, run *api.Run)
 		return err
 	}
 	// The binding goes when the account does, so finding the binding stands for finding both.
-	owner := metav1.OwnerReference{APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID}
-	meta := metav1.ObjectMeta{Namespace: run.Namespace, Name: runnerRole, Labels: labels, OwnerReferences: []metav1.OwnerReference{owner}}
+	owner := metav1.OwnerReference{
+		APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID,
+	}
+	meta := metav1.ObjectMeta{
+		Namespace: run.Namespace, Name: runnerRole, Labels: labels, OwnerReferences: []metav1.OwnerReference{owner},
+	}
 	return kube.IgnoreExists(client.Create(ctx, newBinding(meta, "ClusterRole", account.Name)))
 }
 
 func ensureOwnAccount(ctx context.Context, client kube.Client, run *api.Run) error {
 	meta := reporterMeta(run.Namespace, run.Spec.Workspace)
 	rules := reporterRules(run)
-	err := ensure(ctx, client, &rbacv1.Role{ObjectMeta: meta, Rules: rules}, func(role *rbacv1.Role) { role.Rules = rules })
+	err := ensure(ctx, client, &rbacv1.Role{ObjectMeta: meta, Rules: rules},
+		func(role *rbacv1.Role) { role.Rules = rules })
 	if err != nil {
 		return err
 	}
 	wanted := newBinding(meta, "Role", serviceAccount(run))
-	return ensure(ctx, client, wanted.DeepCopy(), func(binding *rbacv1.RoleBinding) { binding.Subjects = wanted.Subjects })
+	return ensure(ctx, client, wanted.DeepCopy(), func(binding *rbacv1.RoleBinding) {
+		binding.Subjects = wanted.Subjects
+	})
 }
 
 // ensure creates fresh or, when an object has its name, writes what correct changes in that object.
@@ -103,7 +113,9 @@ func reporterMeta(namespace, workspace string) metav1.ObjectMeta {
 func reporterRules(run *api.Run) []rbacv1.PolicyRule {
 	group := kube.KindOf(run).Group
 	rule := func(group, verb, resource string, only ...string) rbacv1.PolicyRule {
-		return rbacv1.PolicyRule{APIGroups: []string{group}, Verbs: []string{verb}, Resources: []string{resource}, ResourceNames: only}
+		return rbacv1.PolicyRule{
+			APIGroups: []string{group}, Verbs: []string{verb}, Resources: []string{resource}, ResourceNames: only,
+		}
 	}
 	rules := []rbacv1.PolicyRule{
 		rule(group, "get", "workspaces", run.Spec.Workspace),

@@ -16,7 +16,9 @@ import (
 )
 
 // podEnv layers, from weakest to strongest: ProviderConfigs, pod.env, Variable Sets and the runner's own variables.
-func podEnv(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options, paths map[string]string) ([]corev1.EnvVar, error) {
+func podEnv(
+	run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options, paths map[string]string,
+) ([]corev1.EnvVar, error) {
 	env, err := providerEnv(&run.Spec.RunConfig)
 	if err != nil {
 		return nil, err
@@ -24,10 +26,12 @@ func podEnv(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, 
 	env = append(env, overrides.Env...)
 	for _, variable := range env {
 		if strings.HasPrefix(variable.Name, "MAGOS_") {
-			return nil, fmt.Errorf("the environment variable %s is reserved, as are all that begin with MAGOS_: rename it", variable.Name)
+			return nil, fmt.Errorf(
+				"the environment variable %s is reserved, as are all that begin with MAGOS_: rename it", variable.Name)
 		}
 		if variable.Name == "KUBECONFIG" {
-			return nil, fmt.Errorf("the environment variable %s would send the runner's report to another cluster: use KUBE_CONFIG_PATH for providers", variable.Name)
+			return nil, fmt.Errorf("the environment variable %s would send the runner's report to another cluster: "+
+				"use KUBE_CONFIG_PATH for providers", variable.Name)
 		}
 	}
 	for _, variable := range run.Spec.Variables {
@@ -74,7 +78,11 @@ func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1
 		}
 		values[runprotocol.EnvPolicySelector] = selector.String()
 	}
-	pod := corev1.EnvVar{Name: runprotocol.EnvPod, ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"}}}
+	pod := corev1.EnvVar{
+		Name: runprotocol.EnvPod, ValueFrom: &corev1.EnvVarSource{
+			FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"},
+		},
+	}
 	return append(literals(merge(values, paths)), pod), nil
 }
 
@@ -85,12 +93,14 @@ func providerEnv(config *api.RunConfig) ([]corev1.EnvVar, error) {
 	for _, provider := range runprotocol.ProviderConfigs(config) {
 		variables := literals(provider.Spec.Env)
 		for _, secret := range provider.Spec.Secrets {
-			variables = append(variables, corev1.EnvVar{Name: secret.Name, ValueFrom: secretSource(secret.SecretKeyRef)})
+			variables = append(variables,
+				corev1.EnvVar{Name: secret.Name, ValueFrom: secretSource(secret.SecretKeyRef)})
 		}
 		for _, variable := range variables {
 			at := slices.IndexFunc(env, func(earlier corev1.EnvVar) bool { return earlier.Name == variable.Name })
 			if at >= 0 && !reflect.DeepEqual(env[at], variable) {
-				return nil, fmt.Errorf("the ProviderConfigs %s and %s give %s different values: rename one, and pass it in config as ${{ secrets.NAME }}",
+				return nil, fmt.Errorf("the ProviderConfigs %s and %s give %s different values: rename one, "+
+					"and pass it in config as ${{ secrets.NAME }}",
 					setBy[variable.Name], provider.Name, variable.Name)
 			}
 			env, setBy[variable.Name] = append(env, variable), provider.Name
@@ -112,13 +122,21 @@ func variableEnv(variable api.Variable, alwaysOptional bool) corev1.EnvVar {
 	if kind == api.KindSecret {
 		env.ValueFrom = secretSource(ref)
 	} else {
-		env.ValueFrom = &corev1.EnvVarSource{ConfigMapKeyRef: &corev1.ConfigMapKeySelector{LocalObjectReference: named(ref.Name), Key: ref.Key, Optional: &ref.Optional}}
+		env.ValueFrom = &corev1.EnvVarSource{
+			ConfigMapKeyRef: &corev1.ConfigMapKeySelector{
+				LocalObjectReference: named(ref.Name), Key: ref.Key, Optional: &ref.Optional,
+			},
+		}
 	}
 	return env
 }
 
 func secretSource(ref api.KeyRef) *corev1.EnvVarSource {
-	return &corev1.EnvVarSource{SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named(ref.Name), Key: ref.Key, Optional: &ref.Optional}}
+	return &corev1.EnvVarSource{
+		SecretKeyRef: &corev1.SecretKeySelector{
+			LocalObjectReference: named(ref.Name), Key: ref.Key, Optional: &ref.Optional,
+		},
+	}
 }
 
 func named(name string) corev1.LocalObjectReference {

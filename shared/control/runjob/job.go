@@ -45,13 +45,17 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 
 	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
 	labels[api.LabelJobType] = jobType
-	meta := metav1.ObjectMeta{Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations)}
+	meta := metav1.ObjectMeta{
+		Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations),
+	}
 	pod, err := podSpec(run, phase, overrides, options)
 	if err = errors.Join(err, validateMetadata(meta)); err != nil {
 		return nil, err
 	}
 	return &batchv1.Job{
-		ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType), Labels: labels, OwnerReferences: owners},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: run.Namespace, Name: names.Job(run.Name, jobType), Labels: labels, OwnerReferences: owners,
+		},
 		Spec: batchv1.JobSpec{
 			BackoffLimit:            new(int32(0)),
 			ActiveDeadlineSeconds:   new(*cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))),
@@ -59,8 +63,10 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 			PodReplacementPolicy:    new(batchv1.Failed),
 			// The Job's condition then quotes an exit code, which only a kubelet that saw the runner end can give.
 			PodFailurePolicy: &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
-				Action:      batchv1.PodFailurePolicyActionFailJob,
-				OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpNotIn, Values: []int32{0}},
+				Action: batchv1.PodFailurePolicyActionFailJob,
+				OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{
+					Operator: batchv1.PodFailurePolicyOnExitCodesOpNotIn, Values: []int32{0},
+				},
 			}}},
 			Template: corev1.PodTemplateSpec{ObjectMeta: meta, Spec: pod},
 		},
@@ -73,7 +79,9 @@ var keepRunning = map[string]string{
 	"karpenter.sh/do-not-disrupt":                    "true",
 }
 
-func podSpec(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options) (corev1.PodSpec, error) {
+func podSpec(
+	run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options,
+) (corev1.PodSpec, error) {
 	jobType := phase.JobType(run.Spec.Work())
 	mounts, err := podMounts(run, phase, overrides)
 	if err != nil {
@@ -88,17 +96,18 @@ func podSpec(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides,
 		corev1.ResourceMemory: resource.MustParse("256Mi"),
 	}}
 	return corev1.PodSpec{
-		RestartPolicy:                 corev1.RestartPolicyNever,
-		ServiceAccountName:            serviceAccount(run),
-		AutomountServiceAccountToken:  new(true),
-		EnableServiceLinks:            new(false),
-		TerminationGracePeriodSeconds: cmp.Or(overrides.TerminationGracePeriodSeconds, new(int64(options.Settings.RunnerGracePeriod.Seconds()))),
-		ImagePullSecrets:              overrides.ImagePullSecrets,
-		NodeSelector:                  overrides.NodeSelector,
-		Tolerations:                   overrides.Tolerations,
-		Affinity:                      overrides.Affinity,
-		PriorityClassName:             overrides.PriorityClassName,
-		Volumes:                       mounts.volumes,
+		RestartPolicy:                corev1.RestartPolicyNever,
+		ServiceAccountName:           serviceAccount(run),
+		AutomountServiceAccountToken: new(true),
+		EnableServiceLinks:           new(false),
+		TerminationGracePeriodSeconds: cmp.Or(overrides.TerminationGracePeriodSeconds,
+			new(int64(options.Settings.RunnerGracePeriod.Seconds()))),
+		ImagePullSecrets:  overrides.ImagePullSecrets,
+		NodeSelector:      overrides.NodeSelector,
+		Tolerations:       overrides.Tolerations,
+		Affinity:          overrides.Affinity,
+		PriorityClassName: overrides.PriorityClassName,
+		Volumes:           mounts.volumes,
 		SecurityContext: &corev1.PodSecurityContext{
 			RunAsNonRoot:   new(true),
 			RunAsUser:      new(int64(runnerUser)),
@@ -132,7 +141,8 @@ func serviceAccount(run *api.Run) string {
 
 func validateMetadata(meta metav1.ObjectMeta) error {
 	problems := metavalidation.ValidateLabels(meta.Labels, field.NewPath("spec", "pod", "labels"))
-	problems = append(problems, apivalidation.ValidateAnnotations(meta.Annotations, field.NewPath("spec", "annotations"))...)
+	problems = append(problems,
+		apivalidation.ValidateAnnotations(meta.Annotations, field.NewPath("spec", "annotations"))...)
 	return problems.ToAggregate()
 }
 

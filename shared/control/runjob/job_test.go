@@ -16,12 +16,18 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
-var options = runjob.Options{Settings: settings.Settings{RunnerImage: "runner", RunnerGracePeriod: time.Hour}, LogLevel: "DEBUG"}
+var options = runjob.Options{
+	Settings: settings.Settings{RunnerImage: "runner", RunnerGracePeriod: time.Hour}, LogLevel: "DEBUG",
+}
 
 func newRun() *api.Run {
 	return &api.Run{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "app-r1", OwnerReferences: []metav1.OwnerReference{{Kind: "Workspace", Name: "app"}}},
-		Spec:       api.RunSpec{Workspace: "app", ID: "r1"},
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: "team", Name: "app-r1", OwnerReferences: []metav1.OwnerReference{
+				{Kind: "Workspace", Name: "app"},
+			},
+		},
+		Spec: api.RunSpec{Workspace: "app", ID: "r1"},
 	}
 }
 
@@ -54,7 +60,9 @@ func TestEachJobTakesItsOwnSettingsAndOverridesDisplaceNothingOfOurs(t *testing.
 		Annotations: map[string]string{"a": "both", "b": "both"},
 		Apply:       &api.JobSettings{Annotations: map[string]string{"b": "apply"}, TimeoutSeconds: new(int64(60))},
 		Pod:         &api.PodOverrides{Labels: map[string]string{api.LabelRunID: "forged", "team": "x"}},
-		Validation:  &api.Validation{PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"tier": "prod"}}},
+		Validation: &api.Validation{
+			PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"tier": "prod"}},
+		},
 	}
 	before := run.DeepCopy()
 	plan, env := build(t, run, "plan")
@@ -66,17 +74,24 @@ func TestEachJobTakesItsOwnSettingsAndOverridesDisplaceNothingOfOurs(t *testing.
 	assert.EqualValues(t, 3600, *apply.Spec.Template.Spec.TerminationGracePeriodSeconds)
 	assert.Subset(t, plan.Spec.Template.Annotations, map[string]string{"a": "both", "b": "both"})
 	assert.Subset(t, apply.Spec.Template.Annotations, map[string]string{"a": "both", "b": "apply"})
-	assert.Subset(t, plan.Spec.Template.Labels, map[string]string{api.LabelRunID: "r1", api.LabelWorkspace: "app", api.LabelJobType: "plan", "team": "x"})
+	assert.Subset(t, plan.Spec.Template.Labels,
+		map[string]string{api.LabelRunID: "r1", api.LabelWorkspace: "app", api.LabelJobType: "plan", "team": "x"})
 	assert.Equal(t, "tier=prod", env["MAGOS_POLICY_SELECTOR"].Value)
 	assert.Equal(t, "DEBUG", env["TF_LOG"].Value)
 }
 
 func TestVariablesAreEscapedAndRequiredOnlyForThePlan(t *testing.T) {
 	run := newRun()
-	run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{Env: []corev1.EnvVar{{Name: "TF_VAR_text", Value: "loses"}, {Name: "OTHER", Value: "$(A)"}}}
+	run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{
+		Env: []corev1.EnvVar{{Name: "TF_VAR_text", Value: "loses"}, {Name: "OTHER", Value: "$(A)"}},
+	}
 	run.Spec.Variables = []api.Variable{
 		{Name: "text", Value: new("$(HOME) $$")},
-		{Name: "password", ValueFrom: &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: "db"}, Key: "password"}}},
+		{
+			Name: "password", ValueFrom: &api.VariableSource{
+				SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: "db"}, Key: "password"},
+			},
+		},
 	}
 	_, plan := build(t, run, "plan")
 	_, apply := build(t, run, "apply")
@@ -95,9 +110,13 @@ func TestTheRunnerIsToldOfEachMountThatHoldsASecret(t *testing.T) {
 		source corev1.VolumeSource
 		want   string
 	}{
-		"a Secret is masked":           {corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{}}, "/data"},
-		"a projected Secret is masked": {projected(corev1.VolumeProjection{Secret: &corev1.SecretProjection{}}), "/data"},
-		"a projected ConfigMap is not": {projected(corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{}}), ""},
+		"a Secret is masked": {corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{}}, "/data"},
+		"a projected Secret is masked": {
+			projected(corev1.VolumeProjection{Secret: &corev1.SecretProjection{}}), "/data",
+		},
+		"a projected ConfigMap is not": {
+			projected(corev1.VolumeProjection{ConfigMap: &corev1.ConfigMapProjection{}}), "",
+		},
 	} {
 		run := newRun()
 		run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{
@@ -111,7 +130,9 @@ func TestTheRunnerIsToldOfEachMountThatHoldsASecret(t *testing.T) {
 
 func TestFaultsOfTheSpec(t *testing.T) {
 	provider := func(name, region string) api.NamedProviderConfig {
-		return api.NamedProviderConfig{Name: name, Spec: api.ProviderConfigSpec{Env: map[string]string{"REGION": region}}}
+		return api.NamedProviderConfig{
+			Name: name, Spec: api.ProviderConfigSpec{Env: map[string]string{"REGION": region}},
+		}
 	}
 	for _, test := range []struct {
 		want      string
@@ -121,10 +142,21 @@ func TestFaultsOfTheSpec(t *testing.T) {
 		{want: "MAGOS_RUN is reserved", pod: api.PodOverrides{Env: []corev1.EnvVar{{Name: "MAGOS_RUN"}}}},
 		{want: "use KUBE_CONFIG_PATH", pod: api.PodOverrides{Env: []corev1.EnvVar{{Name: "KUBECONFIG"}}}},
 		{want: "magos-work is reserved", pod: api.PodOverrides{Volumes: []corev1.Volume{{Name: "magos-work"}}}},
-		{want: "no volume magos-work in pod.volumes", pod: api.PodOverrides{VolumeMounts: []corev1.VolumeMount{{Name: "magos-work", MountPath: "/data"}}}},
-		{want: "overlaps /var/run/magos", pod: api.PodOverrides{VolumeMounts: []corev1.VolumeMount{{MountPath: "/var/run/magos/work/../saved-plan"}}}},
+		{
+			want: "no volume magos-work in pod.volumes", pod: api.PodOverrides{
+				VolumeMounts: []corev1.VolumeMount{{Name: "magos-work", MountPath: "/data"}},
+			},
+		},
+		{
+			want: "overlaps /var/run/magos", pod: api.PodOverrides{
+				VolumeMounts: []corev1.VolumeMount{{MountPath: "/var/run/magos/work/../saved-plan"}},
+			},
+		},
 		{want: "spec.pod.labels", pod: api.PodOverrides{Labels: map[string]string{"a": "not a value"}}},
-		{want: "east and west give REGION different values", providers: []api.NamedProviderConfig{provider("east", "e"), provider("west", "w")}},
+		{
+			want:      "east and west give REGION different values",
+			providers: []api.NamedProviderConfig{provider("east", "e"), provider("west", "w")},
+		},
 	} {
 		run := newRun()
 		run.Spec.WorkspaceSpec.Pod, run.Spec.Providers = &test.pod, test.providers

@@ -28,15 +28,23 @@ type mountSet struct {
 }
 
 func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides) (*mountSet, error) {
-	set := &mountSet{paths: map[string]string{runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "", runprotocol.EnvRestoreDir: ""}}
+	set := &mountSet{
+		paths: map[string]string{
+			runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "",
+			runprotocol.EnvRestoreDir: "",
+		},
+	}
 	// An apply starts without what it may not need, and says what is missing if it does.
 	optional := phase == runprotocol.Apply
 
 	set.add(runprotocol.EnvWorkDir, "work", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	if name := run.Spec.RepositorySecret; name != "" {
-		set.add(runprotocol.EnvRepositoryDir, "repository", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
+		set.add(runprotocol.EnvRepositoryDir, "repository",
+			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
 	}
-	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)}})
+	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{
+		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)},
+	})
 	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
 	if phase == runprotocol.Apply && run.Status.SavedPlan != nil {
 		set.project(runprotocol.EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))
@@ -51,8 +59,12 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 				corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: ref.Name, Optional: ref.Optional}})
 		}
 	}
-	if !slices.ContainsFunc(overrides.VolumeMounts, func(mount corev1.VolumeMount) bool { return path.Clean(mount.MountPath) == tempDir }) {
-		set.volumes = append(set.volumes, corev1.Volume{Name: volumePrefix + "tmp", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+	if !slices.ContainsFunc(overrides.VolumeMounts, func(mount corev1.VolumeMount) bool {
+		return path.Clean(mount.MountPath) == tempDir
+	}) {
+		set.volumes = append(set.volumes, corev1.Volume{
+			Name: volumePrefix + "tmp", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
+		})
 		set.mounts = append(set.mounts, corev1.VolumeMount{Name: volumePrefix + "tmp", MountPath: tempDir})
 	}
 	return set, set.addOverrides(overrides)
@@ -61,7 +73,8 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 func (s *mountSet) add(variable, name string, source corev1.VolumeSource) {
 	s.paths[variable] = path.Join(mountRoot, name)
 	s.volumes = append(s.volumes, corev1.Volume{Name: volumePrefix + name, VolumeSource: source})
-	s.mounts = append(s.mounts, corev1.VolumeMount{Name: volumePrefix + name, MountPath: s.paths[variable], ReadOnly: source.EmptyDir == nil})
+	s.mounts = append(s.mounts,
+		corev1.VolumeMount{Name: volumePrefix + name, MountPath: s.paths[variable], ReadOnly: source.EmptyDir == nil})
 }
 
 func (s *mountSet) project(variable, name string, sources []corev1.VolumeProjection) {
@@ -73,12 +86,14 @@ func (s *mountSet) project(variable, name string, sources []corev1.VolumeProject
 func (s *mountSet) addOverrides(overrides *api.PodOverrides) error {
 	for _, volume := range overrides.Volumes {
 		if strings.HasPrefix(volume.Name, volumePrefix) {
-			return fmt.Errorf("pod.volumes: the name %s is reserved, as are all that begin with %s: rename it", volume.Name, volumePrefix)
+			return fmt.Errorf("pod.volumes: the name %s is reserved, as are all that begin with %s: rename it",
+				volume.Name, volumePrefix)
 		}
 	}
 	for index, mount := range overrides.VolumeMounts {
 		if overlaps(mount.MountPath, mountRoot) {
-			return fmt.Errorf("pod.volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere", mount.MountPath, mountRoot)
+			return fmt.Errorf("pod.volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere",
+				mount.MountPath, mountRoot)
 		}
 		at := slices.IndexFunc(overrides.Volumes, func(volume corev1.Volume) bool { return volume.Name == mount.Name })
 		if at < 0 {

@@ -1,4 +1,5 @@
-// Package runnerslots caps runner Jobs across replicas and restarts. Its whole state is one Lease, written conditionally.
+// Package runnerslots caps runner Jobs across replicas and restarts. Its whole state is one Lease, written
+// conditionally.
 package runnerslots
 
 import (
@@ -81,19 +82,24 @@ func (p *Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err
 		}
 		write, lease := p.Client.Update, ledger.lease
 		if lease == nil {
-			write, lease = p.Client.Create, &coordinationv1.Lease{ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: leaseName}}
+			write, lease = p.Client.Create, &coordinationv1.Lease{
+				ObjectMeta: metav1.ObjectMeta{Namespace: p.Namespace, Name: leaseName},
+			}
 		}
 		holders, _ := json.Marshal(ledger.Holders) // Strings and numbers always encode.
 		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, holdersAnnotation, string(holders))
 		err = write(ctx, lease)
-		if lostRace := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !lostRace || attempt == maxAttempts {
+		if lostRace := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !lostRace ||
+			attempt == maxAttempts {
 			return err
 		}
 	}
 }
 
 func (l *Ledger) find(namespace, name string) int {
-	return slices.IndexFunc(l.Holders, func(holder Holder) bool { return holder.Namespace == namespace && holder.Name == name })
+	return slices.IndexFunc(l.Holders, func(holder Holder) bool {
+		return holder.Namespace == namespace && holder.Name == name
+	})
 }
 
 // Full reports whether the overall cap is reached.
@@ -123,12 +129,15 @@ func (l *Ledger) fits(ws *api.Workspace, projectCap int32) bool {
 }
 
 func (l *Ledger) add(ws *api.Workspace, projectCap int32) {
-	l.Holders = append(l.Holders, Holder{ws.Namespace, ws.Name, ws.Spec.ProjectRef.Name, projectCap, ws.ResourceVersion})
+	l.Holders = append(l.Holders,
+		Holder{ws.Namespace, ws.Name, ws.Spec.ProjectRef.Name, projectCap, ws.ResourceVersion})
 }
 
 // Acquire takes a slot for a run that is about to be committed on this version of the Workspace.
 // A routine run leaves free slots to the urgent ones that wait.
-func (p *Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority) (acquired bool, err error) {
+func (p *Pool) Acquire(
+	ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority,
+) (acquired bool, err error) {
 	var urgent []api.Workspace
 	if priority == Routine {
 		// A list is slow, so it stays out of the race for the Lease, and is spared when there is no slot anyway.
@@ -150,7 +159,8 @@ func (p *Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32,
 		reserved := Ledger{Holders: slices.Clone(ledger.Holders), limit: ledger.limit}
 		for i := range urgent {
 			other := &urgent[i]
-			if (other.Namespace != ws.Namespace || other.Name != ws.Name) && reserved.find(other.Namespace, other.Name) < 0 && reserved.HasRoom(other) {
+			if (other.Namespace != ws.Namespace || other.Name != ws.Name) &&
+				reserved.find(other.Namespace, other.Name) < 0 && reserved.HasRoom(other) {
 				reserved.add(other, 0)
 			}
 		}

@@ -63,7 +63,8 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 			return Resolution{}, err
 		}
 		if set == nil {
-			resolution.Problems = append(resolution.Problems, fmt.Sprintf("VariableSet %s does not exist: create it or remove the reference", name))
+			resolution.Problems = append(resolution.Problems,
+				fmt.Sprintf("VariableSet %s does not exist: create it or remove the reference", name))
 			continue
 		}
 		for _, variable := range set.Spec.Variables {
@@ -92,14 +93,17 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 	return resolution, nil
 }
 
-func (r *Resolution) source(ctx context.Context, reader kube.Reader, set *api.VariableSet, variable api.Variable) (_ api.SourceVersion, usable bool, _ error) {
+func (r *Resolution) source(
+	ctx context.Context, reader kube.Reader, set *api.VariableSet, variable api.Variable,
+) (_ api.SourceVersion, usable bool, _ error) {
 	if variable.ValueFrom == nil {
 		return api.SourceVersion{Version: shorthash.Of(*variable.Value)}, true, nil
 	}
 	kind, ref := variable.ValueFrom.Target()
 	unusable := func(required bool, cause string) (api.SourceVersion, bool, error) {
 		if required {
-			r.Problems = append(r.Problems, fmt.Sprintf("variable %s of VariableSet %s: %s %s %s", variable.Name, set.Name, kind, ref.Name, cause))
+			r.Problems = append(r.Problems,
+				fmt.Sprintf("variable %s of VariableSet %s: %s %s %s", variable.Name, set.Name, kind, ref.Name, cause))
 		}
 		return api.SourceVersion{}, false, nil
 	}
@@ -114,7 +118,8 @@ func (r *Resolution) source(ctx context.Context, reader kube.Reader, set *api.Va
 		return unusable(!ref.Optional, "does not exist: create it or mark the reference optional")
 	}
 	known := findSource(set.Status.Sources, kind, ref.Name)
-	if set.Status.ObservedGeneration != set.Generation || known == nil || known.ResourceVersion != object.ResourceVersion {
+	if set.Status.ObservedGeneration != set.Generation || known == nil ||
+		known.ResourceVersion != object.ResourceVersion {
 		r.Settling = cmp.Or(r.Settling, set.Name)
 	} else if !slices.Contains(known.Keys, ref.Key) {
 		return unusable(!ref.Optional, "has no key "+ref.Key+": add it or mark the reference optional")

@@ -43,8 +43,10 @@ type estate struct {
 func newEstate(t *testing.T, shared, own []api.Variable) *estate {
 	e := &estate{
 		t: t, server: memapi.New(time.Now),
-		secret:  &corev1.Secret{ObjectMeta: named("db"), Data: map[string][]byte{"password": []byte("one")}},
-		ws:      &api.Workspace{ObjectMeta: named("app"), Spec: api.WorkspaceSpec{VariableSetRef: []api.NameRef{{Name: "own"}}}},
+		secret: &corev1.Secret{ObjectMeta: named("db"), Data: map[string][]byte{"password": []byte("one")}},
+		ws: &api.Workspace{
+			ObjectMeta: named("app"), Spec: api.WorkspaceSpec{VariableSetRef: []api.NameRef{{Name: "own"}}},
+		},
 		project: &api.Project{Spec: api.ProjectSpec{VariableSetRef: []api.NameRef{{Name: "shared"}}}},
 	}
 	require.NoError(t, e.server.Create(t.Context(), e.secret))
@@ -72,9 +74,13 @@ func TestWhichSetGivesAVariable(t *testing.T) {
 		"so does its Secret":           {own: fromSecret("a", "db", "password", false), from: "own"},
 		"an optional Secret is absent": {own: fromSecret("a", "none", "password", true), from: "shared"},
 		"an optional key is absent":    {own: fromSecret("a", "db", "none", true), from: "shared"},
-		"a required Secret is absent":  {own: fromSecret("a", "none", "k", false), from: "shared", problem: "Secret none does not exist"},
-		"a required key is absent":     {own: fromSecret("a", "db", "none", false), from: "shared", problem: "has no key none"},
-		"values win over both":         {own: literal("a", "2"), values: `{"a": 3}`},
+		"a required Secret is absent": {
+			own: fromSecret("a", "none", "k", false), from: "shared", problem: "Secret none does not exist",
+		},
+		"a required key is absent": {
+			own: fromSecret("a", "db", "none", false), from: "shared", problem: "has no key none",
+		},
+		"values win over both": {own: literal("a", "2"), values: `{"a": 3}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEstate(t, []api.Variable{a}, []api.Variable{test.own})

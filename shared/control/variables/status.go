@@ -61,7 +61,8 @@ func Refers(set *api.VariableSet, kind, name string) bool {
 
 func checkReferences(ctx context.Context, reader kube.Reader, set *api.VariableSet) error {
 	status := &set.Status
-	status.ObservedGeneration, status.ResolvedVariables, status.UnresolvedReferences, status.Sources = set.Generation, 0, nil, nil
+	status.ObservedGeneration, status.ResolvedVariables, status.UnresolvedReferences, status.Sources = set.Generation,
+		0, nil, nil
 	for _, variable := range set.Spec.Variables {
 		if variable.ValueFrom == nil {
 			status.ResolvedVariables++
@@ -76,13 +77,16 @@ func checkReferences(ctx context.Context, reader kube.Reader, set *api.VariableS
 			status.ResolvedVariables++
 		case !ref.Optional || reason == api.ReasonForbidden:
 			status.UnresolvedReferences = append(status.UnresolvedReferences,
-				api.UnresolvedReference{Variable: variable.Name, Kind: kind, Name: ref.Name, Key: ref.Key, Reason: reason})
+				api.UnresolvedReference{
+					Variable: variable.Name, Kind: kind, Name: ref.Name, Key: ref.Key, Reason: reason,
+				})
 		}
 	}
 	if count := len(status.UnresolvedReferences); count > 0 {
 		first := status.UnresolvedReferences[0]
 		status.MarkFailed(api.PhaseFailed, api.ReasonUnresolvedReferences, fmt.Sprintf(
-			"%d of the references cannot be read, the first being key %s of %s %s (%s). Create what is missing or mark it optional.",
+			"%d of the references cannot be read, the first being key %s of %s %s (%s). "+
+				"Create what is missing or mark it optional.",
 			count, first.Key, first.Kind, first.Name, first.Reason))
 	} else {
 		status.MarkReady(api.PhaseReady, api.ReasonAllReferencesResolved, "Every required reference resolves.")
@@ -91,7 +95,9 @@ func checkReferences(ctx context.Context, reader kube.Reader, set *api.VariableS
 }
 
 // checkReference notes the source in the set's status, and returns why the reference is unusable, if it is.
-func checkReference(ctx context.Context, reader kube.Reader, set *api.VariableSet, kind string, ref api.KeyRef) (reason string, _ error) {
+func checkReference(
+	ctx context.Context, reader kube.Reader, set *api.VariableSet, kind string, ref api.KeyRef,
+) (reason string, _ error) {
 	version, keys, err := readKeys(ctx, reader, kind, set.Namespace, ref.Name)
 	switch {
 	case apierrors.IsNotFound(err):
@@ -102,7 +108,8 @@ func checkReference(ctx context.Context, reader kube.Reader, set *api.VariableSe
 		return "", err
 	}
 	if findSource(set.Status.Sources, kind, ref.Name) == nil {
-		set.Status.Sources = append(set.Status.Sources, api.SourceStatus{Kind: kind, Name: ref.Name, ResourceVersion: version})
+		set.Status.Sources = append(set.Status.Sources,
+			api.SourceStatus{Kind: kind, Name: ref.Name, ResourceVersion: version})
 	}
 	if !slices.Contains(keys, ref.Key) {
 		return api.ReasonKeyNotFound, nil
@@ -113,8 +120,11 @@ func checkReference(ctx context.Context, reader kube.Reader, set *api.VariableSe
 	return "", nil
 }
 
-// readKeys is the only place where a function reads a referenced Secret whole: the API has no way to ask for key names alone.
-func readKeys(ctx context.Context, reader kube.Reader, kind, namespace, name string) (version string, keys []string, err error) {
+// readKeys is the only place where a function reads a referenced Secret whole: the API has no way to ask for key names
+// alone.
+func readKeys(
+	ctx context.Context, reader kube.Reader, kind, namespace, name string,
+) (version string, keys []string, err error) {
 	if kind == api.KindSecret {
 		var secret corev1.Secret
 		err = reader.Get(ctx, namespace, name, &secret)
@@ -146,7 +156,9 @@ func countConsumers(ctx context.Context, reader kube.Reader, set *api.VariableSe
 
 func countConsumer(source *api.SourceStatus, ws *api.Workspace, resolution Resolution) {
 	isSource := func(used api.SourceVersion) bool { return used.Kind == source.Kind && used.Name == source.Name }
-	uses := slices.ContainsFunc(resolution.Variables, func(variable Effective) bool { return isSource(variable.Source) })
+	uses := slices.ContainsFunc(resolution.Variables, func(variable Effective) bool {
+		return isSource(variable.Source)
+	})
 	applied := false
 	// A Workspace that has stopped using the source still holds its old value until it next applies.
 	if success := ws.Status.LastSuccess; success != nil {

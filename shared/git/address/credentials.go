@@ -85,7 +85,9 @@ func FindSecret(ctx context.Context, reader kube.Reader, namespace, repoURL stri
 // ListSecrets returns a namespace's repository Secrets.
 func ListSecrets(ctx context.Context, reader kube.Reader, namespace string) ([]corev1.Secret, error) {
 	var list corev1.SecretList
-	if err := reader.List(ctx, kube.Query{Namespace: namespace, Labels: api.LabelSecretType + "=" + api.SecretTypeRepository}, &list); err != nil {
+	if err := reader.List(ctx, kube.Query{
+		Namespace: namespace, Labels: api.LabelSecretType + "=" + api.SecretTypeRepository,
+	}, &list); err != nil {
 		return nil, fmt.Errorf("list repository Secrets: %w", err)
 	}
 	return list.Items, nil

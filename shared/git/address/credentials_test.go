@@ -12,7 +12,9 @@ import (
 )
 
 func secret(name, repoURL string, keys ...string) corev1.Secret {
-	s := corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name}, Data: map[string][]byte{"repoURL": []byte(repoURL + "\n")}}
+	s := corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{Name: name}, Data: map[string][]byte{"repoURL": []byte(repoURL + "\n")},
+	}
 	for _, key := range keys {
 		s.Data[key] = []byte("value")
 	}
@@ -54,7 +56,8 @@ func TestTheSecretThatCanBeUsedIsChosen(t *testing.T) {
 		secret("key", "git@a.example:acme/infra.git", "sshPrivateKey"),
 	}
 	for repoURL, want := range map[string]string{
-		"ssh://git@a.example/acme/infra": "key", "https://a.example/acme/infra": "z-token", "https://a.example/Acme/infra/": "m-token",
+		"ssh://git@a.example/acme/infra": "key", "https://a.example/acme/infra": "z-token",
+		"https://a.example/Acme/infra/": "m-token",
 	} {
 		assert.Equal(t, want, address.ChooseSecret(secrets, repoURL).Name, repoURL)
 	}

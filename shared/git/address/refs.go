@@ -38,13 +38,15 @@ func (r Refs) Resolve(revision string) (string, error) {
 	for _, name := range RefNames(revision) {
 		if found, ok := r[name]; ok {
 			if commit != "" && commit != found {
-				return "", fmt.Errorf("%w: %q is both a branch and a tag; write refs/heads/%s or refs/tags/%[3]s", ErrAmbiguousRevision, revision, revision)
+				return "", fmt.Errorf("%w: %q is both a branch and a tag; write refs/heads/%s or refs/tags/%[3]s",
+					ErrAmbiguousRevision, revision, revision)
 			}
 			commit = found
 		}
 	}
 	if commit == "" {
-		return "", fmt.Errorf("%w: there is no branch, tag or commit %q; push it, or correct targetRevision", ErrRevisionNotFound, revision)
+		return "", fmt.Errorf("%w: there is no branch, tag or commit %q; push it, or correct targetRevision",
+			ErrRevisionNotFound, revision)
 	}
 	return commit, nil
 }

@@ -53,7 +53,8 @@ func ParseURL(raw string) (URL, error) {
 		err = u.validate()
 	}
 	if err != nil {
-		return URL{}, fmt.Errorf("%w: %w; write it as https://host/owner/repo.git or git@host:owner/repo.git", ErrInvalidURL, err)
+		return URL{}, fmt.Errorf("%w: %w; write it as https://host/owner/repo.git or git@host:owner/repo.git",
+			ErrInvalidURL, err)
 	}
 	return u, nil
 }
@@ -71,7 +72,9 @@ func parseURL(raw string) (URL, error) {
 	if parts == nil || strings.Contains(parts[3], "@") || strings.HasPrefix(parts[3], ":") {
 		return URL{}, errors.New("it is neither a URL nor an absolute path")
 	}
-	return URL{Scheme: SchemeSSH, user: parts[1], Host: foldHost(strings.Trim(parts[2], "[]")), Port: 22, Path: parts[3]}, nil
+	return URL{
+		Scheme: SchemeSSH, user: parts[1], Host: foldHost(strings.Trim(parts[2], "[]")), Port: 22, Path: parts[3],
+	}, nil
 }
 
 func parseWithScheme(raw string) (URL, error) {
@@ -115,7 +118,9 @@ func (u URL) validate() error {
 		return errors.New("it holds a control character")
 	case strings.Trim(u.Path, "/") == "" || strings.HasPrefix(u.Path, "-"):
 		return errors.New("it names no repository")
-	case !u.IsLocal() && slices.ContainsFunc(strings.Split(u.Path, "/"), func(s string) bool { return s == "." || s == ".." }):
+	case !u.IsLocal() && slices.ContainsFunc(strings.Split(u.Path, "/"), func(s string) bool {
+		return s == "." || s == ".."
+	}):
 		return errors.New("its path holds . or .. as a folder")
 	}
 	return nil
@@ -146,7 +151,10 @@ func (u URL) String() string {
 	case u.IsSSH() && !strings.HasPrefix(u.Path, "/"):
 		return u.SSHUser() + "@" + u.Authority() + ":" + u.Path
 	}
-	printed := url.URL{Scheme: u.Scheme, Host: u.Authority(), Path: u.Path, RawPath: strings.ReplaceAll((&url.URL{Path: u.Path}).EscapedPath(), "@", "%40")}
+	printed := url.URL{
+		Scheme: u.Scheme, Host: u.Authority(), Path: u.Path,
+		RawPath: strings.ReplaceAll((&url.URL{Path: u.Path}).EscapedPath(), "@", "%40"),
+	}
 	if u.IsSSH() {
 		printed.User = url.User(u.SSHUser())
 	}

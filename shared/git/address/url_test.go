@@ -15,28 +15,44 @@ import (
 // spellings lists the addresses of each repository by its key.
 var spellings = map[string][]string{
 	"github.com/acme/infra": {
-		"https://github.com/acme/infra", "https://github.com/acme/infra.git", "https://github.com/acme/infra.git/", "https://github.com/acme/infra/",
-		"HTTPS://GitHub.com/Acme/Infra.GIT", "https://token@github.com/acme/infra", "https://me:pw@github.com:443/acme/infra", "http://github.com:80/acme/infra",
-		"git@github.com:acme/infra.git", "github.com:acme/infra", "git@github.com:/acme/infra", "ssh://git@github.com/acme/infra.git", "ssh://git@github.com:22/acme/infra",
-		"git+ssh://git@github.com/acme/infra", "ssh://git@ssh.github.com:443/acme/infra.git", "https://www.github.com/acme/infra", "\ufeff https://github.com/acme/infra\r\n",
+		"https://github.com/acme/infra", "https://github.com/acme/infra.git", "https://github.com/acme/infra.git/",
+		"https://github.com/acme/infra/",
+		"HTTPS://GitHub.com/Acme/Infra.GIT", "https://token@github.com/acme/infra",
+		"https://me:pw@github.com:443/acme/infra", "http://github.com:80/acme/infra",
+		"git@github.com:acme/infra.git", "github.com:acme/infra", "git@github.com:/acme/infra",
+		"ssh://git@github.com/acme/infra.git", "ssh://git@github.com:22/acme/infra",
+		"git+ssh://git@github.com/acme/infra", "ssh://git@ssh.github.com:443/acme/infra.git",
+		"https://www.github.com/acme/infra", "\ufeff https://github.com/acme/infra\r\n",
 	},
 	"github.com/acme/infra2":            {"https://github.com/acme/infra2"},
 	"github.com/acme/infra/sub":         {"https://github.com/acme/infra/sub"},
 	"github.com.example.com/acme/infra": {"https://github.com.example.com/acme/infra"},
 	"example.com/acme/infra":            {"https://github.com@example.com/acme/infra"},
-	"example.com:3000/acme/infra":       {"https://example.com:3000/acme/infra", "http://example.com:3000/acme/infra.git"},
-	"example.com:2222/acme/infra":       {"ssh://git@example.com:2222/acme/infra"},
-	"[::1]:3000/acme/infra":             {"http://[::1]:3000/acme/infra"},
-	"[::1]/acme/infra":                  {"git@[::1]:acme/infra", "https://[::1]/acme/infra"},
-	"gitlab.com/scm/ops/infra":          {"https://gitlab.com/scm/ops/infra.git", "git@gitlab.com:scm/ops/infra.git"},
-	"gitlab.com/ops/infra":              {"https://gitlab.com/ops/infra.git", "ssh://git@altssh.gitlab.com:443/ops/infra.git"},
-	"example.com/scm/infra":             {"https://example.com/scm/infra"},
-	"example.com/ops/infra":             {"https://example.com/scm/OPS/infra.git", "https://example.com/bitbucket/scm/ops/infra.git", "ssh://git@example.com:7999/ops/infra.git"},
-	"dev.azure.com/acme/infra/infra":    {"https://dev.azure.com/acme/_git/infra", "https://acme.visualstudio.com/_git/infra", "git@ssh.dev.azure.com:v3/acme/infra/infra"},
-	"dev.azure.com/other/my ops/infra":  {"https://other.visualstudio.com/My%20Ops/_git/infra"},
+	"example.com:3000/acme/infra": {
+		"https://example.com:3000/acme/infra", "http://example.com:3000/acme/infra.git",
+	},
+	"example.com:2222/acme/infra": {"ssh://git@example.com:2222/acme/infra"},
+	"[::1]:3000/acme/infra":       {"http://[::1]:3000/acme/infra"},
+	"[::1]/acme/infra":            {"git@[::1]:acme/infra", "https://[::1]/acme/infra"},
+	"gitlab.com/scm/ops/infra":    {"https://gitlab.com/scm/ops/infra.git", "git@gitlab.com:scm/ops/infra.git"},
+	"gitlab.com/ops/infra": {
+		"https://gitlab.com/ops/infra.git", "ssh://git@altssh.gitlab.com:443/ops/infra.git",
+	},
+	"example.com/scm/infra": {"https://example.com/scm/infra"},
+	"example.com/ops/infra": {
+		"https://example.com/scm/OPS/infra.git", "https://example.com/bitbucket/scm/ops/infra.git",
+		"ssh://git@example.com:7999/ops/infra.git",
+	},
+	"dev.azure.com/acme/infra/infra": {
+		"https://dev.azure.com/acme/_git/infra", "https://acme.visualstudio.com/_git/infra",
+		"git@ssh.dev.azure.com:v3/acme/infra/infra",
+	},
+	"dev.azure.com/other/my ops/infra": {"https://other.visualstudio.com/My%20Ops/_git/infra"},
 	"dev.azure.com/acme/my ops/infra": {
-		"https://acme@dev.azure.com/acme/My%20Ops/_git/infra", "https://acme.visualstudio.com/DefaultCollection/My%20Ops/_git/infra",
-		"https://acme.visualstudio.com/My%20Ops/_git/infra", "git@ssh.dev.azure.com:v3/acme/My%20Ops/infra", "acme@vs-ssh.visualstudio.com:v3/acme/My%20Ops/infra",
+		"https://acme@dev.azure.com/acme/My%20Ops/_git/infra",
+		"https://acme.visualstudio.com/DefaultCollection/My%20Ops/_git/infra",
+		"https://acme.visualstudio.com/My%20Ops/_git/infra", "git@ssh.dev.azure.com:v3/acme/My%20Ops/infra",
+		"acme@vs-ssh.visualstudio.com:v3/acme/My%20Ops/infra",
 	},
 	"file:/srv/infra": {"/srv/infra", "file:///srv/infra.git", "/srv/infra/.git", "/srv/infra/"},
 	"file:/srv/Infra": {"/srv/Infra"},
@@ -86,7 +102,8 @@ func TestPrintingShowsNoSecret(t *testing.T) {
 	u, err := address.ParseURL("https://token:hunter2@github.com:443/acme/infra.git")
 	require.NoError(t, err)
 	assert.Equal(t, "https://github.com/acme/infra.git", u.String())
-	printed := fmt.Sprintf("%+v", remote.Remote{URL: u, Credentials: address.Credentials{Password: "hunter2", SSHPrivateKey: "hunter2"}})
+	printed := fmt.Sprintf("%+v",
+		remote.Remote{URL: u, Credentials: address.Credentials{Password: "hunter2", SSHPrivateKey: "hunter2"}})
 	assert.NotContains(t, printed, "hunter2")
 }
 

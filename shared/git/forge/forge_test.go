@@ -55,7 +55,8 @@ func githubForm(event, body string) http.Header {
 }
 
 func forgejo(event, body string) http.Header {
-	return headers("X-Forgejo-Event", event, "X-Gitea-Event", event, "X-GitHub-Event", event, "X-Forgejo-Delivery", "d1",
+	return headers("X-Forgejo-Event", event, "X-Gitea-Event", event, "X-GitHub-Event", event,
+		"X-Forgejo-Delivery", "d1",
 		"X-Forgejo-Signature", hex.EncodeToString(mac(key, body)))
 }
 
@@ -64,7 +65,8 @@ func gitlab(event, _ string) http.Header {
 }
 
 func gitlabSigned(event, body string) http.Header {
-	return headers("X-Gitlab-Event", event, "X-Gitlab-Event-UUID", "d1", "webhook-id", "m1", "webhook-timestamp", "1700000000",
+	return headers("X-Gitlab-Event", event, "X-Gitlab-Event-UUID", "d1", "webhook-id", "m1", "webhook-timestamp",
+		"1700000000",
 		"webhook-signature", "v1,b2xk v1,"+base64.StdEncoding.EncodeToString(mac("signing-key", "m1.1700000000."+body)))
 }
 
@@ -88,7 +90,8 @@ const (
 	repository = `"repository":{"clone_url":"` + https + `","ssh_url":"` + scp + `"}`
 	project    = `"project":{"git_http_url":"` + https + `","git_ssh_url":"` + scp + `"}`
 	githubPush = `{"ref":"refs/heads/main",` + repository + `}`
-	azurePush  = `{"id":"d1","eventType":"git.push","resource":{"refUpdates":[{"name":"refs/heads/main"},{"name":"refs/tags/v1"}],
+	azurePush  = `{"id":"d1","eventType":"git.push","resource":{"refUpdates":[{"name":"refs/heads/main"},
+		{"name":"refs/tags/v1"}],
 		"repository":{"remoteUrl":"https://acme@dev.azure.com/acme/ops/_git/infra"}}}`
 )
 
@@ -107,28 +110,59 @@ var hooks = []struct {
 	want    *events.Push
 }{
 	{"a GitHub push", github, "push", githubPush, false, push(forge.GitHub, both, onMain)},
-	{"a GitHub push as a form", githubForm, "push", "payload=" + url.QueryEscape(githubPush), false, push(forge.GitHub, both, onMain)},
+	{
+		"a GitHub push as a form", githubForm, "push", "payload=" + url.QueryEscape(githubPush), false,
+		push(forge.GitHub, both, onMain),
+	},
 	{"JSON that curl calls a form", githubForm, "push", githubPush, false, push(forge.GitHub, both, onMain)},
-	{"a GitHub tag's deletion", github, "push", `{"ref":"refs/tags/v1","deleted":true,"head_commit":null,` + repository + `}`, false, push(forge.GitHub, both, []string{"refs/tags/v1"})},
-	{"a push with no ref may have moved any", github, "push", `{` + repository + `}`, false, push(forge.GitHub, both, nil)},
+	{
+		"a GitHub tag's deletion", github, "push", `{"ref":"refs/tags/v1","deleted":true,"head_commit":null,` +
+			repository + `}`, false, push(forge.GitHub, both, []string{"refs/tags/v1"}),
+	},
+	{
+		"a push with no ref may have moved any", github, "push", `{` + repository + `}`, false,
+		push(forge.GitHub, both, nil),
+	},
 	{"a GitHub ping", github, "ping", `{"zen":"x"}`, false, nil},
 	{"a GitHub pull request", github, "pull_request", githubPush, false, nil},
 	{"a Forgejo push", forgejo, "push", githubPush, false, push(forge.Forgejo, both, onMain)},
-	{"a Forgejo branch's deletion", forgejo, "delete", `{"ref":"main","ref_type":"branch",` + repository + `}`, false, push(forge.Forgejo, both, onMain)},
-	{"a GitLab push", gitlab, "Push Hook", `{"ref":"refs/heads/main",` + project + `}`, true, push(forge.GitLab, both, onMain)},
-	{"a signed GitLab tag push", gitlabSigned, "Tag Push Hook", `{"ref":"refs/tags/v1","checkout_sha":null,` + project + `}`, false, push(forge.GitLab, both, []string{"refs/tags/v1"})},
+	{
+		"a Forgejo branch's deletion", forgejo, "delete", `{"ref":"main","ref_type":"branch",` + repository + `}`,
+		false, push(forge.Forgejo, both, onMain),
+	},
+	{
+		"a GitLab push", gitlab, "Push Hook", `{"ref":"refs/heads/main",` + project + `}`, true,
+		push(forge.GitLab, both, onMain),
+	},
+	{
+		"a signed GitLab tag push", gitlabSigned, "Tag Push Hook", `{"ref":"refs/tags/v1","checkout_sha":null,` +
+			project + `}`, false, push(forge.GitLab, both, []string{"refs/tags/v1"}),
+	},
 	{"a GitLab merge request", gitlab, "Merge Request Hook", `{` + project + `}`, true, nil},
-	{"a Bitbucket Cloud push of a branch, a tag and a deletion", cloud, "repo:push", `{"repository":{"links":{"html":{"href":"https://bitbucket.org/acme/infra"}}},
-		"push":{"changes":[{"new":{"type":"branch","name":"main"}},{"new":{"type":"tag","name":"v1"},"old":null},{"new":null,"old":{"type":"branch","name":"old"}}]}}`,
-		false, push(forge.BitbucketCloud, []string{"https://bitbucket.org/acme/infra"}, []string{"refs/heads/main", "refs/heads/old", "refs/tags/v1"})},
-	{"a Data Center push loses the user of its addresses", dataCenter, "repo:refs_changed", `{"changes":[{"refId":"refs/heads/main"}],
-		"repository":{"links":{"clone":[{"href":"https://me:pw@b.example.com/scm/ops/infra.git"},{"href":"ssh://git@b.example.com:7999/ops/infra.git"}]}}}`,
-		false, push(forge.BitbucketDataCenter, []string{"https://b.example.com/scm/ops/infra.git", "ssh://b.example.com:7999/ops/infra.git"}, onMain)},
-	{"a Data Center push without clone links", dataCenterBasic, "repo:refs_changed", `{"changes":[{"refId":"refs/heads/main","type":"DELETE"}],
+	{"a Bitbucket Cloud push of a branch, a tag and a deletion", cloud, "repo:push",
+		`{"repository":{"links":{"html":{"href":"https://bitbucket.org/acme/infra"}}},
+		"push":{"changes":[{"new":{"type":"branch","name":"main"}},{"new":{"type":"tag","name":"v1"},"old":null},
+			{"new":null,"old":{"type":"branch","name":"old"}}]}}`,
+		false, push(forge.BitbucketCloud, []string{"https://bitbucket.org/acme/infra"},
+			[]string{"refs/heads/main", "refs/heads/old", "refs/tags/v1"})},
+	{"a Data Center push loses the user of its addresses", dataCenter, "repo:refs_changed",
+		`{"changes":[{"refId":"refs/heads/main"}],
+		"repository":{"links":{"clone":[{"href":"https://me:pw@b.example.com/scm/ops/infra.git"},
+			{"href":"ssh://git@b.example.com:7999/ops/infra.git"}]}}}`,
+		false, push(forge.BitbucketDataCenter,
+			[]string{"https://b.example.com/scm/ops/infra.git", "ssh://b.example.com:7999/ops/infra.git"}, onMain)},
+	{"a Data Center push without clone links", dataCenterBasic, "repo:refs_changed",
+		`{"changes":[{"refId":"refs/heads/main","type":"DELETE"}],
 		"repository":{"links":{"self":[{"href":"https://b.example.com/projects/OPS/repos/infra/browse"}]}}}`,
 		true, push(forge.BitbucketDataCenter, []string{"https://b.example.com/scm/OPS/infra.git"}, onMain)},
-	{"an Azure DevOps push with a password", azure, "", azurePush, true, push(forge.AzureDevOps, []string{"https://dev.azure.com/acme/ops/_git/infra"}, []string{"refs/heads/main", "refs/tags/v1"})},
-	{"another Azure DevOps event with a header", azureHeader, "", `{"eventType":"build.complete","resource":{"repository":"other"}}`, true, nil},
+	{
+		"an Azure DevOps push with a password", azure, "", azurePush, true, push(forge.AzureDevOps,
+			[]string{"https://dev.azure.com/acme/ops/_git/infra"}, []string{"refs/heads/main", "refs/tags/v1"}),
+	},
+	{
+		"another Azure DevOps event with a header", azureHeader, "",
+		`{"eventType":"build.complete","resource":{"repository":"other"}}`, true, nil,
+	},
 }
 
 func keys(values ...string) [][]byte {
@@ -163,14 +197,17 @@ func TestHooksAreVerifiedAndRead(t *testing.T) {
 func TestEmptyAndMalformedProofsAreRefused(t *testing.T) {
 	emptyKey := hex.EncodeToString(mac("", githubPush))
 	for name, header := range map[string]http.Header{
-		"no headers":                       {},
-		"a signature with the empty key":   headers("X-GitHub-Event", "push", "X-Hub-Signature-256", "sha256="+emptyKey),
-		"a short signature":                headers("X-Event-Key", "repo:refs_changed", "X-Hub-Signature", "sha"),
-		"a cut signature":                  headers("X-GitHub-Event", "push", "X-Hub-Signature-256", hub(githubPush)[:39]),
+		"no headers": {},
+		"a signature with the empty key": headers("X-GitHub-Event", "push", "X-Hub-Signature-256",
+			"sha256="+emptyKey),
+		"a short signature": headers("X-Event-Key", "repo:refs_changed", "X-Hub-Signature", "sha"),
+		"a cut signature": headers("X-GitHub-Event", "push", "X-Hub-Signature-256",
+			hub(githubPush)[:39]),
 		"an empty token":                   headers("X-Gitlab-Event", "Push Hook", "X-Gitlab-Token", ""),
 		"an empty password":                headers("Authorization", "Basic Og=="),
 		"a token where a signature is due": headers("X-GitHub-Event", "push", "X-Gitlab-Token", key),
-		"an empty signing token":           headers("X-Gitlab-Event", "Push Hook", "webhook-signature", "v1,"+base64.StdEncoding.EncodeToString(mac("", ".."+githubPush))),
+		"an empty signing token": headers("X-Gitlab-Event", "Push Hook", "webhook-signature",
+			"v1,"+base64.StdEncoding.EncodeToString(mac("", ".."+githubPush))),
 	} {
 		_, ok := forge.Identify(header, []byte(githubPush)).Verify(keys(key, "", " \n", "whsec_"))
 		assert.False(t, ok, name)
@@ -206,9 +243,12 @@ func TestRecordedGiteaHooks(t *testing.T) {
 	for name, ref := range map[string]string{
 		"push-branch": "refs/heads/main", "push-branch-form": "refs/heads/main", "push-force": "refs/heads/main",
 		"push-truncated": "refs/heads/main", "push-test-delivery": "refs/heads/main",
-		"push-new-branch": "refs/heads/feature", "push-synchronized": "refs/heads/feature", "delete-branch-delete": "refs/heads/feature",
-		"push-annotated-tag": "refs/tags/v1.0.0", "push-tag-delete": "refs/tags/v1.0.0", "delete-tag-delete": "refs/tags/v1.0.0",
-		"create-annotated-tag": "", "create-new-branch": "", "pull_request-opened": "", "pull_request-synchronized": "", "pull_request-closed": "",
+		"push-new-branch": "refs/heads/feature", "push-synchronized": "refs/heads/feature",
+		"delete-branch-delete": "refs/heads/feature",
+		"push-annotated-tag":   "refs/tags/v1.0.0", "push-tag-delete": "refs/tags/v1.0.0",
+		"delete-tag-delete":    "refs/tags/v1.0.0",
+		"create-annotated-tag": "", "create-new-branch": "", "pull_request-opened": "",
+		"pull_request-synchronized": "", "pull_request-closed": "",
 	} {
 		t.Run(name, func(t *testing.T) {
 			text, err := os.ReadFile("testdata/gitea-" + name + ".json")
@@ -252,7 +292,10 @@ func FuzzHook(f *testing.F) {
 			require.LessOrEqual(t, len(got.URLs), 8)
 			require.LessOrEqual(t, len(got.Refs), 100)
 		}
-		for _, name := range []string{"X-Hub-Signature", "X-Hub-Signature-256", "X-Forgejo-Signature", "X-Gitlab-Token", "Webhook-Signature", "Authorization", forge.TokenHeader} {
+		for _, name := range []string{
+			"X-Hub-Signature", "X-Hub-Signature-256", "X-Forgejo-Signature", "X-Gitlab-Token", "Webhook-Signature",
+			"Authorization", forge.TokenHeader,
+		} {
 			header.Set(name, proof)
 		}
 		_, ok = forge.Identify(header, []byte(body)).Verify(keys(hex.EncodeToString(mac(proof, body))))

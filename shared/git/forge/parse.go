@@ -80,7 +80,8 @@ func cleanURLs(addresses []string) []string {
 			parsed.User = nil
 			address = parsed.String()
 		}
-		if address != "" && len(address) <= maxTextLength && len(cleaned) < maxURLs && !slices.Contains(cleaned, address) {
+		if address != "" && len(address) <= maxTextLength && len(cleaned) < maxURLs &&
+			!slices.Contains(cleaned, address) {
 			cleaned = append(cleaned, address)
 		}
 	}

@@ -22,7 +22,10 @@ func readGitHub(payload []byte) (*change, error) {
 		}
 	}
 	err := json.Unmarshal(payload, &p)
-	return &change{urls: []string{p.Repository.CloneURL, p.Repository.SSHURL, p.Repository.HTMLURL}, refs: []string{fullRef(p.RefType, p.Ref)}}, err
+	return &change{
+		urls: []string{p.Repository.CloneURL, p.Repository.SSHURL, p.Repository.HTMLURL},
+		refs: []string{fullRef(p.RefType, p.Ref)},
+	}, err
 }
 
 func readGitLab(payload []byte) (*change, error) {

@@ -48,7 +48,9 @@ func read(t *testing.T, dir, name string) string {
 
 func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]func(testing.TB) *gitserver.Server{"http": gitserver.New, "https": gitserver.NewHTTPS, "ssh": gitserver.NewSSH, "disk": gitserver.New} {
+	for name, start := range map[string]func(testing.TB) *gitserver.Server{
+		"http": gitserver.New, "https": gitserver.NewHTTPS, "ssh": gitserver.NewSSH, "disk": gitserver.New,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			repo := start(t).NewRepo("acme/infra")
@@ -73,8 +75,10 @@ func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 			repo.Branch("both")
 			commit("tip")
 			for revision, want := range (files{
-				"main": "tip", "HEAD": "tip", "feature/x": "branch", "v1": "light", "v2": "annotated", "refs/tags/v2": "annotated",
-				"refs/heads/both": "branch", commits["old"]: "old", strings.ToUpper(commits["tip"]): "tip", commits["old"][:8]: "old",
+				"main": "tip", "HEAD": "tip", "feature/x": "branch", "v1": "light", "v2": "annotated",
+				"refs/tags/v2":    "annotated",
+				"refs/heads/both": "branch", commits["old"]: "old", strings.ToUpper(commits["tip"]): "tip",
+				commits["old"][:8]: "old",
 			}) {
 				dir := filepath.Join(t.TempDir(), "new")
 				checkout, err := origin.Checkout(t.Context(), revision, dir)
@@ -86,8 +90,9 @@ func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 				assert.Equal(t, commits[want], resolved)
 			}
 			for revision, want := range map[string]error{
-				"missing": address.ErrRevisionNotFound, "abcdef12": address.ErrRevisionNotFound, strings.Repeat("ab", 20): address.ErrRevisionNotFound,
-				"both": address.ErrAmbiguousRevision,
+				"missing": address.ErrRevisionNotFound, "abcdef12": address.ErrRevisionNotFound,
+				strings.Repeat("ab", 20): address.ErrRevisionNotFound,
+				"both":                   address.ErrAmbiguousRevision,
 			} {
 				_, err := origin.Checkout(t.Context(), revision, t.TempDir())
 				assert.ErrorIs(t, err, want, revision)
@@ -123,11 +128,14 @@ func TestSeveralCommitsCostOneLookUpAndOneFetch(t *testing.T) {
 
 func TestSubmodules(t *testing.T) {
 	t.Parallel()
-	for name, start := range map[string]func(testing.TB) *gitserver.Server{"https": gitserver.NewHTTPS, "ssh": gitserver.NewSSH} {
+	for name, start := range map[string]func(testing.TB) *gitserver.Server{
+		"https": gitserver.NewHTTPS, "ssh": gitserver.NewSSH,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := start(t)
-			inner, library, repo, public := server.NewRepo("other/inner"), server.NewRepo("acme/library"), server.NewRepo("acme/infra"), gitserver.NewRepo(t)
+			inner, library, repo, public := server.NewRepo("other/inner"), server.NewRepo("acme/library"),
+				server.NewRepo("acme/infra"), gitserver.NewRepo(t)
 			pinned := library.Submodule("inner", "../../other/inner.git", inner.Commit(files{"f": "inner"}))
 			library.Commit(files{"later": ""})
 			repo.Submodule("vendor/library", "../library.git", pinned)
@@ -147,7 +155,9 @@ func TestSubmodules(t *testing.T) {
 			origin := remoteOf(t, repo)
 			origin.AllowLocal = true
 			_, err = origin.Checkout(t.Context(), "main", t.TempDir())
-			assert.ErrorContains(t, err, "submodule disk: invalid repository URL: a remote repository cannot have a submodule on this machine's disk")
+			assert.ErrorContains(t, err,
+				"submodule disk: invalid repository URL: "+
+					"a remote repository cannot have a submodule on this machine's disk")
 		})
 	}
 }
@@ -205,7 +215,9 @@ func TestASnapshotIsAFileSystem(t *testing.T) {
 	repo.Symlink("loop", "loop")
 	snapshot, err = remoteOf(t, repo).Snapshot(t.Context(), "main")
 	require.NoError(t, err)
-	for name, want := range (files{"absolute": "outside the repository", "above": "outside the repository", "loop": "too many levels"}) {
+	for name, want := range (files{
+		"absolute": "outside the repository", "above": "outside the repository", "loop": "too many levels",
+	}) {
 		_, err := fs.ReadFile(snapshot, name)
 		assert.ErrorContains(t, err, want)
 	}
@@ -228,7 +240,9 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 	t.Parallel()
 	repo := gitserver.NewRepo(t)
 	library := repo.NewRepo("acme/library")
-	repo.Commit(files{"envs/prod/main.tf": "", "envs/dev/main.tf": "", "common/providers.tf": "", "common/other.tf": ""})
+	repo.Commit(files{
+		"envs/prod/main.tf": "", "envs/dev/main.tf": "", "common/providers.tf": "", "common/other.tf": "",
+	})
 	repo.Symlink("envs/prod/providers.tf", "../../common/providers.tf")
 	repo.Symlink("envs/prod/self", ".")
 	repo.Submodule("vendor", "../library.git", library.Commit(files{"net/main.tf": ""}))
@@ -242,8 +256,10 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 		file    string
 		changes bool
 	}{
-		{"README.md", false}, {"envs/dev/main.tf", false}, {"envs/production/main.tf", false}, {"common/other.tf", false},
-		{"envs/prod/main.tf", true}, {"envs/prod/files/new", true}, {"common/providers.tf", true}, {"prod.tfvars", true}, {"vendor", true},
+		{"README.md", false}, {"envs/dev/main.tf", false}, {"envs/production/main.tf", false},
+		{"common/other.tf", false},
+		{"envs/prod/main.tf", true}, {"envs/prod/files/new", true}, {"common/providers.tf", true},
+		{"prod.tfvars", true}, {"vendor", true},
 	} {
 		if c.file == "vendor" {
 			repo.Submodule("vendor", "../library.git", library.Commit(nil))

@@ -46,7 +46,8 @@ func (h HostKeys) pin(ctx context.Context, hostPort string, key ssh.PublicKey) (
 	line := knownhosts.Line([]string{hostPort}, key) + "\n"
 	err := h.Client.Create(ctx, &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: h.Namespace, Name: address.KnownHostsName(hostPort), Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
+			Namespace: h.Namespace, Name: address.KnownHostsName(hostPort),
+			Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
 		},
 		Data: map[string]string{pinKey: line},
 	})
@@ -59,8 +60,8 @@ func (h HostKeys) pin(ctx context.Context, hostPort string, key ssh.PublicKey) (
 	return line, nil
 }
 
-// KnownHosts returns the known_hosts lines that the remote's host is checked against: the Secret's, or else the pinned one.
-// It is empty for a host that has not been reached over SSH yet.
+// KnownHosts returns the known_hosts lines that the remote's host is checked against: the Secret's, or else the pinned
+// one. It is empty for a host that has not been reached over SSH yet.
 func (r Remote) KnownHosts(ctx context.Context) (string, error) {
 	if r.Credentials.KnownHosts != "" || !r.URL.IsSSH() {
 		return r.Credentials.KnownHosts, nil
@@ -86,9 +87,11 @@ func (r Remote) checkHostKey(ctx context.Context, lines string, key ssh.PublicKe
 func (r Remote) untrustedHost(offered string) error {
 	hostPort := r.URL.HostPort()
 	if r.Credentials.KnownHosts != "" {
-		return fmt.Errorf("%w: %s offers %s, which the repository Secret's knownHosts does not list for %s; if the key is genuine, add it there",
+		return fmt.Errorf("%w: %s offers %s, which the repository Secret's knownHosts does not list for %s; "+
+			"if the key is genuine, add it there",
 			ErrHostKey, hostPort, offered, knownhosts.Normalize(hostPort))
 	}
-	return fmt.Errorf("%w: the host key of %s has changed since it was pinned, and it now offers %s; if the change is genuine, delete the ConfigMap %s/%s",
+	return fmt.Errorf("%w: the host key of %s has changed since it was pinned, and it now offers %s; "+
+		"if the change is genuine, delete the ConfigMap %s/%s",
 		ErrHostKey, hostPort, offered, r.HostKeys.Namespace, address.KnownHostsName(hostPort))
 }

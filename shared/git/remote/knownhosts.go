@@ -31,7 +31,8 @@ func parseKnownHosts(lines, hostPort string) (knownHost, error) {
 			return known, nil
 		}
 		if err != nil {
-			return knownHost{}, fmt.Errorf("%w: the known hosts are not in the form that ssh-keyscan prints", ErrHostKey)
+			return knownHost{}, fmt.Errorf("%w: the known hosts are not in the form that ssh-keyscan prints",
+				ErrHostKey)
 		}
 		rest = next
 		switch {
@@ -90,7 +91,8 @@ func containsKey(keys []ssh.PublicKey, key ssh.PublicKey) bool {
 func (k knownHost) algorithms() []string {
 	var algorithms []string
 	if len(k.authorities) > 0 {
-		algorithms = append(algorithms, ssh.CertAlgoED25519v01, ssh.CertAlgoECDSA256v01, ssh.CertAlgoECDSA384v01, ssh.CertAlgoECDSA521v01, ssh.CertAlgoRSASHA512v01, ssh.CertAlgoRSASHA256v01)
+		algorithms = append(algorithms, ssh.CertAlgoED25519v01, ssh.CertAlgoECDSA256v01, ssh.CertAlgoECDSA384v01,
+			ssh.CertAlgoECDSA521v01, ssh.CertAlgoRSASHA512v01, ssh.CertAlgoRSASHA256v01)
 	}
 	for _, key := range k.keys {
 		if key.Type() == ssh.KeyAlgoRSA {
@@ -99,5 +101,6 @@ func (k knownHost) algorithms() []string {
 		algorithms = append(algorithms, key.Type())
 	}
 	// The rest follow so that a host whose key has changed type still shows it, for the error to name.
-	return append(algorithms, ssh.KeyAlgoED25519, ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA521, ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256)
+	return append(algorithms, ssh.KeyAlgoED25519, ssh.KeyAlgoECDSA256, ssh.KeyAlgoECDSA384, ssh.KeyAlgoECDSA521,
+		ssh.KeyAlgoRSASHA512, ssh.KeyAlgoRSASHA256)
 }

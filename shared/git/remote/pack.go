@@ -68,7 +68,8 @@ func measure(packed []byte, limit int64) error {
 }
 
 func tooLarge(limit int64) error {
-	return fmt.Errorf("%w: the fetch is more than %d MiB unpacked; name a branch or a tag, or move large files elsewhere", ErrTooLarge, limit>>20)
+	return fmt.Errorf("%w: the fetch is more than %d MiB unpacked; name a branch or a tag, "+
+		"or move large files elsewhere", ErrTooLarge, limit>>20)
 }
 
 func damaged(err error) error { return fmt.Errorf("the server sent a damaged pack: %w", err) }

@@ -11,7 +11,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-const secretAdvice = "add a Secret labelled " + api.LabelSecretType + "=" + api.SecretTypeRepository + " with this " + address.KeyRepoURL
+const secretAdvice = "add a Secret labelled " + api.LabelSecretType + "=" + api.SecretTypeRepository + " with this " +
+	address.KeyRepoURL
 
 // Remote is a repository and the means to read it.
 type Remote struct {

@@ -167,11 +167,13 @@ func (s *Session) searchHistory(ctx context.Context, prefix string, limit int64)
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("%w: no branch or tag is named %q or leads to that commit; push it, or correct targetRevision", address.ErrRevisionNotFound, prefix)
+		return nil, fmt.Errorf("%w: no branch or tag is named %q or leads to that commit; push it, "+
+			"or correct targetRevision", address.ErrRevisionNotFound, prefix)
 	case 1:
 		return newTreeLoader(objects).snapshot(found[0])
 	}
-	return nil, fmt.Errorf("%w: %d commits start with %s; write the full ID", address.ErrAmbiguousRevision, len(found), prefix)
+	return nil, fmt.Errorf("%w: %d commits start with %s; write the full ID", address.ErrAmbiguousRevision,
+		len(found), prefix)
 }
 
 func (s *Session) refresh(ctx context.Context) error {
@@ -182,7 +184,9 @@ func (s *Session) refresh(ctx context.Context) error {
 	return s.connect(ctx)
 }
 
-func (s *Session) fetch(ctx context.Context, wants []plumbing.Hash, shallow bool, limit int64) (*memory.Storage, error) {
+func (s *Session) fetch(
+	ctx context.Context, wants []plumbing.Hash, shallow bool, limit int64,
+) (*memory.Storage, error) {
 	if len(wants) == 0 {
 		return memory.NewStorage(), nil
 	}

@@ -20,7 +20,9 @@ const (
 	maxSubmoduleDepth = 5
 )
 
-func (w *checkoutWriter) writeSubmodules(ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, depth int) error {
+func (w *checkoutWriter) writeSubmodules(
+	ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, depth int,
+) error {
 	if len(links) == 0 {
 		return nil
 	}
@@ -34,7 +36,8 @@ func (w *checkoutWriter) writeSubmodules(ctx context.Context, r Remote, snapshot
 			continue // git too leaves its folder empty.
 		}
 		if w.submodules++; w.submodules > maxSubmodules || depth == maxSubmoduleDepth {
-			return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge, maxSubmodules, maxSubmoduleDepth)
+			return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge,
+				maxSubmodules, maxSubmoduleDepth)
 		}
 		if err := w.writeSubmodule(ctx, r, location, link, root, depth+1); err != nil {
 			return fmt.Errorf("submodule %s: %w", link.path, err)
@@ -43,7 +46,9 @@ func (w *checkoutWriter) writeSubmodules(ctx context.Context, r Remote, snapshot
 	return nil
 }
 
-func (w *checkoutWriter) writeSubmodule(ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, depth int) error {
+func (w *checkoutWriter) writeSubmodule(
+	ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, depth int,
+) error {
 	remote, err := parent.submodule(location)
 	if err != nil {
 		return err
@@ -67,7 +72,8 @@ func (r Remote) submodule(location string) (Remote, error) {
 		return Remote{}, err
 	}
 	if u.IsLocal() && !r.URL.IsLocal() {
-		return Remote{}, fmt.Errorf("%w: a remote repository cannot have a submodule on this machine's disk", address.ErrInvalidURL)
+		return Remote{}, fmt.Errorf("%w: a remote repository cannot have a submodule on this machine's disk",
+			address.ErrInvalidURL)
 	}
 	if u.IsSSH() && !r.URL.IsSSH() && u.Host == r.URL.Host && !r.Credentials.KeyFits(u) {
 		// Developers' .gitmodules often say git@host:..., which cannot work without a key. The parent's way in can.
@@ -90,7 +96,8 @@ func submoduleAddresses(snapshot *Snapshot) (map[string]string, error) {
 	}
 	parsed := config.New()
 	if config.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\ufeff")))).Decode(parsed) != nil {
-		return nil, errors.New(".gitmodules is not a valid git configuration file") // The parser's error may quote a password.
+		// The parser's error may quote a password.
+		return nil, errors.New(".gitmodules is not a valid git configuration file")
 	}
 	addresses := map[string]string{}
 	for _, section := range parsed.Section("submodule").Subsections {

@@ -42,7 +42,8 @@ func (r Remote) dialHTTP() (wire, error) {
 			return nil, fmt.Errorf("read the system's certificates: %w", err)
 		}
 		if !roots.AppendCertsFromPEM([]byte(r.Credentials.CABundle)) {
-			return nil, fmt.Errorf("%w: %s holds no PEM certificate", address.ErrInvalidCredentials, address.KeyCABundle)
+			return nil, fmt.Errorf("%w: %s holds no PEM certificate", address.ErrInvalidCredentials,
+				address.KeyCABundle)
 		}
 		w.transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
 	}
@@ -81,7 +82,8 @@ func (w *httpWire) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-var errNotGit = fmt.Errorf("%w: the server answers with a page and not with git's smart protocol; use the clone address", ErrRepositoryNotFound)
+var errNotGit = fmt.Errorf("%w: the server answers with a page and not with git's smart protocol; "+
+	"use the clone address", ErrRepositoryNotFound)
 
 func (w *httpWire) advertise(ctx context.Context) (*packp.AdvRefs, error) {
 	refs, err := w.session.AdvertisedReferencesContext(ctx)
@@ -114,11 +116,13 @@ func (w *httpWire) explain(err error) error {
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
 		return fmt.Errorf("%w: %s", ErrAuthentication, w.remote.passwordAdvice())
 	case errors.Is(err, transport.ErrRepositoryNotFound):
-		return fmt.Errorf("%w: check the address and, if the repository is private, that the repository Secret may read it", ErrRepositoryNotFound)
+		return fmt.Errorf("%w: check the address and, if the repository is private, "+
+			"that the repository Secret may read it", ErrRepositoryNotFound)
 	case answered:
 		return fmt.Errorf("%w: it answers with HTTP status %d", ErrUnreachable, status.StatusCode())
 	case untrusted:
-		return fmt.Errorf("%w: its certificate is signed by an unknown authority; add that to the repository Secret as %s", ErrUnreachable, address.KeyCABundle)
+		return fmt.Errorf("%w: its certificate is signed by an unknown authority; "+
+			"add that to the repository Secret as %s", ErrUnreachable, address.KeyCABundle)
 	case unanswered:
 		return fmt.Errorf("%w: %w", ErrUnreachable, failed.Err)
 	}
@@ -129,7 +133,8 @@ func (r Remote) passwordAdvice() string {
 	_, passwordInURL := r.URL.UserInfo()
 	switch {
 	case r.Credentials.PasswordFits(r.URL):
-		return "the server refused the repository Secret's username and password; check that they are current and may read this repository"
+		return "the server refused the repository Secret's username and password; " +
+			"check that they are current and may read this repository"
 	case r.Credentials.Password != "":
 		return fmt.Sprintf("the repository Secret's password is for %s://%s and is not sent to %s://%s",
 			r.Credentials.URL.Scheme, r.Credentials.URL.Authority(), r.URL.Scheme, r.URL.Authority())

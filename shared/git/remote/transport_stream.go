@@ -31,7 +31,8 @@ type streamWire struct {
 
 func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	if !r.Credentials.KeyFits(r.URL) {
-		return nil, fmt.Errorf("%w: there is no SSH key for %s; %s and %s", ErrAuthentication, r.URL.Host, secretAdvice, address.KeySSHPrivateKey)
+		return nil, fmt.Errorf("%w: there is no SSH key for %s; %s and %s", ErrAuthentication, r.URL.Host,
+			secretAdvice, address.KeySSHPrivateKey)
 	}
 	signer, err := signerOf(r.Credentials)
 	if err != nil {
@@ -63,7 +64,8 @@ func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	case errors.Is(err, ErrHostKey):
 		return nil, errors.Unwrap(err)
 	case strings.Contains(err.Error(), "unable to authenticate"):
-		return nil, fmt.Errorf("%w: the server refused the repository Secret's SSH key %s for the user %s; register its public key with the repository",
+		return nil, fmt.Errorf("%w: the server refused the repository Secret's SSH key %s for the user %s; "+
+			"register its public key with the repository",
 			ErrAuthentication, ssh.FingerprintSHA256(signer.PublicKey()), r.URL.SSHUser())
 	}
 	return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
@@ -94,7 +96,8 @@ func (w *streamWire) startSSH(conn net.Conn, u address.URL, config *ssh.ClientCo
 
 func (r Remote) dialLocal() (wire, error) {
 	if !r.AllowLocal {
-		return nil, fmt.Errorf("%w: only local mode reads repositories from disk; use an HTTPS or SSH address", address.ErrInvalidURL)
+		return nil, fmt.Errorf("%w: only local mode reads repositories from disk; use an HTTPS or SSH address",
+			address.ErrInvalidURL)
 	}
 	command := exec.Command("git", "upload-pack", r.URL.Path)
 	w := &streamWire{complaint: new(complaint), wait: sync.OnceValue(command.Wait)}
@@ -125,7 +128,8 @@ func (w *streamWire) advertise(ctx context.Context) (*packp.AdvRefs, error) {
 		return refs, nil
 	case errors.Is(err, packp.ErrEmptyInput):
 		_ = w.wait()
-		return nil, fmt.Errorf("%w: git says %q; check the address and the access to it", ErrRepositoryNotFound, w.complaint)
+		return nil, fmt.Errorf("%w: git says %q; check the address and the access to it", ErrRepositoryNotFound,
+			w.complaint)
 	}
 	return refs, err
 }
@@ -169,10 +173,12 @@ func (c *complaint) String() string {
 func signerOf(c address.Credentials) (ssh.Signer, error) {
 	signer, err := ssh.ParsePrivateKey([]byte(c.SSHPrivateKey))
 	if _, locked := errors.AsType[*ssh.PassphraseMissingError](err); locked {
-		return nil, fmt.Errorf("%w: %s has a passphrase; store a key without one", address.ErrInvalidCredentials, address.KeySSHPrivateKey)
+		return nil, fmt.Errorf("%w: %s has a passphrase; store a key without one", address.ErrInvalidCredentials,
+			address.KeySSHPrivateKey)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: %s is not a private key in OpenSSH or PEM form", address.ErrInvalidCredentials, address.KeySSHPrivateKey)
+		return nil, fmt.Errorf("%w: %s is not a private key in OpenSSH or PEM form", address.ErrInvalidCredentials,
+			address.KeySSHPrivateKey)
 	}
 	return signer, nil
 }

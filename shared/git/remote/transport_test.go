@@ -49,20 +49,56 @@ func TestFailuresNameTheirCauseAndNoSecret(t *testing.T) {
 		cause  error
 		says   string
 	}{
-		{"a wrong password", private, func(r *remote.Remote) { r.Credentials.Password = "hunter2" }, remote.ErrAuthentication, "refused the repository Secret's username and password"},
-		{"no password", private, func(r *remote.Remote) { r.Credentials.Password = "" }, remote.ErrAuthentication, "add a Secret labelled"},
-		{"an unknown authority", private, func(r *remote.Remote) { r.Credentials.CABundle = "" }, remote.ErrUnreachable, "caBundle"},
-		{"an unreadable authority", private, func(r *remote.Remote) { r.Credentials.CABundle = "x" }, address.ErrInvalidCredentials, "no PEM certificate"},
-		{"a password for another server", private, withURL(echo + "/infra"), remote.ErrAuthentication, "is not sent to " + echo},
-		{"a server that repeats the password", private, withURL(strings.Replace(echo, "//", "//me:hunter2@", 1) + "/infra"), remote.ErrAuthentication, echo},
+		{
+			"a wrong password", private, func(r *remote.Remote) { r.Credentials.Password = "hunter2" },
+			remote.ErrAuthentication, "refused the repository Secret's username and password",
+		},
+		{
+			"no password", private, func(r *remote.Remote) { r.Credentials.Password = "" }, remote.ErrAuthentication,
+			"add a Secret labelled",
+		},
+		{
+			"an unknown authority", private, func(r *remote.Remote) {
+				r.Credentials.CABundle = ""
+			}, remote.ErrUnreachable, "caBundle",
+		},
+		{
+			"an unreadable authority", private, func(r *remote.Remote) { r.Credentials.CABundle = "x" },
+			address.ErrInvalidCredentials, "no PEM certificate",
+		},
+		{
+			"a password for another server", private, withURL(echo + "/infra"), remote.ErrAuthentication,
+			"is not sent to " + echo,
+		},
+		{
+			"a server that repeats the password", private,
+			withURL(strings.Replace(echo, "//", "//me:hunter2@", 1) + "/infra"), remote.ErrAuthentication, echo,
+		},
 		{"a web page", private, withURL(page + "/infra"), remote.ErrRepositoryNotFound, "use the clone address"},
 		{"a failing server", private, withURL(broken + "/infra"), remote.ErrUnreachable, "502"},
-		{"a server that hangs up", private, withURL(strings.Replace(hangsUp, "//", "//me:hunter2@", 1) + "/infra"), remote.ErrUnreachable, hangsUp},
+		{
+			"a server that hangs up", private, withURL(strings.Replace(hangsUp, "//", "//me:hunter2@", 1) + "/infra"),
+			remote.ErrUnreachable, hangsUp,
+		},
 		{"a folder outside local mode", private, withURL(private.Dir), address.ErrInvalidURL, "only local mode"},
-		{"a wrong key", overSSH, func(r *remote.Remote) { r.Credentials.SSHPrivateKey = otherKey }, remote.ErrAuthentication, "register its public key"},
-		{"no key", overSSH, func(r *remote.Remote) { r.Credentials.SSHPrivateKey = "" }, remote.ErrAuthentication, "sshPrivateKey"},
-		{"an unreadable key", overSSH, func(r *remote.Remote) { r.Credentials.SSHPrivateKey = "hunter2" }, address.ErrInvalidCredentials, "not a private key"},
-		{"unreadable known hosts", overSSH, func(r *remote.Remote) { r.Credentials.KnownHosts = "host ssh-rsa hunter2" }, remote.ErrHostKey, "ssh-keyscan"},
+		{
+			"a wrong key", overSSH, func(r *remote.Remote) {
+				r.Credentials.SSHPrivateKey = otherKey
+			}, remote.ErrAuthentication, "register its public key",
+		},
+		{
+			"no key", overSSH, func(r *remote.Remote) { r.Credentials.SSHPrivateKey = "" }, remote.ErrAuthentication,
+			"sshPrivateKey",
+		},
+		{
+			"an unreadable key", overSSH, func(r *remote.Remote) { r.Credentials.SSHPrivateKey = "hunter2" },
+			address.ErrInvalidCredentials, "not a private key",
+		},
+		{
+			"unreadable known hosts", overSSH, func(r *remote.Remote) {
+				r.Credentials.KnownHosts = "host ssh-rsa hunter2"
+			}, remote.ErrHostKey, "ssh-keyscan",
+		},
 		{"nowhere to pin", overSSH, func(r *remote.Remote) { r.Credentials.KnownHosts = "" }, nil, "add knownHosts"},
 	} {
 		origin := remoteOf(t, c.repo)
@@ -81,7 +117,8 @@ func TestAPasswordInTheAddressIsUsed(t *testing.T) {
 	t.Parallel()
 	repo := gitserver.NewHTTPS(t).NewRepo("infra")
 	commit := repo.Commit(nil)
-	origin := anonymous(t, strings.Replace(repo.URL, "//", "//"+url.UserPassword(repo.Username, repo.Password).String()+"@", 1))
+	origin := anonymous(t,
+		strings.Replace(repo.URL, "//", "//"+url.UserPassword(repo.Username, repo.Password).String()+"@", 1))
 	origin.Credentials.CABundle = repo.CABundle
 	resolved, err := origin.Resolve(t.Context(), "main")
 	require.NoError(t, err)
@@ -147,7 +184,8 @@ func TestFetchesAreShallowAndAskForTheMultiAckThatAzureDevOpsNeeds(t *testing.T)
 	backend := repo.Handler()
 	strict := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		if r.Method == http.MethodPost && (!bytes.Contains(body, []byte("multi_ack")) || !bytes.Contains(body, []byte("deepen 1"))) {
+		if r.Method == http.MethodPost &&
+			(!bytes.Contains(body, []byte("multi_ack")) || !bytes.Contains(body, []byte("deepen 1"))) {
 			w.WriteHeader(http.StatusBadRequest)
 			return
 		}

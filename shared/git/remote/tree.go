@@ -42,7 +42,9 @@ type folder struct {
 }
 
 func (f *folder) find(name string) *entry {
-	if i, ok := slices.BinarySearchFunc(f.entries, name, func(e *entry, name string) int { return strings.Compare(e.name, name) }); ok {
+	if i, ok := slices.BinarySearchFunc(f.entries, name, func(e *entry, name string) int {
+		return strings.Compare(e.name, name)
+	}); ok {
 		return f.entries[i]
 	}
 	return nil
@@ -67,7 +69,9 @@ func (l treeLoader) snapshot(id plumbing.Hash) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Snapshot{Commit: id.String(), root: &entry{name: ".", mode: filemode.Dir, id: commit.TreeHash, folder: root}}, nil
+	return &Snapshot{
+		Commit: id.String(), root: &entry{name: ".", mode: filemode.Dir, id: commit.TreeHash, folder: root},
+	}, nil
 }
 
 func (l treeLoader) load(id plumbing.Hash, depth int) (*folder, error) {
@@ -102,7 +106,8 @@ func (l treeLoader) load(id plumbing.Hash, depth int) (*folder, error) {
 }
 
 func (l treeLoader) add(f *folder, e *entry, depth int) (err error) {
-	if e.name == "" || e.name == "." || e.name == ".." || strings.EqualFold(e.name, ".git") || strings.Contains(e.name, "/") {
+	if e.name == "" || e.name == "." || e.name == ".." || strings.EqualFold(e.name, ".git") ||
+		strings.Contains(e.name, "/") {
 		return fmt.Errorf("%w: it holds a file named %q, which git itself would not check out", ErrUnsafeTree, e.name)
 	}
 	f.entries = append(f.entries, e)

@@ -55,7 +55,9 @@ func Pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error
 		return nil, nil, fmt.Errorf("it is %d MiB compressed, and the limit is %d MiB", packed.Len()>>20, MaxSize>>20)
 	}
 	sum := digest(packed.Bytes())
-	return &api.Artifact{Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(packed.Len()), Digest: sum}, packed.Bytes(), nil
+	return &api.Artifact{
+		Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(packed.Len()), Digest: sum,
+	}, packed.Bytes(), nil
 }
 
 // Unpack returns the content of bytes that are what ref describes.

@@ -19,7 +19,8 @@ func TestMountedChunksAreJoinedInOrderAndChecked(t *testing.T) {
 	read := func(chunks ...[]byte) ([]byte, error) {
 		dir := t.TempDir()
 		for index, chunk := range chunks {
-			require.NoError(t, os.WriteFile(filepath.Join(dir, artifact.Projection(ref)[index].Secret.Items[0].Path), chunk, 0o600))
+			require.NoError(t, os.WriteFile(filepath.Join(dir, artifact.Projection(ref)[index].Secret.Items[0].Path),
+				chunk, 0o600))
 		}
 		return artifact.ReadMounted(dir, ref)
 	}

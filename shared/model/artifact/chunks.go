@@ -47,7 +47,9 @@ func Put(ctx context.Context, client kube.Client, run *api.Run, kind Kind, conte
 	meta := metav1.ObjectMeta{Namespace: run.Namespace, Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID)}
 	meta.Labels[LabelKind] = string(kind)
 	if kind != RescuedState {
-		meta.OwnerReferences = []metav1.OwnerReference{{APIVersion: kube.KindOf(run).GroupVersion().String(), Kind: "Run", Name: run.Name, UID: run.UID}}
+		meta.OwnerReferences = []metav1.OwnerReference{
+			{APIVersion: kube.KindOf(run).GroupVersion().String(), Kind: "Run", Name: run.Name, UID: run.UID},
+		}
 	}
 	for part := range slices.Chunk(packed, chunkSize) {
 		meta.Name = ChunkName(ref, int(ref.Chunks))

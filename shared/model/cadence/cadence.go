@@ -58,7 +58,9 @@ func Of(sync *api.Sync, fallback time.Duration) (Cadence, error) {
 }
 
 func parsePeriod(text string) (Cadence, error) {
-	unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour}[text[len(text)-1]]
+	unit := map[byte]time.Duration{
+		's': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour,
+	}[text[len(text)-1]]
 	count, err := strconv.ParseUint(text[:len(text)-1], 10, 32)
 	if err != nil || unit == 0 || count == 0 || time.Duration(count) > MaxPeriod/unit {
 		return Cadence{}, fmt.Errorf("the period %.40q must be from 1s to 3650d, such as 30m or 1d", text)
@@ -95,7 +97,8 @@ func sundayAsZero(text string) string {
 	for i, day := range days {
 		if from, isRange := strings.CutSuffix(day, "-7"); isRange {
 			days[i] = from + "-6,0"
-		} else if rest, isSunday := strings.CutPrefix(day, "7"); isSunday && (rest == "" || rest == "L" || rest[0] == '#') {
+		} else if rest, isSunday := strings.CutPrefix(day, "7"); isSunday &&
+			(rest == "" || rest == "L" || rest[0] == '#') {
 			days[i] = "0" + rest
 		}
 	}

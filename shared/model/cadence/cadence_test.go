@@ -50,7 +50,8 @@ func TestChecksOfWorkspacesMadeTogetherSpreadOverThePeriod(t *testing.T) {
 	for seed := range 500 {
 		next := own.Next(monday, strconv.Itoa(seed))
 		require.WithinRange(t, next, monday.Add(5*time.Minute), monday.Add(15*time.Minute))
-		require.Equal(t, 10*time.Minute, own.Next(next.Add(7*time.Second), strconv.Itoa(seed)).Sub(next), "a late start does not shift later checks")
+		require.Equal(t, 10*time.Minute, own.Next(next.Add(7*time.Second), strconv.Itoa(seed)).Sub(next),
+			"a late start does not shift later checks")
 		perMinute[next.Minute()]++
 	}
 	for _, count := range perMinute {

@@ -12,7 +12,10 @@ import (
 const maxProblems = 100
 
 var (
-	topFields       = []string{"kind", "name", "owner", "system", "lifecycle", "version", "type", "resourceType", "description", "profile", "annotations", "providers"}
+	topFields = []string{
+		"kind", "name", "owner", "system", "lifecycle", "version", "type", "resourceType", "description", "profile",
+		"annotations", "providers",
+	}
 	fixedFields     = []string{"name", "source", "module"}
 	overridable     = []string{"values", "context", "policy", "sync", "tfStateKey", "files", "valuesSchema"}
 	terraformFields = slices.Concat(fixedFields, overridable, []string{"variants"})
@@ -75,7 +78,8 @@ func (c *claim) report(severity api.Severity, at Position, message string) {
 	c.failed = c.failed || severity == api.SeverityError
 	problem := Problem{severity, at, message}
 	// Variants repeat the faults that they inherit. Past the limit only a first error still matters.
-	full := len(c.problems) >= maxProblems && (severity == api.SeverityWarning || c.problems[len(c.problems)-1].Severity == api.SeverityError)
+	full := len(c.problems) >= maxProblems &&
+		(severity == api.SeverityWarning || c.problems[len(c.problems)-1].Severity == api.SeverityError)
 	if !full && !slices.Contains(c.problems, problem) {
 		c.problems = append(c.problems, problem)
 	}
@@ -93,13 +97,16 @@ func (c *claim) warnf(at Position, format string, args ...any) {
 	c.report(severity, at, fmt.Sprintf(format, args...))
 }
 
-// checkFields warns of unknown fields. A misspelt one is an error: without its variants or its state key, a claim removes Workspaces.
+// checkFields warns of unknown fields. A misspelt one is an error: without its variants or its state key, a claim
+// removes Workspaces.
 func (c *claim) checkFields(n *node, known []string) {
 	for _, key := range n.keys() {
 		if slices.Contains(known, key) {
 			continue
 		}
-		if i := slices.IndexFunc(known, func(field string) bool { return n.get(field) == nil && resembles(key, field) }); i >= 0 {
+		if i := slices.IndexFunc(known, func(field string) bool {
+			return n.get(field) == nil && resembles(key, field)
+		}); i >= 0 {
 			c.errorf(n.fields[key].at, "the field %q is not known: did you mean %s?", key, known[i])
 		} else {
 			c.warnf(n.fields[key].at, "the field %q is not known and is ignored", key)
@@ -167,7 +174,9 @@ func (c *claim) nameIn(n *node, what string) string {
 	case name == "":
 		c.errorf(n.at, "%s needs a name", what)
 	case !namePattern.MatchString(name):
-		c.errorf(n.get("name").at, "the name %q goes into a Workspace's name: use ASCII letters and digits, with dashes, dots or underscores between them", name)
+		c.errorf(n.get("name").at,
+			"the name %q goes into a Workspace's name: use ASCII letters and digits, with dashes, "+
+				"dots or underscores between them", name)
 		return ""
 	}
 	return name

@@ -43,7 +43,8 @@ func (c *collection) addTree(tree Tree) {
 			}
 		case entry.IsDir() || c.seen[at.File]:
 		case len(c.seen) >= MaxFiles || c.bytes > MaxTotalBytes:
-			c.fail(faultAt(at, "not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, so split the folder", MaxFiles, MaxTotalBytes>>20))
+			c.fail(faultAt(at, "not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, "+
+				"so split the folder", MaxFiles, MaxTotalBytes>>20))
 			return fs.SkipAll
 		case named || slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name))):
 			c.seen[at.File] = true
@@ -72,7 +73,8 @@ func (c *collection) addFile(repository fs.FS, name string, at Position) {
 		}
 		root, problem := expander.expand(document, document.Line, 0)
 		if problem == nil && c.bytes > MaxTotalBytes {
-			problem = faultAt(root.at, "not rendered: the limit is %d MiB in all, so split the folder", MaxTotalBytes>>20)
+			problem = faultAt(root.at, "not rendered: the limit is %d MiB in all, so split the folder",
+				MaxTotalBytes>>20)
 		}
 		if problem != nil {
 			c.fail(problem)
@@ -101,17 +103,22 @@ func (c *collection) addDocument(repository fs.FS, name string, root *node) {
 	}
 }
 
-// mayBeClaim looks before aliases and tags are resolved, so that other kinds of document need not follow a claim's rules.
+// mayBeClaim looks before aliases and tags are resolved, so that other kinds of document need not follow a claim's
+// rules.
 func mayBeClaim(document *yaml.Node) bool {
 	if document.Kind == yaml.SequenceNode {
-		return slices.ContainsFunc(document.Content, func(item *yaml.Node) bool { return item.Kind == yaml.MappingNode && hasClaimKind(item) })
+		return slices.ContainsFunc(document.Content, func(item *yaml.Node) bool {
+			return item.Kind == yaml.MappingNode && hasClaimKind(item)
+		})
 	}
-	return document.Kind == yaml.MappingNode && (hasClaimKind(document) || lookup(document, "kind") == nil && lookup(document, "providers") != nil)
+	return document.Kind == yaml.MappingNode &&
+		(hasClaimKind(document) || lookup(document, "kind") == nil && lookup(document, "providers") != nil)
 }
 
 func hasClaimKind(document *yaml.Node) bool {
 	kind := lookup(document, "kind")
-	return kind != nil && (kind.Kind == yaml.AliasNode || resembles(kind.Value, Kind) || kind.Value == "" && lookup(document, "providers") != nil)
+	return kind != nil && (kind.Kind == yaml.AliasNode || resembles(kind.Value, Kind) ||
+		kind.Value == "" && lookup(document, "providers") != nil)
 }
 
 func lookup(mapping *yaml.Node, key string) *yaml.Node {
@@ -126,7 +133,8 @@ func lookup(mapping *yaml.Node, key string) *yaml.Node {
 // resembles reports whether written is known, or a slip of the keys away from it.
 func resembles(written, known string) bool {
 	allowed := min(2, len(known)/4)
-	return len(written) < 2*len(known) && levenshtein.Distance(strings.ToLower(written), strings.ToLower(known), nil) <= allowed
+	return len(written) < 2*len(known) &&
+		levenshtein.Distance(strings.ToLower(written), strings.ToLower(known), nil) <= allowed
 }
 
 func readFile(repository fs.FS, name string) ([]byte, error) {

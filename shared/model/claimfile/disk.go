@@ -8,8 +8,8 @@ import (
 
 // OpenTree opens a claim file or folder on disk, confined to its repository. The caller closes the returned root.
 //
-// The repository is root when that is given, and otherwise the nearest folder above name that holds .git. Without one it is
-// the working directory when name is a relative path inside it, and else name's own folder.
+// The repository is root when that is given, and otherwise the nearest folder above name that holds .git. Without one
+// it is the working directory when name is a relative path inside it, and else name's own folder.
 func OpenTree(name, root string) (Tree, *os.Root, error) {
 	absolute, err := resolve(name)
 	if err != nil {

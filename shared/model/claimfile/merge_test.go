@@ -18,16 +18,21 @@ func encode(t *testing.T, n *node) string {
 
 func TestMerge(t *testing.T) {
 	for name, test := range map[string]struct{ parent, override, want string }{
-		"maps merge by leaf":                 {`{t: {a: 1, b: 2}}`, `{t: {b: 3, c: 4}}`, `{"t":{"a":1,"b":3,"c":4}}`},
-		"a shorter list keeps the tail":      {`{l: [a, b, c]}`, `{l: [x]}`, `{"l":["x","b","c"]}`},
-		"a longer list adds to it":           {`{l: [a]}`, `{l: [x, z]}`, `{"l":["x","z"]}`},
-		"an empty list removes nothing":      {`{l: [a]}`, `{l: []}`, `{"l":["a"]}`},
-		"maps in lists merge too":            {`{l: [{a: 1, b: 2}, {a: 3}]}`, `{l: [{}, {b: 4}]}`, `{"l":[{"a":1,"b":2},{"a":3,"b":4}]}`},
-		"false, zero, empty and null win":    {`{a: true, b: 1, c: x, d: x}`, `{a: false, b: 0, c: "", d: null}`, `{"a":false,"b":0,"c":"","d":null}`},
+		"maps merge by leaf":            {`{t: {a: 1, b: 2}}`, `{t: {b: 3, c: 4}}`, `{"t":{"a":1,"b":3,"c":4}}`},
+		"a shorter list keeps the tail": {`{l: [a, b, c]}`, `{l: [x]}`, `{"l":["x","b","c"]}`},
+		"a longer list adds to it":      {`{l: [a]}`, `{l: [x, z]}`, `{"l":["x","z"]}`},
+		"an empty list removes nothing": {`{l: [a]}`, `{l: []}`, `{"l":["a"]}`},
+		"maps in lists merge too": {
+			`{l: [{a: 1, b: 2}, {a: 3}]}`, `{l: [{}, {b: 4}]}`, `{"l":[{"a":1,"b":2},{"a":3,"b":4}]}`,
+		},
+		"false, zero, empty and null win": {
+			`{a: true, b: 1, c: x, d: x}`, `{a: false, b: 0, c: "", d: null}`, `{"a":false,"b":0,"c":"","d":null}`,
+		},
 		"another type replaces the parent's": {`{a: {x: 1}, b: 1}`, `{a: [1], b: {x: 1}}`, `{"a":[1],"b":{"x":1}}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			workspaces := mustRender(t, under("values: "+test.parent, "variants: [{name: v, overrides: {values: "+test.override+"}}]"))
+			workspaces := mustRender(t,
+				under("values: "+test.parent, "variants: [{name: v, overrides: {values: "+test.override+"}}]"))
 			require.Equal(t, test.want, string(workspaces[1].Spec.Values.Raw))
 		})
 	}
@@ -53,7 +58,9 @@ func randomValue(random *rand.Rand, depth int) *node {
 		}
 		return list
 	default:
-		return &node{scalar: []any{nil, true, false, "", "no", json.Number(strconv.Itoa(random.IntN(100)))}[random.IntN(6)]}
+		return &node{
+			scalar: []any{nil, true, false, "", "no", json.Number(strconv.Itoa(random.IntN(100)))}[random.IntN(6)],
+		}
 	}
 }
 
@@ -67,7 +74,8 @@ func scalars(n *node) map[string]any {
 	return found
 }
 
-// shapes gives each path's type. A parent's leaf is displaced when the override has its path, or another type on the way to it.
+// shapes gives each path's type. A parent's leaf is displaced when the override has its path, or another type on the
+// way to it.
 func shapes(n *node, path string, into map[string]string) map[string]string {
 	into[path] = "scalar"
 	if n.isMap() {
@@ -97,10 +105,12 @@ func TestMergeProperties(t *testing.T) {
 		require.Equal(t, overrideBefore, encode(t, override), "the override is not altered")
 		require.Equal(t, parentBefore, encode(t, merge(parent, empty)), "an empty override changes nothing")
 		require.Equal(t, parentBefore, encode(t, merge(parent, parent)), "repeating the parent changes nothing")
-		require.Equal(t, encode(t, merged), encode(t, merge(merged, override)), "merging twice is merging once: %s", both)
+		require.Equal(t, encode(t, merged), encode(t, merge(merged, override)),
+			"merging twice is merging once: %s", both)
 
 		want := scalars(override)
-		parentShapes, overrideShapes := shapes(parent, "", map[string]string{}), shapes(override, "", map[string]string{})
+		parentShapes, overrideShapes := shapes(parent, "", map[string]string{}),
+			shapes(override, "", map[string]string{})
 		for path, value := range scalars(parent) {
 			full, displaced := "."+path, false
 			for end := range len(full) + 1 {

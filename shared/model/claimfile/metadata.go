@@ -13,7 +13,9 @@ import (
 
 var (
 	// A commit may tune its Workspaces, but may not approve, unlock or grant anything.
-	tuningAnnotations   = []string{api.AnnotationReconcileInterval, api.AnnotationGitPollInterval, api.AnnotationLogLevel}
+	tuningAnnotations = []string{
+		api.AnnotationReconcileInterval, api.AnnotationGitPollInterval, api.AnnotationLogLevel,
+	}
 	identityAnnotations = []string{api.AnnotationClaimRef, api.AnnotationExternalName, api.AnnotationVariantOf}
 )
 
@@ -34,7 +36,8 @@ func (c *claim) readMetadata(root *node) {
 		c.labels[api.LabelClaimName] = shorthash.Of(c.name)
 	}
 	if lifecycle := c.text(root, "lifecycle"); len(validation.IsValidLabelValue(lifecycle)) > 0 {
-		c.warnf(root.get("lifecycle").at, "the lifecycle %q cannot be a label's value, so no Rollout can select by it", lifecycle)
+		c.warnf(root.get("lifecycle").at, "the lifecycle %q cannot be a label's value, so no Rollout can select by it",
+			lifecycle)
 	} else if lifecycle != "" {
 		c.labels[api.LabelClaimLifecycle] = lifecycle
 	}
@@ -65,5 +68,6 @@ func (c *claim) readMetadata(root *node) {
 
 func reserved(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
-	return slices.Contains(identityAnnotations, key) || strings.HasSuffix("."+domain, ".magosproject.io") && !slices.Contains(tuningAnnotations, key)
+	return slices.Contains(identityAnnotations, key) || strings.HasSuffix("."+domain, ".magosproject.io") &&
+		!slices.Contains(tuningAnnotations, key)
 }

@@ -19,8 +19,8 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// node is a YAML value that remembers where it was written. It is a map when fields is not nil, and a list when items is not nil.
-// Nodes are never changed once read, so a merge may share them.
+// node is a YAML value that remembers where it was written. It is a map when fields is not nil, and a list when items
+// is not nil. Nodes are never changed once read, so a merge may share them.
 type node struct {
 	at     Position
 	fields map[string]*node

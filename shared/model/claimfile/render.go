@@ -95,7 +95,8 @@ func (r Result) Errors() int {
 	return count
 }
 
-// Render reads every claim in the trees. A claim with an error is left out with all its variants, and does not affect the others.
+// Render reads every claim in the trees. A claim with an error is left out with all its variants, and does not affect
+// the others.
 func Render(options Options, trees ...Tree) Result {
 	found := &collection{options: options, seen: map[string]bool{}}
 	for _, tree := range trees {
@@ -113,7 +114,8 @@ func Render(options Options, trees ...Tree) Result {
 		}
 	}
 	slices.SortFunc(result.Problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line, cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line,
+			cmp.Compare(a.Message, b.Message))
 	})
 	return result
 }

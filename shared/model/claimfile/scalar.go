@@ -73,8 +73,10 @@ func resolvePlain(text string) (any, error) {
 	if fraction := parts[2] + parts[4]; fraction != "" {
 		number += "." + fraction
 	}
-	if exponent, err := strconv.Atoi(strings.TrimLeft(cmp.Or(parts[5], "0"), "eE")); err != nil || exponent > maxNumberLength || exponent < -maxNumberLength {
-		return nil, fmt.Errorf("%s is read as a number with an exponent beyond %d: quote it to make it text", text, maxNumberLength)
+	if exponent, err := strconv.Atoi(strings.TrimLeft(cmp.Or(parts[5], "0"), "eE")); err != nil ||
+		exponent > maxNumberLength || exponent < -maxNumberLength {
+		return nil, fmt.Errorf("%s is read as a number with an exponent beyond %d: quote it to make it text", text,
+			maxNumberLength)
 	}
 	return json.Number(number + parts[5]), nil
 }

@@ -32,11 +32,13 @@ func (c *claim) checkSchema(m member, values *node) {
 	}
 	for _, breach := range breaches(failure, values) {
 		where := strings.Join(append([]string{"values"}, breach.InstanceLocation...), ".")
-		c.errorf(values.find(breach.InstanceLocation).at, "%s of %s does not fit valuesSchema: %s", where, m.logicalName, breach.ErrorKind.LocalizedString(english))
+		c.errorf(values.find(breach.InstanceLocation).at, "%s of %s does not fit valuesSchema: %s", where,
+			m.logicalName, breach.ErrorKind.LocalizedString(english))
 	}
 }
 
-// compileSchema takes a schema written in place, or a file: from the repository's root when its path begins with a slash.
+// compileSchema takes a schema written in place, or a file: from the repository's root when its path begins with a
+// slash.
 func (c *claim) compileSchema(written *node) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(schemaLoader{c})
@@ -49,7 +51,8 @@ func (c *claim) compileSchema(written *node) (*jsonschema.Schema, error) {
 	}
 	name := strings.TrimPrefix(written.text, "file:")
 	if name == "" || strings.Contains(written.text, "://") && !strings.HasPrefix(name, "///") {
-		return nil, errors.New("give a file in the repository, such as file:/schemas/x.json, or write the schema in place")
+		return nil, errors.New(
+			"give a file in the repository, such as file:/schemas/x.json, or write the schema in place")
 	}
 	if location.Path = path.Clean(name); !path.IsAbs(name) {
 		location.Path = "/" + path.Join(c.dir, name)

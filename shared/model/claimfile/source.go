@@ -24,7 +24,8 @@ var (
 	gitShorthand = regexp.MustCompile(`^(https?://[^/@]+)/([^@?#]+)@([^?#]+)$`)
 	// A repository is two segments, unless .git or a double slash marks its end.
 	repositoryEnds = []*regexp.Regexp{
-		regexp.MustCompile(`^(.+?)//(.*)$`), regexp.MustCompile(`^(.+?\.git)(?:/(.*))?$`), regexp.MustCompile(`^([^/]+(?:/[^/]+)?)(?:/(.*))?$`),
+		regexp.MustCompile(`^(.+?)//(.*)$`), regexp.MustCompile(`^(.+?\.git)(?:/(.*))?$`),
+		regexp.MustCompile(`^([^/]+(?:/[^/]+)?)(?:/(.*))?$`),
 	}
 	passwordInURL = regexp.MustCompile(`://[^/@]*:[^/@]*@`)
 	moduleFile    = regexp.MustCompile(`^[^.#].*\.(tf|tofu)(\.json)?$`)
@@ -37,7 +38,8 @@ func (c *claim) readSource(terraform *node) api.Source {
 	case "remote":
 		return c.readRemote(terraform)
 	default:
-		c.errorf(cmp.Or(terraform.get("source"), terraform).at, "providers.terraform.source must be Inline or Remote, and is %q", source)
+		c.errorf(cmp.Or(terraform.get("source"), terraform).at,
+			"providers.terraform.source must be Inline or Remote, and is %q", source)
 		return api.Source{}
 	}
 }
@@ -77,7 +79,8 @@ func (c *claim) readModuleBeside(at Position) map[string]string {
 		}
 		files[entry.Name()] = string(data)
 		if size += len(data); size > MaxWorkspaceBytes || len(files) > maxModuleFiles {
-			c.errorf(at, "the .tf files beside the claim pass the limit of %d files or %d KiB: use a Remote module", maxModuleFiles, MaxWorkspaceBytes>>10)
+			c.errorf(at, "the .tf files beside the claim pass the limit of %d files or %d KiB: use a Remote module",
+				maxModuleFiles, MaxWorkspaceBytes>>10)
 			break
 		}
 	}
@@ -120,8 +123,10 @@ func (c *claim) readFiles(settings *node) []api.File {
 		case source == "" || written == "":
 			c.errorf(entry.at, "each entry of files needs a source and a destination")
 			continue
-		case !fs.ValidPath(file.Destination) || file.Destination == "." || strings.HasSuffix(written, "/") || strings.Contains(written, `\`):
-			c.errorf(entry.get("destination").at, "the destination %q must name a file inside the module's folder, with forward slashes", written)
+		case !fs.ValidPath(file.Destination) || file.Destination == "." || strings.HasSuffix(written, "/") ||
+			strings.Contains(written, `\`):
+			c.errorf(entry.get("destination").at,
+				"the destination %q must name a file inside the module's folder, with forward slashes", written)
 		case slices.ContainsFunc(files, func(other api.File) bool { return other.Destination == file.Destination }):
 			c.errorf(entry.get("destination").at, "the destination %q is used twice", written)
 		}

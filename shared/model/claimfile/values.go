@@ -38,7 +38,8 @@ func (c *claim) checkValue(path string, leaf *node) {
 	case isNumber && leadingZero.MatchString(leaf.text):
 		c.warnf(leaf.at, "%s: %s is read as the number %s: quote it to keep its zeros", path, leaf.text, number)
 	case isNumber && rounded(number) && !c.options.QuoteLongNumbers:
-		c.warnf(leaf.at, "%s has more digits than Kubernetes stores in a number: quote it if you apply this output yourself", path)
+		c.warnf(leaf.at,
+			"%s has more digits than Kubernetes stores in a number: quote it if you apply this output yourself", path)
 	}
 	if _, err := referencesIn(leaf); err != nil {
 		c.errorf(leaf.at, "%s: %v", path, err)

@@ -21,14 +21,16 @@ func (c *claim) variantsOf(parent member, list *node) []member {
 	for _, entry := range c.entries(list, "variants", MaxVariants) {
 		name := c.nameIn(entry, "a variant")
 		if len(name) > conventionalVariantName {
-			c.warnf(entry.get("name").at, "the variant name %q is longer than %d characters", name, conventionalVariantName)
+			c.warnf(entry.get("name").at, "the variant name %q is longer than %d characters", name,
+				conventionalVariantName)
 		}
 		overrides := c.readOverrides(entry)
 		if name == "" || overrides == nil {
 			continue
 		}
 		variants = append(variants, member{
-			logicalName: parent.logicalName + "-" + name, at: entry.get("name").at, settings: merge(inherited(parent.settings, overrides), overrides),
+			logicalName: parent.logicalName + "-" + name, at: entry.get("name").at,
+			settings:    merge(inherited(parent.settings, overrides), overrides),
 			variantName: name, parentName: parent.logicalName, overrides: overrides,
 		})
 	}
@@ -79,7 +81,8 @@ func (c *claim) refuseParentsField(key string, at Position) bool {
 	return true
 }
 
-// inherited is what a variant takes from its parent: never the state key, nor the form of schedule that the variant replaces.
+// inherited is what a variant takes from its parent: never the state key, nor the form of schedule that the variant
+// replaces.
 func inherited(parent, overrides *node) *node {
 	base := parent.without("tfStateKey")
 	if sync := base.get("sync"); sync.isMap() {

@@ -30,7 +30,8 @@ var (
 	uuidPattern   = regexp.MustCompile(`^[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}$`)
 	periodPattern = regexp.MustCompile(`^[0-9]{1,15}[smhd]$`)
 	policies      = []api.ChangePolicy{
-		api.PolicyObserve, api.PolicyObserveOnly, api.PolicyCreateOnly, api.PolicyApply, api.PolicyCreateUpdateOnly, api.PolicyFullControl,
+		api.PolicyObserve, api.PolicyObserveOnly, api.PolicyCreateOnly, api.PolicyApply, api.PolicyCreateUpdateOnly,
+		api.PolicyFullControl,
 	}
 )
 
@@ -47,7 +48,8 @@ func (c *claim) renderMember(m member) {
 			ProjectRef: api.NameRef{Name: c.options.Project}, Terraform: c.options.Terraform,
 			AutoApply: c.options.AutoApply, ServiceAccountName: c.options.ServiceAccountName,
 			Source: c.source, StateKey: key, Policy: policy, DeletionPolicy: api.DeletionRetain,
-			Sync: c.readSync(m, policy), Context: c.readContext(m.settings), Files: c.readFiles(m.settings), Values: c.readValues(m),
+			Sync: c.readSync(m, policy), Context: c.readContext(m.settings), Files: c.readFiles(m.settings),
+			Values: c.readValues(m),
 		},
 	}
 	if policy == api.PolicyFullControl {
@@ -63,7 +65,8 @@ func (c *claim) renderMember(m member) {
 	}
 	encoded, _ := json.Marshal(workspace) // Its values have been encoded once already.
 	if c.bytes += len(encoded); len(encoded) > MaxWorkspaceBytes {
-		c.errorf(m.at, "the module, values and files come to %d KiB, and the limit is %d: use a Remote module", len(encoded)>>10, MaxWorkspaceBytes>>10)
+		c.errorf(m.at, "the module, values and files come to %d KiB, and the limit is %d: use a Remote module",
+			len(encoded)>>10, MaxWorkspaceBytes>>10)
 		return
 	}
 
@@ -84,7 +87,8 @@ func (c *claim) readStateKey(m member) string {
 			c.errorf(at, "tfStateKey %q is not a UUID: make one with uuidgen, or leave it out", written.text)
 		}
 	}
-	c.holds = append(c.holds, holding{identity{"logical name", m.logicalName}, m.at}, holding{identity{"tfStateKey", strings.ToLower(key)}, at})
+	c.holds = append(c.holds, holding{identity{"logical name", m.logicalName}, m.at},
+		holding{identity{"tfStateKey", strings.ToLower(key)}, at})
 	return key
 }
 
@@ -104,7 +108,8 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 	}
 	c.checkFields(n, []string{"enabled", "period", "schedule", "schedule_timezone", "policy"})
 	sync := &api.Sync{
-		Enabled: new(true), Period: c.text(n, "period"), Schedule: c.text(n, "schedule"), Timezone: c.text(n, "schedule_timezone"), Policy: c.readPolicy(n),
+		Enabled: new(true), Period: c.text(n, "period"), Schedule: c.text(n, "schedule"),
+		Timezone: c.text(n, "schedule_timezone"), Policy: c.readPolicy(n),
 	}
 	if field := n.get("enabled"); field != nil {
 		enabled, ok := field.scalar.(bool)
@@ -113,7 +118,9 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 		}
 	}
 	if sync.Policy.Level() > general.Level() {
-		c.errorf(n.get("policy").at, "sync.policy %s allows more than the policy of %s, which is %s: lower one or raise the other", sync.Policy, m.logicalName, general)
+		c.errorf(n.get("policy").at,
+			"sync.policy %s allows more than the policy of %s, which is %s: lower one or raise the other", sync.Policy,
+			m.logicalName, general)
 	}
 	switch {
 	case sync.Period != "" && sync.Schedule != "":
@@ -122,7 +129,8 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 		c.errorf(n.get("period").at, "sync.period %q must be a whole number and s, m, h or d, such as 30m", sync.Period)
 	default:
 		// A schedule that is switched off is checked too, before the day that it is needed.
-		if _, err := cadence.Of(&api.Sync{Period: sync.Period, Schedule: sync.Schedule, Timezone: sync.Timezone}, time.Hour); err != nil {
+		if _, err := cadence.Of(&api.Sync{Period: sync.Period, Schedule: sync.Schedule, Timezone: sync.Timezone},
+			time.Hour); err != nil {
 			c.errorf(cmp.Or(n.get("schedule"), n.get("period"), n).at, "%v", err)
 		}
 	}
@@ -136,7 +144,8 @@ func (c *claim) readContext(settings *node) *api.Context {
 	for _, entry := range c.entries(n.get("providers"), "context.providers", maxProviders) {
 		provider := c.readProviderConfig(entry)
 		if slices.Contains(context.Providers, provider) {
-			c.errorf(entry.at, "the provider %q is listed twice; a variant's list is merged with its parent's by position", provider.Name)
+			c.errorf(entry.at, "the provider %q is listed twice; "+
+				"a variant's list is merged with its parent's by position", provider.Name)
 		}
 		context.Providers = append(context.Providers, provider)
 	}
@@ -153,7 +162,8 @@ func (c *claim) readProviderConfig(entry *node) api.NameRef {
 	c.checkFields(entry, []string{"name"})
 	name := c.text(entry, "name")
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		c.errorf(entry.at, "name must be that of a ProviderConfig, in lower case letters, digits, dashes and dots, and is %q", name)
+		c.errorf(entry.at,
+			"name must be that of a ProviderConfig, in lower case letters, digits, dashes and dots, and is %q", name)
 	}
 	return api.NameRef{Name: name}
 }

@@ -63,7 +63,8 @@ func syntaxRemedy(message string, data []byte) string {
 	case bytes.HasPrefix(data, []byte("```")):
 		return "; remove the ``` lines around it"
 	case pasted:
-		return fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space", 1+bytes.Count(before, []byte("\n")))
+		return fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space",
+			1+bytes.Count(before, []byte("\n")))
 	case strings.Contains(message, "UTF-"), strings.Contains(message, "control characters"):
 		return "; save the file as UTF-8 text"
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
@@ -85,9 +86,12 @@ func (e *expander) expand(source *yaml.Node, line, depth int) (*node, *fault) {
 	e.bytes += len(source.Value)
 	switch {
 	case depth > MaxDepth:
-		return nil, faultAt(at, "nested more than %d levels deep: flatten it, or remove an alias that refers to itself", MaxDepth)
+		return nil, faultAt(at,
+			"nested more than %d levels deep: flatten it, or remove an alias that refers to itself", MaxDepth)
 	case e.nodes > MaxValues || e.bytes > maxExpandedBytes:
-		return nil, faultAt(at, "more than %d values or %d MiB once aliases are expanded: split the file or use fewer aliases", MaxValues, maxExpandedBytes>>20)
+		return nil, faultAt(at,
+			"more than %d values or %d MiB once aliases are expanded: split the file or use fewer aliases", MaxValues,
+			maxExpandedBytes>>20)
 	case source.Kind == yaml.AliasNode:
 		return e.expand(source.Alias, line, depth+1)
 	case source.Kind == yaml.ScalarNode:
@@ -135,7 +139,8 @@ func (e *expander) expandMap(source *yaml.Node, at Position, depth int) (*node, 
 		case key.Tag == "!!merge":
 			inherited = append(inherited, value)
 		case result.fields[key.Value] != nil:
-			return nil, faultAt(value.at, "%q is already set on line %d: remove one of them", key.Value, result.fields[key.Value].at.Line)
+			return nil, faultAt(value.at, "%q is already set on line %d: remove one of them", key.Value,
+				result.fields[key.Value].at.Line)
 		default:
 			result.fields[key.Value] = value
 		}

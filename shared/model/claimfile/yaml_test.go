@@ -16,23 +16,28 @@ import (
 
 func TestValuesAreReadAsYAML12(t *testing.T) {
 	for written, want := range map[string]string{
-		"no": `"no"`, "on": `"on"`, "Y": `"Y"`, "True": `true`, "~": `null`, "'true'": `"true"`, "!!str 12": `"12"`, `!!int "12"`: `12`,
+		"no": `"no"`, "on": `"on"`, "Y": `"Y"`, "True": `true`, "~": `null`, "'true'": `"true"`, "!!str 12": `"12"`,
+		`!!int "12"`:                     `12`,
 		"123456789012345678901234567890": `123456789012345678901234567890`, "9007199254740993": `9007199254740993`,
 		"1.10": `1.10`, "+1": `1`, ".5": `0.5`, "1.": `1`, "-1e3": `-1e3`, "0755": `755`, "0o17": `15`, "0x1F": `31`,
 		"1_000": `"1_000"`, "0b11": `"0b11"`, "12:30": `"12:30"`, "2024-01-02": `"2024-01-02"`, "1.2.3": `"1.2.3"`,
-		"${var.x}": `"${var.x}"`, "'%{ if }'": `"%{ if }"`, "[]": `[]`, "{}": `{}`, "{1: a, null: b}": `{"1":"a","null":"b"}`,
+		"${var.x}": `"${var.x}"`, "'%{ if }'": `"%{ if }"`, "[]": `[]`, "{}": `{}`,
+		"{1: a, null: b}":                   `{"1":"a","null":"b"}`,
 		"[&a {x: 1, y: 2}, {<<: *a, y: 3}]": `[{"x":1,"y":2},{"x":1,"y":3}]`,
 	} {
 		t.Run(written, func(t *testing.T) {
-			require.Equal(t, `{"v":`+want+`}`, string(mustRender(t, under("values:", "  v: "+written))[0].Spec.Values.Raw))
+			require.Equal(t, `{"v":`+want+`}`,
+				string(mustRender(t, under("values:", "  v: "+written))[0].Spec.Values.Raw))
 		})
 	}
 }
 
 func TestNumbersThatKubernetesWouldRoundAreQuoted(t *testing.T) {
-	result := renderWith(Options{QuoteLongNumbers: true}, under("values: {a: 9223372036854775807, b: 9223372036854775809, c: 0.1, d: 0.12345678901234567890123, e: 1e999}"))
+	result := renderWith(Options{QuoteLongNumbers: true}, under(
+		"values: {a: 9223372036854775807, b: 9223372036854775809, c: 0.1, d: 0.12345678901234567890123, e: 1e999}"))
 	require.Empty(t, result.Problems)
-	require.Equal(t, `{"a":9223372036854775807,"b":"9223372036854775809","c":0.1,"d":"0.12345678901234567890123","e":"1e999"}`,
+	require.Equal(t,
+		`{"a":9223372036854775807,"b":"9223372036854775809","c":0.1,"d":"0.12345678901234567890123","e":"1e999"}`,
 		string(result.Workspaces[0].Workspace.Spec.Values.Raw))
 }
 
@@ -51,7 +56,9 @@ func TestFilesAsTheyAreSaved(t *testing.T) {
 }
 
 func TestKubectlReadsTheYAMLAsTheJSON(t *testing.T) {
-	result := renderWith(Options{}, under(`values: {a: no, "on": "1e3", b: "12:30", c: " x\n\ty\n", d: "a\nb\n\n", e: [null, true, 1.5, "", "~", "<<"], f: "é\u2028"}`))
+	result := renderWith(Options{},
+		under(`values: {a: no, "on": "1e3", b: "12:30", c: " x\n\ty\n", d: "a\nb\n\n", e: [null, true, 1.5, "", `+
+			`"~", "<<"], f: "é\u2028"}`))
 	var output bytes.Buffer
 	require.NoError(t, result.WriteYAML(&output))
 	read, err := kyaml.YAMLToJSON(output.Bytes())
@@ -84,11 +91,15 @@ func TestALinkCannotLeaveTheRepository(t *testing.T) {
 	require.Contains(t, result.Problems[0].Message, "escapes")
 }
 
-// FuzzRender holds that any input gives Workspaces or problems, and that the YAML which is printed means what was rendered.
+// FuzzRender holds that any input gives Workspaces or problems, and that the YAML which is printed means what was
+// rendered.
 func FuzzRender(f *testing.F) {
-	f.Add(under("values: {a: [1, {b: no}], c: &x 0x1F, d: *x}", "variants: [{name: v, overrides: {values: {a: [2]}, sync: {period: 1h}}}]"))
-	f.Add(under("valuesSchema: {properties: {a: {anyOf: [{type: integer}]}}}", "values: {a: '${{ secret:s.k }}'}", "files: [{source: main.tf, destination: x}]"))
-	f.Add(strings.Replace(under("module: https://h/o/r/p@v", "context: {backend: {name: b}, providers: [{name: p}]}"), "Inline", "Remote", 1) + "annotations: {a: b}")
+	f.Add(under("values: {a: [1, {b: no}], c: &x 0x1F, d: *x}",
+		"variants: [{name: v, overrides: {values: {a: [2]}, sync: {period: 1h}}}]"))
+	f.Add(under("valuesSchema: {properties: {a: {anyOf: [{type: integer}]}}}", "values: {a: '${{ secret:s.k }}'}",
+		"files: [{source: main.tf, destination: x}]"))
+	f.Add(strings.Replace(under("module: https://h/o/r/p@v", "context: {backend: {name: b}, providers: [{name: p}]}"),
+		"Inline", "Remote", 1) + "annotations: {a: b}")
 	f.Fuzz(func(t *testing.T, document string) {
 		result := renderWith(Options{Explain: true}, document)
 		require.NoError(t, result.WriteJSON(io.Discard))

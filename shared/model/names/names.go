@@ -85,7 +85,8 @@ func StateKey(workspace string, spec *api.WorkspaceSpec) string {
 	return workspace
 }
 
-// StateSuffix is the default backend's secret_suffix. It is a label value, and Terraform rejects one that ends in -<number>.
+// StateSuffix is the default backend's secret_suffix. It is a label value, and Terraform rejects one that ends in
+// -<number>.
 func StateSuffix(stateKey string) string {
 	return stem(stateKey, 45) + "-s" + shorthash.Of(stateKey)
 }

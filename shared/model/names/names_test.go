@@ -10,7 +10,10 @@ import (
 
 func TestDerivedNamesAreValidAndDistinct(t *testing.T) {
 	suffixes := map[string]bool{}
-	workspaces := []string{"a", "7", "a.b", "a-b", "web-1", strings.Repeat("a", 253), strings.Repeat("a", 252) + "b", strings.Repeat("a.", 126) + "a", strings.Repeat("a", 44) + "--b"}
+	workspaces := []string{
+		"a", "7", "a.b", "a-b", "web-1", strings.Repeat("a", 253), strings.Repeat("a", 252) + "b",
+		strings.Repeat("a.", 126) + "a", strings.Repeat("a", 44) + "--b",
+	}
 	for _, name := range workspaces {
 		pod := Job(Run(name, RunID("uid", 1<<40)), JobDestroy) + "-abcde"
 		assert.Empty(t, validation.IsDNS1123Label(pod), name)

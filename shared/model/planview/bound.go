@@ -32,7 +32,8 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 				resource.OmittedAttributes += len(all) - i
 				break
 			}
-			attribute.Path, attribute.Before, attribute.After = cut(attribute.Path), attribute.Before.bounded(), attribute.After.bounded()
+			attribute.Path, attribute.Before, attribute.After = cut(attribute.Path), attribute.Before.bounded(),
+				attribute.After.bounded()
 			room -= entryOverhead + len(attribute.Path) + len(attribute.Before.Text) + len(attribute.After.Text)
 			resource.Attributes = append(resource.Attributes, attribute)
 		}

@@ -143,7 +143,9 @@ func (d *differ) walk(path string, before, after side) {
 }
 
 func (d *differ) add(path string, before, after Value) {
-	forces := slices.ContainsFunc(d.replacePaths, func(forcing string) bool { return within(path, forcing) || within(forcing, path) })
+	forces := slices.ContainsFunc(d.replacePaths, func(forcing string) bool {
+		return within(path, forcing) || within(forcing, path)
+	})
 	d.changes = append(d.changes, Attribute{Path: path, Before: before, After: after, ForcesReplacement: forces})
 }
 

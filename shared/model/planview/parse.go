@@ -45,10 +45,14 @@ const noAction Action = ""
 
 var (
 	actions = map[string]Action{
-		"no-op": noAction, "create": ActionCreate, "read": ActionRead, "update": ActionUpdate, "delete": ActionDelete, "forget": ActionForget,
-		"delete,create": ActionReplace, "create,delete": ActionReplace, "forget,create": ActionReplace, "create,forget": ActionReplace,
+		"no-op": noAction, "create": ActionCreate, "read": ActionRead, "update": ActionUpdate, "delete": ActionDelete,
+		"forget":        ActionForget,
+		"delete,create": ActionReplace, "create,delete": ActionReplace, "forget,create": ActionReplace,
+		"create,forget": ActionReplace,
 	}
-	order   = []Action{ActionDelete, ActionReplace, ActionForget, ActionUpdate, ActionCreate, ActionImport, ActionMove, ActionRead}
+	order = []Action{
+		ActionDelete, ActionReplace, ActionForget, ActionUpdate, ActionCreate, ActionImport, ActionMove, ActionRead,
+	}
 	reasons = map[string]string{
 		"replace_because_tainted":           "it is tainted",
 		"replace_because_cannot_update":     "it cannot be updated in place",
@@ -65,7 +69,8 @@ var (
 	}
 )
 
-// Parse reads the output of `show -json`. An action that it does not know is an error, since nothing could then vouch for the counts.
+// Parse reads the output of `show -json`. An action that it does not know is an error, since nothing could then vouch
+// for the counts.
 func Parse(planJSON []byte) (*Plan, error) {
 	var source enginePlan
 	decoder := json.NewDecoder(bytes.NewReader(planJSON))
@@ -74,7 +79,8 @@ func Parse(planJSON []byte) (*Plan, error) {
 		return nil, fmt.Errorf("read the plan's JSON: %w", err)
 	}
 	if major, _, _ := strings.Cut(source.FormatVersion, "."); major != "0" && major != "1" {
-		return nil, fmt.Errorf("the plan's format_version is %q, and only 0.x and 1.x can be read", source.FormatVersion)
+		return nil, fmt.Errorf("the plan's format_version is %q, and only 0.x and 1.x can be read",
+			source.FormatVersion)
 	}
 	if source.Errored {
 		return nil, errors.New("the plan is incomplete, because planning failed")
@@ -87,7 +93,8 @@ func Parse(planJSON []byte) (*Plan, error) {
 		}
 	}
 	slices.SortStableFunc(plan.Resources, func(a, b Resource) int {
-		return cmp.Or(slices.Index(order, a.Action)-slices.Index(order, b.Action), strings.Compare(a.Address, b.Address))
+		return cmp.Or(slices.Index(order, a.Action)-slices.Index(order, b.Action),
+			strings.Compare(a.Address, b.Address))
 	})
 	for _, name := range slices.Sorted(maps.Keys(source.OutputChanges)) {
 		if err := plan.addOutput(name, source.OutputChanges[name]); err != nil {
@@ -95,7 +102,8 @@ func Parse(planJSON []byte) (*Plan, error) {
 		}
 	}
 	totals := &plan.Totals
-	totals.HasChanges = totals.Create+totals.Update+totals.Replace+totals.Delete+totals.Forget+totals.Import+totals.Move+totals.Outputs > 0
+	totals.HasChanges = totals.Create+totals.Update+totals.Replace+totals.Delete+totals.Forget+totals.Import+
+		totals.Move+totals.Outputs > 0
 	totals.Digest = plan.digest()
 	return plan, nil
 }
@@ -116,10 +124,13 @@ func (p *Plan) addResource(source engineResource) error {
 	if err != nil {
 		return err
 	}
-	resource := Resource{Address: source.Address, Action: action, Deposed: source.Deposed != "", Reason: source.reason()}
+	resource := Resource{
+		Address: source.Address, Action: action, Deposed: source.Deposed != "", Reason: source.reason(),
+	}
 	if importing := source.Change.Importing; importing != nil {
 		p.Totals.Import++
-		resource.Imported, resource.ImportID, resource.Action = true, importing.ID, cmp.Or(resource.Action, ActionImport)
+		resource.Imported, resource.ImportID, resource.Action = true, importing.ID,
+			cmp.Or(resource.Action, ActionImport)
 	}
 	if source.PreviousAddress != "" && source.PreviousAddress != source.Address && action != ActionRead {
 		p.Totals.Move++

@@ -14,7 +14,8 @@ import (
 
 func parse(t *testing.T, resources ...string) *planview.Plan {
 	t.Helper()
-	plan, err := planview.Parse([]byte(`{"format_version":"1.2","resource_changes":[` + strings.Join(resources, ",") + `]}`))
+	plan, err := planview.Parse(
+		[]byte(`{"format_version":"1.2","resource_changes":[` + strings.Join(resources, ",") + `]}`))
 	require.NoError(t, err)
 	return plan
 }
@@ -39,21 +40,46 @@ func TestAttributes(t *testing.T) {
 		change string
 		want   []string
 	}{
-		"only changed leaves are shown": {`"before":{"a":1,"m":{"x.y":"1","k":true}},"after":{"a":1,"m":{"x.y":"2","k":true}}`, []string{`m["x.y"]: "1" -> "2"`}},
-		"numbers keep their digits":     {`"before":{"n":12345678901234567890123},"after":{"n":12345678901234567890124}`, []string{`n: 12345678901234567890123 -> 12345678901234567890124`}},
-		"a list grows":                  {`"before":{"l":[]},"after":{"l":["a"]}`, []string{`l[0]: null -> "a"`}},
-		"a value changes its type":      {`"before":{"v":"a"},"after":{"v":{"k":1}}`, []string{`v: "a" -> null`, `v.k: null -> 1`}},
-		"an unknown value is named":     {`"before":{"id":"1"},"after":{},"after_unknown":{"id":true}`, []string{`id: "1" -> (known after apply)`}},
-		"a sensitive map hides its keys": {`"before":{"m":{"k1":"x"}},"after":{"m":{"k2":"y"}},"before_sensitive":{"m":true},"after_sensitive":{"m":true}`,
+		"only changed leaves are shown": {
+			`"before":{"a":1,"m":{"x.y":"1","k":true}},"after":{"a":1,"m":{"x.y":"2","k":true}}`,
+			[]string{`m["x.y"]: "1" -> "2"`},
+		},
+		"numbers keep their digits": {
+			`"before":{"n":12345678901234567890123},"after":{"n":12345678901234567890124}`,
+			[]string{`n: 12345678901234567890123 -> 12345678901234567890124`},
+		},
+		"a list grows": {`"before":{"l":[]},"after":{"l":["a"]}`, []string{`l[0]: null -> "a"`}},
+		"a value changes its type": {
+			`"before":{"v":"a"},"after":{"v":{"k":1}}`, []string{`v: "a" -> null`, `v.k: null -> 1`},
+		},
+		"an unknown value is named": {
+			`"before":{"id":"1"},"after":{},"after_unknown":{"id":true}`, []string{`id: "1" -> (known after apply)`},
+		},
+		"a sensitive map hides its keys": {
+			`"before":{"m":{"k1":"x"}},"after":{"m":{"k2":"y"}},"before_sensitive":{"m":true},
+				"after_sensitive":{"m":true}`,
 			[]string{`m: (sensitive value) -> (sensitive value)`}},
-		"a mark on one side hides both":            {`"before":{"p":"old"},"after":{"p":"new"},"after_sensitive":{"p":true}`, []string{`p: (sensitive value) -> (sensitive value)`}},
-		"an unchanged sensitive value is left out": {`"before":{"p":"s"},"after":{"p":"s"},"before_sensitive":{"p":true},"after_sensitive":{"p":true}`, nil},
-		"an unmarked copy of a secret is hidden": {`"before":{"input":"s","output":"s"},"after":{"input":"s"},"after_unknown":{"output":true},"before_sensitive":{"input":true},"after_sensitive":{"input":true}`,
+		"a mark on one side hides both": {
+			`"before":{"p":"old"},"after":{"p":"new"},"after_sensitive":{"p":true}`,
+			[]string{`p: (sensitive value) -> (sensitive value)`},
+		},
+		"an unchanged sensitive value is left out": {
+			`"before":{"p":"s"},"after":{"p":"s"},"before_sensitive":{"p":true},"after_sensitive":{"p":true}`, nil,
+		},
+		"an unmarked copy of a secret is hidden": {
+			`"before":{"input":"s","output":"s"},"after":{"input":"s"},"after_unknown":{"output":true},
+				"before_sensitive":{"input":true},"after_sensitive":{"input":true}`,
 			[]string{`output: (sensitive value) -> (known after apply)`}},
-		"a secret inside a value that becomes unknown is hidden": {`"before":{"m":{"p":"s"}},"after":{},"after_unknown":{"m":true},"before_sensitive":{"m":{"p":true}}`,
+		"a secret inside a value that becomes unknown is hidden": {
+			`"before":{"m":{"p":"s"}},"after":{},"after_unknown":{"m":true},"before_sensitive":{"m":{"p":true}}`,
 			[]string{`m: (collection of 1) -> (known after apply)`}},
-		"what forces a replacement comes first": {`"before":{"a":1,"z":[1],"zz":1},"after":{"a":2,"z":[2],"zz":2},"replace_paths":[["z",0]]`, []string{`z[0]: 1 -> 2 !`, `a: 1 -> 2`, `zz: 1 -> 2`}},
-		"control characters are escaped":        {`"before":{},"after":{"s":"\u001b[2J\n"}`, []string{`s: null -> "\x1b[2J\n"`}},
+		"what forces a replacement comes first": {
+			`"before":{"a":1,"z":[1],"zz":1},"after":{"a":2,"z":[2],"zz":2},"replace_paths":[["z",0]]`,
+			[]string{`z[0]: 1 -> 2 !`, `a: 1 -> 2`, `zz: 1 -> 2`},
+		},
+		"control characters are escaped": {
+			`"before":{},"after":{"s":"\u001b[2J\n"}`, []string{`s: null -> "\x1b[2J\n"`},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			require.Equal(t, test.want, lines(parse(t, update(test.change)).Resources[0]))
@@ -68,13 +94,28 @@ func TestSummaryAndOrder(t *testing.T) {
 	}{
 		{`{"address":"same","change":{"actions":["no-op"]}}`, api.PlanSummary{}},
 		{`{"address":"read","mode":"data","change":{"actions":["read"]}}`, api.PlanSummary{}},
-		{`{"address":"move","previous_address":"old","change":{"actions":["no-op"]}}`, api.PlanSummary{HasChanges: true, Move: 1}},
-		{`{"address":"import","change":{"actions":["no-op"],"importing":{"id":"i"}}}`, api.PlanSummary{HasChanges: true, Import: 1}},
+		{
+			`{"address":"move","previous_address":"old","change":{"actions":["no-op"]}}`,
+			api.PlanSummary{HasChanges: true, Move: 1},
+		},
+		{
+			`{"address":"import","change":{"actions":["no-op"],"importing":{"id":"i"}}}`,
+			api.PlanSummary{HasChanges: true, Import: 1},
+		},
 		{`{"address":"create","change":{"actions":["create"]}}`, api.PlanSummary{HasChanges: true, Create: 1}},
-		{`{"address":"update","change":{"actions":["update"],"importing":{"id":"i"}}}`, api.PlanSummary{HasChanges: true, Update: 1, Import: 1}},
+		{
+			`{"address":"update","change":{"actions":["update"],"importing":{"id":"i"}}}`,
+			api.PlanSummary{HasChanges: true, Update: 1, Import: 1},
+		},
 		{`{"address":"forget","change":{"actions":["forget"]}}`, api.PlanSummary{HasChanges: true, Forget: 1}},
-		{`{"address":"replace","change":{"actions":["create","delete"],"replace_paths":[["zone"]]}}`, api.PlanSummary{HasChanges: true, Replace: 1}},
-		{`{"address":"delete","action_reason":"delete_because_each_key","change":{"actions":["delete"]}}`, api.PlanSummary{HasChanges: true, Delete: 1}},
+		{
+			`{"address":"replace","change":{"actions":["create","delete"],"replace_paths":[["zone"]]}}`,
+			api.PlanSummary{HasChanges: true, Replace: 1},
+		},
+		{
+			`{"address":"delete","action_reason":"delete_because_each_key","change":{"actions":["delete"]}}`,
+			api.PlanSummary{HasChanges: true, Delete: 1},
+		},
 	}
 	var all []string
 	for _, resource := range resources {
@@ -117,8 +158,10 @@ func TestDigest(t *testing.T) {
 		return plan.Summary().Digest
 	}
 	base := digest(`"before":{"id":"1","v":"a"},"after":{"id":"1","v":"secret1"}`)
-	require.Equal(t, base, digest(`"before":{"id":"2","v":"a"},"after":{"id":"2","v":"secret1"}`), "what does not change does not count")
-	require.Equal(t, base, digest(`"before":{"v":"a"},"after":{"v":"secret2"}`), "a secret cannot be guessed from the digest")
+	require.Equal(t, base, digest(`"before":{"id":"2","v":"a"},"after":{"id":"2","v":"secret1"}`),
+		"what does not change does not count")
+	require.Equal(t, base, digest(`"before":{"v":"a"},"after":{"v":"secret2"}`),
+		"a secret cannot be guessed from the digest")
 	require.NotEqual(t, base, digest(`"before":{"v":"a"},"after":{"v":"b"}`))
 }
 
@@ -126,7 +169,8 @@ func TestStoredFormIsBounded(t *testing.T) {
 	long := strings.Repeat("x", planview.MaxTextBytes-6) + "secret-value" + strings.Repeat("y", 100)
 	resources := []string{`{"address":"z","change":{"actions":["delete"],"before":{"v":"` + long + `"}}}`}
 	for i := range planview.MaxResources + 9 {
-		resources = append(resources, fmt.Sprintf(`{"address":"a[%d]","change":{"actions":["create"],"after":{"v":%q}}}`, i, long[:1000]))
+		resources = append(resources,
+			fmt.Sprintf(`{"address":"a[%d]","change":{"actions":["create"],"after":{"v":%q}}}`, i, long[:1000]))
 	}
 	plan := parse(t, resources...)
 	plan.Redact(func(text string) string { return strings.ReplaceAll(text, "secret-value", "***") })
@@ -145,8 +189,10 @@ func TestStoredFormIsBounded(t *testing.T) {
 
 func TestWhatCannotBeCountedIsAnError(t *testing.T) {
 	for document, reason := range map[string]string{
-		`{`: "JSON", `{}`: "format_version", `{"format_version":"2.0"}`: "format_version", `{"format_version":"1.2","errored":true}`: "incomplete",
-		`{"format_version":"1.2","resource_changes":[{"address":"a.b","change":{"actions":["shred"]}}]}`: "a.b: unknown actions",
+		`{`: "JSON", `{}`: "format_version", `{"format_version":"2.0"}`: "format_version",
+		`{"format_version":"1.2","errored":true}`: "incomplete",
+		`{"format_version":"1.2","resource_changes":[{"address":"a.b",
+			"change":{"actions":["shred"]}}]}`: "a.b: unknown actions",
 	} {
 		_, err := planview.Parse([]byte(document))
 		require.ErrorContains(t, err, reason)

@@ -11,10 +11,12 @@ func (p *Plan) Superseded(redact func(string) string) []string {
 			return
 		}
 		masked := redact(after.Text)
-		if masked == after.Text || redact(before.Text) != before.Text && between(before.Text, redact(before.Text)) == between(after.Text, masked) {
+		if masked == after.Text || redact(before.Text) != before.Text &&
+			between(before.Text, redact(before.Text)) == between(after.Text, masked) {
 			return
 		}
-		// Engines print long strings in pieces, so take the secret without the text around it where that has stayed the same.
+		// Engines print long strings in pieces, so take the secret without the text around it where that has stayed the
+		// same.
 		prefix, suffix := around(after.Text, masked)
 		if secret := strings.TrimSuffix(strings.TrimPrefix(before.Text, prefix), suffix); secret != "" {
 			earlier = append(earlier, secret)

@@ -19,7 +19,9 @@ var ErrNotOurs = errors.New("this phase is not this pod's to run")
 
 // Reserve takes the phase with a conditional write. Kubernetes may start a pod twice, but only one process gets past
 // here.
-func Reserve(ctx context.Context, client kube.Client, namespace, name string, phase Phase, mine api.Report) (*api.Run, error) {
+func Reserve(
+	ctx context.Context, client kube.Client, namespace, name string, phase Phase, mine api.Report,
+) (*api.Run, error) {
 	for sent := false; ; sent = true {
 		run, err := kube.Find[api.Run](ctx, client, namespace, name)
 		if err != nil {
@@ -29,7 +31,8 @@ func Reserve(ctx context.Context, client kube.Client, namespace, name string, ph
 			return nil, fmt.Errorf("%w: the Run is gone", ErrNotOurs)
 		}
 		// A write whose answer was lost comes back as a conflict with itself.
-		if held := phase.Report(&run.Status); sent && held != nil && held.Pod == mine.Pod && held.Process == mine.Process && held.StartTime.Equal(mine.StartTime) {
+		if held := phase.Report(&run.Status); sent && held != nil && held.Pod == mine.Pod &&
+			held.Process == mine.Process && held.StartTime.Equal(mine.StartTime) {
 			return run, nil
 		}
 		if obstacle := obstacleTo(run, phase); obstacle != "" {
@@ -70,7 +73,8 @@ func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase
 	switch {
 	case workspace == nil || workspace.UID != run.Spec.WorkspaceUID:
 		return errors.New("the Workspace was deleted, so nothing was run")
-	case workspace.Status.CurrentRunID != run.Spec.ID || workspace.Status.Run == nil || workspace.Status.Run.Stage != phase.Stage():
+	case workspace.Status.CurrentRunID != run.Spec.ID || workspace.Status.Run == nil ||
+		workspace.Status.Run.Stage != phase.Stage():
 		return errors.New("the Workspace has moved on from this run, so nothing was run")
 	case phase == Apply && workspace.Status.Run.PlanDigest != run.Spec.Apply.PlanDigest:
 		return errors.New("the Workspace released another plan than this one, so nothing was applied")

@@ -51,7 +51,9 @@ func parse(text, closing string) (Reference, error) {
 			return Reference{KindSecret, parts[1], parts[2]}, nil
 		}
 	}
-	return Reference{}, fmt.Errorf("cannot read the reference %.80q: write ${{ tfworkspace:NAME:outputs.KEY }} or ${{ secret:NAME.KEY }}, or begin with $${{ to keep it as text", text)
+	return Reference{},
+		fmt.Errorf("cannot read the reference %.80q: write ${{ tfworkspace:NAME:outputs.KEY }} or ${{ "+
+			"secret:NAME.KEY }}, or begin with $${{ to keep it as text", text)
 }
 
 // Find returns the different references in a JSON document, in a fixed order.
@@ -60,14 +62,17 @@ func Find(valuesJSON []byte) ([]Reference, error) {
 	_, err := Substitute(valuesJSON, func(ref Reference) (json.RawMessage, error) {
 		found[ref] = true
 		if len(found) > MaxReferences {
-			return nil, fmt.Errorf("values hold more than %d different references: pass related outputs as one map", MaxReferences)
+			return nil, fmt.Errorf("values hold more than %d different references: pass related outputs as one map",
+				MaxReferences)
 		}
 		return json.RawMessage(`""`), nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return slices.SortedFunc(maps.Keys(found), func(a, b Reference) int { return strings.Compare(a.String(), b.String()) }), nil
+	return slices.SortedFunc(maps.Keys(found), func(a, b Reference) int {
+		return strings.Compare(a.String(), b.String())
+	}), nil
 }
 
 // Substitute replaces each reference with what lookup returns. A string that is one reference takes the value's

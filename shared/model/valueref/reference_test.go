@@ -22,10 +22,20 @@ func TestFind(t *testing.T) {
 		want         []Reference
 	}{
 		{"no values hold no reference", ``, nil},
-		{"an output is found without spaces", `{"v":"${{tfworkspace:net:outputs.vpc_id}}"}`, []Reference{{KindOutput, "net", "vpc_id"}}},
-		{"a Workspace's name may hold dots", `{"v":"${{ tfworkspace:a.b:outputs.id }}"}`, []Reference{{KindOutput, "a.b", "id"}}},
-		{"a Secret's name ends at the first dot", `{"v":"${{ secret:web.tls.crt }}"}`, []Reference{{KindSecret, "web", "tls.crt"}}},
-		{"nested ones come sorted and once each", `{"a":[{"b":"${{ secret:z.k }} ${{ secret:y.k }}"}],"c":"${{ secret:z.k }}"}`,
+		{
+			"an output is found without spaces", `{"v":"${{tfworkspace:net:outputs.vpc_id}}"}`,
+			[]Reference{{KindOutput, "net", "vpc_id"}},
+		},
+		{
+			"a Workspace's name may hold dots", `{"v":"${{ tfworkspace:a.b:outputs.id }}"}`,
+			[]Reference{{KindOutput, "a.b", "id"}},
+		},
+		{
+			"a Secret's name ends at the first dot", `{"v":"${{ secret:web.tls.crt }}"}`,
+			[]Reference{{KindSecret, "web", "tls.crt"}},
+		},
+		{"nested ones come sorted and once each",
+			`{"a":[{"b":"${{ secret:z.k }} ${{ secret:y.k }}"}],"c":"${{ secret:z.k }}"}`,
 			[]Reference{{KindSecret, "y", "k"}, {KindSecret, "z", "k"}}},
 		{"keys are text", `{"${{ secret:a.b }}":1}`, nil},
 		{"other templates are text", `{"v":"${{ secrets.TOKEN }} ${var.x}"}`, nil},
@@ -41,8 +51,10 @@ func TestFind(t *testing.T) {
 
 func TestAMalformedReferenceIsRefusedWithTheRightForms(t *testing.T) {
 	for _, text := range []string{
-		"${{ secret:a }}", "${{ secret:A.b }}", "${{ secret:a.b", "${{ secret:a.b }", "${{ secret : a.b }}", "${{ secret:../a.b }}",
-		"${{ tfworkspace:net:id }}", "${{ tfworkspace:net:outputs. }}", "${{ secret:${{ secret:a.b }}.c }}", "${{ secret:a." + strings.Repeat("k", 254) + " }}",
+		"${{ secret:a }}", "${{ secret:A.b }}", "${{ secret:a.b", "${{ secret:a.b }", "${{ secret : a.b }}",
+		"${{ secret:../a.b }}",
+		"${{ tfworkspace:net:id }}", "${{ tfworkspace:net:outputs. }}", "${{ secret:${{ secret:a.b }}.c }}",
+		"${{ secret:a." + strings.Repeat("k", 254) + " }}",
 	} {
 		_, err := Find(document(text))
 		assert.ErrorContains(t, err, "${{ secret:NAME.KEY }}", text)
@@ -65,13 +77,21 @@ func TestLimits(t *testing.T) {
 }
 
 func TestSubstitute(t *testing.T) {
-	known := map[string]string{"text": `"a \"b\"\n"`, "list": `[1,"x"]`, "null": `null`, "sly": `"${{ secret:s.text }}"`}
+	known := map[string]string{
+		"text": `"a \"b\"\n"`, "list": `[1,"x"]`, "null": `null`, "sly": `"${{ secret:s.text }}"`,
+	}
 	lookup := func(ref Reference) (json.RawMessage, error) { return json.RawMessage(known[ref.Key]), nil }
 	for _, test := range []struct{ name, values, want string }{
 		{"a whole string takes the value's type", `{"v":"${{ secret:s.list }}"}`, `{"v":[1,"x"]}`},
 		{"a string goes into a longer one as it is", `{"v":"-${{ secret:s.text }}-"}`, `{"v":"-a \"b\"\n-"}`},
-		{"other values go into a longer one as JSON", `{"v":"${{ secret:s.list }}${{ secret:s.null }}"}`, `{"v":"[1,\"x\"]null"}`},
-		{"what is inserted is not searched", `["${{ secret:s.sly }}","-${{ secret:s.sly }}"]`, `["${{ secret:s.text }}","-${{ secret:s.text }}"]`},
+		{
+			"other values go into a longer one as JSON", `{"v":"${{ secret:s.list }}${{ secret:s.null }}"}`,
+			`{"v":"[1,\"x\"]null"}`,
+		},
+		{
+			"what is inserted is not searched", `["${{ secret:s.sly }}","-${{ secret:s.sly }}"]`,
+			`["${{ secret:s.text }}","-${{ secret:s.text }}"]`,
+		},
 		{"an escape loses one dollar", `["$${{ secret:s.text }}","$$5"]`, `["${{ secret:s.text }}","$$5"]`},
 		{"numbers keep every digit", `[12345678901234567890,1.10]`, `[12345678901234567890,1.10]`},
 	} {
@@ -85,13 +105,16 @@ func TestSubstitute(t *testing.T) {
 
 func TestSubstitutePassesOnAFailedLookUp(t *testing.T) {
 	missing := errors.New("missing")
-	_, err := Substitute(document("${{ secret:a.b }}"), func(Reference) (json.RawMessage, error) { return nil, missing })
+	_, err := Substitute(document("${{ secret:a.b }}"),
+		func(Reference) (json.RawMessage, error) { return nil, missing })
 	assert.ErrorIs(t, err, missing)
 }
 
 // The functions use Find to choose what a pod may read, and the runner then uses Substitute. The two must agree.
 func FuzzSubstitute(f *testing.F) {
-	for _, text := range []string{"${{ secret:a.b }}", "x${{tfworkspace:n:outputs.k}}$${{ secret:a.b }}", "${{ secret:a", "$$${{ secret:{"} {
+	for _, text := range []string{
+		"${{ secret:a.b }}", "x${{tfworkspace:n:outputs.k}}$${{ secret:a.b }}", "${{ secret:a", "$$${{ secret:{",
+	} {
 		f.Add(text)
 		f.Add(string(document(text)))
 	}

@@ -16,7 +16,11 @@ var now = time.Date(2026, 1, 2, 3, 4, 5, 0, time.UTC)
 type edit = func(*api.Workspace)
 
 func workspace(edits ...edit) *api.Workspace {
-	ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "app", Annotations: map[string]string{api.AnnotationExecutionAllowed: "true"}}}
+	ws := &api.Workspace{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: "ns", Name: "app", Annotations: map[string]string{api.AnnotationExecutionAllowed: "true"},
+		},
+	}
 	ws.Spec.ProjectRef.Name = "shop"
 	for _, edit := range edits {
 		edit(ws)
@@ -54,8 +58,11 @@ func ended(result api.Result, reason string) edit {
 }
 
 func TestWhy(t *testing.T) {
-	const blocked, gaveUp, undecided, busy = "once the cause above is gone", "retries are used up", "decided about the state", "until this one has ended"
-	applied, failed := ended(api.ResultApplied, api.ReasonApplySucceeded), func(reason string) edit { return ended(api.ResultFailed, reason) }
+	const blocked, gaveUp, undecided, busy = "once the cause above is gone", "retries are used up", "decided about " +
+		"the state", "until this one has ended"
+	applied, failed := ended(api.ResultApplied, api.ReasonApplySucceeded), func(reason string) edit {
+		return ended(api.ResultFailed, reason)
+	}
 	parked := func(ws *api.Workspace) { ws.Status.AwaitingApproval = &api.AwaitingApproval{RunID: "r2-a"} }
 	suspended := func(ws *api.Workspace) { ws.Spec.Suspend = true }
 	soon := new(metav1.NewTime(now.Add(time.Minute)))
@@ -76,44 +83,122 @@ func TestWhy(t *testing.T) {
 		state         State
 		next, command string
 	}{
-		"nothing has seen it":        {workspace(), Waiting, blocked, "magos check --probe"},
-		"a plan waits":               {workspace(at(api.StagePlanned), parked, waits(api.ReasonPlanSucceeded)), Approval, "r2-a is approved", "magos approve app --run r2-a"},
-		"a plan fails an audit":      {workspace(at(api.StagePlanned), parked, waits(api.ReasonAuditViolation)), Approval, "approved", "magos approve app --run r2-a --acknowledge"},
-		"a plan was rejected":        {workspace(ended(api.ResultRejected, api.ReasonPlanRejected)), Waiting, "No drift check", "magos reconcile app --wait"},
-		"a run was discarded":        {workspace(ended(api.ResultDiscarded, api.ReasonSuperseded)), Waiting, "about to start", "magos runs app"},
-		"a step holds it":            {workspace(applied, waits(api.ReasonAwaitingRollout)), Waiting, blocked, "magos list --project shop"},
-		"an output is missing":       {workspace(waits(api.ReasonAwaitingDependency)), Waiting, blocked, "magos variables app"},
-		"a set is settling":          {workspace(waits(api.ReasonAwaitingVariables)), Waiting, blocked, "magos check --probe"},
-		"a consumer goes first":      {workspace(applied, waits(api.ReasonAwaitingConsumers)), Waiting, blocked, "magos list"},
-		"an approved plan is queued": {workspace(at(api.StagePlanned), waits(api.ReasonQueued)), Waiting, blocked, "magos list --state running"},
-		"it is suspended":            {workspace(suspended, waits(api.ReasonSuspended)), Suspended, "resumed", "magos resume app"},
-		"a suspension stops a retry": {workspace(suspended, failed(api.ReasonPlanFailed)), Failed, "resumed", "magos resume app"},
-		"it has no module":           {workspace(waits(api.ReasonNoModule)), Waiting, blocked, "kubectl edit workspace app"},
-		"it is applying":             {workspace(at(api.StageApplying), waits(api.ReasonApplyStarted)), Running, busy, "magos logs app --follow"},
-		"its image is missing":       {workspace(at(api.StagePlanning), waits(api.ReasonImagePullFailed)), Failed, busy, "kubectl describe pods -l magosproject.io/run-id=r2-a"},
-		"its pod lacks a Secret":     {workspace(at(api.StagePlanning), waits(api.ReasonPodConfigMissing)), Failed, busy, "kubectl describe pods -l magosproject.io/run-id=r2-a"},
-		"its pod fits no node":       {workspace(at(api.StagePlanning), waits(api.ReasonPodUnschedulable)), Failed, busy, "kubectl edit workspace app"},
-		"its Job was refused":        {workspace(failed(api.ReasonPodRejected)), Failed, gaveUp, "magos reconcile app --wait"},
-		"a retry is due":             {workspace(failed(api.ReasonApplyFailed), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }), Failed, "retry is due in 1m", "magos logs app"},
-		"a fault hides a retry": {workspace(failed(api.ReasonPlanFailed), faults(api.ReasonUnresolvedVariables), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }),
+		"nothing has seen it": {workspace(), Waiting, blocked, "magos check --probe"},
+		"a plan waits": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonPlanSucceeded)), Approval, "r2-a is approved",
+			"magos approve app --run r2-a",
+		},
+		"a plan fails an audit": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonAuditViolation)), Approval, "approved",
+			"magos approve app --run r2-a --acknowledge",
+		},
+		"a plan was rejected": {
+			workspace(ended(api.ResultRejected, api.ReasonPlanRejected)), Waiting, "No drift check",
+			"magos reconcile app --wait",
+		},
+		"a run was discarded": {
+			workspace(ended(api.ResultDiscarded, api.ReasonSuperseded)), Waiting, "about to start", "magos runs app",
+		},
+		"a step holds it": {
+			workspace(applied, waits(api.ReasonAwaitingRollout)), Waiting, blocked, "magos list --project shop",
+		},
+		"an output is missing": {
+			workspace(waits(api.ReasonAwaitingDependency)), Waiting, blocked, "magos variables app",
+		},
+		"a set is settling": {
+			workspace(waits(api.ReasonAwaitingVariables)), Waiting, blocked, "magos check --probe",
+		},
+		"a consumer goes first": {
+			workspace(applied, waits(api.ReasonAwaitingConsumers)), Waiting, blocked, "magos list",
+		},
+		"an approved plan is queued": {
+			workspace(at(api.StagePlanned), waits(api.ReasonQueued)), Waiting, blocked, "magos list --state running",
+		},
+		"it is suspended": {
+			workspace(suspended, waits(api.ReasonSuspended)), Suspended, "resumed", "magos resume app",
+		},
+		"a suspension stops a retry": {
+			workspace(suspended, failed(api.ReasonPlanFailed)), Failed, "resumed", "magos resume app",
+		},
+		"it has no module": {
+			workspace(waits(api.ReasonNoModule)), Waiting, blocked, "kubectl edit workspace app",
+		},
+		"it is applying": {
+			workspace(at(api.StageApplying), waits(api.ReasonApplyStarted)), Running, busy, "magos logs app --follow",
+		},
+		"its image is missing": {
+			workspace(at(api.StagePlanning), waits(api.ReasonImagePullFailed)), Failed, busy,
+			"kubectl describe pods -l magosproject.io/run-id=r2-a",
+		},
+		"its pod lacks a Secret": {
+			workspace(at(api.StagePlanning), waits(api.ReasonPodConfigMissing)), Failed, busy,
+			"kubectl describe pods -l magosproject.io/run-id=r2-a",
+		},
+		"its pod fits no node": {
+			workspace(at(api.StagePlanning), waits(api.ReasonPodUnschedulable)), Failed, busy,
+			"kubectl edit workspace app",
+		},
+		"its Job was refused": {
+			workspace(failed(api.ReasonPodRejected)), Failed, gaveUp, "magos reconcile app --wait",
+		},
+		"a retry is due": {
+			workspace(failed(api.ReasonApplyFailed), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }),
+			Failed, "retry is due in 1m", "magos logs app",
+		},
+		"a fault hides a retry": {workspace(failed(api.ReasonPlanFailed), faults(api.ReasonUnresolvedVariables),
+			func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }),
 			Failed, blocked, "magos variables app"},
-		"a retry waits for a slot": {workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) { ws.Labels = map[string]string{api.LabelQueued: "routine"} }),
+		"a retry waits for a slot": {workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) {
+			ws.Labels = map[string]string{api.LabelQueued: "routine"}
+		}),
 			Failed, "free runner slot", "magos logs app"},
-		"a retry waits for its step": {workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) { ws.Annotations = nil }),
+		"a retry waits for its step": {
+			workspace(failed(api.ReasonPlanFailed), func(ws *api.Workspace) { ws.Annotations = nil }),
 			Failed, "Project or Rollout lets it", "magos logs app"},
-		"its spec is invalid":         {workspace(faults(api.ReasonInvalidSpec)), Failed, blocked, "kubectl edit workspace app"},
-		"it is in a cycle":            {workspace(faults(api.ReasonDependencyCycle)), Failed, blocked, "magos variables app"},
-		"a policy denies it":          {workspace(ended(api.ResultDenied, api.ReasonPolicyViolation)), Failed, "A changed input", "magos plan app"},
-		"its policies cannot load":    {workspace(applied, faults(api.ReasonPolicyError)), Failed, blocked, "magos check"},
-		"it may not delete":           {workspace(ended(api.ResultDenied, api.ReasonChangeNotAllowed)), Failed, "A changed input", "magos plan app"},
-		"its runner was killed":       {workspace(failed(api.ReasonInterrupted)), Failed, gaveUp, "magos logs app"},
-		"its state is locked":         {workspace(failed(api.ReasonStateLocked), locked("5d3c-1")), Failed, gaveUp, "magos unlock app --lock 5d3c-1"},
-		"a lock's ID stays one word":  {workspace(failed(api.ReasonStateLocked), locked("$(x) 'RUN")), Failed, gaveUp, `magos unlock app --lock '$(x) '\''RUN'`},
-		"its state was rescued":       {workspace(failed(api.ReasonStateRescued), held(&api.Artifact{})), Failed, undecided, "magos restore-state app --run r1-b"},
-		"a restore failed":            {workspace(failed(api.ReasonPlanFailed), held(&api.Artifact{})), Failed, undecided, "magos restore-state app --run r1-b"},
-		"its state changed":           {workspace(failed(api.ReasonStateChanged), held(nil)), Failed, undecided, "magos accept-state app --run r1-b"},
-		"it cannot be destroyed":      {workspace(applied, faults(api.ReasonDestroyBlocked)), Failed, blocked, "kubectl edit workspace app"},
-		"it drifted and is due again": {workspace(ended(api.ResultObserved, api.ReasonDriftObserved), func(ws *api.Workspace) { ws.Status.NextReconcileTime = soon }), Drifted, "drift check is due in 1m", "magos plan app"},
+		"its spec is invalid": {
+			workspace(faults(api.ReasonInvalidSpec)), Failed, blocked, "kubectl edit workspace app",
+		},
+		"it is in a cycle": {
+			workspace(faults(api.ReasonDependencyCycle)), Failed, blocked, "magos variables app",
+		},
+		"a policy denies it": {
+			workspace(ended(api.ResultDenied, api.ReasonPolicyViolation)), Failed, "A changed input", "magos plan app",
+		},
+		"its policies cannot load": {
+			workspace(applied, faults(api.ReasonPolicyError)), Failed, blocked, "magos check",
+		},
+		"it may not delete": {
+			workspace(ended(api.ResultDenied, api.ReasonChangeNotAllowed)), Failed, "A changed input", "magos plan app",
+		},
+		"its runner was killed": {workspace(failed(api.ReasonInterrupted)), Failed, gaveUp, "magos logs app"},
+		"its state is locked": {
+			workspace(failed(api.ReasonStateLocked), locked("5d3c-1")), Failed, gaveUp,
+			"magos unlock app --lock 5d3c-1",
+		},
+		"a lock's ID stays one word": {
+			workspace(failed(api.ReasonStateLocked), locked("$(x) 'RUN")), Failed, gaveUp,
+			`magos unlock app --lock '$(x) '\''RUN'`,
+		},
+		"its state was rescued": {
+			workspace(failed(api.ReasonStateRescued), held(&api.Artifact{})), Failed, undecided,
+			"magos restore-state app --run r1-b",
+		},
+		"a restore failed": {
+			workspace(failed(api.ReasonPlanFailed), held(&api.Artifact{})), Failed, undecided,
+			"magos restore-state app --run r1-b",
+		},
+		"its state changed": {
+			workspace(failed(api.ReasonStateChanged), held(nil)), Failed, undecided,
+			"magos accept-state app --run r1-b",
+		},
+		"it cannot be destroyed": {
+			workspace(applied, faults(api.ReasonDestroyBlocked)), Failed, blocked, "kubectl edit workspace app",
+		},
+		"it drifted and is due again": {
+			workspace(ended(api.ResultObserved, api.ReasonDriftObserved),
+				func(ws *api.Workspace) { ws.Status.NextReconcileTime = soon }), Drifted, "drift check is due in 1m",
+			"magos plan app",
+		},
 	} {
 		why := Workspace(c.ws, nil, now)
 		assert.Equal(t, c.state, why.State, name)
@@ -136,8 +221,12 @@ func TestGroups(t *testing.T) {
 	usual := api.PlanSummary{Digest: "usual", Update: 1}
 	fleet := []api.Workspace{
 		waiting("b", usual), waiting("a", usual), *workspace(),
-		waiting("audited", usual, func(ws *api.Workspace) { ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p"}} }),
-		waiting("cut-off", usual, func(ws *api.Workspace) { ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }),
+		waiting("audited", usual, func(ws *api.Workspace) {
+			ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p"}}
+		}),
+		waiting("cut-off", usual, func(ws *api.Workspace) {
+			ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true}
+		}),
 		waiting("done", usual, func(ws *api.Workspace) { ws.Annotations[api.AnnotationApproved] = "r1-done" }),
 		waiting("no-digest-1", api.PlanSummary{}), waiting("no-digest-2", api.PlanSummary{}),
 		waiting("foreign", usual, func(ws *api.Workspace) { ws.Namespace = "other" }),

@@ -68,7 +68,8 @@ func Groups(workspaces []api.Workspace) []Group {
 			at, groups = len(groups), append(groups, group)
 			index[string(key)] = at
 		}
-		groups[at].Members = append(groups[at].Members, WaitingPlan{Namespace: ws.Namespace, Name: ws.Name, RunID: waiting.RunID})
+		groups[at].Members = append(groups[at].Members,
+			WaitingPlan{Namespace: ws.Namespace, Name: ws.Name, RunID: waiting.RunID})
 		largest = max(largest, len(groups[at].Members))
 	}
 	for i := range groups {
@@ -81,7 +82,8 @@ func Groups(workspaces []api.Workspace) []Group {
 		group.ID, group.Outlier = "g-"+shorthash.Of(parts...), len(group.Members) < largest
 	}
 	slices.SortFunc(groups, func(a, b Group) int {
-		return cmp.Or(cmp.Compare(len(a.Members), len(b.Members)), cmp.Compare(Destructive(b.Summary), Destructive(a.Summary)),
+		return cmp.Or(cmp.Compare(len(a.Members), len(b.Members)),
+			cmp.Compare(Destructive(b.Summary), Destructive(a.Summary)),
 			comparePlans(a.Members[0], b.Members[0]))
 	})
 	return groups

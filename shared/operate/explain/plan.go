@@ -9,7 +9,8 @@ import (
 // Sign is the engine's own mark for an action.
 func Sign(action planview.Action) string {
 	return map[planview.Action]string{
-		planview.ActionDelete: "-", planview.ActionReplace: "-/+", planview.ActionForget: ".", planview.ActionUpdate: "~",
+		planview.ActionDelete: "-", planview.ActionReplace: "-/+", planview.ActionForget: ".",
+		planview.ActionUpdate: "~",
 		planview.ActionCreate: "+", planview.ActionImport: "<-", planview.ActionMove: "->", planview.ActionRead: "<=",
 	}[action]
 }

@@ -43,7 +43,8 @@ func TestEveryReasonIsExplained(t *testing.T) {
 }
 
 func TestTheRunbookHoldsTheSameWords(t *testing.T) {
-	const path, marker = "../../../docs/runbook.md", "<!-- The rest is written by `go test ./shared/operate/explain -update`. -->\n"
+	const path, marker = "../../../docs/runbook.md", "<!-- The rest is written by `go test ./shared/operate/explain " +
+		"-update`. -->\n"
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	want, _, found := strings.Cut(string(page), marker)

@@ -31,11 +31,14 @@ func (s State) Urgency() int { return slices.Index(States, s) }
 // Label names the state for people.
 func (s State) Label() string {
 	return map[State]string{
-		Failed: "Failed", Approval: "Needs approval", Running: "Running", Waiting: "Waiting", Drifted: "Drifted", Suspended: "Suspended", Ready: "Up to date",
+		Failed: "Failed", Approval: "Needs approval", Running: "Running", Waiting: "Waiting", Drifted: "Drifted",
+		Suspended: "Suspended", Ready: "Up to date",
 	}[s]
 }
 
-var stuckPodReasons = []string{api.ReasonImagePullFailed, api.ReasonPodConfigMissing, api.ReasonPodUnschedulable, api.ReasonPodRejected}
+var stuckPodReasons = []string{
+	api.ReasonImagePullFailed, api.ReasonPodConfigMissing, api.ReasonPodUnschedulable, api.ReasonPodRejected,
+}
 
 // StateOf classifies a Workspace. A pod that cannot start counts as a failure, since it seldom recovers unaided.
 func StateOf(ws *api.Workspace) State {

@@ -15,7 +15,8 @@ var colourCodes = regexp.MustCompile(`\x1b\[[0-9;]*m`)
 
 // Misleads reports whether a character can steer a terminal or reorder the text around it.
 func Misleads(r rune) bool {
-	return (unicode.IsControl(r) && r != '\n' && r != '\t') || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	return (unicode.IsControl(r) && r != '\n' && r != '\t') ||
+		unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
 // Printable makes text from a module, a log or a policy safe to show. Colour codes are dropped, and other

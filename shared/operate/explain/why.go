@@ -50,13 +50,18 @@ func object(kind string, meta *metav1.ObjectMeta, summary *api.Summary, own valu
 	switch {
 	case summary.Reason == "":
 		reason = Reason{Meaning: "No function has handled it yet.", Commands: []string{"magos check --probe"},
-			Remedy: "That takes seconds. If it stays so, the functions are not running, get no events, or do not manage this namespace."}
+			Remedy: "That takes seconds. If it stays so, the functions are not running, get no events, " +
+				"or do not manage this namespace."}
 	case !known:
-		reason = Reason{Meaning: "This release of magos does not know the reason.", Remedy: "Follow the message, and use the release that the cluster runs."}
+		reason = Reason{
+			Meaning: "This release of magos does not know the reason.",
+			Remedy:  "Follow the message, and use the release that the cluster runs.",
+		}
 	}
 	e := Explanation{
 		Kind: kind, Namespace: meta.Namespace, Name: meta.Name, State: StateOfSummary(summary),
-		Phase: summary.Phase, Reason: summary.Reason, Message: summary.Message, Meaning: reason.Meaning, Remedy: reason.Remedy,
+		Phase: summary.Phase, Reason: summary.Reason, Message: summary.Message, Meaning: reason.Meaning,
+		Remedy: reason.Remedy,
 	}
 	for _, command := range reason.Commands {
 		e.Commands = append(e.Commands, own.fill(command, meta.Namespace))
@@ -81,7 +86,9 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	}
 	if hold := status.Recovery.Hold; hold != nil && !status.Run.Open() {
 		own["RUN"] = hold.RunID
-		e.Commands = slices.DeleteFunc(e.Commands, func(command string) bool { return command == own.fill(runAgain, ws.Namespace) })
+		e.Commands = slices.DeleteFunc(e.Commands, func(command string) bool {
+			return command == own.fill(runAgain, ws.Namespace)
+		})
 		if hold.Rescued != nil {
 			first = append(first, restoreState)
 		} else {
@@ -98,8 +105,9 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	}
 	if latest := status.Run; latest != nil {
 		e.LastRun = &LastRun{
-			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage, Result: latest.Result(),
-			Cause: Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs),
+			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage,
+			Result: latest.Result(),
+			Cause:  Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs),
 		}
 	}
 	return e
@@ -118,7 +126,8 @@ func next(ws *api.Workspace, now time.Time) string {
 		return "Nothing runs until someone has decided about the state."
 	case status.Reason == api.ReasonSuperseded:
 		return "A new run is about to start."
-	case latest == nil || latest.Outcome == nil || (latest.Outcome.Reason != status.Reason && status.Reason != api.ReasonSuspended):
+	case latest == nil || latest.Outcome == nil ||
+		(latest.Outcome.Reason != status.Reason && status.Reason != api.ReasonSuspended):
 		return "It goes on by itself once the cause above is gone."
 	// A retry or a drift check that has to wait leaves the last result in the status, so these two show nowhere else.
 	case ws.Labels[api.LabelQueued] != "":

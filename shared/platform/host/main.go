@@ -65,7 +65,8 @@ func run(name string, withoutSink func(context.Context, event.Event) error, buil
 	if env.Settings, err = settings.FromEnvironment(); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", net.JoinHostPort(os.Getenv("MAGOS_BIND_ADDRESS"), cmp.Or(os.Getenv("PORT"), "8080")))
+	listener, err := net.Listen("tcp",
+		net.JoinHostPort(os.Getenv("MAGOS_BIND_ADDRESS"), cmp.Or(os.Getenv("PORT"), "8080")))
 	if err != nil {
 		return err
 	}
@@ -76,11 +77,14 @@ func run(name string, withoutSink func(context.Context, event.Event) error, buil
 // Serve answers requests and the kubelet's probes until ctx ends. It then fails the probes, waits for a quiet
 // moment, and lets the requests in hand finish. Telemetry is pushed before each answer is complete.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	drainer := &handlers.Drainer{QuietPeriod: quietPeriod, Inner: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handler.ServeHTTP(w, r)
-		telemetry.Flush(r.Context())
-	})}
-	server := &http.Server{Handler: drainer, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute}
+	drainer := &handlers.Drainer{
+		QuietPeriod: quietPeriod, Inner: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			handler.ServeHTTP(w, r)
+			telemetry.Flush(r.Context())
+		})}
+	server := &http.Server{
+		Handler: drainer, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -19,7 +19,10 @@ import (
 
 func eventRequest(method, body string) *http.Request {
 	request := httptest.NewRequest(method, "/", strings.NewReader(body))
-	for name, value := range map[string]string{"Ce-Specversion": "1.0", "Ce-Id": "1", "Ce-Source": "test", "Ce-Type": host.TypePing, "Content-Type": "application/json"} {
+	for name, value := range map[string]string{
+		"Ce-Specversion": "1.0", "Ce-Id": "1", "Ce-Source": "test", "Ce-Type": host.TypePing,
+		"Content-Type": "application/json",
+	} {
 		request.Header.Set(name, value)
 	}
 	return request
@@ -36,14 +39,24 @@ func TestReceive(t *testing.T) {
 		status  int
 		body    string
 	}{
-		"success is an empty 204":            {eventRequest(http.MethodPost, "{}"), succeed, 204, ""},
-		"an error is an empty 503":           {eventRequest(http.MethodPost, "{}"), func() error { return errors.New("no") }, 503, ""},
-		"a panic is an empty 503":            {eventRequest(http.MethodPost, "{}"), func() error { panic("no") }, 503, ""},
-		"an event at the limit is handled":   {eventRequest(http.MethodPost, strings.Repeat(" ", host.MaxEventBytes)), succeed, 204, ""},
-		"an event past the limit is refused": {eventRequest(http.MethodPost, strings.Repeat(" ", host.MaxEventBytes+1)), nil, 413, "at most"},
-		"a plain request is refused":         {httptest.NewRequest(http.MethodPost, "/", strings.NewReader("{}")), nil, 400, "not a CloudEvent"},
-		"an event with no type is refused":   {untyped, nil, 400, "type"},
-		"GET is refused":                     {eventRequest(http.MethodGet, ""), nil, 405, "POST"},
+		"success is an empty 204": {eventRequest(http.MethodPost, "{}"), succeed, 204, ""},
+		"an error is an empty 503": {eventRequest(http.MethodPost, "{}"), func() error {
+			return errors.New("no")
+		}, 503, ""},
+		"a panic is an empty 503": {
+			eventRequest(http.MethodPost, "{}"), func() error { panic("no") }, 503, "",
+		},
+		"an event at the limit is handled": {
+			eventRequest(http.MethodPost, strings.Repeat(" ", host.MaxEventBytes)), succeed, 204, "",
+		},
+		"an event past the limit is refused": {
+			eventRequest(http.MethodPost, strings.Repeat(" ", host.MaxEventBytes+1)), nil, 413, "at most",
+		},
+		"a plain request is refused": {
+			httptest.NewRequest(http.MethodPost, "/", strings.NewReader("{}")), nil, 400, "not a CloudEvent",
+		},
+		"an event with no type is refused": {untyped, nil, 400, "type"},
+		"GET is refused":                   {eventRequest(http.MethodGet, ""), nil, 405, "POST"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			called, answer := false, httptest.NewRecorder()
@@ -62,7 +75,8 @@ func TestReceive(t *testing.T) {
 func TestAPanicInAPlainHandlerIs503(t *testing.T) {
 	t.Parallel()
 	answer := httptest.NewRecorder()
-	host.ObserveHTTP("test", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic("no") })).ServeHTTP(answer, eventRequest(http.MethodPost, ""))
+	host.ObserveHTTP("test", http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic("no") })).ServeHTTP(
+		answer, eventRequest(http.MethodPost, ""))
 	assert.Equal(t, http.StatusServiceUnavailable, answer.Code)
 }
 

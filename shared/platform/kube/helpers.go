@@ -50,7 +50,9 @@ func EditMetadata(ctx context.Context, client Client, obj Object, edit func(*met
 
 // MetadataPatch is the merge patch that EditMetadata would send, or nil.
 func MetadataPatch(obj Object, edit func(*metav1.ObjectMeta)) []byte {
-	edited := metav1.ObjectMeta{Labels: map[string]string{}, Annotations: map[string]string{}, Finalizers: slices.Clone(obj.GetFinalizers())}
+	edited := metav1.ObjectMeta{
+		Labels: map[string]string{}, Annotations: map[string]string{}, Finalizers: slices.Clone(obj.GetFinalizers()),
+	}
 	maps.Copy(edited.Labels, obj.GetLabels())
 	maps.Copy(edited.Annotations, obj.GetAnnotations())
 	edit(&edited)
@@ -89,7 +91,9 @@ func mapChanges(before, after map[string]string) map[string]*string {
 }
 
 // FindMetadata returns the metadata of a core object, or nil when it does not exist. No Secret's data is transferred.
-func FindMetadata(ctx context.Context, reader Reader, kind, namespace, name string) (*metav1.PartialObjectMetadata, error) {
+func FindMetadata(
+	ctx context.Context, reader Reader, kind, namespace, name string,
+) (*metav1.PartialObjectMetadata, error) {
 	obj := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind}}
 	if err := reader.Get(ctx, namespace, name, obj); err != nil {
 		return nil, IgnoreNotFound(err)

@@ -52,7 +52,9 @@ func (m *Memo) List(ctx context.Context, query Query, into ObjectList) error {
 func (m *Memo) Assume(obj Object) {
 	known := &answer{value: obj}
 	known.once.Do(func() {})
-	m.answers.Store(question{reflect.TypeOf(obj), KindOf(obj).Kind, obj.GetName(), Query{Namespace: obj.GetNamespace()}}, known)
+	m.answers.Store(question{
+		reflect.TypeOf(obj), KindOf(obj).Kind, obj.GetName(), Query{Namespace: obj.GetNamespace()},
+	}, known)
 }
 
 func (m *Memo) ask(key question, into runtime.Object, read func(runtime.Object) error) error {

@@ -99,7 +99,9 @@ func (c *REST) List(ctx context.Context, query Query, into ObjectList) error {
 	if err != nil {
 		return err
 	}
-	for name, value := range map[string]string{"labelSelector": query.Labels, "fieldSelector": query.Fields, "continue": query.Continue} {
+	for name, value := range map[string]string{
+		"labelSelector": query.Labels, "fieldSelector": query.Fields, "continue": query.Continue,
+	} {
 		if value != "" {
 			request.Param(name, value)
 		}
@@ -114,7 +116,9 @@ func (c *REST) List(ctx context.Context, query Query, into ObjectList) error {
 // it asked, so the answer is as fresh as its own would have been.
 func (c *REST) read(ctx context.Context, request *rest.Request, into runtime.Object) error {
 	// The type decides which form of the object is asked for. A caller who gave up has no answer for the others.
-	result, _ := c.reads.Take(fmt.Sprintf("%T %s", into, request.URL()), func() (rest.Result, error) { return request.Do(ctx), ctx.Err() })
+	result, _ := c.reads.Take(fmt.Sprintf("%T %s", into, request.URL()), func() (rest.Result, error) {
+		return request.Do(ctx), ctx.Err()
+	})
 	return decode(result, into)
 }
 

@@ -23,11 +23,15 @@ import (
 func TestSharedReadsAreFreshAndOfTheFormAskedFor(t *testing.T) {
 	const readers, rounds = 12, 100
 	var sent atomic.Int64
-	client, err := New(&rest.Config{Host: "http://127.0.0.1", Transport: roundtrip.Func(func(request *http.Request) (*http.Response, error) {
-		body := fmt.Sprintf(`{"metadata":{"generation":%d,"labels":{"accept":%q}}}`, sent.Add(1), request.Header.Get("Accept"))
-		runtime.Gosched()
-		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body))}, request.Context().Err()
-	})})
+	client, err := New(&rest.Config{
+		Host: "http://127.0.0.1", Transport: roundtrip.Func(func(request *http.Request) (*http.Response, error) {
+			body := fmt.Sprintf(`{"metadata":{"generation":%d,"labels":{"accept":%q}}}`, sent.Add(1),
+				request.Header.Get("Accept"))
+			runtime.Gosched()
+			return &http.Response{
+				StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(body)),
+			}, request.Context().Err()
+		})})
 	require.NoError(t, err)
 	gaveUp, cancel := context.WithCancel(t.Context())
 	cancel()

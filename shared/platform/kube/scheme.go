@@ -19,7 +19,8 @@ import (
 // Scheme holds the typed kinds that a Client knows. Use unstructured objects for the rest.
 var Scheme = func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(api.AddToScheme, corev1.AddToScheme, batchv1.AddToScheme, rbacv1.AddToScheme, coordinationv1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(api.AddToScheme, corev1.AddToScheme, batchv1.AddToScheme, rbacv1.AddToScheme,
+		coordinationv1.AddToScheme)
 	utilruntime.Must(builder.AddToScheme(scheme))
 	return scheme
 }()

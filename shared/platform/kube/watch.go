@@ -138,7 +138,9 @@ func (w Watch) follow(ctx context.Context, version string) (string, error) {
 		}
 		version = object.Metadata.ResourceVersion
 		if verb, isChange := verbs[line.Type]; isChange {
-			w.Changed(Change{Verb: verb, Namespace: object.Metadata.Namespace, Name: object.Metadata.Name, Object: line.Object})
+			w.Changed(Change{
+				Verb: verb, Namespace: object.Metadata.Namespace, Name: object.Metadata.Name, Object: line.Object,
+			})
 		}
 	}
 }

@@ -114,7 +114,11 @@ func labelled(key, value string) *metav1.LabelSelector {
 
 // Sources are all the watches. Secrets and ConfigMaps appear only in Reference mode.
 var Sources = []Source{
-	{"objects", Resource, []Watch{{ours, "Workspace", nil}, {"batch/v1", "Job", runnerJobs}, {"v1", "Pod", runnerJobs}}},
+	{
+		"objects", Resource, []Watch{
+			{ours, "Workspace", nil}, {"batch/v1", "Job", runnerJobs}, {"v1", "Pod", runnerJobs},
+		},
+	},
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
 		{ours, "ClaimSource", nil}, {"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
@@ -145,7 +149,8 @@ var Triggers = []Trigger{
 	}},
 	{Project, []Filter{kindFrom("references", "Project"), kindFrom("references", "Rollout"), from("members")}},
 	{VariableSet, []Filter{
-		kindFrom("references", "VariableSet"), kindFrom("references", "Secret"), kindFrom("references", "ConfigMap"), from("consumers"),
+		kindFrom("references", "VariableSet"), kindFrom("references", "Secret"), kindFrom("references", "ConfigMap"),
+		from("consumers"),
 	}},
 	{Approval, []Filter{kindFrom("gates", "Workspace")}},
 	{GitPush, []Filter{{"type": events.TypePush}}},

@@ -22,15 +22,31 @@ func TestSubscribers(t *testing.T) {
 		event event.Event
 		want  []string
 	}{
-		"a changed Workspace wakes only workspace":  {sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace}},
-		"a deleted Workspace also wakes claim":      {sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim}},
-		"a deleted Job does not wake claim":         {sent("objects", "Job", Resource.EventType("delete")), []string{Workspace}},
-		"a Project wakes its members too":           {sent("references", "Project", Reference.EventType("add")), []string{Workspace, Project}},
-		"a Secret wakes only variableset":           {sent("references", "Secret", Reference.EventType("update")), []string{VariableSet}},
-		"git credentials wake those who fetch":      {sent("gates", "Secret", Reference.EventType("update")), []string{Workspace, Claim}},
-		"a waiting Workspace wakes approval":        {sent("gates", "Workspace", Reference.EventType("update")), []string{Approval}},
-		"a push wakes gitpush and claim":            {sent("", "", events.TypePush), []string{GitPush, Claim}},
-		"a sweep wakes schedule":                    {sent("sweep", "", "dev.knative.sources.ping"), []string{Schedule}},
+		"a changed Workspace wakes only workspace": {
+			sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace},
+		},
+		"a deleted Workspace also wakes claim": {
+			sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim},
+		},
+		"a deleted Job does not wake claim": {
+			sent("objects", "Job", Resource.EventType("delete")), []string{Workspace},
+		},
+		"a Project wakes its members too": {
+			sent("references", "Project", Reference.EventType("add")), []string{Workspace, Project},
+		},
+		"a Secret wakes only variableset": {
+			sent("references", "Secret", Reference.EventType("update")), []string{VariableSet},
+		},
+		"git credentials wake those who fetch": {
+			sent("gates", "Secret", Reference.EventType("update")), []string{Workspace, Claim},
+		},
+		"a waiting Workspace wakes approval": {
+			sent("gates", "Workspace", Reference.EventType("update")), []string{Approval},
+		},
+		"a push wakes gitpush and claim": {sent("", "", events.TypePush), []string{GitPush, Claim}},
+		"a sweep wakes schedule": {
+			sent("sweep", "", "dev.knative.sources.ping"), []string{Schedule},
+		},
 		"our own outgoing events wake nothing":      {sent("", "", events.TypeRunApplied), nil},
 		"somebody else's source is not our concern": {sent("", "Workspace", Resource.EventType("update")), nil},
 	} {
@@ -41,7 +57,8 @@ func TestSubscribers(t *testing.T) {
 func TestEveryWatchWakesAFunctionAndCarriesNoSecret(t *testing.T) {
 	for _, source := range Sources {
 		for _, watch := range source.Watches {
-			assert.NotEmpty(t, Subscribers(sent(source.Name, watch.Kind, source.Mode.EventType("update"))), "%s %s", source.Name, watch.Kind)
+			assert.NotEmpty(t, Subscribers(sent(source.Name, watch.Kind, source.Mode.EventType("update"))), "%s %s",
+				source.Name, watch.Kind)
 			if watch.Kind == "Secret" || watch.Kind == "ConfigMap" {
 				assert.Equal(t, Reference, source.Mode)
 			}

@@ -46,13 +46,15 @@ func Export(ctx context.Context, service string) error {
 		return nil
 	}
 	self, err := resource.New(ctx,
-		resource.WithAttributes(attribute.String("service.name", "magos-"+service), attribute.String("service.instance.id", uuid.NewString())),
+		resource.WithAttributes(attribute.String("service.name", "magos-"+service),
+			attribute.String("service.instance.id", uuid.NewString())),
 		resource.WithFromEnv())
 	if err != nil {
 		return fmt.Errorf("read OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
 	metrics, err := otlpmetrichttp.New(ctx,
-		otlpmetrichttp.WithTemporalitySelector(sdkmetric.DeltaTemporalitySelector), otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{}))
+		otlpmetrichttp.WithTemporalitySelector(sdkmetric.DeltaTemporalitySelector),
+		otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{}))
 	if err != nil {
 		return fmt.Errorf("set up the export of metrics: %w", err)
 	}
@@ -61,8 +63,9 @@ func Export(ctx context.Context, service string) error {
 		return fmt.Errorf("set up the export of traces: %w", err)
 	}
 	started := &providers{
-		metrics: sdkmetric.NewMeterProvider(sdkmetric.WithResource(self), sdkmetric.WithReader(sdkmetric.NewPeriodicReader(metrics))),
-		traces:  sdktrace.NewTracerProvider(sdktrace.WithResource(self), sdktrace.WithBatcher(traces)),
+		metrics: sdkmetric.NewMeterProvider(sdkmetric.WithResource(self),
+			sdkmetric.WithReader(sdkmetric.NewPeriodicReader(metrics))),
+		traces: sdktrace.NewTracerProvider(sdktrace.WithResource(self), sdktrace.WithBatcher(traces)),
 	}
 	otel.SetMeterProvider(started.metrics)
 	otel.SetTracerProvider(started.traces)

@@ -16,13 +16,15 @@ var (
 
 // RunStarted counts a run.
 func RunStarted(ctx context.Context, trigger string) {
-	counter, _ := otel.Meter(scope).Int64Counter("magos.runs.started", metric.WithUnit("{run}")) // Only a bad name fails.
+	// Only a bad name fails.
+	counter, _ := otel.Meter(scope).Int64Counter("magos.runs.started", metric.WithUnit("{run}"))
 	counter.Add(ctx, 1, metric.WithAttributes(attribute.String("trigger", trigger)))
 }
 
 // RunEnded records how a run ended and how long it took.
 func RunEnded(ctx context.Context, trigger, result string, duration time.Duration) {
-	recordDuration(ctx, "magos.run.duration", runBuckets, duration, attribute.String("trigger", trigger), attribute.String("result", result))
+	recordDuration(ctx, "magos.run.duration", runBuckets, duration, attribute.String("trigger", trigger),
+		attribute.String("result", result))
 }
 
 // Handled records one event or request that a function has dealt with.
@@ -31,10 +33,15 @@ func Handled(ctx context.Context, function string, failed bool, duration time.Du
 	if failed {
 		outcome = "failed"
 	}
-	recordDuration(ctx, "magos.function.duration", requestBuckets, duration, attribute.String("function", function), attribute.String("outcome", outcome))
+	recordDuration(ctx, "magos.function.duration", requestBuckets, duration, attribute.String("function", function),
+		attribute.String("outcome", outcome))
 }
 
-func recordDuration(ctx context.Context, name string, buckets []float64, duration time.Duration, attributes ...attribute.KeyValue) {
-	histogram, _ := otel.Meter(scope).Float64Histogram(name, metric.WithUnit("s"), metric.WithExplicitBucketBoundaries(buckets...)) // Only a bad name fails.
+func recordDuration(
+	ctx context.Context, name string, buckets []float64, duration time.Duration, attributes ...attribute.KeyValue,
+) {
+	// Only a bad name fails.
+	histogram, _ := otel.Meter(scope).Float64Histogram(name, metric.WithUnit("s"),
+		metric.WithExplicitBucketBoundaries(buckets...))
 	histogram.Record(ctx, duration.Seconds(), metric.WithAttributes(attributes...))
 }

@@ -29,13 +29,17 @@ import (
 func TestRecordsCarryTheContextsAttributesOnce(t *testing.T) {
 	var out bytes.Buffer
 	parent := telemetry.With(t.Context(), "workspace", "network", "runID", "r1", "step", "plan")
-	ctx := telemetry.FromHeaders(telemetry.With(parent, "runID", "r2"), http.Header{"Traceparent": {"00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"}})
+	ctx := telemetry.FromHeaders(telemetry.With(parent, "runID", "r2"),
+		http.Header{"Traceparent": {"00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"}})
 	logger := telemetry.NewLogger(&out, slog.LevelInfo).With("function", "test")
 
 	logger.InfoContext(ctx, "started", "step", "apply")
-	assert.Contains(t, out.String(), `"msg":"started","function":"test","step":"apply","workspace":"network","runID":"r2","traceID":"4bf92f3577b34da6a3ce929d0e0e4736"}`)
+	assert.Contains(t, out.String(),
+		`"msg":"started","function":"test","step":"apply","workspace":"network","runID":"r2",`+
+			`"traceID":"4bf92f3577b34da6a3ce929d0e0e4736"}`)
 	logger.InfoContext(parent, "again")
-	assert.Contains(t, out.String(), `"msg":"again","function":"test","workspace":"network","runID":"r1","step":"plan"}`)
+	assert.Contains(t, out.String(),
+		`"msg":"again","function":"test","workspace":"network","runID":"r1","step":"plan"}`)
 }
 
 func TestAnUnknownLogLevelIsRefused(t *testing.T) {
@@ -69,7 +73,8 @@ func (c *collector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	assert.NoError(c.t, proto.Unmarshal(body, &metrics))
 	for _, scope := range metrics.ResourceMetrics[0].ScopeMetrics {
 		for _, metric := range scope.Metrics {
-			temporality := max(metric.GetSum().GetAggregationTemporality(), metric.GetHistogram().GetAggregationTemporality())
+			temporality := max(metric.GetSum().GetAggregationTemporality(),
+				metric.GetHistogram().GetAggregationTemporality())
 			assert.Equal(c.t, metricsv1.AggregationTemporality_AGGREGATION_TEMPORALITY_DELTA, temporality)
 			for _, point := range metric.GetSum().GetDataPoints() {
 				c.totals[metric.Name] += int(point.GetAsInt())
@@ -107,7 +112,9 @@ func TestTelemetryArrivesBeforeTheAnswerAndAddsUpAcrossStarts(t *testing.T) {
 			require.NoError(t, send(t.Context(), e))
 			sent++
 			sum.mutex.Lock()
-			assert.Equal(t, map[string]int{"magos.runs.started": sent, "magos.run.duration": sent, "magos.function.duration": sent, "spans": sent}, sum.totals)
+			assert.Equal(t, map[string]int{
+				"magos.runs.started": sent, "magos.run.duration": sent, "magos.function.duration": sent, "spans": sent,
+			}, sum.totals)
 			sum.mutex.Unlock()
 		}
 	}

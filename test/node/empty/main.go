@@ -8,7 +8,8 @@ import (
 )
 
 func main() {
-	log.Fatal(http.ListenAndServe(os.Getenv("MAGOS_BIND_ADDRESS")+":"+os.Getenv("PORT"), http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(http.StatusNoContent)
-	})))
+	log.Fatal(http.ListenAndServe(os.Getenv("MAGOS_BIND_ADDRESS")+":"+os.Getenv("PORT"),
+		http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusNoContent)
+		})))
 }

@@ -56,21 +56,23 @@ func serveIngress(ip string) error {
 	}()
 	// A kept connection would outlive the Service's switch between the activator and a pod.
 	transport := &http.Transport{DisableKeepAlives: true}
-	return http.ListenAndServe(net.JoinHostPort(ip, "80"), http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		found, ok := hosts.Load(r.Host)
-		if !ok {
-			http.NotFound(w, r)
-			return
-		}
-		target := found.(split)
-		(&httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) {
-			r.Out.URL.Scheme = "http"
-			r.Out.URL.Host = fmt.Sprintf("%s.%s.svc.cluster.local:%d", target.ServiceName, target.ServiceNamespace, target.ServicePort)
-			for name, value := range target.AppendHeaders {
-				r.Out.Header.Set(name, value)
+	return http.ListenAndServe(net.JoinHostPort(ip, "80"),
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			found, ok := hosts.Load(r.Host)
+			if !ok {
+				http.NotFound(w, r)
+				return
 			}
-		}}).ServeHTTP(w, r)
-	}))
+			target := found.(split)
+			(&httputil.ReverseProxy{Transport: transport, Rewrite: func(r *httputil.ProxyRequest) {
+				r.Out.URL.Scheme = "http"
+				r.Out.URL.Host = fmt.Sprintf("%s.%s.svc.cluster.local:%d", target.ServiceName, target.ServiceNamespace,
+					target.ServicePort)
+				for name, value := range target.AppendHeaders {
+					r.Out.Header.Set(name, value)
+				}
+			}}).ServeHTTP(w, r)
+		}))
 }
 
 func admitIngresses(ctx context.Context, client *kube.REST, ip string, hosts *sync.Map) error {
@@ -99,7 +101,8 @@ func admitIngresses(ctx context.Context, client *kube.REST, ip string, hosts *sy
 				{"type": "Ready", "status": "True", "lastTransitionTime": %[3]q}]}}`,
 			item.Metadata.Generation, ip, time.Now().Format(time.RFC3339))
 		if err := client.Raw().Patch(types.MergePatchType).
-			AbsPath(ingressAPI, "namespaces", item.Metadata.Namespace, "ingresses", item.Metadata.Name, "status").Body(status).Do(ctx).Error(); err != nil {
+			AbsPath(ingressAPI, "namespaces", item.Metadata.Namespace, "ingresses", item.Metadata.Name, "status").Body(
+			status).Do(ctx).Error(); err != nil {
 			return err
 		}
 	}

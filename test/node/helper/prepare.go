@@ -13,7 +13,10 @@ import (
 
 // prepare gathers the programs and images that the node needs, while there is still a network.
 func prepare(work, knative string) error {
-	for _, program := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy", "kubectl", "coredns", "tofu"} {
+	for _, program := range []string{
+		"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy", "kubectl",
+		"coredns", "tofu",
+	} {
 		path, err := testtools.Find(program)
 		if err != nil {
 			return err

@@ -36,7 +36,10 @@ type Server struct {
 
 // New returns an empty Server that takes its timestamps from now.
 func New(now func() time.Time) *Server {
-	return &Server{now: now, byKind: map[string][]kube.Object{}, selectors: map[string]labels.Selector{}, Changed: func(string, kube.Object, kube.Object) {}}
+	return &Server{
+		now: now, byKind: map[string][]kube.Object{}, selectors: map[string]labels.Selector{},
+		Changed: func(string, kube.Object, kube.Object) {},
+	}
 }
 
 // Version counts the writes that changed something.
@@ -95,7 +98,8 @@ func (s *Server) List(_ context.Context, query kube.Query, into kube.ObjectList)
 	}
 	var selected []kube.Object
 	for _, obj := range s.byKind[kube.KindOf(into).Kind] {
-		if (query.Namespace != "" && query.Namespace != obj.GetNamespace()) || !byLabels.Matches(labels.Set(obj.GetLabels())) {
+		if (query.Namespace != "" && query.Namespace != obj.GetNamespace()) ||
+			!byLabels.Matches(labels.Set(obj.GetLabels())) {
 			continue
 		}
 		if matches, err := matchesFields(obj, byFields); err != nil {

@@ -39,11 +39,13 @@ func samePart(a, b kube.Object, name string) bool {
 }
 
 func conflict(obj kube.Object, cause string) error {
-	return apierrors.NewConflict(schema.GroupResource{Resource: kube.KindOf(obj).Kind}, obj.GetName(), errors.New(cause))
+	return apierrors.NewConflict(schema.GroupResource{Resource: kube.KindOf(obj).Kind}, obj.GetName(),
+		errors.New(cause))
 }
 
 func invalid(obj kube.Object, name, cause string) error {
-	return apierrors.NewInvalid(kube.KindOf(obj).GroupKind(), obj.GetName(), field.ErrorList{field.Forbidden(field.NewPath("metadata", name), cause)})
+	return apierrors.NewInvalid(kube.KindOf(obj).GroupKind(), obj.GetName(),
+		field.ErrorList{field.Forbidden(field.NewPath("metadata", name), cause)})
 }
 
 // commit replaces before with after. Either may be nil.
@@ -122,7 +124,9 @@ func (s *Server) replace(stored, next, into kube.Object, specSent bool) error {
 	}
 	deleting := stored.GetDeletionTimestamp() != nil
 	switch kind := kube.KindOf(stored).Kind; {
-	case deleting && slices.ContainsFunc(next.GetFinalizers(), func(name string) bool { return !slices.Contains(stored.GetFinalizers(), name) }):
+	case deleting && slices.ContainsFunc(next.GetFinalizers(), func(name string) bool {
+		return !slices.Contains(stored.GetFinalizers(), name)
+	}):
 		return invalid(next, "finalizers", "no new finalizers can be added if the object is being deleted")
 	case deleting && len(next.GetFinalizers()) == 0:
 		s.commit(kind, stored, nil)
