@@ -22,6 +22,7 @@ require (
 	github.com/hashicorp/terraform-exec v0.26.0
 	github.com/kelseyhightower/envconfig v1.4.0
 	github.com/kyverno/sdk v0.0.0-20260825082632-68d74afcb07a
+	github.com/mattn/go-shellwords v1.0.17
 	github.com/minio/minio-go/v7 v7.4.1
 	github.com/opentofu/tofudl v0.0.1
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3

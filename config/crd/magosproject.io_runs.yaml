@@ -232,6 +232,10 @@ spec:
                 description: ExpectedState stops the run when the state has lost its
                   resources or has another lineage.
                 properties:
+                  encryptedFor:
+                    description: EncryptedFor is a hash of the inputs with which an
+                      encrypted state was last written.
+                    type: string
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.
@@ -258,11 +262,38 @@ spec:
                     description: Dependencies covers the outputs of other Workspaces
                       that values refers to.
                     type: string
+                  optional:
+                    description: Optional lists the optional references that had their
+                      source.
+                    items:
+                      description: OptionalSource is an optional reference whose source
+                        exists.
+                      properties:
+                        key:
+                          description: Key is set when the key is known to count.
+                          type: string
+                        kind:
+                          description: Kind is Secret or ConfigMap.
+                          type: string
+                        name:
+                          description: Name is the object's name.
+                          type: string
+                        uid:
+                          description: UID tells the object from a later one of the
+                            same name.
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      - uid
+                      type: object
+                    type: array
                   ref:
                     description: Ref covers the repository and the target revision.
                     type: string
                   sources:
-                    description: Sources lists where the effective values come from.
+                    description: Sources lists the Secrets and ConfigMaps that the
+                      run reads.
                     items:
                       description: SourceVersion is one version of a Secret or a ConfigMap.
                       properties:
@@ -686,6 +717,9 @@ spec:
               commit:
                 description: Commit is the commit that was planned.
                 type: string
+              defaultRef:
+                description: DefaultRef is the ref that the repository's HEAD named.
+                type: string
               endTime:
                 description: EndTime is when the run ended.
                 format: date-time
@@ -924,6 +958,10 @@ spec:
               state:
                 description: State describes the state as the run last saw it.
                 properties:
+                  encryptedFor:
+                    description: EncryptedFor is a hash of the inputs with which an
+                      encrypted state was last written.
+                    type: string
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.
@@ -933,6 +971,10 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              stateUnwritten:
+                description: StateUnwritten is true when an encrypted state may still
+                  be under an earlier key than this run's.
+                type: boolean
               summary:
                 description: Summary counts the plan's changes.
                 properties:
@@ -961,6 +1003,14 @@ spec:
                     description: Import counts resources adopted into the state.
                     format: int32
                     type: integer
+                  invoke:
+                    description: Invoke counts the actions that the apply runs.
+                    format: int32
+                    type: integer
+                  leavesNothing:
+                    description: LeavesNothing is true when the plan deletes or forgets
+                      every resource, and makes none.
+                    type: boolean
                   move:
                     description: Move counts resources that change their address.
                     format: int32
@@ -978,6 +1028,9 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              tree:
+                description: Tree is a digest of all the commit's files.
+                type: string
               violations:
                 description: Violations are the policies that the plan failed when
                   it was last checked.

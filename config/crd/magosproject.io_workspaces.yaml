@@ -68,6 +68,10 @@ spec:
           spec:
             description: Spec says what to run and how.
             properties:
+              allowEmpty:
+                description: AllowEmpty lets a plan that leaves no resource apply
+                  by itself.
+                type: boolean
               annotations:
                 additionalProperties:
                   type: string
@@ -151,8 +155,8 @@ spec:
                 type: string
               discardStalePlan:
                 default: false
-                description: DiscardStalePlan throws a waiting plan away when a new
-                  commit or a changed variable arrives.
+                description: DiscardStalePlan throws a waiting plan away when a commit
+                  or a changed variable outdates it.
                 type: boolean
               files:
                 description: Files are written into the root module before it is planned.
@@ -3689,13 +3693,48 @@ spec:
                   roughly akin to Annotations on any k8s resource, just the reconciler conveying
                   richer information outwards.
                 type: object
+              appliedSource:
+                description: AppliedSource is a hash of the repository and folder,
+                  or the module, that was last applied.
+                type: string
               awaitingApproval:
                 description: AwaitingApproval is set while a saved plan waits for
                   approval.
                 properties:
+                  caution:
+                    description: Caution says why the plan looks like an accident.
+                    type: string
                   commit:
                     description: Commit is the commit that was planned.
                     type: string
+                  outdated:
+                    description: Outdated is set when a run started now would plan
+                      something else.
+                    properties:
+                      commit:
+                        description: Commit is the newer commit, if there is one.
+                        properties:
+                          author:
+                            description: Author is its author's name.
+                            type: string
+                          effect:
+                            description: Effect is Unrelated, Reverts or Changes.
+                              It is empty until git has been asked.
+                            type: string
+                          id:
+                            description: ID is the commit's full ID.
+                            type: string
+                          subject:
+                            description: Subject is the first line of its message.
+                            type: string
+                        required:
+                        - id
+                        type: object
+                      inputs:
+                        description: Inputs is true when a variable, a Secret or an
+                          output that the plan used has changed.
+                        type: boolean
+                    type: object
                   runID:
                     description: RunID is the value that the approved annotation must
                       have.
@@ -3732,6 +3771,14 @@ spec:
                         description: Import counts resources adopted into the state.
                         format: int32
                         type: integer
+                      invoke:
+                        description: Invoke counts the actions that the apply runs.
+                        format: int32
+                        type: integer
+                      leavesNothing:
+                        description: LeavesNothing is true when the plan deletes or
+                          forgets every resource, and makes none.
+                        type: boolean
                       move:
                         description: Move counts resources that change their address.
                         format: int32
@@ -3811,6 +3858,10 @@ spec:
                   commit:
                     description: Commit is the commit that the run used.
                     type: string
+                  defaultRef:
+                    description: DefaultRef is the ref that the repository's HEAD
+                      named.
+                    type: string
                   inputs:
                     description: Inputs identifies what the run was started with.
                     properties:
@@ -3825,12 +3876,38 @@ spec:
                         description: Dependencies covers the outputs of other Workspaces
                           that values refers to.
                         type: string
+                      optional:
+                        description: Optional lists the optional references that had
+                          their source.
+                        items:
+                          description: OptionalSource is an optional reference whose
+                            source exists.
+                          properties:
+                            key:
+                              description: Key is set when the key is known to count.
+                              type: string
+                            kind:
+                              description: Kind is Secret or ConfigMap.
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              type: string
+                            uid:
+                              description: UID tells the object from a later one of
+                                the same name.
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          - uid
+                          type: object
+                        type: array
                       ref:
                         description: Ref covers the repository and the target revision.
                         type: string
                       sources:
-                        description: Sources lists where the effective values come
-                          from.
+                        description: Sources lists the Secrets and ConfigMaps that
+                          the run reads.
                         items:
                           description: SourceVersion is one version of a Secret or
                             a ConfigMap.
@@ -3865,9 +3942,12 @@ spec:
                   runID:
                     description: RunID identifies the run.
                     type: string
+                  tree:
+                    description: Tree is a digest of all the commit's files.
+                    type: string
                   unapplied:
                     description: Unapplied is true when these inputs were only observed,
-                      and their changes never applied.
+                      and never reached the infrastructure or the state.
                     type: boolean
                   watch:
                     description: Watch says which paths the run depended on.
@@ -3893,6 +3973,32 @@ spec:
                 description: Message explains the reason and, where there is one,
                   the remedy.
                 type: string
+              missingSources:
+                description: MissingSources are the optional sources that the latest
+                  run used and that have gone since.
+                items:
+                  description: MissingSource is an optional source that was in use
+                    and has gone.
+                  properties:
+                    key:
+                      description: Key is set when the key is known to count.
+                      type: string
+                    kind:
+                      description: Kind is Secret or ConfigMap.
+                      type: string
+                    name:
+                      description: Name is the object's name.
+                      type: string
+                    since:
+                      description: Since is when it was first missed.
+                      format: date-time
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - since
+                  type: object
+                type: array
               nextReconcileTime:
                 description: NextReconcileTime is when the next drift check falls
                   due.
@@ -4074,6 +4180,11 @@ spec:
                       that did not succeed, this one included.
                     format: int32
                     type: integer
+                  attemptsWithoutApply:
+                    description: AttemptsWithoutApply counts those of the attempts
+                      that ended before their apply.
+                    format: int32
+                    type: integer
                   commit:
                     description: Commit is the commit that was planned or, before
                       that, the one that the run is pinned to.
@@ -4099,12 +4210,38 @@ spec:
                         description: Dependencies covers the outputs of other Workspaces
                           that values refers to.
                         type: string
+                      optional:
+                        description: Optional lists the optional references that had
+                          their source.
+                        items:
+                          description: OptionalSource is an optional reference whose
+                            source exists.
+                          properties:
+                            key:
+                              description: Key is set when the key is known to count.
+                              type: string
+                            kind:
+                              description: Kind is Secret or ConfigMap.
+                              type: string
+                            name:
+                              description: Name is the object's name.
+                              type: string
+                            uid:
+                              description: UID tells the object from a later one of
+                                the same name.
+                              type: string
+                          required:
+                          - kind
+                          - name
+                          - uid
+                          type: object
+                        type: array
                       ref:
                         description: Ref covers the repository and the target revision.
                         type: string
                       sources:
-                        description: Sources lists where the effective values come
-                          from.
+                        description: Sources lists the Secrets and ConfigMaps that
+                          the run reads.
                         items:
                           description: SourceVersion is one version of a Secret or
                             a ConfigMap.
@@ -4135,6 +4272,26 @@ spec:
                     description: Kind is Reconcile or Destroy. Without it, destroy
                       tells which.
                     type: string
+                  newerCommit:
+                    description: NewerCommit is the latest commit that was compared
+                      with the saved plan.
+                    properties:
+                      author:
+                        description: Author is its author's name.
+                        type: string
+                      effect:
+                        description: Effect is Unrelated, Reverts or Changes. It is
+                          empty until git has been asked.
+                        type: string
+                      id:
+                        description: ID is the commit's full ID.
+                        type: string
+                      subject:
+                        description: Subject is the first line of its message.
+                        type: string
+                    required:
+                    - id
+                    type: object
                   number:
                     description: Number counts the Workspace's runs.
                     format: int64
@@ -4193,17 +4350,41 @@ spec:
                     type: object
                   retryTime:
                     description: RetryTime is when a failed run is tried again. It
-                      is absent once the attempts are used up.
+                      is absent while the state is on hold.
                     format: date-time
                     type: string
                   stage:
                     description: Stage is Planning, Planned, Applying or Ended.
+                    type: string
+                  tree:
+                    description: Tree is a digest of all the planned commit's files.
+                    type: string
+                  unrelatedCommit:
+                    description: |-
+                      UnrelatedCommit is the one before it, if that left the plan's files alone. The detected-revision annotation
+                      is written after the status, and holds it until then.
                     type: string
                   warnings:
                     description: Warnings are the run's faults that did not stop it.
                     items:
                       type: string
                     type: array
+                  watch:
+                    description: Watch says which paths the plan depends on.
+                    properties:
+                      digest:
+                        description: Digest covers the git objects at those paths.
+                        type: string
+                      paths:
+                        description: Paths are files and folders, from the repository's
+                          root.
+                        items:
+                          type: string
+                        type: array
+                    required:
+                    - digest
+                    - paths
+                    type: object
                 required:
                 - inputs
                 - number
@@ -4216,6 +4397,10 @@ spec:
               state:
                 description: State describes the state as the last run saw it.
                 properties:
+                  encryptedFor:
+                    description: EncryptedFor is a hash of the inputs with which an
+                      encrypted state was last written.
+                    type: string
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.

@@ -1,4 +1,4 @@
-# The rights of the shared step that advances a Workspace.
+# The rights of every function that advances a Workspace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -27,6 +27,11 @@ rules:
     verbs: [list, create]
   - apiGroups: [""]
     resources: [namespaces]
+    verbs: [get]
+  # Telling the removal of the product from the deletion of one Workspace.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [workspaces.magosproject.io]
     verbs: [get]
   # Finding git credentials, noticing rotation, and removing artifacts.
   - apiGroups: [""]

@@ -1,4 +1,4 @@
-# What each function needs beyond the shared step. The sweep does the others' work, so schedule has their roles too.
+# What each function needs beyond advancing Workspaces. The sweep does the others' work, so schedule has their roles too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

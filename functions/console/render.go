@@ -25,7 +25,7 @@ var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text": explain.Printable, "line": explain.Line, "count": explain.Count, "short": explain.ShortCommit,
 		"sign": explain.Sign, "actionOn": explain.ActionOn, "notes": explain.Notes, "destructive": explain.Destructive,
-		"state": explain.StateOf, "path": workspacePath,
+		"state": explain.StateOf, "onResume": explain.OnResume, "path": workspacePath,
 		"ago":  func(t metav1.Time) string { return explain.Relative(t.Time, time.Now()) },
 		"utc":  func(t metav1.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"took": func(start, end metav1.Time) string { return duration.HumanDuration(end.Sub(start.Time)) },

@@ -67,6 +67,7 @@ type runView struct {
 	// Waiting is true while this very run needs a verdict, and Decided while the functions have yet to act on one.
 	Waiting, Decided    bool
 	Caution             string
+	Outdated            *api.Outdated
 	MayApprove, MayEdit bool
 	Approval            *api.Approval
 }
@@ -138,7 +139,7 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 	// The violations to acknowledge are those that Approve goes by.
 	run.Status.Violations = ws.Status.PolicyViolations
 	view.Decided = explain.Decided(ws, run.Spec.ID)
-	view.Waiting, view.Caution = !view.Decided, explain.Caution(ws)
+	view.Waiting, view.Caution, view.Outdated = !view.Decided, explain.Caution(ws), ws.Status.AwaitingApproval.Outdated
 	view.MayApprove, err = v.May(ctx, ws.Namespace, ws.Name, "patch", "approve")
 	return view, err
 }
@@ -170,7 +171,9 @@ func (v *visit) act(ctx context.Context) (err error) {
 			return badRequest("a verdict must name the run that it is for")
 		}
 		if next += "/runs/" + plan.RunID; action == "approve" {
-			_, err = v.Approve(ctx, plan, v.r.PostForm.Get("acknowledge") == "yes")
+			_, err = v.Approve(ctx, plan, operate.Acknowledged{
+				Violations: v.r.PostForm.Get("acknowledge") == "yes", Outdated: v.r.PostForm.Get("outdated") == "yes",
+			})
 		} else {
 			_, err = v.Reject(ctx, plan)
 		}

@@ -61,7 +61,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx),
 			h.workspaces(ctx, func(ws *api.Workspace) bool {
 				interval, _ := advance.PollInterval(ws)
-				return interval > 0 && cadence.Crossed(interval, tick, now)
+				return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, tick, now))
 			}))
 	})
 }

@@ -55,6 +55,12 @@ func (s *session) showGroup(ctx context.Context, group explain.Group) {
 		members = append(members, fmt.Sprintf("%s/%s, run %s", member.Namespace, member.Name, member.RunID))
 	}
 	s.field("Members", strings.Join(members, "\n"))
+	if first := group.Members[0]; group.Outdated != nil {
+		s.field("Outdated", group.Outdated.String())
+		s.field("Approve", fmt.Sprintf("magos approve %s --run %s --acknowledge -n %s\n", first.Name, first.RunID,
+			first.Namespace))
+		return
+	}
 	flags := " -A"
 	if s.namespace != "" {
 		flags = " -n " + s.namespace
@@ -76,6 +82,7 @@ func (s *session) approveGroup(ctx context.Context, id string, acknowledged bool
 		return fmt.Errorf("no group %s waits in %s: its members have changed, so run magos approvals again", id,
 			s.scope())
 	}
+	s.field("Caution", groups[i].Caution)
 	refused := 0
 	for _, verdict := range s.ApproveAll(ctx, groups[i].Members, acknowledged) {
 		if verdict.Error == "" {

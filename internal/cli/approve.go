@@ -38,7 +38,8 @@ An approval is for one run. If another plan has taken its place, nothing is appr
 	onCluster(command, flags.approve).withWorkspace().withAllNamespaces()
 	command.Flags().StringVar(&flags.run, "run", "", verdictFlagUsage)
 	command.Flags().StringVar(&flags.group, "group", "", "`ID` of a group that magos approvals has shown")
-	command.Flags().BoolVar(&flags.acknowledge, "acknowledge", false, "approve in spite of Audit violations")
+	command.Flags().BoolVar(&flags.acknowledge, "acknowledge", false,
+		"approve in spite of Audit violations, or of the plan being outdated")
 	flags.addTo(command)
 	command.MarkFlagsMutuallyExclusive("group", "run")
 	command.MarkFlagsMutuallyExclusive("group", "wait")
@@ -52,13 +53,24 @@ func (f *approveFlags) approve(ctx context.Context, s *session, args []string) e
 	if f.group != "" || len(args) == 0 || s.allNamespaces {
 		return errors.New("name one Workspace, or give --group; -A goes only with --group")
 	}
-	plan, err := s.choosePlan(ctx, args[0], f.run, "approve")
+	ws, err := s.Workspace(ctx, s.namespace, args[0])
 	if err != nil {
 		return err
 	}
-	// Someone who was asked has been shown the violations.
-	ws, err := s.Approve(ctx, plan, f.acknowledge || f.run == "")
+	plan, err := s.choosePlan(ctx, ws, f.run, "approve")
 	if err != nil {
+		return err
+	}
+	acknowledged := operate.Acknowledged{Violations: f.acknowledge, Outdated: f.acknowledge}
+	if f.run == "" {
+		// Someone who was asked has acknowledged what they were shown, and no more.
+		acknowledged = operate.Acknowledged{
+			Violations: true, Outdated: f.acknowledge || ws.Status.AwaitingApproval.Outdated != nil,
+		}
+	} else if ws.Spec.Suspend {
+		s.say(yellow, explain.SuspendedApproval)
+	}
+	if ws, err = s.Approve(ctx, plan, acknowledged); err != nil {
 		return err
 	}
 	s.say(green, "Approved run %s of %s/%s.", plan.RunID, ws.Namespace, ws.Name)
@@ -69,7 +81,11 @@ func newRejectCommand() *cobra.Command {
 	command := &cobra.Command{Use: "reject NAME", Short: "Discard a waiting plan"}
 	run := command.Flags().String("run", "", verdictFlagUsage)
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
-		plan, err := s.choosePlan(ctx, args[0], *run, "reject")
+		ws, err := s.Workspace(ctx, s.namespace, args[0])
+		if err != nil {
+			return err
+		}
+		plan, err := s.choosePlan(ctx, ws, *run, "reject")
 		if err != nil {
 			return err
 		}
@@ -82,24 +98,26 @@ func newRejectCommand() *cobra.Command {
 }
 
 // choosePlan returns the plan that was named or, with no run ID, the one that the person was shown and said yes to.
-func (s *session) choosePlan(ctx context.Context, name, runID, verb string) (explain.WaitingPlan, error) {
-	chosen := explain.WaitingPlan{Namespace: s.namespace, Name: name, RunID: runID}
+func (s *session) choosePlan(ctx context.Context, ws *api.Workspace, runID, verb string) (explain.WaitingPlan, error) {
+	chosen := explain.WaitingPlan{Namespace: s.namespace, Name: ws.Name, RunID: runID}
 	if runID != "" {
 		return chosen, nil
 	}
-	ws, err := s.Workspace(ctx, s.namespace, name)
-	if err != nil {
-		return chosen, err
-	}
 	if ws.Status.AwaitingApproval == nil {
-		return chosen, fmt.Errorf("no plan of %s is waiting for approval; magos why says what it is doing", name)
+		return chosen, fmt.Errorf("no plan of %s is waiting for approval; magos why says what it is doing", ws.Name)
 	}
 	chosen.RunID = ws.Status.AwaitingApproval.RunID
 	if err := s.showWaiting(ctx, ws); err != nil {
 		return chosen, err
 	}
-	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID,
-		map[bool]string{true: ", which has the violations above"}[len(ws.Status.PolicyViolations) > 0])
+	despite := ""
+	if ws.Status.AwaitingApproval.Outdated != nil {
+		despite += ", which is outdated"
+	}
+	if len(ws.Status.PolicyViolations) > 0 {
+		despite += ", which has the violations above"
+	}
+	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID, despite)
 	answers := make(chan string, 1)
 	go func() {
 		answer, _ := bufio.NewReader(s.command.InOrStdin()).ReadString('\n') // No answer is a no.
@@ -127,6 +145,13 @@ func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
 	s.runHeading(ws, run)
 	s.plan(plan)
 	s.violations(ws.Status.PolicyViolations)
-	s.field("Caution", explain.Caution(ws))
+	s.cautions(ws)
 	return nil
+}
+
+func (p *printer) cautions(ws *api.Workspace) {
+	p.field("Caution", explain.Caution(ws))
+	if outdated := ws.Status.AwaitingApproval.Outdated; outdated != nil {
+		p.field("Outdated", outdated.String())
+	}
 }

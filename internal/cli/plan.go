@@ -22,15 +22,23 @@ func newPlanCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		waiting := ws.Status.AwaitingApproval
+		if waiting == nil || waiting.RunID != run.Spec.ID {
+			waiting = &api.AwaitingApproval{}
+		}
 		return s.show(struct {
 			RunID      string                `json:"runID"`
 			Commit     string                `json:"commit,omitempty"`
 			Plan       *planview.Plan        `json:"plan"`
 			Violations []api.PolicyViolation `json:"violations,omitempty"`
-		}{run.Spec.ID, run.Status.Commit, plan, run.Status.Violations}, func() {
+			Outdated   *api.Outdated         `json:"outdated,omitempty"`
+		}{run.Spec.ID, run.Status.Commit, plan, run.Status.Violations, waiting.Outdated}, func() {
 			s.runHeading(ws, run)
 			s.plan(plan)
 			s.violations(run.Status.Violations)
+			if waiting.RunID != "" {
+				s.cautions(ws)
+			}
 		})
 	}).withOutput()
 	command.Flags().StringVar(&id, "run", "", "the run's `ID` (default: the latest)")
@@ -49,7 +57,7 @@ func (p *printer) runHeading(ws *api.Workspace, run *api.Run) {
 var actionColours = map[planview.Action]colour{
 	planview.ActionDelete: red, planview.ActionReplace: red, planview.ActionForget: red, planview.ActionUpdate: yellow,
 	planview.ActionCreate: green, planview.ActionImport: magenta, planview.ActionMove: magenta,
-	planview.ActionRead: cyan,
+	planview.ActionRead: cyan, planview.ActionInvoke: red,
 }
 
 func (p *printer) plan(plan *planview.Plan) {

@@ -7,6 +7,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 // requestCommand completes a command that asks for a run.
@@ -85,8 +86,14 @@ func newResumeCommand() *cobra.Command {
 
 func suspension(command *cobra.Command, suspend bool, done string) *cobra.Command {
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
-		ws, err := s.Suspend(ctx, s.namespace, args[0], suspend)
-		if err == nil {
+		ws, err := s.Workspace(ctx, s.namespace, args[0])
+		if err != nil {
+			return err
+		}
+		if notice := explain.OnResume(ws); notice != "" && !suspend {
+			s.say(yellow, "%s", notice)
+		}
+		if ws, err = s.Suspend(ctx, s.namespace, args[0], suspend); err == nil {
 			s.say(plain, "%s %s/%s.", done, ws.Namespace, ws.Name)
 		}
 		return err

@@ -74,8 +74,9 @@ func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
 		return nil, err
 	}
 	for _, secret := range saved.Secrets {
-		r.secrets.Add(string(secret))
+		r.treatAsSecret(string(secret))
 	}
+	r.secrets.Add(saved.Sensitive...)
 	return saved, os.WriteFile(r.path(planFile), saved.Plan, 0o600)
 }
 
@@ -127,7 +128,8 @@ func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) e
 	case failure != nil:
 		return failure
 	case err == nil:
-		err = r.publishOutputs(ctx, current)
+		r.run.Status.State.EncryptedFor, err = r.encryptionInputs(work.Module)
+		err = errors.Join(err, r.publishOutputs(ctx, current))
 	}
 	if err != nil {
 		return fmt.Errorf("the plan was applied, but its outputs were not published: %w", err)

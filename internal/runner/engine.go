@@ -13,14 +13,16 @@ import (
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
+	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // driver runs the engine's commands in one folder.
 type driver struct {
-	tf  *tfexec.Terraform
-	log *journal
+	tf    *tfexec.Terraform
+	log   *journal
+	flags cliargs.Flags
 }
 
 // engineError is a failed command. It reads as the engine's own diagnostic.
@@ -120,7 +122,8 @@ func (d *driver) plan(
 		defer func() { _ = progress.Flush() }() // The log takes every write.
 		diff.progress = progress
 		d.tf.SetStdout(undecorated{diff})
-		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy))
+		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy),
+			tfexec.Parallelism(d.flags.Parallelism("plan")), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
 		return err
 	})
 	return changes, err
@@ -137,7 +140,10 @@ func (d *driver) show(ctx context.Context, planFile string) ([]byte, error) {
 }
 
 func (d *driver) apply(ctx context.Context, planFile string) error {
-	return d.locking(func() error { return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile)) })
+	return d.locking(func() error {
+		return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile), tfexec.Parallelism(d.flags.Parallelism("apply")),
+			tfexec.LockTimeout(d.flags.LockTimeout("apply")))
+	})
 }
 
 func (d *driver) pullState(ctx context.Context) (text string, err error) {
@@ -175,5 +181,5 @@ func (t *toolchain) newDriver(ctx context.Context, dir string) (*driver, error) 
 		err = errors.Join(tf.SetLog(os.Getenv("TF_LOG")), tf.SetLogCore(os.Getenv("TF_LOG_CORE")),
 			tf.SetLogProvider(os.Getenv("TF_LOG_PROVIDER")), tf.SetLogPath(t.debugLog.Name()))
 	}
-	return &driver{tf: tf, log: t.log}, err
+	return &driver{tf: tf, log: t.log, flags: t.flags}, err
 }

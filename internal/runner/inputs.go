@@ -79,10 +79,11 @@ func (r *runner) setVariables(module *rootmodule.Module) error {
 		}
 	}
 	for _, variable := range r.run.Spec.Variables {
-		// An optional variable whose source has gone leaves the file's value in place.
-		if _, given := os.LookupEnv(runprotocol.VariablePrefix + variable.Name); given {
-			overridden = append(overridden, variable.Name)
+		if _, given := os.LookupEnv(runprotocol.VariablePrefix + variable.Name); !given {
+			return fmt.Errorf("the source of variable %s went just as the run started, so nothing was planned",
+				variable.Name)
 		}
+		overridden = append(overridden, variable.Name)
 	}
 	if err := module.ArrangeVarFiles(r.workspace().Terraform.TfvarsPath, overridden); err != nil {
 		return err

@@ -42,7 +42,7 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 			return err
 		}
 		// A secret that passes through an unmarked output must not show in the log of a Workspace that refers to it.
-		output.Sensitive = output.Sensitive || r.secrets.String(string(value)) != string(value)
+		output.Sensitive = output.Sensitive || r.known.foundIn(string(value))
 		outputs, data[name], size = append(outputs, output), value, size+len(value)
 		if output.Sensitive {
 			sensitive = append(sensitive, name)
@@ -80,8 +80,7 @@ func describeOutput(name string, stored stateOutput, lineage string) (api.Output
 	return output, []byte(text), err
 }
 
-// writeOutputs never reads the Secret, so a runner needs no right to. With no run ID on it, equal outputs change
-// nothing.
+// writeOutputs puts no run ID on the Secret, so that equal outputs change nothing.
 func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensitive []string) error {
 	workspace := r.run.Spec.Workspace
 	secret := &corev1.Secret{Type: outputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
@@ -94,13 +93,7 @@ func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensi
 		owner.BlockOwnerDeletion = nil
 		secret.OwnerReferences = append(secret.OwnerReferences, owner)
 	}
-	err := r.client.Update(ctx, secret)
-	if apierrors.IsNotFound(err) {
-		if err = r.client.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
-			err = r.client.Update(ctx, secret)
-		}
-	}
-	switch {
+	switch err := r.writeSecret(ctx, secret); {
 	case apierrors.IsInvalid(err) && len(data) == 0:
 		return nil
 	case apierrors.IsInvalid(err):
@@ -111,4 +104,15 @@ func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensi
 	default:
 		return nil
 	}
+}
+
+// writeSecret never reads the Secret, so a runner needs no right to.
+func (r *runner) writeSecret(ctx context.Context, secret *corev1.Secret) error {
+	err := r.client.Update(ctx, secret)
+	if apierrors.IsNotFound(err) {
+		if err = r.client.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
+			err = r.client.Update(ctx, secret)
+		}
+	}
+	return err
 }

@@ -65,7 +65,13 @@ func (r *runner) plan(ctx context.Context) error {
 	if err := r.makePlan(ctx, work.engine); err != nil {
 		return err
 	}
+	if err := r.rememberSecrets(ctx, current); err != nil {
+		return err
+	}
 	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		if err := r.rewriteEncryptedState(ctx, work); err != nil {
+			return err
+		}
 		return r.publishOutputs(ctx, current)
 	}
 	return r.savePlan(ctx, work)
@@ -73,11 +79,21 @@ func (r *runner) plan(ctx context.Context) error {
 
 // prepare checks the source, notes what it depends on, and then adds the Workspace's inputs.
 func (r *runner) prepare(work *workingCopy, fetched source) error {
+	// A destroy removes what the engine alone once made, and a module address names a module, not a unit.
+	if r.run.Spec.Work() != api.RunDestroy && r.workspace().Source.Module == "" {
+		if err := work.RefuseTerragrunt(); err != nil {
+			return err
+		}
+	}
 	survey, err := work.Survey()
 	if err != nil {
 		return err
 	}
 	if checkout := fetched.checkout; checkout != nil {
+		r.run.Status.DefaultRef = checkout.DefaultRef
+		if r.run.Status.Tree, err = checkout.Digest([]string{"."}); err != nil {
+			return err
+		}
 		if paths := survey.Watched(&r.run.Spec.RunConfig); paths != nil {
 			if digest, err := checkout.Digest(paths); err != nil {
 				r.log.Printf("Every commit will start a run, because the module's paths cannot be compared: %v", err)
@@ -95,7 +111,10 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 	if work.backend, err = r.configure(work.Module); work.backend.Warning != "" {
 		r.warn("%s", work.backend.Warning)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return r.flags.CheckBackend(work.backend.Settings)
 }
 
 // makePlan plans, and records what people and policies make of the plan.
@@ -118,12 +137,13 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	if err != nil {
 		return err
 	}
-	r.superseded = readable.Superseded(r.secrets.String)
-	r.secrets.Add(r.superseded...)
+	r.superseded, r.copied = readable.Superseded(r.known.finder.String), readable.CopiedSecrets()
+	r.treatAsSecret(r.superseded...)
+	r.secrets.Add(r.copied...)
 	diff.release(r.log)
 	readable.Redact(r.secrets.String)
 	summary := readable.Summary()
-	summary.HasChanges = summary.HasChanges || changes
+	summary.HasChanges = summary.HasChanges || (changes && !readable.OnlyReads())
 	r.run.Status.Summary = &summary
 	if err := r.checkPolicies(ctx, r.run.Spec.Policies, planJSON); err != nil {
 		return err
@@ -143,16 +163,13 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 
 func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 	manifest := savedplan.Manifest{
-		Dir: work.Dir(), Backend: work.backend,
+		Dir: work.Dir(), Backend: work.backend, Sensitive: r.copied,
 		Ephemeral: r.run.Status.EphemeralVariables, Variables: environment(runprotocol.VariablePrefix),
 	}
 	for _, name := range manifest.Ephemeral {
 		delete(manifest.Variables, name)
-		if err := os.Unsetenv(runprotocol.VariablePrefix + name); err != nil {
-			return err
-		}
 	}
-	secrets, err := r.inputSecrets()
+	secrets, err := r.lastingSecrets()
 	for _, secret := range append(secrets, r.superseded...) {
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))
 	}

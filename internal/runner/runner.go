@@ -15,6 +15,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
@@ -36,9 +37,13 @@ var (
 type runner struct {
 	client  kube.Client
 	phase   runprotocol.Phase
+	flags   cliargs.Flags
 	workDir string
 	secrets *redact.Redactor
 	log     *journal
+	known   knownSecrets
+	// copied are the values that the engine marks as sensitive in one place and prints in another.
+	copied []string
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
 	superseded []string
 	// run is the Run as it was reserved. Its status gathers what will be reported.
@@ -109,11 +114,15 @@ func (r *runner) work(ctx context.Context) error {
 	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy {
 		return fmt.Errorf("this runner knows no run of kind %s: use the runner image of the functions' release", kind)
 	}
+	var err error
+	if r.flags, err = cliargs.FromEnvironment(); err != nil {
+		return err
+	}
 	perform := r.plan
 	if r.phase == runprotocol.Apply {
 		perform = r.apply
 	}
-	err := perform(ctx)
+	err = perform(ctx)
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("interrupted by a timeout, an eviction or the pod's deletion: %w", err)
 	}

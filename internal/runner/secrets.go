@@ -15,14 +15,15 @@ import (
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
-// learnSecrets gives the redactor every secret value that this pod holds.
+// learnSecrets gives the redactor every secret value that this pod holds, or that an earlier one did.
 func (r *runner) learnSecrets() error {
-	for _, read := range []func() ([]string, error){r.accessSecrets, r.inputSecrets} {
+	inputs := func() ([]string, error) { return r.inputSecrets(nil) }
+	for _, read := range []func() ([]string, error){r.accessSecrets, r.readKnownSecrets, inputs} {
 		values, err := read()
 		if err != nil {
 			return fmt.Errorf("read the secrets to keep out of the log: %w", err)
 		}
-		r.secrets.Add(values...)
+		r.treatAsSecret(values...)
 	}
 	return nil
 }
@@ -42,17 +43,19 @@ func (r *runner) accessSecrets() (values []string, _ error) {
 		string(bucketSettings[bucket.KeySecretAccessKey])), err
 }
 
-// inputSecrets are those that the module is given.
-func (r *runner) inputSecrets() (values []string, _ error) {
+// inputSecrets are those that the module is given, except the named variables and references.
+func (r *runner) inputSecrets(except map[string]bool) (values []string, _ error) {
 	for _, name := range runprotocol.SecretVariables(&r.run.Spec.RunConfig) {
-		values = append(values, os.Getenv(name))
+		if !except[name] {
+			values = append(values, os.Getenv(name))
+		}
 	}
 	references, err := readMount(os.Getenv(runprotocol.EnvReferencesDir))
 	if err != nil {
 		return nil, err
 	}
 	for index, reference := range r.run.Spec.References {
-		if reference.Sensitive {
+		if reference.Sensitive && !except[reference.Reference] {
 			values = append(values, string(references[strconv.Itoa(index)]))
 		}
 	}

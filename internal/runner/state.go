@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/json"
@@ -28,6 +29,9 @@ const (
 
 // state is the part of a state file that the runner reads.
 type state struct {
+	// text is the whole of it.
+	text string
+
 	Lineage   string
 	Outputs   map[string]stateOutput
 	Resources []struct {
@@ -61,13 +65,15 @@ func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, erro
 		return nil, err
 	}
 	// Engines print their warnings first, and nothing at all when there is no state.
-	current := &state{}
+	current := &state{text: text}
 	if _, document, found := strings.Cut("\n"+text, "\n{"); found {
 		if err := json.NewDecoder(strings.NewReader("{" + document)).Decode(current); err != nil {
 			return nil, errors.New("the engine printed a state that cannot be read")
 		}
 	}
+	known := cmp.Or(r.run.Status.State, r.run.Spec.ExpectedState, &api.StateInfo{})
 	r.run.Status.State = current.info()
+	r.run.Status.State.EncryptedFor = known.EncryptedFor
 	if work.backend.Type == rootmodule.BackendKubernetes && len(text) > largeState &&
 		compressedSize(text) > largeState {
 		r.warn("the state is over %d KiB compressed, and OpenTofu cannot keep more than 1024 KiB in a Secret: "+

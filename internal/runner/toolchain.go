@@ -16,6 +16,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
@@ -26,6 +27,7 @@ const debugLogDrain = 5 * time.Second
 type toolchain struct {
 	program string
 	log     *journal
+	flags   cliargs.Flags
 	// debugLog is a named pipe into the redacted log, open while TF_LOG is set.
 	debugLog *os.File
 	drained  chan struct{}
@@ -45,7 +47,7 @@ func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
 		return nil, err
 	}
 	r.log.Printf("Using %s %s", engine.Program(wanted.Engine), wanted.Version)
-	tools := &toolchain{program: program, log: r.log}
+	tools := &toolchain{program: program, log: r.log, flags: r.flags}
 	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_CORE")+os.Getenv("TF_LOG_PROVIDER") == "" {
 		return tools, nil
 	}

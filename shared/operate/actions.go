@@ -49,8 +49,15 @@ func stillWaiting(ws *api.Workspace, runID string) error {
 	}
 }
 
-// Approve releases the plan that the person was shown, and no other. A plan with Audit violations must be acknowledged.
-func (o *Operator) Approve(ctx context.Context, plan explain.WaitingPlan, acknowledged bool) (*api.Workspace, error) {
+// Acknowledged is what a person has said that they know about a plan.
+type Acknowledged struct {
+	Violations, Outdated bool
+}
+
+// Approve releases the plan that the person was shown, and no other.
+func (o *Operator) Approve(
+	ctx context.Context, plan explain.WaitingPlan, acknowledged Acknowledged,
+) (*api.Workspace, error) {
 	user, err := o.User(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("find out who approves: %w", err)
@@ -69,9 +76,13 @@ func (o *Operator) Approve(ctx context.Context, plan explain.WaitingPlan, acknow
 		if ws.Annotations[api.AnnotationRejected] == plan.RunID {
 			return nil, refuse("run %s of %s has been rejected", plan.RunID, ws.Name)
 		}
-		if violations := ws.Status.PolicyViolations; len(violations) > 0 && !acknowledged {
+		if violations := ws.Status.PolicyViolations; len(violations) > 0 && !acknowledged.Violations {
 			return nil, refuse("run %s of %s fails Audit policy %s: acknowledge its violations to approve it",
 				plan.RunID, ws.Name, violations[0].Policy)
+		}
+		if outdated := ws.Status.AwaitingApproval.Outdated; outdated != nil && !acknowledged.Outdated {
+			return nil, refuse("%s Approve run %s of %s on its own and acknowledge that, or ask for a fresh run",
+				outdated, plan.RunID, ws.Name)
 		}
 		return map[string]string{
 			api.AnnotationApproved: plan.RunID, api.AnnotationApprovedBy: plan.RunID + "/" + user,
@@ -86,14 +97,15 @@ type Verdict struct {
 	Error string `json:"error,omitempty"`
 }
 
-// ApproveAll approves each plan by its own run ID. One that is refused does not stop the others.
-func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, acknowledged bool) []Verdict {
+// ApproveAll approves each plan by its own run ID. One that is refused, as an outdated one always is, does not stop the
+// others.
+func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, violationsAcknowledged bool) []Verdict {
 	verdicts := make([]Verdict, len(plans))
 	for i, plan := range plans {
 		verdicts[i].WaitingPlan = plan
 	}
 	_ = parallel.ForEach(ctx, verdicts, func(verdict *Verdict) error {
-		if _, err := o.Approve(ctx, verdict.WaitingPlan, acknowledged); err != nil {
+		if _, err := o.Approve(ctx, verdict.WaitingPlan, Acknowledged{Violations: violationsAcknowledged}); err != nil {
 			verdict.Error = err.Error()
 		}
 		return nil

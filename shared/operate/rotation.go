@@ -3,11 +3,13 @@ package operate
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -16,7 +18,7 @@ type SecretUse struct {
 	Namespace string `json:"namespace"`
 	Secret    string `json:"secret"`
 	Workspace string `json:"workspace"`
-	// AppliedVersion is empty when the Workspace's latest inputs were only observed.
+	// AppliedVersion is empty when no version is known to have been applied.
 	AppliedVersion string `json:"appliedVersion,omitempty"`
 	// CurrentVersion is empty when the Secret is gone, or when its version cannot be learnt.
 	CurrentVersion string `json:"currentVersion,omitempty"`
@@ -35,18 +37,16 @@ func (o *Operator) SecretUses(ctx context.Context, namespace, secret string) ([]
 	}
 	uses, reader := []SecretUse{}, kube.NewMemo(o.Client)
 	for _, ws := range workspaces {
-		success := cmp.Or(ws.Status.LastSuccess, &api.Success{})
-		for _, source := range success.Inputs.Sources {
-			if source.Kind != api.KindSecret || source.Name != cmp.Or(secret, source.Name) {
+		applied := appliedVersions(&ws)
+		for _, name := range slices.Sorted(maps.Keys(applied)) {
+			if name != cmp.Or(secret, name) {
 				continue
 			}
-			use := SecretUse{Namespace: ws.Namespace, Secret: source.Name, Workspace: ws.Name, Reason: ws.Status.Reason}
-			if use.CurrentVersion, err = secretVersion(ctx, reader, ws.Namespace, source.Name); err != nil {
+			use := SecretUse{Namespace: ws.Namespace, Secret: name, Workspace: ws.Name, Reason: ws.Status.Reason}
+			if use.CurrentVersion, err = secretVersion(ctx, reader, ws.Namespace, name); err != nil {
 				return nil, err
 			}
-			if !success.Unapplied {
-				use.AppliedVersion, use.Current = source.Version, source.Version == use.CurrentVersion
-			}
+			use.AppliedVersion, use.Current = applied[name], applied[name] != "" && applied[name] == use.CurrentVersion
 			uses = append(uses, use)
 		}
 	}
@@ -55,6 +55,29 @@ func (o *Operator) SecretUses(ctx context.Context, namespace, secret string) ([]
 			cmp.Compare(a.Secret, b.Secret))
 	})
 	return uses, nil
+}
+
+// appliedVersions has every Secret that a Workspace uses, with the version that it has applied, if that is known.
+func appliedVersions(ws *api.Workspace) map[string]string {
+	versions, success := map[string]string{}, cmp.Or(ws.Status.LastSuccess, &api.Success{})
+	for source, optional := range inputs.PodSources(ws.Spec.Pod) {
+		if source.Kind == api.KindSecret && !optional {
+			versions[source.Name] = ""
+		}
+	}
+	// A run that has not succeeded may have applied in part.
+	for _, source := range slices.Concat(cmp.Or(ws.Status.Run, &api.RunProgress{}).Inputs.Sources,
+		success.Inputs.Sources) {
+		if source.Kind == api.KindSecret {
+			versions[source.Name] = ""
+		}
+	}
+	for _, source := range success.Inputs.Sources {
+		if source.Kind == api.KindSecret && !success.Unapplied {
+			versions[source.Name] = source.Version
+		}
+	}
+	return versions
 }
 
 // secretVersion takes a set's word for it when the person may not read Secrets.

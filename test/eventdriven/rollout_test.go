@@ -167,3 +167,17 @@ func TestRolloutReportsWhatItCannotOrder(t *testing.T) {
 	story.Delete(h, rollout)
 	assert.Equal(t, api.ReasonNoChanges, story.AwaitEnd(h, "stray", 1).Status.Reason)
 }
+
+func TestOrderHoldsBetweenHEADAndItsBranch(t *testing.T) {
+	t.Parallel()
+	h, repo := harness.New(t), gitserver.NewRepo(t)
+	first := repo.Commit(map[string]string{"main.tf": "locals {}"})
+	dev, prod := gated(inStep(story.Git(h, "dev", repo.URL), "dev")), inStep(story.Git(h, "prod", repo.URL), "prod")
+	prod.Spec.Source.TargetRevision = "HEAD"
+	h.Create(rolloutOf(h, "dev", "prod"), story.Project(h), dev, prod)
+	story.AwaitEnd(h, "prod", 1)
+
+	repo.Commit(map[string]string{"main.tf": `output "new" { value = 1 }`})
+	story.Annotate(h, "prod", api.AnnotationReconcileRequest, "before dev has heard of the commit")
+	assert.Equal(t, first, story.AwaitEnd(h, "prod", 2).Status.ObservedRevision)
+}

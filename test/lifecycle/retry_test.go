@@ -2,42 +2,48 @@ package lifecycle_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/gitserver"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )
 
-func TestBrokenModuleIsRetriedABoundedNumberOfTimesAndAFixStartsAtOnce(t *testing.T) {
+func TestAPlanIsTriedThroughAnOutageThatOutlastsItsAttempts(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
-	journal, repo := story.NewJournal(h), gitserver.NewRepo(t)
-	repo.Commit(map[string]string{"main.tf": `resource "terraform_data" "x" {`})
-	ws := story.Git(h, "broken", repo.URL)
+	journal, restored := story.NewJournal(h), filepath.Join(t.TempDir(), "restored")
+	h.Create(story.Project(h), story.Inline(h, "app", journal.Resource(fmt.Sprintf("file(%q)", restored))))
+	harness.Await(h, "app", "a retry after the last attempt", func(ws *api.Workspace) bool {
+		return ws.Status.Run != nil && ws.Status.Run.Attempt > maxAttempts
+	})
+	assert.Empty(t, story.Jobs(h, "app", names.JobApply))
+
+	require.NoError(t, os.WriteFile(restored+".new", []byte("back"), 0o600))
+	require.NoError(t, os.Rename(restored+".new", restored))
+	assert.Equal(t, api.TriggerRetry, h.AwaitPhase("app", api.PhaseApplied).Status.CurrentRunTrigger)
+	assert.Equal(t, []string{"back"}, journal.Entries())
+}
+
+func TestAnApplyThatKeepsFailingWaitsForApprovalAndAFixStartsAtOnce(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	journal := story.NewJournal(h)
+	ws := story.Inline(h, "app", strings.Replace(journal.Resource(`"try"`), "; while", "; exit 1; while", 1))
 	ws.Spec.Sync = &api.Sync{Period: "1s"}
 	h.Create(story.Project(h), ws)
+	assert.NotNil(t, story.AwaitReason(h, "app", api.ReasonApplyKeepsFailing).Status.AwaitingApproval)
+	assert.Len(t, journal.Applied(), maxAttempts)
 
-	failed := story.AwaitEnd(h, "broken", maxAttempts)
-	assert.Equal(t, api.ReasonPlanFailed, failed.Status.Reason)
-	assert.Equal(t, api.TriggerRetry, failed.Status.CurrentRunTrigger)
-	assert.Contains(t, failed.Status.Message, "Unclosed configuration block")
-	assert.Contains(t, failed.Status.Message, fmt.Sprintf("Gave up after %d attempts", maxAttempts))
-	require.NoError(t, h.Sweep())
-	require.NoError(t, advance.New(h.Env(routes.Workspace)).Advance(t.Context(), h.Namespace, "broken"))
-	assert.EqualValues(t, maxAttempts, story.Current(h, "broken").Status.Run.Number)
-	assert.Empty(t, story.Jobs(h, "broken", names.JobApply))
-
-	h.Push(repo.URL, "refs/heads/main", repo.Commit(map[string]string{"main.tf": journal.Resource(`"fixed"`)}))
+	h.Edit(ws, func() { ws.Spec.Sync, ws.Spec.Source.Inline.Files["main.tf"] = nil, journal.Resource(`"fixed"`) })
 	journal.Await("fixed")
-	h.Edit(ws, func() { ws.Spec.Suspend = true })
 }
 
 func TestPodThatCannotStartShowsWhyAndAFixReplacesIt(t *testing.T) {

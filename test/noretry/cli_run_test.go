@@ -96,15 +96,18 @@ func TestRejectingSuspendingAndExitStatuses(t *testing.T) {
 
 	f.magos("suspend app")
 	assert.Contains(t, f.exits(1, "reconcile app"), "resume it first")
-	assert.Zero(t, f.try("yes\n", "approve", "app").status)
-	f.magos(f.why("app", api.ReasonSuspended).Commands[0])
+	assert.Regexp(t, `(?s)whenever someone resumes it.*Type yes`, f.try("no\n", "approve", "app").stdout)
+	assert.Regexp(t, `(?s)whenever someone resumes it.*Approved`,
+		f.magos("approve app --run "+f.reach("app", api.ReasonPlanSucceeded)))
+	assert.Regexp(t, `(?s)has been approved, and resuming applies it.*Resumed`,
+		f.magos(f.why("app", api.ReasonSuspended).Commands[0]))
 	f.reach("app", api.ReasonApplySucceeded)
 
 	f.addFile("app", "broken.tf", `resource "terraform_data" "second" { nonsense = 1 }`)
 	failed := f.why("app", api.ReasonPlanFailed)
 	assert.Equal(t, explain.Failed, failed.State)
 	assert.Equal(t, "The spec or a ProviderConfig changed", failed.LastRun.Cause)
-	assert.Contains(t, failed.Next, "retries are used up")
+	assert.Contains(t, failed.Next, "A retry is due")
 	assert.Contains(t, f.magos(failed.Commands[0]), "nonsense")
 	assert.Contains(t, f.exits(2, failed.Commands[1]), "nonsense")
 	assert.Contains(t, f.exits(1, "plan app"), "has no plan")

@@ -2,6 +2,7 @@ package noretry_test
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 func (f *fixture) variables(variables ...api.Variable) {
@@ -120,6 +122,12 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		given, err := os.ReadFile(seen)
 		require.NoError(t, err, run.Status.Message)
 		assert.Equal(t, planned+"|new-token|new-ticket", string(given))
+		var known corev1.Secret
+		var remembered [][]byte
+		f.Get(names.KnownSecrets(name), &known)
+		require.NoError(t, json.Unmarshal(known.Data["values.json"], &remembered))
+		assert.ElementsMatch(t, [][]byte{[]byte(planned), []byte("MARKER-key"), []byte("MARKER-all")}, remembered,
+			"no ephemeral value is stored")
 		assert.Contains(t, run.Status.Apply.Message, "Error: local-exec provisioner error")
 		assert.EqualValues(t, 1, run.Status.State.Resources, "the state is described after a failed apply")
 		assert.Contains(t, f.read(run.Status.Apply.Log), "[TRACE]")
@@ -131,30 +139,4 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 			assert.NotRegexp(t, "MARKER|"+base64.StdEncoding.EncodeToString([]byte("u:MARKER \"on")), text, place)
 		}
 	})
-}
-
-func TestOpenTofuEncryptsItsStateAndPlanWithAVariable(t *testing.T) {
-	f := newFixture(t, tofu)
-	backend := f.useBackend()
-	f.inline(`
-		variable "passphrase" {}
-		terraform {
-		  encryption {
-		    key_provider "pbkdf2" "key" {
-		      passphrase = var.passphrase
-		      iterations = 200000
-		    }
-		    method "aes_gcm" "method" { keys = key_provider.pbkdf2.key }
-		    state { method = method.aes_gcm.method }
-		    plan { method = method.aes_gcm.method }
-		  }
-		}
-		output "text" { value = "in the clear" }`)
-	f.secret("encryption", map[string]string{"passphrase": "a passphrase that is long enough"})
-	f.variables(fromSecret("passphrase", "encryption", "passphrase"))
-	f.start()
-
-	f.endedAs(1, api.ResultApplied)
-	assert.Equal(t, map[string]string{"text": "in the clear"}, f.outputs())
-	assert.Contains(t, backend.stored(), "encrypted_data")
 }

@@ -104,6 +104,11 @@ func TestAFaultySourceFailsWithItsCause(t *testing.T) {
 			files: map[string]string{"main.tf": valid, "terraform.tfstate": `
 			{"version": 4, "serial": 1, "lineage": "old", "outputs": {"a": {"value": "b", "type": "string"}}}`}},
 		{
+			name:  "a Terragrunt unit is not run without Terragrunt",
+			files: map[string]string{"main.tf": valid, "terragrunt.hcl": "inputs = {}"},
+			want:  "Terragrunt is turned on by terraform.terragrunt.version",
+		},
+		{
 			name:  "the local backend is refused",
 			files: map[string]string{"main.tf": "terraform {\n backend \"local\" {}\n}"},
 			want:  "would leave the state on the pod's disk",

@@ -15,53 +15,40 @@ import (
 )
 
 // It is not parallel, because its functions serve every namespace.
-func TestInvalidModulesMakeABoundedNumberOfAttemptsAcrossRestarts(t *testing.T) {
-	const workspaces, maxAttempts = 8, 2
+func TestInvalidModulesAreTriedOnlyWhenARetryIsDueAcrossRestarts(t *testing.T) {
+	const workspaces, attempts = 5, 2
 	h := harness.New(t)
-	// Drift checks are always due, so they too must not restart a Workspace that has given up.
-	h.Settings.MaxAttempts, h.Settings.RetryBase, h.Settings.DriftInterval = maxAttempts, time.Second, time.Second
+	h.Settings.MaxAttempts, h.Settings.RetryBase, h.Settings.DriftInterval = attempts, time.Hour, time.Second
 	jobs, _ := fleet.WatchJobs(h)
-	functions := fleet.Start(h, 1)
 	h.Create(story.Project(h))
+	var all []string
 	for i := range workspaces {
-		h.Create(story.Inline(h, fmt.Sprint("broken-", i), `resource "terraform_data" "x" {`))
+		all = append(all, fmt.Sprint("broken-", i))
+		h.Create(story.Inline(h, all[i], `resource "terraform_data" "x" {`))
 	}
-	harness.Await(h, "broken-0", "its first failure", func(ws *api.Workspace) bool {
-		return ws.Status.Run != nil && (ws.Status.Run.Number > 1 || !ws.Status.Run.Open())
-	})
-	functions.Stop()
-
-	functions = fleet.Start(h, 1)
-	var list api.WorkspaceList
-	h.Eventually("every Workspace to give up", func() bool {
-		functions.Tick()
+	for attempt := range int64(attempts) {
+		functions := fleet.Start(h, 1)
+		functions.Send(routes.Schedule, fleet.Ping(h, true))
+		for _, name := range all {
+			story.AdvanceOverdue(h, name)
+		}
+		for _, name := range all {
+			assert.Contains(t, story.AwaitEnd(h, name, attempt+1).Status.Message, "Unclosed configuration block")
+		}
 		functions.Settle()
-		h.List("", &list)
-		for _, ws := range list.Items {
-			if run := ws.Status.Run; run == nil || run.Open() || run.RetryTime != nil {
-				return false
-			}
-		}
-		return true
-	})
-	for _, ws := range list.Items {
-		assert.Contains(t, ws.Status.Message, "Unclosed configuration block")
-		assert.Contains(t, ws.Status.Message, fmt.Sprintf("Gave up after %d attempts", maxAttempts))
+		functions.Stop()
 	}
-	functions.Stop()
+	assert.Contains(t, story.Current(h, all[0]).Status.Message, "Attempt 2. It plans again at")
 
-	h.Eventually("every drift check to be due", func() bool {
-		h.List("", &list)
-		for _, ws := range list.Items {
-			if time.Now().Before(ws.Status.NextReconcileTime.Time) {
-				return false
-			}
-		}
-		return true
-	})
-	functions = fleet.Start(h, 1)
+	t.Log("a drift check that is due does not hasten the next")
+	var failed []*api.Workspace
+	for _, name := range all {
+		failed = append(failed, story.Current(h, name))
+	}
+	fleet.MakeDue(h, failed)
+	functions := fleet.Start(h, 1)
 	functions.Tick()
 	functions.Send(routes.Schedule, fleet.Ping(h, true))
 	assert.Zero(t, functions.Settle().Writes())
-	assert.Len(t, jobs.Started(), workspaces*maxAttempts)
+	assert.Len(t, jobs.Started(), workspaces*attempts)
 }

@@ -33,6 +33,9 @@ type fleet struct {
 	projectWasDeleted bool
 	// secret is the current value. No value comes twice.
 	secret string
+	// optionalSecret fleets may run without the Secret. It went at secretWent, and was away for longestAbsence at most.
+	optionalSecret             bool
+	secretWent, longestAbsence time.Duration
 }
 
 // member is a Workspace's name, with its infrastructure. Both outlive the object.
@@ -52,8 +55,11 @@ type member struct {
 	engine engine
 
 	// These are about the present object. The two moments are versions of the API server.
-	createdAt, deletedAt        int
-	touched, untracked, lostRun bool
+	createdAt, deletedAt                 int
+	touched, untracked, lostRun, renamed bool
+	// paths are the folders that it has applied from, and failedApplies counts those since its inputs last changed.
+	paths         map[string]bool
+	failedApplies int32
 }
 
 func newMember(name string, step int) *member {
@@ -74,6 +80,7 @@ func (w *world) randomFleet() fleet {
 			f.members = append(f.members, newMember("extra", w.IntN(2)))
 		}
 	} else {
+		f.optionalSecret = w.chance(0.3)
 		f.members = []*member{newMember("net", -1), newMember("app", -1), newMember("solo", -1)}[:pick(&w.scheduler, 1,
 			1, 2, 2, 3)]
 	}
@@ -104,8 +111,11 @@ func (w *world) install(f fleet) {
 	w.fleet = f
 	w.logf("caps: %d overall, %d in the Project", w.settings.MaxRunners, w.projectCap)
 	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
+	w.create(definition())
 	w.rotate()
-	source := &api.VariableSource{SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName}}
+	source := &api.VariableSource{
+		SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName, Optional: w.optionalSecret},
+	}
 	w.create(&api.VariableSet{
 		ObjectMeta: named(secretName), Spec: api.VariableSetSpec{
 			Variables: []api.Variable{{Name: secretName, ValueFrom: source}},
@@ -129,6 +139,14 @@ func (w *world) install(f fleet) {
 		}
 		w.ensureProject(m.project)
 		w.createWorkspace(m)
+	}
+}
+
+// definition stands for the Workspace CRD. The API server holds that until its Workspaces are gone.
+func definition() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
+		ObjectMeta: metav1.ObjectMeta{Name: "workspaces.magosproject.io", Finalizers: []string{"simulation/instances"}},
 	}
 }
 
@@ -175,7 +193,8 @@ func (w *world) createWorkspace(m *member) {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
 	}
 	w.create(ws)
-	m.createdAt, m.touched, m.untracked, m.lostRun = w.api.Version(), false, false, false
+	m.createdAt, m.touched, m.untracked, m.lostRun, m.renamed = w.api.Version(), false, false, false, false
+	m.paths = map[string]bool{}
 }
 
 func (m *member) values() *runtime.RawExtension {

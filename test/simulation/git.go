@@ -32,6 +32,8 @@ const (
 	failsApply flaw = "fails-apply"
 	denied     flaw = "denied"
 	audited    flaw = "audited"
+	// emptied is a module with no resource.
+	emptied flaw = "emptied"
 )
 
 // module is the content of one folder.
@@ -46,8 +48,13 @@ type commit struct {
 }
 
 func (c *commit) Digest(paths []string) (string, error) {
+	if paths[0] == "." {
+		return c.id, nil
+	}
 	return strconv.Itoa(c.modules[paths[0]].version), nil
 }
+
+func (c *commit) Describe() (subject, author string) { return "Change modules", "someone" }
 
 // repository has one branch.
 type repository struct {

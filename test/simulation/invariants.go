@@ -17,6 +17,8 @@ const (
 	needsGrant     = "nothing applies without its grant"
 	needsApproval  = "nothing applies without its approval"
 	needsPolicy    = "nothing applies without its policy pass"
+	asksFirst      = "what looks like an accident waits for approval"
+	waitsForSource = "an optional source counts as gone only after its grace period"
 	keepsOrder     = "a Rollout keeps its order"
 	toldOnce       = "subscribers hear of each step of a run at most once"
 	keepsCap       = "the runner caps hold"
@@ -40,11 +42,13 @@ type engine struct {
 
 // plan is a saved plan, and what has been true since it was made.
 type plan struct {
-	member        *member
-	runID, digest string
-	commit        *commit
-	destroy       bool
-	wanted        deployment
+	member              *member
+	runID, digest, path string
+	// accident says why the plan must not apply by itself, whatever autoApply says.
+	accident string
+	commit   *commit
+	destroy  bool
+	wanted   deployment
 
 	approved, rejected, applied bool
 	automatic, ordered          bool
@@ -57,8 +61,39 @@ type permissions struct{ resumed, granted, project, policyAbsent bool }
 
 func (w *world) planMade(p *plan) {
 	p.ordered = w.api.Peek("Rollout", namespace, p.member.project) != nil
+	p.accident = w.accidentIn(p)
 	w.plans = append(w.plans, p)
 	w.observe(p)
+}
+
+func (w *world) accidentIn(p *plan) string {
+	m, ws := p.member, w.workspace(p.member.name)
+	switch {
+	case m.failedApplies >= w.settings.MaxAttempts:
+		return "its apply keeps failing"
+	case p.destroy && m.renamed:
+		return "its claim was renamed"
+	case p.destroy:
+		return ""
+	case p.wanted.module.flaw == emptied:
+		return "it leaves nothing"
+	case ws != nil && ws.Status.LastSuccess != nil && len(m.paths) > 0 && !m.paths[p.path]:
+		return "its source moved"
+	default:
+		return ""
+	}
+}
+
+// checkSource is about a Workspace that has applied the Secret and now goes without it.
+func (w *world) checkSource(p *plan) {
+	ws := w.workspace(p.member.name)
+	if p.destroy || p.wanted.secret != "" || ws == nil || ws.Status.LastSuccess == nil {
+		return
+	}
+	if w.noteAbsence(); len(ws.Status.LastSuccess.Inputs.Sources) > 0 &&
+		w.longestAbsence < w.settings.SourceGracePeriod {
+		w.violate(waitsForSource, "run %s of %s applies after only %s", p.runID, p.member.name, w.longestAbsence)
+	}
 }
 
 func (w *world) observe(p *plan) {
@@ -109,6 +144,9 @@ func (w *world) witness(kind string, before, after kube.Object) {
 		w.violate(deletesAsAsked, "%s went and left %+v", m.name, m.deployed)
 	case ws != nil && ws.Status.CurrentRunID != old.Status.CurrentRunID:
 		w.decidedAfter[ws.Status.CurrentRunID], _ = strconv.Atoi(old.ResourceVersion)
+		if ws.Status.CurrentRunTrigger != api.TriggerRetry {
+			m.failedApplies = 0
+		}
 	}
 }
 
@@ -151,11 +189,13 @@ func (w *world) engineStarted(m *member, started engine) {
 
 func (w *world) checkApply(p *plan) {
 	w.checkPermissions(p)
+	w.checkSource(p)
 	if p.destroy {
 		w.checkDestroy(p.member)
 	} else if p.ordered {
 		w.checkOrder(p)
 	}
+	p.member.paths[p.path] = true
 	p.applied, p.member.touched, p.member.untracked = true, true, false
 }
 
@@ -170,6 +210,8 @@ func (w *world) checkPermissions(p *plan) {
 		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
 	case !p.approved && !p.automatic:
 		w.violate(needsApproval, "run %s of %s has autoApply off", p.runID, m.name)
+	case !p.approved && p.accident != "":
+		w.violate(asksFirst, "run %s of %s applies by itself, though %s", p.runID, m.name, p.accident)
 	case !p.approved && m.untracked:
 		w.violate(needsApproval, "run %s of %s follows an apply that was killed", p.runID, m.name)
 	case objected && (flaw == denied || !p.approved):
@@ -208,6 +250,7 @@ func (w *world) checkDestroy(m *member) {
 
 // reached records that the infrastructure is all that a plan wanted.
 func (m *member) reached(p *plan) {
+	m.paths[p.path] = true
 	if !p.destroy {
 		m.had[p.commit], m.had[p.wanted.module], m.had[p.wanted.secret] = true, true, true
 	}

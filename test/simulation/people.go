@@ -22,8 +22,10 @@ var actions = []func(*world, *member){
 	func(w *world, _ *member) { w.push(pick(&w.scheduler, w.git.history...)) },
 	func(w *world, _ *member) { w.rotate() },
 	func(w *world, _ *member) { w.rotate() },
-	// It may be gone.
-	func(w *world, _ *member) { _ = w.api.Delete(w.ctx, &corev1.Secret{ObjectMeta: named(secretName)}) },
+	func(w *world, _ *member) { w.deleteSecret() },
+	func(w *world, m *member) { w.push(w.git.addCommit(emptied, m.path)) },
+	(*world).moveSource,
+	(*world).renameClaim,
 	(*world).resize,
 	func(w *world, m *member) {
 		w.edit(m, func(ws *api.Workspace) { *ws.Spec.AutoApply = !*ws.Spec.AutoApply })
@@ -101,10 +103,42 @@ func (w *world) annotate(m *member, key, value string) {
 func (w *world) fresh(prefix string) string { return prefix + strconv.Itoa(w.api.Version()) }
 
 func (w *world) rotate() {
+	w.noteAbsence()
 	w.secret = w.fresh("v")
 	secret := &corev1.Secret{ObjectMeta: named(secretName), Data: map[string][]byte{secretName: []byte(w.secret)}}
 	if w.api.Update(w.ctx, secret) != nil {
 		w.create(secret)
+	}
+}
+
+func (w *world) deleteSecret() {
+	if w.api.Delete(w.ctx, &corev1.Secret{ObjectMeta: named(secretName)}) == nil {
+		w.secretWent = w.elapsed
+	}
+}
+
+// noteAbsence is called before the Secret returns, and before anything is judged by how long it was away.
+func (w *world) noteAbsence() {
+	if w.api.Peek("Secret", namespace, secretName) == nil {
+		w.longestAbsence = max(w.longestAbsence, w.elapsed-w.secretWent)
+	}
+}
+
+// moveSource leaves a Rollout's members alone, whose order is judged by their folders.
+func (w *world) moveSource(m *member) {
+	if !w.ordered {
+		m.path = pick(&w.scheduler, modulePaths...)
+		w.edit(m, func(ws *api.Workspace) { ws.Spec.Source.Path = m.path })
+	}
+}
+
+// renameClaim does to a Workspace what the claim function does to the old half of a suspected rename.
+func (w *world) renameClaim(m *member) {
+	if w.alive(m) {
+		w.annotate(m, api.AnnotationExternalName, m.name)
+		w.annotate(m, api.AnnotationClaimRenamedTo, "another")
+		m.renamed = true
+		w.delete(m)
 	}
 }
 
@@ -186,7 +220,7 @@ func (w *world) deleteRun(j *job) {
 func (w *world) mend() {
 	var broken []string
 	for _, path := range modulePaths {
-		if flaw := w.git.head.modules[path].flaw; flaw != sound && flaw != audited {
+		if flaw := w.git.head.modules[path].flaw; flaw != sound && flaw != audited && flaw != emptied {
 			broken = append(broken, path)
 		}
 	}
@@ -225,8 +259,7 @@ func (w *world) attend() {
 			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
 		}
 		run := ws.Status.Run
-		gaveUp := run.Result() == api.ResultFailed && run.RetryTime == nil
-		if (gaveUp || run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) &&
+		if (run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) &&
 			ws.Annotations[api.AnnotationReconcileRequest] == "" {
 			w.requestRun(m)
 		}

@@ -94,13 +94,18 @@ func (r *runner) plan() error {
 	if spec.Commit != "" {
 		p.commit = r.git.byID[spec.Commit]
 	}
+	if len(spec.Variables) > 0 && r.pod.secret == "" {
+		return errors.New("the source of a variable went just as the run started")
+	}
+	p.path = spec.WorkspaceSpec.Source.Path
 	var values struct{ Size string }
 	r.must(json.Unmarshal(spec.WorkspaceSpec.Values.Raw, &values))
 	if !p.destroy {
-		p.wanted = deployment{p.commit.modules[m.path], r.pod.secret, values.Size, r.pod.input}
+		p.wanted = deployment{p.commit.modules[p.path], r.pod.secret, values.Size, r.pod.input}
 	}
 	r.logf("plans %s %s at %.4s: %+v", m.name, spec.ID, p.commit.id, p.wanted)
-	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{m.path}}
+	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{p.path}}
+	status.Tree = p.commit.id
 	status.Watch.Digest, _ = p.commit.Digest(status.Watch.Paths)
 	if err := r.runEngine(nil); err != nil {
 		return err
@@ -115,6 +120,10 @@ func (r *runner) plan() error {
 		return r.publishOutputs()
 	case p.destroy:
 		status.Summary.Delete = 1
+	case p.wanted.module.flaw == emptied:
+		status.Summary.Delete, status.Summary.LeavesNothing = 1, true
+	case !m.paths[p.path]:
+		status.Summary.Replace = 1
 	default:
 		status.Summary.Update = 1
 	}
@@ -168,6 +177,7 @@ func (r *runner) apply() error {
 	if err := r.runEngine(p); errors.Is(err, errDead) {
 		return err
 	} else if err != nil || p.wanted.module.flaw == failsApply {
+		m.failedApplies++
 		r.applyPartly(p)
 		return errors.New("the apply failed")
 	}

@@ -3,6 +3,7 @@ package simulation
 import (
 	"context"
 	"testing"
+	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
@@ -131,4 +132,23 @@ func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
 
 	require.NoError(t, runprotocol.Report(w.ctx, w.api, planned, runprotocol.Plan, planned.Status.Plan))
 	require.Equal(t, applied, stored())
+}
+
+func TestDeletingTheKindDestroysNothing(t *testing.T) {
+	for seed := range uint64(40) {
+		w := newWorld(seed, false)
+		defer w.close()
+		w.install(fleet{members: threeSteps()})
+		for _, m := range w.members {
+			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionDestroy })
+		}
+		w.faults = randomFaults(&w.scheduler)
+		w.runFor(w.upTo(5 * time.Minute))
+		// No member is marked as one that destroys, so any destroy breaks an invariant.
+		w.must(w.api.Delete(w.ctx, definition()))
+		w.deleteAll(nil)
+		w.faults = faults{}
+		waitFor(t, w, func() bool { return len(w.api.All("Workspace")) == 0 })
+		require.NoError(t, w.err(), "seed %d", seed)
+	}
 }

@@ -60,6 +60,7 @@ func newWorld(seed uint64, tracing bool) *world {
 		settings: settings.Settings{
 			SystemNamespace: systemNamespace, RunnerImage: "runner", PathFilter: true, RunHistory: 1,
 			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
+			SourceGracePeriod: 2 * time.Minute,
 		},
 		heard: map[string]bool{}, stalled: map[int][]func(){},
 		inbox: map[string]*message{}, pods: map[string]*pod{}, decidedAfter: map[string]int{}, pings: map[string]int{},

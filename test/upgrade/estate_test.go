@@ -169,6 +169,9 @@ func (e *estate) standings() map[string]standing {
 			Waiting: status.AwaitingApproval, LastSuccess: status.LastSuccess, Outputs: status.Outputs,
 			State: status.State,
 		}
+		if success := status.LastSuccess; success != nil {
+			success.Tree, success.DefaultRef = "", "" // Format 1 drops these, and the next run finds them again.
+		}
 		if status.Run != nil {
 			found.Inputs, found.PlanDigest = status.Run.Inputs, status.Run.PlanDigest
 		}

@@ -44,6 +44,11 @@ func (r *Redactor) Add(values ...string) {
 	}
 }
 
+// Holds reports whether text has any form of a value. It is quicker than a Redactor, but white space must match.
+func Holds(text, value string) bool {
+	return slices.ContainsFunc(forms(value), func(form string) bool { return strings.Contains(text, form) })
+}
+
 // String returns text with every secret masked.
 func (r *Redactor) String(text string) string {
 	masked, _ := r.mask(text)

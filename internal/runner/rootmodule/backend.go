@@ -40,6 +40,8 @@ type Backend struct {
 	Type string `json:"type"`
 	// SettingsFile is the argument of -backend-config, or empty.
 	SettingsFile string `json:"settingsFile,omitempty"`
+	// Settings names what that file sets.
+	Settings []string `json:"-"`
 	// Warning is set when the state may be shared by mistake.
 	Warning string `json:"-"`
 }
@@ -95,7 +97,7 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	if err != nil {
 		return backend, err
 	}
-	backend.SettingsFile = settingsFile
+	backend.SettingsFile, backend.Settings = settingsFile, slices.Sorted(maps.Keys(settings))
 	return backend, m.Write(settingsFile, text)
 }
 

@@ -28,6 +28,8 @@ type Declarations struct {
 	Variables map[string]bool
 	// Backend is the backend's type, "cloud" for a cloud block, or empty.
 	Backend string
+	// Encryption is true when OpenTofu's encryption is configured.
+	Encryption bool
 
 	empty           bool
 	backendSettings []string
@@ -54,7 +56,7 @@ var (
 		{Type: "module", LabelNames: []string{"name"}},
 	}}
 	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"},
+		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "encryption"},
 		{Type: "state_store", LabelNames: []string{"type"}},
 	}}
 )
@@ -126,7 +128,7 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 	for _, block := range content.Blocks {
 		switch block.Type {
 		case "terraform":
-			problems = problems.Extend(d.readBackend(block.Body))
+			problems = problems.Extend(d.readSettings(block.Body))
 		case "variable":
 			ephemeral := d.Variables[block.Labels[0]]
 			if value, _ := constant(block.Body, "ephemeral", cty.Bool); value != cty.NilVal {
@@ -150,9 +152,13 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 	return problems
 }
 
-func (d *Declarations) readBackend(body hcl.Body) hcl.Diagnostics {
+func (d *Declarations) readSettings(body hcl.Body) hcl.Diagnostics {
 	content, _, problems := body.PartialContent(terraformSchema)
 	for _, block := range content.Blocks {
+		if block.Type == "encryption" {
+			d.Encryption = true
+			continue
+		}
 		d.Backend = block.Type
 		if block.Type == "backend" {
 			d.Backend = block.Labels[0]

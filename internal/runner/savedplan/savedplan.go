@@ -42,6 +42,8 @@ type Manifest struct {
 	Variables map[string][]byte `json:"variables,omitempty"`
 	// Secrets are the secret values of that time, which the apply may print even if they have since been rotated.
 	Secrets [][]byte `json:"secrets,omitempty"`
+	// Sensitive are the values that the engine marks in one place and may print in another.
+	Sensitive []string `json:"sensitive,omitempty"`
 }
 
 // Saved is an opened saved plan.

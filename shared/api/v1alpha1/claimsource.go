@@ -147,6 +147,8 @@ const (
 	AnnotationClaimAnnotations = ClaimPrefix + "annotations"
 	// AnnotationClaimOrigin is a hash of the repository, revision and folder that the claim was last seen in.
 	AnnotationClaimOrigin = ClaimPrefix + "origin"
+	// AnnotationClaimRenamedTo holds the logical name of a new claim that looks like this removed one.
+	AnnotationClaimRenamedTo = ClaimPrefix + "renamed-to"
 	// AnnotationClaimReleased marks a Workspace that is being deleted with its infrastructure kept. It is never updated
 	// again.
 	AnnotationClaimReleased = ClaimPrefix + "released"

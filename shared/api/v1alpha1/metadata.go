@@ -35,6 +35,8 @@ const (
 	AnnotationDetectedRevision = "magosproject.io/detected-revision"
 	// AnnotationSlotRevoked is the version of the Workspace whose unused runner slot was taken back.
 	AnnotationSlotRevoked = "magosproject.io/slot-revoked"
+	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim that looks like this new one.
+	AnnotationRenamedFrom = "magosproject.io/renamed-from"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
 	AnnotationClaimRef = "firestartr.dev/claim-ref"
 	// AnnotationExternalName is the logical name of a rendered claim or variant.

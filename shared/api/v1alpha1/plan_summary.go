@@ -13,7 +13,8 @@ func (s PlanSummary) String() string {
 		text  string
 	}{
 		{s.Create, "to create"}, {s.Update, "to update"}, {s.Replace, "to replace"}, {s.Delete, "to delete"},
-		{s.Forget, "to forget"}, {s.Import, "to import"}, {s.Move, "to move"}, {s.Outputs, "of the outputs to change"},
+		{s.Forget, "to forget"}, {s.Import, "to import"}, {s.Move, "to move"}, {s.Invoke, "to invoke"},
+		{s.Outputs, "of the outputs to change"},
 	} {
 		if part.count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", part.count, part.text))
@@ -28,7 +29,7 @@ func (s PlanSummary) String() string {
 // Needs returns the weakest policy that allows the plan to be applied.
 func (s PlanSummary) Needs() ChangePolicy {
 	switch {
-	case s.Delete+s.Replace+s.Forget > 0:
+	case s.Delete+s.Replace+s.Forget+s.Invoke > 0: // Nothing tells what an action's code does.
 		return PolicyFullControl
 	case s.Update > 0:
 		return PolicyApply

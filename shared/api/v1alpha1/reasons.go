@@ -30,6 +30,11 @@ const (
 	ReasonPlanSucceeded      = "PlanSucceeded"
 	ReasonAuditViolation     = "AuditViolation"
 	ReasonPlanRejected       = "PlanRejected"
+	ReasonAwaitingSource     = "AwaitingSource"
+	ReasonLeavesNothing      = "LeavesNothing"
+	ReasonSourceMoved        = "SourceMoved"
+	ReasonPossibleRename     = "PossibleRename"
+	ReasonApplyKeepsFailing  = "ApplyKeepsFailing"
 	ReasonDestroyBlocked     = "DestroyBlocked"
 )
 

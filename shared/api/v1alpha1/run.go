@@ -182,6 +182,12 @@ type RunStatus struct {
 	// Watch says which paths the plan depends on. Without it every commit starts a run.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`
+	// Tree is a digest of all the commit's files.
+	// +optional
+	Tree string `json:"tree,omitempty"`
+	// DefaultRef is the ref that the repository's HEAD named.
+	// +optional
+	DefaultRef string `json:"defaultRef,omitempty"`
 	// Summary counts the plan's changes.
 	// +optional
 	Summary *PlanSummary `json:"summary,omitempty"`
@@ -203,6 +209,9 @@ type RunStatus struct {
 	// State describes the state as the run last saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
+	// StateUnwritten is true when an encrypted state may still be under an earlier key than this run's.
+	// +optional
+	StateUnwritten bool `json:"stateUnwritten,omitempty"`
 	// Lock is the state lock that stopped the run.
 	// +optional
 	Lock *StateLock `json:"lock,omitempty"`
@@ -291,9 +300,15 @@ type PlanSummary struct {
 	// Move counts resources that change their address.
 	// +optional
 	Move int32 `json:"move,omitempty"`
+	// Invoke counts the actions that the apply runs.
+	// +optional
+	Invoke int32 `json:"invoke,omitempty"`
 	// Outputs counts changed outputs.
 	// +optional
 	Outputs int32 `json:"outputs,omitempty"`
+	// LeavesNothing is true when the plan deletes or forgets every resource, and makes none.
+	// +optional
+	LeavesNothing bool `json:"leavesNothing,omitempty"`
 	// Digest is the same for plans whose readable changes are the same.
 	// +optional
 	Digest string `json:"digest,omitempty"`

@@ -59,10 +59,13 @@ type WorkspaceSpec struct {
 	// +kubebuilder:default=true
 	// +optional
 	AutoApply *bool `json:"autoApply,omitempty"`
-	// DiscardStalePlan throws a waiting plan away when a new commit or a changed variable arrives.
+	// DiscardStalePlan throws a waiting plan away when a commit or a changed variable outdates it.
 	// +kubebuilder:default=false
 	// +optional
 	DiscardStalePlan bool `json:"discardStalePlan,omitempty"`
+	// AllowEmpty lets a plan that leaves no resource apply by itself.
+	// +optional
+	AllowEmpty bool `json:"allowEmpty,omitempty"`
 	// Policy limits the changes that a plan may make. observe only reports them.
 	// +kubebuilder:default=full-control
 	// +optional

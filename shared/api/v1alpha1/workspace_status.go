@@ -9,6 +9,9 @@ type WorkspaceStatus struct {
 	// ObservedRevision is the commit that was last applied.
 	// +optional
 	ObservedRevision string `json:"observedRevision,omitempty"`
+	// AppliedSource is a hash of the repository and folder, or the module, that was last applied.
+	// +optional
+	AppliedSource string `json:"appliedSource,omitempty"`
 	// CurrentRunID identifies the latest run, finished or not.
 	// +optional
 	CurrentRunID string `json:"currentRunID,omitempty"`
@@ -46,6 +49,9 @@ type WorkspaceStatus struct {
 	// State describes the state as the last run saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
+	// MissingSources are the optional sources that the latest run used and that have gone since.
+	// +optional
+	MissingSources []MissingSource `json:"missingSources,omitempty"`
 	// Recovery is set while an interrupted run or a doubtful state needs care.
 	// +optional
 	Recovery Recovery `json:"recovery,omitzero"`
@@ -100,6 +106,19 @@ type RunProgress struct {
 	// Commit is the commit that was planned or, before that, the one that the run is pinned to.
 	// +optional
 	Commit string `json:"commit,omitempty"`
+	// Watch says which paths the plan depends on.
+	// +optional
+	Watch *Watch `json:"watch,omitempty"`
+	// Tree is a digest of all the planned commit's files.
+	// +optional
+	Tree string `json:"tree,omitempty"`
+	// NewerCommit is the latest commit that was compared with the saved plan.
+	// +optional
+	NewerCommit *NewerCommit `json:"newerCommit,omitempty"`
+	// UnrelatedCommit is the one before it, if that left the plan's files alone. The detected-revision annotation
+	// is written after the status, and holds it until then.
+	// +optional
+	UnrelatedCommit string `json:"unrelatedCommit,omitempty"`
 	// Ordered is true when a Rollout's earlier steps had applied these inputs as the run started.
 	// +optional
 	Ordered bool `json:"ordered,omitempty"`
@@ -121,7 +140,10 @@ type RunProgress struct {
 	// Attempt counts the runs in a row with these inputs that did not succeed, this one included.
 	// +optional
 	Attempt int32 `json:"attempt,omitempty"`
-	// RetryTime is when a failed run is tried again. It is absent once the attempts are used up.
+	// AttemptsWithoutApply counts those of the attempts that ended before their apply.
+	// +optional
+	AttemptsWithoutApply int32 `json:"attemptsWithoutApply,omitempty"`
+	// RetryTime is when a failed run is tried again. It is absent while the state is on hold.
 	// +optional
 	RetryTime *metav1.Time `json:"retryTime,omitempty"`
 }
@@ -142,43 +164,6 @@ func (r *RunProgress) Result() Result {
 		return ""
 	}
 	return r.Outcome.Result
-}
-
-// Inputs holds fingerprints of everything, but the commit, that a run depends on. None is derived from a secret value.
-type Inputs struct {
-	// Configuration covers the spec and its ProviderConfigs.
-	Configuration string `json:"configuration"`
-	// Variables covers the effective variables and the versions of their sources.
-	// +optional
-	Variables string `json:"variables,omitempty"`
-	// Dependencies covers the outputs of other Workspaces that values refers to.
-	// +optional
-	Dependencies string `json:"dependencies,omitempty"`
-	// Credentials is the version of the repository Secret. Changing it only retries a failed run.
-	// +optional
-	Credentials string `json:"credentials,omitempty"`
-	// Ref covers the repository and the target revision.
-	// +optional
-	Ref string `json:"ref,omitempty"`
-	// Sources lists where the effective values come from.
-	// +optional
-	Sources []SourceVersion `json:"sources,omitempty"`
-}
-
-// Same reports whether two runs with these inputs would, at one commit, plan the same thing.
-func (i Inputs) Same(other Inputs) bool {
-	return i.Configuration == other.Configuration && i.Variables == other.Variables &&
-		i.Dependencies == other.Dependencies
-}
-
-// SourceVersion is one version of a Secret or a ConfigMap.
-type SourceVersion struct {
-	// Kind is Secret or ConfigMap.
-	Kind string `json:"kind"`
-	// Name is the object's name.
-	Name string `json:"name"`
-	// Version is the object's resourceVersion.
-	Version string `json:"version"`
 }
 
 // Result is how a run ended.
@@ -231,7 +216,13 @@ type Success struct {
 	// Watch says which paths the run depended on.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`
-	// Unapplied is true when these inputs were only observed, and their changes never applied.
+	// Tree is a digest of all the commit's files.
+	// +optional
+	Tree string `json:"tree,omitempty"`
+	// DefaultRef is the ref that the repository's HEAD named.
+	// +optional
+	DefaultRef string `json:"defaultRef,omitempty"`
+	// Unapplied is true when these inputs were only observed, and never reached the infrastructure or the state.
 	// +optional
 	Unapplied bool `json:"unapplied,omitempty"`
 	// Repeats counts the drift checks in a row that had changes to apply.
@@ -245,28 +236,6 @@ type Watch struct {
 	Paths []string `json:"paths"`
 	// Digest covers the git objects at those paths.
 	Digest string `json:"digest"`
-}
-
-// AwaitingApproval describes the plan that waits.
-type AwaitingApproval struct {
-	// RunID is the value that the approved annotation must have.
-	RunID string `json:"runID"`
-	// Commit is the commit that was planned.
-	// +optional
-	Commit string `json:"commit,omitempty"`
-	// Summary counts the plan's changes.
-	Summary PlanSummary `json:"summary"`
-	// Since is when the plan began to wait.
-	Since metav1.Time `json:"since"`
-}
-
-// Approval records the release of a plan.
-type Approval struct {
-	// Time is when the approval was seen.
-	Time metav1.Time `json:"time"`
-	// Approver is set only when the API server vouched for the name.
-	// +optional
-	Approver string `json:"approver,omitempty"`
 }
 
 // PolicyViolation is a policy that a plan failed.
@@ -312,6 +281,9 @@ type StateInfo struct {
 	// Resources counts managed resource instances.
 	// +optional
 	Resources int32 `json:"resources,omitempty"`
+	// EncryptedFor is a hash of the inputs with which an encrypted state was last written.
+	// +optional
+	EncryptedFor string `json:"encryptedFor,omitempty"`
 }
 
 // Recovery holds what interrupted runs and doubtful states leave behind.

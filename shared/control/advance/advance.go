@@ -45,8 +45,9 @@ func New(env host.Env) *Advancer {
 
 // call is what one call carries across its passes.
 type call struct {
-	// push is set until the Workspace has been told of it.
-	push *Push
+	push Push
+	// pushing is true until the Workspace's annotation holds the commit.
+	pushing bool
 	// refusal is the API server's answer to the Run or Job that was just sent.
 	refusal   string
 	freedSlot bool
@@ -57,6 +58,9 @@ type call struct {
 // Push is what git said of a Workspace's ref.
 type Push struct {
 	Commit string
+	// Newer is set when the commit was compared with the saved plan of the run RunID.
+	Newer *api.NewerCommit
+	RunID string
 	// StillHolds reports whether the Workspace is, for this purpose, as it was read before git was asked.
 	StillHolds func(*api.Workspace) bool
 }
@@ -71,7 +75,7 @@ func (a *Advancer) Advance(ctx context.Context, namespace, name string) error {
 
 // AdvancePushed is Advance with a commit that the Workspace has not heard of.
 func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, push Push) error {
-	return a.advanceAndWake(ctx, namespace, name, &call{push: &push})
+	return a.advanceAndWake(ctx, namespace, name, &call{push: push, pushing: true})
 }
 
 // advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for
@@ -99,7 +103,7 @@ func (a *Advancer) advance(ctx context.Context, namespace, name string, call *ca
 		return errors.New("it keeps changing")
 	}
 	take := a.turns.Take
-	if call.push != nil {
+	if call.pushing {
 		take = a.turns.TakeOwn // No other caller's turn knows of the commit.
 	}
 	if err := take(namespace+"/"+name, passes); err != nil {
@@ -113,7 +117,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if ws == nil || (ws.DeletionTimestamp != nil && !slices.Contains(ws.Finalizers, api.Finalizer)) {
 		return false, err
 	}
-	if call.push != nil && !call.push.StillHolds(ws) {
+	if call.pushing && !call.push.StillHolds(ws) {
 		return false, ErrPushOutdated
 	}
 	// Deletion goes on in a namespace that is no longer managed, or the finalizer would never go.
@@ -121,8 +125,11 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 		return false, err
 	}
 	f := a.newFacts(ws)
-	if f.refusal = call.refusal; call.push != nil {
+	if f.refusal = call.refusal; call.pushing {
 		f.pushed = call.push.Commit
+	}
+	if call.push.RunID == ws.Status.CurrentRunID {
+		f.newer = call.push.Newer
 	}
 	if err := gatherRun(ctx, a.env.Client, f); err != nil {
 		return false, err
@@ -152,9 +159,10 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 
 // commit takes a slot if the decision needs one, and writes the status.
 func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call) error {
-	if d.status.CurrentRunID == f.ws.Status.CurrentRunID {
-		// A push that starts a run goes in the annotation last. Otherwise that write would wake the workspace
-		// function, which would race this one for the same run.
+	// A push that starts a run, or leaves a saved plan alone, goes in the annotation last. Otherwise that write would
+	// wake the workspace function, which would race this one for the run, or take the plan for outdated.
+	leavesPlanAlone := f.newer != nil && f.newer.Effect == api.CommitUnrelated && d.status.Run.Open()
+	if d.status.CurrentRunID == f.ws.Status.CurrentRunID && !leavesPlanAlone {
 		d.revision = cmp.Or(d.revision, f.pushed)
 	}
 	// The finalizer and the labels that bring wake-ups must be in place before a run starts.
@@ -167,7 +175,7 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 		return movedIfGone(err)
 	}
 	if d.revision != "" {
-		f.pushed, call.push = "", nil
+		f.pushed, call.pushing = "", false
 	}
 	if d.status.Run.HasJob() && !f.ws.Status.Run.HasJob() && f.capped() {
 		acquired, err := a.slots.Acquire(ctx, f.ws, f.projectCap(), priority(&d.status))

@@ -2,6 +2,7 @@ package advance
 
 import (
 	"cmp"
+	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -84,7 +85,11 @@ func (s situation) requests() api.Requests { return pendingRequests(s.ws, s.curr
 // newRevision is a detected commit that the latest run has not tried.
 func (s situation) newRevision() string {
 	detected, last := s.detectedRevision(), s.current.Run
-	tried := last != nil && (detected == last.Commit || detected == last.DetectedRevision)
+	tried := last != nil &&
+		slices.Contains([]string{last.Commit, last.DetectedRevision, last.UnrelatedCommit}, detected)
+	if newer := s.examinedCommit(); newer != nil {
+		tried = newer.Effect == api.CommitUnrelated
+	}
 	if s.deleting() || s.ws.Spec.Source.RepoURL == "" || tried || revisionApplied(s.current, detected) {
 		return ""
 	}

@@ -1,6 +1,8 @@
 package advance
 
 import (
+	"cmp"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -14,6 +16,8 @@ func (d *decider) whileIdle() {
 		return
 	}
 	d.status.ObservedGeneration = d.ws.Generation
+	d.status.MissingSources = d.missingSources()
+	d.scheduleSpentRetry()
 	trigger := d.trigger()
 	if trigger == "" {
 		d.showLastOutcome()
@@ -27,6 +31,20 @@ func (d *decider) whileIdle() {
 	default:
 		d.show(ruled, api.PhasePending)
 	}
+}
+
+// missingSources keeps the time at which each was first missed.
+func (s situation) missingSources() (missing []api.MissingSource) {
+	for _, ref := range s.desired.Lost(cmp.Or(s.current.Run, &api.RunProgress{}).Inputs) {
+		source := api.MissingSource{SourceRef: ref, Since: metav1.NewTime(s.now)}
+		for _, known := range s.current.MissingSources {
+			if known.SourceRef == ref {
+				source = known
+			}
+		}
+		missing = append(missing, source)
+	}
+	return missing
 }
 
 // routine reports a trigger that no person or change is waiting on.
@@ -87,8 +105,8 @@ func (d *decider) start(trigger api.Trigger) {
 	}
 	if last != nil {
 		next.Number = last.Number + 1
-		if trigger == api.TriggerRetry && next.Inputs.Credentials == last.Inputs.Credentials {
-			next.Attempt = last.Attempt + 1
+		if continuesAttempts(last, next, trigger) {
+			next.Attempt, next.AttemptsWithoutApply = last.Attempt+1, last.AttemptsWithoutApply
 		}
 	}
 	next.SetWork(api.RunReconcile)
@@ -106,10 +124,18 @@ func (d *decider) start(trigger api.Trigger) {
 	if trigger != api.TriggerManual && d.driftDue() {
 		d.postponeDrift()
 	}
-	d.status.Run, d.status.PolicyViolations = next, nil
+	d.status.Run, d.status.PolicyViolations, d.status.MissingSources = next, nil, nil
 	d.status.CurrentRunID, d.status.CurrentRunTrigger = names.RunID(d.ws.UID, next.Number), trigger
 	d.status.LastReconcileTime = new(metav1.NewTime(d.now))
 	d.showJob()
+}
+
+// continuesAttempts is also true after a rejection, which must not give an apply that keeps failing fresh attempts.
+func continuesAttempts(last, next *api.RunProgress, trigger api.Trigger) bool {
+	if trigger == api.TriggerScheduled {
+		return last.Attempt > 1 && !last.Result().Succeeded()
+	}
+	return trigger == api.TriggerRetry && next.Inputs.Credentials == last.Inputs.Credentials
 }
 
 // syncLimit is sync.policy when this run is only a drift check of inputs that have been applied.

@@ -64,7 +64,7 @@ func (d *decider) withoutRun() {
 		// An engine may be at work, and nothing may start beside it.
 	case d.refusal != "":
 		d.fail(api.ReasonPodRejected, d.refusal)
-	case d.job != nil || d.phase() == runprotocol.Apply || d.namespaceEnding:
+	case d.job != nil || d.phase() == runprotocol.Apply || d.beingSweptAway:
 		if d.phase() == runprotocol.Apply {
 			d.noteInterruption(api.Interruption{})
 		}
@@ -81,7 +81,7 @@ func (d *decider) beforeReservation() {
 	progress := d.status.Run
 	reason, cause := d.stuck()
 	switch {
-	case d.run.Spec.Void || d.namespaceEnding || (d.deleting() && !d.runSuitsDeletion()):
+	case d.run.Spec.Void || d.beingSweptAway || (d.deleting() && !d.runSuitsDeletion()):
 		cancel("")
 	case d.refusal != "":
 		cancel(d.refusal)

@@ -2,19 +2,15 @@ package advance
 
 import (
 	"fmt"
-	"hash/fnv"
 	"strings"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 )
 
-const (
-	maxMessageBytes = 4096
-	maxRetryDelay   = time.Hour
-)
+const maxMessageBytes = 4096
 
 func (d *decider) discard(cause string) {
 	d.end(api.ResultDiscarded, api.ReasonSuperseded,
@@ -29,23 +25,10 @@ func (d *decider) fail(reason, message string) {
 		progress.Work() != api.RunDestroy {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
-	if d.status.Recovery.Hold == nil && progress.Attempt < d.settings.MaxAttempts {
-		progress.RetryTime = new(metav1.NewTime(
-			d.now.Add(retryDelay(d.settings.RetryBase, progress.Attempt, d.status.CurrentRunID)).Truncate(time.Second)))
+	if d.status.Recovery.Hold == nil {
+		progress.RetryTime = d.retryTime()
 	}
 	d.end(api.ResultFailed, reason, message)
-}
-
-// retryDelay triples with each attempt. Its jitter of a quarter either way follows from the run ID, so that
-// replicas agree on it while Workspaces that failed together retry apart.
-func retryDelay(base time.Duration, attempt int32, runID string) time.Duration {
-	delay := base
-	for range attempt - 1 {
-		delay = min(delay*3, maxRetryDelay)
-	}
-	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(runID))
-	return delay / 1000 * time.Duration(750+hash.Sum32()%501)
 }
 
 func (d *decider) succeed(result api.Result, reason, message string) {
@@ -53,19 +36,25 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 	outputs := d.stamped(found.Outputs)
 	if result != api.ResultObserved {
 		d.status.Recovery = api.Recovery{}
-		d.status.ObservedRevision = progress.Commit
+		d.status.ObservedRevision, d.status.AppliedSource = progress.Commit,
+			inputs.Location(d.run.Spec.WorkspaceSpec.Source)
 	}
 	if progress.Work() != api.RunDestroy {
 		success := &api.Success{
 			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit,
 			CheckedCommit: progress.Commit,
-			Watch:         found.Watch, Unapplied: result == api.ResultObserved,
+			Watch:         found.Watch, Tree: found.Tree, DefaultRef: found.DefaultRef,
+			Unapplied: result == api.ResultObserved,
 		}
 		if before != nil && before.Commit == success.Commit && before.Inputs.Same(success.Inputs) {
 			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && before.Unapplied
 			if result == api.ResultApplied && d.status.CurrentRunTrigger == api.TriggerScheduled {
 				success.Repeats = before.Repeats + 1
 			}
+		}
+		success.Unapplied = success.Unapplied || found.StateUnwritten
+		if newer := progress.NewerCommit; newer != nil && newer.Effect == api.CommitUnrelated {
+			success.CheckedCommit = newer.ID
 		}
 		d.status.LastSuccess, d.status.Outputs = success, outputs
 	}
@@ -99,6 +88,9 @@ func (d *decider) end(result api.Result, reason, message string) {
 	progress, now := d.status.Run, metav1.NewTime(d.now)
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
+	}
+	if progress.Stage != api.StageApplying && !result.Succeeded() {
+		progress.AttemptsWithoutApply++
 	}
 	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{
 		Result: result, Reason: reason, Message: message, EndTime: &now,
@@ -148,32 +140,8 @@ func (d *decider) showLastOutcome() {
 	case api.ResultDenied:
 		d.status.MarkFailed(api.PhaseValidationFailed, reason, message)
 	case api.ResultFailed:
-		d.status.MarkFailed(api.PhaseFailed, reason, message+"\n"+d.afterFailure())
+		d.showFailure()
 	default:
 		d.status.MarkWaiting(api.PhasePending, reason, message)
-	}
-}
-
-// afterFailure says what follows a failure.
-func (d *decider) afterFailure() string {
-	last, hold := d.status.Run, d.status.Recovery.Hold
-	switch {
-	case hold != nil && hold.Rescued != nil:
-		return fmt.Sprintf(
-			"Runs are held. Annotate %s=%s to push the rescued state to the backend, or %s=%[2]s to go on without it.",
-			api.AnnotationRestoreState, hold.RunID, api.AnnotationAcceptState)
-	case hold != nil:
-		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, "+
-			"then annotate %s=%s. The next plan will wait for approval.",
-			api.AnnotationAcceptState, hold.RunID)
-	case last.RetryTime != nil:
-		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, d.settings.MaxAttempts,
-			last.RetryTime.UTC().Format("15:04:05 UTC"))
-	case d.deleting():
-		return fmt.Sprintf("Gave up after %d attempts. Annotate %s to try again, or set deletionPolicy: "+
-			"Retain to keep what is left.", last.Attempt, api.AnnotationReconcileRequest)
-	default:
-		return fmt.Sprintf("Gave up after %d attempts. A fix starts a new run at once, and so does the annotation %s.",
-			last.Attempt, api.AnnotationReconcileRequest)
 	}
 }

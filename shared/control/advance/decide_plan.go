@@ -22,6 +22,10 @@ func (d *decider) planned() {
 		d.need = needStartChecks
 		return
 	}
+	if d.desired.Flickered(progress.Inputs) {
+		d.discard("an optional source went while it was planning")
+		return
+	}
 	// The kubelet read the variables at some moment during the Job, so the plan may hold a value newer than
 	// the one that the earlier steps were checked for.
 	if d.checks.follower && found.Summary.HasChanges && (!progress.Ordered || d.variablesChanged()) {
@@ -80,10 +84,11 @@ func (d *decider) withSavedPlan() {
 		d.fail(api.ReasonApplyFailed, "The Run was deleted with its saved plan. A new plan needs its own approval.")
 		return
 	}
-	if !d.has(needDesiredRun) {
-		d.need = needDesiredRun
+	if !d.has(needDesiredRun) || (d.planRemoves() && d.status.AppliedSource == "" && !d.has(needStartChecks)) {
+		d.need = needStartChecks
 		return
 	}
+	d.noteNewerCommit()
 	if cause := d.staleness(); cause != "" {
 		d.discard(cause)
 		return
@@ -128,35 +133,29 @@ func (d *decider) releasePlan() {
 	}
 }
 
-// staleness is why a saved plan must go, or empty.
-func (s situation) staleness() string {
-	progress := s.current.Run
-	switch {
-	case s.deleting() && (progress.Work() != api.RunDestroy || !s.wantsDestroy()):
-		return "the Workspace is being deleted"
-	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
-		return "the spec changed"
-	case (s.needsApproval() || s.planWasShown()) && s.requests().Any():
-		return "a fresh run was requested"
-	case !s.ws.Spec.DiscardStalePlan:
-		return ""
-	case s.variablesChanged() && !s.settling():
-		return "its variables changed"
-	case s.newRevision() != "":
-		return "a newer commit arrived"
-	default:
-		return ""
-	}
-}
-
 func (d *decider) awaitApproval() {
-	ruled, summary, runID := d.askGates(startApply), *d.run.Status.Summary, d.status.CurrentRunID
-	if ruled.gate.approvable {
-		ruled.hold.message = fmt.Sprintf("The plan has %s. %s To apply it, annotate %s=%s.",
-			summary, ruled.hold.message, api.AnnotationApproved, runID)
-		d.status.AwaitingApproval = cmp.Or(d.status.AwaitingApproval, &api.AwaitingApproval{
-			RunID: runID, Commit: d.status.Run.Commit, Summary: summary, Since: metav1.NewTime(d.now),
-		})
+	ruled := d.askGates(startApply)
+	if !ruled.gate.approvable {
+		d.show(ruled, api.PhasePlanned)
+		return
 	}
+	waiting := cmp.Or(d.status.AwaitingApproval, &api.AwaitingApproval{
+		RunID: d.status.CurrentRunID, Commit: d.status.Run.Commit, Summary: *d.run.Status.Summary,
+		Since: metav1.NewTime(d.now),
+	})
+	waiting.Caution, waiting.Outdated = d.caution(), d.outdated()
+	sentences := []string{fmt.Sprintf("The plan has %s.", waiting.Summary)}
+	if !ruled.gate.caution {
+		sentences = append(sentences, ruled.hold.message)
+	}
+	if waiting.Caution != "" {
+		sentences = append(sentences, waiting.Caution)
+	}
+	if waiting.Outdated != nil {
+		sentences = append(sentences, waiting.Outdated.String())
+	}
+	ruled.hold.message = fmt.Sprintf("%s To apply it, annotate %s=%s.", strings.Join(sentences, " "),
+		api.AnnotationApproved, waiting.RunID)
+	d.status.AwaitingApproval = waiting
 	d.show(ruled, api.PhasePlanned)
 }

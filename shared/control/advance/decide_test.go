@@ -34,8 +34,9 @@ func atRestAfter(edits ...edit) *facts {
 		},
 		Status: api.WorkspaceStatus{
 			Schedule: "every 3m0s", NextReconcileTime: new(metav1.NewTime(noon.Add(time.Minute))),
-			CurrentRunID: names.RunID("uid", 1),
-			LastSuccess:  &api.Success{RunID: names.RunID("uid", 1), Inputs: applied, Commit: "A", CheckedCommit: "A"},
+			CurrentRunID:  names.RunID("uid", 1),
+			AppliedSource: inputs.Location(api.Source{RepoURL: "https://git.example.com/a/b"}),
+			LastSuccess:   &api.Success{RunID: names.RunID("uid", 1), Inputs: applied, Commit: "A", CheckedCommit: "A"},
 			Run: &api.RunProgress{Number: 1, Attempt: 1, Stage: api.StageEnded, Inputs: applied, Commit: "A",
 				Policy:  api.PolicyFullControl,
 				Outcome: &api.Outcome{Result: api.ResultApplied, Reason: api.ReasonApplySucceeded}},
@@ -44,6 +45,7 @@ func atRestAfter(edits ...edit) *facts {
 	f := &facts{
 		now: noon, ws: ws, settings: settings.Settings{
 			DriftInterval: 3 * time.Minute, RetryBase: 20 * time.Second, MaxAttempts: 3,
+			SourceGracePeriod: 2 * time.Minute,
 		},
 		desired: &desiredRun{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}},
 		checks:  &startChecks{},
@@ -99,9 +101,9 @@ func TestWhatStartsARun(t *testing.T) {
 		"new credentials leave a success alone": {
 			[]edit{func(f *facts) { f.desired.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded,
 		},
-		"a failure waits for its retry time":         {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
-		"a failure is retried at that time":          {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
-		"drift checks do not revive a spent failure": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
+		"a failure waits for its retry time":       {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
+		"a failure is retried at that time":        {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
+		"a failure that format 1 gave up on waits": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
 		"the commit that failed is not new": {
 			[]edit{failedBefore(nil), pushed("A")}, "", api.ReasonPlanFailed,
 		},
@@ -323,6 +325,7 @@ func TestEachPolicyLevelAgainstEachAction(t *testing.T) {
 		{Update: 1}:  {observes, refuses, applies, applies},
 		{Replace: 1}: {observes, refuses, refuses, applies},
 		{Delete: 1}:  {observes, refuses, refuses, applies},
+		{Invoke: 1}:  {observes, refuses, refuses, applies},
 		{Forget: 1}:  {observes, refuses, refuses, applies},
 	} {
 		summary.HasChanges = true

@@ -31,9 +31,13 @@ type facts struct {
 	// refusal is the API server's answer when it would not take the Run or Job itself.
 	refusal string
 
-	namespaceEnding bool
+	// beingSweptAway is true when the Workspace goes because its namespace or its whole kind does. Nobody asked for
+	// this one to be destroyed.
+	beingSweptAway bool
 	// pushed is a commit that git has just named, and that the Workspace's annotation does not hold yet.
 	pushed string
+	// newer is what git showed of a commit that came after the saved plan.
+	newer *api.NewerCommit
 	// slotRefused is the priority at which the pass asked for a runner slot and got none.
 	slotRefused runnerslots.Priority
 
@@ -61,6 +65,9 @@ type startChecks struct {
 
 	policies    []api.Policy
 	policyError string
+
+	// appliedSource stands in for that of a status which has none. It is empty when the Run that would tell is gone.
+	appliedSource string
 
 	// approver is set only when the admission policy vouches for the name.
 	approver string
@@ -93,7 +100,7 @@ func (f *facts) runName() string { return names.Run(f.ws.Name, f.ws.Status.Curre
 
 // wantsDestroy reports whether deletion has infrastructure to remove.
 func (f *facts) wantsDestroy() bool {
-	return f.deleting() && !f.namespaceEnding && f.ws.Spec.DeletionPolicy == api.DeletionDestroy &&
+	return f.deleting() && !f.beingSweptAway && f.ws.Spec.DeletionPolicy == api.DeletionDestroy &&
 		inputs.DestroyBasis(&f.ws.Status) != ""
 }
 

@@ -2,8 +2,11 @@ package advance
 
 import (
 	"fmt"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 // The gates here are passed by an approval. Each message says why the plan may not apply by itself.
@@ -32,4 +35,75 @@ func autoApplyOff(s situation) *hold {
 		return nil
 	}
 	return &hold{reason: api.ReasonPlanSucceeded, message: "autoApply is off."}
+}
+
+func leavesNothing(s situation) *hold {
+	if !s.run.Status.Summary.LeavesNothing || s.ws.Spec.AllowEmpty || s.current.Run.Work() == api.RunDestroy {
+		return nil
+	}
+	return &hold{
+		reason: api.ReasonLeavesNothing,
+		message: "It would leave no resource, as if files were missing. If that is meant, " +
+			"approve it or set allowEmpty.",
+	}
+}
+
+// planRemoves reports a plan, other than a destroy, that deletes, replaces or forgets a resource.
+func (f *facts) planRemoves() bool {
+	if f.run == nil || f.run.Status.Summary == nil || f.ws.Status.Run.Work() == api.RunDestroy {
+		return false
+	}
+	summary := f.run.Status.Summary
+	return summary.Delete+summary.Replace+summary.Forget > 0
+}
+
+// sourceMoved needs the start checks only for a status without its applied source. withSavedPlan sees to that.
+func sourceMoved(s situation) *hold {
+	if !s.planRemoves() || inputs.DestroyBasis(s.current) == "" {
+		return nil
+	}
+	applied, success := s.current.AppliedSource, s.current.LastSuccess
+	if applied == "" {
+		applied = s.checks.appliedSource
+	}
+	sameSpec := success != nil && success.Inputs.Configuration == s.current.Run.Inputs.Configuration
+	switch {
+	case applied == "" && !sameSpec:
+		return &hold{reason: api.ReasonSourceMoved, message: "It removes resources, and may come from another " +
+			"repository or folder: the Run that would tell was deleted. Check spec.source."}
+	case applied != "" && applied != inputs.Location(s.ws.Spec.Source):
+		return &hold{reason: api.ReasonSourceMoved, message: "It removes resources, and comes from another " +
+			"repository or folder than the last apply did. Check spec.source."}
+	default:
+		return nil
+	}
+}
+
+// claimMayBeRenamed holds both halves of a rename: the old claim's destroy, and the new one's first apply.
+func claimMayBeRenamed(s situation) *hold {
+	from, to := s.annotation(api.AnnotationExternalName), s.annotation(api.AnnotationClaimRenamedTo)
+	key := names.StateKey(s.ws.Name, &s.ws.Spec)
+	if s.current.Run.Work() != api.RunDestroy {
+		if s.current.AppliedSource != "" || s.current.Recovery.PartialRunID != "" {
+			return nil
+		}
+		to = s.annotation(api.AnnotationExternalName)
+		from, key, _ = strings.Cut(s.annotation(api.AnnotationRenamedFrom), "/")
+	}
+	if from == "" || to == "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonPossibleRename, message: fmt.Sprintf("The claim %s looks like %s renamed, "+
+		"but has another state, so all would be built again. To keep what exists, set tfStateKey: %s on %[1]s.", to,
+		from, key)}
+}
+
+func applyKeepsFailing(s situation) *hold {
+	run := s.current.Run
+	failures := run.Attempt - 1 - run.AttemptsWithoutApply
+	if failures < max(s.settings.MaxAttempts, 1) {
+		return nil
+	}
+	return &hold{reason: api.ReasonApplyKeepsFailing, message: fmt.Sprintf(
+		"The apply has failed with these inputs, and its attempts (%d) are spent.", s.settings.MaxAttempts)}
 }

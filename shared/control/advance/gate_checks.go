@@ -40,10 +40,27 @@ func (s situation) hasOtherWork() bool {
 }
 
 func stalenessUnknown(s situation) *hold {
-	if !s.ws.Spec.DiscardStalePlan || !s.settling() {
+	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || (s.isDriftCheck() && s.planWasShown())
+	if !discardsIfOutdated || !s.settling() {
 		return nil
 	}
 	return &hold{reason: s.desired.Block.Reason, message: s.desired.Block.Message}
+}
+
+// sourceMayReturn keeps a Secret that is deleted and made again from taking the module to its defaults and back.
+func sourceMayReturn(s situation) *hold {
+	for _, missing := range s.current.MissingSources {
+		if gone := missing.Since.Add(s.settings.SourceGracePeriod); s.now.Before(gone) {
+			what := missing.Kind + " " + missing.Name
+			if missing.Key != "" {
+				what = "key " + missing.Key + " of " + what
+			}
+			return &hold{reason: api.ReasonAwaitingSource, message: fmt.Sprintf(
+				"The optional %s was in use and is missing. Unless it is back by %s, a run goes without it.",
+				what, gone.UTC().Format(clockTime))}
+		}
+	}
+	return nil
 }
 
 func suspended(s situation) *hold {

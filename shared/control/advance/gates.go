@@ -3,6 +3,7 @@ package advance
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -23,7 +24,9 @@ type gate struct {
 	needs need
 	// approvable gates are all passed by one approval of the plan.
 	approvable bool
-	check      func(situation) *hold
+	// caution is for an approvable gate that finds signs of an accident. Its message is shown whichever gate is first.
+	caution bool
+	check   func(situation) *hold
 }
 
 // hold is a gate's reason.
@@ -50,10 +53,15 @@ const (
 var gates = []gate{
 	{name: "state-hold", holds: startPlan, check: stateOnHold},
 	{name: "inputs", holds: startPlan, needs: needDesiredRun, check: inputsIncomplete},
+	{name: "missing-source", holds: startPlan, needs: needDesiredRun, check: sourceMayReturn},
 	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},
 	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
 	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
 	{name: "auto-apply", holds: startApply, approvable: true, check: autoApplyOff},
+	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
+	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
+	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: claimMayBeRenamed},
+	{name: "failing-apply", holds: startApply, approvable: true, caution: true, check: applyKeepsFailing},
 	{name: "suspended", holds: startPlan | startApply, check: suspended},
 	{name: "grant", holds: startPlan | startApply, needs: needDesiredRun, check: grantMissing},
 	{name: "rollout-member", holds: startPlan | startApply, needs: needStartChecks, check: rolloutRefuses},
@@ -92,6 +100,17 @@ func (s situation) askGates(wanted move) ruling {
 func (s situation) needsApproval() bool {
 	return s.current.Run.Approval == nil &&
 		slices.ContainsFunc(gates, func(gate gate) bool { return gate.approvable && gate.check(s) != nil })
+}
+
+// caution says all that makes the saved plan look like an accident.
+func (s situation) caution() string {
+	var signs []string
+	for _, gate := range gates {
+		if gate.caution && gate.check(s) != nil {
+			signs = append(signs, gate.check(s).message)
+		}
+	}
+	return strings.Join(signs, " ")
 }
 
 // show puts a ruling that is not open in the decision.

@@ -3,9 +3,11 @@ package advance
 import (
 	"cmp"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -25,6 +27,11 @@ func cutOff(applying bool) edit {
 	return func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{RunID: "r0", Applying: applying} }
 }
 
+var database = api.SourceRef{Kind: api.KindSecret, Name: "db"}
+
+func replacing(f *facts) { f.run.Status.Summary.Replace = 1 }
+func emptying(f *facts)  { f.run.Status.Summary.Delete, f.run.Status.Summary.LeavesNothing = 1, true }
+
 // gateCase is a situation, and the gate that holds the move there. With no gate, the move is open.
 type gateCase struct {
 	name          string
@@ -42,7 +49,53 @@ func gateCases() []gateCase {
 	unusable := func(f *facts) { f.checks.policyError = "No kind." }
 	refused := func(f *facts) { f.checks.rolloutRefusal = "No step." }
 	pinned := func(f *facts) { f.checks.order.Commit = "A" }
+	allowEmpty := func(f *facts) { f.ws.Spec.AllowEmpty = true }
+	destroying := func(f *facts) { f.ws.Status.Run.SetWork(api.RunDestroy) }
+	moved := func(f *facts) { f.ws.Spec.Source.Path = "other" }
+	respelt := func(f *facts) { f.ws.Spec.Source = api.Source{RepoURL: "git@git.example.com:a/b.git", Path: "./"} }
+	format1 := func(f *facts) { f.ws.Status.AppliedSource, f.checks.appliedSource = "", f.ws.Status.AppliedSource }
+	basisGone := func(f *facts) { f.ws.Status.AppliedSource, f.ws.Status.Run.Inputs.Configuration = "", "edited" }
+	first := func(f *facts) { f.ws.Status.AppliedSource, f.ws.Status.LastSuccess = "", nil }
+	claim, renamedFrom := annotated(api.AnnotationExternalName, "db"), annotated(api.AnnotationRenamedFrom, "old/key")
+	renamedTo := annotated(api.AnnotationClaimRenamedTo, "new")
+	attempt := func(number, withoutApply int32) edit {
+		return func(f *facts) { f.ws.Status.Run.Attempt, f.ws.Status.Run.AttemptsWithoutApply = number, withoutApply }
+	}
+	missingFor := func(span time.Duration) edit {
+		return func(f *facts) {
+			f.ws.Status.MissingSources = []api.MissingSource{
+				{SourceRef: database, Since: metav1.NewTime(noon.Add(-span))},
+			}
+		}
+	}
 	return []gateCase{
+		{"a source that has just gone", startPlan, []edit{missingFor(time.Minute)}, "missing-source", "12:01:00 UTC"},
+		{"one that has stayed away", startPlan, []edit{missingFor(2 * time.Minute)}, "", ""},
+		{"a plan that leaves nothing", startApply, []edit{emptying}, "leaves-nothing", "allowEmpty"},
+		{"with allowEmpty", startApply, []edit{emptying, allowEmpty}, "", ""},
+		{"as a destroy does", startApply, []edit{emptying, destroying}, "", ""},
+		{"a replacement from another folder", startApply, []edit{replacing, moved}, "source-moved", "spec.source"},
+		{
+			"the same as format 1 stored it", startApply, []edit{replacing, moved, format1}, "source-moved",
+			"than the last",
+		},
+		{"an edit whose past is unknown", startApply, []edit{replacing, basisGone}, "source-moved", "was deleted"},
+		{"an update from another folder", startApply, []edit{moved}, "", ""},
+		{"a replacement from the same folder", startApply, []edit{replacing, respelt}, "", ""},
+		{"a first plan", startApply, []edit{replacing, first}, "", ""},
+		{
+			"a renamed claim's destroy", startApply, []edit{claim, renamedTo, destroying}, "claim-renamed",
+			"tfStateKey: app on new",
+		},
+		{
+			"its successor's first plan", startApply, []edit{claim, renamedFrom, first}, "claim-renamed",
+			"tfStateKey: key on db",
+		},
+		{"but not its later ones", startApply, []edit{claim, renamedFrom}, "", ""},
+		{"nor its own destroy", startApply, []edit{claim, renamedFrom, destroying}, "", ""},
+		{"the last attempt to apply", startApply, []edit{attempt(3, 0)}, "", ""},
+		{"one more", startApply, []edit{attempt(4, 0)}, "failing-apply", "attempts (3) are spent"},
+		{"a plan after an outage", startApply, []edit{attempt(40, 39)}, "", ""},
 		{"nothing holds a plan", startPlan, nil, "", ""},
 		{"nothing holds an apply", startApply, nil, "", ""},
 		{"a doubtful state", startPlan, []edit{onHold, blocked}, "state-hold", ""},

@@ -5,7 +5,10 @@ import (
 	"errors"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	batchv1 "k8s.io/api/batch/v1"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -27,14 +30,29 @@ func (a *Advancer) newFacts(ws *api.Workspace) *facts {
 	return &facts{now: a.env.Now().Truncate(time.Second), settings: a.env.Settings, ws: ws}
 }
 
-// gatherRun reads the latest run's objects, and whether a deletion is the namespace's.
+// gatherDeletion finds out whether a deletion is the namespace's or the CRD's. Either is marked before its
+// Workspaces are, so it cannot be missed. If it cannot be read, nothing is destroyed.
+func gatherDeletion(ctx context.Context, reader kube.Reader, f *facts) error {
+	if !f.deleting() {
+		return nil
+	}
+	namespace, err := kube.Find[corev1.Namespace](ctx, reader, "", f.ws.Namespace)
+	f.beingSweptAway = namespace == nil || namespace.DeletionTimestamp != nil
+	if err != nil || f.beingSweptAway || f.ws.Spec.DeletionPolicy != api.DeletionDestroy {
+		return err
+	}
+	definition := &metav1.PartialObjectMetadata{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
+	}
+	err = reader.Get(ctx, "", "workspaces."+api.GroupVersion.Group, definition)
+	f.beingSweptAway = definition.DeletionTimestamp != nil
+	return err
+}
+
+// gatherRun reads the latest run's objects, and what a deletion is part of.
 func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
-	if f.deleting() {
-		namespace, err := kube.Find[corev1.Namespace](ctx, reader, "", f.ws.Namespace)
-		if err != nil {
-			return err
-		}
-		f.namespaceEnding = namespace == nil || namespace.DeletionTimestamp != nil
+	if err := gatherDeletion(ctx, reader, f); err != nil {
+		return err
 	}
 	progress := f.ws.Status.Run
 	if progress == nil {

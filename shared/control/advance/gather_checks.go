@@ -29,7 +29,7 @@ const (
 func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
 	f.checks = &startChecks{}
 	for _, gather := range []func(context.Context, kube.Reader, *facts) error{
-		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers,
+		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers, gatherAppliedSource,
 	} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
@@ -76,7 +76,8 @@ func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
 			earlier = append(earlier, rollout.Earlier{Workspace: member, Step: at, Inputs: resolved.Inputs})
 		}
 	}
-	f.checks.follower, f.checks.order = true, rollout.Check(order, step, f.desired.Inputs.Ref, earlier)
+	f.checks.follower, f.checks.order = true,
+		rollout.Check(order, step, rollout.Follower{Source: f.ws.Spec.Source, Ref: f.desired.Inputs.Ref}, earlier)
 	return nil
 }
 
@@ -150,7 +151,7 @@ func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
 
 // gatherConsumers finds a Workspace that is being destroyed too, and needs our outputs for that.
 func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
-	if !f.deleting() || f.namespaceEnding {
+	if !f.deleting() || f.beingSweptAway {
 		return nil
 	}
 	consumers, err := inputs.Consumers(ctx, reader, f.ws)
@@ -176,4 +177,17 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 		return err
 	}
 	return nil
+}
+
+// gatherAppliedSource is for a status that format 1 wrote, or in which the only apply failed.
+func gatherAppliedSource(ctx context.Context, reader kube.Reader, f *facts) error {
+	basis := inputs.DestroyBasis(&f.ws.Status)
+	if f.ws.Status.AppliedSource != "" || basis == "" || !f.planRemoves() {
+		return nil
+	}
+	run, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, names.Run(f.ws.Name, basis))
+	if run != nil {
+		f.checks.appliedSource = inputs.Location(run.Spec.WorkspaceSpec.Source)
+	}
+	return err
 }

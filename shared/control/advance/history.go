@@ -62,7 +62,8 @@ func (a *Advancer) listHistory(
 	ctx context.Context, ws *api.Workspace,
 ) (runs api.RunList, jobs batchv1.JobList, err error) {
 	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
-	if err = a.env.Client.List(ctx, query, &runs); err == nil {
+	// The kind Run may be the first to go when the product is removed.
+	if err = kube.IgnoreNotFound(a.env.Client.List(ctx, query, &runs)); err == nil {
 		err = a.env.Client.List(ctx, query, &jobs)
 	}
 	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })

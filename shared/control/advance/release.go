@@ -36,6 +36,18 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 	if err != nil {
 		return err
 	}
+	// The values to mask stay for as long as a state may hold them.
+	destroyed := ws.Status.Run.Work() == api.RunDestroy && ws.Status.Run.Result().Succeeded()
+	if destroyed {
+		name := names.KnownSecrets(names.StateKey(ws.Name, &ws.Spec))
+		known, err := kube.FindMetadata(ctx, a.env.Client, api.KindSecret, ws.Namespace, name)
+		if err != nil {
+			return err
+		}
+		if known != nil {
+			leftovers = append(leftovers, &corev1.Secret{ObjectMeta: known.ObjectMeta})
+		}
+	}
 	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
 	// if the Workspace is still this version now.
 	if current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name); current == nil ||
@@ -55,7 +67,7 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 		return err
 	}
 	message := "Deleted. Its infrastructure and state are kept."
-	if last := ws.Status.Run; last.Work() == api.RunDestroy && last.Result().Succeeded() {
+	if destroyed {
 		message = "Deleted. Its infrastructure was destroyed."
 	}
 	if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {

@@ -78,7 +78,7 @@ func (r *syncRun) take(ctx context.Context, next step) error {
 	switch next.verb {
 	case create:
 		return r.client.Create(ctx, workspace)
-	case update:
+	case update, mark:
 		return r.client.Update(ctx, workspace)
 	case release:
 		// The mark keeps another replica from setting Destroy again before the delete lands.

@@ -2,9 +2,11 @@ package claimsync
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/claimfile"
 	"github.com/magos-serverless/magos/shared/model/names"
 )
@@ -27,6 +29,8 @@ type verb string
 const (
 	create verb = "create"
 	update verb = "update"
+	// mark is an update that notes a suspected rename.
+	mark verb = "mark"
 	// remove deletes a Workspace, whose own deletion policy then applies.
 	remove verb = "remove"
 	// release deletes a Workspace and keeps its infrastructure.
@@ -94,12 +98,28 @@ func decide(f facts) decision {
 			successors[identity] = possible
 		}
 	}
+	var orphans []*api.Workspace
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) && !current[workspace.Name] {
 			d.retire(f, workspace, successors)
+			if f.leavesInfrastructureUnclaimed(workspace, successors) {
+				orphans = append(orphans, workspace)
+			}
 		}
 	}
+	d.holdRenames(orphans)
 	return d
+}
+
+// leavesInfrastructureUnclaimed is true of an unwanted Workspace that has applied, and that no claim succeeds.
+func (f facts) leavesInfrastructureUnclaimed(workspace *api.Workspace, successors map[string]bool) bool {
+	succeeded := slices.ContainsFunc(identities(workspace), func(identity string) bool {
+		_, wanted := successors[identity]
+		return wanted
+	})
+	hasApplied := inputs.DestroyBasis(&workspace.Status) != "" || workspace.Status.Run.HasJob()
+	alreadyGoing := isLeaving(workspace) && workspace.Annotations[api.AnnotationClaimRenamedTo] == ""
+	return hasApplied && !succeeded && !alreadyGoing && !f.wantedElsewhere[stateKey(workspace)]
 }
 
 // add creates a Workspace once no other has its name or its state. It reports false when somebody else's has.

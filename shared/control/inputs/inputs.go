@@ -30,6 +30,8 @@ type Resolved struct {
 	Inputs api.Inputs
 	// Index holds the keys of the labels by which a change to any of the inputs finds the Workspace.
 	Index []string
+	// Absent are the optional references that lack their source.
+	Absent []api.SourceRef
 	// Block is set when the inputs are incomplete. Their fingerprints then differ from those of any run.
 	Block *Block
 }
@@ -52,7 +54,7 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 	if err := r.variableSets(ctx, project); err != nil {
 		return Resolved{}, err
 	}
-	for _, step := range []func(context.Context) error{r.providerConfigs, r.references} {
+	for _, step := range []func(context.Context) error{r.providerConfigs, r.references, r.podSources} {
 		if err := step(ctx); err != nil {
 			return Resolved{}, err
 		}
@@ -82,7 +84,7 @@ func (r *resolver) index(relation, name string) {
 	r.Index = append(r.Index, names.Index(relation, name))
 }
 
-func (r *resolver) addSource(source api.SourceVersion) {
+func (r *Resolved) addSource(source api.SourceVersion) {
 	if !slices.Contains(r.Inputs.Sources, source) {
 		r.Inputs.Sources = append(r.Inputs.Sources, source)
 	}
@@ -126,6 +128,11 @@ func (r *resolver) variableSets(ctx context.Context, project *api.Project) error
 			r.addSource(variable.Source)
 		}
 	}
+	// One that a later set shadows is not in use.
+	r.Absent, r.Inputs.Optional = resolution.Absent,
+		slices.DeleteFunc(resolution.Optional, func(source api.OptionalSource) bool {
+			return !Uses(r.Inputs, source.Kind, source.Name)
+		})
 	if problems := resolution.Problems; len(problems) > 0 {
 		r.block(&r.variables, Block{Reason: api.ReasonUnresolvedVariables, Fault: true,
 			Message: "Cannot resolve the variables: " + strings.Join(problems[:min(len(problems), 5)], "; ") + "."})
@@ -140,6 +147,9 @@ func (r *resolver) variableSets(ctx context.Context, project *api.Project) error
 func (r *resolver) secret(ctx context.Context, name string, optional bool, user string) error {
 	r.index(names.UsesSecret, name)
 	secret, err := kube.FindMetadata(ctx, r.reader, api.KindSecret, r.ws.Namespace, name)
+	if optional && err == nil {
+		r.noteOptional(api.SourceRef{Kind: api.KindSecret, Name: name}, secret)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -196,7 +206,7 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 func (r *resolver) repository() {
 	if source := r.Config.WorkspaceSpec.Source; source.RepoURL != "" {
 		r.Inputs.Ref = shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL),
-			shortRef(source.TargetRevision))
+			address.ShortRef(source.TargetRevision))
 	}
 }
 
@@ -210,14 +220,7 @@ func (r *Resolved) AddCredentials(ctx context.Context, reader kube.Reader, names
 	secret, err := address.FindSecret(ctx, reader, namespace, repoURL)
 	if secret != nil {
 		r.Config.RepositorySecret, r.Inputs.Credentials = secret.Name, secret.ResourceVersion
+		r.addSource(api.SourceVersion{Kind: api.KindSecret, Name: secret.Name, Version: secret.ResourceVersion})
 	}
 	return err
-}
-
-// shortRef gives main and refs/heads/main one spelling, so that a Rollout orders both.
-func shortRef(revision string) string {
-	for _, prefix := range []string{"refs/", "heads/", "tags/"} {
-		revision = strings.TrimPrefix(revision, prefix)
-	}
-	return revision
 }

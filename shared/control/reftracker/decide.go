@@ -20,6 +20,8 @@ type facts struct {
 	known string
 	// watched is the digest that a commit must have to be skipped. It is empty when none may be.
 	watched string
+	// savedPlan is the ID of a run whose plan waits, and examined the latest commit that was compared with that plan.
+	savedPlan, examined string
 }
 
 func factsOf(ws *api.Workspace, pathFilter bool) facts {
@@ -30,6 +32,9 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 	}
 	if run == nil {
 		return f
+	}
+	if run.Stage == api.StagePlanned && run.Commit != "" {
+		f.savedPlan, f.examined = ws.Status.CurrentRunID, cmp.Or(run.NewerCommit, &api.NewerCommit{}).ID
 	}
 	if run.Stage != api.StageEnded || run.Outcome == nil || !run.Outcome.Result.Succeeded() || success == nil {
 		f.known = run.Commit
@@ -54,7 +59,9 @@ func Outline(ws *api.Workspace) *api.Workspace {
 		Spec: api.WorkspaceSpec{
 			Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision},
 		},
-		Status: api.WorkspaceStatus{Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess},
+		Status: api.WorkspaceStatus{
+			Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess, CurrentRunID: ws.Status.CurrentRunID,
+		},
 	}
 	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration
 	if detected := ws.Annotations[api.AnnotationDetectedRevision]; detected != "" {
@@ -75,16 +82,21 @@ const (
 	skip action = "skip"
 	// detect tells the Workspace of the commit, which starts a run or waits in its annotation.
 	detect action = "detect"
+	// examine is detect, after the commit has been compared with the plan that waits.
+	examine action = "examine"
 )
 
-// needsDigest reports whether the decision depends on the head's content.
-func (f facts) needsDigest(head string) bool {
-	return f.watched != "" && decide(f, head, f.watched) == skip
+// needsTree reports whether the decision depends on the head's content.
+func (f facts) needsTree(head string) bool {
+	decided := decide(f, head, f.watched)
+	return decided == skip || decided == examine
 }
 
 // decide takes the digest of the watched paths at the head, which is empty when it is not known.
 func decide(f facts, head, digest string) action {
 	switch {
+	case f.savedPlan != "" && head != f.known && head != f.examined:
+		return examine
 	case f.detected == head:
 		return pending
 	case f.detected != "":

@@ -14,7 +14,9 @@ func TestDecide(t *testing.T) {
 		return func(ws *api.Workspace) { ws.Annotations = map[string]string{api.AnnotationDetectedRevision: commit} }
 	}
 	open := func(stage api.Stage, commit string) change {
-		return func(ws *api.Workspace) { ws.Status.Run = &api.RunProgress{Stage: stage, Commit: commit} }
+		return func(ws *api.Workspace) {
+			ws.Status.CurrentRunID, ws.Status.Run = "r2", &api.RunProgress{Stage: stage, Commit: commit}
+		}
 	}
 	ended := func(result api.Result, commit string) change {
 		return func(ws *api.Workspace) { ws.Status.Run.Outcome.Result, ws.Status.Run.Commit = result, commit }
@@ -56,7 +58,7 @@ func TestDecide(t *testing.T) {
 		{name: "an open run of the commit needs nothing", change: open(api.StageApplying, "C"), head: "C", want: leave},
 		{
 			name: "an open run of another commit is followed by one more", change: open(api.StagePlanned, "C"),
-			head: "B", digest: "same", want: detect,
+			head: "B", digest: "same", want: examine, fetches: true,
 		},
 		{
 			name: "an open run may have resolved its ref before the push", change: open(api.StagePlanning, ""),
@@ -97,7 +99,7 @@ func TestDecide(t *testing.T) {
 			}
 			f := factsOf(ws, !c.filterOff)
 			assert.Equal(t, c.want, decide(f, c.head, c.digest))
-			assert.Equal(t, c.fetches, f.needsDigest(c.head))
+			assert.Equal(t, c.fetches, f.needsTree(c.head))
 		})
 	}
 }

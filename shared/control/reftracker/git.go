@@ -23,6 +23,7 @@ type Repository interface {
 // Tree is a commit's content.
 type Tree interface {
 	Digest(paths []string) (string, error)
+	Describe() (subject, author string)
 }
 
 type realGit struct{}

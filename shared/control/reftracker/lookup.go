@@ -18,9 +18,11 @@ const fetchTimeout = time.Minute
 
 // finding is what git said about one Workspace, as it had been read before git was asked.
 type finding struct {
-	workspace    *api.Workspace
-	facts        facts
-	head, digest string
+	workspace *api.Workspace
+	facts     facts
+	head      string
+	// tree is set when the decision needs it, and it could be fetched.
+	tree Tree
 	// problem says why there is no head.
 	problem error
 }
@@ -41,13 +43,13 @@ func (t *Tracker) lookUp(ctx context.Context, g *group) ([]finding, error) {
 		if errors.Is(f.problem, address.ErrRevisionNotFound) && address.MayBeCommit(f.facts.revision) {
 			continue // An abbreviated commit, which cannot move.
 		}
-		if f.problem == nil && f.facts.needsDigest(f.head) {
+		if f.problem == nil && f.facts.needsTree(f.head) {
 			toFetch[f.head] = true
 		}
 		findings = append(findings, f)
 	}
 	if len(toFetch) > 0 {
-		if err := t.addDigests(ctx, repository, slices.Sorted(maps.Keys(toFetch)), findings); err != nil {
+		if err := t.addTrees(ctx, repository, slices.Sorted(maps.Keys(toFetch)), findings); err != nil {
 			slog.WarnContext(ctx, "cannot see which paths changed, so all Workspaces of the ref run", "error", err)
 		}
 	}
@@ -64,7 +66,7 @@ func (t *Tracker) open(ctx context.Context, remotes []remote.Remote) (repository
 	return repository, err
 }
 
-func (t *Tracker) addDigests(ctx context.Context, repository Repository, commits []string, findings []finding) error {
+func (t *Tracker) addTrees(ctx context.Context, repository Repository, commits []string, findings []finding) error {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	if err := t.fetches.Acquire(ctx, 1); err != nil {
@@ -76,10 +78,18 @@ func (t *Tracker) addDigests(ctx context.Context, repository Repository, commits
 		return err
 	}
 	for i, f := range findings {
-		if f.problem == nil && f.facts.needsDigest(f.head) {
-			// Without a digest the Workspace runs, and the runner reports what is wrong with its paths.
-			findings[i].digest, _ = trees[f.head].Digest(f.workspace.Status.LastSuccess.Watch.Paths)
+		if f.problem == nil && f.facts.needsTree(f.head) {
+			findings[i].tree = trees[f.head]
 		}
 	}
 	return nil
+}
+
+// watchedDigest is empty when it cannot be had. The Workspace then runs, and the runner says what is wrong.
+func (f finding) watchedDigest() string {
+	if f.tree == nil || f.facts.watched == "" {
+		return ""
+	}
+	digest, _ := f.tree.Digest(f.workspace.Status.LastSuccess.Watch.Paths)
+	return digest
 }

@@ -147,9 +147,12 @@ func (p *pass) act(ctx context.Context, f finding) error {
 		return nil
 	}
 	var err error
-	switch decided := decide(f.facts, f.head, f.digest); {
-	case decided == detect:
-		push := advance.Push{Commit: f.head, StillHolds: p.sameFactsAs(f)}
+	switch decided := decide(f.facts, f.head, f.watchedDigest()); {
+	case decided == detect || decided == examine:
+		push := advance.Push{Commit: f.head, StillHolds: p.sameFactsAs(f), RunID: f.facts.savedPlan}
+		if decided == examine {
+			push.Newer = compareWithPlan(&ws.Status, f.head, f.tree, p.env.Settings.PathFilter)
+		}
 		err = p.advancer.AdvancePushed(ctx, ws.Namespace, ws.Name, push)
 	case decided == skip:
 		err = p.recordSkip(ctx, f)

@@ -65,7 +65,33 @@ func TestCheck(t *testing.T) {
 			rollout := &api.Rollout{
 				Spec: api.RolloutSpec{Strategy: api.Strategy{Steps: []api.Step{{Name: "dev"}, {Name: "prod"}}}},
 			}
-			assert.Equal(t, test.want, Check(rollout, 1, "main", test.earlier))
+			assert.Equal(t, test.want, Check(rollout, 1, Follower{Ref: "main"}, test.earlier))
 		})
+	}
+}
+
+func TestHEADIsOrderedWithTheBranchThatItNames(t *testing.T) {
+	const repository, unknown = "https://git.example.com/a/b", "Waiting for the next run of a to show which " +
+		"branch HEAD is."
+	for _, test := range []struct {
+		earlier, later, head, otherRepository string
+		want                                  Order
+	}{
+		{earlier: "HEAD", later: "main", head: "refs/heads/main", want: Order{Commit: "A"}},
+		{earlier: "refs/heads/main", later: "HEAD", head: "refs/heads/main", want: Order{Commit: "A"}},
+		{earlier: "HEAD", later: "release", head: "refs/heads/main"},
+		{earlier: "HEAD", later: "refs/tags/main", head: "refs/heads/main"},
+		{earlier: "HEAD", later: "main", head: "refs/heads/main", otherRepository: "c"},
+		{earlier: "HEAD", later: "main", want: Order{Wait: unknown}},
+		{earlier: "main", later: "release"},
+	} {
+		earlier := member("a", "theirs", "A", func(e *Earlier) {
+			e.Workspace.Spec.Source = api.Source{RepoURL: repository, TargetRevision: test.earlier}
+			e.Workspace.Status.LastSuccess.DefaultRef = test.head
+		})
+		later := Follower{
+			Ref: "ours", Source: api.Source{RepoURL: repository + test.otherRepository, TargetRevision: test.later},
+		}
+		assert.Equal(t, test.want, Check(&api.Rollout{}, 1, later, []Earlier{earlier}), "%+v", test)
 	}
 }

@@ -79,7 +79,7 @@ func listMembers(
 		}
 		return nil
 	})
-	return members, err
+	return members, kube.IgnoreNotFound(err) // The kind may be the first to go when the product is removed.
 }
 
 func updateProject(ctx context.Context, client kube.Client, project *api.Project, hasRollout bool) error {

@@ -13,6 +13,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -122,7 +123,7 @@ func reporterRules(run *api.Run) []rbacv1.PolicyRule {
 		rule(group, "get", "runs"),
 		rule(group, "update", "runs/status"),
 		rule(corev1.GroupName, "create", "secrets"),
-		rule(corev1.GroupName, "update", "secrets", names.Outputs(run.Spec.Workspace)),
+		rule(corev1.GroupName, "update", "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run)),
 		rule(corev1.GroupName, "create", "configmaps"),
 	}
 	if url, err := address.ParseURL(run.Spec.WorkspaceSpec.Source.RepoURL); err == nil {

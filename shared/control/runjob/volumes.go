@@ -45,6 +45,9 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)},
 	})
+	set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{
+		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)},
+	})
 	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
 	if phase == runprotocol.Apply && run.Status.SavedPlan != nil {
 		set.project(runprotocol.EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))

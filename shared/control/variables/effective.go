@@ -34,6 +34,9 @@ type Resolution struct {
 	Overridden []Effective
 	// Problems are the missing sets and required references, each with its remedy.
 	Problems []string
+	// Optional are the optional references that have their source, and Absent those that do not.
+	Optional []api.OptionalSource
+	Absent   []api.SourceRef
 	// Settling names a set whose status is older than one of its sources. Until the variableset function has
 	// caught up, the source's keys are unknown and Variables is a guess.
 	Settling string
@@ -104,6 +107,8 @@ func (r *Resolution) source(
 		if required {
 			r.Problems = append(r.Problems,
 				fmt.Sprintf("variable %s of VariableSet %s: %s %s %s", variable.Name, set.Name, kind, ref.Name, cause))
+		} else {
+			r.Absent = append(r.Absent, api.SourceRef{Kind: kind, Name: ref.Name, Key: ref.Key})
 		}
 		return api.SourceVersion{}, false, nil
 	}
@@ -123,6 +128,11 @@ func (r *Resolution) source(
 		r.Settling = cmp.Or(r.Settling, set.Name)
 	} else if !slices.Contains(known.Keys, ref.Key) {
 		return unusable(!ref.Optional, "has no key "+ref.Key+": add it or mark the reference optional")
+	}
+	if ref.Optional {
+		r.Optional = append(r.Optional, api.OptionalSource{
+			SourceRef: api.SourceRef{Kind: kind, Name: ref.Name, Key: ref.Key}, UID: object.UID,
+		})
 	}
 	return api.SourceVersion{Kind: kind, Name: ref.Name, Version: object.ResourceVersion}, true, nil
 }

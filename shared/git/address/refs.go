@@ -50,3 +50,11 @@ func (r Refs) Resolve(revision string) (string, error) {
 	}
 	return commit, nil
 }
+
+// ShortRef gives main and refs/heads/main one spelling.
+func ShortRef(revision string) string {
+	for _, prefix := range []string{"refs/", "heads/", "tags/"} {
+		revision = strings.TrimPrefix(revision, prefix)
+	}
+	return revision
+}

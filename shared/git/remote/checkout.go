@@ -15,6 +15,8 @@ import (
 type Checkout struct {
 	// Commit is the commit's full ID.
 	Commit string
+	// DefaultRef is the ref that the repository's HEAD names.
+	DefaultRef string
 	// outline has the commit's trees and links, without the content of its files.
 	outline *Snapshot
 }
@@ -41,7 +43,7 @@ func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, 
 		return nil, err
 	}
 	forgetContent(snapshot.root.folder)
-	return &Checkout{Commit: snapshot.Commit, outline: snapshot}, nil
+	return &Checkout{Commit: snapshot.Commit, DefaultRef: snapshot.defaultRef, outline: snapshot}, nil
 }
 
 // forgetContent frees the memory for the engine.

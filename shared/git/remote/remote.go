@@ -75,5 +75,9 @@ func (r Remote) snapshot(ctx context.Context, revision string, limit int64) (*Sn
 		return nil, err
 	}
 	defer session.Close()
-	return session.snapshot(ctx, revision, limit)
+	snapshot, err := session.snapshot(ctx, revision, limit)
+	if err == nil {
+		snapshot.defaultRef = defaultRefOf(session.advertised)
+	}
+	return snapshot, err
 }

@@ -256,3 +256,13 @@ func refsOf(advertised *packp.AdvRefs) address.Refs {
 	}
 	return refs
 }
+
+// defaultRefOf is the branch that HEAD names, or HEAD itself when the server names none.
+func defaultRefOf(advertised *packp.AdvRefs) string {
+	for _, link := range advertised.Capabilities.Get(capability.SymRef) {
+		if target, ok := strings.CutPrefix(link, "HEAD:"); ok {
+			return target
+		}
+	}
+	return "HEAD"
+}

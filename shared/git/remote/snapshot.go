@@ -24,7 +24,11 @@ var (
 type Snapshot struct {
 	// Commit is the commit's full ID.
 	Commit string
-	root   *entry
+
+	subject, author string
+	// defaultRef is what HEAD named when the commit was fetched.
+	defaultRef string
+	root       *entry
 }
 
 // locate follows a path as a file system would, and returns what it names and where that really is.
@@ -182,3 +186,6 @@ func (i fileInfo) Mode() fs.FileMode {
 	}
 	return 0o644
 }
+
+// Describe returns the first line of the commit's message, and its author's name. Whoever pushed it chose both.
+func (s *Snapshot) Describe() (subject, author string) { return s.subject, s.author }

@@ -69,7 +69,9 @@ func (l treeLoader) snapshot(id plumbing.Hash) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	subject, _, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
 	return &Snapshot{
+		subject: strings.TrimSpace(subject), author: commit.Author.Name,
 		Commit: id.String(), root: &entry{name: ".", mode: filemode.Dir, id: commit.TreeHash, folder: root},
 	}, nil
 }

@@ -79,7 +79,7 @@ func (c *claim) renderMember(m member) {
 
 // readStateKey also records the name and the key, which no other claim or variant may have.
 func (c *claim) readStateKey(m member) string {
-	key, at := uuid.NewSHA1(keySpace, []byte(m.logicalName)).String(), m.at
+	key, at := DerivedKey(m.logicalName), m.at
 	if written := m.settings.get("tfStateKey"); written != nil {
 		if at = written.at; uuidPattern.MatchString(written.text) {
 			key = written.text
@@ -166,4 +166,9 @@ func (c *claim) readProviderConfig(entry *node) api.NameRef {
 			"name must be that of a ProviderConfig, in lower case letters, digits, dashes and dots, and is %q", name)
 	}
 	return api.NameRef{Name: name}
+}
+
+// DerivedKey is the state key of a claim or variant that has no tfStateKey.
+func DerivedKey(logicalName string) string {
+	return uuid.NewSHA1(keySpace, []byte(logicalName)).String()
 }

@@ -35,7 +35,8 @@ var layouts = map[reflect.Type]string{
 	reflect.TypeFor[api.Validation](): "policySelector",
 	reflect.TypeFor[api.WorkspaceSpec](): `
 		projectRef! source! terraform! autoApply discardStalePlan policy deletionPolicy -suspend sync validation
-		variableSetRef values files context backend stateKey serviceAccountName annotations plan apply pod`,
+		variableSetRef values files context backend stateKey serviceAccountName annotations plan apply pod
+		-allowEmpty`,
 
 	reflect.TypeFor[corev1.AWSElasticBlockStoreVolumeSource](): "volumeID! fsType partition readOnly",
 	reflect.TypeFor[corev1.Affinity]():                         "nodeAffinity podAffinity podAntiAffinity",

@@ -91,6 +91,10 @@ func StateSuffix(stateKey string) string {
 	return stem(stateKey, 45) + "-s" + shorthash.Of(stateKey)
 }
 
+// KnownSecrets names the Secret that holds the values to keep masked. Like the state that may hold them, it goes by
+// the state key.
+func KnownSecrets(stateKey string) string { return "magos-masked-" + StateSuffix(stateKey) }
+
 // Relations between a Workspace and a name, for Index.
 const (
 	UsesVariableSet    = "set"

@@ -92,8 +92,8 @@ func diff(root string, change engineChange) []Attribute {
 		}
 		d.replacePaths = append(d.replacePaths, path)
 	}
-	d.collectSecrets(before, false)
-	d.collectSecrets(after, false)
+	before.eachString(false, d.noteSecret)
+	after.eachString(false, d.noteSecret)
 	d.walk(root, before, after)
 
 	var forcing, rest []Attribute
@@ -107,13 +107,19 @@ func diff(root string, change engineChange) []Attribute {
 	return append(forcing, rest...)
 }
 
-func (d *differ) collectSecrets(s side, sensitive bool) {
+func (s side) eachString(sensitive bool, visit func(text string, sensitive bool)) {
 	sensitive = sensitive || s.sensitive == true
-	if text, ok := s.value.(string); ok && sensitive && text != "" {
-		d.secrets[text] = true
+	if text, ok := s.value.(string); ok && text != "" {
+		visit(text, sensitive)
 	}
 	for _, step := range steps(s.value) {
-		d.collectSecrets(s.child(step), sensitive)
+		s.child(step).eachString(sensitive, visit)
+	}
+}
+
+func (d *differ) noteSecret(text string, sensitive bool) {
+	if sensitive {
+		d.secrets[text] = true
 	}
 }
 

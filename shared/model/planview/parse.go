@@ -16,6 +16,7 @@ type enginePlan struct {
 	FormatVersion   string                  `json:"format_version"`
 	Errored         bool                    `json:"errored"`
 	ResourceChanges []engineResource        `json:"resource_changes"`
+	Invocations     []engineInvocation      `json:"action_invocations"`
 	OutputChanges   map[string]engineChange `json:"output_changes"`
 }
 
@@ -51,7 +52,8 @@ var (
 		"create,forget": ActionReplace,
 	}
 	order = []Action{
-		ActionDelete, ActionReplace, ActionForget, ActionUpdate, ActionCreate, ActionImport, ActionMove, ActionRead,
+		ActionDelete, ActionReplace, ActionForget, ActionInvoke, ActionUpdate, ActionCreate, ActionImport, ActionMove,
+		ActionRead,
 	}
 	reasons = map[string]string{
 		"replace_because_tainted":           "it is tainted",
@@ -65,6 +67,7 @@ var (
 		"delete_because_each_key":           "its key is no longer in for_each",
 		"delete_because_no_move_target":     "it was moved to an address that is not in the configuration",
 		"read_because_config_unknown":       "its configuration is known only after apply",
+		"read_because_check_nested":         "a check block reads it",
 		"read_because_dependency_pending":   "it depends on a resource that changes",
 	}
 )
@@ -86,7 +89,10 @@ func Parse(planJSON []byte) (*Plan, error) {
 		return nil, errors.New("the plan is incomplete, because planning failed")
 	}
 
-	plan := &Plan{}
+	plan := &Plan{copiedSecrets: source.copiedSecrets()}
+	for _, invocation := range source.Invocations {
+		plan.addInvocation(invocation)
+	}
 	for _, change := range source.ResourceChanges {
 		if err := plan.addResource(change); err != nil {
 			return nil, fmt.Errorf("%s: %w", change.Address, err)
@@ -102,8 +108,10 @@ func Parse(planJSON []byte) (*Plan, error) {
 		}
 	}
 	totals := &plan.Totals
-	totals.HasChanges = totals.Create+totals.Update+totals.Replace+totals.Delete+totals.Forget+totals.Import+
-		totals.Move+totals.Outputs > 0
+	totals.HasChanges = totals.Create+totals.Update+totals.Replace+totals.Delete+totals.Forget+
+		totals.Import+totals.Move+totals.Invoke+totals.Outputs > 0
+	totals.LeavesNothing = totals.Delete+totals.Forget > 0 &&
+		!slices.ContainsFunc(source.ResourceChanges, engineResource.remains)
 	totals.Digest = plan.digest()
 	return plan, nil
 }
@@ -155,6 +163,11 @@ func (p *Plan) addResource(source engineResource) error {
 	}
 	p.Resources = append(p.Resources, resource)
 	return nil
+}
+
+func (r engineResource) remains() bool {
+	action, _ := r.Change.action() // addResource has refused one that is unknown.
+	return r.Mode == "managed" && action != ActionDelete && action != ActionForget
 }
 
 func (r engineResource) reason() string {

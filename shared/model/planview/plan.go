@@ -21,7 +21,9 @@ const (
 	ActionCreate  Action = "create"
 	ActionImport  Action = "import"
 	ActionMove    Action = "move"
-	ActionRead    Action = "read"
+	// ActionInvoke runs one of a provider's actions.
+	ActionInvoke Action = "invoke"
+	ActionRead   Action = "read"
 )
 
 // Destructive reports whether the action destroys something or lets go of it.
@@ -40,9 +42,11 @@ type Plan struct {
 	Outputs          []Output `json:"outputs,omitempty"`
 	// OmittedOutputs counts the outputs left out to bound the size.
 	OmittedOutputs int `json:"omittedOutputs,omitempty"`
+
+	copiedSecrets []string
 }
 
-// Resource is the change to one resource instance.
+// Resource is the change to one resource instance, or one invocation of an action.
 type Resource struct {
 	Address string `json:"address"`
 	Action  Action `json:"action"`
@@ -80,6 +84,10 @@ type Output struct {
 
 // Summary counts the plan's changes.
 func (p *Plan) Summary() api.PlanSummary { return p.Totals }
+
+// OnlyReads reports a plan that would read data sources and change nothing, as one with a check block always does.
+// The engines count that as a change.
+func (p *Plan) OnlyReads() bool { return !p.Totals.HasChanges && len(p.Resources) > 0 }
 
 // Redact passes every text of a freshly parsed plan through redact. The digest then covers only what is left.
 func (p *Plan) Redact(redact func(string) string) {

@@ -107,14 +107,17 @@ func TestSummaryAndOrder(t *testing.T) {
 			`{"address":"update","change":{"actions":["update"],"importing":{"id":"i"}}}`,
 			api.PlanSummary{HasChanges: true, Update: 1, Import: 1},
 		},
-		{`{"address":"forget","change":{"actions":["forget"]}}`, api.PlanSummary{HasChanges: true, Forget: 1}},
+		{
+			`{"address":"forget","change":{"actions":["forget"]}}`,
+			api.PlanSummary{HasChanges: true, Forget: 1, LeavesNothing: true},
+		},
 		{
 			`{"address":"replace","change":{"actions":["create","delete"],"replace_paths":[["zone"]]}}`,
 			api.PlanSummary{HasChanges: true, Replace: 1},
 		},
 		{
 			`{"address":"delete","action_reason":"delete_because_each_key","change":{"actions":["delete"]}}`,
-			api.PlanSummary{HasChanges: true, Delete: 1},
+			api.PlanSummary{HasChanges: true, Delete: 1, LeavesNothing: true},
 		},
 	}
 	var all []string

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 // Command is the runner's program. Its one argument is the job type.
@@ -14,19 +15,20 @@ const BucketSecret = "magos-artifacts"
 
 // Variables through which a Job instructs its runner. Paths travel this way too, because local mode moves mounts.
 const (
-	EnvNamespace      = "MAGOS_NAMESPACE"
-	EnvRun            = "MAGOS_RUN"
-	EnvPod            = "MAGOS_POD"
-	EnvToolDir        = "MAGOS_TOOL_DIR"
-	EnvEngineMirror   = "MAGOS_ENGINE_MIRROR"
-	EnvProviderMirror = "MAGOS_PROVIDER_MIRROR"
-	EnvLocalSources   = "MAGOS_LOCAL_REPOSITORIES"
-	EnvWorkDir        = "MAGOS_WORK_DIR"
-	EnvRepositoryDir  = "MAGOS_REPOSITORY_DIR"
-	EnvReferencesDir  = "MAGOS_REFERENCES_DIR"
-	EnvSavedPlanDir   = "MAGOS_SAVED_PLAN_DIR"
-	EnvBucketDir      = "MAGOS_BUCKET_DIR"
-	EnvRestoreDir     = "MAGOS_RESTORE_DIR"
+	EnvNamespace       = "MAGOS_NAMESPACE"
+	EnvRun             = "MAGOS_RUN"
+	EnvPod             = "MAGOS_POD"
+	EnvToolDir         = "MAGOS_TOOL_DIR"
+	EnvEngineMirror    = "MAGOS_ENGINE_MIRROR"
+	EnvProviderMirror  = "MAGOS_PROVIDER_MIRROR"
+	EnvLocalSources    = "MAGOS_LOCAL_REPOSITORIES"
+	EnvWorkDir         = "MAGOS_WORK_DIR"
+	EnvRepositoryDir   = "MAGOS_REPOSITORY_DIR"
+	EnvReferencesDir   = "MAGOS_REFERENCES_DIR"
+	EnvSavedPlanDir    = "MAGOS_SAVED_PLAN_DIR"
+	EnvBucketDir       = "MAGOS_BUCKET_DIR"
+	EnvRestoreDir      = "MAGOS_RESTORE_DIR"
+	EnvKnownSecretsDir = "MAGOS_KNOWN_SECRETS_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"
 	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.
@@ -66,4 +68,9 @@ func SecretVariables(config *api.RunConfig) []string {
 		}
 	}
 	return secret
+}
+
+// KnownSecrets names the Secret in which a run's pods find, and add to, the values that were ever secret to them.
+func KnownSecrets(run *api.Run) string {
+	return names.KnownSecrets(names.StateKey(run.Spec.Workspace, &run.Spec.WorkspaceSpec))
 }

@@ -58,10 +58,13 @@ func ended(result api.Result, reason string) edit {
 }
 
 func TestWhy(t *testing.T) {
-	const blocked, gaveUp, undecided, busy = "once the cause above is gone", "retries are used up", "decided about " +
-		"the state", "until this one has ended"
+	const blocked, retries = "once the cause above is gone", "A retry"
+	const undecided, busy = "decided about the state", "until this one has ended"
 	applied, failed := ended(api.ResultApplied, api.ReasonApplySucceeded), func(reason string) edit {
-		return ended(api.ResultFailed, reason)
+		return func(ws *api.Workspace) {
+			ended(api.ResultFailed, reason)(ws)
+			ws.Status.Run.RetryTime = &metav1.Time{}
+		}
 	}
 	parked := func(ws *api.Workspace) { ws.Status.AwaitingApproval = &api.AwaitingApproval{RunID: "r2-a"} }
 	suspended := func(ws *api.Workspace) { ws.Spec.Suspend = true }
@@ -91,6 +94,30 @@ func TestWhy(t *testing.T) {
 		"a plan fails an audit": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonAuditViolation)), Approval, "approved",
 			"magos approve app --run r2-a --acknowledge",
+		},
+		"a plan leaves nothing": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonLeavesNothing)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a plan comes from elsewhere": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonSourceMoved)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a claim may be renamed": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonPossibleRename)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"an apply keeps failing": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonApplyKeepsFailing)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a plan is outdated": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonPlanSucceeded), func(ws *api.Workspace) {
+				ws.Status.AwaitingApproval.Outdated = &api.Outdated{Inputs: true}
+			}), Approval, "approved", "magos approve app --run r2-a --acknowledge",
+		},
+		"an optional source is missing": {
+			workspace(applied, waits(api.ReasonAwaitingSource)), Waiting, blocked, "magos variables app",
 		},
 		"a plan was rejected": {
 			workspace(ended(api.ResultRejected, api.ReasonPlanRejected)), Waiting, "No drift check",
@@ -139,7 +166,7 @@ func TestWhy(t *testing.T) {
 			"kubectl edit workspace app",
 		},
 		"its Job was refused": {
-			workspace(failed(api.ReasonPodRejected)), Failed, gaveUp, "magos reconcile app --wait",
+			workspace(failed(api.ReasonPodRejected)), Failed, retries, "magos reconcile app --wait",
 		},
 		"a retry is due": {
 			workspace(failed(api.ReasonApplyFailed), func(ws *api.Workspace) { ws.Status.Run.RetryTime = soon }),
@@ -170,13 +197,13 @@ func TestWhy(t *testing.T) {
 		"it may not delete": {
 			workspace(ended(api.ResultDenied, api.ReasonChangeNotAllowed)), Failed, "A changed input", "magos plan app",
 		},
-		"its runner was killed": {workspace(failed(api.ReasonInterrupted)), Failed, gaveUp, "magos logs app"},
+		"its runner was killed": {workspace(failed(api.ReasonInterrupted)), Failed, retries, "magos logs app"},
 		"its state is locked": {
-			workspace(failed(api.ReasonStateLocked), locked("5d3c-1")), Failed, gaveUp,
+			workspace(failed(api.ReasonStateLocked), locked("5d3c-1")), Failed, retries,
 			"magos unlock app --lock 5d3c-1",
 		},
 		"a lock's ID stays one word": {
-			workspace(failed(api.ReasonStateLocked), locked("$(x) 'RUN")), Failed, gaveUp,
+			workspace(failed(api.ReasonStateLocked), locked("$(x) 'RUN")), Failed, retries,
 			`magos unlock app --lock '$(x) '\''RUN'`,
 		},
 		"its state was rescued": {

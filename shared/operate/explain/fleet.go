@@ -3,7 +3,9 @@ package explain
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -24,6 +26,8 @@ type Group struct {
 	Violations []api.PolicyViolation `json:"violations,omitempty"`
 	// Caution is a risk that the plan itself does not show.
 	Caution string `json:"caution,omitempty"`
+	// Outdated is set for a plan that stands alone, because no group approval covers it.
+	Outdated *api.Outdated `json:"outdated,omitempty"`
 	// Outlier is true when a larger group waits too.
 	Outlier bool          `json:"outlier"`
 	Members []WaitingPlan `json:"members"`
@@ -34,13 +38,39 @@ func Destructive(summary api.PlanSummary) int {
 	return int(summary.Delete + summary.Replace + summary.Forget)
 }
 
-// Caution is a risk of a Workspace's waiting plan that the plan itself does not show, or empty.
+// Caution is the risks of a Workspace's waiting plan that the plan itself does not show, or empty.
 func Caution(ws *api.Workspace) string {
+	var risks []string
 	switch interrupted := ws.Status.Recovery.Interrupted; {
 	case ws.Status.Run.Work() == api.RunDestroy:
-		return "The Workspace is being deleted, and this plan destroys all its infrastructure."
+		risks = append(risks, "The Workspace is being deleted, and this plan destroys all its infrastructure.")
 	case interrupted != nil && interrupted.Applying:
-		return "Resources may exist that the state does not track. Check that the plan does not create them again."
+		risks = append(risks,
+			"Resources may exist that the state does not track. Check that the plan does not create them again.")
+	}
+	if waiting := ws.Status.AwaitingApproval; waiting != nil && waiting.Caution != "" {
+		risks = append(risks, Line(waiting.Caution))
+	}
+	if ws.Spec.Suspend {
+		risks = append(risks, SuspendedApproval)
+	}
+	return strings.Join(risks, " ")
+}
+
+// SuspendedApproval is what to know before approving the plan of a suspended Workspace.
+const SuspendedApproval = "The Workspace is suspended, so an approved plan applies whenever someone resumes it."
+
+// OnResume says which saved plan applies as soon as a suspended Workspace is resumed, or is empty.
+func OnResume(ws *api.Workspace) string {
+	status := &ws.Status
+	if !ws.Spec.Suspend || status.Run == nil || status.Run.Stage != api.StagePlanned {
+		return ""
+	}
+	switch {
+	case status.Run.Approval != nil || ws.Annotations[api.AnnotationApproved] == status.CurrentRunID:
+		return fmt.Sprintf("The plan of run %s has been approved, and resuming applies it.", status.CurrentRunID)
+	case status.AwaitingApproval == nil:
+		return fmt.Sprintf("The plan of run %s needs no approval, and resuming applies it.", status.CurrentRunID)
 	default:
 		return ""
 	}
@@ -60,11 +90,14 @@ func Groups(workspaces []api.Workspace) []Group {
 		if waiting == nil || Decided(ws, waiting.RunID) {
 			continue
 		}
-		group := Group{Summary: waiting.Summary, Violations: ws.Status.PolicyViolations, Caution: Caution(ws)}
+		group := Group{
+			Summary: waiting.Summary, Violations: ws.Status.PolicyViolations, Caution: Caution(ws),
+			Outdated: waiting.Outdated,
+		}
 		// The digest is a runner's word, so it must not let one namespace's plan be shown in place of another's.
 		key, _ := json.Marshal([]any{ws.Namespace, group}) // Strings and numbers always encode.
 		at, known := index[string(key)]
-		if !known || waiting.Summary.Digest == "" {
+		if !known || waiting.Summary.Digest == "" || waiting.Outdated != nil {
 			at, groups = len(groups), append(groups, group)
 			index[string(key)] = at
 		}

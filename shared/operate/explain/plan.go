@@ -10,7 +10,7 @@ import (
 func Sign(action planview.Action) string {
 	return map[planview.Action]string{
 		planview.ActionDelete: "-", planview.ActionReplace: "-/+", planview.ActionForget: ".",
-		planview.ActionUpdate: "~",
+		planview.ActionUpdate: "~", planview.ActionInvoke: "!",
 		planview.ActionCreate: "+", planview.ActionImport: "<-", planview.ActionMove: "->", planview.ActionRead: "<=",
 	}[action]
 }

@@ -45,6 +45,9 @@ const (
 
 const (
 	showPlan      = "magos plan NAME"
+	approvePlan   = "magos approve NAME --run RUN"
+	approveAnyway = approvePlan + " --acknowledge"
+	rejectPlan    = "magos reject NAME --run RUN"
 	showLog       = "magos logs NAME"
 	followLog     = "magos logs NAME --follow"
 	showVariables = "magos variables NAME"
@@ -64,10 +67,29 @@ var Sections = []Section{
 	{KindWorkspace, "A Workspace that waits", []Reason{
 		{api.ReasonPlanSucceeded, "A saved plan waits for approval.",
 			"Read the plan, then approve or reject it.",
-			[]string{showPlan, "magos approve NAME --run RUN", "magos reject NAME --run RUN"}},
+			[]string{showPlan, approvePlan, rejectPlan}},
 		{api.ReasonAuditViolation, "A saved plan fails an Audit policy, so it waits for approval even with autoApply.",
 			"Read the violations and the plan, then acknowledge and approve it, or reject it.",
-			[]string{showPlan, "magos approve NAME --run RUN --acknowledge", "magos reject NAME --run RUN"}},
+			[]string{showPlan, approveAnyway, rejectPlan}},
+		{api.ReasonLeavesNothing, "The plan would leave no resource, so it waits for approval even with autoApply.",
+			"If files went by mistake, push them back. Otherwise approve it, or set allowEmpty.",
+			[]string{showPlan, approvePlan, rejectPlan}},
+		{api.ReasonSourceMoved,
+			"The first plan from another repository or folder deletes or replaces resources, so it waits for approval.",
+			"Correct spec.source, or add moved blocks to the module. If the plan is right, approve it.",
+			[]string{showPlan, editWorkspace, approvePlan}},
+		{api.ReasonPossibleRename, "A claim went and a like one came with another state key, " +
+			"so the destroy of the one and the first apply of the other wait for approval.",
+			"For a rename, give the new claim the tfStateKey that the message names. Otherwise approve both plans.",
+			[]string{showPlan, approvePlan}},
+		{api.ReasonApplyKeepsFailing, "The apply has used its attempts, so the next one waits for approval.",
+			"Fix the cause that the earlier runs show, then approve the plan. " +
+				"A new commit or changed input has fresh attempts.",
+			[]string{"magos runs NAME", showPlan, approvePlan}},
+		{api.ReasonAwaitingSource,
+			"An optional Secret or ConfigMap that the last run used is missing, and may be about to return.",
+			"Create it again, or wait until the time in the message, when a run goes without it.",
+			[]string{showVariables}},
 		{api.ReasonPlanRejected, "Someone rejected the latest plan, and nothing was applied.",
 			"Push a change or ask for a fresh run. The next drift check also plans again.", []string{runAgain}},
 		{api.ReasonAwaitingRollout, "The Project does not let it run: the Project is missing, " +

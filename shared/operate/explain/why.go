@@ -100,6 +100,14 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 			e.Commands = slices.Insert(e.Commands, 0, filled)
 		}
 	}
+	if waiting := status.AwaitingApproval; waiting != nil && waiting.Outdated != nil {
+		e.Remedy = "The plan is outdated. Ask for a fresh run, " +
+			"or read it and acknowledge that to approve it all the same."
+		e.Commands = nil
+		for _, command := range []string{runAgain, showPlan, approveAnyway, rejectPlan} {
+			e.Commands = append(e.Commands, own.fill(command, ws.Namespace))
+		}
+	}
 	if status.Reason != "" && status.ObservedGeneration != ws.Generation && ws.DeletionTimestamp == nil {
 		e.Warnings = append(e.Warnings, "The spec has changed since this status was written.")
 	}
@@ -117,7 +125,7 @@ func next(ws *api.Workspace, now time.Time) string {
 	status := &ws.Status
 	switch latest := status.Run; {
 	case ws.Spec.Suspend:
-		return "Nothing starts until it is resumed."
+		return strings.TrimSpace("Nothing starts until it is resumed. " + OnResume(ws))
 	case status.AwaitingApproval != nil:
 		return "Nothing applies until run " + status.AwaitingApproval.RunID + " is approved."
 	case latest.HasJob():
@@ -137,7 +145,7 @@ func next(ws *api.Workspace, now time.Time) string {
 	case latest.RetryTime != nil:
 		return "A retry " + due(latest.RetryTime.Time, now) + ". A fix starts a run at once."
 	case latest.Result() == api.ResultFailed:
-		return "The retries are used up. A changed input or a request starts a run."
+		return "A retry is about to be scheduled."
 	case status.NextReconcileTime != nil:
 		return "A drift check " + due(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once."
 	default:

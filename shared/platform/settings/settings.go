@@ -25,6 +25,8 @@ type Settings struct {
 	RetryBase     time.Duration `split_words:"true" default:"20s"`
 	MaxAttempts   int32         `split_words:"true" default:"6"`
 	RunHistory    int           `split_words:"true" default:"10"`
+	// SourceGracePeriod is how long an optional source that was in use must stay away to count as gone.
+	SourceGracePeriod time.Duration `split_words:"true" default:"2m"`
 	// MaxRunners caps runner Jobs across the cluster. Zero means no cap.
 	MaxRunners int32 `split_words:"true" default:"0"`
 	// PathFilter skips the commits that leave a Workspace's paths alone.

@@ -1,0 +1,167 @@
+// Package cliargs reads TF_CLI_ARGS and its kin. The engine would take them unseen, so that one could change what a run
+// means, or lose to a flag of the runner's own. Here each flag either takes effect or is refused.
+package cliargs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+)
+
+const variable = "TF_CLI_ARGS"
+
+// Flags are the accepted flags of the commands init, plan and apply.
+type Flags map[string][]string
+
+// accepted gives the commands that take each flag.
+var accepted = map[string]string{
+	"parallelism": "plan apply", "lock-timeout": "init plan apply", "compact-warnings": "plan apply",
+	"concise": "plan apply", "backend-config": "init", "plugin-dir": "init", "lockfile": "init",
+}
+
+// alwaysSo are what the runner does anyway.
+var alwaysSo = []string{
+	"no-color", "input=false", "auto-approve", "lock", "lock=true", "refresh", "refresh=true", "reconfigure",
+	"backend=true", "get=true", "upgrade=false",
+}
+
+var remedies = map[string]string{
+	"target target-file exclude exclude-file": "it would record part of a commit as applied. " +
+		"Give those resources a Workspace of their own",
+	"replace": "it would replace the resource on every run. Use replace_triggered_by in the module",
+	"invoke":  "it would run the action in place of the plan. Use action_trigger in the module",
+	"destroy": "it would destroy on every run. Set deletionPolicy: Destroy and delete the Workspace",
+	"refresh refresh-only": "the run would not compare the module with what exists. " +
+		"To look without changing anything, set policy: observe",
+	"var var-file": "it would hide an input from the Workspace. Use values, a VariableSet or terraform.tfvarsPath",
+	"upgrade":      "the apply could get other providers than the plan. Commit a new lock file",
+	"lock":         "two engines could write one state. To wait for a lock, use -lock-timeout",
+}
+
+// FromEnvironment reads the variables, and leaves in their place only what the engine should see.
+func FromEnvironment() (Flags, error) {
+	given := map[string]string{}
+	for _, entry := range os.Environ() {
+		if name, value, _ := strings.Cut(entry, "="); name == variable || strings.HasPrefix(name, variable+"_") {
+			given[name] = value
+		}
+	}
+	flags, err := Parse(given)
+	if err != nil {
+		return nil, err
+	}
+	for name := range given {
+		err = errors.Join(err, os.Unsetenv(name))
+	}
+	for command, list := range flags {
+		err = errors.Join(err, os.Setenv(variable+"_"+command, quote(list)))
+	}
+	return flags, err
+}
+
+// Parse checks the variables, given by name. Its errors quote no value, since one may be a credential.
+func Parse(variables map[string]string) (Flags, error) {
+	flags := Flags{}
+	// The general variable sorts first, so a command's own flags win over it.
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		words, err := shellwords.Parse(variables[name])
+		if err != nil {
+			return nil, fmt.Errorf("%s cannot be split into words: close its quotes", name)
+		}
+		only := strings.TrimPrefix(strings.TrimPrefix(name, variable), "_")
+		for len(words) > 0 {
+			flag := strings.TrimLeft(words[0], "-")
+			if flag == words[0] {
+				return nil, fmt.Errorf("%s holds a word that is no flag: write each as -name or -name=value", name)
+			}
+			if words = words[1:]; len(words) > 0 && !strings.Contains(flag, "=") && !strings.HasPrefix(words[0], "-") {
+				flag, words = flag+"="+words[0], words[1:]
+			}
+			if err := flags.add(flag, only); err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+		}
+	}
+	return flags, nil
+}
+
+func (f Flags) add(flag, only string) error {
+	if slices.Contains(alwaysSo, flag) {
+		return nil
+	}
+	name, value, _ := strings.Cut(flag, "=")
+	takers := slices.DeleteFunc(strings.Fields(accepted[name]), func(command string) bool {
+		return only != "" && command != only
+	})
+	if len(takers) == 0 {
+		return fmt.Errorf("-%s is refused, because %s", name, remedy(name))
+	}
+	if count, err := strconv.Atoi(value); name == "parallelism" && (err != nil || count < 1) {
+		return errors.New("-parallelism must be a number above zero")
+	}
+	for _, command := range takers {
+		f[command] = append(f[command], "-"+flag)
+	}
+	return nil
+}
+
+func remedy(name string) string {
+	for names, text := range remedies {
+		if slices.Contains(strings.Fields(names), name) {
+			return text
+		}
+	}
+	if takers := accepted[name]; takers != "" {
+		return "it would have no effect there. Give it to " + strings.Join(strings.Fields(takers), " or ")
+	}
+	return "the runner cannot honour it. It takes -" + strings.Join(slices.Sorted(maps.Keys(accepted)), ", -")
+}
+
+func quote(words []string) string {
+	var quoted []string
+	for _, word := range words {
+		quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
+	}
+	return strings.Join(quoted, " ")
+}
+
+func (f Flags) values(command, name string) (values []string) {
+	for _, flag := range f[command] {
+		if value, ok := strings.CutPrefix(flag, "-"+name+"="); ok {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Parallelism is a command's -parallelism, or the engine's default. The runner must repeat it on the command line.
+func (f Flags) Parallelism(command string) int {
+	values := append([]string{"10"}, f.values(command, "parallelism")...)
+	count, _ := strconv.Atoi(values[len(values)-1]) // Parse has checked it.
+	return count
+}
+
+// LockTimeout is the same for -lock-timeout.
+func (f Flags) LockTimeout(command string) string {
+	values := append([]string{"0s"}, f.values(command, "lock-timeout")...)
+	return values[len(values)-1]
+}
+
+// CheckBackend refuses a -backend-config that the Workspace's own backend settings could override.
+func (f Flags) CheckBackend(settings []string) error {
+	for _, value := range f.values("init", "backend-config") {
+		key, _, isPair := strings.Cut(value, "=")
+		if slices.Contains(settings, key) || (!isPair && len(settings) > 0) {
+			return fmt.Errorf("%s: -backend-config is refused, because the Workspace's own settings (%s) would win "+
+				"over it. Put the setting in backend.config, or pass only other keys, as KEY=VALUE",
+				variable, strings.Join(settings, ", "))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// encryptionInputs is a hash of all that may choose the key of an encrypted state, or empty without encryption.
+func (r *runner) encryptionInputs(module *rootmodule.Module) (string, error) {
+	declared, err := module.Declarations()
+	configured := declared.Encryption || os.Getenv("TF_ENCRYPTION") != ""
+	if err != nil || !configured || r.workspace().Terraform.Engine != api.EngineOpenTofu {
+		return "", err
+	}
+	inputs, files := r.run.Spec.Inputs, r.run.Status.Tree
+	if watch := r.run.Status.Watch; watch != nil {
+		files = watch.Digest
+	}
+	if r.workspace().Source.Module != "" {
+		files = r.run.Spec.ID // An address may give other files at any time.
+	}
+	return shorthash.Of(files, inputs.Configuration, inputs.Variables, inputs.Dependencies,
+		fmt.Sprint(inputs.Sources)), nil
+}
+
+// rewriteEncryptedState applies an empty plan, as a person would. A new key reaches the state only when it is written,
+// and until then the old key must not be retired.
+func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) error {
+	status := &r.run.Status
+	inputs, err := r.encryptionInputs(work.Module)
+	if err != nil || inputs == "" || inputs == status.State.EncryptedFor {
+		return err
+	}
+	denied := slices.ContainsFunc(status.Violations, func(v api.PolicyViolation) bool {
+		return v.Action != api.ActionAudit
+	})
+	if status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 || denied {
+		status.StateUnwritten = true
+		return nil
+	}
+	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
+	if err := r.noteLock(work.engine.apply(ctx, r.path(planFile))); err != nil {
+		return err
+	}
+	status.State.EncryptedFor = inputs
+	return nil
+}

@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/magos-serverless/magos/internal/runner/redact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/valueref"
+)
+
+const (
+	knownSecretsType corev1.SecretType = "magosproject.io/masked-values"
+	knownSecretsKey                    = "values.json"
+	// The limits keep the Secret within its size, and masking quick.
+	maxKnownSecrets     = 1000
+	maxKnownSecretBytes = 512 << 10
+)
+
+// knownSecrets are the values that this run or an earlier one was given as secrets. A state goes on holding them
+// after a rotation, in attributes and outputs that carry no mark.
+type knownSecrets struct {
+	// stored are those of earlier runs, the oldest first.
+	stored [][]byte
+	// finder has them all. Unlike the log's redactor, it has no value that only the engine marks.
+	finder redact.Redactor
+}
+
+func (k *knownSecrets) foundIn(text string) bool { return k.finder.String(text) != text }
+
+func (r *runner) treatAsSecret(values ...string) {
+	r.secrets.Add(values...)
+	r.known.finder.Add(values...)
+}
+
+func (r *runner) readKnownSecrets() (values []string, _ error) {
+	files, err := readMount(os.Getenv(runprotocol.EnvKnownSecretsDir))
+	if err != nil || len(files) == 0 {
+		return nil, err
+	}
+	if json.Unmarshal(files[knownSecretsKey], &r.known.stored) != nil {
+		return nil, fmt.Errorf("the Secret %s is damaged: restore it, or delete it and have earlier values shown",
+			runprotocol.KnownSecrets(r.run))
+	}
+	for _, value := range r.known.stored {
+		values = append(values, string(value))
+	}
+	return values, nil
+}
+
+// rememberSecrets stores this run's secrets for later runs. It comes before an apply can write one to the state.
+func (r *runner) rememberSecrets(ctx context.Context, current *state) error {
+	given, err := r.lastingSecrets()
+	if err != nil {
+		return err
+	}
+	all := slices.Clone(r.known.stored)
+	for _, value := range slices.Concat(given, r.superseded) {
+		if value != "" && !slices.ContainsFunc(all, func(known []byte) bool { return string(known) == value }) {
+			all = append(all, []byte(value))
+		}
+	}
+	if len(all) == len(r.known.stored) {
+		return nil
+	}
+	if all, err = withinLimits(all, current.text); err != nil {
+		return err
+	}
+	text, _ := json.Marshal(all) // Bytes always encode.
+	secret := &corev1.Secret{Type: knownSecretsType, Data: map[string][]byte{knownSecretsKey: text}}
+	secret.Namespace, secret.Name = r.run.Namespace, runprotocol.KnownSecrets(r.run)
+	secret.Labels = names.RunLabels(r.run.Spec.Workspace, r.run.Spec.ID) // With a run ID, it wakes no function.
+	if err := r.writeSecret(ctx, secret); err != nil {
+		return fmt.Errorf("write the Secret %s, without which later runs would show these secrets: %w",
+			secret.Name, err)
+	}
+	return nil
+}
+
+// withinLimits forgets the oldest values that the state does not hold, until the rest fit.
+func withinLimits(values [][]byte, state string) ([][]byte, error) {
+	count, size := len(values), len(bytes.Join(values, nil))
+	tooMany := func() bool { return count > maxKnownSecrets || size > maxKnownSecretBytes }
+	values = slices.DeleteFunc(values, func(value []byte) bool {
+		if !tooMany() || redact.Holds(state, string(value)) {
+			return false
+		}
+		count, size = count-1, size-len(value)
+		return true
+	})
+	if tooMany() {
+		return nil, fmt.Errorf("the state holds more than %d secret inputs, or more than %d KiB of them, "+
+			"which is more than can be kept masked: split the Workspace", maxKnownSecrets, maxKnownSecretBytes>>10)
+	}
+	return values, nil
+}
+
+// lastingSecrets are the inputs less those of ephemeral variables, which must not be stored anywhere.
+func (r *runner) lastingSecrets() ([]string, error) {
+	values, err := r.values()
+	if err != nil {
+		return nil, err
+	}
+	ephemeral := map[string]bool{}
+	for _, name := range r.run.Status.EphemeralVariables {
+		ephemeral[runprotocol.VariablePrefix+name] = true
+	}
+	for name, value := range values {
+		refs, _ := valueref.Find(value) // The functions have refused one that cannot be read.
+		for _, ref := range refs {
+			onlyEphemeral, seen := ephemeral[ref.String()]
+			ephemeral[ref.String()] = ephemeral[runprotocol.VariablePrefix+name] && (onlyEphemeral || !seen)
+		}
+	}
+	return r.inputSecrets(ephemeral)
+}

@@ -1,0 +1,89 @@
+package v1alpha1
+
+import (
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// AwaitingApproval describes the plan that waits.
+type AwaitingApproval struct {
+	// RunID is the value that the approved annotation must have.
+	RunID string `json:"runID"`
+	// Commit is the commit that was planned.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Summary counts the plan's changes.
+	Summary PlanSummary `json:"summary"`
+	// Since is when the plan began to wait.
+	Since metav1.Time `json:"since"`
+	// Caution says why the plan looks like an accident.
+	// +optional
+	Caution string `json:"caution,omitempty"`
+	// Outdated is set when a run started now would plan something else.
+	// +optional
+	Outdated *Outdated `json:"outdated,omitempty"`
+}
+
+// Approval records the release of a plan.
+type Approval struct {
+	// Time is when the approval was seen.
+	Time metav1.Time `json:"time"`
+	// Approver is set only when the API server vouched for the name.
+	// +optional
+	Approver string `json:"approver,omitempty"`
+}
+
+// Outdated says what has changed since a waiting plan was made.
+type Outdated struct {
+	// Commit is the newer commit, if there is one.
+	// +optional
+	Commit *NewerCommit `json:"commit,omitempty"`
+	// Inputs is true when a variable, a Secret or an output that the plan used has changed.
+	// +optional
+	Inputs bool `json:"inputs,omitempty"`
+}
+
+// String says it in a sentence. It quotes what the commit's author wrote.
+func (o *Outdated) String() string {
+	var causes []string
+	if commit := o.Commit; commit != nil && commit.Subject+commit.Author != "" {
+		causes = append(causes,
+			fmt.Sprintf("commit %.12s, %q by %q, is newer", commit.ID, commit.Subject, commit.Author))
+	} else if commit != nil {
+		causes = append(causes, fmt.Sprintf("commit %.12s is newer", commit.ID))
+	}
+	if o.Inputs {
+		causes = append(causes, "its variables have changed")
+	}
+	return "The plan is outdated: " + strings.Join(causes, ", and ") + "."
+}
+
+// NewerCommit is a commit that came after a plan was made.
+type NewerCommit struct {
+	// ID is the commit's full ID.
+	ID string `json:"id"`
+	// Subject is the first line of its message.
+	// +optional
+	Subject string `json:"subject,omitempty"`
+	// Author is its author's name.
+	// +optional
+	Author string `json:"author,omitempty"`
+	// Effect is Unrelated, Reverts or Changes. It is empty until git has been asked.
+	// +optional
+	Effect CommitEffect `json:"effect,omitempty"`
+}
+
+// CommitEffect is what a commit does to the files that a plan was made from.
+type CommitEffect string
+
+// Effects.
+const (
+	// CommitUnrelated leaves them as they were planned.
+	CommitUnrelated CommitEffect = "Unrelated"
+	// CommitReverts takes them back to those that were last applied.
+	CommitReverts CommitEffect = "Reverts"
+	// CommitChanges is any other commit, or one that could not be fetched.
+	CommitChanges CommitEffect = "Changes"
+)

@@ -1,0 +1,81 @@
+package advance
+
+import (
+	"cmp"
+	"fmt"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// noteNewerCommit keeps in the status what the tracker needs to compare a commit with the plan, and what it found.
+func (d *decider) noteNewerCommit() {
+	progress := d.status.Run
+	progress.Watch, progress.Tree = d.run.Status.Watch.DeepCopy(), d.run.Status.Tree
+	if d.newer == nil || d.newer.ID != d.detectedRevision() {
+		return
+	}
+	earlier := progress.NewerCommit
+	if earlier != nil && earlier.Effect == api.CommitUnrelated &&
+		earlier.ID == d.annotation(api.AnnotationDetectedRevision) {
+		progress.UnrelatedCommit = earlier.ID
+	}
+	progress.NewerCommit = d.newer.DeepCopy()
+}
+
+// examinedCommit is the detected commit, if it has been compared with the latest run's plan.
+func (s situation) examinedCommit() *api.NewerCommit {
+	if run := s.current.Run; run != nil && run.NewerCommit != nil && run.NewerCommit.ID == s.detectedRevision() {
+		return run.NewerCommit
+	}
+	return nil
+}
+
+// outdated is what has changed since the saved plan was made, or nil. A commit counts until it is known not to.
+func (s situation) outdated() *api.Outdated {
+	outdated := api.Outdated{Inputs: s.variablesChanged()}
+	if s.settling() {
+		shown := cmp.Or(s.current.AwaitingApproval, &api.AwaitingApproval{}).Outdated
+		outdated.Inputs = shown != nil && shown.Inputs
+	}
+	if commit := s.newRevision(); commit != "" {
+		outdated.Commit = cmp.Or(s.examinedCommit().DeepCopy(), &api.NewerCommit{ID: commit})
+	}
+	if outdated == (api.Outdated{}) {
+		return nil
+	}
+	return &outdated
+}
+
+// planWaits is false for a plan that goes straight on to its apply.
+func (s situation) planWaits() bool { return s.needsApproval() || s.planWasShown() }
+
+// isDriftCheck reports a run that nobody asked for. Its waiting plan must not hold up a change that somebody did.
+func (s situation) isDriftCheck() bool {
+	run, success := s.current.Run, cmp.Or(s.current.LastSuccess, &api.Success{})
+	retriesCheck := s.current.CurrentRunTrigger == api.TriggerRetry && success.Inputs.Same(run.Inputs) &&
+		(run.Commit == success.Commit || run.Commit == success.CheckedCommit)
+	return s.current.CurrentRunTrigger == api.TriggerScheduled || retriesCheck
+}
+
+// staleness is why a saved plan must go, or empty.
+func (s situation) staleness() string {
+	progress, outdated := s.current.Run, cmp.Or(s.outdated(), &api.Outdated{})
+	switch {
+	case s.deleting() && (progress.Work() != api.RunDestroy || !s.wantsDestroy()):
+		return "the Workspace is being deleted"
+	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
+		return "the spec changed"
+	case s.planWaits() && s.requests().Any():
+		return "a fresh run was requested"
+	case outdated.Commit != nil && outdated.Commit.Effect == api.CommitReverts:
+		return fmt.Sprintf("commit %.12s takes its files back to those last applied", outdated.Commit.ID)
+	case !s.ws.Spec.DiscardStalePlan && (!s.isDriftCheck() || !s.planWaits()):
+		return ""
+	case outdated.Inputs:
+		return "its variables changed"
+	case outdated.Commit != nil:
+		return "a newer commit arrived"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,83 @@
+package inputs
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// PodSources lists the Secrets and ConfigMaps that spec.pod names, and says of each whether it is optional.
+func PodSources(pod *api.PodOverrides) map[api.SourceRef]bool {
+	sources := map[api.SourceRef]bool{}
+	add := func(kind, name string, optional *bool) {
+		ref := api.SourceRef{Kind: kind, Name: name}
+		optionalSoFar, seen := sources[ref]
+		sources[ref] = optional != nil && *optional && (optionalSoFar || !seen)
+	}
+	pod = cmp.Or(pod, &api.PodOverrides{})
+	for _, secret := range pod.ImagePullSecrets {
+		add(api.KindSecret, secret.Name, nil)
+	}
+	for _, variable := range pod.Env {
+		if from := cmp.Or(variable.ValueFrom, &corev1.EnvVarSource{}); from.SecretKeyRef != nil {
+			add(api.KindSecret, from.SecretKeyRef.Name, from.SecretKeyRef.Optional)
+		} else if from.ConfigMapKeyRef != nil {
+			add(api.KindConfigMap, from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional)
+		}
+	}
+	for _, from := range pod.EnvFrom {
+		if from.SecretRef != nil {
+			add(api.KindSecret, from.SecretRef.Name, from.SecretRef.Optional)
+		} else if from.ConfigMapRef != nil {
+			add(api.KindConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional)
+		}
+	}
+	for _, volume := range pod.Volumes {
+		switch {
+		case volume.Secret != nil:
+			add(api.KindSecret, volume.Secret.SecretName, volume.Secret.Optional)
+		case volume.ConfigMap != nil:
+			add(api.KindConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional)
+		case volume.CSI != nil && volume.CSI.NodePublishSecretRef != nil:
+			add(api.KindSecret, volume.CSI.NodePublishSecretRef.Name, nil)
+		}
+		for _, part := range cmp.Or(volume.Projected, &corev1.ProjectedVolumeSource{}).Sources {
+			if part.Secret != nil {
+				add(api.KindSecret, part.Secret.Name, part.Secret.Optional)
+			} else if part.ConfigMap != nil {
+				add(api.KindConfigMap, part.ConfigMap.Name, part.ConfigMap.Optional)
+			}
+		}
+	}
+	// The API server refuses a Job with such a name, and says why.
+	maps.DeleteFunc(sources, func(ref api.SourceRef, _ bool) bool {
+		return len(validation.IsDNS1123Subdomain(ref.Name)) > 0
+	})
+	return sources
+}
+
+// podSources notes the versions of what spec.pod names. They are in no fingerprint, so a change starts no run.
+func (r *resolver) podSources(ctx context.Context) error {
+	sources := PodSources(r.ws.Spec.Pod)
+	inOrder := func(a, b api.SourceRef) int { return cmp.Compare(a.Kind+"/"+a.Name, b.Kind+"/"+b.Name) }
+	for _, ref := range slices.SortedFunc(maps.Keys(sources), inOrder) {
+		object, err := kube.FindMetadata(ctx, r.reader, ref.Kind, r.ws.Namespace, ref.Name)
+		if err != nil {
+			return err
+		}
+		if object != nil {
+			r.addSource(api.SourceVersion{Kind: ref.Kind, Name: ref.Name, Version: object.ResourceVersion})
+		}
+		if sources[ref] {
+			r.noteOptional(ref, object)
+		}
+	}
+	return nil
+}

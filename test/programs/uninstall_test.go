@@ -1,0 +1,36 @@
+package programs_test
+
+import (
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/testtools"
+)
+
+func TestDeletingTheCRDsDestroysNothing(t *testing.T) {
+	t.Parallel()
+	p, h, info := startLocal(t, t.TempDir())
+	journal := story.NewJournal(h)
+	ws := story.Inline(h, "app", journal.Resource(`"precious"`))
+	ws.Spec.DeletionPolicy = api.DeletionDestroy
+	h.Create(story.Project(h), ws)
+	story.AwaitEnd(h, "app", 1)
+
+	// The Workspaces' kind goes first, so the Run that a destroy needs is still there.
+	remove := []string{"--kubeconfig", info["kubeconfig"], "delete", "--timeout", harness.Timeout.String()}
+	run(t, testtools.Path(t, "kubectl"), append(remove, "crd", "workspaces.magosproject.io")...)
+	run(t, testtools.Path(t, "kubectl"),
+		append(remove, "--ignore-not-found", "-k", filepath.Join(testtools.Root(t), "config", "crd"))...)
+	assert.Equal(t, []string{"precious"}, journal.Entries())
+	var states corev1.SecretList
+	h.List("tfstate=true", &states)
+	assert.Len(t, states.Items, 1)
+	assert.Zero(t, p.StopWith(syscall.SIGTERM))
+}
