@@ -50,9 +50,14 @@ func (r *runner) apply(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	failure := r.noteLock(work.engine.apply(ctx, r.path(planFile)))
+	outputs := &heldOutput{from: outputsStart}
+	failure := r.noteLock(work.engine.apply(ctx, r.path(planFile), outputs))
 	defer r.discardPlan(context.WithoutCancel(ctx))
-	return r.settle(context.WithoutCancel(ctx), work, failure)
+	if err := r.settle(context.WithoutCancel(ctx), work, failure); err != nil {
+		return err
+	}
+	outputs.release(r.log)
+	return nil
 }
 
 func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {

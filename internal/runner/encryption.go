@@ -14,7 +14,7 @@ import (
 // encryptionInputs is a hash of all that may choose the key of an encrypted state, or empty without encryption.
 func (r *runner) encryptionInputs(module *rootmodule.Module) (string, error) {
 	declared, err := module.Declarations()
-	configured := declared.Encryption || os.Getenv("TF_ENCRYPTION") != ""
+	configured := declared.Encryption != "" || os.Getenv("TF_ENCRYPTION") != ""
 	if err != nil || !configured || r.workspace().Terraform.Engine != api.EngineOpenTofu {
 		return "", err
 	}
@@ -23,7 +23,7 @@ func (r *runner) encryptionInputs(module *rootmodule.Module) (string, error) {
 		files = watch.Digest
 	}
 	if r.workspace().Source.Module != "" {
-		files = r.run.Spec.ID // An address may give other files at any time.
+		files = declared.Encryption // An address may give other files at any time.
 	}
 	return shorthash.Of(files, inputs.Configuration, inputs.Variables, inputs.Dependencies,
 		fmt.Sprint(inputs.Sources)), nil
@@ -45,7 +45,7 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 		return nil
 	}
 	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
-	if err := r.noteLock(work.engine.apply(ctx, r.path(planFile))); err != nil {
+	if err := r.noteLock(work.engine.apply(ctx, r.path(planFile), &heldOutput{from: outputsStart})); err != nil {
 		return err
 	}
 	status.State.EncryptedFor = inputs

@@ -114,14 +114,21 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	}
 }
 
-func (d *driver) plan(
-	ctx context.Context, planFile string, kind api.RunKind, diff *heldDiff,
-) (changes bool, err error) {
-	err = d.locking(func() (err error) {
+// holding is locking for a command whose last words are held back.
+func (d *driver) holding(end *heldOutput, command func() error) error {
+	return d.locking(func() error {
 		progress := d.log.Stream()
 		defer func() { _ = progress.Flush() }() // The log takes every write.
-		diff.progress = progress
-		d.tf.SetStdout(undecorated{diff})
+		end.progress = progress
+		d.tf.SetStdout(undecorated{end})
+		return command()
+	})
+}
+
+func (d *driver) plan(
+	ctx context.Context, planFile string, kind api.RunKind, diff *heldOutput,
+) (changes bool, err error) {
+	err = d.holding(diff, func() (err error) {
 		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy),
 			tfexec.Parallelism(d.flags.Parallelism("plan")), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
 		return err
@@ -139,8 +146,8 @@ func (d *driver) show(ctx context.Context, planFile string) ([]byte, error) {
 	return planJSON.Bytes(), err
 }
 
-func (d *driver) apply(ctx context.Context, planFile string) error {
-	return d.locking(func() error {
+func (d *driver) apply(ctx context.Context, planFile string, outputs *heldOutput) error {
+	return d.holding(outputs, func() error {
 		return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile), tfexec.Parallelism(d.flags.Parallelism("apply")),
 			tfexec.LockTimeout(d.flags.LockTimeout("apply")))
 	})

@@ -16,9 +16,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/valueref"
 )
 
+const knownSecretsType corev1.SecretType = "magosproject.io/masked-values"
+
 const (
-	knownSecretsType corev1.SecretType = "magosproject.io/masked-values"
-	knownSecretsKey                    = "values.json"
+	knownSecretsKey = "values.json"
 	// The limits keep the Secret within its size, and masking quick.
 	maxKnownSecrets     = 1000
 	maxKnownSecretBytes = 512 << 10
@@ -29,7 +30,8 @@ const (
 type knownSecrets struct {
 	// stored are those of earlier runs, the oldest first.
 	stored [][]byte
-	// finder has them all. Unlike the log's redactor, it has no value that only the engine marks.
+	// finder has them all, and the state's copies of sensitive attributes. Unlike the log's redactor, it has no value
+	// that only an output shows, which a module may do on purpose with nonsensitive().
 	finder redact.Redactor
 }
 

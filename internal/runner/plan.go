@@ -120,7 +120,7 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 // makePlan plans, and records what people and policies make of the plan.
 func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	var changes bool
-	diff := &heldDiff{}
+	diff := &heldOutput{from: diffStart}
 	defer diff.release(r.log)
 	err := r.unlocking(ctx, engine, func() (err error) {
 		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Work(), diff)

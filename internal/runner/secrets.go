@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/magos-serverless/magos/internal/runner/bucket"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
@@ -59,16 +60,28 @@ func (r *runner) inputSecrets(except map[string]bool) (values []string, _ error)
 			values = append(values, string(references[strconv.Itoa(index)]))
 		}
 	}
-	for _, dir := range environment(runprotocol.EnvRedactPrefix) {
+	for mount, dir := range environment(runprotocol.EnvRedactPrefix) {
 		files, err := readMount(string(dir))
 		if err != nil {
 			return nil, err
 		}
-		for _, content := range files {
-			values = append(values, string(content))
+		for key, content := range files {
+			if !except[r.variableFor(mount, key)] {
+				values = append(values, string(content))
+			}
 		}
 	}
 	return values, nil
+}
+
+// variableFor names the environment variable that pod.envFrom makes of a key of a mounted Secret, if it makes one.
+func (r *runner) variableFor(mount, key string) string {
+	for index, source := range cmp.Or(r.workspace().Pod, &api.PodOverrides{}).EnvFrom {
+		if runprotocol.EnvRedactPrefix+mount == runprotocol.EnvFromMount(index) {
+			return source.Prefix + key
+		}
+	}
+	return ""
 }
 
 // readMount returns the files of a Secret's mount, by path. The mount may be a single file, or absent.

@@ -36,7 +36,7 @@ type state struct {
 	Outputs   map[string]stateOutput
 	Resources []struct {
 		Mode      string
-		Instances []struct{}
+		Instances []instance
 	}
 }
 
@@ -71,6 +71,7 @@ func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, erro
 			return nil, errors.New("the engine printed a state that cannot be read")
 		}
 	}
+	r.treatAsSecret(current.copiedSecrets()...)
 	known := cmp.Or(r.run.Status.State, r.run.Spec.ExpectedState, &api.StateInfo{})
 	r.run.Status.State = current.info()
 	r.run.Status.State.EncryptedFor = known.EncryptedFor

@@ -72,6 +72,7 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 			variable "password" {}
 			variable "token" { ephemeral = true }
 			variable "ticket" { ephemeral = true }
+			variable "whole" { ephemeral = true }
 			resource "terraform_data" "a" {
 			  input = {
 			    plain = var.password, json = jsonencode([var.password]), basic = base64encode("u:${var.password}")
@@ -89,7 +90,7 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		secret := f.secret("inputs",
 			map[string]string{"password": planned, "token": "old-token", "ticket": "old-ticket"})
 		f.secret("key", map[string]string{"key": "MARKER-key"})
-		f.secret("all", map[string]string{"FROM_ALL": "MARKER-all"})
+		f.secret("all", map[string]string{"FROM_ALL": "MARKER-all", "TF_VAR_whole": "passing"})
 		f.variables(fromSecret("password", "inputs", "password"), fromSecret("token", "inputs", "token"))
 		f.spec.Values = raw(`{"ticket": "${{ secret:inputs.ticket }}"}`)
 		f.spec.Pod = &api.PodOverrides{
@@ -111,7 +112,7 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		f.start()
 
 		run := f.parked()
-		assert.Equal(t, []string{"ticket", "token"}, run.Status.EphemeralVariables)
+		assert.Equal(t, []string{"ticket", "token", "whole"}, run.Status.EphemeralVariables)
 		planLive := f.PodLog(run.Status.Plan.Pod)
 		f.Edit(secret, func() {
 			secret.StringData = map[string]string{"password": "rotated", "token": "new-token", "ticket": "new-ticket"}

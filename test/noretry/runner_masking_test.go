@@ -32,11 +32,17 @@ func TestAValueThatWasEverSecretStaysMasked(t *testing.T) {
 			variable "pw" { sensitive = true }
 			resource "terraform_data" "flat" { input = var.pw }
 			resource "terraform_data" "nested" { input = { list = [jsonencode({ pw = var.pw })] } }
-			resource "terraform_data" "own" { input = sensitive("MARKER-of-the-module") }`)
+			resource "terraform_data" "own" {
+			  input = { a = ["plain text", sensitive("MARKER-${terraform_data.kept.id}")] }
+			}
+			output "copy" { value = terraform_data.own.output.a[1] }
+			output "beside" { value = terraform_data.own.output.a[0] }`)
 		secret := f.secret("db", map[string]string{"pw": "MARKER-first", "unmarked": "MARKER-second"})
 		f.variables(fromSecret("pw", "db", "pw"), fromSecret("unmarked", "db", "unmarked"))
 		f.start()
-		shown := f.shown(f.endedAs(1, api.ResultApplied))
+		magos := &shell{f.H, t, testtools.Build(t, "./cmd/magos"), f.KubeconfigFor(f.Config)}
+		shown := f.shown(f.endedAs(1, api.ResultApplied)) + magos.magos("outputs "+name)
+		assert.Contains(t, shown, `beside = "plain text"`)
 
 		f.Edit(secret, func() {
 			secret.StringData = map[string]string{"pw": "MARKER-third", "unmarked": "MARKER-fourth"}
@@ -48,7 +54,6 @@ func TestAValueThatWasEverSecretStaysMasked(t *testing.T) {
 		f.edit(func(spec *api.WorkspaceSpec) { spec.VariableSetRef, spec.Source.Inline.Files["main.tf"] = nil, kept })
 		last := f.endedAs(3, api.ResultApplied)
 		assert.Contains(t, f.outputs()["connection"], "MARKER-second")
-		magos := &shell{f.H, t, testtools.Build(t, "./cmd/magos"), f.KubeconfigFor(f.Config)}
 		outputs := magos.magos("outputs " + name)
 		assert.Regexp(t, `connection +\(sensitive value\)\nplain +for all to see`, outputs)
 		assert.NotContains(t, shown+f.shown(rotated)+f.shown(last)+outputs, "MARKER")

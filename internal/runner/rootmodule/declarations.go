@@ -17,6 +17,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 // ErrSyntax marks a configuration that cannot be parsed. The engine explains such a fault better.
@@ -28,8 +29,8 @@ type Declarations struct {
 	Variables map[string]bool
 	// Backend is the backend's type, "cloud" for a cloud block, or empty.
 	Backend string
-	// Encryption is true when OpenTofu's encryption is configured.
-	Encryption bool
+	// Encryption is a hash of the files that configure OpenTofu's encryption, or empty.
+	Encryption string
 
 	empty           bool
 	backendSettings []string
@@ -128,7 +129,7 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 	for _, block := range content.Blocks {
 		switch block.Type {
 		case "terraform":
-			problems = problems.Extend(d.readSettings(block.Body))
+			problems = problems.Extend(d.readSettings(block.Body, text))
 		case "variable":
 			ephemeral := d.Variables[block.Labels[0]]
 			if value, _ := constant(block.Body, "ephemeral", cty.Bool); value != cty.NilVal {
@@ -152,11 +153,11 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 	return problems
 }
 
-func (d *Declarations) readSettings(body hcl.Body) hcl.Diagnostics {
+func (d *Declarations) readSettings(body hcl.Body, file []byte) hcl.Diagnostics {
 	content, _, problems := body.PartialContent(terraformSchema)
 	for _, block := range content.Blocks {
 		if block.Type == "encryption" {
-			d.Encryption = true
+			d.Encryption = shorthash.Of(d.Encryption, string(file))
 			continue
 		}
 		d.Backend = block.Type

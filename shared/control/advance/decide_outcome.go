@@ -2,6 +2,7 @@ package advance
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,7 +48,9 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 			Unapplied: result == api.ResultObserved,
 		}
 		if before != nil && before.Commit == success.Commit && before.Inputs.Same(success.Inputs) {
-			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && before.Unapplied
+			// What spec.pod reads is in no fingerprint, so the same inputs may still have a newer Secret.
+			appliedBefore := !before.Unapplied && slices.Equal(before.Inputs.Sources, success.Inputs.Sources)
+			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && !appliedBefore
 			if result == api.ResultApplied && d.status.CurrentRunTrigger == api.TriggerScheduled {
 				success.Repeats = before.Repeats + 1
 			}

@@ -49,12 +49,13 @@ func (s situation) outdated() *api.Outdated {
 // planWaits is false for a plan that goes straight on to its apply.
 func (s situation) planWaits() bool { return s.needsApproval() || s.planWasShown() }
 
-// isDriftCheck reports a run that nobody asked for. Its waiting plan must not hold up a change that somebody did.
-func (s situation) isDriftCheck() bool {
+// makesWay reports a run that nobody asked for: a drift check, or one more try of an apply that keeps failing. Its
+// waiting plan must not hold up a change that somebody did ask for.
+func (s situation) makesWay() bool {
 	run, success := s.current.Run, cmp.Or(s.current.LastSuccess, &api.Success{})
 	retriesCheck := s.current.CurrentRunTrigger == api.TriggerRetry && success.Inputs.Same(run.Inputs) &&
 		(run.Commit == success.Commit || run.Commit == success.CheckedCommit)
-	return s.current.CurrentRunTrigger == api.TriggerScheduled || retriesCheck
+	return s.current.CurrentRunTrigger == api.TriggerScheduled || retriesCheck || applyKeepsFailing(s) != nil
 }
 
 // staleness is why a saved plan must go, or empty.
@@ -69,7 +70,7 @@ func (s situation) staleness() string {
 		return "a fresh run was requested"
 	case outdated.Commit != nil && outdated.Commit.Effect == api.CommitReverts:
 		return fmt.Sprintf("commit %.12s takes its files back to those last applied", outdated.Commit.ID)
-	case !s.ws.Spec.DiscardStalePlan && (!s.isDriftCheck() || !s.planWaits()):
+	case !s.ws.Spec.DiscardStalePlan && (!s.makesWay() || !s.planWaits()):
 		return ""
 	case outdated.Inputs:
 		return "its variables changed"

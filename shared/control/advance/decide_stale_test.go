@@ -32,13 +32,18 @@ func TestWhatANewerInputDoesToAWaitingPlan(t *testing.T) {
 		"a change": {
 			[]edit{changes}, `The plan is outdated: commit B, "Fix it" by "dev", is newer.`,
 		},
-		"a commit that nobody examined":   {[]edit{pushed("C")}, "The plan is outdated: commit C is newer."},
-		"one after an unrelated one":      {[]edit{unrelated, func(f *facts) { f.pushed = "C" }, strict}, discarded},
-		"a rotation":                      {[]edit{rotated}, "The plan is outdated: its variables have changed."},
-		"a set that is only settling":     {[]edit{unsettled}, current},
-		"a change with discardStalePlan":  {[]edit{changes, strict}, discarded},
-		"a change after a drift check":    {[]edit{changes, drift}, discarded},
-		"or after its retry":              {[]edit{changes, retriedDrift}, discarded},
+		"a commit that nobody examined": {[]edit{pushed("C")}, "The plan is outdated: commit C is newer."},
+		"one after an unrelated one": {
+			[]edit{unrelated, func(f *facts) { f.pushed = "C" }, strict}, discarded,
+		},
+		"a rotation":                     {[]edit{rotated}, "The plan is outdated: its variables have changed."},
+		"a set that is only settling":    {[]edit{unsettled}, current},
+		"a change with discardStalePlan": {[]edit{changes, strict}, discarded},
+		"a change after a drift check":   {[]edit{changes, drift}, discarded},
+		"or after its retry":             {[]edit{changes, retriedDrift}, discarded},
+		"a fix for an apply that keeps failing": {
+			[]edit{changes, func(f *facts) { f.ws.Status.Run.Attempt = 4 }}, discarded,
+		},
 		"a rotation after a drift check":  {[]edit{rotated, drift}, discarded},
 		"a revert, even with an approval": {[]edit{reverts, approved}, discarded},
 	} {
@@ -101,4 +106,14 @@ func TestSpentAttemptsGoOnAtTheLongestWait(t *testing.T) {
 		f.ws.Status.Run.Attempt, f.ws.Status.Run.Outcome.Result = 4, api.ResultRejected
 	})).status
 	assert.EqualValues(t, 5, rejected.Run.Attempt, "a rejection gives no fresh attempts")
+}
+
+func TestObservingANewerSecretIsNotApplyingIt(t *testing.T) {
+	for version, unapplied := range map[string]bool{"1": false, "2": true} {
+		f := atRestAfter(finishedPlan)
+		f.ws.Status.Run.Policy = api.PolicyObserve
+		f.ws.Status.LastSuccess.Inputs.Sources = []api.SourceVersion{{Name: "db", Version: "1"}}
+		f.ws.Status.Run.Inputs.Sources = []api.SourceVersion{{Name: "db", Version: version}}
+		assert.Equal(t, unapplied, decide(f).status.LastSuccess.Unapplied, version)
+	}
 }

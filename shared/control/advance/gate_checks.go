@@ -40,7 +40,7 @@ func (s situation) hasOtherWork() bool {
 }
 
 func stalenessUnknown(s situation) *hold {
-	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || (s.isDriftCheck() && s.planWasShown())
+	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || (s.makesWay() && s.planWasShown())
 	if !discardsIfOutdated || !s.settling() {
 		return nil
 	}

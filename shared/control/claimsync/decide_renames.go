@@ -63,11 +63,8 @@ func (l likeness) score(newcomer likeness) int {
 		return 0
 	}
 	score := 0
-	for _, sign := range []bool{
-		l.workspace.Annotations[api.AnnotationClaimRenamedTo] == logicalName(newcomer.workspace), sameValues,
-		sameModule,
-		l.workspace.Labels[api.LabelClaimVariant] == newcomer.workspace.Labels[api.LabelClaimVariant],
-	} {
+	sameVariant := l.workspace.Labels[api.LabelClaimVariant] == newcomer.workspace.Labels[api.LabelClaimVariant]
+	for _, sign := range []bool{sameValues, sameModule, sameVariant} {
 		if score *= 2; sign {
 			score++
 		}
@@ -75,41 +72,76 @@ func (l likeness) score(newcomer likeness) int {
 	return score
 }
 
+// likeliestPairs matches old claims with new ones, the best scores first. Where scores tie, it keeps every pair.
+func likeliestPairs(
+	orphans, newcomers []*api.Workspace,
+) (successors, predecessors map[*api.Workspace][]*api.Workspace) {
+	type pair struct{ old, fresh *api.Workspace }
+	byScore, arrived := map[int][]pair{}, make([]likeness, len(newcomers))
+	for i, newcomer := range newcomers {
+		arrived[i] = likenessOf(newcomer)
+	}
+	for _, orphan := range orphans {
+		old := likenessOf(orphan)
+		for _, fresh := range arrived {
+			if score := old.score(fresh); score > 0 {
+				byScore[score] = append(byScore[score], pair{orphan, fresh.workspace})
+			}
+		}
+	}
+	successors, predecessors = map[*api.Workspace][]*api.Workspace{}, map[*api.Workspace][]*api.Workspace{}
+	for _, score := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
+		open := slices.DeleteFunc(byScore[score], func(p pair) bool {
+			return successors[p.old] != nil || predecessors[p.fresh] != nil
+		})
+		for _, p := range open {
+			successors[p.old], predecessors[p.fresh] = append(successors[p.old], p.fresh),
+				append(predecessors[p.fresh], p.old)
+		}
+	}
+	return successors, predecessors
+}
+
 // holdRenames marks both halves of what looks like a rename, so that neither applies by itself. The old Workspace is
 // marked in a round of its own, since once the new one exists nothing shows that the two came and went together.
 func (d *decision) holdRenames(orphans []*api.Workspace) {
-	if len(orphans) == 0 {
-		return
+	var newcomers []*api.Workspace
+	for _, next := range d.steps {
+		if next.verb == create && len(orphans) > 0 {
+			newcomers = append(newcomers, next.workspace)
+		}
 	}
-	var candidates []likeness
-	for _, orphan := range orphans {
-		candidates = append(candidates, likenessOf(orphan))
-	}
+	successors, predecessors := likeliestPairs(orphans, newcomers)
 	var marks []step
-	for i, next := range d.steps {
-		if next.verb != create {
-			continue
-		}
-		newcomer, best, bestScore := likenessOf(next.workspace), -1, 0
-		for j, candidate := range candidates {
-			if score := candidate.score(newcomer); score > bestScore {
-				best, bestScore = j, score
-			}
-		}
-		if best < 0 {
-			continue
-		}
-		old := candidates[best].workspace
-		candidates = slices.Delete(candidates, best, best+1)
-		d.steps[i].workspace = annotated(next.workspace, api.AnnotationRenamedFrom,
-			logicalName(old)+"/"+old.Spec.StateKey)
-		if name := logicalName(next.workspace); old.Annotations[api.AnnotationClaimRenamedTo] != name {
-			marks = append(marks, step{mark, annotated(old, api.AnnotationClaimRenamedTo, name), next.at})
+	for _, old := range orphans {
+		if to := alternatives(successors[old], logicalName); to != "" &&
+			old.Annotations[api.AnnotationClaimRenamedTo] != to {
+			marks = append(marks, step{verb: mark, workspace: annotated(old, api.AnnotationClaimRenamedTo, to)})
 		}
 	}
 	if len(marks) > 0 {
 		d.steps = marks
 	}
+	for i, next := range d.steps {
+		if from := predecessors[next.workspace]; from != nil {
+			keys := alternatives(from, func(old *api.Workspace) string { return old.Spec.StateKey })
+			d.steps[i].workspace = annotated(next.workspace, api.AnnotationRenamedFrom,
+				alternatives(from, logicalName)+"/"+keys)
+		}
+	}
+}
+
+// alternatives names a few of the Workspaces, as in "a or b".
+func alternatives(workspaces []*api.Workspace, name func(*api.Workspace) string) string {
+	const named = 5
+	var all []string
+	for _, workspace := range workspaces[:min(len(workspaces), named)] {
+		all = append(all, name(workspace))
+	}
+	if len(workspaces) > named {
+		all = append(all, "another")
+	}
+	return strings.Join(all, " or ")
 }
 
 func annotated(workspace *api.Workspace, key, value string) *api.Workspace {

@@ -41,6 +41,14 @@ func TestWhatLooksLikeARename(t *testing.T) {
 		"the likelier of two": {
 			all{claim("a", bucket, `{"n":2}`, applied), old}, all{renamed}, false, "mark old to new",
 		},
+		"the likelier newcomer": {all{old}, all{claim("audit", bucket, `{"n":2}`), renamed}, false, "mark old to new"},
+		"a tie names both": {
+			all{old}, all{claim("a", bucket, "{}"), claim("b", bucket, "{}")}, false, "mark old to a or b",
+		},
+		"and holds both": {
+			all{claim("x", bucket, "{}", applied, marked), claim("y", bucket, "{}", applied, marked)}, all{renamed},
+			false, "create new from x or y, remove x to new, remove y to new",
+		},
 		"renamed once more": {
 			all{claim("old", bucket, "{}", applied, marked, deleting)}, all{claim("newer", bucket, "{}")}, false,
 			"mark old to newer",

@@ -58,7 +58,7 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	// The runner cannot tell which variables envFrom made, so it is shown the same Secrets as files.
 	for index, source := range overrides.EnvFrom {
 		if ref := source.SecretRef; ref != nil {
-			set.add(runprotocol.EnvRedactPrefix+"ENV_"+strconv.Itoa(index), "env-"+strconv.Itoa(index),
+			set.add(runprotocol.EnvFromMount(index), "env-"+strconv.Itoa(index),
 				corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: ref.Name, Optional: ref.Optional}})
 		}
 	}

@@ -17,31 +17,41 @@ const (
 func (p *Plan) CopiedSecrets() []string { return p.copiedSecrets }
 
 func (p enginePlan) copiedSecrets() []string {
-	sensitive := map[string]bool{}
-	var unmarked strings.Builder
-	note := func(text string, isSensitive bool) {
-		if !isSensitive {
-			unmarked.WriteString(text + "\x00")
-		} else if len(text) >= shortestCopy && len(text) <= longestCopy {
-			sensitive[text] = true
-		}
-	}
-	// An output's mark covers the whole of it, ordinary values included, so only its absence says anything.
-	var changes []engineChange
-	for _, output := range p.OutputChanges {
-		if !marked(output.BeforeSensitive) && !marked(output.AfterSensitive) {
-			changes = append(changes, output)
-		}
+	var values []MarkedValue
+	add := func(change engineChange) {
+		values = append(values, MarkedValue{change.Before, change.BeforeSensitive},
+			MarkedValue{change.After, change.AfterSensitive})
 	}
 	for _, resource := range p.ResourceChanges {
-		changes = append(changes, resource.Change)
+		add(resource.Change)
 	}
 	for _, invocation := range p.Invocations {
-		changes = append(changes, invocation.asChange())
+		add(invocation.asChange())
 	}
-	for _, change := range changes {
-		side{value: change.Before, sensitive: change.BeforeSensitive}.eachString(false, note)
-		side{value: change.After, sensitive: change.AfterSensitive}.eachString(false, note)
+	// An output's mark covers the whole of it, ordinary values included, so only its absence says anything.
+	for _, output := range p.OutputChanges {
+		if !marked(output.BeforeSensitive) && !marked(output.AfterSensitive) {
+			add(output)
+		}
+	}
+	return CopiedSecretsIn(values)
+}
+
+// MarkedValue is decoded JSON with the engine's marks: a tree of the same shape, in which true means sensitive.
+type MarkedValue struct{ Value, Marks any }
+
+// CopiedSecretsIn is CopiedSecrets for any values.
+func CopiedSecretsIn(values []MarkedValue) []string {
+	sensitive := map[string]bool{}
+	var unmarked strings.Builder
+	for _, value := range values {
+		side{value: value.Value, sensitive: value.Marks}.eachString(false, func(text string, isSensitive bool) {
+			if !isSensitive {
+				unmarked.WriteString(text + "\x00")
+			} else if len(text) >= shortestCopy && len(text) <= longestCopy {
+				sensitive[text] = true
+			}
+		})
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(sensitive)), func(text string) bool {
 		return !strings.Contains(unmarked.String(), text)

@@ -2,6 +2,7 @@ package runprotocol
 
 import (
 	"slices"
+	"strconv"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -74,3 +75,6 @@ func SecretVariables(config *api.RunConfig) []string {
 func KnownSecrets(run *api.Run) string {
 	return names.KnownSecrets(names.StateKey(run.Spec.Workspace, &run.Spec.WorkspaceSpec))
 }
+
+// EnvFromMount is the variable that says where the Secret of an entry of pod.envFrom is mounted.
+func EnvFromMount(index int) string { return EnvRedactPrefix + "ENV_" + strconv.Itoa(index) }

@@ -1,0 +1,64 @@
+package runner
+
+import "github.com/magos-serverless/magos/shared/model/planview"
+
+// instance is one object of a state, with the paths of its sensitive attributes.
+type instance struct {
+	Attributes any
+	Sensitive  [][]struct{ Value any } `json:"sensitive_attributes"`
+}
+
+// copiedSecrets are the state's sensitive values that it also holds without their mark.
+func (s *state) copiedSecrets() []string {
+	var values []planview.MarkedValue
+	for _, resource := range s.Resources {
+		for _, instance := range resource.Instances {
+			value := planview.MarkedValue{Value: instance.Attributes}
+			for _, path := range instance.Sensitive {
+				var steps []any
+				for _, step := range path {
+					steps = append(steps, untyped(step.Value))
+				}
+				value.Marks = withMark(value.Marks, value.Value, steps)
+			}
+			values = append(values, value)
+		}
+	}
+	return planview.CopiedSecretsIn(values)
+}
+
+// untyped unwraps a value that the state keeps with its type, as it does where the schema fixes none.
+func untyped(value any) any {
+	if wrapper, _ := value.(map[string]any); len(wrapper) == 2 && wrapper["type"] != nil && wrapper["value"] != nil {
+		return wrapper["value"]
+	}
+	return value
+}
+
+// withMark adds one path to a value's marks. Where the path cannot be followed, all below that point is marked.
+func withMark(marks, value any, path []any) any {
+	if len(path) == 0 || marks == true {
+		return true
+	}
+	switch value := value.(type) {
+	case map[string]any:
+		key, _ := path[0].(string)
+		if _, direct := value[key]; !direct && value["type"] != nil {
+			key, path = "value", append([]any{"value"}, path...)
+		}
+		tree, _ := marks.(map[string]any)
+		if tree == nil {
+			tree = map[string]any{}
+		}
+		tree[key] = withMark(tree[key], value[key], path[1:])
+		return tree
+	case []any:
+		if index, ok := path[0].(float64); ok && index >= 0 && int(index) < len(value) {
+			tree, _ := marks.([]any)
+			tree = append(tree, make([]any, len(value)-len(tree))...)
+			tree[int(index)] = withMark(tree[int(index)], value[int(index)], path[1:])
+			return tree
+		}
+	}
+	return true
+}
