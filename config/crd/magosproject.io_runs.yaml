@@ -232,6 +232,10 @@ spec:
                 description: ExpectedState stops the run when the state has lost its
                   resources or has another lineage.
                 properties:
+                  backend:
+                    description: Backend is the backend's type, or "default".
+                    maxLength: 63
+                    type: string
                   encryptedFor:
                     description: EncryptedFor is a hash of the inputs with which an
                       encrypted state was last written.
@@ -239,6 +243,12 @@ spec:
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.
+                    pattern: ^[0-9a-f]{16}$
+                    type: string
+                  place:
+                    description: Place is a hash of where in that backend the state
+                      is. One Workspace at a time may own a place.
+                    pattern: ^[0-9a-f]{16}$
                     type: string
                   resources:
                     description: Resources counts managed resource instances.
@@ -515,7 +525,7 @@ spec:
                   chunks:
                     description: Chunks counts the Secrets or ConfigMaps.
                     format: int32
-                    maximum: 256
+                    maximum: 512
                     minimum: 0
                     type: integer
                   digest:
@@ -670,7 +680,7 @@ spec:
                       chunks:
                         description: Chunks counts the Secrets or ConfigMaps.
                         format: int32
-                        maximum: 256
+                        maximum: 512
                         minimum: 0
                         type: integer
                       digest:
@@ -791,7 +801,7 @@ spec:
                       chunks:
                         description: Chunks counts the Secrets or ConfigMaps.
                         format: int32
-                        maximum: 256
+                        maximum: 512
                         minimum: 0
                         type: integer
                       digest:
@@ -842,7 +852,7 @@ spec:
                   chunks:
                     description: Chunks counts the Secrets or ConfigMaps.
                     format: int32
-                    maximum: 256
+                    maximum: 512
                     minimum: 0
                     type: integer
                   digest:
@@ -892,7 +902,7 @@ spec:
                   chunks:
                     description: Chunks counts the Secrets or ConfigMaps.
                     format: int32
-                    maximum: 256
+                    maximum: 512
                     minimum: 0
                     type: integer
                   digest:
@@ -931,7 +941,7 @@ spec:
                   chunks:
                     description: Chunks counts the Secrets or ConfigMaps.
                     format: int32
-                    maximum: 256
+                    maximum: 512
                     minimum: 0
                     type: integer
                   digest:
@@ -958,6 +968,10 @@ spec:
               state:
                 description: State describes the state as the run last saw it.
                 properties:
+                  backend:
+                    description: Backend is the backend's type, or "default".
+                    maxLength: 63
+                    type: string
                   encryptedFor:
                     description: EncryptedFor is a hash of the inputs with which an
                       encrypted state was last written.
@@ -965,6 +979,12 @@ spec:
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.
+                    pattern: ^[0-9a-f]{16}$
+                    type: string
+                  place:
+                    description: Place is a hash of where in that backend the state
+                      is. One Workspace at a time may own a place.
+                    pattern: ^[0-9a-f]{16}$
                     type: string
                   resources:
                     description: Resources counts managed resource instances.

@@ -86,6 +86,12 @@ spec:
                     description: Annotations are put on this Job's pod, and win over
                       spec.annotations.
                     type: object
+                  serviceAccountName:
+                    description: ServiceAccountName is this Job's account, in place
+                      of spec.serviceAccountName.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
                   timeoutSeconds:
                     description: TimeoutSeconds is how long the Job may run before
                       the engine is asked to stop. It defaults to 86400.
@@ -193,6 +199,12 @@ spec:
                     description: Annotations are put on this Job's pod, and win over
                       spec.annotations.
                     type: object
+                  serviceAccountName:
+                    description: ServiceAccountName is this Job's account, in place
+                      of spec.serviceAccountName.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
                   timeoutSeconds:
                     description: TimeoutSeconds is how long the Job may run before
                       the engine is asked to stop. It defaults to 86400.
@@ -4083,7 +4095,7 @@ spec:
                           chunks:
                             description: Chunks counts the Secrets or ConfigMaps.
                             format: int32
-                            maximum: 256
+                            maximum: 512
                             minimum: 0
                             type: integer
                           digest:
@@ -4161,6 +4173,23 @@ spec:
               run:
                 description: Run is the progress of the latest run.
                 properties:
+                  abandoned:
+                    description: Abandoned is set when the plan starts from nothing,
+                      and an earlier state may track the same resources.
+                    properties:
+                      kept:
+                        description: Kept is true when it is gone from the namespace,
+                          and only an administrator can restore it.
+                        type: boolean
+                      stateKey:
+                        description: StateKey is the key that leads to it.
+                        type: string
+                      workspace:
+                        description: Workspace is the name of the one that had it.
+                        type: string
+                    required:
+                    - stateKey
+                    type: object
                   approval:
                     description: Approval is set once the plan has been approved.
                     properties:
@@ -4189,6 +4218,33 @@ spec:
                     description: Commit is the commit that was planned or, before
                       that, the one that the run is pinned to.
                     type: string
+                  contested:
+                    description: Contested is the state that the run found, when another
+                      Workspace owns it.
+                    properties:
+                      backend:
+                        description: Backend is the backend's type, or "default".
+                        maxLength: 63
+                        type: string
+                      encryptedFor:
+                        description: EncryptedFor is a hash of the inputs with which
+                          an encrypted state was last written.
+                        type: string
+                      lineage:
+                        description: Lineage is a hash of the state's lineage. It
+                          is empty when there is no state.
+                        pattern: ^[0-9a-f]{16}$
+                        type: string
+                      place:
+                        description: Place is a hash of where in that backend the
+                          state is. One Workspace at a time may own a place.
+                        pattern: ^[0-9a-f]{16}$
+                        type: string
+                      resources:
+                        description: Resources counts managed resource instances.
+                        format: int32
+                        type: integer
+                    type: object
                   destroy:
                     description: Destroy is true when the kind is Destroy.
                     type: boolean
@@ -4397,6 +4453,10 @@ spec:
               state:
                 description: State describes the state as the last run saw it.
                 properties:
+                  backend:
+                    description: Backend is the backend's type, or "default".
+                    maxLength: 63
+                    type: string
                   encryptedFor:
                     description: EncryptedFor is a hash of the inputs with which an
                       encrypted state was last written.
@@ -4404,6 +4464,12 @@ spec:
                   lineage:
                     description: Lineage is a hash of the state's lineage. It is empty
                       when there is no state.
+                    pattern: ^[0-9a-f]{16}$
+                    type: string
+                  place:
+                    description: Place is a hash of where in that backend the state
+                      is. One Workspace at a time may own a place.
+                    pattern: ^[0-9a-f]{16}$
                     type: string
                   resources:
                     description: Resources counts managed resource instances.
@@ -4423,6 +4489,7 @@ spec:
     selectableFields:
     - jsonPath: .spec.projectRef.name
     - jsonPath: .status.reason
+    - jsonPath: .status.state.lineage
     served: true
     storage: true
     subresources:

@@ -47,13 +47,14 @@ rules:
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
     resourceNames: [magos-approval]
     verbs: [get]
-  # Giving a runner's account its rights.
+  # Giving each run an account of its own.
   - apiGroups: [""]
     resources: [serviceaccounts]
-    verbs: [get, create]
+    verbs: [get, list, create, delete]
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles, rolebindings]
-    verbs: [get, create, update, delete]
+    verbs: [get, list, create, update, delete]
+  # Replicas of format 1 need this while an upgrade rolls.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [magos-runner]
@@ -65,6 +66,9 @@ rules:
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -79,6 +83,7 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
+# The runner slots, and the records of who owns which state.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -87,7 +92,7 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [get, create, update]
+    verbs: [get, list, create, update, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

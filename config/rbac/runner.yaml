@@ -1,4 +1,4 @@
-# Bound to the account magos-job in a namespace when a Workspace there first runs.
+# Format 1 bound this to magos-job, and the plans that it left waiting need it. A sweep then removes those bindings.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -22,7 +22,7 @@ rules:
     resources: [leases]
     verbs: [get, create, update, delete]
 ---
-# Bind this to a Workspace's own account if its state is to live in the default backend.
+# Bind this to a Workspace's own account if its module uses the kubernetes backend itself. The default backend needs nothing.
 # It opens every Secret of the namespace, because the engines list Secrets to find their state.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

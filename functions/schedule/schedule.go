@@ -53,7 +53,8 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	if ping.Sweep {
 		return h.turns.Take("sweep", func() error {
 			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
-				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx))
+				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx),
+				h.advancer.SweepLeftovers(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()

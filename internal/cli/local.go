@@ -48,6 +48,14 @@ Runs are ordinary processes with your rights, so apply only code that you trust.
 	return command
 }
 
+// newReaperCommand is the process that local mode leaves behind itself.
+func newReaperCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "reaper", Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error { return local.Reap(args[0]) },
+	}
+}
+
 // withLocalMode starts local mode, calls use and stops it again. A signal while it starts is no failure.
 func withLocalMode(ctx context.Context, out io.Writer, dir string, use func(*local.Cluster) error) error {
 	cluster, err := startLocalMode(ctx, out, dir)
@@ -84,9 +92,8 @@ func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Clus
 		return nil, err
 	}
 	return local.Start(ctx, local.Options{
-		Dir: dir, Progress: out, Functions: &functions, Programs: map[string][]string{
-			runprotocol.Command: {self, "runner"},
-		},
+		Dir: dir, Progress: out, Functions: &functions, Reaper: []string{self, "reaper"},
+		Programs: map[string][]string{runprotocol.Command: {self, "runner"}},
 	})
 }
 

@@ -74,7 +74,8 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})
 	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
-		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newConsoleCommand())
+		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newStateCommand(),
+		newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
 		newResumeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
@@ -85,6 +86,7 @@ func newRootCommand() *cobra.Command {
 		newServeCommand(),
 		newRenderCommand(),
 		newRunnerCommand(),
+		newReaperCommand(),
 		newToolsCommand(),
 		newVersionCommand(),
 	)

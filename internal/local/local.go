@@ -20,6 +20,7 @@ import (
 	"github.com/magos-serverless/magos/internal/local/controlplane"
 	"github.com/magos-serverless/magos/internal/local/filelock"
 	"github.com/magos-serverless/magos/internal/local/podrunner"
+	"github.com/magos-serverless/magos/internal/local/process"
 	"github.com/magos-serverless/magos/internal/local/programs"
 	"github.com/magos-serverless/magos/internal/standalone"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -36,6 +37,8 @@ type Options struct {
 	Progress io.Writer
 	// Programs is kubelet.Options.Programs. With none, no kubelet runs.
 	Programs map[string][]string
+	// Reaper is a program that calls Reap with its one further argument. With none, a crash leaves provisioners running.
+	Reaper []string
 	// Functions configures the functions, whose Credentials are filled in here. With nil, none run.
 	Functions *standalone.Options
 	// Configure, when set, may change the credentials that an account's functions are given.
@@ -76,7 +79,7 @@ type Cluster struct {
 func Start(ctx context.Context, options Options) (*Cluster, error) {
 	c := &Cluster{options: options, served: make(chan error, 1)}
 	for _, step := range []func(context.Context) error{
-		c.lock, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce,
+		c.lock, c.startReaper, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce,
 	} {
 		if err := step(ctx); err != nil {
 			c.Stop()
@@ -128,8 +131,28 @@ func (c *Cluster) lock(context.Context) (err error) {
 		return err
 	}
 	c.stops = append(c.stops, release)
-	// A crash leaves the file behind, and scripts take it to mean ready.
+	// A power cut leaves the file behind, and scripts take it to mean ready.
 	return os.RemoveAll(c.path("local.json"))
+}
+
+func (c *Cluster) startReaper(context.Context) error {
+	if c.options.Reaper == nil {
+		return nil
+	}
+	stop, err := process.StartReaper(append(slices.Clone(c.options.Reaper), c.path("local.json")))
+	if err == nil {
+		c.stops = append(c.stops, stop)
+	}
+	return err
+}
+
+// Reap waits for local mode to end, however it does, and then ends what it started and withdraws local.json.
+func Reap(infoFile string) error {
+	process.Reap(os.Stdin)
+	if err := os.Remove(infoFile); !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 func (c *Cluster) startPlane(ctx context.Context) error {

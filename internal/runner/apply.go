@@ -41,8 +41,11 @@ func (r *runner) apply(ctx context.Context) error {
 	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
 		return err
 	}
+	if err := r.serveState(work); err != nil {
+		return err
+	}
 	if err := work.engine.init(ctx, work.backend, false); err != nil {
-		return r.noteLock(err)
+		return r.noteLock(ctx, err)
 	}
 	if err := r.recheckPolicies(ctx, work.engine); err != nil {
 		return err
@@ -51,7 +54,7 @@ func (r *runner) apply(ctx context.Context) error {
 		return err
 	}
 	outputs := &heldOutput{from: outputsStart}
-	failure := r.noteLock(work.engine.apply(ctx, r.path(planFile), outputs))
+	failure := r.noteLock(ctx, work.engine.apply(ctx, r.path(planFile), outputs))
 	defer r.discardPlan(context.WithoutCancel(ctx))
 	if err := r.settle(context.WithoutCancel(ctx), work, failure); err != nil {
 		return err
@@ -134,6 +137,7 @@ func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) e
 		return failure
 	case err == nil:
 		r.run.Status.State.EncryptedFor, err = r.encryptionInputs(work.Module)
+		r.markEmpty(ctx)
 		err = errors.Join(err, r.publishOutputs(ctx, current))
 	}
 	if err != nil {

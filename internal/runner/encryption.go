@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -40,12 +41,16 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 	denied := slices.ContainsFunc(status.Violations, func(v api.PolicyViolation) bool {
 		return v.Action != api.ActionAudit
 	})
-	if status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 || denied {
+	// A state that this Workspace sees for the first time may be another's, which could then not read it.
+	expected := cmp.Or(r.run.Spec.ExpectedState, &api.StateInfo{})
+	unfamiliar := status.State.Lineage != expected.Lineage && status.State.Resources > 0 && !status.Restored
+	if status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 || denied || unfamiliar {
 		status.StateUnwritten = true
 		return nil
 	}
 	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
-	if err := r.noteLock(work.engine.apply(ctx, r.path(planFile), &heldOutput{from: outputsStart})); err != nil {
+	if err := r.noteLock(ctx,
+		work.engine.apply(ctx, r.path(planFile), &heldOutput{from: outputsStart})); err != nil {
 		return err
 	}
 	status.State.EncryptedFor = inputs

@@ -15,6 +15,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -107,8 +108,9 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, "+
 			"and remove it from the source: %w", err)
 	case backend.Type == rootmodule.BackendKubernetes && strings.Contains(err.Error(), "is forbidden"):
-		return fmt.Errorf("the ServiceAccount may not reach the state: "+
-			"bind the ClusterRole magos-state-backend to it, or set another backend: %w", err)
+		return fmt.Errorf("a kubernetes backend with settings of its own lists the namespace's Secrets, which the pod's "+
+			"ServiceAccount may not: use the default backend, or bind the ClusterRole magos-state-backend to an "+
+			"account of this Workspace's own: %w", err)
 	default:
 		return err
 	}
@@ -153,12 +155,16 @@ func (d *driver) apply(ctx context.Context, planFile string, outputs *heldOutput
 	})
 }
 
-func (d *driver) pullState(ctx context.Context) (text string, err error) {
-	err = d.run(io.Discard, func() (err error) {
-		text, err = d.tf.StatePull(ctx)
+// pullState returns nothing when there is no state.
+func (d *driver) pullState(ctx context.Context) ([]byte, error) {
+	var pulled string
+	if err := d.run(io.Discard, func() (err error) {
+		pulled, err = d.tf.StatePull(ctx)
 		return err
-	})
-	return text, err
+	}); err != nil {
+		return nil, err
+	}
+	return statefile.Document(pulled)
 }
 
 // pushState does not force, so the engine refuses to overwrite a newer or an unrelated state.

@@ -14,12 +14,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/valueref"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-const knownSecretsType corev1.SecretType = "magosproject.io/masked-values"
-
 const (
-	knownSecretsKey = "values.json"
 	// The limits keep the Secret within its size, and masking quick.
 	maxKnownSecrets     = 1000
 	maxKnownSecretBytes = 512 << 10
@@ -47,7 +45,7 @@ func (r *runner) readKnownSecrets() (values []string, _ error) {
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
-	if json.Unmarshal(files[knownSecretsKey], &r.known.stored) != nil {
+	if json.Unmarshal(files[runprotocol.KnownSecretsKey], &r.known.stored) != nil {
 		return nil, fmt.Errorf("the Secret %s is damaged: restore it, or delete it and have earlier values shown",
 			runprotocol.KnownSecrets(r.run))
 	}
@@ -76,10 +74,12 @@ func (r *runner) rememberSecrets(ctx context.Context, current *state) error {
 		return err
 	}
 	text, _ := json.Marshal(all) // Bytes always encode.
-	secret := &corev1.Secret{Type: knownSecretsType, Data: map[string][]byte{knownSecretsKey: text}}
+	secret := &corev1.Secret{
+		Type: runprotocol.KnownSecretsType, Data: map[string][]byte{runprotocol.KnownSecretsKey: text},
+	}
 	secret.Namespace, secret.Name = r.run.Namespace, runprotocol.KnownSecrets(r.run)
 	secret.Labels = names.RunLabels(r.run.Spec.Workspace, r.run.Spec.ID) // With a run ID, it wakes no function.
-	if err := r.writeSecret(ctx, secret); err != nil {
+	if err := kube.Put(ctx, r.client, secret); err != nil {
 		return fmt.Errorf("write the Secret %s, without which later runs would show these secrets: %w",
 			secret.Name, err)
 	}

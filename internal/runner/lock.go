@@ -44,22 +44,22 @@ func mayRelease(lock *api.StateLock, order *api.RunSpec) bool {
 // unlocking runs a command, and once more if a lock stopped it that this run may release.
 func (r *runner) unlocking(ctx context.Context, engine *driver, command func() error) error {
 	err := command()
-	lock := lockIn(err)
+	lock := r.lockBehind(ctx, err)
 	if lock == nil || r.run.Status.ReleasedLock != nil || !mayRelease(lock, &r.run.Spec) {
-		return r.noteLock(err)
+		return r.noteLock(ctx, err)
 	}
 	r.log.Printf("Releasing the state lock %s of %s", lock.ID, lock.Who)
-	if err := engine.unlock(ctx, lock.ID); err != nil {
+	if err := r.unlock(ctx, engine, lock.ID); err != nil {
 		r.run.Status.Lock = lock
 		return fmt.Errorf("release the state lock %s: %w", lock.ID, err)
 	}
 	r.run.Status.ReleasedLock = lock
-	return r.noteLock(command())
+	return r.noteLock(ctx, command())
 }
 
 // noteLock puts the lock that caused an error, if one did, in the status.
-func (r *runner) noteLock(err error) error {
-	if lock := lockIn(err); lock != nil {
+func (r *runner) noteLock(ctx context.Context, err error) error {
+	if lock := r.lockBehind(ctx, err); lock != nil {
 		r.run.Status.Lock = lock
 	}
 	return err

@@ -17,12 +17,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
-
-// outputsType cannot be changed on a Secret, so the API server refuses to let outputs replace someone else's.
-const outputsType corev1.SecretType = "magosproject.io/outputs"
 
 func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 	if r.run.Spec.Work() == api.RunDestroy {
@@ -60,7 +60,7 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 }
 
 // describeOutput returns a string as it is and any other value as JSON.
-func describeOutput(name string, stored stateOutput, lineage string) (api.Output, []byte, error) {
+func describeOutput(name string, stored statefile.Output, lineage string) (api.Output, []byte, error) {
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, stored.Value); err != nil {
 		return api.Output{}, nil, fmt.Errorf("the state holds no value for the output %s", name)
@@ -83,7 +83,7 @@ func describeOutput(name string, stored stateOutput, lineage string) (api.Output
 // writeOutputs puts no run ID on the Secret, so that equal outputs change nothing.
 func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensitive []string) error {
 	workspace := r.run.Spec.Workspace
-	secret := &corev1.Secret{Type: outputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
+	secret := &corev1.Secret{Type: runprotocol.OutputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
 		Namespace: r.run.Namespace, Name: names.Outputs(workspace),
 		Labels:      map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
 		Annotations: map[string]string{api.AnnotationSensitiveOutputs: strings.Join(sensitive, ",")},
@@ -93,26 +93,15 @@ func (r *runner) writeOutputs(ctx context.Context, data map[string][]byte, sensi
 		owner.BlockOwnerDeletion = nil
 		secret.OwnerReferences = append(secret.OwnerReferences, owner)
 	}
-	switch err := r.writeSecret(ctx, secret); {
+	switch err := kube.Put(ctx, r.client, secret); {
 	case apierrors.IsInvalid(err) && len(data) == 0:
 		return nil
 	case apierrors.IsInvalid(err):
 		return fmt.Errorf("the Secret %s exists and is not of type %s, so it was left alone: delete or rename it",
-			secret.Name, outputsType)
+			secret.Name, runprotocol.OutputsType)
 	case err != nil:
 		return fmt.Errorf("write the Secret %s: %w", secret.Name, err)
 	default:
 		return nil
 	}
-}
-
-// writeSecret never reads the Secret, so a runner needs no right to.
-func (r *runner) writeSecret(ctx context.Context, secret *corev1.Secret) error {
-	err := r.client.Update(ctx, secret)
-	if apierrors.IsNotFound(err) {
-		if err = r.client.Create(ctx, secret); apierrors.IsAlreadyExists(err) {
-			err = r.client.Update(ctx, secret)
-		}
-	}
-	return err
 }

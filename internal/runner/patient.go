@@ -43,6 +43,10 @@ func (c patientClient) UpdateStatus(ctx context.Context, obj kube.Object) error 
 	return c.persist(ctx, func(ctx context.Context) error { return c.Client.UpdateStatus(ctx, obj) })
 }
 
+func (c patientClient) Delete(ctx context.Context, obj kube.Object) error {
+	return c.persist(ctx, func(ctx context.Context) error { return c.Client.Delete(ctx, obj) })
+}
+
 func (c patientClient) persist(ctx context.Context, request func(context.Context) error) error {
 	start := time.Now()
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {

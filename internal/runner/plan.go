@@ -26,6 +26,8 @@ type workingCopy struct {
 	engine   *driver
 	backend  rootmodule.Backend
 	baseline savedplan.Baseline
+	// planLimit is how large the saved plan may be.
+	planLimit int
 }
 
 func (r *runner) plan(ctx context.Context) error {
@@ -53,6 +55,9 @@ func (r *runner) plan(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
+	if err := r.serveState(work); err != nil {
+		return err
+	}
 	if err := r.unlocking(ctx, work.engine, func() error {
 		return work.engine.init(ctx, work.backend, true)
 	}); err != nil {
@@ -62,7 +67,7 @@ func (r *runner) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := r.makePlan(ctx, work.engine); err != nil {
+	if err := r.makePlan(ctx, work); err != nil {
 		return err
 	}
 	if err := r.rememberSecrets(ctx, current); err != nil {
@@ -118,9 +123,9 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 }
 
 // makePlan plans, and records what people and policies make of the plan.
-func (r *runner) makePlan(ctx context.Context, engine *driver) error {
+func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	var changes bool
-	diff := &heldOutput{from: diffStart}
+	engine, diff := work.engine, &heldOutput{from: diffStart}
 	defer diff.release(r.log)
 	err := r.unlocking(ctx, engine, func() (err error) {
 		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Work(), diff)
@@ -151,6 +156,11 @@ func (r *runner) makePlan(ctx context.Context, engine *driver) error {
 	if !summary.HasChanges {
 		return nil
 	}
+	if r.run.Spec.Policy.Level() > 0 {
+		if work.planLimit, err = r.checkStateSize(ctx, work, planJSON); err != nil {
+			return err
+		}
+	}
 	text, err := json.Marshal(readable)
 	if err == nil {
 		r.run.Status.ReadablePlan, err = artifact.Put(ctx, r.client, r.run, artifact.ReadablePlan, text)
@@ -179,7 +189,7 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 	}
 	packed, err := savedplan.Pack(manifest, plan, r.treePath(), work.baseline)
 	if err == nil {
-		r.run.Status.SavedPlan, err = r.storePlan(ctx, packed)
+		r.run.Status.SavedPlan, err = r.storePlan(ctx, packed, work.planLimit)
 	}
 	if err != nil {
 		return fmt.Errorf("save the plan: %w", err)

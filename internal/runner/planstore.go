@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/magos-serverless/magos/internal/runner/bucket"
@@ -14,31 +13,23 @@ import (
 
 var errNoBucket = errors.New("the plan is in a bucket, but the Secret " + runprotocol.BucketSecret + " is gone")
 
-// openBucket returns the namespace's bucket. Each has its own credentials, because a runner's module can read them.
-func openBucket() (*bucket.Bucket, error) {
-	settings, err := readMount(os.Getenv(runprotocol.EnvBucketDir))
-	if err != nil {
-		return nil, err
+func openBucket() (bucket.Links, error) {
+	links, err := readMount(os.Getenv(runprotocol.EnvBucketLinksDir))
+	if err == nil && len(links) == 0 {
+		err = errNoBucket
 	}
-	if len(settings) == 0 {
-		return nil, errNoBucket
-	}
-	store, err := bucket.Open(settings)
-	if err != nil {
-		return nil, fmt.Errorf("the Secret %s: %w", runprotocol.BucketSecret, err)
-	}
-	return store, nil
+	return links, err
 }
 
-func (r *runner) storePlan(ctx context.Context, packed []byte) (*api.Artifact, error) {
+func (r *runner) storePlan(ctx context.Context, packed []byte, limit int) (*api.Artifact, error) {
 	store, err := openBucket()
 	if errors.Is(err, errNoBucket) {
-		return artifact.Put(ctx, r.client, r.run, artifact.SavedPlan, packed)
+		return artifact.PutWithin(ctx, r.client, r.run, artifact.SavedPlan, packed, limit)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return store.Put(ctx, r.run, artifact.SavedPlan, packed)
+	return store.Put(ctx, r.run, packed, limit)
 }
 
 func (r *runner) loadPlan(ctx context.Context, ref *api.Artifact) ([]byte, error) {
@@ -52,7 +43,7 @@ func (r *runner) loadPlan(ctx context.Context, ref *api.Artifact) ([]byte, error
 	return store.Read(ctx, ref)
 }
 
-// discardPlan removes a spent plan from the bucket, which the functions cannot reach. They remove one kept in Secrets.
+// discardPlan removes a spent plan from the bucket, which the functions never reach. They remove one kept in Secrets.
 func (r *runner) discardPlan(ctx context.Context) {
 	ref := r.run.Status.SavedPlan
 	if ref.Store != api.StoreS3 {
@@ -60,7 +51,7 @@ func (r *runner) discardPlan(ctx context.Context) {
 	}
 	store, err := openBucket()
 	if err == nil {
-		err = store.Delete(ctx, ref)
+		err = store.Delete(ctx)
 	}
 	if err != nil {
 		r.warn("the spent plan %s is still in the bucket: %v", ref.Name, err)

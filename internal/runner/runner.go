@@ -20,7 +20,6 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const maxMessage = 2048
@@ -35,7 +34,7 @@ var (
 
 // runner is one phase of one Run. It takes over the process's environment, which the engine inherits.
 type runner struct {
-	client  kube.Client
+	client  patientClient
 	phase   runprotocol.Phase
 	flags   cliargs.Flags
 	workDir string
@@ -46,6 +45,8 @@ type runner struct {
 	copied []string
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
 	superseded []string
+	// served is set when the state is in the default backend.
+	served *defaultBackend
 	// run is the Run as it was reserved. Its status gathers what will be reported.
 	run *api.Run
 }
@@ -81,16 +82,6 @@ func Main(args []string) int {
 	return r.conclude(context.WithoutCancel(ctx), r.work(ctx))
 }
 
-func (r *runner) connect() error {
-	config, err := kube.LoadConfig("")
-	if err != nil {
-		return err
-	}
-	client, err := kube.New(config)
-	r.client = patientClient{Client: client, log: r.log}
-	return err
-}
-
 func (r *runner) reserve(ctx context.Context) (err error) {
 	mine := api.Report{
 		Pod: os.Getenv(runprotocol.EnvPod), Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy()),
@@ -114,7 +105,10 @@ func (r *runner) work(ctx context.Context) error {
 	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy {
 		return fmt.Errorf("this runner knows no run of kind %s: use the runner image of the functions' release", kind)
 	}
-	var err error
+	err := r.confirmGuard(ctx)
+	if err != nil {
+		return err
+	}
 	if r.flags, err = cliargs.FromEnvironment(); err != nil {
 		return err
 	}
@@ -122,7 +116,7 @@ func (r *runner) work(ctx context.Context) error {
 	if r.phase == runprotocol.Apply {
 		perform = r.apply
 	}
-	err = perform(ctx)
+	err = r.stopServing(perform(ctx))
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("interrupted by a timeout, an eviction or the pod's deletion: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/magos-serverless/magos/internal/runner/redact"
+	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -100,7 +101,7 @@ func TestALongLogKeepsItsStartAndItsEnd(t *testing.T) {
 
 func TestAnOutputsDigestFollowsItsValueAndCannotBeMadeWithoutTheState(t *testing.T) {
 	digest := func(lineage, value string) string {
-		output, _, err := describeOutput("a", stateOutput{Value: []byte(value)}, lineage)
+		output, _, err := describeOutput("a", statefile.Output{Value: []byte(value)}, lineage)
 		require.NoError(t, err)
 		return output.Digest
 	}

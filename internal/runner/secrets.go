@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/magos-serverless/magos/internal/runner/bucket"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -39,9 +39,9 @@ func (r *runner) accessSecrets() (values []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	bucketSettings, err := readMount(os.Getenv(runprotocol.EnvBucketDir))
+	links, err := readMount(os.Getenv(runprotocol.EnvBucketLinksDir))
 	return append(values, string(repository[address.KeyPassword]), string(repository[address.KeySSHPrivateKey]),
-		string(bucketSettings[bucket.KeySecretAccessKey])), err
+		string(links[http.MethodPut]), string(links[http.MethodGet]), string(links[http.MethodDelete])), err
 }
 
 // inputSecrets are those that the module is given, except the named variables and references.

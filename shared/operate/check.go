@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -61,7 +63,8 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 	}{
 		{"API server", c.server, true}, {"CRDs", c.kinds, true}, {"Functions", c.functions, false},
 		{"Functions' rights", c.rights, false},
-		{"Approval policy", c.admission, false}, {"Policy checks", c.policies, false},
+		{"Approval policy", c.admission, false}, {"Run policy", c.guard, false},
+		{"Policy checks", c.policies, false},
 		{"Webhook secret", c.webhook, false},
 		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
 	} {
@@ -111,15 +114,25 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	return Pass, "Every kind is served.", nil
 }
 
+func (c checker) findPolicy(ctx context.Context, name string) error {
+	const group = "/apis/admissionregistration.k8s.io/v1/"
+	return cmp.Or(c.get(ctx, group+"validatingadmissionpolicies/"+name, &struct{}{}),
+		c.get(ctx, group+"validatingadmissionpolicybindings/"+name, &struct{}{}))
+}
+
 func (c checker) admission(ctx context.Context) (Grade, string, error) {
-	for _, resource := range []string{"validatingadmissionpolicies", "validatingadmissionpolicybindings"} {
-		if err := c.get(ctx, "/apis/admissionregistration.k8s.io/v1/"+resource+"/magos-approval",
-			&struct{}{}); err != nil {
-			return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, " +
-				"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
-		}
+	if err := c.findPolicy(ctx, "magos-approval"); err != nil {
+		return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, " +
+			"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
 	}
 	return Pass, "Approving needs the verb approve.", nil
+}
+
+func (c checker) guard(ctx context.Context) (Grade, string, error) {
+	if err := c.findPolicy(ctx, runprotocol.GuardPolicy); err != nil {
+		return Fail, "It is not bound, so every run stops. Apply config/admission.", kube.IgnoreNotFound(err)
+	}
+	return Pass, "A run can write only its own objects.", nil
 }
 
 func (c checker) policies(ctx context.Context) (Grade, string, error) {

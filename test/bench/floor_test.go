@@ -14,6 +14,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/fleet"
@@ -25,7 +26,8 @@ import (
 func startFloor(h *harness.H) (stop func()) {
 	const workers, backlog = 32, 10_000
 	client, added := h.ClientFor(h.AsFunction(routes.Workspace)), make(chan []byte, backlog)
-	require.NoError(h.T, runjob.EnsureAccess(h.T.Context(), client, &api.Run{ObjectMeta: h.Meta("")}))
+	require.NoError(h.T, runjob.EnsureAccess(h.T.Context(), client, &api.Run{ObjectMeta: h.Meta("floor")},
+		runprotocol.Plan))
 	var running sync.WaitGroup
 	for range workers {
 		running.Go(func() {

@@ -27,7 +27,7 @@ import (
 
 // The relay merges events about one object and Knative does not, so here each is delivered, and to a process that
 // remembers nothing.
-func TestNewWorkspaceCostsAtMostFiveWritesAndTenReadsWithEveryEcho(t *testing.T) {
+func TestNewWorkspaceCostsAtMostNineWritesAndTenReadsWithEveryEcho(t *testing.T) {
 	h := begin(t, 0)
 	h.Create(story.Project(h))
 	repo := fleet.NewRepository(h, 1)
@@ -70,7 +70,7 @@ func TestNewWorkspaceCostsAtMostFiveWritesAndTenReadsWithEveryEcho(t *testing.T)
 	reads, writes := split(h.AllRequests()[before:])
 	assert.GreaterOrEqual(t, len(echoes), 5, "the metadata, the status, the Job twice and the pod")
 	assert.Len(t, story.Jobs(h, ws.Name, names.JobPlan), 1)
-	assert.LessOrEqual(t, len(writes), 5, "%q", writes)
+	assert.LessOrEqual(t, len(writes), 9, "four are for the run's account: %q", writes)
 	assert.LessOrEqual(t, len(reads), 10, "%q", reads)
 }
 

@@ -39,6 +39,8 @@ func (c *cluster) testFaults(t *testing.T, broker *eventing) {
 	parallel("a hard kill's lock is released, and the next plan waits for approval", (*story).testHardKill)
 	parallel("a lock that another CLI holds is left alone", (*story).testForeignLock)
 
+	parallel("no credential of a pod reaches a neighbour", (*story).testIsolation)
+
 	parallel("a quota that refuses the pod is named", func(s *story, t *testing.T) {
 		kubectl(t, "-n", s.namespace, "create", "quota", "no-pods", "--hard=pods=0")
 		kubectl(t, "-n", s.namespace, "wait", "--for=jsonpath={.status.hard.pods}=0", "--timeout="+patience.String(),

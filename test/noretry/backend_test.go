@@ -16,18 +16,26 @@ const emptyState = `{"version": 4, "serial": 1, "lineage": "ours", "outputs": {}
 
 // backend is a server for the engines' http backend.
 type backend struct {
+	address string
+
 	mu            sync.Mutex
 	state, lock   []byte
 	refusesWrites bool
 }
 
-func (f *fixture) useBackend() *backend {
+func (f *fixture) newBackend() *backend {
 	b := &backend{}
 	server := httptest.NewServer(b)
 	f.t.Cleanup(server.Close)
+	b.address = server.URL + "/" + f.Namespace // A port is used again, and the place would still have its owner.
+	return b
+}
+
+func (f *fixture) useBackend() *backend {
+	b := f.newBackend()
 	f.spec.Backend = &api.Backend{
 		Type: "http", Config: raw(fmt.Sprintf(
-			`{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, server.URL)),
+			`{"address": %[1]q, "lock_address": %[1]q, "unlock_address": %[1]q, "retry_max": 0}`, b.address)),
 	}
 	return b
 }

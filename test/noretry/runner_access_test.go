@@ -4,59 +4,52 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/gitserver"
 )
 
-func TestAnOwnAccountReportsWithoutReadingSecrets(t *testing.T) {
+func TestOwnAccountsUseTheDefaultBackendAndAreGivenNothing(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.Kubectl("label", "namespace", f.Namespace, "pod-security.kubernetes.io/enforce=restricted")
 	repo := gitserver.NewSSH(t).NewRepo("acme/infra")
 	repo.Commit(map[string]string{"main.tf": `output "done" { value = "yes" }`})
-	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")}, repo.Secret(f.Namespace, "repository"))
+	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")}, &corev1.ServiceAccount{ObjectMeta: f.Meta("reader")},
+		repo.Secret(f.Namespace, "repository"))
 	f.git(repo, ".")
-	f.useBackend()
-	f.spec.ServiceAccountName = "deployer"
+	f.spec.ServiceAccountName, f.spec.Plan = "deployer", &api.JobSettings{ServiceAccountName: "reader"}
 	f.start()
 
 	run := f.endedAs(1, api.ResultApplied)
 	assert.Equal(t, map[string]string{"done": "yes"}, f.outputs())
-	assert.Contains(t, f.read(run.Status.Apply.Log), "Apply complete!")
-
-	deployer := f.ClientFor(f.As("system:serviceaccount:" + f.Namespace + ":deployer"))
-	other := f.secret("other", nil)
-	require.NoError(t, deployer.Get(t.Context(), f.Namespace, run.Name, &api.Run{}))
-	for action, err := range map[string]error{
-		"read its outputs":      deployer.Get(t.Context(), f.Namespace, names.Outputs(name), &corev1.Secret{}),
-		"list Secrets":          deployer.List(t.Context(), kube.Query{Namespace: f.Namespace}, &corev1.SecretList{}),
-		"change another Secret": deployer.Update(t.Context(), other),
-		"change its order":      deployer.Update(t.Context(), run),
-	} {
-		assert.True(t, apierrors.IsForbidden(err), "%s: %v", action, err)
+	for jobType, account := range map[string]string{names.JobPlan: "reader", names.JobApply: "deployer"} {
+		var job batchv1.Job
+		f.Get(names.Job(run.Name, jobType), &job)
+		assert.Equal(t, account, job.Spec.Template.Spec.ServiceAccountName)
 	}
-
-	f.remove(&api.Workspace{ObjectMeta: f.Meta(name)})
-	f.Eventually("the rights to be revoked", func() bool {
-		return apierrors.IsForbidden(deployer.Get(t.Context(), f.Namespace, run.Name, &api.Run{}))
+	f.Eventually("the run's rights to go, and leave no other", func() bool {
+		var bindings rbacv1.RoleBindingList
+		f.List("", &bindings)
+		return len(bindings.Items) == 0
 	})
+	f.AwaitGone(&corev1.Secret{ObjectMeta: f.Meta(names.RunAccount(run.Name))})
 }
 
-func TestAnOwnAccountIsToldHowToReachTheDefaultBackend(t *testing.T) {
+func TestAKubernetesBackendWithSettingsOfItsOwnIsToldWhatItNeeds(t *testing.T) {
 	f := newFixture(t, tofu)
-	repo := gitserver.NewRepo(t)
-	repo.Commit(map[string]string{"main.tf": `output "done" { value = "yes" }`})
-	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")})
-	f.git(repo, ".")
-	f.spec.ServiceAccountName = "deployer"
+	f.inline(oneResource)
+	f.spec.Backend = &api.Backend{Type: "kubernetes", Config: raw(`{"secret_suffix": "mine"}`)}
 	f.start()
-
 	assert.Contains(t, f.endedAs(1, api.ResultFailed).Status.Plan.Message, "bind the ClusterRole magos-state-backend")
+
+	f.Kubectl("create", "serviceaccount", "own")
+	f.Kubectl("create", "rolebinding", "own", "--clusterrole=magos-state-backend", "--serviceaccount="+f.Namespace+":own")
+	f.edit(func(spec *api.WorkspaceSpec) { spec.ServiceAccountName = "own" })
+	assert.Equal(t, "kubernetes", f.endedAs(2, api.ResultApplied).Status.State.Backend)
 }
 
 func TestOutputsNeverReplaceSomeoneElsesSecret(t *testing.T) {

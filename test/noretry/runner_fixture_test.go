@@ -30,7 +30,8 @@ var (
 // fixture is one Workspace in a namespace of its own.
 type fixture struct {
 	*harness.H
-	t *testing.T
+	t    *testing.T
+	name string
 	// spec and annotations are what start gives the Workspace.
 	spec        api.WorkspaceSpec
 	annotations map[string]string
@@ -39,10 +40,23 @@ type fixture struct {
 func newFixture(t *testing.T, engine api.Terraform) *fixture {
 	t.Parallel()
 	f := &fixture{
-		H: harness.New(t), t: t, spec: api.WorkspaceSpec{ProjectRef: api.NameRef{Name: "project"}, Terraform: engine},
+		H: harness.New(t), t: t, name: name,
+		spec: api.WorkspaceSpec{ProjectRef: api.NameRef{Name: "project"}, Terraform: engine},
 	}
 	f.Create(&api.Project{ObjectMeta: f.Meta("project")})
 	return f
+}
+
+// named is another Workspace of the namespace, which begins with the same spec.
+func (f *fixture) named(name string) *fixture {
+	return &fixture{H: f.H, t: f.t, name: name, spec: *f.spec.DeepCopy()}
+}
+
+func (f *fixture) inAnotherNamespace() *fixture {
+	other := f.named(f.name)
+	other.H = harness.New(f.t)
+	other.Create(&api.Project{ObjectMeta: other.Meta("project")})
+	return other
 }
 
 func onBothEngines(t *testing.T, test func(*testing.T, *fixture)) {
@@ -61,19 +75,19 @@ func (f *fixture) git(repo *gitserver.Repo, path string) {
 }
 
 func (f *fixture) start() {
-	workspace := &api.Workspace{ObjectMeta: f.Meta(name), Spec: f.spec}
+	workspace := &api.Workspace{ObjectMeta: f.Meta(f.name), Spec: f.spec}
 	workspace.Annotations = f.annotations
 	f.Create(workspace)
 }
 
 func (f *fixture) edit(change func(*api.WorkspaceSpec)) {
-	workspace := &api.Workspace{ObjectMeta: f.Meta(name)}
+	workspace := &api.Workspace{ObjectMeta: f.Meta(f.name)}
 	f.Edit(workspace, func() { change(&workspace.Spec) })
 }
 
 func (f *fixture) annotate(key, value string) {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, key, value)
-	require.NoError(f.t, f.Client.Patch(f.t.Context(), &api.Workspace{ObjectMeta: f.Meta(name)}, patch))
+	require.NoError(f.t, f.Client.Patch(f.t.Context(), &api.Workspace{ObjectMeta: f.Meta(f.name)}, patch))
 }
 
 func (f *fixture) secret(name string, data map[string]string) *corev1.Secret {
@@ -86,8 +100,8 @@ func (f *fixture) secret(name string, data map[string]string) *corev1.Secret {
 func (f *fixture) ended(number int64) *api.Run {
 	f.t.Helper()
 	var workspace api.Workspace
-	f.Get(name, &workspace)
-	return harness.Await(f.H, names.Run(name, names.RunID(workspace.UID, number)), "the run to end",
+	f.Get(f.name, &workspace)
+	return harness.Await(f.H, names.Run(f.name, names.RunID(workspace.UID, number)), "the run to end",
 		func(run *api.Run) bool { return run.Status.Result != "" })
 }
 
@@ -102,12 +116,12 @@ func (f *fixture) endedAs(number int64, result api.Result) *api.Run {
 // parked waits for a plan that needs approval.
 func (f *fixture) parked() *api.Run {
 	f.t.Helper()
-	workspace := harness.Await(f.H, name, "a plan to wait", func(workspace *api.Workspace) bool {
+	workspace := harness.Await(f.H, f.name, "a plan to wait", func(workspace *api.Workspace) bool {
 		require.NotEqual(f.t, api.PhaseFailed, workspace.Status.Phase, workspace.Status.Message)
 		return workspace.Status.AwaitingApproval != nil
 	})
 	var run api.Run
-	f.Get(names.Run(name, workspace.Status.AwaitingApproval.RunID), &run)
+	f.Get(names.Run(f.name, workspace.Status.AwaitingApproval.RunID), &run)
 	return &run
 }
 
@@ -115,7 +129,7 @@ func (f *fixture) approve(run *api.Run) { f.annotate(api.AnnotationApproved, run
 
 func (f *fixture) outputs() map[string]string {
 	var secret corev1.Secret
-	f.Get(names.Outputs(name), &secret)
+	f.Get(names.Outputs(f.name), &secret)
 	outputs := map[string]string{}
 	for key, value := range secret.Data {
 		outputs[key] = string(value)

@@ -1,7 +1,6 @@
 package noretry_test
 
 import (
-	"crypto/rand"
 	"regexp"
 	"testing"
 
@@ -10,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/gitserver"
 )
 
 func TestAForeignLockIsReleasedOnlyByItsID(t *testing.T) {
@@ -77,19 +75,23 @@ func TestARunStopsAtAStateThatIsNotTheOneItLeft(t *testing.T) {
 	assert.Nil(t, run.Status.SavedPlan)
 }
 
-func TestAStateNearTheDefaultBackendsLimitIsWarnedOf(t *testing.T) {
+func TestAnEncryptedStateIsRescuedAndRestored(t *testing.T) {
 	f := newFixture(t, tofu)
-	data := make([]byte, 800<<10)
-	_, _ = rand.Read(data)
-	repo := gitserver.NewRepo(t)
-	repo.Commit(map[string]string{
-		"data":    string(data),
-		"main.tf": `resource "terraform_data" "large" { triggers_replace = sensitive(filebase64("data")) }`,
-	})
-	f.git(repo, ".")
+	backend := f.useBackend()
+	f.secret("keys", map[string]string{"key": "a passphrase that is long enough"})
+	f.variables(fromSecret("passphrase", "keys", "key"), fromSecret("earlier", "keys", "key"))
+	backend.refusesWrites = true
+	f.inline(encrypted("method = method.aes_gcm.key"))
 	f.start()
 
-	run := f.endedAs(1, api.ResultApplied)
-	require.Len(t, run.Status.Warnings, 1)
-	assert.Contains(t, run.Status.Warnings[0], "move it to another backend")
+	run := f.endedAs(1, api.ResultFailed)
+	require.Equal(t, api.ReasonStateRescued, run.Status.Reason)
+	require.Contains(t, f.read(run.Status.RescuedState), "encrypted_data")
+
+	backend.with(func() { backend.refusesWrites = false })
+	f.annotate(api.AnnotationRestoreState, run.Spec.ID)
+	restored := f.endedAs(2, api.ResultNoChanges)
+	assert.EqualValues(t, 1, restored.Status.State.Resources)
+	assert.Contains(t, backend.stored(), "encrypted_data")
+	assert.NotContains(t, backend.stored()+f.read(restored.Status.Plan.Log), "in the clear")
 }

@@ -46,7 +46,7 @@ func beginEndlessApply(h *harness.H, name string) *corev1.Pod {
 resource "terraform_data" "quick" { input = "made-before-the-stop" }
 resource "terraform_data" "endless" {
   depends_on = [terraform_data.quick]
-  provisioner "local-exec" { command = "test -e %[1]s && exit; touch %[1]s; while echo busy; do sleep 0.2; done" }
+  provisioner "local-exec" { command = "test -e %[1]s && exit; touch %[1]s; trap '' PIPE; while :; do echo busy; sleep 0.2; done" }
 }`, marker)))
 	h.Eventually("the apply to be busy", func() bool { _, err := os.Stat(marker); return err == nil })
 	var pods corev1.PodList
@@ -102,6 +102,7 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	orphan := beginEndlessApply(h, "crashed")
 	h.Edit(orphan, func() { orphan.Finalizers = append(orphan.Finalizers, "example.com/keep") })
 	p.StopWith(syscall.SIGKILL)
+	assert.NoFileExists(t, filepath.Join(dir, "local.json"))
 	p, h, _ = startLocal(t, dir)
 	orphan = harness.Await(h, orphan.Name, "to fail", func(pod *corev1.Pod) bool {
 		return pod.Status.Phase == corev1.PodFailed

@@ -172,3 +172,7 @@ func (c client) Patch(ctx context.Context, obj kube.Object, patch []byte) error 
 func (c client) Delete(ctx context.Context, obj kube.Object) error {
 	return c.write(obj, func(obj kube.Object) error { return c.api.Delete(ctx, obj) })
 }
+
+func (c client) DeleteUnchanged(ctx context.Context, obj kube.Object) error {
+	return c.write(obj, func(obj kube.Object) error { return c.api.DeleteUnchanged(ctx, obj) })
+}

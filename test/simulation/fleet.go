@@ -40,7 +40,7 @@ type fleet struct {
 
 // member is a Workspace's name, with its infrastructure. Both outlive the object.
 type member struct {
-	name, project, path string
+	name, project, path, stateKey string
 	// step is -1 outside a Rollout.
 	step                                     int
 	producer                                 *member
@@ -180,7 +180,7 @@ func (w *world) createWorkspace(m *member) {
 			RepoURL: repoURL, TargetRevision: "main", Path: m.path,
 		},
 		AutoApply: new(!m.gated), DiscardStalePlan: w.chance(0.3), Policy: api.PolicyFullControl,
-		DeletionPolicy: api.DeletionRetain, Values: m.values(),
+		DeletionPolicy: api.DeletionRetain, Values: m.values(), StateKey: m.stateKey,
 	}}
 	ws.Labels = map[string]string{"step": strconv.Itoa(m.step)}
 	if m.usesSecret {

@@ -106,6 +106,7 @@ func (r *runner) plan() error {
 	r.logf("plans %s %s at %.4s: %+v", m.name, spec.ID, p.commit.id, p.wanted)
 	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{p.path}}
 	status.Tree = p.commit.id
+	r.describeState()
 	status.Watch.Digest, _ = p.commit.Digest(status.Watch.Paths)
 	if err := r.runEngine(nil); err != nil {
 		return err
@@ -122,6 +123,8 @@ func (r *runner) plan() error {
 		status.Summary.Delete = 1
 	case p.wanted.module.flaw == emptied:
 		status.Summary.Delete, status.Summary.LeavesNothing = 1, true
+	case m.deployed == deployment{}:
+		status.Summary.Create = 1
 	case !m.paths[p.path]:
 		status.Summary.Replace = 1
 	default:
@@ -179,11 +182,11 @@ func (r *runner) apply() error {
 	} else if err != nil || p.wanted.module.flaw == failsApply {
 		m.failedApplies++
 		r.applyPartly(p)
-		return errors.New("the apply failed")
+		return errors.Join(errors.New("the apply failed"), r.saveState())
 	}
 	m.deployed, m.drifted = p.wanted, false
 	m.reached(p)
-	return r.publishOutputs()
+	return errors.Join(r.saveState(), r.publishOutputs())
 }
 
 // output is what a deployment offers to its consumers.
@@ -193,7 +196,7 @@ func (r *runner) publishOutputs() error {
 	if r.run.Spec.Work() == api.RunDestroy {
 		return nil
 	}
-	secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
+	secret := &corev1.Secret{Type: runprotocol.OutputsType, ObjectMeta: metav1.ObjectMeta{
 		Namespace: namespace, Name: names.Outputs(r.member.name), OwnerReferences: r.run.OwnerReferences,
 		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: r.member.name},
 	}}

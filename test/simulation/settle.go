@@ -126,7 +126,7 @@ func (w *world) leftover() string {
 		len(ledger.Holders) > 0 {
 		return fmt.Sprintf("runner slots are still taken: %+v %v", ledger, err)
 	}
-	return ""
+	return w.stateLeftover()
 }
 
 // isRecorded is false for a plan whose runner was killed before it could report. That one goes with its Run.

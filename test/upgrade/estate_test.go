@@ -169,8 +169,15 @@ func (e *estate) standings() map[string]standing {
 			Waiting: status.AwaitingApproval, LastSuccess: status.LastSuccess, Outputs: status.Outputs,
 			State: status.State,
 		}
+		// Format 1 drops these. The Run still has them, or the next run finds them again.
 		if success := status.LastSuccess; success != nil {
-			success.Tree, success.DefaultRef = "", "" // Format 1 drops these, and the next run finds them again.
+			success.Tree, success.DefaultRef = "", ""
+		}
+		if waiting := status.AwaitingApproval; waiting != nil {
+			waiting.Summary.LeavesNothing = false
+		}
+		if state := status.State; state != nil {
+			state.Backend, state.Place = "", ""
 		}
 		if status.Run != nil {
 			found.Inputs, found.PlanDigest = status.Run.Inputs, status.Run.PlanDigest

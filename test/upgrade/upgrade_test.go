@@ -8,8 +8,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )
@@ -37,7 +40,10 @@ func TestUpgradeFromFormat1(t *testing.T) {
 	assert.Contains(t, current.prints(c, alone.H, "logs", "failed"), "Unclosed configuration block")
 	assert.Equal(t, "5432\n", current.prints(c, alone.H, "outputs", "consumer", "port"))
 
+	t.Log("the shared account keeps its rights for as long as an old plan waits, and no longer")
+	require.True(t, alone.sweptAndStillShares())
 	finishWhatWaits(t, alone)
+	alone.Eventually("the old binding to go", func() bool { return !alone.sweptAndStillShares() })
 	planAgain(t, alone)
 
 	t.Log("replicas of both releases, side by side, start no run")
@@ -64,6 +70,17 @@ func TestUpgradeFromFormat1(t *testing.T) {
 	mixed.approve(late.Name)
 	mixed.AwaitGone(late)
 	assert.Contains(t, mixed.journal.Entries(), "-late")
+}
+
+// sweptAndStillShares does a sweep's part in the upgrade, which local mode would do within five minutes.
+func (e *estate) sweptAndStillShares() bool {
+	ctx := e.T.Context()
+	require.NoError(e.T, runjob.RemoveSharedRights(ctx, e.Client, func(namespace string) (bool, error) {
+		return namespace == e.Namespace, nil
+	}))
+	binding, err := kube.Find[rbacv1.RoleBinding](ctx, e.Client, e.Namespace, "magos-runner")
+	require.NoError(e.T, err)
+	return binding != nil
 }
 
 func finishWhatWaits(t *testing.T, e *estate) {

@@ -24,6 +24,7 @@ var errPortTaken = errors.New("another process took its port")
 var controllers = []string{
 	"job-controller", "ttl-after-finished-controller", "garbage-collector-controller", "namespace-controller",
 	"serviceaccount-controller", "root-ca-certificate-publisher-controller", "clusterrole-aggregation-controller",
+	"serviceaccount-token-controller",
 }
 
 func (p *Plane) startAPIServer(ctx context.Context) (err error) {
@@ -52,7 +53,7 @@ func (p *Plane) startControllers(ctx context.Context) (err error) {
 	p.controllerManager, err = p.run(ctx, "kube-controller-manager", p.options.ControllerManager, []string{
 		"--kubeconfig=" + p.file("kubeconfig"), "--root-ca-file=" + p.file(rootsFile),
 		"--controllers=" + strings.Join(controllers, ","), "--leader-elect=false", "--secure-port=0",
-		"--kube-api-qps=1000", "--kube-api-burst=2000",
+		"--kube-api-qps=1000", "--kube-api-burst=2000", "--service-account-private-key-file=" + p.file("tokens.pem"),
 	}, func(ctx context.Context) error {
 		var edit rbacv1.ClusterRole
 		if err := p.Client.Get(ctx, "", "edit", &edit); err != nil || len(edit.Rules) == 0 {

@@ -24,12 +24,16 @@ func Start(command *exec.Cmd) (*Process, error) {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := command.Start()
-		started <- err
-		if err == nil {
-			_ = command.Wait() // ExitCode has the result.
-			killSession(command.Process.Pid)
-			close(process.done)
+		if err != nil {
+			started <- err
+			return
 		}
+		tellReaper(command.Process.Pid)
+		started <- nil
+		_ = command.Wait() // ExitCode has the result.
+		killSession(command.Process.Pid)
+		tellReaper(-command.Process.Pid)
+		close(process.done)
 	}()
 	if err := <-started; err != nil {
 		return nil, err

@@ -153,6 +153,17 @@ func (f Flags) LockTimeout(command string) string {
 	return values[len(values)-1]
 }
 
+// WithoutBackend hides -backend-config from the engine for as long as use runs.
+func (f Flags) WithoutBackend(use func() error) error {
+	others := slices.DeleteFunc(slices.Clone(f["init"]), func(flag string) bool {
+		return strings.HasPrefix(flag, "-backend-config=")
+	})
+	if err := os.Setenv(variable+"_init", quote(others)); err != nil {
+		return err
+	}
+	return errors.Join(use(), os.Setenv(variable+"_init", quote(f["init"])))
+}
+
 // CheckBackend refuses a -backend-config that the Workspace's own backend settings could override.
 func (f Flags) CheckBackend(settings []string) error {
 	for _, value := range f.values("init", "backend-config") {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -18,11 +19,23 @@ import (
 )
 
 const (
-	// BackendKubernetes is the type of the default backend.
+	// BackendKubernetes stands for the default backend, unless it is given settings.
 	BackendKubernetes = "kubernetes"
 
 	backendFile  = "zz_magos_backend_override.tf"
 	settingsFile = DataDir + "/magos.tfbackend"
+	// localFile comes after backendFile, and so wins over it.
+	localFile = "zz_magos_local_override.tf"
+
+	// defaultBlock sets all that TF_HTTP_ variables, meant for a data source, could otherwise change.
+	defaultBlock = `terraform {
+  backend "http" {
+    update_method = "POST"
+    lock_method   = "LOCK"
+    unlock_method = "UNLOCK"
+  }
+}
+`
 )
 
 // BackendOrder says where a Workspace wants its state.
@@ -38,6 +51,8 @@ type BackendOrder struct {
 // Backend is where the state is.
 type Backend struct {
 	Type string `json:"type"`
+	// Default is true when the runner must serve the state, as a backend of type http.
+	Default bool `json:"default,omitempty"`
 	// SettingsFile is the argument of -backend-config, or empty.
 	SettingsFile string `json:"settingsFile,omitempty"`
 	// Settings names what that file sets.
@@ -81,6 +96,10 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 		if declared, err = m.Declarations(); err != nil {
 			return backend, err
 		}
+		if declared.Backend == BackendKubernetes && len(settings)+len(declared.backendSettings) == 0 {
+			return Backend{Type: "http", Default: true, Settings: []string{"address", "lock_address", "unlock_address"}},
+				m.Write(backendFile, []byte(defaultBlock))
+		}
 		// The module's own backend is never completed, since that could lead away from a state that exists.
 		if backend.Warning, err = order.complete(declared, settings); err != nil {
 			return backend, err
@@ -99,6 +118,17 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	}
 	backend.SettingsFile, backend.Settings = settingsFile, slices.Sorted(maps.Keys(settings))
 	return backend, m.Write(settingsFile, text)
+}
+
+// WithLocalBackend has the module read a state file for as long as use runs.
+func (m *Module) WithLocalBackend(stateFile string, use func() error) error {
+	file := hclwrite.NewEmptyFile()
+	file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("backend", []string{"local"}).Body().
+		SetAttributeValue("path", cty.StringVal(stateFile))
+	if err := m.Write(localFile, file.Bytes()); err != nil {
+		return err
+	}
+	return errors.Join(use(), m.Remove(localFile))
 }
 
 // choose returns the block that replaces the module's own, if any, and the settings that go with either.
@@ -161,7 +191,7 @@ func (o BackendOrder) complete(declared Declarations, settings map[string]any) (
 	}
 	for _, name := range clusterVariables {
 		if os.Getenv(name) != "" {
-			return "", fmt.Errorf("%s would send the default backend's requests elsewhere: "+
+			return "", fmt.Errorf("%s would send the kubernetes backend's requests elsewhere: "+
 				"configure the provider in its block, or choose a backend", name)
 		}
 	}

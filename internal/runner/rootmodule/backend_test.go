@@ -31,8 +31,10 @@ func TestSetBackend(t *testing.T) {
 		wantType, wantSettings, wantError string
 		wantWarning                       bool
 	}{
-		{name: "a module with none gets the default", wantType: "kubernetes",
-			wantSettings: `in_cluster_config = true namespace = "team" secret_suffix = "` +
+		{name: "a module with none gets the default", wantType: "http"},
+		{name: "so does a type of kubernetes alone", spec: spec("kubernetes", ""), wantType: "http"},
+		{name: "settings make it the engine's own", spec: spec("", `{"insecure": false}`), wantType: "kubernetes",
+			wantSettings: `in_cluster_config = true insecure = false namespace = "team" secret_suffix = "` +
 				names.StateSuffix("key") + `"`},
 		{name: "the module's own is left as it is", files: files{"app/b.tf": own(`backend "gcs" {}`)}, wantType: "gcs"},
 		{
@@ -103,8 +105,10 @@ func TestSetBackend(t *testing.T) {
 	}
 }
 
-func TestTheProvidersVariablesCannotRedirectTheDefaultBackend(t *testing.T) {
+func TestTheProvidersVariablesCannotRedirectTheKubernetesBackend(t *testing.T) {
 	t.Setenv("KUBE_HOST", "https://127.0.0.1:1")
-	_, err := open(t, api.EngineOpenTofu, files{"app/main.tf": resource}).SetBackend(rootmodule.BackendOrder{})
-	assert.ErrorContains(t, err, "KUBE_HOST would send the default backend's requests elsewhere")
+	_, err := open(t, api.EngineOpenTofu, files{"app/main.tf": resource}).SetBackend(rootmodule.BackendOrder{
+		Spec: &api.Backend{Config: &runtime.RawExtension{Raw: []byte(`{"secret_suffix": "mine"}`)}},
+	})
+	assert.ErrorContains(t, err, "KUBE_HOST would send the kubernetes backend's requests elsewhere")
 }

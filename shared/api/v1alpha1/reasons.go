@@ -35,6 +35,8 @@ const (
 	ReasonSourceMoved        = "SourceMoved"
 	ReasonPossibleRename     = "PossibleRename"
 	ReasonApplyKeepsFailing  = "ApplyKeepsFailing"
+	ReasonOwnerlessState     = "OwnerlessState"
+	ReasonStateKept          = "StateKept"
 	ReasonDestroyBlocked     = "DestroyBlocked"
 )
 
@@ -70,6 +72,7 @@ const (
 	ReasonStateLocked         = "StateLocked"
 	ReasonStateRescued        = "StateRescued"
 	ReasonStateChanged        = "StateChanged"
+	ReasonStateInUse          = "StateInUse"
 )
 
 // Reasons of a Project or Rollout.

@@ -332,7 +332,7 @@ type Artifact struct {
 	Name string `json:"name"`
 	// Chunks counts the Secrets or ConfigMaps.
 	// +kubebuilder:validation:Minimum=0
-	// +kubebuilder:validation:Maximum=256
+	// +kubebuilder:validation:Maximum=512
 	// +optional
 	Chunks int32 `json:"chunks,omitempty"`
 	// Size is the compressed size in bytes.

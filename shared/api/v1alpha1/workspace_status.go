@@ -128,6 +128,12 @@ type RunProgress struct {
 	// PlanDigest identifies the saved plan.
 	// +optional
 	PlanDigest string `json:"planDigest,omitempty"`
+	// Contested is the state that the run found, when another Workspace owns it.
+	// +optional
+	Contested *StateInfo `json:"contested,omitempty"`
+	// Abandoned is set when the plan starts from nothing, and an earlier state may track the same resources.
+	// +optional
+	Abandoned *AbandonedState `json:"abandoned,omitempty"`
 	// Approval is set once the plan has been approved.
 	// +optional
 	Approval *Approval `json:"approval,omitempty"`
@@ -271,19 +277,6 @@ type Output struct {
 	Sensitive bool `json:"sensitive,omitempty"`
 	// Digest changes when the value does. It is keyed with a value kept in the state, so it cannot be guessed from.
 	Digest string `json:"digest"`
-}
-
-// StateInfo describes a state without its content.
-type StateInfo struct {
-	// Lineage is a hash of the state's lineage. It is empty when there is no state.
-	// +optional
-	Lineage string `json:"lineage,omitempty"`
-	// Resources counts managed resource instances.
-	// +optional
-	Resources int32 `json:"resources,omitempty"`
-	// EncryptedFor is a hash of the inputs with which an encrypted state was last written.
-	// +optional
-	EncryptedFor string `json:"encryptedFor,omitempty"`
 }
 
 // Recovery holds what interrupted runs and doubtful states leave behind.

@@ -19,6 +19,8 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/statevault"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
@@ -29,9 +31,11 @@ const maxPasses = 20
 
 // Advancer advances Workspaces.
 type Advancer struct {
-	env   host.Env
-	slots runnerslots.Pool
-	turns parallel.Turns
+	env    host.Env
+	slots  runnerslots.Pool
+	owners stateowner.Registry
+	vault  statevault.Vault
+	turns  parallel.Turns
 }
 
 // New returns an Advancer that acts through env.
@@ -40,6 +44,8 @@ func New(env host.Env) *Advancer {
 		env: env, slots: runnerslots.Pool{
 			Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners,
 		},
+		owners: stateowner.Registry{Client: env.Client, Namespace: env.Settings.SystemNamespace},
+		vault:  statevault.Vault{Client: env.Client, Namespace: env.Settings.SystemNamespace},
 	}
 }
 
@@ -49,8 +55,9 @@ type call struct {
 	// pushing is true until the Workspace's annotation holds the commit.
 	pushing bool
 	// refusal is the API server's answer to the Run or Job that was just sent.
-	refusal   string
-	freedSlot bool
+	refusal    string
+	freedSlot  bool
+	freedState bool
 	// producer is the Workspace, once a write has changed what its consumers would find.
 	producer *api.Workspace
 }
@@ -84,6 +91,9 @@ func (a *Advancer) advanceAndWake(ctx context.Context, namespace, name string, c
 	err := a.advance(ctx, namespace, name, call)
 	if call.freedSlot {
 		err = errors.Join(err, a.Drain(ctx))
+	}
+	if call.freedState {
+		err = errors.Join(err, a.wakeContestants(ctx))
 	}
 	if call.producer != nil {
 		err = errors.Join(err, a.WakeConsumers(ctx, call.producer))
@@ -137,7 +147,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if err := a.record(ctx, f); err != nil {
 		return false, err
 	}
-	d, err := gatherAndDecide(ctx, kube.NewMemo(a.env.Client), f)
+	d, err := a.gatherAndDecide(ctx, kube.NewMemo(a.env.Client), f)
 	switch {
 	case err != nil:
 		return false, err
@@ -145,7 +155,9 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 		err := a.cancel(ctx, f, d.cancel)
 		return err == nil, err
 	case d.release:
-		return false, a.release(ctx, f)
+		err := a.release(ctx, f)
+		call.freedState = err == nil && ws.Status.State != nil
+		return false, err
 	}
 	before, offered := ws.Status.DeepCopy(), inputs.OfferOf(ws)
 	if err := a.commit(ctx, f, d, call); err != nil {
@@ -176,6 +188,9 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 	}
 	if d.revision != "" {
 		f.pushed, call.pushing = "", false
+	}
+	if err := a.secureState(ctx, f, d); err != nil {
+		return err
 	}
 	if d.status.Run.HasJob() && !f.ws.Status.Run.HasJob() && f.capped() {
 		acquired, err := a.slots.Acquire(ctx, f.ws, f.projectCap(), priority(&d.status))

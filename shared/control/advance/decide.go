@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 )
 
 const suspendedMessage = "Suspended. Set spec.suspend to false to resume."
@@ -19,6 +20,9 @@ type decision struct {
 	status api.WorkspaceStatus
 	// revision replaces the detected-revision annotation before the commit.
 	revision string
+	// owns is the record to write, and keepsState asks for a copy of the state, before the commit.
+	owns       *stateowner.Record
+	keepsState bool
 	// release ends the deletion.
 	release bool
 }

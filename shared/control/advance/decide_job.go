@@ -6,6 +6,7 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -31,6 +32,8 @@ func (d *decider) duringJob() {
 		d.showJob()
 	case report.Verdict == "":
 		d.interrupted(report)
+	case !d.has(needOwnership):
+		d.need = needOwnership
 	default:
 		d.reported(report)
 	}
@@ -85,7 +88,7 @@ func (d *decider) beforeReservation() {
 		cancel("")
 	case d.refusal != "":
 		cancel(d.refusal)
-	case jobEnd(d.job) != nil:
+	case runjob.End(d.job) != nil:
 		cancel(cmp.Or(cause, d.endedUnreserved()))
 	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
 		if !d.has(needStartChecks) {
@@ -158,6 +161,10 @@ func (d *decider) reported(report *api.Report) {
 	if found.Restored {
 		d.status.Recovery.Hold = nil
 	}
+	progress.Commit = cmp.Or(progress.Commit, found.Commit)
+	if !d.takeState() {
+		return
+	}
 	if found.State != nil && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil &&
 		found.RescuedState == nil {
 		d.status.State = found.State.DeepCopy()
@@ -165,7 +172,6 @@ func (d *decider) reported(report *api.Report) {
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
 	d.status.PolicyViolations = found.DeepCopy().Violations
 	progress.Warnings = d.runWarnings()
-	progress.Commit = cmp.Or(progress.Commit, found.Commit)
 
 	switch {
 	case found.RescuedState != nil:

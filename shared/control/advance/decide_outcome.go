@@ -145,6 +145,10 @@ func (d *decider) showLastOutcome() {
 	case api.ResultFailed:
 		d.showFailure()
 	default:
-		d.status.MarkWaiting(api.PhasePending, reason, message)
+		if last.Contested != nil {
+			d.status.MarkFailed(api.PhaseFailed, reason, message)
+		} else {
+			d.status.MarkWaiting(api.PhasePending, reason, message)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/rollout"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -41,9 +42,10 @@ type facts struct {
 	// slotRefused is the priority at which the pass asked for a runner slot and got none.
 	slotRefused runnerslots.Priority
 
-	// The two groups below cost more reads, so they are gathered only when a decision asks for them.
-	desired *desiredRun
-	checks  *startChecks
+	// The groups below cost more reads, so they are gathered only when a decision asks for them.
+	desired   *desiredRun
+	checks    *startChecks
+	ownership *ownership
 }
 
 // desiredRun is what the Workspace should be running with.
@@ -82,9 +84,14 @@ const (
 	needNothing need = iota
 	needDesiredRun
 	needStartChecks
+	// needOwnership stands alone.
+	needOwnership
 )
 
 func (f *facts) has(wanted need) bool {
+	if wanted == needOwnership {
+		return f.ownership != nil || f.stateInQuestion() == nil
+	}
 	return wanted == needNothing || (f.desired != nil && (wanted == needDesiredRun || f.checks != nil))
 }
 
@@ -123,21 +130,7 @@ func (f *facts) report() *api.Report {
 	return f.phase().Report(&f.run.Status)
 }
 
-// jobEnd is the condition that ended the Job, or nil.
-func jobEnd(job *batchv1.Job) *batchv1.JobCondition {
-	if job == nil {
-		return nil
-	}
-	for i, condition := range job.Status.Conditions {
-		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) &&
-			condition.Status == corev1.ConditionTrue {
-			return &job.Status.Conditions[i]
-		}
-	}
-	return nil
-}
-
-func (f *facts) jobRunning() bool { return f.job != nil && jobEnd(f.job) == nil }
+func (f *facts) jobRunning() bool { return f.job != nil && runjob.End(f.job) == nil }
 
 func (f *facts) jobOlderThan(age time.Duration) bool {
 	return f.job != nil && f.job.Status.StartTime != nil && f.now.Sub(f.job.Status.StartTime.Time) > age

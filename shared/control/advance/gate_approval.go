@@ -98,6 +98,25 @@ func claimMayBeRenamed(s situation) *hold {
 		from, key)}
 }
 
+func mayBuildTwice(s situation) *hold {
+	abandoned := s.current.Run.Abandoned
+	if abandoned == nil {
+		return nil
+	}
+	restore := fmt.Sprintf("an administrator can bring it back with: magos state restore %s -n %s", s.ws.Name,
+		s.ws.Namespace)
+	if abandoned.Workspace == "" {
+		return &hold{reason: api.ReasonStateKept, message: "Its state is empty, but an earlier one with resources was " +
+			"deleted, perhaps with its namespace, so all would be built again. That state was kept, and " + restore + "."}
+	}
+	message := fmt.Sprintf("Its state is empty, and Workspace %s left one with resources from the same source, "+
+		"so all may be built twice. To adopt that state, set stateKey: %s", abandoned.Workspace, abandoned.StateKey)
+	if abandoned.Kept {
+		message += ". It is gone from the namespace, and then " + restore
+	}
+	return &hold{reason: api.ReasonOwnerlessState, message: message + "."}
+}
+
 func applyKeepsFailing(s situation) *hold {
 	run := s.current.Run
 	failures := run.Attempt - 1 - run.AttemptsWithoutApply

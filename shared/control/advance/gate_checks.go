@@ -63,6 +63,16 @@ func sourceMayReturn(s situation) *hold {
 	return nil
 }
 
+// stateInUse lets a change through, since only a runner can tell whether that leads to another state.
+func stateInUse(s situation) *hold {
+	last := s.current.Run
+	if last == nil || last.Contested == nil || s.ownership.owner == nil || !s.desired.Inputs.Same(last.Inputs) ||
+		s.requests().Any() || s.newRevision() != "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonStateInUse, message: s.inUseMessage(last.Contested), display: asFault}
+}
+
 func suspended(s situation) *hold {
 	if !s.ws.Spec.Suspend {
 		return nil

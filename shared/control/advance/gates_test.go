@@ -68,7 +68,29 @@ func gateCases() []gateCase {
 			}
 		}
 	}
+	contested := func(owner *api.Workspace) edit {
+		return func(f *facts) {
+			f.ws.Status.Run.Stage, f.ws.Status.Run.Contested = api.StageEnded, &api.StateInfo{Backend: "s3"}
+			f.ownership = &ownership{owner: owner}
+		}
+	}
+	owned := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Name: "first"}})
+	foreign := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "other", Name: "first"}})
+	abandoned := func(state api.AbandonedState) edit { return func(f *facts) { f.ws.Status.Run.Abandoned = &state } }
 	return []gateCase{
+		{"another's state", startPlan, []edit{owned}, "state-owner", "Workspace first had this state first"},
+		{"another namespace's", startPlan, []edit{foreign}, "state-owner", "A Workspace in another namespace had"},
+		{"an edit may lead elsewhere", startPlan, []edit{owned, edited}, "", ""},
+		{"and so may a commit", startPlan, []edit{owned, pushed("B")}, "", ""},
+		{"its owner has gone", startPlan, []edit{contested(nil)}, "", ""},
+		{
+			"an ownerless state", startApply, []edit{abandoned(api.AbandonedState{StateKey: "old", Workspace: "old"})},
+			"abandoned-state", "set stateKey: old.",
+		},
+		{
+			"its own kept state", startApply, []edit{abandoned(api.AbandonedState{StateKey: "app", Kept: true})},
+			"abandoned-state", "magos state restore app",
+		},
 		{"a source that has just gone", startPlan, []edit{missingFor(time.Minute)}, "missing-source", "12:01:00 UTC"},
 		{"one that has stayed away", startPlan, []edit{missingFor(2 * time.Minute)}, "", ""},
 		{"a plan that leaves nothing", startApply, []edit{emptying}, "leaves-nothing", "allowEmpty"},

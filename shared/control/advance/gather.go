@@ -146,12 +146,14 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 
 // gatherAndDecide decides, gathering more facts for as long as the decision asks for them.
 // The reader is a Memo, so that all of a Rollout's members are judged against the same version of each source.
-func gatherAndDecide(ctx context.Context, reader *kube.Memo, f *facts) (decision, error) {
+func (a *Advancer) gatherAndDecide(ctx context.Context, reader *kube.Memo, f *facts) (decision, error) {
 	for {
 		var err error
 		switch d := decide(f); {
 		case d.need == needNothing:
 			return d, nil
+		case d.need == needOwnership:
+			err = a.gatherOwnership(ctx, f)
 		case f.desired == nil:
 			err = gatherDesiredRun(ctx, reader, f)
 		default:

@@ -11,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -36,6 +37,9 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 				return err
 			}
 		}
+	}
+	if err := runjob.RevokeAccess(ctx, a.env.Client, run.Namespace, run.Name); err != nil {
+		return err
 	}
 	// Plans and rescued states hold secrets. A runner names them, so only names that it could have made are believed.
 	var spent []*api.Artifact
@@ -80,7 +84,7 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 		return run.Spec.Number >= f.ws.Status.Run.Number
 	})
 	for i, job := range jobs.Items {
-		if jobEnd(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool {
+		if runjob.End(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool {
 			return run.Spec.ID == job.Labels[api.LabelRunID]
 		}) {
 			if err := a.remove(ctx, &jobs.Items[i]); err != nil {

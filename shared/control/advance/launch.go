@@ -23,15 +23,13 @@ const launchPatience = 3 * time.Second
 // launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
 func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
 	err = a.createRunAndJob(ctx, f)
-	var invalid invalidSpec
+	var invalid runjob.InvalidSpec
 	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) ||
 		apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
 		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
 	}
 	return "", err
 }
-
-type invalidSpec struct{ error }
 
 func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 	client, progress := a.env.Client, f.ws.Status.Run
@@ -63,9 +61,12 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 	level, _ := logLevel(f.ws)
 	job, err := runjob.Build(f.run, f.phase(), runjob.Options{Settings: f.settings, LogLevel: level})
 	if err != nil {
-		return invalidSpec{err}
+		return runjob.InvalidSpec{Cause: err}
 	}
-	if err := runjob.EnsureAccess(ctx, client, f.run); err != nil {
+	if err := runjob.EnsureBucketLinks(ctx, client, f.run, f.phase(), job); err != nil {
+		return err
+	}
+	if err := runjob.EnsureAccess(ctx, client, f.run, f.phase()); err != nil {
 		return err
 	}
 	if err := kube.IgnoreExists(client.Create(ctx, job)); err != nil {

@@ -66,7 +66,7 @@ func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Worksp
 	if ws.Status.Run.Open() && gatherRun(ctx, a.env.Client, f) != nil {
 		return false
 	}
-	d, err := gatherAndDecide(ctx, shared, f)
+	d, err := a.gatherAndDecide(ctx, shared, f)
 	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) &&
 		kube.MetadataPatch(ws, f.finalMetadata) == nil
 }

@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 )
 
 // PodTrouble says why a pod has not started, or returns empty strings when nothing is wrong.
@@ -79,7 +80,7 @@ func describe(ended *corev1.ContainerStateTerminated) string {
 
 // endedUnreserved explains a Job that ended before its runner could reserve the phase.
 func (f *facts) endedUnreserved() string {
-	cause := strings.TrimSuffix(cmp.Or(jobEnd(f.job).Message, "it reported nothing"), ".")
+	cause := strings.TrimSuffix(cmp.Or(runjob.End(f.job).Message, "it reported nothing"), ".")
 	if ended := f.termination(""); ended != nil {
 		cause = describe(ended)
 	}
@@ -89,7 +90,7 @@ func (f *facts) endedUnreserved() string {
 
 // stopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
 func (f *facts) stopCause() string {
-	switch end := jobEnd(f.job); {
+	switch end := runjob.End(f.job); {
 	case f.job == nil:
 		return "The Job was deleted. "
 	case end != nil && end.Reason == batchv1.JobReasonDeadlineExceeded:
@@ -108,7 +109,7 @@ func (f *facts) killCause(report *api.Report) (cause string, confirmed bool) {
 		}
 		return describe(ended), true
 	}
-	switch end := jobEnd(f.job); {
+	switch end := runjob.End(f.job); {
 	case end == nil:
 		return "its Job was deleted", false
 	case end.Reason == batchv1.JobReasonPodFailurePolicy:

@@ -9,7 +9,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -63,7 +62,7 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 			return err
 		}
 	}
-	if err := runjob.RevokeAccess(ctx, a.env.Client, ws); err != nil {
+	if err := a.leaveState(ctx, ws); err != nil {
 		return err
 	}
 	message := "Deleted. Its infrastructure and state are kept."

@@ -6,7 +6,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,128 +13,123 @@ import (
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
-// runnerRole names the default account's ClusterRole, and its RoleBinding in each namespace.
-const runnerRole = "magos-runner"
+// AccountSelector picks the runs' accounts.
+const AccountSelector = api.LabelManagedBy + "=" + api.ManagedBy + "," + api.LabelRunID
 
-// EnsureAccess lets a Run's account report. It creates the default account on first use.
-func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run) error {
-	ensure := ensureOwnAccount
-	if serviceAccount(run) == api.DefaultServiceAccount {
-		ensure = ensureDefaultAccount
+// EnsureAccess gives a run an account of its own, whose token the pod mounts. The pod's account, which Workspaces
+// may share, is only its identity towards others. Nothing here is ever updated, so a slow replica can undo nothing.
+func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
+	steps := []func() error{func() error { return ensureRunAccount(ctx, client, run) }}
+	if serviceAccount(run, phase) == api.DefaultServiceAccount {
+		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace) })
 	}
-	if err := ensure(ctx, client, run); err != nil {
-		return fmt.Errorf("give ServiceAccount %s the runner's rights: %w", serviceAccount(run), err)
-	}
-	return nil
-}
-
-// RevokeAccess removes what EnsureAccess gave a Workspace's own account. The default account is shared, and stays.
-func RevokeAccess(ctx context.Context, client kube.Client, workspace *api.Workspace) error {
-	meta := reporterMeta(workspace.Namespace, workspace.Name)
-	for _, obj := range []kube.Object{&rbacv1.RoleBinding{ObjectMeta: meta}, &rbacv1.Role{ObjectMeta: meta}} {
-		if err := kube.IgnoreNotFound(client.Delete(ctx, obj)); err != nil {
-			return fmt.Errorf("revoke the runner's rights: %w", err)
-		}
+	if err := parallel.ForEach(ctx, steps, func(step *func() error) error { return (*step)() }); err != nil {
+		return fmt.Errorf("give the run its account: %w", err)
 	}
 	return nil
 }
 
-func ensureDefaultAccount(ctx context.Context, client kube.Client, run *api.Run) error {
-	if binding, err := kube.Find[rbacv1.RoleBinding](ctx, client, run.Namespace, runnerRole); binding != nil ||
-		err != nil {
+// RevokeAccess deletes a run's account. Its token is void from then on, and its rights go with it.
+func RevokeAccess(ctx context.Context, client kube.Client, namespace, run string) error {
+	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: names.RunAccount(run)}}
+	return kube.IgnoreNotFound(client.Delete(ctx, account))
+}
+
+func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace string) error {
+	found, err := kube.Find[corev1.ServiceAccount](ctx, client, namespace, api.DefaultServiceAccount)
+	if found != nil || err != nil {
 		return err
 	}
-	labels := map[string]string{api.LabelManagedBy: api.ManagedBy}
-	account := &corev1.ServiceAccount{
-		ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: api.DefaultServiceAccount, Labels: labels},
+	return kube.IgnoreExists(client.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{
+		Namespace: namespace, Name: api.DefaultServiceAccount,
+		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
+	}}))
+}
+
+// ensureRunAccount gives the account no owner, so that an apply can save its state while its Run is being deleted.
+func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run) error {
+	meta := metav1.ObjectMeta{
+		Namespace: run.Namespace, Name: names.RunAccount(run.Name),
+		Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID),
 	}
+	account := &corev1.ServiceAccount{ObjectMeta: *meta.DeepCopy()}
+	account.Annotations = map[string]string{AnnotationWorkspace: run.Spec.Workspace}
 	err := client.Create(ctx, account)
 	if apierrors.IsAlreadyExists(err) {
-		err = client.Get(ctx, run.Namespace, api.DefaultServiceAccount, account)
+		err = client.Get(ctx, meta.Namespace, meta.Name, account)
 	}
 	if err != nil {
 		return err
 	}
-	// The binding goes when the account does, so finding the binding stands for finding both.
-	owner := metav1.OwnerReference{
-		APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID,
+	meta.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID},
 	}
-	meta := metav1.ObjectMeta{
-		Namespace: run.Namespace, Name: runnerRole, Labels: labels, OwnerReferences: []metav1.OwnerReference{owner},
-	}
-	return kube.IgnoreExists(client.Create(ctx, newBinding(meta, "ClusterRole", account.Name)))
-}
-
-func ensureOwnAccount(ctx context.Context, client kube.Client, run *api.Run) error {
-	meta := reporterMeta(run.Namespace, run.Spec.Workspace)
-	rules := reporterRules(run)
-	err := ensure(ctx, client, &rbacv1.Role{ObjectMeta: meta, Rules: rules},
-		func(role *rbacv1.Role) { role.Rules = rules })
-	if err != nil {
-		return err
-	}
-	wanted := newBinding(meta, "Role", serviceAccount(run))
-	return ensure(ctx, client, wanted.DeepCopy(), func(binding *rbacv1.RoleBinding) {
-		binding.Subjects = wanted.Subjects
-	})
-}
-
-// ensure creates fresh or, when an object has its name, writes what correct changes in that object.
-func ensure[T any, P interface {
-	*T
-	kube.Object
-}](ctx context.Context, client kube.Client, fresh P, correct func(P)) error {
-	found, err := kube.Find[T, P](ctx, client, fresh.GetNamespace(), fresh.GetName())
-	if err != nil {
-		return err
-	}
-	if found == nil {
-		return kube.IgnoreExists(client.Create(ctx, fresh))
-	}
-	before := found.DeepCopyObject()
-	if correct(found); equality.Semantic.DeepEqual(before, found) {
-		return nil
-	}
-	return client.Update(ctx, found)
-}
-
-// reporterMeta has no owner, so that an apply can still report while its Workspace is being deleted.
-func reporterMeta(namespace, workspace string) metav1.ObjectMeta {
-	return metav1.ObjectMeta{
-		Namespace: namespace,
-		Name:      runnerRole + "-" + names.Label(workspace),
-		Labels:    map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
-	}
-}
-
-func reporterRules(run *api.Run) []rbacv1.PolicyRule {
-	group := kube.KindOf(run).Group
-	rule := func(group, verb, resource string, only ...string) rbacv1.PolicyRule {
-		return rbacv1.PolicyRule{
-			APIGroups: []string{group}, Verbs: []string{verb}, Resources: []string{resource}, ResourceNames: only,
+	// Unlike a requested token, this one lasts for as long as a plan waits, and no function ever sees it.
+	token := &corev1.Secret{ObjectMeta: *meta.DeepCopy(), Type: corev1.SecretTypeServiceAccountToken}
+	token.Annotations = map[string]string{corev1.ServiceAccountNameKey: account.Name}
+	for _, obj := range []kube.Object{
+		token,
+		&rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)},
+		&rbacv1.RoleBinding{
+			ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
+			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: meta.Name}},
+		},
+	} {
+		if err := kube.IgnoreExists(client.Create(ctx, obj)); err != nil {
+			return err
 		}
 	}
-	rules := []rbacv1.PolicyRule{
-		rule(group, "get", "workspaces", run.Spec.Workspace),
-		rule(group, "get", "runs"),
-		rule(group, "update", "runs/status"),
-		rule(corev1.GroupName, "create", "secrets"),
-		rule(corev1.GroupName, "update", "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run)),
-		rule(corev1.GroupName, "create", "configmaps"),
+	return nil
+}
+
+// AnnotationWorkspace holds, on a run's account, the Workspace's whole name.
+const AnnotationWorkspace = "magosproject.io/workspace"
+
+// rulesOf names every object. RBAC cannot do that for create, so the admission policy allows only the run's
+// artifacts and what these rules let it get.
+func rulesOf(run *api.Run) []rbacv1.PolicyRule {
+	const core, leases = corev1.GroupName, "coordination.k8s.io"
+	var rules []rbacv1.PolicyRule
+	allow := func(verbs []string, group, resource string, only ...string) {
+		rules = append(rules, rbacv1.PolicyRule{
+			Verbs: verbs, APIGroups: []string{group}, Resources: []string{resource}, ResourceNames: only,
+		})
 	}
-	if url, err := address.ParseURL(run.Spec.WorkspaceSpec.Source.RepoURL); err == nil {
-		rules = append(rules, rule(corev1.GroupName, "get", "configmaps", address.KnownHostsName(url.HostPort())))
+	create, get, edit := []string{"create"}, []string{"get"}, []string{"get", "update"}
+	spec, ours := &run.Spec.WorkspaceSpec, api.GroupVersion.Group
+	allow(get, ours, "workspaces", run.Spec.Workspace)
+	allow(get, ours, "runs", run.Name)
+	allow([]string{"update"}, ours, "runs/status", run.Name)
+	allow(create, core, "secrets")
+	allow(create, core, "configmaps")
+	allow(edit, core, "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run))
+	if url, err := address.ParseURL(spec.Source.RepoURL); err == nil && url.IsSSH() {
+		allow(get, core, "configmaps", address.KnownHostsName(url.HostPort()))
 	}
+	if !mayUseDefaultBackend(&run.Spec.RunConfig) {
+		return rules
+	}
+	store := statestore.For(nil, run.Namespace, names.StateKey(run.Spec.Workspace, spec))
+	parts := store.SlotNames()
+	if spec.Terraform.Engine != api.EngineOpenTofu {
+		parts = append(parts, store.ContinuationNames()...)
+	}
+	allow(edit, core, "secrets", store.HeadName())
+	allow([]string{"get", "delete"}, core, "secrets", parts...)
+	allow(create, leases, "leases")
+	allow(edit, leases, "leases", store.LockName())
 	return rules
 }
 
-func newBinding(meta metav1.ObjectMeta, roleKind, account string) *rbacv1.RoleBinding {
-	return &rbacv1.RoleBinding{
-		ObjectMeta: meta,
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: roleKind, Name: meta.Name},
-		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: account}},
+// mayUseDefaultBackend is true for a module's own backend too, since only the runner reads the module.
+func mayUseDefaultBackend(config *api.RunConfig) bool {
+	if backend := config.WorkspaceSpec.Backend; backend != nil && backend.Type != "" {
+		return backend.Type == "kubernetes"
 	}
+	return config.Backend == nil || config.Backend.Spec.Type == "kubernetes"
 }

@@ -1,4 +1,4 @@
-// Package runjob builds the Jobs that run a Run, and gives their account the rights that it needs.
+// Package runjob builds the Jobs that run a Run, and gives each run an account that reaches only its own.
 package runjob
 
 import (
@@ -36,11 +36,10 @@ type Options struct {
 // Build returns the Job of one phase of a Run. An error is a fault of the spec, which no retry can mend.
 func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job, error) {
 	spec, jobType := &run.Spec.WorkspaceSpec, phase.JobType(run.Spec.Work())
-	job, owners := spec.Plan, slices.Clone(run.OwnerReferences)
+	job, owners := jobSettings(run, phase), slices.Clone(run.OwnerReferences)
 	if phase == runprotocol.Apply {
-		job, owners = spec.Apply, nil // With no owner, a foreground deletion of the Workspace cannot kill an apply.
+		owners = nil // With no owner, a foreground deletion of the Workspace cannot kill an apply.
 	}
-	job = cmp.Or(job, &api.JobSettings{})
 	overrides := cmp.Or(spec.Pod.DeepCopy(), &api.PodOverrides{})
 
 	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
@@ -97,7 +96,7 @@ func podSpec(
 	}}
 	return corev1.PodSpec{
 		RestartPolicy:                corev1.RestartPolicyNever,
-		ServiceAccountName:           serviceAccount(run),
+		ServiceAccountName:           serviceAccount(run, phase),
 		AutomountServiceAccountToken: new(true),
 		EnableServiceLinks:           new(false),
 		TerminationGracePeriodSeconds: cmp.Or(overrides.TerminationGracePeriodSeconds,
@@ -135,8 +134,16 @@ func podSpec(
 	}, nil
 }
 
-func serviceAccount(run *api.Run) string {
-	return cmp.Or(run.Spec.WorkspaceSpec.ServiceAccountName, api.DefaultServiceAccount)
+func jobSettings(run *api.Run, phase runprotocol.Phase) *api.JobSettings {
+	if phase == runprotocol.Apply {
+		return cmp.Or(run.Spec.WorkspaceSpec.Apply, &api.JobSettings{})
+	}
+	return cmp.Or(run.Spec.WorkspaceSpec.Plan, &api.JobSettings{})
+}
+
+func serviceAccount(run *api.Run, phase runprotocol.Phase) string {
+	return cmp.Or(jobSettings(run, phase).ServiceAccountName, run.Spec.WorkspaceSpec.ServiceAccountName,
+		api.DefaultServiceAccount)
 }
 
 func validateMetadata(meta metav1.ObjectMeta) error {
@@ -153,4 +160,18 @@ func merge(layers ...map[string]string) map[string]string {
 		maps.Copy(merged, layer)
 	}
 	return merged
+}
+
+// End is the condition that ended a Job, or nil.
+func End(job *batchv1.Job) *batchv1.JobCondition {
+	if job == nil {
+		return nil
+	}
+	for i, condition := range job.Status.Conditions {
+		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) &&
+			condition.Status == corev1.ConditionTrue {
+			return &job.Status.Conditions[i]
+		}
+	}
+	return nil
 }

@@ -11,12 +11,14 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 const (
 	volumePrefix = "magos-"
 	mountRoot    = "/var/run/magos"
+	tokenVolume  = "token"
 	tempDir      = "/tmp"
 )
 
@@ -42,8 +44,13 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 		set.add(runprotocol.EnvRepositoryDir, "repository",
 			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
 	}
-	set.add(runprotocol.EnvBucketDir, "bucket", corev1.VolumeSource{
-		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.BucketSecret, Optional: new(true)},
+	// With the key named, the kubelet waits until Kubernetes has filled it in.
+	set.add(runprotocol.EnvTokenDir, tokenVolume, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
+		SecretName: names.RunAccount(run.Name),
+		Items:      []corev1.KeyToPath{{Key: corev1.ServiceAccountTokenKey, Path: corev1.ServiceAccountTokenKey}},
+	}})
+	set.add(runprotocol.EnvBucketLinksDir, "bucket", corev1.VolumeSource{
+		Secret: &corev1.SecretVolumeSource{SecretName: linksName(run, phase), Optional: new(true)},
 	})
 	set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)},

@@ -15,7 +15,7 @@ import (
 
 // Limits, in bytes.
 const (
-	// MaxSize limits an artifact once it is compressed.
+	// MaxSize limits an artifact once it is compressed, apart from the copies of a state in it.
 	MaxSize = 64 << 20
 	// MaxContent limits an artifact before it is compressed.
 	MaxContent = 512 << 20
@@ -40,24 +40,33 @@ func (k Kind) holdsSecrets() bool {
 	return k == SavedPlan || k == RescuedState
 }
 
-// Pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
-func Pack(run *api.Run, kind Kind, content []byte) (*api.Artifact, []byte, error) {
+// Compress gzips content, which may then be no larger than limit.
+func Compress(content []byte, limit int) ([]byte, error) {
 	if len(content) > MaxContent {
-		return nil, nil, fmt.Errorf("it is %d MiB, and the limit is %d MiB", len(content)>>20, MaxContent>>20)
+		return nil, fmt.Errorf("it is %d MiB, and the limit is %d MiB", len(content)>>20, MaxContent>>20)
 	}
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
 	_, err := writer.Write(content)
 	if err = errors.Join(err, writer.Close()); err != nil {
+		return nil, err
+	}
+	if packed.Len() > limit {
+		return nil, fmt.Errorf("it is %d MiB compressed, and the limit is %d MiB", packed.Len()>>20, limit>>20)
+	}
+	return packed.Bytes(), nil
+}
+
+// Pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
+func Pack(run *api.Run, kind Kind, content []byte, limit int) (*api.Artifact, []byte, error) {
+	packed, err := Compress(content, limit)
+	if err != nil {
 		return nil, nil, err
 	}
-	if packed.Len() > MaxSize {
-		return nil, nil, fmt.Errorf("it is %d MiB compressed, and the limit is %d MiB", packed.Len()>>20, MaxSize>>20)
-	}
-	sum := digest(packed.Bytes())
+	sum := digest(packed)
 	return &api.Artifact{
-		Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(packed.Len()), Digest: sum,
-	}, packed.Bytes(), nil
+		Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(len(packed)), Digest: sum,
+	}, packed, nil
 }
 
 // Unpack returns the content of bytes that are what ref describes.
@@ -68,16 +77,21 @@ func Unpack(ref *api.Artifact, packed []byte) ([]byte, error) {
 	if digest(packed) != ref.Digest {
 		return nil, fmt.Errorf("%s is %w: its digest is not the recorded one", ref.Name, ErrDamaged)
 	}
+	return Decompress(ref.Name, packed, MaxContent)
+}
+
+// Decompress undoes Compress, for content that is no larger than limit. Errors call it by name.
+func Decompress(name string, packed []byte, limit int) ([]byte, error) {
 	reader, err := gzip.NewReader(bytes.NewReader(packed))
 	if err != nil {
-		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
+		return nil, fmt.Errorf("%s is %w: %w", name, ErrDamaged, err)
 	}
-	content, err := io.ReadAll(io.LimitReader(reader, MaxContent+1))
+	content, err := io.ReadAll(io.LimitReader(reader, int64(limit)+1))
 	if err != nil {
-		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
+		return nil, fmt.Errorf("%s is %w: %w", name, ErrDamaged, err)
 	}
-	if len(content) > MaxContent {
-		return nil, fmt.Errorf("%s unpacks to more than %d MiB", ref.Name, MaxContent>>20)
+	if len(content) > limit {
+		return nil, fmt.Errorf("%s unpacks to more than %d MiB", name, limit>>20)
 	}
 	return content, nil
 }

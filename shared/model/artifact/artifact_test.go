@@ -13,7 +13,7 @@ import (
 )
 
 func TestMountedChunksAreJoinedInOrderAndChecked(t *testing.T) {
-	ref, packed, err := artifact.Pack(&api.Run{}, artifact.SavedPlan, []byte("content"))
+	ref, packed, err := artifact.Pack(&api.Run{}, artifact.SavedPlan, []byte("content"), artifact.MaxSize)
 	require.NoError(t, err)
 	ref.Store, ref.Chunks = api.StoreSecret, 2
 	read := func(chunks ...[]byte) ([]byte, error) {
@@ -39,6 +39,6 @@ func TestMountedChunksAreJoinedInOrderAndChecked(t *testing.T) {
 }
 
 func TestContentPastTheLimitIsRefused(t *testing.T) {
-	_, _, err := artifact.Pack(&api.Run{}, artifact.SavedPlan, make([]byte, artifact.MaxContent+1))
+	_, _, err := artifact.Pack(&api.Run{}, artifact.SavedPlan, make([]byte, artifact.MaxContent+1), artifact.MaxSize)
 	assert.ErrorContains(t, err, "the limit is 512 MiB")
 }

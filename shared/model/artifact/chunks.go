@@ -36,7 +36,14 @@ func ChunkName(ref *api.Artifact, index int) string {
 
 // Put stores content in the Run's namespace. It goes when the Run does, unless it is rescued state.
 func Put(ctx context.Context, client kube.Client, run *api.Run, kind Kind, content []byte) (*api.Artifact, error) {
-	ref, packed, err := Pack(run, kind, content)
+	return PutWithin(ctx, client, run, kind, content, MaxSize)
+}
+
+// PutWithin is Put with another limit than MaxSize.
+func PutWithin(
+	ctx context.Context, client kube.Client, run *api.Run, kind Kind, content []byte, limit int,
+) (*api.Artifact, error) {
+	ref, packed, err := Pack(run, kind, content, limit)
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,16 @@ func StateSuffix(stateKey string) string {
 
 // KnownSecrets names the Secret that holds the values to keep masked. Like the state that may hold them, it goes by
 // the state key.
-func KnownSecrets(stateKey string) string { return "magos-masked-" + StateSuffix(stateKey) }
+func KnownSecrets(stateKey string) string { return KnownSecretsOfState(StateSuffix(stateKey)) }
+
+// KnownSecretsOfState is KnownSecrets for a state's suffix.
+func KnownSecretsOfState(suffix string) string { return "magos-masked-" + suffix }
+
+// RunAccount names a run's ServiceAccount, and its Role, RoleBinding and token. The admission policy knows the prefix.
+func RunAccount(run string) string { return "magos-run-" + run }
+
+// BucketLinks names the Secret with the links through which a Job reaches its saved plan in a bucket.
+func BucketLinks(job string) string { return job + "-bucket" }
 
 // Relations between a Workspace and a name, for Index.
 const (

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 )
@@ -13,6 +15,18 @@ const Command = "magos-runner"
 
 // BucketSecret names the Secret with which a namespace keeps its saved plans in an S3-compatible bucket.
 const BucketSecret = "magos-artifacts"
+
+// The types of the Secrets that a runner writes. A type cannot be changed, so none can replace someone else's Secret.
+const (
+	OutputsType      corev1.SecretType = "magosproject.io/outputs"
+	KnownSecretsType corev1.SecretType = "magosproject.io/masked-values"
+)
+
+// KnownSecretsKey holds the values of a Secret of KnownSecretsType.
+const KnownSecretsKey = "values.json"
+
+// GuardPolicy names the ValidatingAdmissionPolicy, and its binding, that limit what a run's account may write.
+const GuardPolicy = "magos-runs"
 
 // Variables through which a Job instructs its runner. Paths travel this way too, because local mode moves mounts.
 const (
@@ -27,7 +41,8 @@ const (
 	EnvRepositoryDir   = "MAGOS_REPOSITORY_DIR"
 	EnvReferencesDir   = "MAGOS_REFERENCES_DIR"
 	EnvSavedPlanDir    = "MAGOS_SAVED_PLAN_DIR"
-	EnvBucketDir       = "MAGOS_BUCKET_DIR"
+	EnvBucketLinksDir  = "MAGOS_BUCKET_LINKS_DIR"
+	EnvTokenDir        = "MAGOS_TOKEN_DIR"
 	EnvRestoreDir      = "MAGOS_RESTORE_DIR"
 	EnvKnownSecretsDir = "MAGOS_KNOWN_SECRETS_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.

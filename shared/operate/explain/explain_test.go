@@ -107,6 +107,19 @@ func TestWhy(t *testing.T) {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonPossibleRename)), Approval, "approved",
 			"magos approve app --run r2-a",
 		},
+		"an ownerless state": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonOwnerlessState)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a kept state": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateKept)), Approval, "approved",
+			"magos state restore app",
+		},
+		"another's state": {
+			workspace(ended(api.ResultDiscarded, api.ReasonStateInUse), func(ws *api.Workspace) {
+				ws.Status.MarkFailed(api.PhaseFailed, api.ReasonStateInUse, "Workspace web had this state first.")
+			}), Failed, "owner", "kubectl edit workspace app",
+		},
 		"an apply keeps failing": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonApplyKeepsFailing)), Approval, "approved",
 			"magos approve app --run r2-a",

@@ -82,6 +82,14 @@ var Sections = []Section{
 			"so the destroy of the one and the first apply of the other wait for approval.",
 			"For a rename, give the new claim the tfStateKey that the message names. Otherwise approve both plans.",
 			[]string{showPlan, approvePlan}},
+		{api.ReasonOwnerlessState, "Its state is empty, and a Workspace that is gone left one with resources " +
+			"from the same repository and folder, so the plan waits for approval.",
+			"After a rename, set the stateKey that the message names. If these are other resources, approve the plan.",
+			[]string{showPlan, editWorkspace, approvePlan}},
+		{api.ReasonStateKept,
+			"Its earlier state was deleted, as with its namespace, and a copy was kept, so the plan waits for approval.",
+			"Ask an administrator of the install to restore the state. If its resources are gone, approve the plan.",
+			[]string{"magos state restore NAME", showPlan, approvePlan}},
 		{api.ReasonApplyKeepsFailing, "The apply has used its attempts, so the next one waits for approval.",
 			"Fix the cause that the earlier runs show, then approve the plan. " +
 				"A new commit or changed input has fresh attempts.",
@@ -162,6 +170,9 @@ var Sections = []Section{
 			[]string{showLog, runAgain}},
 		{api.ReasonStateLocked, "Someone else holds the state's lock.",
 			"Make sure that the holder has ended, then release the lock.", []string{"magos unlock NAME --lock LOCK"}},
+		{api.ReasonStateInUse, "Another Workspace had the same state first, so this one applies nothing.",
+			"Give it a stateKey or backend location of its own, or set policy: observe. " +
+				"If the other one goes, it runs by itself.", []string{editWorkspace}},
 		{api.ReasonStateRescued,
 			"An apply could not save its state to the backend. The state is kept in Secrets, and runs are held.",
 			"Repair the backend and restore the state. Going on without it loses track of what that apply made.",

@@ -132,6 +132,8 @@ func next(ws *api.Workspace, now time.Time) string {
 		return "No other run starts until this one has ended."
 	case status.Recovery.Hold != nil && !latest.Open():
 		return "Nothing runs until someone has decided about the state."
+	case status.Reason == api.ReasonStateInUse:
+		return "It runs again when the state's owner has gone, or when its own inputs change."
 	case status.Reason == api.ReasonSuperseded:
 		return "A new run is about to start."
 	case latest == nil || latest.Outcome == nil ||

@@ -48,4 +48,6 @@ type Client interface {
 	Patch(ctx context.Context, obj Object, mergePatch []byte) error
 	// Delete is conditional on obj's UID, when it has one. Dependents go in the background.
 	Delete(ctx context.Context, obj Object) error
+	// DeleteUnchanged is conditional on obj's resourceVersion, and does nothing if that has moved or obj is gone.
+	DeleteUnchanged(ctx context.Context, obj Object) error
 }

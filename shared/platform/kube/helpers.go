@@ -38,6 +38,17 @@ func IgnoreExists(err error) error {
 	return err
 }
 
+// Put writes obj whether or not it exists, without reading it.
+func Put(ctx context.Context, client Client, obj Object) error {
+	err := client.Update(ctx, obj)
+	if apierrors.IsNotFound(err) {
+		if err = client.Create(ctx, obj); apierrors.IsAlreadyExists(err) {
+			err = client.Update(ctx, obj)
+		}
+	}
+	return err
+}
+
 // EditMetadata writes what edit does to obj's labels, annotations and finalizers, on condition that obj is current.
 // An edit that changes nothing writes nothing. The spec is never sent, so fields unknown to this release survive.
 func EditMetadata(ctx context.Context, client Client, obj Object, edit func(*metav1.ObjectMeta)) error {

@@ -3,6 +3,8 @@ package kube
 import (
 	"context"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -20,5 +22,24 @@ func EachWorkspacePage(ctx context.Context, reader Reader, query Query, visit fu
 			return err
 		}
 		query.Continue = page.Continue
+	}
+}
+
+// ListMetadata returns the metadata of the selected objects of a kind. No Secret's data is transferred.
+func ListMetadata(ctx context.Context, reader Reader, kind Object, query Query) (all []metav1.ObjectMeta, _ error) {
+	query.Limit = pageSize
+	for {
+		var page metav1.PartialObjectMetadataList
+		page.SetGroupVersionKind(KindOf(kind))
+		if err := reader.List(ctx, query, &page); err != nil {
+			return nil, err
+		}
+		for _, item := range page.Items {
+			item.ManagedFields = nil // They are most of it.
+			all = append(all, item.ObjectMeta)
+		}
+		if query.Continue = page.Continue; page.Continue == "" {
+			return all, nil
+		}
 	}
 }

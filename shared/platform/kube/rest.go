@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -106,6 +107,9 @@ func (c *REST) List(ctx context.Context, query Query, into ObjectList) error {
 			request.Param(name, value)
 		}
 	}
+	if _, metadataOnly := into.(*metav1.PartialObjectMetadataList); metadataOnly {
+		request.SetHeader("Accept", "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1")
+	}
 	if query.Limit > 0 {
 		request.Param("limit", strconv.FormatInt(query.Limit, 10))
 	}
@@ -148,14 +152,27 @@ func (c *REST) Patch(ctx context.Context, obj Object, mergePatch []byte) error {
 
 // Delete implements Client.
 func (c *REST) Delete(ctx context.Context, obj Object) error {
+	if obj.GetUID() == "" {
+		return c.delete(ctx, obj, nil)
+	}
+	return c.delete(ctx, obj, metav1.NewUIDPreconditions(string(obj.GetUID())))
+}
+
+// DeleteUnchanged implements Client.
+func (c *REST) DeleteUnchanged(ctx context.Context, obj Object) error {
+	err := c.delete(ctx, obj, &metav1.Preconditions{ResourceVersion: new(obj.GetResourceVersion())})
+	if apierrors.IsConflict(err) {
+		return nil
+	}
+	return IgnoreNotFound(err)
+}
+
+func (c *REST) delete(ctx context.Context, obj Object, only *metav1.Preconditions) error {
 	request, err := at(c.rest.Delete(), obj, obj.GetNamespace(), obj.GetName())
 	if err != nil {
 		return err
 	}
-	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground)}
-	if obj.GetUID() != "" {
-		options.Preconditions = metav1.NewUIDPreconditions(string(obj.GetUID()))
-	}
+	options := metav1.DeleteOptions{PropagationPolicy: new(metav1.DeletePropagationBackground), Preconditions: only}
 	body, err := json.Marshal(options)
 	if err != nil {
 		return err

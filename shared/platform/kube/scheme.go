@@ -29,7 +29,7 @@ var Scheme = func() *runtime.Scheme {
 func KindOf(obj runtime.Object) schema.GroupVersionKind {
 	kind := obj.GetObjectKind().GroupVersionKind()
 	switch obj.(type) {
-	case runtime.Unstructured, *metav1.PartialObjectMetadata:
+	case runtime.Unstructured, *metav1.PartialObjectMetadata, *metav1.PartialObjectMetadataList:
 	default:
 		kinds, _, err := Scheme.ObjectKinds(obj)
 		if err != nil {

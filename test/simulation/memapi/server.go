@@ -75,10 +75,6 @@ func (s *Server) Get(_ context.Context, namespace, name string, into kube.Object
 	if err != nil {
 		return err
 	}
-	if partial, metadataOnly := into.(*metav1.PartialObjectMetadata); metadataOnly {
-		partial.ObjectMeta = *stored.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta).DeepCopy()
-		return nil
-	}
 	answer(into, stored)
 	return nil
 }
@@ -124,8 +120,11 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 	switch obj := obj.(type) {
 	case *api.Workspace:
 		selectable["spec.projectRef.name"], selectable["status.reason"] = obj.Spec.ProjectRef.Name, obj.Status.Reason
+		selectable["status.state.lineage"] = cmp.Or(obj.Status.State, &api.StateInfo{}).Lineage
 	case *api.Run:
 		selectable["status.result"] = string(obj.Status.Result)
+	case *corev1.Secret:
+		selectable["type"] = string(obj.Type)
 	case *corev1.Pod:
 		selectable["status.phase"] = string(obj.Status.Phase)
 	}
@@ -139,6 +138,10 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 
 // answer gives a caller its own copy of a stored object.
 func answer(into, stored kube.Object) {
+	if partial, metadataOnly := into.(*metav1.PartialObjectMetadata); metadataOnly {
+		partial.ObjectMeta = *stored.(metav1.ObjectMetaAccessor).GetObjectMeta().(*metav1.ObjectMeta).DeepCopy()
+		return
+	}
 	switch stored := stored.(type) {
 	case *api.Workspace: // Most reads are of these, and this spares a second copy.
 		stored.DeepCopyInto(into.(*api.Workspace))

@@ -214,6 +214,15 @@ func (s *Server) Delete(_ context.Context, obj kube.Object) error {
 	return nil
 }
 
+// DeleteUnchanged implements kube.Client.
+func (s *Server) DeleteUnchanged(ctx context.Context, obj kube.Object) error {
+	stored := s.Peek(kube.KindOf(obj).Kind, obj.GetNamespace(), obj.GetName())
+	if stored == nil || stored.GetResourceVersion() != obj.GetResourceVersion() {
+		return nil
+	}
+	return s.Delete(ctx, stored)
+}
+
 // CollectGarbage deletes the objects whose owners are all gone. Those that they own in turn may need another call.
 func (s *Server) CollectGarbage(ctx context.Context) {
 	for _, kind := range slices.Sorted(maps.Keys(s.byKind)) {

@@ -1,31 +1,42 @@
-package runner
+package statefile
 
-import "github.com/magos-serverless/magos/shared/model/planview"
+import (
+	"encoding/json"
 
-// instance is one object of a state, with the paths of its sensitive attributes.
-type instance struct {
+	"github.com/magos-serverless/magos/shared/model/planview"
+)
+
+// Instance is one object of a state, with the paths of its sensitive attributes.
+type Instance struct {
+	Key        any `json:"index_key"`
+	Deposed    string
 	Attributes any
 	Sensitive  [][]struct{ Value any } `json:"sensitive_attributes"`
 }
 
-// copiedSecrets are the state's sensitive values that it also holds without their mark.
-func (s *state) copiedSecrets() []string {
-	var values []planview.MarkedValue
+// marks has the shape of the attributes, with true where they are sensitive.
+func (i Instance) marks() (marks any) {
+	for _, path := range i.Sensitive {
+		var steps []any
+		for _, step := range path {
+			steps = append(steps, untyped(step.Value))
+		}
+		marks = withMark(marks, i.Attributes, steps)
+	}
+	return marks
+}
+
+func (s *State) markedValues() (values []planview.MarkedValue) {
 	for _, resource := range s.Resources {
 		for _, instance := range resource.Instances {
-			value := planview.MarkedValue{Value: instance.Attributes}
-			for _, path := range instance.Sensitive {
-				var steps []any
-				for _, step := range path {
-					steps = append(steps, untyped(step.Value))
-				}
-				value.Marks = withMark(value.Marks, value.Value, steps)
-			}
-			values = append(values, value)
+			values = append(values, planview.MarkedValue{Value: instance.Attributes, Marks: instance.marks()})
 		}
 	}
-	return planview.CopiedSecretsIn(values)
+	return values
 }
+
+// CopiedSecrets are the state's sensitive values that it also holds without their mark.
+func (s *State) CopiedSecrets() []string { return planview.CopiedSecretsIn(s.markedValues()) }
 
 // untyped unwraps a value that the state keeps with its type, as it does where the schema fixes none.
 func untyped(value any) any {
@@ -53,7 +64,8 @@ func withMark(marks, value any, path []any) any {
 		tree[key] = withMark(tree[key], value[key], path[1:])
 		return tree
 	case []any:
-		if index, ok := path[0].(float64); ok && index >= 0 && int(index) < len(value) {
+		number, _ := path[0].(json.Number)
+		if index, err := number.Int64(); err == nil && index >= 0 && int(index) < len(value) {
 			tree, _ := marks.([]any)
 			tree = append(tree, make([]any, len(value)-len(tree))...)
 			tree[int(index)] = withMark(tree[int(index)], value[int(index)], path[1:])

@@ -1,0 +1,154 @@
+package rootmodule
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// placeSettings lists what tells one place from another in each well-known backend, and leaves out credentials and
+// tuning. Of the alternatives between bars, the first that has a value counts: a setting, a $variable or a =default.
+// Those that begin with @ are addresses. Stored places depend on this table.
+var placeSettings = map[string][]string{
+	"s3":      {"bucket", "key", "@endpoints.s3|endpoint|$AWS_ENDPOINT_URL_S3|$AWS_S3_ENDPOINT|$AWS_ENDPOINT_URL"},
+	"azurerm": {"storage_account_name", "container_name", "key"},
+	"gcs":     {"bucket", "prefix"},
+	"oss":     {"bucket", "prefix|=env:", "key|=terraform.tfstate"},
+	"cos":     {"bucket", "prefix", "key|=terraform.tfstate"},
+	"oci":     {"namespace", "bucket", "key|=terraform.tfstate"},
+	"consul":  {"@address|$CONSUL_HTTP_ADDR", "datacenter", "path"},
+	"http":    {"@address|$TF_HTTP_ADDRESS"},
+	"pg": {
+		"@conn_str|$PG_CONN_STR", "@$PGHOST", "$PGDATABASE", "schema_name|$PG_SCHEMA_NAME|=terraform_remote_state",
+		"table_name|$PG_TABLE_NAME|=states",
+	},
+	"remote": {
+		"@hostname|$TF_CLOUD_HOSTNAME|=app.terraform.io", "organization|$TF_CLOUD_ORGANIZATION",
+		"workspaces.name|workspaces.prefix|workspaces.tags",
+	},
+	BackendKubernetes: {
+		"@host|$KUBE_HOST", "config_path", "config_context|$KUBE_CTX", "namespace|$KUBE_NAMESPACE|=default",
+		"secret_suffix",
+	},
+}
+
+// Place says where the state is. It comes after init, which has by then evaluated the settings from all their sources.
+func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place string, _ error) {
+	ownPlace := shorthash.Of(BackendKubernetes, "", "", "", namespace, names.StateSuffix(stateKey))
+	if backend.Default {
+		return api.BackendDefault, ownPlace, nil
+	}
+	var initialised struct {
+		Backend struct {
+			Type   string
+			Config map[string]any
+		}
+	}
+	text, err := m.tree.ReadFile(path.Join(m.dir, DataDir, "terraform.tfstate"))
+	if err = errors.Join(err, json.Unmarshal(text, &initialised)); err != nil || initialised.Backend.Type == "" {
+		return "", "", errors.New("the engine did not record its backend, so the state's owner cannot be checked")
+	}
+	kind = initialised.Backend.Type
+	if link, _ := initialised.Backend.Config["config_path"].(string); strings.HasSuffix(link, "../kubeconfig") {
+		delete(initialised.Backend.Config, "config_path") // It is local mode's way to the runner's own cluster.
+	}
+	if place = PlaceOf(kind, initialised.Backend.Config, namespace); place == ownPlace {
+		kind = api.BackendDefault
+	}
+	return kind, place, nil
+}
+
+// PlaceOf hashes a backend's location, as a pod in this namespace would resolve it.
+func PlaceOf(kind string, config map[string]any, namespace string) string {
+	if kind == "cloud" {
+		kind = "remote" // Two ways to the same service.
+	}
+	settings, known := placeSettings[kind]
+	if !known {
+		return shorthash.Of(kind, string(indented(config)))
+	}
+	parts := []string{kind}
+	for _, setting := range settings {
+		alternatives, isAddress := strings.CutPrefix(setting, "@")
+		value := ""
+		for source := range strings.SplitSeq(alternatives, "|") {
+			value = cmp.Or(value, valueOf(source, config))
+		}
+		if isAddress {
+			value = plainAddress(value, namespace)
+		}
+		parts = append(parts, strings.Trim(value, "/"))
+	}
+	return shorthash.Of(parts...)
+}
+
+func valueOf(source string, config map[string]any) string {
+	if name, isVariable := strings.CutPrefix(source, "$"); isVariable {
+		return os.Getenv(name)
+	}
+	if value, isDefault := strings.CutPrefix(source, "="); isDefault {
+		return value
+	}
+	var value any = config
+	for step := range strings.SplitSeq(source, ".") {
+		if blocks, _ := value.([]any); len(blocks) > 0 {
+			value = blocks[0]
+		}
+		members, _ := value.(map[string]any)
+		value = members[step]
+	}
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprint(value)
+}
+
+var (
+	connectionWord = regexp.MustCompile(`\b(host|port|dbname)\s*=\s*'?([^\s']*)`)
+	serviceSuffix  = regexp.MustCompile(`\.svc(\.cluster\.local)?\.?$`)
+	// amazonS3 serves every bucket under many names.
+	amazonS3 = regexp.MustCompile(`^s3[-.a-z0-9]*\.amazonaws\.com$`)
+)
+
+// plainAddress drops what does not choose the place: the scheme, credentials, a usual port and a database's options.
+func plainAddress(address, namespace string) string {
+	if !strings.Contains(address, "://") {
+		words := map[string]string{}
+		for _, word := range connectionWord.FindAllStringSubmatch(address, -1) {
+			words[word[1]] = word[2]
+		}
+		if len(words) > 0 {
+			address = words["host"] + ":" + words["port"] + "/" + words["dbname"]
+		}
+		address = "//" + address
+	}
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	host, port := serviceSuffix.ReplaceAllString(strings.ToLower(parsed.Hostname()), ""), parsed.Port()
+	switch {
+	case amazonS3.MatchString(host):
+		return ""
+	case host != "" && host != "localhost" && !strings.ContainsAny(host, ".:"):
+		host += "." + namespace // A Service's short name.
+	}
+	if port != "" && !slices.Contains([]string{"80", "443", "5432"}, port) {
+		host += ":" + port
+	}
+	if parsed.RawQuery != "" && strings.HasPrefix(parsed.Scheme, "http") {
+		return host + parsed.Path + "?" + parsed.RawQuery
+	}
+	return host + parsed.Path
+}

@@ -1,0 +1,155 @@
+// Package statevault keeps a copy of each default-backend state in the system namespace, where it outlives its own.
+//
+// Copies are made after each change and not when a namespace goes, so they need no finalizer and do not depend on
+// the functions running at that moment.
+package statevault
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/statestore"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+const (
+	// labelFrom is on each copy, and names the state's namespace.
+	labelFrom = "magosproject.io/kept-from"
+	// labelCopy is on a copy and on its parts.
+	labelCopy = "magosproject.io/kept-copy"
+
+	annotationSuffix  = "magosproject.io/state-suffix"
+	annotationHead    = "magosproject.io/state-uid"
+	annotationVersion = "magosproject.io/state-resource-version"
+	annotationParts   = "magosproject.io/state-parts"
+	annotationTracks  = "magosproject.io/state-tracks-resources"
+	annotationTime    = "magosproject.io/kept-at"
+
+	keyState  = "state"
+	keyMasked = "masked"
+
+	secretType corev1.SecretType = "magosproject.io/kept-state"
+)
+
+// Vault is the system namespace.
+type Vault struct {
+	Client    kube.Client
+	Namespace string
+}
+
+// Copy describes one kept state.
+type Copy struct {
+	// ID is the value of the label magosproject.io/kept-copy on the copy's Secrets.
+	ID        string    `json:"id"`
+	Namespace string    `json:"namespace"`
+	Suffix    string    `json:"state"`
+	Time      time.Time `json:"keptAt"`
+
+	meta    metav1.ObjectMeta
+	head    types.UID
+	version string
+	parts   int
+	// tracks is false for a mere note that this version of the state has nothing to keep.
+	tracks bool
+}
+
+func describe(meta metav1.ObjectMeta) *Copy {
+	notes := meta.Annotations
+	kept := &Copy{
+		ID: meta.Labels[labelCopy], Namespace: meta.Labels[labelFrom], Suffix: notes[annotationSuffix], meta: meta,
+		head: types.UID(notes[annotationHead]), version: notes[annotationVersion], tracks: notes[annotationTracks] != "",
+	}
+	kept.Time, _ = time.Parse(time.RFC3339, notes[annotationTime]) // It is only shown and sorted by.
+	kept.parts, _ = strconv.Atoi(notes[annotationParts])           // A small state has none.
+	return kept
+}
+
+// latestName is that of the copy of the latest state that was in a place.
+func latestName(store statestore.Store) string {
+	return "magos-kept-" + shorthash.Of(store.Namespace, store.Suffix)
+}
+
+// partName has the version in it, so that two replicas that copy different ones never share a part.
+func (c *Copy) partName(index int) string {
+	return "magos-kept-" + c.ID + "-" + c.version + "-" + strconv.Itoa(index)
+}
+
+func (v Vault) latest(ctx context.Context, store statestore.Store) (*Copy, error) {
+	found, err := kube.FindMetadata(ctx, v.Client, api.KindSecret, v.Namespace, latestName(store))
+	if found == nil {
+		return nil, err
+	}
+	return describe(found.ObjectMeta), nil
+}
+
+func (v Vault) all(ctx context.Context, selector string) (copies []*Copy, _ error) {
+	found, err := kube.ListMetadata(ctx, v.Client, &corev1.Secret{}, kube.Query{Namespace: v.Namespace, Labels: selector})
+	if err != nil {
+		return nil, fmt.Errorf("list the kept states: %w", err)
+	}
+	for _, meta := range found {
+		copies = append(copies, describe(meta))
+	}
+	return copies, nil
+}
+
+func (v Vault) storeOf(kept *Copy) statestore.Store {
+	return statestore.Store{Client: v.Client, Namespace: kept.Namespace, Suffix: kept.Suffix}
+}
+
+func (v Vault) isLost(ctx context.Context, kept *Copy) (bool, error) {
+	if kept == nil || !kept.tracks {
+		return false, nil
+	}
+	head, err := kube.FindMetadata(ctx, v.Client, api.KindSecret, kept.Namespace, v.storeOf(kept).HeadName())
+	return err == nil && (head == nil || head.UID != kept.head), err
+}
+
+// HoldsLost reports whether the state that was last in this place is gone from it, and kept here.
+func (v Vault) HoldsLost(ctx context.Context, store statestore.Store) (bool, error) {
+	kept, err := v.latest(ctx, store)
+	if err != nil {
+		return false, err
+	}
+	return v.isLost(ctx, kept)
+}
+
+// Lost lists the copies whose states are gone, of one namespace or, with none, of all.
+func (v Vault) Lost(ctx context.Context, namespace string) ([]*Copy, error) {
+	selector := labelFrom
+	if namespace != "" {
+		selector += "=" + namespace
+	}
+	copies, err := v.all(ctx, selector)
+	if err != nil {
+		return nil, err
+	}
+	heads, err := v.heads(ctx, namespace)
+	lost := []*Copy{}
+	for _, kept := range copies {
+		if _, exists := heads[kept.head]; kept.tracks && !exists {
+			lost = append(lost, kept)
+		}
+	}
+	return lost, err
+}
+
+func (v Vault) heads(ctx context.Context, namespace string) (map[types.UID]metav1.ObjectMeta, error) {
+	found, err := kube.ListMetadata(ctx, v.Client, &corev1.Secret{},
+		kube.Query{Namespace: namespace, Labels: statestore.HeadSelector})
+	heads := map[types.UID]metav1.ObjectMeta{}
+	for _, meta := range found {
+		if statestore.SuffixOf(meta.Name) != "" {
+			heads[meta.UID] = meta
+		}
+	}
+	return heads, err
+}

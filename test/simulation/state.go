@@ -1,0 +1,55 @@
+package simulation
+
+import (
+	"cmp"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/statestore"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+func (m *member) key() string { return cmp.Or(m.stateKey, m.name) }
+
+// describeState reports the member's state, as the real runner does after init and after an apply.
+func (r *runner) describeState() {
+	key := r.member.key()
+	state := &api.StateInfo{Backend: api.BackendDefault, Place: shorthash.Of("place", key)}
+	if r.member.deployed != (deployment{}) {
+		state.Lineage, state.Resources = shorthash.Of("lineage", key), 1
+	}
+	r.run.Status.State = state
+}
+
+// saveState uses the real store, so that the functions have something to keep a copy of.
+func (r *runner) saveState() error {
+	r.describeState()
+	head, err := statestore.For(r.client, namespace, r.member.key()).Open(r.ctx)
+	if err != nil {
+		return err
+	}
+	return head.Save(r.ctx, fmt.Appendf(nil, "%+v", r.member.deployed), "")
+}
+
+// stateLeftover finds a state without a copy, or a run's account that outlives its run.
+func (w *world) stateLeftover() string {
+	copies := map[string]bool{}
+	for _, obj := range w.api.All("Secret") {
+		if obj.GetNamespace() == systemNamespace {
+			copies[string(obj.(*corev1.Secret).Data["state"])] = true
+		}
+	}
+	for _, obj := range w.api.All("Secret") {
+		if statestore.SuffixOf(obj.GetName()) != "" && !copies[string(obj.(*corev1.Secret).Data["tfstate"])] {
+			return "the state " + obj.GetName() + " has no copy"
+		}
+	}
+	for _, account := range w.api.All("ServiceAccount") {
+		if account.GetName() != api.DefaultServiceAccount {
+			return "the account " + account.GetName() + " outlives its run"
+		}
+	}
+	return ""
+}
