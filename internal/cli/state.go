@@ -38,7 +38,8 @@ func newStateCommand() *cobra.Command {
 func onState(command *cobra.Command, run func(context.Context, *session, statestore.Store) error) *session {
 	return onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		if state := ws.Status.State; state != nil && state.Backend != "" && state.Backend != api.BackendDefault {
-			return fmt.Errorf("the state of %s is in its own %s backend: read it with the engine", ws.Name, state.Backend)
+			return fmt.Errorf("the state of %s is in its own %s backend: read it with the engine", ws.Name,
+				state.Backend)
 		}
 		return run(ctx, s, statestore.For(s.Client, ws.Namespace, names.StateKey(ws.Name, &ws.Spec)))
 	})
@@ -47,7 +48,7 @@ func onState(command *cobra.Command, run func(context.Context, *session, statest
 func openState(ctx context.Context, store statestore.Store) (*statestore.Head, error) {
 	head, err := store.Open(ctx)
 	if err == nil && !head.Exists() {
-		err = errors.New("the default backend has no state for it: nothing has been applied, or it uses another backend")
+		err = errors.New("the default backend has no state for it: it has applied nothing, or uses another backend")
 	}
 	return head, err
 }

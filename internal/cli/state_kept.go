@@ -16,8 +16,9 @@ import (
 
 func newStateKeptCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "kept [ID]", Short: "List the states that were kept when their namespace or Secret was deleted, or print one",
-		Args: cobra.MaximumNArgs(1),
+		Use:   "kept [ID]",
+		Short: "List the states that were kept when their namespace or Secret was deleted, or print one",
+		Args:  cobra.MaximumNArgs(1),
 	}
 	system := systemNamespaceFlag(command)
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
@@ -29,7 +30,8 @@ func newStateKeptCommand() *cobra.Command {
 		if len(args) == 0 {
 			var rows []row
 			for _, kept := range lost {
-				rows = append(rows, row{cells: s.columns(kept.Namespace, kept.Suffix, kept.ID, kept.Time.Format(time.RFC3339))})
+				cells := s.columns(kept.Namespace, kept.Suffix, kept.ID, kept.Time.Format(time.RFC3339))
+				rows = append(rows, row{cells: cells})
 			}
 			return s.show(lost, func() { s.table(s.columns("NAMESPACE", "STATE", "ID", "KEPT"), rows) })
 		}

@@ -37,7 +37,7 @@ type Options struct {
 	Progress io.Writer
 	// Programs is kubelet.Options.Programs. With none, no kubelet runs.
 	Programs map[string][]string
-	// Reaper is a program that calls Reap with its one further argument. With none, a crash leaves provisioners running.
+	// Reaper is a program that calls Reap with its one further argument. With none, a crash leaves provisioners.
 	Reaper []string
 	// Functions configures the functions, whose Credentials are filled in here. With nil, none run.
 	Functions *standalone.Options

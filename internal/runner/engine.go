@@ -108,9 +108,9 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, "+
 			"and remove it from the source: %w", err)
 	case backend.Type == rootmodule.BackendKubernetes && strings.Contains(err.Error(), "is forbidden"):
-		return fmt.Errorf("a kubernetes backend with settings of its own lists the namespace's Secrets, which the pod's "+
-			"ServiceAccount may not: use the default backend, or bind the ClusterRole magos-state-backend to an "+
-			"account of this Workspace's own: %w", err)
+		return fmt.Errorf("a kubernetes backend with settings of its own lists the namespace's Secrets, which the "+
+			"pod's ServiceAccount may not: use the default backend, or bind the ClusterRole magos-state-backend to "+
+			"an account of this Workspace's own: %w", err)
 	default:
 		return err
 	}

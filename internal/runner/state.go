@@ -31,7 +31,8 @@ func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, erro
 	if err != nil {
 		return nil, err
 	}
-	backend, place, err := work.Place(work.backend, r.run.Namespace, names.StateKey(r.run.Spec.Workspace, r.workspace()))
+	backend, place, err := work.Place(work.backend, r.run.Namespace, names.StateKey(r.run.Spec.Workspace,
+		r.workspace()))
 	if err != nil {
 		return nil, err
 	}

@@ -37,8 +37,8 @@ func (r *runner) checkStateSize(ctx context.Context, work *workingCopy, planJSON
 		})
 	}
 	if err == nil && planned > max(statestore.MaxSize, stored) {
-		err = fmt.Errorf("the state would be about %d MiB compressed, and the default backend holds %d MiB, so nothing "+
-			"was applied: split the Workspace, or use another backend", planned>>20, statestore.MaxSize>>20)
+		err = fmt.Errorf("the state would be about %d MiB compressed, and the default backend holds %d MiB, "+
+			"so nothing was applied: split the Workspace, or use another backend", planned>>20, statestore.MaxSize>>20)
 	}
 	return artifact.MaxSize + statesInAPlan*max(planned, stored), err
 }
@@ -96,7 +96,8 @@ func plannedStateSize(planJSON []byte, encrypted bool) (int, error) {
 		values = append(values, resource.Change.After)
 		// The engines' own resource copies its input to its output when it is applied.
 		var own struct{ Input, Output json.RawMessage }
-		if resource.Type == "terraform_data" && json.Unmarshal(resource.Change.After, &own) == nil && own.Output == nil {
+		if resource.Type == "terraform_data" && json.Unmarshal(resource.Change.After, &own) == nil &&
+			own.Output == nil {
 			values = append(values, own.Input)
 		}
 	}

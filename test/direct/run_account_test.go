@@ -57,7 +57,8 @@ func TestWhatARunsAccountMayWrite(t *testing.T) {
 		{&corev1.ConfigMap{ObjectMeta: h.Meta("settings")}, "only its own"},
 		{&coordinationv1.Lease{ObjectMeta: h.Meta(theirs.LockName())}, "only its own"},
 		{
-			secret("app-outputs", corev1.SecretTypeServiceAccountToken, annotation(corev1.ServiceAccountNameKey, "admin")),
+			secret("app-outputs", corev1.SecretTypeServiceAccountToken, annotation(corev1.ServiceAccountNameKey,
+				"admin")),
 			"own types",
 		},
 		{secret("app-outputs", outputs, label(api.LabelSecretType, "repository")), api.LabelSecretType},
@@ -82,7 +83,8 @@ func TestWhatARunsAccountMayWrite(t *testing.T) {
 	assert.NoError(t, client.Update(ctx, head))
 
 	t.Log("its status cannot have the functions mount or delete a neighbour's artifact")
-	for name, allowed := range map[string]bool{"neighbour-r1-9876543210-plan-abc": false, run.Name + "-plan-abc": true} {
+	for name, allowed := range map[string]bool{"neighbour-r1-9876543210-plan-abc": false,
+		run.Name + "-plan-abc": true} {
 		h.Get(run.Name, run)
 		run.Status.SavedPlan = &api.Artifact{Store: api.StoreSecret, Name: name, Chunks: 1}
 		err := client.UpdateStatus(ctx, run)

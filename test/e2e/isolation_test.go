@@ -61,7 +61,8 @@ func (s *story) testIsolation(t *testing.T) {
 	s.create(t, curious)
 	var run api.Run
 	eventually(t, "the provisioner has run", func(t *assert.CollectT) {
-		require.NoError(t, s.client.Get(background, s.namespace, names.Run("curious", names.RunID(curious.UID, 1)), &run))
+		require.NoError(t, s.client.Get(background, s.namespace, names.Run("curious", names.RunID(curious.UID, 1)),
+			&run))
 		assert.NotEmpty(t, run.Status.Result)
 	})
 	require.Equal(t, api.ResultApplied, run.Status.Result, run.Status.Message)

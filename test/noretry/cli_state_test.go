@@ -23,7 +23,13 @@ func (f *fixture) shell() *shell {
 }
 
 // byHand runs the plain engine in a folder of its own, after an init.
-func (f *fixture) byHand(files map[string]string, env []string, args ...string) (output string) {
+func (f *fixture) byHand(files map[string]string, env []string, args ...string) string {
+	output, err := f.tryByHand(files, env, args...)
+	require.NoError(f.t, err, output)
+	return output
+}
+
+func (f *fixture) tryByHand(files map[string]string, env []string, args ...string) (output string, _ error) {
 	dir, wanted := f.t.TempDir(), f.spec.Terraform
 	for name, text := range files {
 		require.NoError(f.t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
@@ -33,14 +39,16 @@ func (f *fixture) byHand(files map[string]string, env []string, args ...string) 
 		command := exec.CommandContext(f.t.Context(), program, args...)
 		command.Dir, command.Env = dir, append(env, "CHECKPOINT_DISABLE=1", "HOME="+dir)
 		printed, err := command.CombinedOutput()
-		require.NoError(f.t, err, "%s", printed)
-		output = string(printed)
+		if output = string(printed); err != nil {
+			return output, err
+		}
 	}
-	return output
+	return output, nil
 }
 
 func (f *fixture) kubernetesBackend() string {
-	return fmt.Sprintf("terraform {\nbackend \"kubernetes\" {\nconfig_path = %q\nnamespace = %q\nsecret_suffix = %q\n}\n}\n",
+	return fmt.Sprintf(
+		"terraform {\nbackend \"kubernetes\" {\nconfig_path = %q\nnamespace = %q\nsecret_suffix = %q\n}\n}\n",
 		f.Kubeconfig, f.Namespace, names.StateSuffix(f.name))
 }
 
@@ -67,7 +75,8 @@ func TestAStateAndItsVersionsCanBeRead(t *testing.T) {
 		f.edit(func(spec *api.WorkspaceSpec) { spec.Source.Inline.Files["more.tf"] = oneResource })
 		second := f.endedAs(2, api.ResultApplied)
 
-		assert.Equal(t, "random_password.made\nterraform_data.first\nterraform_data.given\n", magos.magos("state list app"))
+		assert.Equal(t, "random_password.made\nterraform_data.first\nterraform_data.given\n",
+			magos.magos("state list app"))
 		shown := magos.magos("state show app")
 		assert.Contains(t, shown, "length: 24")
 		for _, secret := range []string{f.outputs()["made"], "hunter2", "$2a$"} {

@@ -18,7 +18,8 @@ func TestOwnAccountsUseTheDefaultBackendAndAreGivenNothing(t *testing.T) {
 	f.Kubectl("label", "namespace", f.Namespace, "pod-security.kubernetes.io/enforce=restricted")
 	repo := gitserver.NewSSH(t).NewRepo("acme/infra")
 	repo.Commit(map[string]string{"main.tf": `output "done" { value = "yes" }`})
-	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")}, &corev1.ServiceAccount{ObjectMeta: f.Meta("reader")},
+	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")},
+		&corev1.ServiceAccount{ObjectMeta: f.Meta("reader")},
 		repo.Secret(f.Namespace, "repository"))
 	f.git(repo, ".")
 	f.spec.ServiceAccountName, f.spec.Plan = "deployer", &api.JobSettings{ServiceAccountName: "reader"}
@@ -47,7 +48,8 @@ func TestAKubernetesBackendWithSettingsOfItsOwnIsToldWhatItNeeds(t *testing.T) {
 	assert.Contains(t, f.endedAs(1, api.ResultFailed).Status.Plan.Message, "bind the ClusterRole magos-state-backend")
 
 	f.Kubectl("create", "serviceaccount", "own")
-	f.Kubectl("create", "rolebinding", "own", "--clusterrole=magos-state-backend", "--serviceaccount="+f.Namespace+":own")
+	f.Kubectl("create", "rolebinding", "own", "--clusterrole=magos-state-backend",
+		"--serviceaccount="+f.Namespace+":own")
 	f.edit(func(spec *api.WorkspaceSpec) { spec.ServiceAccountName = "own" })
 	assert.Equal(t, "kubernetes", f.endedAs(2, api.ResultApplied).Status.State.Backend)
 }

@@ -38,7 +38,8 @@ func TestPlansAreKeptInTheNamespacesBucket(t *testing.T) {
 	f.List(artifact.LabelKind, &chunks)
 	assert.Empty(t, chunks.Items)
 
-	assert.NotRegexp(t, runprotocol.BucketSecret, f.Kubectl("get", "jobs", "-o", "yaml"), "no pod has the bucket's keys")
+	assert.NotRegexp(t, runprotocol.BucketSecret, f.Kubectl("get", "jobs", "-o", "yaml"),
+		"no pod has the bucket's keys")
 
 	object, err := s3.GetObject(t.Context(), s3server.Bucket, plan.Name, minio.GetObjectOptions{})
 	require.NoError(t, err)

@@ -36,6 +36,10 @@ func TestAStateOfFiveMiBIsAppliedChangedAndPlannedEmpty(t *testing.T) {
 
 		f.annotate(api.AnnotationReconcileRequest, "unchanged")
 		f.endedAs(3, api.ResultNoChanges)
+
+		output, err := f.tryByHand(map[string]string{"main.tf": f.kubernetesBackend()}, nil, "plan")
+		assert.Error(t, err, "the kubernetes backend must not take it for empty")
+		assert.Contains(t, output, "state file")
 	})
 }
 

@@ -46,7 +46,9 @@ func beginEndlessApply(h *harness.H, name string) *corev1.Pod {
 resource "terraform_data" "quick" { input = "made-before-the-stop" }
 resource "terraform_data" "endless" {
   depends_on = [terraform_data.quick]
-  provisioner "local-exec" { command = "test -e %[1]s && exit; touch %[1]s; trap '' PIPE; while :; do echo busy; sleep 0.2; done" }
+  provisioner "local-exec" {
+    command = "test -e %[1]s && exit; touch %[1]s; trap '' PIPE; while :; do echo busy; sleep 0.2; done"
+  }
 }`, marker)))
 	h.Eventually("the apply to be busy", func() bool { _, err := os.Stat(marker); return err == nil })
 	var pods corev1.PodList

@@ -97,8 +97,8 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 			return backend, err
 		}
 		if declared.Backend == BackendKubernetes && len(settings)+len(declared.backendSettings) == 0 {
-			return Backend{Type: "http", Default: true, Settings: []string{"address", "lock_address", "unlock_address"}},
-				m.Write(backendFile, []byte(defaultBlock))
+			addresses := []string{"address", "lock_address", "unlock_address"}
+			return Backend{Type: "http", Default: true, Settings: addresses}, m.Write(backendFile, []byte(defaultBlock))
 		}
 		// The module's own backend is never completed, since that could lead away from a state that exists.
 		if backend.Warning, err = order.complete(declared, settings); err != nil {

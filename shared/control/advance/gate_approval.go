@@ -106,8 +106,9 @@ func mayBuildTwice(s situation) *hold {
 	restore := fmt.Sprintf("an administrator can bring it back with: magos state restore %s -n %s", s.ws.Name,
 		s.ws.Namespace)
 	if abandoned.Workspace == "" {
-		return &hold{reason: api.ReasonStateKept, message: "Its state is empty, but an earlier one with resources was " +
-			"deleted, perhaps with its namespace, so all would be built again. That state was kept, and " + restore + "."}
+		return &hold{reason: api.ReasonStateKept, message: fmt.Sprintf("Its state is empty, but an earlier one with "+
+			"resources was deleted, perhaps with its namespace, so all would be built again. "+
+			"That state was kept, and %s.", restore)}
 	}
 	message := fmt.Sprintf("Its state is empty, and Workspace %s left one with resources from the same source, "+
 		"so all may be built twice. To adopt that state, set stateKey: %s", abandoned.Workspace, abandoned.StateKey)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
@@ -39,16 +40,13 @@ func (a *Advancer) findAbandoned(ctx context.Context, f *facts) (*api.AbandonedS
 	if len(records) == 0 {
 		return nil, err
 	}
-	neighbours, err := kube.ListMetadata(ctx, client, &api.Workspace{}, kube.Query{Namespace: namespace})
-	if err != nil {
+	staying := map[types.UID]bool{}
+	if err := kube.EachMetadata(ctx, client, &api.Workspace{}, kube.Query{Namespace: namespace},
+		func(neighbour metav1.ObjectMeta) { staying[neighbour.UID] = stays(neighbour) }); err != nil {
 		return nil, err
 	}
-	staying := map[string]bool{}
-	for _, neighbour := range neighbours {
-		staying[string(neighbour.UID)] = stays(neighbour)
-	}
 	for _, record := range records {
-		if staying[string(record.UID)] || record.Place == f.run.Status.State.Place {
+		if staying[record.UID] || record.Place == f.run.Status.State.Place {
 			continue
 		}
 		if abandoned, err := a.stillAbandoned(ctx, record); abandoned != nil || err != nil {

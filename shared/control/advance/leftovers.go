@@ -32,23 +32,32 @@ func (a *Advancer) SweepLeftovers(ctx context.Context) error {
 // removeOwnerless lists the Workspaces last, so whatever it has listed before them and finds no owner for has none.
 func (a *Advancer) removeOwnerless(ctx context.Context, managed func(string) (bool, error)) error {
 	client := a.env.Client
-	runs, runsErr := kube.ListMetadata(ctx, client, &api.Run{}, kube.Query{})
-	outputs, outputsErr := kube.ListMetadata(ctx, client, &corev1.Secret{},
-		kube.Query{Fields: "type=" + string(runprotocol.OutputsType)})
-	records, recordsErr := a.owners.Empty(ctx)
-	workspaces, err := kube.ListMetadata(ctx, client, &api.Workspace{}, kube.Query{})
-	if err := errors.Join(runsErr, outputsErr, recordsErr, err); err != nil {
-		return err
+	var runs, outputs []metav1.ObjectMeta
+	// The garbage collector sees to those that have an owner reference.
+	unowned := func(into *[]metav1.ObjectMeta) func(metav1.ObjectMeta) {
+		return func(meta metav1.ObjectMeta) {
+			if len(meta.OwnerReferences) == 0 {
+				*into = append(*into, meta)
+			}
+		}
 	}
 	byLabel, published := map[[2]string]types.UID{}, map[[2]string]bool{}
-	for _, ws := range workspaces {
-		byLabel[[2]string{ws.Namespace, names.Label(ws.Name)}] = ws.UID
-		published[[2]string{ws.Namespace, names.Outputs(ws.Name)}] = true
+	records, err := a.owners.Empty(ctx)
+	if err := errors.Join(err,
+		kube.EachMetadata(ctx, client, &api.Run{}, kube.Query{}, unowned(&runs)),
+		kube.EachMetadata(ctx, client, &corev1.Secret{}, kube.Query{Fields: "type=" + string(runprotocol.OutputsType)},
+			unowned(&outputs)),
+		kube.EachMetadata(ctx, client, &api.Workspace{}, kube.Query{}, func(ws metav1.ObjectMeta) {
+			byLabel[[2]string{ws.Namespace, names.Label(ws.Name)}] = ws.UID
+			published[[2]string{ws.Namespace, names.Outputs(ws.Name)}] = true
+		}),
+	); err != nil {
+		return err
 	}
 	var problems []error
 	sweep := func(meta metav1.ObjectMeta, remove func() error) {
 		ours, err := managed(meta.Namespace)
-		if ours && len(meta.OwnerReferences) == 0 { // The garbage collector sees to the others.
+		if ours {
 			err = remove()
 		}
 		problems = append(problems, err)

@@ -13,7 +13,8 @@ import (
 )
 
 func workspace(uid types.UID, created int64, place string, edits ...func(*api.Workspace)) *api.Workspace {
-	ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{UID: uid, CreationTimestamp: metav1.NewTime(time.Unix(created, 0))}}
+	ws := &api.Workspace{}
+	ws.UID, ws.CreationTimestamp = uid, metav1.NewTime(time.Unix(created, 0))
 	ws.Status.State = &api.StateInfo{Place: place}
 	for _, edit := range edits {
 		edit(ws)

@@ -31,7 +31,8 @@ func LeaseName(place string) string { return "magos-state-" + place }
 func recordOf(lease *coordinationv1.Lease) (*Record, error) {
 	record := &Record{Version: lease.ResourceVersion}
 	if err := json.Unmarshal([]byte(lease.Annotations[annotationRecord]), record); err != nil {
-		return nil, fmt.Errorf("the Lease %s/%s no longer says who owns its state: delete it", lease.Namespace, lease.Name)
+		return nil, fmt.Errorf("the Lease %s/%s no longer says who owns its state: delete it", lease.Namespace,
+			lease.Name)
 	}
 	return record, nil
 }

@@ -24,7 +24,8 @@ import (
 // Keep brings a state's copy up to date. It holds one part in memory at a time.
 func (v Vault) Keep(ctx context.Context, store statestore.Store) error {
 	if err := kube.RetryConflicts(func() error { return v.keep(ctx, store) }); err != nil {
-		return fmt.Errorf("keep a copy of the state %s/%s in %s: %w", store.Namespace, store.HeadName(), v.Namespace, err)
+		return fmt.Errorf("keep a copy of the state %s/%s in %s: %w", store.Namespace, store.HeadName(), v.Namespace,
+			err)
 	}
 	return nil
 }

@@ -64,8 +64,9 @@ type Copy struct {
 func describe(meta metav1.ObjectMeta) *Copy {
 	notes := meta.Annotations
 	kept := &Copy{
-		ID: meta.Labels[labelCopy], Namespace: meta.Labels[labelFrom], Suffix: notes[annotationSuffix], meta: meta,
-		head: types.UID(notes[annotationHead]), version: notes[annotationVersion], tracks: notes[annotationTracks] != "",
+		ID: meta.Labels[labelCopy], Namespace: meta.Labels[labelFrom], Suffix: notes[annotationSuffix],
+		meta: identity(meta), head: types.UID(notes[annotationHead]), version: notes[annotationVersion],
+		tracks: notes[annotationTracks] != "",
 	}
 	kept.Time, _ = time.Parse(time.RFC3339, notes[annotationTime]) // It is only shown and sorted by.
 	kept.parts, _ = strconv.Atoi(notes[annotationParts])           // A small state has none.
@@ -91,12 +92,11 @@ func (v Vault) latest(ctx context.Context, store statestore.Store) (*Copy, error
 }
 
 func (v Vault) all(ctx context.Context, selector string) (copies []*Copy, _ error) {
-	found, err := kube.ListMetadata(ctx, v.Client, &corev1.Secret{}, kube.Query{Namespace: v.Namespace, Labels: selector})
-	if err != nil {
-		return nil, fmt.Errorf("list the kept states: %w", err)
-	}
-	for _, meta := range found {
+	query := kube.Query{Namespace: v.Namespace, Labels: selector}
+	if err := kube.EachMetadata(ctx, v.Client, &corev1.Secret{}, query, func(meta metav1.ObjectMeta) {
 		copies = append(copies, describe(meta))
+	}); err != nil {
+		return nil, fmt.Errorf("list the kept states: %w", err)
 	}
 	return copies, nil
 }
@@ -143,13 +143,15 @@ func (v Vault) Lost(ctx context.Context, namespace string) ([]*Copy, error) {
 }
 
 func (v Vault) heads(ctx context.Context, namespace string) (map[types.UID]metav1.ObjectMeta, error) {
-	found, err := kube.ListMetadata(ctx, v.Client, &corev1.Secret{},
-		kube.Query{Namespace: namespace, Labels: statestore.HeadSelector})
-	heads := map[types.UID]metav1.ObjectMeta{}
-	for _, meta := range found {
+	heads, query := map[types.UID]metav1.ObjectMeta{}, kube.Query{Namespace: namespace, Labels: statestore.HeadSelector}
+	return heads, kube.EachMetadata(ctx, v.Client, &corev1.Secret{}, query, func(meta metav1.ObjectMeta) {
 		if statestore.SuffixOf(meta.Name) != "" {
-			heads[meta.UID] = meta
+			heads[meta.UID] = identity(meta)
 		}
-	}
-	return heads, err
+	})
+}
+
+// identity is as much of an object as a sweep need hold for each state of the cluster.
+func identity(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: meta.Namespace, Name: meta.Name, ResourceVersion: meta.ResourceVersion}
 }

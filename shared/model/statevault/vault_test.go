@@ -27,7 +27,8 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture {
 	server := memapi.New(time.Now)
-	return fixture{t, server, statevault.Vault{Client: server, Namespace: "system"}, statestore.For(server, "team", "app")}
+	return fixture{t, server, statevault.Vault{Client: server, Namespace: "system"}, statestore.For(server, "team",
+		"app")}
 }
 
 func (f fixture) head() *statestore.Head {

@@ -87,7 +87,7 @@ var Sections = []Section{
 			"After a rename, set the stateKey that the message names. If these are other resources, approve the plan.",
 			[]string{showPlan, editWorkspace, approvePlan}},
 		{api.ReasonStateKept,
-			"Its earlier state was deleted, as with its namespace, and a copy was kept, so the plan waits for approval.",
+			"Its earlier state was deleted, as with its namespace, and a copy was kept. The plan waits for approval.",
 			"Ask an administrator of the install to restore the state. If its resources are gone, approve the plan.",
 			[]string{"magos state restore NAME", showPlan, approvePlan}},
 		{api.ReasonApplyKeepsFailing, "The apply has used its attempts, so the next one waits for approval.",

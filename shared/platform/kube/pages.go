@@ -25,21 +25,27 @@ func EachWorkspacePage(ctx context.Context, reader Reader, query Query, visit fu
 	}
 }
 
-// ListMetadata returns the metadata of the selected objects of a kind. No Secret's data is transferred.
-func ListMetadata(ctx context.Context, reader Reader, kind Object, query Query) (all []metav1.ObjectMeta, _ error) {
+// EachMetadata visits the metadata of the selected objects of a kind. No Secret's data is transferred.
+func EachMetadata(ctx context.Context, reader Reader, kind Object, query Query, visit func(metav1.ObjectMeta)) error {
 	query.Limit = pageSize
 	for {
 		var page metav1.PartialObjectMetadataList
 		page.SetGroupVersionKind(KindOf(kind))
 		if err := reader.List(ctx, query, &page); err != nil {
-			return nil, err
+			return err
 		}
 		for _, item := range page.Items {
 			item.ManagedFields = nil // They are most of it.
-			all = append(all, item.ObjectMeta)
+			visit(item.ObjectMeta)
 		}
 		if query.Continue = page.Continue; page.Continue == "" {
-			return all, nil
+			return nil
 		}
 	}
+}
+
+// ListMetadata is EachMetadata for objects that are few enough to hold at once.
+func ListMetadata(ctx context.Context, reader Reader, kind Object, query Query) (all []metav1.ObjectMeta, err error) {
+	err = EachMetadata(ctx, reader, kind, query, func(meta metav1.ObjectMeta) { all = append(all, meta) })
+	return all, err
 }
