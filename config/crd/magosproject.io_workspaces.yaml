@@ -4185,7 +4185,8 @@ spec:
                         description: StateKey is the key that leads to it.
                         type: string
                       workspace:
-                        description: Workspace is the name of the one that had it.
+                        description: Workspace is the name of the one that had it,
+                          unless it was in the place that is now empty.
                         type: string
                     required:
                     - stateKey
@@ -4412,6 +4413,10 @@ spec:
                   stage:
                     description: Stage is Planning, Planned, Applying or Ended.
                     type: string
+                  takesOver:
+                    description: TakesOver is true when another Workspace was the
+                      last to apply to the state.
+                    type: boolean
                   tree:
                     description: Tree is a digest of all the planned commit's files.
                     type: string

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
@@ -12,7 +13,7 @@ import (
 	"github.com/magos-serverless/magos/test/harness"
 )
 
-// begin returns a namespace whose Workspaces, Variable Sets and slots are gone when the test ends.
+// begin returns a namespace whose Workspaces, Variable Sets, accounts and slots are gone when the test ends.
 func begin(t *testing.T, maxRunners int32) *harness.H {
 	h := harness.New(t)
 	h.Settings.MaxRunners = maxRunners
@@ -30,8 +31,10 @@ func begin(t *testing.T, maxRunners int32) *harness.H {
 			_, err := pool(h).Release(ctx, ws.Namespace, ws.Name)
 			require.NoError(t, err)
 		}
-		sets := kube.Path(kube.KindOf(&api.VariableSet{}), h.Namespace)
-		require.NoError(t, h.Client.Raw().Delete().AbsPath(sets).Do(ctx).Error())
+		for _, kind := range []kube.Object{&api.VariableSet{}, &corev1.ServiceAccount{}} {
+			all := kube.Path(kube.KindOf(kind), h.Namespace)
+			require.NoError(t, h.Client.Raw().Delete().AbsPath(all).Do(ctx).Error())
+		}
 	})
 	return h
 }

@@ -73,5 +73,7 @@ func (s *story) testIsolation(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(string(log), "answer 200 GET "+runs+run.Name), "%s", log)
 	assert.Equal(t, tokens*len(refused)+1, strings.Count(string(log), "answer 403"), "%s", log)
 	assert.Equal(t, tokens*(len(refused)+1), strings.Count(string(log), "answer "), "%s", log)
-	s.finishSlowApply(t, victim, "two")
+	require.Equal(t, api.PhaseApplying, s.workspace(t).Status.Phase, "the two ran at once")
+	s.gate.open.Store(true)
+	s.awaitApplied(t, "two")
 }

@@ -56,8 +56,8 @@ func TestCheck(t *testing.T) {
 	}
 	assert.Equal(t, map[string]operate.Grade{
 		"API server": "pass", "CRDs": "pass", "Functions": "warn", "Functions' rights": "pass",
-		"Approval policy": "pass",
-		"Policy checks":   "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
+		"Approval policy": "pass", "Run policy": "pass",
+		"Policy checks": "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
 	}, grades)
 	f.Eventually("the probe to go", func() bool {
 		return !strings.Contains(f.Kubectl("get", "projects"), "magos-check")

@@ -43,7 +43,21 @@ func TestASecondWorkspaceWithTheSameStateKeyIsHeldUntilTheFirstGoes(t *testing.T
 	observer.start()
 	observer.endedAs(1, api.ResultObserved)
 
+	t.Log("nor may an observer destroy what it saw")
+	observer.edit(func(spec *api.WorkspaceSpec) { spec.DeletionPolicy = api.DeletionDestroy })
+	observer.endedAs(2, api.ResultObserved)
+	f.remove(&api.Workspace{ObjectMeta: f.Meta("observer")})
+	observer.edit(func(spec *api.WorkspaceSpec) { spec.Policy = api.PolicyFullControl })
+	assert.Equal(t, api.ReasonStateInUse, observer.endedAs(3, api.ResultDiscarded).Status.Reason)
+	observer.edit(func(spec *api.WorkspaceSpec) { spec.DeletionPolicy = api.DeletionRetain })
+	f.AwaitGone(&api.Workspace{ObjectMeta: f.Meta("observer")})
+
+	t.Log("the second takes over, and asks before it removes what the first has left")
 	f.remove(&api.Workspace{ObjectMeta: f.Meta(name)})
+	waiting := harness.Await(f.H, "second", "its plan to wait", func(ws *api.Workspace) bool {
+		return ws.Status.Reason == api.ReasonStateTakenOver
+	})
+	second.annotate(api.AnnotationApproved, waiting.Status.CurrentRunID)
 	assert.EqualValues(t, 1, second.endedAs(2, api.ResultApplied).Status.Summary.Delete)
 }
 

@@ -45,6 +45,24 @@ func TestARenamedWorkspaceWaitsAndNamesTheKeyThatAdoptsItsState(t *testing.T) {
 	another.endedAs(1, api.ResultApplied)
 }
 
+func TestAStateThatVanishedFromItsBackendIsAskedAboutEachTime(t *testing.T) {
+	f := newFixture(t, tofu)
+	backend := f.useBackend()
+	f.inline(oneResource)
+	f.start()
+	f.endedAs(1, api.ResultApplied)
+	f.remove(&api.Workspace{ObjectMeta: f.Meta(name)})
+	f.AwaitGone(&api.Workspace{ObjectMeta: f.Meta(name)})
+	backend.with(func() { backend.state = nil })
+
+	f.start()
+	f.waitsBecause(api.ReasonStateLost)
+	f.annotate(api.AnnotationReconcileRequest, "again")
+	f.endedAs(1, api.ResultDiscarded)
+	f.approve(f.parked())
+	f.endedAs(2, api.ResultApplied)
+}
+
 func TestAStateSurvivesItsNamespace(t *testing.T) {
 	f := newFixture(t, tofu)
 	f.inline(oneResource)

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/client-go/tools/clientcmd"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -37,15 +39,12 @@ var placeSettings = map[string][]string{
 		"@hostname|$TF_CLOUD_HOSTNAME|=app.terraform.io", "organization|$TF_CLOUD_ORGANIZATION",
 		"workspaces.name|workspaces.prefix|workspaces.tags",
 	},
-	BackendKubernetes: {
-		"@host|$KUBE_HOST", "config_path", "config_context|$KUBE_CTX", "namespace|$KUBE_NAMESPACE|=default",
-		"secret_suffix",
-	},
+	BackendKubernetes: {"@host|$KUBE_HOST", "namespace|$KUBE_NAMESPACE|=default", "secret_suffix"},
 }
 
 // Place says where the state is. It comes after init, which has by then evaluated the settings from all their sources.
 func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place string, _ error) {
-	ownPlace := shorthash.Of(BackendKubernetes, "", "", "", namespace, names.StateSuffix(stateKey))
+	ownPlace := shorthash.Of(BackendKubernetes, "", namespace, names.StateSuffix(stateKey))
 	if backend.Default {
 		return api.BackendDefault, ownPlace, nil
 	}
@@ -59,14 +58,44 @@ func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place
 	if err = errors.Join(err, json.Unmarshal(text, &initialised)); err != nil || initialised.Backend.Type == "" {
 		return "", "", errors.New("the engine did not record its backend, so the state's owner cannot be checked")
 	}
-	kind = initialised.Backend.Type
-	if link, _ := initialised.Backend.Config["config_path"].(string); strings.HasSuffix(link, "../kubeconfig") {
-		delete(initialised.Backend.Config, "config_path") // It is local mode's way to the runner's own cluster.
+	kind, config := initialised.Backend.Type, initialised.Backend.Config
+	if kind == BackendKubernetes && config != nil && config["host"] == nil && config["in_cluster_config"] != true {
+		config["host"] = m.serverOf(config)
 	}
-	if place = PlaceOf(kind, initialised.Backend.Config, namespace); place == ownPlace {
+	if place = PlaceOf(kind, config, namespace); place == ownPlace {
 		kind = api.BackendDefault
 	}
 	return kind, place, nil
+}
+
+// serverOf is the cluster that a kubernetes backend's kubeconfig names, or empty for the runner's own.
+func (m *Module) serverOf(config map[string]any) string {
+	var paths []string
+	several, _ := config["config_paths"].([]any)
+	for _, given := range several {
+		paths = append(paths, fmt.Sprint(given))
+	}
+	if given := cmp.Or(valueOf("config_path", config), os.Getenv("KUBE_CONFIG_PATH")); given != "" {
+		paths = []string{given}
+	}
+	if len(paths) == 0 || strings.HasSuffix(paths[0], "../kubeconfig") { // The link is local mode's way home.
+		return ""
+	}
+	for i, given := range paths {
+		if rest, inHome := strings.CutPrefix(given, "~/"); inHome {
+			paths[i] = path.Join(os.Getenv("HOME"), rest)
+		} else if !path.IsAbs(given) {
+			paths[i] = m.Path(given)
+		}
+	}
+	chosen := &clientcmd.ConfigOverrides{}
+	chosen.CurrentContext = cmp.Or(valueOf("config_context", config), os.Getenv("KUBE_CTX"))
+	cluster, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
+		&clientcmd.ClientConfigLoadingRules{Precedence: paths}, chosen).ClientConfig()
+	if err != nil {
+		return ""
+	}
+	return cluster.Host
 }
 
 // PlaceOf hashes a backend's location, as a pod in this namespace would resolve it.
@@ -115,7 +144,7 @@ func valueOf(source string, config map[string]any) string {
 }
 
 var (
-	connectionWord = regexp.MustCompile(`\b(host|port|dbname)\s*=\s*'?([^\s']*)`)
+	connectionWord = regexp.MustCompile(`\b(host|port|dbname|user)\s*=\s*'?([^\s']*)`)
 	serviceSuffix  = regexp.MustCompile(`\.svc(\.cluster\.local)?\.?$`)
 	// amazonS3 serves every bucket under many names.
 	amazonS3 = regexp.MustCompile(`^s3[-.a-z0-9]*\.amazonaws\.com$`)
@@ -129,7 +158,7 @@ func plainAddress(address, namespace string) string {
 			words[word[1]] = word[2]
 		}
 		if len(words) > 0 {
-			address = words["host"] + ":" + words["port"] + "/" + words["dbname"]
+			address = words["host"] + ":" + words["port"] + "/" + cmp.Or(words["dbname"], words["user"])
 		}
 		address = "//" + address
 	}
@@ -146,6 +175,9 @@ func plainAddress(address, namespace string) string {
 	}
 	if port != "" && !slices.Contains([]string{"80", "443", "5432"}, port) {
 		host += ":" + port
+	}
+	if strings.HasPrefix(parsed.Scheme, "postgres") && strings.Trim(parsed.Path, "/") == "" {
+		parsed.Path = "/" + parsed.User.Username() // The database is then named after the user.
 	}
 	if parsed.RawQuery != "" && strings.HasPrefix(parsed.Scheme, "http") {
 		return host + parsed.Path + "?" + parsed.RawQuery

@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 func TestWhichBackendsAreOnePlace(t *testing.T) {
@@ -42,6 +44,7 @@ func TestWhichBackendsAreOnePlace(t *testing.T) {
 			`a cloud "organization": "o", "workspaces": {"name": "w"}`,
 			`a remote "organization": "o", "hostname": "app.terraform.io", "workspaces": [{"name": "w"}]`, true,
 		},
+		{`a pg "conn_str": "postgres://u@db.example"`, `a pg "conn_str": "postgres://v@db.example"`, false},
 		{`a unheard "path": "p"`, `b unheard "path": "p"`, true},
 		{`a unheard "path": "p"`, `a unheard "path": "q"`, false},
 	} {
@@ -51,4 +54,25 @@ func TestWhichBackendsAreOnePlace(t *testing.T) {
 
 	t.Setenv("TF_HTTP_ADDRESS", "https://h.example/x")
 	assert.Equal(t, place(`a http "address": "https://h.example/x"`), place(`a http "address": null`))
+}
+
+func TestAKubeconfigCountsByItsServer(t *testing.T) {
+	place := func(server, settings string) (kind, place string) {
+		kind, place, err := open(t, api.EngineOpenTofu, files{
+			"app/main.tf": resource,
+			"app/cluster": `{"current-context": "c", "contexts": [{"name": "c", "context": {"cluster": "c"}}],
+				"clusters": [{"name": "c", "cluster": {"server": "` + server + `"}}]}`,
+			"app/.terraform/terraform.tfstate": `{"backend": {"type": "kubernetes", "config": {"namespace": "team",
+				"secret_suffix": "` + names.StateSuffix("key") + `", ` + settings + `}}}`,
+		}).Place(rootmodule.Backend{}, "team", "key")
+		require.NoError(t, err)
+		return kind, place
+	}
+	_, one := place("https://one.example", `"config_path": "cluster"`)
+	_, same := place("https://one.example", `"config_paths": ["cluster"]`)
+	_, other := place("https://other.example", `"config_path": "cluster"`)
+	kind, _ := place("", `"in_cluster_config": true`)
+	assert.Equal(t, one, same)
+	assert.NotEqual(t, one, other)
+	assert.Equal(t, api.BackendDefault, kind)
 }

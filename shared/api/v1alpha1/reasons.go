@@ -36,6 +36,8 @@ const (
 	ReasonPossibleRename     = "PossibleRename"
 	ReasonApplyKeepsFailing  = "ApplyKeepsFailing"
 	ReasonOwnerlessState     = "OwnerlessState"
+	ReasonStateLost          = "StateLost"
+	ReasonStateTakenOver     = "StateTakenOver"
 	ReasonStateKept          = "StateKept"
 	ReasonDestroyBlocked     = "DestroyBlocked"
 )

@@ -39,3 +39,8 @@ func (r *RunProgress) Work() RunKind {
 
 // SetWork stores the run's kind in both forms.
 func (r *RunProgress) SetWork(kind RunKind) { r.Kind, r.Destroy = kind, kind == RunDestroy }
+
+// OnlyObserves reports a run of a Workspace that changes nothing. A destroy has the spec of an earlier run.
+func (s *RunSpec) OnlyObserves() bool {
+	return s.WorkspaceSpec.Policy == PolicyObserve && s.Work() != RunDestroy
+}

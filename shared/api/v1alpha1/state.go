@@ -29,7 +29,7 @@ type StateInfo struct {
 type AbandonedState struct {
 	// StateKey is the key that leads to it.
 	StateKey string `json:"stateKey"`
-	// Workspace is the name of the one that had it.
+	// Workspace is the name of the one that had it, unless it was in the place that is now empty.
 	// +optional
 	Workspace string `json:"workspace,omitempty"`
 	// Kept is true when it is gone from the namespace, and only an administrator can restore it.

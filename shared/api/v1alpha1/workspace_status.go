@@ -134,6 +134,9 @@ type RunProgress struct {
 	// Abandoned is set when the plan starts from nothing, and an earlier state may track the same resources.
 	// +optional
 	Abandoned *AbandonedState `json:"abandoned,omitempty"`
+	// TakesOver is true when another Workspace was the last to apply to the state.
+	// +optional
+	TakesOver bool `json:"takesOver,omitempty"`
 	// Approval is set once the plan has been approved.
 	// +optional
 	Approval *Approval `json:"approval,omitempty"`

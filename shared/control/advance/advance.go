@@ -189,7 +189,7 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 	if d.revision != "" {
 		f.pushed, call.pushing = "", false
 	}
-	if err := a.secureState(ctx, f, d); err != nil {
+	if err := a.secureState(ctx, f, &d); err != nil {
 		return err
 	}
 	if d.status.Run.HasJob() && !f.ws.Status.Run.HasJob() && f.capped() {

@@ -16,6 +16,8 @@ type ownership struct {
 	owner *api.Workspace
 	// abandoned is set for a plan from nothing, when an earlier state may track the same resources.
 	abandoned *api.AbandonedState
+	// refusal is the API server's answer when it would not take the record.
+	refusal string
 }
 
 // stateInQuestion is the state that a runner has just reported on, or that the last run found taken. It is nil for
@@ -29,8 +31,7 @@ func (f *facts) stateInQuestion() *api.StateInfo {
 		return progress.Contested
 	case !progress.HasJob() || f.report() == nil || f.report().Verdict == api.VerdictStateChanged:
 		return nil
-	case f.run.Status.State == nil || f.run.Status.State.Place == "" ||
-		f.run.Spec.WorkspaceSpec.Policy == api.PolicyObserve:
+	case f.run.Status.State == nil || f.run.Status.State.Place == "" || f.run.Spec.OnlyObserves():
 		return nil
 	default:
 		return f.run.Status.State
@@ -58,11 +59,16 @@ func (d *decider) takeState() (taken bool) {
 		d.end(api.ResultDiscarded, api.ReasonStateInUse, d.inUseMessage(state))
 		return false
 	}
+	had, wanted, known := d.ownership.record, d.recordOf(state), d.ws.Status.State
 	if progress.Stage == api.StagePlanning {
+		if d.ownership.refusal != "" {
+			d.fail(api.ReasonPlanFailed, "The state's owner could not be recorded: "+d.ownership.refusal)
+			return false
+		}
 		progress.Abandoned = d.ownership.abandoned.DeepCopy()
+		progress.TakesOver = wanted.AppliedBy != "" && wanted.AppliedBy != wanted.Holder()
 	}
-	wanted, known := d.recordOf(state), d.ws.Status.State
-	if had := d.ownership.record; had == nil || *had != *wanted || known == nil || known.Place != state.Place {
+	if d.ownership.refusal == "" && (had == nil || *had != *wanted || known == nil || known.Place != state.Place) {
 		d.owns = wanted
 	}
 	found := d.run.Status
@@ -78,14 +84,15 @@ func (s situation) recordOf(state *api.StateInfo) *stateowner.Record {
 		StateKey: names.StateKey(s.ws.Name, spec), Backend: state.Backend, Lineage: state.Lineage,
 	}
 	if had != nil {
-		record.Version, record.Origin = had.Version, had.Origin
+		record.Version, record.Origin, record.AppliedBy = had.Version, had.Origin, had.AppliedBy
 	}
+	// What is known of the resources stands until a run has made the state its own, so a second plan asks again.
 	summary := s.run.Status.Summary
 	switch applied := s.current.Run.Stage == api.StageApplying || (summary != nil && !summary.HasChanges); {
-	case state.Resources == 0:
-		record.Origin = ""
-	case applied || record.Origin == "":
-		record.Origin = stateowner.Origin(s.ws.Namespace, spec.Source)
+	case state.Resources == 0 && applied:
+		record.Origin, record.AppliedBy = "", ""
+	case state.Resources > 0 && (applied || record.Origin == ""):
+		record.Origin, record.AppliedBy = stateowner.Origin(s.ws.Namespace, spec.Source), record.Holder()
 	}
 	return record
 }

@@ -105,6 +105,10 @@ func mayBuildTwice(s situation) *hold {
 	}
 	restore := fmt.Sprintf("an administrator can bring it back with: magos state restore %s -n %s", s.ws.Name,
 		s.ws.Namespace)
+	if abandoned.Workspace == "" && !abandoned.Kept {
+		return &hold{reason: api.ReasonStateLost, message: "Its state is empty, but had resources when it was last " +
+			"used, so all would be built again. Restore it in the backend, unless those resources are gone."}
+	}
 	if abandoned.Workspace == "" {
 		return &hold{reason: api.ReasonStateKept, message: fmt.Sprintf("Its state is empty, but an earlier one with "+
 			"resources was deleted, perhaps with its namespace, so all would be built again. "+
@@ -116,6 +120,14 @@ func mayBuildTwice(s situation) *hold {
 		message += ". It is gone from the namespace, and then " + restore
 	}
 	return &hold{reason: api.ReasonOwnerlessState, message: message + "."}
+}
+
+func removesAnothersResources(s situation) *hold {
+	if !s.current.Run.TakesOver || (!s.planRemoves() && s.current.Run.Work() != api.RunDestroy) {
+		return nil
+	}
+	return &hold{reason: api.ReasonStateTakenOver, message: "It removes resources from a state that another " +
+		"Workspace last applied. Check stateKey and the backend's location."}
 }
 
 func applyKeepsFailing(s situation) *hold {

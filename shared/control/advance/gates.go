@@ -63,6 +63,7 @@ var gates = []gate{
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
 	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: claimMayBeRenamed},
 	{name: "abandoned-state", holds: startApply, approvable: true, caution: true, check: mayBuildTwice},
+	{name: "taken-over", holds: startApply, approvable: true, caution: true, check: removesAnothersResources},
 	{name: "failing-apply", holds: startApply, approvable: true, caution: true, check: applyKeepsFailing},
 	{name: "suspended", holds: startPlan | startApply, check: suspended},
 	{name: "grant", holds: startPlan | startApply, needs: needDesiredRun, check: grantMissing},

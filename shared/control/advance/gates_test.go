@@ -77,7 +77,12 @@ func gateCases() []gateCase {
 	owned := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Name: "first"}})
 	foreign := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "other", Name: "first"}})
 	abandoned := func(state api.AbandonedState) edit { return func(f *facts) { f.ws.Status.Run.Abandoned = &state } }
+	takesOver := func(f *facts) { f.ws.Status.Run.TakesOver = true }
 	return []gateCase{
+		{"another's resources", startApply, []edit{takesOver, replacing}, "taken-over", "another Workspace"},
+		{"their destruction", startApply, []edit{takesOver, destroying}, "taken-over", "another Workspace"},
+		{"a hand-over that removes none", startApply, []edit{takesOver}, "", ""},
+		{"a lost state", startApply, []edit{abandoned(api.AbandonedState{})}, "abandoned-state", "in the backend"},
 		{"another's state", startPlan, []edit{owned}, "state-owner", "Workspace first had this state first"},
 		{"another namespace's", startPlan, []edit{foreign}, "state-owner", "A Workspace in another namespace had"},
 		{"an edit may lead elsewhere", startPlan, []edit{owned, edited}, "", ""},

@@ -24,17 +24,20 @@ func (a *Advancer) gatherOwnership(ctx context.Context, f *facts) (err error) {
 		return err
 	}
 	if found.owner == nil && f.plansFromNothing() {
-		found.abandoned, err = a.findAbandoned(ctx, f)
+		found.abandoned, err = a.findAbandoned(ctx, f, found.record)
 	}
 	f.ownership = found
 	return err
 }
 
-func (a *Advancer) findAbandoned(ctx context.Context, f *facts) (*api.AbandonedState, error) {
+func (a *Advancer) findAbandoned(ctx context.Context, f *facts, own *stateowner.Record) (*api.AbandonedState, error) {
 	client, namespace, spec := a.env.Client, f.ws.Namespace, &f.run.Spec.WorkspaceSpec
 	key := names.StateKey(f.ws.Name, spec)
 	if kept, err := a.vault.HoldsLost(ctx, statestore.For(client, namespace, key)); kept || err != nil {
 		return &api.AbandonedState{StateKey: key, Kept: true}, err
+	}
+	if own != nil && own.Origin != "" {
+		return &api.AbandonedState{StateKey: key}, nil
 	}
 	records, err := a.owners.From(ctx, stateowner.Origin(namespace, spec.Source))
 	if len(records) == 0 {
@@ -46,7 +49,7 @@ func (a *Advancer) findAbandoned(ctx context.Context, f *facts) (*api.AbandonedS
 		return nil, err
 	}
 	for _, record := range records {
-		if staying[record.UID] || record.Place == f.run.Status.State.Place {
+		if staying[record.UID] {
 			continue
 		}
 		if abandoned, err := a.stillAbandoned(ctx, record); abandoned != nil || err != nil {

@@ -23,12 +23,15 @@ const launchPatience = 3 * time.Second
 // launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
 func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
 	err = a.createRunAndJob(ctx, f)
-	var invalid runjob.InvalidSpec
-	if errors.As(err, &invalid) || apierrors.IsInvalid(err) || apierrors.IsForbidden(err) ||
-		apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+	if _, invalid := errors.AsType[runjob.InvalidSpec](err); invalid || isRefusal(err) {
 		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
 	}
 	return "", err
+}
+
+func isRefusal(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
+		apierrors.IsRequestEntityTooLargeError(err)
 }
 
 func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {

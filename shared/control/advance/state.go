@@ -18,11 +18,15 @@ import (
 
 // secureState comes before the commit that moves on from a Job. So no plan is released before its Workspace has the
 // place, and no apply is shown as done before its state has a copy.
-func (a *Advancer) secureState(ctx context.Context, f *facts, d decision) error {
+func (a *Advancer) secureState(ctx context.Context, f *facts, d *decision) error {
 	if d.owns != nil {
-		if err := a.owners.Write(ctx, d.owns, a.env.Now()); apierrors.IsAlreadyExists(err) {
+		switch err := a.writeRecord(ctx, d.owns); {
+		case apierrors.IsAlreadyExists(err):
 			return errMoved
-		} else if err != nil {
+		case isRefusal(err):
+			f.ownership.refusal = err.Error()
+			*d = decide(f)
+		case err != nil:
 			return movedIfGone(err)
 		}
 	}
@@ -32,26 +36,52 @@ func (a *Advancer) secureState(ctx context.Context, f *facts, d decision) error 
 	return a.keepState(ctx, f.ws, names.StateKey(f.ws.Name, &f.run.Spec.WorkspaceSpec))
 }
 
+// writeRecord first removes the record that leaveState made for the same state, whose place it did not know.
+func (a *Advancer) writeRecord(ctx context.Context, record *stateowner.Record) error {
+	if record.Version == "" && record.Lineage != "" {
+		left, err := a.owners.Find(ctx, unknownPlace(record.Namespace, record.StateKey))
+		if left != nil && left.Lineage == record.Lineage {
+			err = a.owners.Remove(ctx, left)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return a.owners.Write(ctx, record, a.env.Now())
+}
+
+func unknownPlace(namespace, stateKey string) string { return shorthash.Of(namespace, stateKey) }
+
 // keepState lets the Workspace go on after a fault that repeating would not mend. Each sweep tries again.
 func (a *Advancer) keepState(ctx context.Context, ws *api.Workspace, key string) error {
 	err := a.vault.Keep(ctx, statestore.For(a.env.Client, ws.Namespace, key))
-	if apierrors.IsForbidden(err) || errors.Is(err, artifact.ErrDamaged) {
+	if isRefusal(err) || errors.Is(err, artifact.ErrDamaged) {
 		Event(ctx, a.env, ws, corev1.EventTypeWarning, "StateNotKept", err.Error())
 		return nil
 	}
 	return err
 }
 
-// leaveState is for a Workspace that goes before it has run since format 1, and so has neither a record nor a copy.
-func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) error {
-	state, key := ws.Status.State, names.StateKey(ws.Name, &ws.Spec)
-	if state == nil || state.Place != "" || state.Resources == 0 || ws.Spec.Policy == api.PolicyObserve {
-		return nil
+// leaveState records the resources of a Workspace that goes, where no run has: it has not run since format 1, or
+// its first apply was cut off.
+func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) (err error) {
+	state, key, cutOff := ws.Status.State, names.StateKey(ws.Name, &ws.Spec), ws.Status.Recovery.Interrupted
+	var record *stateowner.Record
+	switch {
+	case state == nil || ws.Spec.Policy == api.PolicyObserve:
+	case state.Place == "" && state.Resources > 0:
+		record = &stateowner.Record{
+			Place: unknownPlace(ws.Namespace, key), Namespace: ws.Namespace, Workspace: ws.Name, UID: ws.UID,
+			StateKey: key, Lineage: state.Lineage,
+		}
+	case state.Place != "" && cutOff != nil && cutOff.Applying:
+		record, err = a.owners.Find(ctx, state.Place)
 	}
-	if err := kube.IgnoreExists(a.owners.Write(ctx, &stateowner.Record{
-		Place: shorthash.Of(ws.Namespace, key), Namespace: ws.Namespace, Workspace: ws.Name, UID: ws.UID, StateKey: key,
-		Lineage: state.Lineage, Origin: stateowner.Origin(ws.Namespace, ws.Spec.Source),
-	}, a.env.Now())); err != nil {
+	if record == nil || record.UID != ws.UID || record.Origin != "" {
+		return err
+	}
+	record.Origin = stateowner.Origin(ws.Namespace, ws.Spec.Source)
+	if err := kube.IgnoreExists(a.owners.Write(ctx, record, a.env.Now())); err != nil && !isRefusal(err) {
 		return err
 	}
 	return a.keepState(ctx, ws, key)

@@ -119,8 +119,12 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	if spec.Terraform.Engine != api.EngineOpenTofu {
 		parts = append(parts, store.ContinuationNames()...)
 	}
-	allow(edit, core, "secrets", store.HeadName())
-	allow([]string{"get", "delete"}, core, "secrets", parts...)
+	if run.Spec.OnlyObserves() && run.Spec.Restore == nil {
+		allow(get, core, "secrets", append(parts, store.HeadName())...)
+	} else {
+		allow(edit, core, "secrets", store.HeadName())
+		allow([]string{"get", "delete"}, core, "secrets", parts...)
+	}
 	allow(create, leases, "leases")
 	allow(edit, leases, "leases", store.LockName())
 	return rules

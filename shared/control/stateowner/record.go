@@ -27,11 +27,22 @@ type Record struct {
 	StateKey   string `json:"stateKey"`
 	Backend    string `json:"backend,omitempty"`
 	Lineage    string `json:"lineage,omitempty"`
-	// Origin is empty unless the state tracks resources.
-	Origin string `json:"origin,omitempty"`
+	// Origin and AppliedBy are empty unless the state tracks resources.
+	Origin    string `json:"origin,omitempty"`
+	AppliedBy string `json:"appliedBy,omitempty"`
 
 	// Version is the resourceVersion on which a write is conditional. It is empty for a new record.
 	Version string `json:"-"`
+}
+
+// Holder names the Workspace with its namespace.
+func (r *Record) Holder() string { return r.Namespace + "/" + r.Workspace }
+
+// CanBeTrue is false for another namespace's word on a default-backend state that it has not seen. A module can make
+// its run report any place, and those of the default backend are easy to guess.
+func (r *Record) CanBeTrue(namespace string, state *api.StateInfo) bool {
+	return r.Namespace == namespace || state.Backend != api.BackendDefault ||
+		(state.Lineage != "" && r.Lineage == state.Lineage)
 }
 
 // Origin is a hash of where a namespace's resources come from. Inline files are their own repository and folder.

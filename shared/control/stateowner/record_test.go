@@ -63,3 +63,12 @@ func TestWhoHadAPlaceWithoutARecordFirst(t *testing.T) {
 	twin := workspace("twin", 5, "")
 	assert.NotEqual(t, stateowner.Precedes(twin, me, "here"), stateowner.Precedes(me, twin, "here"))
 }
+
+func TestAnotherNamespaceCannotClaimADefaultStateUnseen(t *testing.T) {
+	record := &stateowner.Record{Namespace: "other", Lineage: "seen"}
+	assert.False(t, record.CanBeTrue("team", &api.StateInfo{Backend: api.BackendDefault}))
+	assert.False(t, record.CanBeTrue("team", &api.StateInfo{Backend: api.BackendDefault, Lineage: "ours"}))
+	assert.True(t, record.CanBeTrue("team", &api.StateInfo{Backend: api.BackendDefault, Lineage: "seen"}))
+	assert.True(t, record.CanBeTrue("team", &api.StateInfo{Backend: "s3"}))
+	assert.True(t, record.CanBeTrue("other", &api.StateInfo{Backend: api.BackendDefault}))
+}

@@ -50,14 +50,14 @@ func (r Registry) Find(ctx context.Context, place string) (*Record, error) {
 func (r Registry) Owner(
 	ctx context.Context, ws *api.Workspace, state *api.StateInfo, record *Record,
 ) (*api.Workspace, error) {
-	if record != nil && record.UID != ws.UID {
+	if record != nil && record.UID != ws.UID && record.CanBeTrue(ws.Namespace, state) {
 		holder, err := kube.Find[api.Workspace](ctx, r.Client, record.Namespace, record.Workspace)
 		if record.HeldBy(holder) {
 			return holder, nil
 		}
 		return nil, err
 	}
-	if record != nil || state.Lineage == "" {
+	if record != nil {
 		return nil, nil
 	}
 	others, err := r.WithLineage(ctx, "", state.Lineage)
@@ -71,6 +71,9 @@ func (r Registry) Owner(
 
 // WithLineage lists the Workspaces whose state is this one or a copy of it.
 func (r Registry) WithLineage(ctx context.Context, namespace, lineage string) ([]api.Workspace, error) {
+	if lineage == "" {
+		return nil, nil
+	}
 	var found api.WorkspaceList
 	err := r.Client.List(ctx, kube.Query{Namespace: namespace, Fields: "status.state.lineage=" + lineage}, &found)
 	return found.Items, err
@@ -111,7 +114,7 @@ func (r Registry) Write(ctx context.Context, record *Record, now time.Time) erro
 			Annotations: map[string]string{annotationRecord: string(text)},
 		},
 		Spec: coordinationv1.LeaseSpec{
-			HolderIdentity: new(record.Namespace + "/" + record.Workspace), RenewTime: new(metav1.NewMicroTime(now)),
+			HolderIdentity: new(record.Holder()), RenewTime: new(metav1.NewMicroTime(now)),
 		},
 	}
 	kube.SetOrDelete(lease.Labels, labelOrigin, record.Origin)

@@ -41,6 +41,10 @@ func (v Vault) keep(ctx context.Context, store statestore.Store) error {
 		return err
 	}
 	next := &Copy{ID: shorthash.Of(string(head.UID())), version: head.ResourceVersion(), tracks: !head.TracksNothing()}
+	replacesLost := previous != nil && previous.tracks && previous.head != head.UID()
+	if replacesLost && !next.tracks {
+		return nil // Nothing has been built in its place yet, so the lost state is still the one to wait for.
+	}
 	secret := v.secret(latestName(store), next)
 	if next.tracks {
 		if secret.Data, err = v.content(ctx, store, head, next); err != nil {
@@ -59,7 +63,7 @@ func (v Vault) keep(ctx context.Context, store statestore.Store) error {
 		}
 		return err
 	}
-	if previous.head != head.UID() && previous.tracks {
+	if replacesLost {
 		if err := v.setAside(ctx, previous); err != nil {
 			return err
 		}

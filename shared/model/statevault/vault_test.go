@@ -93,6 +93,10 @@ func TestANewStateInTheSamePlaceLosesNeither(t *testing.T) {
 	f := newFixture(t)
 	f.saveAndSweep(large(1))
 	f.deleteNamespace()
+	f.saveAndSweep([]byte(`{"version": 4, "resources": []}`))
+	waits, err := f.vault.HoldsLost(t.Context(), f.store)
+	require.NoError(t, err)
+	assert.True(t, waits, "an empty state is no new one")
 	f.saveAndSweep([]byte("built again"))
 	f.saveAndSweep([]byte("and changed"))
 

@@ -111,6 +111,14 @@ func TestWhy(t *testing.T) {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonOwnerlessState)), Approval, "approved",
 			"magos approve app --run r2-a",
 		},
+		"a lost state": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateLost)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a state that was another's": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateTakenOver)), Approval, "approved",
+			"kubectl edit workspace app",
+		},
 		"a kept state": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateKept)), Approval, "approved",
 			"magos state restore app",
