@@ -81,6 +81,8 @@ func pingCosts(h *harness.H) map[string]*cost {
 	costs, schedule := map[string]*cost{tick: {}, sweep: {}}, programOf(h, routes.Schedule)
 	functions := fleet.Start(h, 1)
 	defer functions.Stop()
+	functions.Send(routes.Schedule, fleet.Ping(h, true)) // It tidies up after the Workspaces of the round before.
+	functions.Settle()
 	for name, c := range costs {
 		ping := fleet.Ping(h, name == sweep)
 		functions.Send(routes.Schedule, ping)

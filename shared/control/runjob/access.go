@@ -72,19 +72,14 @@ func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run) err
 	// Unlike a requested token, this one lasts for as long as a plan waits, and no function ever sees it.
 	token := &corev1.Secret{ObjectMeta: *meta.DeepCopy(), Type: corev1.SecretTypeServiceAccountToken}
 	token.Annotations = map[string]string{corev1.ServiceAccountNameKey: account.Name}
-	for _, obj := range []kube.Object{
+	return parallel.ForEach(ctx, []kube.Object{
 		token,
 		&rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)},
 		&rbacv1.RoleBinding{
 			ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
 			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: meta.Name}},
 		},
-	} {
-		if err := kube.IgnoreExists(client.Create(ctx, obj)); err != nil {
-			return err
-		}
-	}
-	return nil
+	}, func(obj *kube.Object) error { return kube.IgnoreExists(client.Create(ctx, *obj)) })
 }
 
 // AnnotationWorkspace holds, on a run's account, the Workspace's whole name.
