@@ -30,7 +30,9 @@ func TestInvalidModulesAreTriedOnlyWhenARetryIsDueAcrossRestarts(t *testing.T) {
 		functions := fleet.Start(h, 1)
 		functions.Send(routes.Schedule, fleet.Ping(h, true))
 		for _, name := range all {
-			story.AdvanceOverdue(h, name)
+			if attempt > 0 { // The first run may have failed already, and this would start the second.
+				story.AdvanceOverdue(h, name)
+			}
 		}
 		for _, name := range all {
 			assert.Contains(t, story.AwaitEnd(h, name, attempt+1).Status.Message, "Unclosed configuration block")

@@ -12,20 +12,21 @@ import (
 
 // The invariants. They are judged by what engines and people did, never by what a status says.
 const (
-	oneEngine      = "a Workspace has at most one engine"
-	appliesOnce    = "a plan applies at most once"
-	needsGrant     = "nothing applies without its grant"
-	needsApproval  = "nothing applies without its approval"
-	needsPolicy    = "nothing applies without its policy pass"
-	asksFirst      = "what looks like an accident waits for approval"
-	waitsForSource = "an optional source counts as gone only after its grace period"
-	keepsOrder     = "a Rollout keeps its order"
-	toldOnce       = "subscribers hear of each step of a run at most once"
-	keepsCap       = "the runner caps hold"
-	deletesAsAsked = "deletion follows the deletion policy"
-	converges      = "everything converges"
-	goesQuiet      = "everything goes quiet"
-	noPanic        = "nothing panics"
+	oneEngine       = "a Workspace has at most one engine"
+	appliesOnce     = "a plan applies at most once"
+	needsGrant      = "nothing applies without its grant"
+	needsApproval   = "nothing applies without its approval"
+	needsPolicy     = "nothing applies without its policy pass"
+	asksFirst       = "what looks like an accident waits for approval"
+	waitsForSource  = "an optional source counts as gone only after its grace period"
+	keepsOrder      = "a Rollout keeps its order"
+	toldOnce        = "subscribers hear of each step of a run at most once"
+	keepsCap        = "the runner caps hold"
+	deletesAsAsked  = "deletion follows the deletion policy"
+	keepsItsAccount = "an apply keeps its account to the end"
+	converges       = "everything converges"
+	goesQuiet       = "everything goes quiet"
+	noPanic         = "nothing panics"
 )
 
 // deployment is the infrastructure of one Workspace. The zero value is none.

@@ -151,6 +151,9 @@ func evaluate(policies []api.Policy, p *plan) []api.PolicyViolation {
 }
 
 func (r *runner) save(p *plan) error {
+	if !r.hasAccount() {
+		return errors.New("the run's token is void")
+	}
 	p.digest = strconv.Itoa(len(r.plans) + 1)
 	r.planMade(p)
 	ref := &api.Artifact{Store: api.StoreSecret, Name: r.run.Name + "-plan-" + p.digest, Chunks: 1, Digest: p.digest}

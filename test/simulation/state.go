@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
@@ -23,8 +24,16 @@ func (r *runner) describeState() {
 	r.run.Status.State = state
 }
 
+// hasAccount stands in for RBAC, which the API server here lacks.
+func (r *runner) hasAccount() bool {
+	return r.api.Peek("ServiceAccount", namespace, names.RunAccount(r.run.Name)) != nil
+}
+
 // saveState uses the real store, so that the functions have something to keep a copy of.
 func (r *runner) saveState() error {
+	if !r.hasAccount() && !r.task.dead {
+		r.violate(keepsItsAccount, "%s cannot save its state", r.run.Name)
+	}
 	r.describeState()
 	head, err := statestore.For(r.client, namespace, r.member.key()).Open(r.ctx)
 	if err != nil {
