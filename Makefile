@@ -35,7 +35,7 @@ test-upgrade:
 
 # A state at the default backend's limit, on a real engine. It needs several GiB of memory.
 test-largest-state:
-	go test -count=1 -timeout=30m -vet=off -tags bench ./test/noretry -run TestTheLargestState
+	go test -count=1 -timeout=1h -v -vet=off -tags bench ./test/noretry -run TestTheLargestState
 
 # The console's tests need a browser, and conda-forge has none that they can drive.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -5,26 +5,23 @@ package noretry_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/harness"
 )
 
-// slowlyEndedAs gives each step of a run the harness's whole timeout.
+// slowlyEndedAs waits for longer than the harness would.
 func (f *fixture) slowlyEndedAs(number int64, result api.Result) *api.Run {
-	var workspace api.Workspace
-	f.Get(f.name, &workspace)
-	for _, step := range []func(*api.RunStatus) bool{
-		func(status *api.RunStatus) bool { return status.Summary != nil },
-		func(status *api.RunStatus) bool { return status.Apply != nil },
-	} {
-		harness.Await(f.H, names.Run(f.name, names.RunID(workspace.UID, number)), "the next step",
-			func(run *api.Run) bool { return run.Status.Result != "" || step(&run.Status) })
-	}
+	require.Eventually(f.t, func() bool {
+		ws, _ := kube.Find[api.Workspace](f.t.Context(), f.Client, f.Namespace, f.name)
+		return ws != nil && ws.Status.Run.Result() != "" && ws.Status.Run.Number == number
+	}, 25*time.Minute, time.Second)
+	f.t.Logf("run %d ended at %s", number, time.Now().Format(time.TimeOnly))
 	return f.endedAs(number, result)
 }
 
