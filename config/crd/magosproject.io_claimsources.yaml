@@ -127,22 +127,65 @@ spec:
                     - terraform
                     - opentofu
                     type: string
+                  parallelism:
+                    description: Parallelism limits the engine's concurrent operations,
+                      in the plan and the apply.
+                    format: int32
+                    maximum: 1024
+                    minimum: 1
+                    type: integer
+                  terragrunt:
+                    description: Terragrunt runs the folder as a Terragrunt unit.
+                    properties:
+                      version:
+                        description: Version is Terragrunt's exact version, such as
+                          1.0.6.
+                        maxLength: 64
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give one exact version, such as 1.0.6, and not
+                            a range
+                          rule: self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')
+                    required:
+                    - version
+                    type: object
                   tfvarsPath:
                     description: TfvarsPath is a var file, from the repository's root.
+                      It wins over varFiles.
                     maxLength: 1024
                     type: string
+                  varFiles:
+                    description: VarFiles are var files, from the repository's root.
+                      A later one wins.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 64
+                    type: array
                   version:
                     description: Version is the engine's exact version, such as 1.11.5.
                       No other is ever run.
                     maxLength: 64
                     minLength: 1
                     type: string
+                    x-kubernetes-validations:
+                    - message: give one exact version, such as 1.11.5, and not a range
+                      rule: self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')
+                  workspace:
+                    description: Workspace is the engine's named workspace. One that
+                      does not exist is planned as new, and the apply creates it.
+                    maxLength: 90
+                    pattern: ^[A-Za-z0-9_][A-Za-z0-9._-]*$
+                    type: string
                 required:
                 - version
                 type: object
                 x-kubernetes-validations:
                 - message: claims take their inputs from values, not from tfvarsPath
-                  rule: '!has(self.tfvarsPath)'
+                    or varFiles
+                  rule: '!has(self.tfvarsPath) && !has(self.varFiles)'
+                - message: 'a claim is not a Terragrunt unit: use a WorkspaceSet'
+                  rule: '!has(self.terragrunt)'
             required:
             - projectRef
             - repoURL

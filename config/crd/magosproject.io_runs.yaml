@@ -225,6 +225,27 @@ spec:
                 description: Commit pins the run. Without it the runner resolves the
                   target revision itself.
                 type: string
+              dependencies:
+                description: Dependencies are those of a Terragrunt unit, as they
+                  were known when the run started.
+                properties:
+                  outputs:
+                    description: Outputs are the names that the unit reads from any
+                      of them, in order, or * for all.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  units:
+                    description: Units are folders, from the repository's root, in
+                      order.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 128
+                    type: array
+                type: object
               destroy:
                 description: Destroy is true when the kind is Destroy.
                 type: boolean
@@ -255,6 +276,33 @@ spec:
                     format: int32
                     type: integer
                 type: object
+              fileVariables:
+                description: FileVariables name the variables whose values do not
+                  fit in the pod's environment.
+                items:
+                  type: string
+                type: array
+              gitAccess:
+                description: GitAccess is for a repository that a forge Secret opens,
+                  and for those of source.module and of inline modules.
+                items:
+                  description: GitAccess says which Secret opens a repository.
+                  properties:
+                    forge:
+                      description: Forge is true for a forge Secret, which no pod
+                        mounts. Each Job gets a token from it.
+                      type: boolean
+                    secret:
+                      description: Secret is the Secret's name.
+                      type: string
+                    url:
+                      description: URL is the repository's address, without a password.
+                      type: string
+                  required:
+                  - secret
+                  - url
+                  type: object
+                type: array
               id:
                 description: ID is the run ID.
                 type: string
@@ -364,6 +412,28 @@ spec:
                 - create-update-only
                 - full-control
                 type: string
+              producers:
+                description: Producers are those of the dependencies that a Workspace
+                  runs.
+                items:
+                  description: UnitProducer is the Workspace that runs a unit which
+                    another depends on.
+                  properties:
+                    unit:
+                      description: Unit is the unit's folder.
+                      type: string
+                    wait:
+                      description: Wait says why its outputs cannot be used yet. Otherwise
+                        they are among the Run's references.
+                      type: string
+                    workspace:
+                      description: Workspace is the Workspace's name.
+                      type: string
+                  required:
+                  - unit
+                  - workspace
+                  type: object
+                type: array
               providers:
                 description: Providers are the ProviderConfigs of context.providers.
                 items:
@@ -456,13 +526,17 @@ spec:
                 type: array
               references:
                 description: References say which Secret key holds each reference
-                  in values.
+                  in values, and each output of the producers.
                 items:
                   description: ResolvedReference says where the value of one reference
                     is.
                   properties:
                     json:
                       description: JSON is true when the value is stored as JSON.
+                      type: boolean
+                    "null":
+                      description: Null is true when the value is null, and so is
+                        not stored.
                       type: boolean
                     reference:
                       description: Reference is its canonical text, such as tfworkspace:network:outputs.id.
@@ -720,8 +794,8 @@ spec:
                     format: date-time
                     type: string
                   verdict:
-                    description: Verdict is Succeeded, Failed, Refused, StateChanged
-                      or Cancelled.
+                    description: Verdict is Succeeded, Failed, Refused, StateChanged,
+                      Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
               commit:
@@ -730,6 +804,27 @@ spec:
               defaultRef:
                 description: DefaultRef is the ref that the repository's HEAD named.
                 type: string
+              dependencies:
+                description: Dependencies are what the Terragrunt unit takes from
+                  other units. They are set only when they are not the spec's.
+                properties:
+                  outputs:
+                    description: Outputs are the names that the unit reads from any
+                      of them, in order, or * for all.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  units:
+                    description: Units are folders, from the repository's root, in
+                      order.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 128
+                    type: array
+                type: object
               endTime:
                 description: EndTime is when the run ended.
                 format: date-time
@@ -775,6 +870,10 @@ spec:
                       description: Name is the output's name, and its key in the outputs
                         Secret.
                       type: string
+                    "null":
+                      description: Null is true when the value is null. The Secret
+                        then has no key for it.
+                      type: boolean
                     sensitive:
                       description: Sensitive is true when the module marks the output
                         so, or it holds a secret that the run was given.
@@ -841,8 +940,8 @@ spec:
                     format: date-time
                     type: string
                   verdict:
-                    description: Verdict is Succeeded, Failed, Refused, StateChanged
-                      or Cancelled.
+                    description: Verdict is Succeeded, Failed, Refused, StateChanged,
+                      Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
               readablePlan:

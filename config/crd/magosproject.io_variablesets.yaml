@@ -227,6 +227,12 @@ spec:
                       description: AppliedCount counts all of them.
                       format: int32
                       type: integer
+                    fileKeys:
+                      description: FileKeys are those of them whose values do not
+                        fit in a pod's environment.
+                      items:
+                        type: string
+                      type: array
                     keys:
                       description: Keys are the referenced keys that the object has.
                       items:

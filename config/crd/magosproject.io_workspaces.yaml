@@ -112,6 +112,14 @@ spec:
                       would. Pass credentials through pod.env instead.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  configFiles:
+                    description: ConfigFiles are files of backend settings, from the
+                      repository's root. A later one wins, then config.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 16
+                    type: array
                   type:
                     description: Type, such as s3, replaces the module's own backend
                       block.
@@ -3600,15 +3608,55 @@ spec:
                     - terraform
                     - opentofu
                     type: string
+                  parallelism:
+                    description: Parallelism limits the engine's concurrent operations,
+                      in the plan and the apply.
+                    format: int32
+                    maximum: 1024
+                    minimum: 1
+                    type: integer
+                  terragrunt:
+                    description: Terragrunt runs the folder as a Terragrunt unit.
+                    properties:
+                      version:
+                        description: Version is Terragrunt's exact version, such as
+                          1.0.6.
+                        maxLength: 64
+                        type: string
+                        x-kubernetes-validations:
+                        - message: give one exact version, such as 1.0.6, and not
+                            a range
+                          rule: self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')
+                    required:
+                    - version
+                    type: object
                   tfvarsPath:
                     description: TfvarsPath is a var file, from the repository's root.
+                      It wins over varFiles.
                     maxLength: 1024
                     type: string
+                  varFiles:
+                    description: VarFiles are var files, from the repository's root.
+                      A later one wins.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 64
+                    type: array
                   version:
                     description: Version is the engine's exact version, such as 1.11.5.
                       No other is ever run.
                     maxLength: 64
                     minLength: 1
+                    type: string
+                    x-kubernetes-validations:
+                    - message: give one exact version, such as 1.11.5, and not a range
+                      rule: self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')
+                  workspace:
+                    description: Workspace is the engine's named workspace. One that
+                      does not exist is planned as new, and the apply creates it.
+                    maxLength: 90
+                    pattern: ^[A-Za-z0-9_][A-Za-z0-9._-]*$
                     type: string
                 required:
                 - version
@@ -3856,6 +3904,27 @@ spec:
               currentRunTrigger:
                 description: CurrentRunTrigger says what started the latest run.
                 type: string
+              dependencies:
+                description: Dependencies are what a Terragrunt unit takes from other
+                  units, as its latest run found them.
+                properties:
+                  outputs:
+                    description: Outputs are the names that the unit reads from any
+                      of them, in order, or * for all.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  units:
+                    description: Units are folders, from the repository's root, in
+                      order.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 128
+                    type: array
+                type: object
               lastReconcileTime:
                 description: LastReconcileTime is when a run last started or ended.
                 format: date-time
@@ -4043,6 +4112,10 @@ spec:
                       description: Name is the output's name, and its key in the outputs
                         Secret.
                       type: string
+                    "null":
+                      description: Null is true when the value is null. The Secret
+                        then has no key for it.
+                      type: boolean
                     sensitive:
                       description: Sensitive is true when the module marks the output
                         so, or it holds a secret that the run was given.

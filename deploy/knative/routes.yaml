@@ -71,7 +71,7 @@ spec:
       selector: {"matchLabels":{"magosproject.io/awaiting-approval":"true"}}
     - apiVersion: v1
       kind: Secret
-      selector: {"matchLabels":{"magosproject.io/secret-type":"repository"}}
+      selector: {"matchExpressions":[{"key":"magosproject.io/secret-type","operator":"In","values":["repository","forge"]}]}
   ceOverrides:
     extensions:
       magossource: gates

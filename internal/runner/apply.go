@@ -30,22 +30,44 @@ func (r *runner) apply(ctx context.Context) error {
 	if err := r.restoreFiles(ctx, saved); err != nil {
 		return err
 	}
-	work := &workingCopy{backend: saved.Backend}
-	if work.Module, err = rootmodule.Open(r.treePath(), saved.Dir, r.workspace().Terraform.Engine); err != nil {
+	if saved.Unit != "" {
+		return r.applyUnit(ctx, tools, saved)
+	}
+	work, err := r.reopen(ctx, tools, saved)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = work.Close() }()
-	if err := r.restoreInputs(work.Module, saved); err != nil {
-		return err
+	return r.applyModule(ctx, work, saved)
+}
+
+// reopen makes the restored module ready for its plan.
+func (r *runner) reopen(ctx context.Context, tools *toolchain, saved *savedplan.Saved) (*workingCopy, error) {
+	work, err := r.openWorkingCopy(ctx, tools, saved.Dir)
+	if err != nil {
+		return nil, err
 	}
-	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
-		return err
+	work.backend = saved.Backend
+	if _, err := r.clusterSettings(work.Module); err != nil {
+		return nil, err
 	}
-	if err := r.serveState(work); err != nil {
-		return err
+	if err := r.restoreInputs(work.Module, saved, true); err != nil {
+		return nil, err
 	}
-	if err := work.engine.init(ctx, work.backend, false); err != nil {
-		return r.noteLock(ctx, err)
+	return work, r.initialise(ctx, work)
+}
+
+func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *savedplan.Saved) error {
+	if saved.NewWorkspace != "" {
+		if err := r.restoreInputs(work.Module, saved, true); err != nil {
+			return err
+		}
+		if err := r.planAgainInWorkspace(ctx, work, saved); err != nil {
+			return err
+		}
+	}
+	// OpenTofu needs variables before it opens the plan, for backends, module addresses and encryption.
+	if err := r.restoreInputs(work.Module, saved, r.workspace().Terraform.Engine == api.EngineOpenTofu); err != nil {
+		return err
 	}
 	if err := r.recheckPolicies(ctx, work.engine); err != nil {
 		return err
@@ -90,12 +112,14 @@ func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
 
 func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error {
 	if saved.Commit != "" {
-		origin, err := r.remote()
-		if err == nil {
-			_, err = r.checkOut(ctx, origin, saved.Commit)
-		}
+		checkout, err := r.checkOut(ctx, saved.Commit)
 		if err != nil {
 			return err
+		}
+		for submodule, err := range checkout.Submodules {
+			if err != nil && !slices.Contains(saved.UnusedSubmodules, submodule) {
+				return err
+			}
 		}
 	}
 	if err := os.MkdirAll(r.treePath(), 0o755); err != nil {
@@ -105,21 +129,19 @@ func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error
 }
 
 // restoreInputs lets only ephemeral variables differ from what was planned.
-func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved) error {
+func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved, passPlanned bool) error {
 	var problems []error
 	for name := range environment(runprotocol.VariablePrefix) {
 		if !slices.Contains(saved.Ephemeral, name) {
 			problems = append(problems, os.Unsetenv(runprotocol.VariablePrefix+name))
 		}
 	}
-	// OpenTofu needs variables before it opens the plan, for backends, module addresses and encryption.
-	if r.workspace().Terraform.Engine == api.EngineOpenTofu {
+	if passPlanned {
 		for name, planned := range saved.Variables {
 			problems = append(problems, os.Setenv(runprotocol.VariablePrefix+name, string(planned)))
 		}
 	}
-	_, err := r.clusterSettings(module)
-	return errors.Join(append(problems, err, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral),
+	return errors.Join(append(problems, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral),
 		module.Remove(unsavedStateFile))...)
 }
 
@@ -138,7 +160,7 @@ func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) e
 	case err == nil:
 		r.run.Status.State.EncryptedFor, err = r.encryptionInputs(work.Module)
 		r.markEmpty(ctx)
-		err = errors.Join(err, r.publishOutputs(ctx, current))
+		err = errors.Join(err, r.publishOutputs(ctx, work, current))
 	}
 	if err != nil {
 		return fmt.Errorf("the plan was applied, but its outputs were not published: %w", err)

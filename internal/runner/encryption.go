@@ -35,7 +35,7 @@ func (r *runner) encryptionInputs(module *rootmodule.Module) (string, error) {
 func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) error {
 	status := &r.run.Status
 	inputs, err := r.encryptionInputs(work.Module)
-	if err != nil || inputs == "" || inputs == status.State.EncryptedFor {
+	if err != nil || work.isNew || inputs == "" || inputs == status.State.EncryptedFor {
 		return err
 	}
 	denied := slices.ContainsFunc(status.Violations, func(v api.PolicyViolation) bool {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
@@ -24,6 +26,10 @@ type driver struct {
 	tf    *tfexec.Terraform
 	log   *journal
 	flags cliargs.Flags
+	// parallelism is the Workspace's, or zero.
+	parallelism int
+	// upgrade lets init pass over the lock file.
+	upgrade bool
 }
 
 // engineError is a failed command. It reads as the engine's own diagnostic.
@@ -96,9 +102,11 @@ func (d *driver) locking(command func() error) error {
 }
 
 func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadModules bool) error {
-	options := []tfexec.InitOption{tfexec.Reconfigure(true), tfexec.Get(downloadModules)}
-	if backend.SettingsFile != "" {
-		options = append(options, tfexec.BackendConfig(backend.SettingsFile))
+	options := []tfexec.InitOption{tfexec.Get(downloadModules), tfexec.Upgrade(d.upgrade && downloadModules)}
+	for _, file := range append(slices.Clone(backend.Files), backend.SettingsFile) {
+		if file != "" {
+			options = append(options, tfexec.BackendConfig(file))
+		}
 	}
 	err := d.run(nil, func() error { return d.tf.Init(ctx, options...) })
 	switch {
@@ -114,6 +122,10 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	default:
 		return err
 	}
+}
+
+func (d *driver) parallelismOf(command string) *tfexec.ParallelismOption {
+	return tfexec.Parallelism(cmp.Or(d.parallelism, d.flags.Parallelism(command)))
 }
 
 // holding is locking for a command whose last words are held back.
@@ -132,7 +144,7 @@ func (d *driver) plan(
 ) (changes bool, err error) {
 	err = d.holding(diff, func() (err error) {
 		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy),
-			tfexec.Parallelism(d.flags.Parallelism("plan")), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
+			d.parallelismOf("plan"), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
 		return err
 	})
 	return changes, err
@@ -150,7 +162,7 @@ func (d *driver) show(ctx context.Context, planFile string) ([]byte, error) {
 
 func (d *driver) apply(ctx context.Context, planFile string, outputs *heldOutput) error {
 	return d.holding(outputs, func() error {
-		return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile), tfexec.Parallelism(d.flags.Parallelism("apply")),
+		return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile), d.parallelismOf("apply"),
 			tfexec.LockTimeout(d.flags.LockTimeout("apply")))
 	})
 }
@@ -194,5 +206,5 @@ func (t *toolchain) newDriver(ctx context.Context, dir string) (*driver, error) 
 		err = errors.Join(tf.SetLog(os.Getenv("TF_LOG")), tf.SetLogCore(os.Getenv("TF_LOG_CORE")),
 			tf.SetLogProvider(os.Getenv("TF_LOG_PROVIDER")), tf.SetLogPath(t.debugLog.Name()))
 	}
-	return &driver{tf: tf, log: t.log, flags: t.flags}, err
+	return &driver{tf: tf, log: t.log, flags: t.flags, parallelism: t.parallelism}, err
 }

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,33 +19,26 @@ import (
 	"github.com/magos-serverless/magos/shared/model/valueref"
 )
 
-// configure writes the Workspace's files, providers, variables and backend into the root module.
-func (r *runner) configure(module *rootmodule.Module) (rootmodule.Backend, error) {
+// configure writes the Workspace's files, providers and backend into the root module.
+func (r *runner) configure(work *workingCopy) error {
 	spec := r.workspace()
-	stateKey := names.StateKey(r.run.Spec.Workspace, spec)
-	// A committed .terraform could choose another backend or workspace.
-	if err := errors.Join(module.Remove(rootmodule.DataDir), module.AddFiles(spec.Files)); err != nil {
-		return rootmodule.Backend{}, err
+	stateKey := names.WrittenStateKey(names.StateKey(r.run.Spec.Workspace, spec))
+	if err := cmp.Or(r.checkSelection(os.Getenv("TF_WORKSPACE"), "TF_WORKSPACE"), work.AddFiles(spec.Files),
+		work.AddProviders(r.run.Spec.Providers, stateKey)); err != nil {
+		return err
 	}
-	if err := module.AddProviders(r.run.Spec.Providers, stateKey); err != nil {
-		return rootmodule.Backend{}, err
-	}
-	if err := r.setVariables(module); err != nil {
-		return rootmodule.Backend{}, err
-	}
-	// terraform-exec drops TF_WORKSPACE, which would silently plan against the default workspace's state.
-	if selected := os.Getenv("TF_WORKSPACE"); selected != "" && selected != "default" {
-		return rootmodule.Backend{},
-			errors.New("TF_WORKSPACE is not supported: point backend.config at that workspace's state instead")
-	}
-	cluster, err := r.clusterSettings(module)
+	cluster, err := r.clusterSettings(work.Module)
 	if err != nil {
-		return rootmodule.Backend{}, err
+		return err
 	}
-	return module.SetBackend(rootmodule.BackendOrder{
+	work.backend, err = work.SetBackend(rootmodule.BackendOrder{
 		Spec: spec.Backend, ProviderConfig: r.run.Spec.Backend, Namespace: r.run.Namespace, StateKey: stateKey,
 		Cluster: cluster,
 	})
+	if work.backend.Warning != "" {
+		r.warn("%s", work.backend.Warning)
+	}
+	return err
 }
 
 // clusterSettings lead the kubernetes backend to the runner's own cluster. A plan stores them, so they must also
@@ -61,8 +55,9 @@ func (r *runner) clusterSettings(module *rootmodule.Module) (map[string]any, err
 	return map[string]any{"config_path": link}, os.Symlink(kubeconfig, r.path("kubeconfig"))
 }
 
-// setVariables ranks var files below Variable Sets, and those below values.
-func (r *runner) setVariables(module *rootmodule.Module) error {
+// setVariables ranks a Terragrunt unit's own below the Workspace's var files, those below Variable Sets, and those
+// below values.
+func (r *runner) setVariables(module *rootmodule.Module, sources []rootmodule.VarSource) error {
 	declared, err := module.Declarations()
 	if err != nil {
 		return err
@@ -79,20 +74,66 @@ func (r *runner) setVariables(module *rootmodule.Module) error {
 		}
 	}
 	for _, variable := range r.run.Spec.Variables {
-		if _, given := os.LookupEnv(runprotocol.VariablePrefix + variable.Name); !given {
+		if _, given := r.variableText(variable); !given {
 			return fmt.Errorf("the source of variable %s went just as the run started, so nothing was planned",
 				variable.Name)
 		}
 		overridden = append(overridden, variable.Name)
 	}
-	if err := module.ArrangeVarFiles(r.workspace().Terraform.TfvarsPath, overridden); err != nil {
+	files, err := r.varFiles(module)
+	if err != nil {
 		return err
 	}
+	single, err := module.ArrangeVariables(append(sources, files...), overridden)
+	for name, value := range single {
+		err = errors.Join(err, os.Setenv(runprotocol.VariablePrefix+name, value))
+	}
 	lasting := slices.DeleteFunc(slices.Collect(maps.Keys(declared.Variables)), func(name string) bool {
-		return declared.Variables[name]
+		return declared.Variables[name].Ephemeral
 	})
-	return errors.Join(r.writeValues(module, rootmodule.ValuesFile, lasting),
+	return errors.Join(err, r.writeValues(module, rootmodule.ValuesFile, lasting),
 		r.writeValues(module, rootmodule.EphemeralValuesFile, declared.Ephemeral()))
+}
+
+func (r *runner) varFiles(module *rootmodule.Module) (files []rootmodule.VarSource, _ error) {
+	spec := r.workspace().Terraform
+	for index, given := range append(slices.Clone(spec.VarFiles), spec.TfvarsPath) {
+		field := "varFiles"
+		if index == len(spec.VarFiles) {
+			if field = "tfvarsPath"; given == "" {
+				break
+			}
+		}
+		inside, text, err := module.ReadSource(given)
+		if err != nil {
+			return nil, fmt.Errorf("terraform.%s: %w", field, err)
+		}
+		files = append(files, rootmodule.VarSource{Name: inside, Text: text, IsFile: true})
+	}
+	return files, nil
+}
+
+// variableText is the value of a Variable Set's variable, however it reached the pod.
+func (r *runner) variableText(variable api.Variable) (text string, given bool) {
+	switch {
+	case !slices.Contains(r.run.Spec.FileVariables, variable.Name):
+		return os.LookupEnv(runprotocol.VariablePrefix + variable.Name)
+	case variable.ValueFrom == nil:
+		return *variable.Value, true
+	}
+	content, err := os.ReadFile(filepath.Join(os.Getenv(runprotocol.EnvVariablesDir), variable.Name))
+	return string(content), err == nil
+}
+
+// needsValuesFile reports a variable that TF_VAR_ would not bring to the module as it is: one that is not in the
+// environment, or JSON whose strings the engine would take for templates.
+func (r *runner) needsValuesFile(variable api.Variable, text string) bool {
+	isOutput := false
+	if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+		_, isOutput = names.OfOutputs(from.SecretKeyRef.Name)
+	}
+	return slices.Contains(r.run.Spec.FileVariables, variable.Name) ||
+		(json.Valid([]byte(text)) && (isOutput || !rootmodule.IsHCL(text)))
 }
 
 func (r *runner) values() (map[string]json.RawMessage, error) {
@@ -111,10 +152,29 @@ func (r *runner) writeValues(module *rootmodule.Module, file string, variables [
 	if err != nil {
 		return err
 	}
+	declared, err := module.Declarations()
+	if err != nil {
+		return err
+	}
 	maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return !slices.Contains(variables, name) })
 	for name, value := range values {
-		if values[name], err = valueref.Substitute(value, r.lookUp); err != nil {
+		if value, err = valueref.Substitute(value, r.lookUp); err == nil {
+			values[name], err = rootmodule.Typed(value, declared.Variables[name].Type)
+		}
+		if err != nil {
 			return fmt.Errorf("values.%s: %w", name, err)
+		}
+	}
+	for _, variable := range r.run.Spec.Variables {
+		text, given := r.variableText(variable)
+		if !given || !slices.Contains(variables, variable.Name) || !r.needsValuesFile(variable, text) {
+			continue
+		}
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("the variable %s is not UTF-8 text: store it in base64", variable.Name)
+		}
+		if values[variable.Name], err = rootmodule.FromText(text, declared.Variables[variable.Name].Type); err != nil {
+			return fmt.Errorf("the variable %s: %w", variable.Name, err)
 		}
 	}
 	return module.WriteValues(file, values)
@@ -130,6 +190,8 @@ func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {
 	resolved := r.run.Spec.References[index]
 	content, err := os.ReadFile(filepath.Join(os.Getenv(runprotocol.EnvReferencesDir), strconv.Itoa(index)))
 	switch {
+	case resolved.Null:
+		return json.RawMessage("null"), nil
 	case err != nil:
 		return nil, fmt.Errorf("%s: the key %s of Secret %s did not reach the pod", wanted, resolved.Secret.Key,
 			resolved.Secret.Name)

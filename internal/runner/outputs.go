@@ -24,7 +24,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-func (r *runner) publishOutputs(ctx context.Context, current *state) error {
+func (r *runner) publishOutputs(ctx context.Context, work *workingCopy, current *state) error {
 	if r.run.Spec.Work() == api.RunDestroy {
 		return nil // The last values stay until the Workspace goes, since a consumer's destroy may still need them.
 	}
@@ -46,6 +46,16 @@ func (r *runner) publishOutputs(ctx context.Context, current *state) error {
 		outputs, data[name], size = append(outputs, output), value, size+len(value)
 		if output.Sensitive {
 			sensitive = append(sensitive, name)
+		}
+	}
+	// A state has no output that is null.
+	declared, err := work.Declarations()
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(declared.Outputs))) {
+		if _, stored := current.Outputs[name]; !stored && !slices.Contains(work.changingOutputs, name) {
+			outputs = append(outputs, api.Output{Name: name, JSON: true, Null: true, Digest: "null"})
 		}
 	}
 	if size > corev1.MaxSecretSize {

@@ -3,10 +3,12 @@ package runner
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 const planFile = "plan"
@@ -23,11 +26,26 @@ const planFile = "plan"
 // workingCopy is a root module that is ready for the engine.
 type workingCopy struct {
 	*rootmodule.Module
-	engine   *driver
-	backend  rootmodule.Backend
-	baseline savedplan.Baseline
-	// planLimit is how large the saved plan may be.
+	engine  *driver
+	backend rootmodule.Backend
+	// place says where the state is, once init has run.
+	place api.StateInfo
+	// isNew is true while the named workspace does not exist in the backend.
+	isNew bool
+	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
+	manifest  savedplan.Manifest
 	planLimit int
+	// changingOutputs are those that the plan gives another value.
+	changingOutputs []string
+}
+
+func (r *runner) openWorkingCopy(ctx context.Context, tools *toolchain, dir string) (work *workingCopy, err error) {
+	work = &workingCopy{}
+	if work.Module, err = rootmodule.Open(r.treePath(), dir, r.workspace().Terraform.Engine); err != nil {
+		return nil, err
+	}
+	work.engine, err = tools.newDriver(ctx, work.Path())
+	return work, err
 }
 
 func (r *runner) plan(ctx context.Context) error {
@@ -40,46 +58,24 @@ func (r *runner) plan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	work := &workingCopy{}
-	if work.Module, err = rootmodule.Open(r.treePath(), fetched.dir, r.workspace().Terraform.Engine); err != nil {
+	if r.workspace().Terraform.Terragrunt != nil {
+		return r.planUnit(ctx, tools, fetched)
+	}
+	work, err := r.openWorkingCopy(ctx, tools, fetched.dir)
+	if err != nil {
 		return err
 	}
-	defer func() { _ = work.Close() }()
-	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
-		return err
-	}
-	if err := r.prepare(work, fetched); errors.Is(err, rootmodule.ErrSyntax) {
+	if err := r.prepare(work, fetched); errors.Is(err, tfconfig.ErrSyntax) {
 		// The backend is unknown, so the engine must not open one. It is run only for its account of the fault.
 		return cmp.Or(work.engine.run(nil, func() error { return work.engine.tf.Init(ctx, tfexec.Backend(false)) }),
 			err)
 	} else if err != nil {
 		return err
 	}
-	if err := r.serveState(work); err != nil {
+	if err := r.initialise(ctx, work); err != nil {
 		return err
 	}
-	if err := r.unlocking(ctx, work.engine, func() error {
-		return work.engine.init(ctx, work.backend, true)
-	}); err != nil {
-		return err
-	}
-	current, err := r.checkState(ctx, work)
-	if err != nil {
-		return err
-	}
-	if err := r.makePlan(ctx, work); err != nil {
-		return err
-	}
-	if err := r.rememberSecrets(ctx, current); err != nil {
-		return err
-	}
-	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
-		if err := r.rewriteEncryptedState(ctx, work); err != nil {
-			return err
-		}
-		return r.publishOutputs(ctx, current)
-	}
-	return r.savePlan(ctx, work)
+	return r.planModule(ctx, work, fetched)
 }
 
 // prepare checks the source, notes what it depends on, and then adds the Workspace's inputs.
@@ -94,32 +90,43 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 	if err != nil {
 		return err
 	}
-	if checkout := fetched.checkout; checkout != nil {
-		r.run.Status.DefaultRef = checkout.DefaultRef
-		if r.run.Status.Tree, err = checkout.Digest([]string{"."}); err != nil {
-			return err
-		}
-		if paths := survey.Watched(&r.run.Spec.RunConfig); paths != nil {
-			if digest, err := checkout.Digest(paths); err != nil {
-				r.log.Printf("Every commit will start a run, because the module's paths cannot be compared: %v", err)
-			} else {
-				r.run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
-			}
-		}
-		if work.baseline, err = savedplan.NewBaseline(r.treePath(), checkout.Commit); err != nil {
-			return err
-		}
-	}
-	if err := work.RemoveEscapingLinks(); err != nil {
+	survey.AddInputs(&r.run.Spec.RunConfig)
+	r.noteUse(work, survey, fetched)
+	if err := fetched.removeEscapingLinks(r.treePath()); err != nil {
 		return err
 	}
-	if work.backend, err = r.configure(work.Module); work.backend.Warning != "" {
-		r.warn("%s", work.backend.Warning)
+	if err := fetched.checkGaps(survey); err != nil {
+		return err
 	}
+	// A committed .terraform could choose another backend or workspace.
+	if err := work.Remove(rootmodule.DataDir); err != nil {
+		return err
+	}
+	if err := r.configure(work); err != nil {
+		return err
+	}
+	return cmp.Or(r.setVariables(work.Module, nil), r.flags.CheckBackend(work.backend.Settings))
+}
+
+// planModule plans a module that init has prepared, and saves the plan if there is one to apply.
+func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched source) error {
+	current, err := r.checkState(ctx, work)
 	if err != nil {
 		return err
 	}
-	return r.flags.CheckBackend(work.backend.Settings)
+	if err := r.asNewIfMissing(ctx, work, func() error { return r.makePlan(ctx, work) }); err != nil {
+		return err
+	}
+	if err := r.rememberSecrets(ctx, current); err != nil {
+		return err
+	}
+	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		if err := r.rewriteEncryptedState(ctx, work); err != nil {
+			return err
+		}
+		return r.publishOutputs(ctx, work, current)
+	}
+	return r.savePlan(ctx, work, fetched.baseline)
 }
 
 // makePlan plans, and records what people and policies make of the plan.
@@ -140,6 +147,9 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	}
 	readable, err := planview.Parse(planJSON)
 	if err != nil {
+		return err
+	}
+	if err := work.noteChanges(planJSON); err != nil {
 		return err
 	}
 	r.superseded, r.copied = readable.Superseded(r.known.finder.String), readable.CopiedSecrets()
@@ -171,11 +181,39 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	return nil
 }
 
-func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
-	manifest := savedplan.Manifest{
-		Dir: work.Dir(), Backend: work.backend, Sensitive: r.copied,
-		Ephemeral: r.run.Status.EphemeralVariables, Variables: environment(runprotocol.VariablePrefix),
+// planChanges is the part of a plan's JSON that says what it would do.
+type planChanges struct {
+	Resources []json.RawMessage          `json:"resource_changes"`
+	Outputs   map[string]json.RawMessage `json:"output_changes"`
+	Actions   []json.RawMessage          `json:"action_invocations"`
+}
+
+func (c planChanges) digest() string {
+	text, _ := json.Marshal(c) // It came from JSON.
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}
+
+func (w *workingCopy) noteChanges(planJSON []byte) error {
+	var changes planChanges
+	if err := json.Unmarshal(planJSON, &changes); err != nil {
+		return err
 	}
+	if w.isNew {
+		w.manifest.NewWorkspace = changes.digest()
+	}
+	for name, text := range changes.Outputs {
+		var change struct{ Actions []string }
+		if json.Unmarshal(text, &change) != nil || !slices.Equal(change.Actions, []string{"no-op"}) {
+			w.changingOutputs = append(w.changingOutputs, name)
+		}
+	}
+	return nil
+}
+
+func (r *runner) savePlan(ctx context.Context, work *workingCopy, baseline savedplan.Baseline) error {
+	manifest := work.manifest
+	manifest.Dir, manifest.Backend, manifest.Sensitive = work.Dir(), work.backend, r.copied
+	manifest.Ephemeral, manifest.Variables = r.run.Status.EphemeralVariables, environment(runprotocol.VariablePrefix)
 	for _, name := range manifest.Ephemeral {
 		delete(manifest.Variables, name)
 	}
@@ -187,7 +225,7 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy) error {
 	if err := errors.Join(err, readErr, work.Remove(rootmodule.EphemeralValuesFile)); err != nil {
 		return err
 	}
-	packed, err := savedplan.Pack(manifest, plan, r.treePath(), work.baseline)
+	packed, err := savedplan.Pack(manifest, plan, r.treePath(), baseline)
 	if err == nil {
 		r.run.Status.SavedPlan, err = r.storePlan(ctx, packed, work.planLimit)
 	}

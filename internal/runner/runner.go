@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/redact"
+	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -53,6 +55,9 @@ type runner struct {
 
 // Main runs the phase that args names, and returns the exit code.
 func Main(args []string) int {
+	if len(args) > 0 && args[0] == terragrunt.RelayCommand {
+		return terragrunt.Relay(args[1:])
+	}
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || os.Getenv(runprotocol.EnvWorkDir) == "" {
 		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n",
 			runprotocol.Command)
@@ -131,7 +136,7 @@ func (r *runner) conclude(ctx context.Context, failure error) int {
 	}
 	if report.Verdict = verdictOf(failure); failure != nil {
 		report.Message = r.presentable(failure.Error())
-		r.log.Printf("Failed: %s", report.Message)
+		r.log.Printf("%s: %s", cmp.Or(report.Verdict, api.VerdictFailed), report.Message)
 	}
 	var err error
 	if report.Log, err = artifact.Put(ctx, r.client, r.run, kind, r.log.Bytes()); err != nil {
@@ -141,7 +146,7 @@ func (r *runner) conclude(ctx context.Context, failure error) int {
 		r.log.Printf("Error: report the verdict %s: %v", report.Verdict, err)
 		return 1
 	}
-	if failure != nil {
+	if failure != nil && report.Verdict != api.VerdictAwaiting && report.Verdict != api.VerdictExcluded {
 		return 1
 	}
 	return 0
@@ -155,6 +160,10 @@ func verdictOf(failure error) api.Verdict {
 		return api.VerdictRefused
 	case errors.Is(failure, errStateChanged):
 		return api.VerdictStateChanged
+	case errors.As(failure, new(*terragrunt.Awaiting)):
+		return api.VerdictAwaiting
+	case errors.As(failure, new(*terragrunt.Excluded)):
+		return api.VerdictExcluded
 	case errors.Is(failure, errUntracked):
 		return ""
 	default:

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,16 +32,27 @@ func (r *runner) learnSecrets() error {
 
 // accessSecrets open the repository and the bucket. A plan does not hold them, so they are not saved with it.
 func (r *runner) accessSecrets() (values []string, _ error) {
+	mounts := []string{runprotocol.EnvRepositoryDir}
+	for index := range r.run.Spec.GitAccess {
+		mounts = append(mounts, runprotocol.GitAccessMount(index))
+	}
+	hasPassword := false
+	for _, mount := range mounts {
+		data, err := readMount(os.Getenv(mount))
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, string(data[address.KeyPassword]), string(data[address.KeySSHPrivateKey]))
+		hasPassword = hasPassword || len(data[address.KeyPassword]) > 0
+	}
 	if url, err := address.ParseURL(r.workspace().Source.RepoURL); err == nil && !url.IsSSH() {
 		user, password := url.UserInfo()
-		values = append(values, cmp.Or(password, user)) // A user without a password is a token.
-	}
-	repository, err := readMount(os.Getenv(runprotocol.EnvRepositoryDir))
-	if err != nil {
-		return nil, err
+		if values = append(values, password); password == "" && !hasPassword {
+			values = append(values, user) // A user without a password is a token.
+		}
 	}
 	links, err := readMount(os.Getenv(runprotocol.EnvBucketLinksDir))
-	return append(values, string(repository[address.KeyPassword]), string(repository[address.KeySSHPrivateKey]),
+	return append(values,
 		string(links[http.MethodPut]), string(links[http.MethodGet]), string(links[http.MethodDelete])), err
 }
 
@@ -49,6 +61,14 @@ func (r *runner) inputSecrets(except map[string]bool) (values []string, _ error)
 	for _, name := range runprotocol.SecretVariables(&r.run.Spec.RunConfig) {
 		if !except[name] {
 			values = append(values, os.Getenv(name))
+		}
+	}
+	for _, variable := range r.run.Spec.Variables {
+		isSecret := variable.ValueFrom != nil && variable.ValueFrom.SecretKeyRef != nil
+		if isSecret && slices.Contains(r.run.Spec.FileVariables, variable.Name) &&
+			!except[runprotocol.VariablePrefix+variable.Name] {
+			text, _ := r.variableText(variable)
+			values = append(values, text)
 		}
 	}
 	references, err := readMount(os.Getenv(runprotocol.EnvReferencesDir))

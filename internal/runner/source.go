@@ -6,42 +6,45 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/savedplan"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/remote"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // source is a fresh working copy.
 type source struct {
 	// dir is the root module's folder in it.
 	dir string
-	// checkout is set for a git source.
+	// checkout and baseline are set for a git source.
 	checkout *remote.Checkout
+	baseline savedplan.Baseline
+	// gaps says why each part that the working copy lacks is missing.
+	gaps map[string]error
 }
 
-// fetch fills the working copy, and lets the engine use the repository's credentials for modules.
-func (r *runner) fetch(ctx context.Context, tools *toolchain) (source, error) {
+// fetch fills the working copy.
+func (r *runner) fetch(ctx context.Context, tools *toolchain) (fetched source, err error) {
 	spec := r.workspace().Source
-	origin, err := r.remote()
-	if err != nil {
-		return source{}, err
-	}
-	fetched := source{dir: spec.Path}
+	fetched = source{dir: spec.Path, gaps: map[string]error{}}
 	if spec.RepoURL != "" {
-		if fetched.checkout, err = r.checkOut(ctx, origin, cmp.Or(r.run.Spec.Commit, spec.TargetRevision)); err != nil {
-			return source{}, err
+		if err := r.fetchCommit(ctx, &fetched); err != nil {
+			return fetched, err
 		}
-		r.run.Status.Commit = fetched.checkout.Commit
 	}
-	if err := r.shareCredentials(ctx, origin); err != nil {
-		return source{}, fmt.Errorf("pass the repository's credentials on to modules: %w", err)
+	if err := r.shareCredentials(ctx); err != nil {
+		return fetched, fmt.Errorf("pass the repository's credentials on to modules: %w", err)
 	}
 	switch {
 	case spec.Inline != nil:
@@ -53,33 +56,76 @@ func (r *runner) fetch(ctx context.Context, tools *toolchain) (source, error) {
 	return fetched, err
 }
 
-// remote is the source's repository or, for other sources, the one that the repository Secret names.
-func (r *runner) remote() (remote.Remote, error) {
-	data, err := readMount(os.Getenv(runprotocol.EnvRepositoryDir))
+func (r *runner) fetchCommit(ctx context.Context, fetched *source) error {
+	checkout, err := r.checkOut(ctx, cmp.Or(r.run.Spec.Commit, r.workspace().Source.TargetRevision))
 	if err != nil {
-		return remote.Remote{}, err
+		return err
 	}
-	credentials, err := address.ParseCredentials(data)
-	if err != nil {
-		return remote.Remote{}, fmt.Errorf("the Secret %s: %w", r.run.Spec.RepositorySecret, err)
+	fetched.checkout, r.run.Status.Commit, r.run.Status.DefaultRef = checkout, checkout.Commit, checkout.DefaultRef
+	for submodule, err := range checkout.Submodules {
+		if err == nil {
+			continue
+		}
+		if strings.HasPrefix(path.Join("/", fetched.dir)+"/", "/"+submodule+"/") {
+			return err
+		}
+		fetched.gaps[submodule] = err
+		r.log.Printf("Going on without %v", err)
 	}
-	origin := remote.Remote{
-		URL: credentials.URL, Credentials: credentials, AllowLocal: os.Getenv(runprotocol.EnvLocalSources) == "true",
-		HostKeys: remote.HostKeys{Client: r.client, Namespace: r.run.Namespace},
+	if r.run.Status.Tree, err = checkout.Digest([]string{"."}); err != nil {
+		return err
 	}
-	if repoURL := r.workspace().Source.RepoURL; repoURL != "" {
-		origin.URL, err = address.ParseURL(repoURL)
-	}
-	return origin, err
+	fetched.baseline, err = savedplan.NewBaseline(r.treePath(), checkout.Commit)
+	return err
 }
 
-func (r *runner) checkOut(ctx context.Context, origin remote.Remote, revision string) (*remote.Checkout, error) {
+func (r *runner) checkOut(ctx context.Context, revision string) (*remote.Checkout, error) {
+	remotes, err := r.remotes()
+	if err != nil {
+		return nil, err
+	}
+	origin := remotes[0]
 	checkout, err := origin.Checkout(ctx, revision, r.treePath())
 	if err != nil {
 		return nil, fmt.Errorf("fetch %s from %s: %w", revision, origin.URL, err)
 	}
 	r.log.Printf("Fetched %s of %s", checkout.Commit, origin.URL)
 	return checkout, nil
+}
+
+func (s source) removeEscapingLinks(treePath string) error {
+	removed, err := rootmodule.RemoveEscapingLinks(treePath)
+	maps.Copy(s.gaps, removed)
+	return err
+}
+
+// checkGaps fails only for a part that the module uses, so that no other can stop it.
+func (s source) checkGaps(survey *rootmodule.Survey) error {
+	for _, gap := range slices.Sorted(maps.Keys(s.gaps)) {
+		if survey.Uses(gap) {
+			return s.gaps[gap]
+		}
+	}
+	return nil
+}
+
+// noteUse records the parts of the repository that the plan depends on.
+func (r *runner) noteUse(work *workingCopy, survey *rootmodule.Survey, fetched source) {
+	if fetched.checkout == nil {
+		return
+	}
+	for _, submodule := range slices.Sorted(maps.Keys(fetched.checkout.Submodules)) {
+		if !survey.Uses(submodule) {
+			work.manifest.UnusedSubmodules = append(work.manifest.UnusedSubmodules, submodule)
+		}
+	}
+	if paths := survey.Watched(); paths != nil {
+		if digest, err := fetched.checkout.Digest(paths); err != nil {
+			r.log.Printf("Every commit will start a run, because the module's paths cannot be compared: %v", err)
+		} else {
+			r.run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
+		}
+	}
 }
 
 func (r *runner) writeInline(files map[string]string) error {

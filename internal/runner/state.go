@@ -7,7 +7,6 @@ import (
 
 	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -27,14 +26,12 @@ func (s *state) info() *api.StateInfo {
 
 // readState pulls the state and describes it in the status.
 func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, error) {
-	document, err := work.engine.pullState(ctx)
-	if err != nil {
-		return nil, err
-	}
-	backend, place, err := work.Place(work.backend, r.run.Namespace, names.StateKey(r.run.Spec.Workspace,
-		r.workspace()))
-	if err != nil {
-		return nil, err
+	var document []byte
+	var err error
+	if !work.isNew {
+		if document, err = work.engine.pullState(ctx); err != nil {
+			return nil, err
+		}
 	}
 	current := &state{text: string(document)}
 	if current.State, err = statefile.Parse(document); err != nil {
@@ -44,7 +41,7 @@ func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, erro
 	known := cmp.Or(r.run.Status.State, r.run.Spec.ExpectedState, &api.StateInfo{})
 	r.run.Status.State = current.info()
 	r.run.Status.State.EncryptedFor = known.EncryptedFor
-	r.run.Status.State.Backend, r.run.Status.State.Place = backend, place
+	r.run.Status.State.Backend, r.run.Status.State.Place = work.place.Backend, work.place.Place
 	return current, nil
 }
 

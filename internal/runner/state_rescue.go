@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/statefile"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -64,15 +63,13 @@ func (r *runner) restoreState(ctx context.Context, work *workingCopy) error {
 // decrypt has the engine read a state file as its backend, because state push takes only clear text.
 func decrypt(ctx context.Context, work *workingCopy, file string) error {
 	var document []byte
-	pull := func() (err error) {
-		if err = work.engine.init(ctx, rootmodule.Backend{}, false); err == nil {
-			document, err = work.engine.pullState(ctx)
-		}
+	selected := work.Selected()
+	err := work.withLocalState(ctx, file, func() (err error) {
+		document, err = work.engine.pullState(ctx)
 		return err
-	}
-	err := work.WithLocalBackend(file, func() error { return work.engine.flags.WithoutBackend(pull) })
+	})
 	if err == nil {
-		err = work.engine.init(ctx, work.backend, false)
+		err = work.init(ctx, work.backend, selected, false)
 	}
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -25,9 +26,10 @@ const debugLogDrain = 5 * time.Second
 
 // toolchain is the engine's program and what it needs around it.
 type toolchain struct {
-	program string
-	log     *journal
-	flags   cliargs.Flags
+	program     string
+	log         *journal
+	flags       cliargs.Flags
+	parallelism int
 	// debugLog is a named pipe into the redacted log, open while TF_LOG is set.
 	debugLog *os.File
 	drained  chan struct{}
@@ -38,20 +40,26 @@ func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
 		return nil, fmt.Errorf("prepare the engine's environment: %w", err)
 	}
 	wanted := r.workspace().Terraform
-	program, err := engine.Locate(ctx, engine.Request{
-		Engine: wanted.Engine, Version: wanted.Version,
-		ToolDir: os.Getenv(runprotocol.EnvToolDir), MirrorURL: os.Getenv(runprotocol.EnvEngineMirror),
-		DownloadDir: r.path("engines"),
-	})
+	program, err := r.locate(ctx, wanted.Engine, wanted.Version, runprotocol.EnvEngineMirror)
 	if err != nil {
 		return nil, err
 	}
-	r.log.Printf("Using %s %s", engine.Program(wanted.Engine), wanted.Version)
-	tools := &toolchain{program: program, log: r.log, flags: r.flags}
+	tools := &toolchain{program: program, log: r.log, flags: r.flags, parallelism: int(wanted.Parallelism)}
 	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_CORE")+os.Getenv("TF_LOG_PROVIDER") == "" {
 		return tools, nil
 	}
 	return tools, tools.openDebugLog(r.path("debug-log"))
+}
+
+func (r *runner) locate(ctx context.Context, name api.Engine, version, mirrorVariable string) (string, error) {
+	program, err := engine.Locate(ctx, engine.Request{
+		Engine: name, Version: version, ToolDir: os.Getenv(runprotocol.EnvToolDir),
+		MirrorURL: os.Getenv(mirrorVariable), DownloadDir: r.path("engines"),
+	})
+	if err == nil {
+		r.log.Printf("Using %s %s", engine.Program(name), version)
+	}
+	return program, err
 }
 
 func (r *runner) prepareEnvironment() error {

@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,7 +10,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -24,28 +24,24 @@ type Link struct {
 // Links finds the links among all the Workspaces of one namespace, resolving names as the functions do.
 func Links(ctx context.Context, workspaces []api.Workspace) (links []Link) {
 	reader := kube.NewMemo(listed(workspaces))
-	resolve := func(name string) string {
+	resolve := func(name, written string) string {
 		if producers, _ := inputs.Producers(ctx, reader, "", name); len(producers) > 0 { // Memory cannot fail.
 			return producers[0].Name
 		}
-		return name
+		return written
 	}
 	for i := range workspaces {
 		ws := &workspaces[i]
 		if parent := ws.Annotations[api.AnnotationVariantOf]; parent != "" {
-			links = append(links, Link{From: resolve(parent), To: ws.Name})
+			links = append(links, Link{From: resolve(parent, parent), To: ws.Name})
 		}
 		var uses []Link
-		refs, _ := inputs.References(ws) // A Workspace with unreadable references reports them itself.
-		for _, ref := range refs {
-			if ref.Kind != valueref.KindOutput {
-				continue
-			}
-			from := resolve(ref.Name)
+		for _, need := range inputs.Needs(ws) {
+			from, output := resolve(need.Name, need.Written), cmp.Or(need.Output, "Terragrunt dependency")
 			if at := slices.IndexFunc(uses, func(use Link) bool { return use.From == from }); at >= 0 {
-				uses[at].Outputs = append(uses[at].Outputs, ref.Key)
+				uses[at].Outputs = append(uses[at].Outputs, output)
 			} else {
-				uses = append(uses, Link{From: from, To: ws.Name, Outputs: []string{ref.Key}})
+				uses = append(uses, Link{From: from, To: ws.Name, Outputs: []string{output}})
 			}
 		}
 		links = append(links, uses...)

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/mattn/go-shellwords"
+
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 const variable = "TF_CLI_ARGS"
@@ -39,7 +41,7 @@ var remedies = map[string]string{
 	"destroy": "it would destroy on every run. Set deletionPolicy: Destroy and delete the Workspace",
 	"refresh refresh-only": "the run would not compare the module with what exists. " +
 		"To look without changing anything, set policy: observe",
-	"var var-file": "it would hide an input from the Workspace. Use values, a VariableSet or terraform.tfvarsPath",
+	"var var-file": "it would hide an input from the Workspace. Use values, a VariableSet or terraform.varFiles",
 	"upgrade":      "the apply could get other providers than the plan. Commit a new lock file",
 	"lock":         "two engines could write one state. To wait for a lock, use -lock-timeout",
 }
@@ -48,7 +50,7 @@ var remedies = map[string]string{
 func FromEnvironment() (Flags, error) {
 	given := map[string]string{}
 	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); name == variable || strings.HasPrefix(name, variable+"_") {
+		if name, value, _ := strings.Cut(entry, "="); IsVariable(name) {
 			given[name] = value
 		}
 	}
@@ -59,11 +61,18 @@ func FromEnvironment() (Flags, error) {
 	for name := range given {
 		err = errors.Join(err, os.Unsetenv(name))
 	}
-	for command, list := range flags {
-		err = errors.Join(err, os.Setenv(variable+"_"+command, quote(list)))
-	}
-	return flags, err
+	return flags, errors.Join(err, flags.export())
 }
+
+func (f Flags) export() (err error) {
+	for command, list := range f {
+		err = errors.Join(err, os.Setenv(variable+"_"+command, Quote(list...)))
+	}
+	return err
+}
+
+// IsVariable reports the name of TF_CLI_ARGS or one of its kin.
+func IsVariable(name string) bool { return name == variable || strings.HasPrefix(name, variable+"_") }
 
 // Parse checks the variables, given by name. Its errors quote no value, since one may be a credential.
 func Parse(variables map[string]string) (Flags, error) {
@@ -75,14 +84,11 @@ func Parse(variables map[string]string) (Flags, error) {
 			return nil, fmt.Errorf("%s cannot be split into words: close its quotes", name)
 		}
 		only := strings.TrimPrefix(strings.TrimPrefix(name, variable), "_")
-		for len(words) > 0 {
-			flag := strings.TrimLeft(words[0], "-")
-			if flag == words[0] {
-				return nil, fmt.Errorf("%s holds a word that is no flag: write each as -name or -name=value", name)
-			}
-			if words = words[1:]; len(words) > 0 && !strings.Contains(flag, "=") && !strings.HasPrefix(words[0], "-") {
-				flag, words = flag+"="+words[0], words[1:]
-			}
+		given, stray := tfconfig.Flags(words)
+		if stray {
+			return nil, fmt.Errorf("%s holds a word that is no flag: write each as -name or -name=value", name)
+		}
+		for _, flag := range given {
 			if err := flags.add(flag, only); err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
@@ -123,7 +129,8 @@ func remedy(name string) string {
 	return "the runner cannot honour it. It takes -" + strings.Join(slices.Sorted(maps.Keys(accepted)), ", -")
 }
 
-func quote(words []string) string {
+// Quote writes words as a shell reads them.
+func Quote(words ...string) string {
 	var quoted []string
 	for _, word := range words {
 		quoted = append(quoted, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
@@ -155,14 +162,14 @@ func (f Flags) LockTimeout(command string) string {
 
 // WithoutBackend hides -backend-config from the engine for as long as use runs.
 func (f Flags) WithoutBackend(use func() error) error {
-	others := slices.DeleteFunc(slices.Clone(f["init"]), func(flag string) bool {
-		return strings.HasPrefix(flag, "-backend-config=")
-	})
-	if err := os.Setenv(variable+"_init", quote(others)); err != nil {
+	others := slices.DeleteFunc(slices.Clone(f["init"]), isBackendSetting)
+	if err := os.Setenv(variable+"_init", Quote(others...)); err != nil {
 		return err
 	}
-	return errors.Join(use(), os.Setenv(variable+"_init", quote(f["init"])))
+	return errors.Join(use(), os.Setenv(variable+"_init", Quote(f["init"]...)))
 }
+
+func isBackendSetting(flag string) bool { return strings.HasPrefix(flag, "-backend-config=") }
 
 // CheckBackend refuses a -backend-config that the Workspace's own backend settings could override.
 func (f Flags) CheckBackend(settings []string) error {

@@ -40,10 +40,9 @@ func (r Request) download(ctx context.Context, path string) error {
 
 	ctx, cancel := context.WithTimeout(ctx, downloadTimeout)
 	defer cancel()
-	fetch := r.fetchTerraform
-	if r.Engine == api.EngineOpenTofu {
-		fetch = r.fetchOpenTofu
-	}
+	fetch := map[api.Engine]func(context.Context, *http.Client, string, string) error{
+		api.EngineTerraform: r.fetchTerraform, api.EngineOpenTofu: r.fetchOpenTofu, Terragrunt: r.fetchTerragrunt,
+	}[r.Engine]
 	if err := fetch(ctx, client, mirror, staging); err != nil {
 		return err
 	}

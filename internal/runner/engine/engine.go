@@ -1,7 +1,8 @@
-// Package engine finds exactly the version of Terraform or OpenTofu that a Workspace asks for.
+// Package engine finds exactly the version of Terraform, OpenTofu or Terragrunt that a Workspace asks for.
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,7 +41,7 @@ func Program(engine api.Engine) string {
 	if engine == api.EngineOpenTofu {
 		return "tofu"
 	}
-	return "terraform"
+	return string(cmp.Or(engine, api.EngineTerraform))
 }
 
 // ExactVersion drops a leading v, and refuses anything that does not name one release.
@@ -58,7 +59,7 @@ func Locate(ctx context.Context, request Request) (string, error) {
 	switch request.Engine {
 	case "":
 		request.Engine = api.EngineTerraform
-	case api.EngineTerraform, api.EngineOpenTofu:
+	case api.EngineTerraform, api.EngineOpenTofu, Terragrunt:
 	default:
 		return "", fmt.Errorf("unknown engine %q: use terraform or opentofu", request.Engine)
 	}
@@ -103,6 +104,9 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	command := exec.CommandContext(ctx, path, "version", "-json")
+	if r.Engine == Terragrunt {
+		command = exec.CommandContext(ctx, path, "--version")
+	}
 	// The probe gets no credentials, no TF_CLI_ARGS and no update check.
 	command.Env = []string{"CHECKPOINT_DISABLE=1", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
 	command.Dir = filepath.Dir(path)
@@ -113,7 +117,9 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 	var report struct {
 		Version string `json:"terraform_version"`
 	}
-	if err := json.Unmarshal(output, &report); err != nil {
+	if r.Engine == Terragrunt {
+		report.Version = r.terragruntVersion(path, output)
+	} else if err := json.Unmarshal(output, &report); err != nil {
 		return "", fmt.Errorf("read the version of %s: %w", path, err)
 	}
 	if report.Version != r.Version {

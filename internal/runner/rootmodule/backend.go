@@ -1,12 +1,15 @@
 package rootmodule
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -15,6 +18,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -24,6 +28,8 @@ const (
 
 	backendFile  = "zz_magos_backend_override.tf"
 	settingsFile = DataDir + "/magos.tfbackend"
+	// backendRecord is where init records the backend.
+	backendRecord = DataDir + "/terraform.tfstate"
 	// localFile comes after backendFile, and so wins over it.
 	localFile = "zz_magos_local_override.tf"
 
@@ -53,8 +59,9 @@ type Backend struct {
 	Type string `json:"type"`
 	// Default is true when the runner must serve the state, as a backend of type http.
 	Default bool `json:"default,omitempty"`
-	// SettingsFile is the argument of -backend-config, or empty.
-	SettingsFile string `json:"settingsFile,omitempty"`
+	// Files and then SettingsFile, if it is set, are the arguments of -backend-config.
+	Files        []string `json:"files,omitempty"`
+	SettingsFile string   `json:"settingsFile,omitempty"`
 	// Settings names what that file sets.
 	Settings []string `json:"-"`
 	// Warning is set when the state may be shared by mistake.
@@ -88,7 +95,15 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	if err != nil {
 		return Backend{}, err
 	}
-	backend := Backend{}
+	var backend Backend
+	var inFiles []string
+	if backend.Files, inFiles, err = m.readBackendFiles(order.Spec); err != nil {
+		return backend, err
+	}
+	if declared.Backend == "" && order.ProviderConfig == nil && len(inFiles) > 0 && order.Spec.Type == "" {
+		return backend, errors.New("backend.configFiles has settings, but the module has no backend block: " +
+			"set backend.type")
+	}
 	if block != nil {
 		if err := m.Write(backendFile, block); err != nil {
 			return backend, err
@@ -96,7 +111,8 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 		if declared, err = m.Declarations(); err != nil {
 			return backend, err
 		}
-		if declared.Backend == BackendKubernetes && len(settings)+len(declared.backendSettings) == 0 {
+		declared.BackendSettings = append(declared.BackendSettings, inFiles...)
+		if declared.Backend == BackendKubernetes && len(settings)+len(declared.BackendSettings) == 0 {
 			addresses := []string{"address", "lock_address", "unlock_address"}
 			return Backend{Type: "http", Default: true, Settings: addresses}, m.Write(backendFile, []byte(defaultBlock))
 		}
@@ -109,16 +125,45 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 		return backend, errors.New("the local backend would leave the state on the pod's disk, where it is lost: " +
 			"use another backend, or none to keep the state in a Secret")
 	}
-	if len(settings) == 0 {
+	if backend.Type == "cloud" && len(settings)+len(backend.Files) > 0 {
+		return backend, errors.New("a cloud block takes no settings from backend.config or backend.configFiles: " +
+			"put them in the block, or in TF_CLOUD_ variables")
+	}
+	if backend.Settings = inFiles; len(settings) == 0 {
 		return backend, nil
 	}
 	text, err := encodeSettings(backend.Type, settings)
 	if err != nil {
 		return backend, err
 	}
-	backend.SettingsFile, backend.Settings = settingsFile, slices.Sorted(maps.Keys(settings))
+	backend.SettingsFile, backend.Settings = settingsFile, append(slices.Sorted(maps.Keys(settings)), inFiles...)
 	return backend, m.Write(settingsFile, text)
 }
+
+// readBackendFiles copies backend.configFiles into the module, and returns the copies and the names that they set.
+func (m *Module) readBackendFiles(spec *api.Backend) (files, settings []string, _ error) {
+	for _, given := range cmp.Or(spec, &api.Backend{}).ConfigFiles {
+		inside, text, err := m.ReadSource(given)
+		if err != nil {
+			return nil, nil, fmt.Errorf("backend.configFiles: %w", err)
+		}
+		parsed, problems := tfconfig.Parse(inside, text)
+		if problems.HasErrors() {
+			return nil, nil, fmt.Errorf("backend.configFiles: %w", problems)
+		}
+		attributes, _ := parsed.Body.JustAttributes() // Nested blocks are reported, and do not matter here.
+		// The engines would take a name with = in it for a setting.
+		name := fmt.Sprintf("%s/magos-%d-%s", DataDir, len(files)+1, strings.ReplaceAll(path.Base(inside), "=", "-"))
+		if err := m.Write(name, text); err != nil {
+			return nil, nil, err
+		}
+		files, settings = append(files, name), append(settings, slices.Sorted(maps.Keys(attributes))...)
+	}
+	return files, settings, nil
+}
+
+// ForgetBackend lets the next init take another backend, as -reconfigure would if a cloud block allowed that flag.
+func (m *Module) ForgetBackend() error { return m.Remove(backendRecord) }
 
 // WithLocalBackend has the module read a state file for as long as use runs.
 func (m *Module) WithLocalBackend(stateFile string, use func() error) error {
@@ -168,9 +213,9 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 }
 
 // complete adds the settings that give the Workspace a state of its own.
-func (o BackendOrder) complete(declared Declarations, settings map[string]any) (warning string, err error) {
+func (o BackendOrder) complete(declared tfconfig.Declarations, settings map[string]any) (warning string, err error) {
 	isSet := func(name string) bool {
-		return settings[name] != nil || slices.Contains(declared.backendSettings, name)
+		return settings[name] != nil || slices.Contains(declared.BackendSettings, name)
 	}
 	location, known := locationSettings[declared.Backend]
 	if known && !isSet(location) {

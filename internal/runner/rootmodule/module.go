@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 // DataDir is the engine's own folder in a root module.
@@ -53,6 +54,25 @@ func (m *Module) Dir() string { return m.dir }
 // Path returns the absolute path of a file in the module's folder.
 func (m *Module) Path(name ...string) string {
 	return filepath.Join(m.tree.Name(), m.dir, filepath.Join(name...))
+}
+
+// Declarations reads the root module as it is now.
+func (m *Module) Declarations() (tfconfig.Declarations, error) {
+	return tfconfig.Read(m.tree.FS(), m.dir, m.engine)
+}
+
+// ReadSource reads a file that a Workspace names from the repository's root, and also returns its clean path.
+func (m *Module) ReadSource(given string) (inside string, text []byte, err error) {
+	if inside, err = localPath(given); err != nil {
+		return "", nil, err
+	}
+	switch text, err = m.tree.ReadFile(inside); {
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("there is no file %q: give its path from the repository's root", given)
+	case err != nil:
+		err = fmt.Errorf("%q is not a file inside the source: %w", given, errors.Unwrap(err))
+	}
+	return inside, text, err
 }
 
 // Write replaces a file in the module's folder. A symbolic link is replaced, not written through.

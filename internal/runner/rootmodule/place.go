@@ -43,7 +43,7 @@ var placeSettings = map[string][]string{
 }
 
 // Place says where the state is. It comes after init, which has by then evaluated the settings from all their sources.
-func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place string, _ error) {
+func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (kind, place string, _ error) {
 	ownPlace := shorthash.Of(BackendKubernetes, "", namespace, names.StateSuffix(stateKey))
 	if backend.Default {
 		return api.BackendDefault, ownPlace, nil
@@ -54,7 +54,7 @@ func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place
 			Config map[string]any
 		}
 	}
-	text, err := m.tree.ReadFile(path.Join(m.dir, DataDir, "terraform.tfstate"))
+	text, err := m.tree.ReadFile(path.Join(m.dir, backendRecord))
 	if err = errors.Join(err, json.Unmarshal(text, &initialised)); err != nil || initialised.Backend.Type == "" {
 		return "", "", errors.New("the engine did not record its backend, so the state's owner cannot be checked")
 	}
@@ -62,10 +62,47 @@ func (m *Module) Place(backend Backend, namespace, stateKey string) (kind, place
 	if kind == BackendKubernetes && config != nil && config["host"] == nil && config["in_cluster_config"] != true {
 		config["host"] = m.serverOf(config)
 	}
-	if place = PlaceOf(kind, config, namespace); place == ownPlace {
+	switch place = PlaceOf(kind, inWorkspace(kind, config, workspace), namespace); {
+	case workspace == "" && place == ownPlace:
 		kind = api.BackendDefault
+	case workspace == "":
+		return kind, place, m.refuseBorrowedState(valueOf("key", config))
+	case kind != "s3" && kind != "azurerm" && kind != "http":
+		place = shorthash.Of(place, workspace)
 	}
 	return kind, place, nil
+}
+
+// inWorkspace gives a named workspace's state the key that the backend does, so that both ways to it are one place.
+func inWorkspace(kind string, config map[string]any, workspace string) map[string]any {
+	switch key := valueOf("key", config); {
+	case workspace == "" || key == "":
+	case kind == "s3":
+		prefix, given := config["workspace_key_prefix"].(string)
+		if !given {
+			prefix = "env:"
+		}
+		config["key"] = path.Join(prefix, workspace, key)
+	case kind == "azurerm":
+		config["key"] = key + "env:" + workspace
+	}
+	return config
+}
+
+var workspaceKey = regexp.MustCompile(`^env:/([^/]+)/|env:([^/]+)$`)
+
+// refuseBorrowedState stops a module that would see a named workspace's state while terraform.workspace is default.
+func (m *Module) refuseBorrowedState(key string) error {
+	named := workspaceKey.FindStringSubmatch(key)
+	if named == nil {
+		return nil
+	}
+	declared, err := m.Declarations()
+	if name := named[1] + named[2]; err == nil && declared.UsesWorkspace() {
+		err = fmt.Errorf("the backend's key leads to the state of workspace %s, but terraform.workspace would be "+
+			"default in the module: set terraform.workspace: %[1]s, and take the workspace out of the key", name)
+	}
+	return err
 }
 
 // serverOf is the cluster that a kubernetes backend's kubeconfig names, or empty for the runner's own.

@@ -1,15 +1,19 @@
 package rootmodule
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 const maxWatchedPaths = 256
@@ -20,6 +24,9 @@ type Survey struct {
 	// paths are the folders and files in use, as named and as their links resolve.
 	paths  []string
 	opaque bool
+	// modules are the folders of configuration among them, and text is all in which a path may be written.
+	modules []string
+	text    []byte
 }
 
 // Survey follows the root module's local modules and symbolic links, before anything has been added to it.
@@ -29,7 +36,7 @@ func (m *Module) Survey() (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root.empty {
+	if root.Empty {
 		return nil, fmt.Errorf(
 			"the folder %q holds no configuration for this engine, and an empty one would destroy everything: "+
 				"check source.path and terraform.engine", m.dir)
@@ -50,12 +57,13 @@ func (s *Survey) addModule(dir string, seen map[string]bool) error {
 		return err
 	}
 	seen[dir] = true
-	declared, err := s.module.declarationsIn(dir)
+	declared, err := tfconfig.Read(s.module.tree.FS(), dir, s.module.engine)
 	if err != nil {
 		return err
 	}
-	s.opaque = s.opaque || declared.opaque
-	for _, source := range declared.localModules {
+	s.opaque, s.modules = s.opaque || declared.Opaque, append(s.modules, dir)
+	s.text = append(s.text, declared.Text...)
+	for _, source := range declared.LocalModules {
 		called := path.Join(dir, source)
 		if !filepath.IsLocal(called) {
 			return fmt.Errorf("the module %q, called from %q, is outside the source", source, dir)
@@ -77,7 +85,12 @@ func (s *Survey) add(inside string) error {
 		return s.addLink(link, rest)
 	}
 	s.paths = append(s.paths, inside)
-	return s.module.walkLinks(inside, func(link string) error { return s.addLink(link, ".") })
+	return s.module.walkLinks(inside, func(link string) error {
+		if s.module.escapes(link) {
+			return nil // Uses tells whether it is missed.
+		}
+		return s.addLink(link, ".")
+	})
 }
 
 func (s *Survey) addLink(link, rest string) error {
@@ -87,37 +100,78 @@ func (s *Survey) addLink(link, rest string) error {
 	}
 	next := path.Join(path.Dir(link), target, rest)
 	if s.module.escapes(link) || !filepath.IsLocal(next) {
-		return fmt.Errorf("the symbolic link %q leads outside the source, or in a circle: remove it", link)
+		return escapingLink(link)
 	}
 	s.paths = append(s.paths, link)
 	return s.add(next)
 }
 
-// Watched returns the paths that a plan depends on, or nil when every commit must be assumed to matter.
-func (s *Survey) Watched(config *api.RunConfig) []string {
+// AddInputs takes in the files that a Workspace names, and the paths that its values may hold.
+func (s *Survey) AddInputs(config *api.RunConfig) {
 	spec := &config.WorkspaceSpec
-	further := append([]string{".gitmodules"}, spec.Source.WatchPaths...)
 	varFiles, err := s.module.autoVarFiles()
-	if err != nil {
-		return nil
-	}
-	if spec.Terraform.TfvarsPath != "" {
-		further = append(further, spec.Terraform.TfvarsPath)
-		varFiles = append(varFiles, path.Join(".", spec.Terraform.TfvarsPath))
-	}
-	for _, given := range further {
-		inside, err := localPath(given)
-		if err != nil || s.add(inside) != nil {
-			return nil
-		}
-	}
-	// A path can also reach the configuration as the value of a variable, or in a file that the Workspace adds.
+	named := slices.DeleteFunc(append(slices.Clone(spec.Terraform.VarFiles), spec.Terraform.TfvarsPath),
+		func(name string) bool { return name == "" })
+	s.AddPaths(slices.Concat(named, spec.Source.WatchPaths, cmp.Or(spec.Backend, &api.Backend{}).ConfigFiles))
 	inputs, _ := json.Marshal([]any{spec.Values, spec.Files, config.Variables})
-	for _, name := range varFiles {
-		text, _ := s.module.tree.ReadFile(name) // A missing var file fails the run later.
+	for _, name := range append(varFiles, named...) {
+		_, text, _ := s.module.ReadSource(name) // A missing var file fails the run later.
 		inputs = append(append(inputs, '\n'), text...)
 	}
-	if s.opaque || upwards.Match(inputs) || slices.Contains(s.paths, ".") {
+	s.AddText(inputs, err != nil || tfconfig.ClimbsOut(inputs))
+}
+
+// AddPaths takes in files and folders, from the repository's root.
+func (s *Survey) AddPaths(paths []string) {
+	for _, given := range paths {
+		inside, err := localPath(given)
+		s.opaque = err != nil || s.add(inside) != nil || s.opaque
+	}
+}
+
+// AddText takes in text that may name paths, and whether some of those cannot be followed.
+func (s *Survey) AddText(text []byte, opaque bool) {
+	s.text, s.opaque = append(s.text, text...), s.opaque || opaque
+}
+
+// Trace is for a module that was surveyed in a copy. It puts the same paths in each original in place of the copy's.
+func (s *Survey) Trace(copied string, originals []string) {
+	inOriginals := func(paths []string) (traced []string) {
+		for _, inside := range paths {
+			if !within(inside, copied) {
+				traced = append(traced, inside)
+				continue
+			}
+			for _, original := range originals {
+				traced = append(traced, path.Join(original, strings.TrimPrefix(inside, copied)))
+			}
+		}
+		return traced
+	}
+	paths := inOriginals(s.paths)
+	s.paths, s.modules = nil, inOriginals(s.modules)
+	s.AddPaths(paths)
+}
+
+var readsFolders = regexp.MustCompile(`\bfileset\s*\(|\bsource_dir\b`)
+
+// Uses reports whether the module may miss a part of the source, such as a submodule. In doubt it does, since a
+// folder that is empty by mistake can plan deletions.
+func (s *Survey) Uses(part string) bool {
+	name, dir := path.Base(part), path.Dir(part)
+	loaded := tfconfig.IsConfigFile(name) || autoVarFile.MatchString(name) || name == ".terraform.lock.hcl"
+	if slices.ContainsFunc(slices.Concat(s.paths, s.modules), func(used string) bool { return within(used, part) }) ||
+		(loaded && slices.Contains(s.modules, dir)) {
+		return true
+	}
+	reachable := s.opaque || slices.ContainsFunc(s.paths, func(used string) bool { return within(part, used) })
+	return reachable &&
+		(readsFolders.Match(s.text) || regexp.MustCompile(`["/]`+regexp.QuoteMeta(name)+`["/\\]`).Match(s.text))
+}
+
+// Watched returns the paths that a plan depends on, or nil when every commit must be assumed to matter.
+func (s *Survey) Watched() []string {
+	if s.AddPaths([]string{".gitmodules"}); s.opaque || slices.Contains(s.paths, ".") {
 		return nil
 	}
 	paths := slices.Compact(slices.Sorted(slices.Values(s.paths)))
@@ -130,15 +184,25 @@ func (s *Survey) Watched(config *api.RunConfig) []string {
 	return outermost
 }
 
-// RemoveEscapingLinks deletes the links that lead out of the working copy. Survey has refused those that the module
-// plainly uses; one elsewhere in a large repository must not stop every Workspace.
-func (m *Module) RemoveEscapingLinks() error {
-	return m.walkLinks(".", func(link string) error {
-		if m.escapes(link) {
-			return m.tree.Remove(link)
+// RemoveEscapingLinks deletes the links that lead out of the working copy, and says of each why it is gone.
+func RemoveEscapingLinks(treePath string) (map[string]error, error) {
+	m, err := Open(treePath, ".", "")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = m.Close() }()
+	removed := map[string]error{}
+	return removed, m.walkLinks(".", func(link string) error {
+		if !m.escapes(link) {
+			return nil
 		}
-		return nil
+		removed[link] = escapingLink(link)
+		return m.tree.Remove(link)
 	})
+}
+
+func escapingLink(link string) error {
+	return fmt.Errorf("the symbolic link %q leads outside the source, or in a circle: remove it", link)
 }
 
 func (m *Module) escapes(link string) bool {

@@ -3,7 +3,6 @@ package rootmodule
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -13,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 // Every input is put in a file that the engine loads by itself, and each variable is left in one file only.
@@ -22,58 +23,66 @@ const (
 	ValuesFile = "magos-values.auto.tfvars.json"
 	// EphemeralValuesFile holds those of them that must not be saved with the plan.
 	EphemeralValuesFile = "magos-ephemeral.auto.tfvars.json"
+
+	copyPrefix = "magos-file-"
 )
 
 var autoVarFile = regexp.MustCompile(`(^terraform|\.auto)\.tfvars(\.json)?$`)
 
-// ArrangeVarFiles makes the file at tfvarsPath win over the module's own var files, and removes the overridden
-// variables from them all. Engines rank TF_VAR_ below every file, so only that lets a Variable Set win.
-func (m *Module) ArrangeVarFiles(tfvarsPath string, overridden []string) error {
+// VarSource is a var file, or one variable as -var gives it.
+type VarSource struct {
+	// Name is the file's or the variable's.
+	Name   string
+	Text   []byte
+	IsFile bool
+}
+
+// ArrangeVariables ranks the sources, weakest first, above the module's own var files and below the overridden
+// variables. Engines rank TF_VAR_ below every file, so only removing those from the files lets a Variable Set win.
+// It returns the single variables that won, for the caller to pass as TF_VAR_.
+func (m *Module) ArrangeVariables(sources []VarSource, overridden []string) (single map[string]string, _ error) {
 	own, err := m.autoVarFiles()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if tfvarsPath != "" {
-		defined, err := m.adoptVarFile(tfvarsPath, overridden)
-		if err != nil {
-			return fmt.Errorf("terraform.tfvarsPath: %w", err)
+	// A Terragrunt unit's variables are arranged for its init, and again for its plan.
+	own = slices.DeleteFunc(own, func(inside string) bool {
+		name := path.Base(inside)
+		return (strings.HasPrefix(name, copyPrefix) || name == ValuesFile || name == EphemeralValuesFile) &&
+			m.tree.Remove(inside) == nil
+	})
+	single, overridden = map[string]string{}, slices.Clone(overridden)
+	for rank, source := range slices.Backward(sources) {
+		if !source.IsFile {
+			if !slices.Contains(overridden, source.Name) {
+				single[source.Name], overridden = string(source.Text), append(overridden, source.Name)
+			}
+			continue
 		}
-		overridden = append(defined, overridden...)
+		// The copy keeps the file's name in its own, for the engine's messages.
+		stem, isJSON := strings.CutSuffix(path.Base(source.Name), ".json")
+		name := fmt.Sprintf("%s%d-%s.auto.tfvars", copyPrefix, rank+1, strings.TrimSuffix(stem, ".tfvars"))
+		if isJSON {
+			name += ".json"
+		}
+		rest, defined := withoutVariables(name, source.Text, overridden)
+		if err := m.Write(name, rest); err != nil {
+			return nil, err
+		}
+		overridden = append(overridden, defined...)
 	}
 	for _, inside := range own {
 		text, err := m.tree.ReadFile(inside)
 		if err != nil {
-			return fmt.Errorf("read a var file: %w", err)
+			return nil, fmt.Errorf("read a var file: %w", err)
 		}
 		if rest, _ := withoutVariables(inside, text, overridden); !bytes.Equal(rest, text) {
 			if err := m.Write(path.Base(inside), rest); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
-	return nil
-}
-
-func (m *Module) adoptVarFile(given string, overridden []string) (defined []string, err error) {
-	inside, err := localPath(given)
-	if err != nil {
-		return nil, err
-	}
-	text, err := m.tree.ReadFile(inside)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("there is no file %q: give its path from the repository's root", given)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%q is not a file inside the source: %w", given, errors.Unwrap(err))
-	}
-	// The copy keeps the file's name in its own, for the engine's messages.
-	stem, isJSON := strings.CutSuffix(path.Base(inside), ".json")
-	name := "magos-file-" + strings.TrimSuffix(stem, ".tfvars") + ".auto.tfvars"
-	if isJSON {
-		name += ".json"
-	}
-	rest, defined := withoutVariables(name, text, overridden)
-	return defined, m.Write(name, rest)
+	return single, nil
 }
 
 func (m *Module) autoVarFiles() ([]string, error) {
@@ -91,7 +100,7 @@ func (m *Module) autoVarFiles() ([]string, error) {
 // A file that does not parse is returned as it is, for the engine to explain.
 func withoutVariables(name string, text []byte, unwanted []string) (rest []byte, defined []string) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	file, problems := parse(name, text)
+	file, problems := tfconfig.Parse(name, text)
 	if problems.HasErrors() {
 		return text, nil
 	}

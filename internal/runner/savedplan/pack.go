@@ -70,6 +70,15 @@ func Pack(manifest Manifest, plan []byte, treePath string, baseline Baseline) ([
 	archive := newArchive()
 	archive.add(tar.Header{Name: manifestEntry}, description)
 	archive.add(tar.Header{Name: planEntry}, plan)
+	// Terragrunt copies a module's whole package, which may be the whole repository.
+	for _, name := range slices.Sorted(maps.Keys(baseline.files)) {
+		unused := slices.ContainsFunc(manifest.UnusedSubmodules, func(dir string) bool {
+			return strings.HasPrefix(name, dir+"/")
+		})
+		if kept := baseline.files[name]; kept == files[name] && kept.mode.IsRegular() && !unused {
+			archive.firstWith[kept.sum] = treePrefix + name
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if before, existed := baseline.files[name]; !existed || before != files[name] {
 			archive.addFile(treePath, name, files[name])

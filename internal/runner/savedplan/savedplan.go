@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 )
 
 const (
@@ -36,6 +37,13 @@ type Manifest struct {
 	// Dir is the root module's folder in the working copy.
 	Dir     string             `json:"dir"`
 	Backend rootmodule.Backend `json:"backend"`
+	// Unit is the Terragrunt unit's folder, and UnitSources are the outputs that it was planned with.
+	Unit        string                       `json:"unit,omitempty"`
+	UnitSources map[string]terragrunt.Source `json:"unitSources,omitempty"`
+	// NewWorkspace is set when the named workspace did not exist. It is a digest of the plan's changes.
+	NewWorkspace string `json:"newWorkspace,omitempty"`
+	// UnusedSubmodules are those that the apply can do without.
+	UnusedSubmodules []string `json:"unusedSubmodules,omitempty"`
 	// Ephemeral names the variables that the apply must be given again.
 	Ephemeral []string `json:"ephemeral,omitempty"`
 	// Variables are the other TF_VAR_ values that the plan was made with.
@@ -50,13 +58,14 @@ type Manifest struct {
 type Saved struct {
 	Manifest
 	// Plan is the engine's plan file.
-	Plan  []byte
-	files *tar.Reader
+	Plan   []byte
+	packed []byte
+	files  *tar.Reader
 }
 
 // Open reads a saved plan, up to its files.
 func Open(packed []byte) (*Saved, error) {
-	saved := &Saved{files: tar.NewReader(bytes.NewReader(packed))}
+	saved := &Saved{packed: packed, files: tar.NewReader(bytes.NewReader(packed))}
 	manifest, err := saved.next(manifestEntry)
 	if err != nil {
 		return nil, err
@@ -79,8 +88,12 @@ func (s *Saved) next(name string) ([]byte, error) {
 	return io.ReadAll(s.files)
 }
 
-// Restore makes the working copy at treePath what it was when the plan was made. It can be called once.
+// Restore makes the working copy at treePath what it was when the plan was made.
 func (s *Saved) Restore(treePath string) error {
+	s, err := Open(s.packed) // Its files have yet to be read.
+	if err != nil {
+		return err
+	}
 	tree, err := os.OpenRoot(treePath)
 	if err != nil {
 		return err
@@ -107,6 +120,9 @@ func (s *Saved) Restore(treePath string) error {
 
 func restoreFile(tree *os.Root, header *tar.Header, from io.Reader) error {
 	name := strings.TrimPrefix(header.Name, treePrefix)
+	if info, err := tree.Lstat(name); err == nil && info.IsDir() && header.Typeflag == tar.TypeDir {
+		return nil // A process may be at work in it.
+	}
 	if err := errors.Join(tree.MkdirAll(path.Dir(name), 0o755), tree.RemoveAll(name)); err != nil {
 		return err
 	}

@@ -53,7 +53,8 @@ type ClaimSourceSpec struct {
 	// ProjectRef names the Project of the Workspaces.
 	ProjectRef NameRef `json:"projectRef"`
 	// Terraform chooses their engine and its version.
-	// +kubebuilder:validation:XValidation:rule="!has(self.tfvarsPath)",message="claims take their inputs from values, not from tfvarsPath"
+	// +kubebuilder:validation:XValidation:rule="!has(self.tfvarsPath) && !has(self.varFiles)",message="claims take their inputs from values, not from tfvarsPath or varFiles"
+	// +kubebuilder:validation:XValidation:rule="!has(self.terragrunt)",message="a claim is not a Terragrunt unit: use a WorkspaceSet"
 	Terraform Terraform `json:"terraform"`
 	// AutoApply lets the Workspaces apply each plan without waiting for approval.
 	// +kubebuilder:default=true

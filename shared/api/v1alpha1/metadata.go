@@ -79,10 +79,12 @@ const (
 
 // Repository and webhook Secrets.
 const (
-	// LabelSecretType, with the value SecretTypeRepository, marks git credentials.
+	// LabelSecretType, marks git credentials.
 	LabelSecretType = "magosproject.io/secret-type"
-	// SecretTypeRepository is the value of LabelSecretType on git credentials.
+	// SecretTypeRepository opens one repository.
 	SecretTypeRepository = "repository"
+	// SecretTypeForge opens every repository of a host, or of one owner there.
+	SecretTypeForge = "forge"
 	// WebhookSecretName is the Secret whose keys verify a namespace's webhooks.
 	WebhookSecretName = "magos-webhook"
 )

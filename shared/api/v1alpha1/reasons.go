@@ -22,6 +22,7 @@ const (
 const (
 	ReasonAwaitingRollout    = "AwaitingRollout"
 	ReasonAwaitingDependency = "AwaitingDependency"
+	ReasonExcluded           = "Excluded"
 	ReasonAwaitingVariables  = "AwaitingVariables"
 	ReasonAwaitingConsumers  = "AwaitingConsumers"
 	ReasonQueued             = "Queued"

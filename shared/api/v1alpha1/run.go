@@ -105,7 +105,16 @@ type RunConfig struct {
 	// Variables are the effective variables of the Variable Sets.
 	// +optional
 	Variables []Variable `json:"variables,omitempty"`
-	// References say which Secret key holds each reference in values.
+	// FileVariables name the variables whose values do not fit in the pod's environment.
+	// +optional
+	FileVariables []string `json:"fileVariables,omitempty"`
+	// Dependencies are those of a Terragrunt unit, as they were known when the run started.
+	// +optional
+	Dependencies Dependencies `json:"dependencies,omitzero"`
+	// Producers are those of the dependencies that a Workspace runs.
+	// +optional
+	Producers []UnitProducer `json:"producers,omitempty"`
+	// References say which Secret key holds each reference in values, and each output of the producers.
 	// +optional
 	References []ResolvedReference `json:"references,omitempty"`
 	// Providers are the ProviderConfigs of context.providers.
@@ -117,6 +126,20 @@ type RunConfig struct {
 	// RepositorySecret names the Secret with the git credentials.
 	// +optional
 	RepositorySecret string `json:"repositorySecret,omitempty"`
+	// GitAccess is for a repository that a forge Secret opens, and for those of source.module and of inline modules.
+	// +optional
+	GitAccess []GitAccess `json:"gitAccess,omitempty"`
+}
+
+// GitAccess says which Secret opens a repository.
+type GitAccess struct {
+	// URL is the repository's address, without a password.
+	URL string `json:"url"`
+	// Secret is the Secret's name.
+	Secret string `json:"secret"`
+	// Forge is true for a forge Secret, which no pod mounts. Each Job gets a token from it.
+	// +optional
+	Forge bool `json:"forge,omitempty"`
 }
 
 // ResolvedReference says where the value of one reference is.
@@ -128,6 +151,9 @@ type ResolvedReference struct {
 	// JSON is true when the value is stored as JSON.
 	// +optional
 	JSON bool `json:"json,omitempty"`
+	// Null is true when the value is null, and so is not stored.
+	// +optional
+	Null bool `json:"null,omitempty"`
 	// Sensitive is true when the value must not be shown.
 	// +optional
 	Sensitive bool `json:"sensitive,omitempty"`
@@ -206,6 +232,9 @@ type RunStatus struct {
 	// Outputs lists the outputs that the run published.
 	// +optional
 	Outputs []Output `json:"outputs,omitempty"`
+	// Dependencies are what the Terragrunt unit takes from other units. They are set only when they are not the spec's.
+	// +optional
+	Dependencies *Dependencies `json:"dependencies,omitempty"`
 	// State describes the state as the run last saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
@@ -242,6 +271,10 @@ const (
 	VerdictRefused Verdict = "Refused"
 	// VerdictStateChanged is a state that is not the expected one.
 	VerdictStateChanged Verdict = "StateChanged"
+	// VerdictAwaiting is a Terragrunt unit that cannot be planned without another unit's outputs.
+	VerdictAwaiting Verdict = "Awaiting"
+	// VerdictExcluded is a Terragrunt unit whose exclude block forbids the run.
+	VerdictExcluded Verdict = "Excluded"
 	// VerdictCancelled is written by a function, so that no runner can reserve the phase.
 	VerdictCancelled Verdict = "Cancelled"
 )
@@ -263,7 +296,7 @@ type Report struct {
 	// EndTime is when the verdict was given.
 	// +optional
 	EndTime *metav1.Time `json:"endTime,omitempty"`
-	// Verdict is Succeeded, Failed, Refused, StateChanged or Cancelled.
+	// Verdict is Succeeded, Failed, Refused, StateChanged, Awaiting, Excluded or Cancelled.
 	// +optional
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Message is the cause of a failure, in the engine's own words where it has any.

@@ -140,6 +140,9 @@ type SourceStatus struct {
 	// Keys are the referenced keys that the object has.
 	// +optional
 	Keys []string `json:"keys,omitempty"`
+	// FileKeys are those of them whose values do not fit in a pod's environment.
+	// +optional
+	FileKeys []string `json:"fileKeys,omitempty"`
 	// Applied names up to 100 Workspaces that have applied this version.
 	// +optional
 	Applied []string `json:"applied,omitempty"`

@@ -205,11 +205,49 @@ type Terraform struct {
 	// Version is the engine's exact version, such as 1.11.5. No other is ever run.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule="self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')",message="give one exact version, such as 1.11.5, and not a range"
 	Version string `json:"version"`
-	// TfvarsPath is a var file, from the repository's root.
+	// Workspace is the engine's named workspace. One that does not exist is planned as new, and the apply creates it.
+	// +kubebuilder:validation:MaxLength=90
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9._-]*$`
+	// +optional
+	Workspace string `json:"workspace,omitempty"`
+	// VarFiles are var files, from the repository's root. A later one wins.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	VarFiles []string `json:"varFiles,omitempty"`
+	// TfvarsPath is a var file, from the repository's root. It wins over varFiles.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	TfvarsPath string `json:"tfvarsPath,omitempty"`
+	// Parallelism limits the engine's concurrent operations, in the plan and the apply.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1024
+	// +optional
+	Parallelism int32 `json:"parallelism,omitempty"`
+	// Terragrunt runs the folder as a Terragrunt unit.
+	// +optional
+	Terragrunt *Terragrunt `json:"terragrunt,omitempty"`
+}
+
+// DefaultWorkspace is the engine's workspace when none is named.
+const DefaultWorkspace = "default"
+
+// NamedWorkspace is empty for the default workspace, however that is spelt.
+func (t Terraform) NamedWorkspace() string {
+	if t.Workspace == DefaultWorkspace {
+		return ""
+	}
+	return t.Workspace
+}
+
+// Terragrunt chooses its version.
+type Terragrunt struct {
+	// Version is Terragrunt's exact version, such as 1.0.6.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule="self.trim().matches('^v?[0-9]+[.][0-9]+[.][0-9]+(-[0-9A-Za-z]+)?$')",message="give one exact version, such as 1.0.6, and not a range"
+	Version string `json:"version"`
 }
 
 // ChangePolicy limits the actions of a plan.
@@ -318,6 +356,11 @@ type Backend struct {
 	// +kubebuilder:validation:Pattern=`^[a-z][a-z0-9_]*$`
 	// +optional
 	Type string `json:"type,omitempty"`
+	// ConfigFiles are files of backend settings, from the repository's root. A later one wins, then config.
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	ConfigFiles []string `json:"configFiles,omitempty"`
 	// Config holds backend settings, as -backend-config would. Pass credentials through pod.env instead.
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields

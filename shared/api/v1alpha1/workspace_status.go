@@ -46,6 +46,9 @@ type WorkspaceStatus struct {
 	// Outputs lists the module's outputs. Their values are in the Secret <workspace>-outputs.
 	// +optional
 	Outputs []Output `json:"outputs,omitempty"`
+	// Dependencies are what a Terragrunt unit takes from other units, as its latest run found them.
+	// +optional
+	Dependencies Dependencies `json:"dependencies,omitzero"`
 	// State describes the state as the last run saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
@@ -275,6 +278,9 @@ type Output struct {
 	// JSON is true when the Secret holds the value as JSON, and false when it is a string stored as it is.
 	// +optional
 	JSON bool `json:"json,omitempty"`
+	// Null is true when the value is null. The Secret then has no key for it.
+	// +optional
+	Null bool `json:"null,omitempty"`
 	// Sensitive is true when the module marks the output so, or it holds a secret that the run was given.
 	// +optional
 	Sensitive bool `json:"sensitive,omitempty"`

@@ -81,6 +81,11 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerDependency
 	case s.newRevision() != "":
 		return api.TriggerRevision
+	case foundNothingToPlan(last):
+		if s.driftDue() {
+			return api.TriggerScheduled
+		}
+		return ""
 	case last.Result() == api.ResultDiscarded:
 		return s.current.CurrentRunTrigger
 	case last.Result() == api.ResultFailed:
@@ -93,6 +98,12 @@ func (s situation) trigger() api.Trigger {
 	default:
 		return ""
 	}
+}
+
+// foundNothingToPlan reports a run of a Terragrunt unit that would end the same way if it were repeated at once.
+func foundNothingToPlan(run *api.RunProgress) bool {
+	return run.Result() == api.ResultDiscarded &&
+		(run.Outcome.Reason == api.ReasonAwaitingDependency || run.Outcome.Reason == api.ReasonExcluded)
 }
 
 func (d *decider) start(trigger api.Trigger) {

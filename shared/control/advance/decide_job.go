@@ -172,6 +172,9 @@ func (d *decider) reported(report *api.Report) {
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
 	d.status.PolicyViolations = found.DeepCopy().Violations
 	progress.Warnings = d.runWarnings()
+	if found.Dependencies != nil {
+		d.status.Dependencies = *found.Dependencies.DeepCopy()
+	}
 
 	switch {
 	case found.RescuedState != nil:
@@ -180,6 +183,10 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict == api.VerdictStateChanged:
 		d.status.Recovery.Hold = &api.Hold{RunID: d.status.CurrentRunID}
 		d.fail(api.ReasonStateChanged, report.Message)
+	case report.Verdict == api.VerdictAwaiting && progress.Stage == api.StagePlanning:
+		d.end(api.ResultDiscarded, api.ReasonAwaitingDependency, report.Message)
+	case report.Verdict == api.VerdictExcluded && progress.Stage == api.StagePlanning:
+		d.end(api.ResultDiscarded, api.ReasonExcluded, report.Message)
 	case report.Verdict == api.VerdictRefused:
 		if violation := blockingViolation(d.status.PolicyViolations); violation != nil {
 			d.deny(violation)

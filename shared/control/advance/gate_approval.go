@@ -82,7 +82,7 @@ func sourceMoved(s situation) *hold {
 // claimMayBeRenamed holds both halves of a rename: the old claim's destroy, and the new one's first apply.
 func claimMayBeRenamed(s situation) *hold {
 	from, to := s.annotation(api.AnnotationExternalName), s.annotation(api.AnnotationClaimRenamedTo)
-	key := names.StateKey(s.ws.Name, &s.ws.Spec)
+	key := names.WrittenStateKey(names.StateKey(s.ws.Name, &s.ws.Spec))
 	if s.current.Run.Work() != api.RunDestroy {
 		if s.current.AppliedSource != "" || s.current.Recovery.PartialRunID != "" {
 			return nil
@@ -115,7 +115,8 @@ func mayBuildTwice(s situation) *hold {
 			"That state was kept, and %s.", restore)}
 	}
 	message := fmt.Sprintf("Its state is empty, and Workspace %s left one with resources from the same source, "+
-		"so all may be built twice. To adopt that state, set stateKey: %s", abandoned.Workspace, abandoned.StateKey)
+		"so all may be built twice. To adopt that state, set stateKey: %s", abandoned.Workspace,
+		names.WrittenStateKey(abandoned.StateKey))
 	if abandoned.Kept {
 		message += ". It is gone from the namespace, and then " + restore
 	}

@@ -27,6 +27,19 @@ func inputsIncomplete(s situation) *hold {
 	}
 }
 
+// unitAwaited lets a change through, since only a runner can tell whether the unit still has that dependency.
+func unitAwaited(s situation) *hold {
+	awaited, last, wanted := s.desired.Awaited, s.current.Run, s.desired.Inputs
+	if awaited == nil || last == nil || wanted.Configuration != last.Inputs.Configuration ||
+		wanted.Variables != last.Inputs.Variables || s.requests().Any() || s.newRevision() != "" {
+		return nil
+	}
+	if awaited.Fault {
+		return &hold{reason: awaited.Reason, message: awaited.Message, display: asFault}
+	}
+	return &hold{reason: awaited.Reason, message: awaited.Message}
+}
+
 // settling reports that it is too early to tell whether the variables have changed.
 func (s situation) settling() bool {
 	return s.desired.Block != nil && s.desired.Block.Reason == api.ReasonAwaitingVariables

@@ -53,6 +53,7 @@ const (
 var gates = []gate{
 	{name: "state-hold", holds: startPlan, check: stateOnHold},
 	{name: "inputs", holds: startPlan, needs: needDesiredRun, check: inputsIncomplete},
+	{name: "unit", holds: startPlan, needs: needDesiredRun, check: unitAwaited},
 	{name: "missing-source", holds: startPlan, needs: needDesiredRun, check: sourceMayReturn},
 	{name: "state-owner", holds: startPlan, needs: needOwnership, check: stateInUse},
 	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},

@@ -75,6 +75,11 @@ func describe(ended *corev1.ContainerStateTerminated) string {
 	if ended.Reason == "OOMKilled" {
 		return "it ran out of memory, so raise spec.pod.resources.limits.memory"
 	}
+	// The runtime's own message may quote a variable's value.
+	if ended.Reason == "StartError" && strings.Contains(ended.Message, "argument list too long") {
+		return "its environment is too large. A value of pod.env or pod.envFrom may have 128 KiB, " +
+			"and all variables 2 MiB: pass large values through a VariableSet"
+	}
 	return fmt.Sprintf("it ended with exit status %d (%s)", ended.ExitCode, ended.Reason)
 }
 

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/fingerprint"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -38,8 +40,11 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 	if ws.Spec.Policy != api.PolicyFullControl {
 		blocked(fmt.Sprintf("Policy %s does not allow deleting. Set policy: full-control", ws.Spec.Policy))
 	}
-	r.Config = basis.Spec.RunConfig
-	r.Config.WorkspaceSpec.DeletionPolicy, r.Config.RepositorySecret = api.DeletionDestroy, ""
+	r.Config = *basis.Spec.RunConfig.DeepCopy()
+	r.Config.WorkspaceSpec.DeletionPolicy = api.DeletionDestroy
+	if err := r.followOutputs(ctx); err != nil {
+		return Resolved{}, "", err
+	}
 	for _, source := range requiredSources(r.Config) {
 		object, err := kube.FindMetadata(ctx, reader, source.Kind, ws.Namespace, source.Name)
 		if err != nil {
@@ -61,6 +66,36 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 	return r.Resolved, cmp.Or(commit, basis.Status.Commit), nil
 }
 
+// followOutputs describes each output as it is now, since that is how the pod will find it. One that its producer has
+// dropped since the last apply is null.
+func (r *resolver) followOutputs(ctx context.Context) error {
+	for i := range r.Config.References {
+		ref := &r.Config.References[i]
+		name, isOutput := names.OfOutputs(ref.Secret.Name)
+		if !isOutput || strings.HasPrefix(ref.Reference, valueref.KindSecret+":") {
+			continue
+		}
+		producer, err := kube.Find[api.Workspace](ctx, r.reader, r.ws.Namespace, name)
+		if err != nil {
+			return err
+		}
+		if producer == nil || producer.Status.LastSuccess == nil {
+			continue
+		}
+		now := api.Output{JSON: true, Null: true}
+		for _, output := range producer.Status.Outputs {
+			if output.Name == ref.Secret.Key {
+				now = output
+			}
+		}
+		if now.JSON != ref.JSON || now.Null != ref.Null {
+			r.variables = append(r.variables, ref.Reference, fmt.Sprint(now.JSON, now.Null))
+		}
+		ref.JSON, ref.Null, ref.Sensitive = now.JSON, now.Null, ref.Sensitive || now.Sensitive
+	}
+	return nil
+}
+
 func requiredSources(config api.RunConfig) []api.SourceVersion {
 	var sources []api.SourceVersion
 	require := func(kind string, ref api.KeyRef) {
@@ -74,7 +109,9 @@ func requiredSources(config api.RunConfig) []api.SourceVersion {
 		}
 	}
 	for _, ref := range config.References {
-		sources = append(sources, api.SourceVersion{Kind: api.KindSecret, Name: ref.Secret.Name})
+		if !ref.Null {
+			sources = append(sources, api.SourceVersion{Kind: api.KindSecret, Name: ref.Secret.Name})
+		}
 	}
 	for _, provider := range append([]api.NamedProviderConfig{*cmp.Or(config.Backend, &api.NamedProviderConfig{})},
 		config.Providers...) {

@@ -34,6 +34,8 @@ type Resolved struct {
 	Absent []api.SourceRef
 	// Block is set when the inputs are incomplete. Their fingerprints then differ from those of any run.
 	Block *Block
+	// Awaited is a Block that follows from what the latest run found. A run of other files may not meet it.
+	Awaited *Block
 }
 
 type resolver struct {
@@ -106,7 +108,7 @@ func (r *resolver) spec(project *api.Project) {
 			Message: "The inline module has no files, so nothing runs. Give the claim a module, " +
 				"or put .tf files beside it."})
 	}
-	if spec.Sync != nil && spec.Sync.Policy.Level() > spec.Policy.Level() {
+	if sync := spec.Sync; sync != nil && *cmp.Or(sync.Enabled, new(true)) && sync.Policy.Level() > spec.Policy.Level() {
 		r.block(&r.configuration, Block{Reason: api.ReasonInvalidSpec, Fault: true,
 			Message: fmt.Sprintf("sync.policy %s allows more than policy %s. Lower the first or raise the second.",
 				spec.Sync.Policy, spec.Policy)})
@@ -124,6 +126,9 @@ func (r *resolver) variableSets(ctx context.Context, project *api.Project) error
 	r.variables = resolution.Fingerprint()
 	for _, variable := range resolution.Variables {
 		r.Config.Variables = append(r.Config.Variables, variable.Variable)
+		if variable.NeedsFile {
+			r.Config.FileVariables = append(r.Config.FileVariables, variable.Name)
+		}
 		if variable.ValueFrom != nil {
 			r.addSource(variable.Source)
 		}
@@ -205,22 +210,10 @@ func (r *resolver) providerConfig(ctx context.Context, name string) (*api.NamedP
 
 func (r *resolver) repository() {
 	if source := r.Config.WorkspaceSpec.Source; source.RepoURL != "" {
-		r.Inputs.Ref = shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL),
-			address.ShortRef(source.TargetRevision))
+		r.Inputs.Ref = refOf(source)
 	}
 }
 
-// AddCredentials finds the repository's Secret. It stands apart from Resolve because the API server must look at
-// every Secret of the namespace for it, and only a run that is about to start, or one that failed, has use for it.
-func (r *Resolved) AddCredentials(ctx context.Context, reader kube.Reader, namespace string) error {
-	repoURL := r.Config.WorkspaceSpec.Source.RepoURL
-	if repoURL == "" {
-		return nil
-	}
-	secret, err := address.FindSecret(ctx, reader, namespace, repoURL)
-	if secret != nil {
-		r.Config.RepositorySecret, r.Inputs.Credentials = secret.Name, secret.ResourceVersion
-		r.addSource(api.SourceVersion{Kind: api.KindSecret, Name: secret.Name, Version: secret.ResourceVersion})
-	}
-	return err
+func refOf(source api.Source) string {
+	return shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL), address.ShortRef(source.TargetRevision))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/fingerprint"
@@ -25,7 +26,32 @@ func aliases(ws *api.Workspace) []string {
 		ws.Annotations[api.AnnotationVariantOf] == "" {
 		known = append(known, claim)
 	}
+	if ws.Spec.Terraform.Terragrunt != nil {
+		known = append(known, unitAlias(ws, ws.Spec.Source.Path))
+	}
 	return slices.Compact(known)
+}
+
+// Need is a producer whose outputs a Workspace uses.
+type Need struct {
+	// Name finds it through Producers, and Written is what the user calls it.
+	Name, Written string
+	// Output is empty for a Terragrunt dependency.
+	Output string
+}
+
+// Needs lists what a Workspace takes from others, through references and through Terragrunt's dependencies.
+func Needs(ws *api.Workspace) (needs []Need) {
+	refs, _ := References(ws) // A Workspace with unreadable references reports them itself.
+	for _, ref := range refs {
+		if ref.Kind == valueref.KindOutput {
+			needs = append(needs, Need{Name: ref.Name, Written: ref.Name, Output: ref.Key})
+		}
+	}
+	for _, unit := range unitDependencies(ws).Units {
+		needs = append(needs, Need{Name: unitAlias(ws, unit), Written: unit})
+	}
+	return needs
 }
 
 // References lists the references in a Workspace's values.
@@ -50,7 +76,7 @@ func Producers(ctx context.Context, reader kube.Reader, namespace, name string) 
 	if len(logical) > 0 {
 		return logical, nil
 	}
-	if len(known.Items) > 0 {
+	if len(known.Items) > 0 || len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return known.Items, nil
 	}
 	ws, err := kube.Find[api.Workspace](ctx, reader, namespace, name)
@@ -121,17 +147,25 @@ func (r *resolver) references(ctx context.Context) error {
 		}
 	}
 	cycle, err := Cycle(ctx, r.reader, r.ws)
-	if cycle != nil {
-		r.block(&r.dependencies, Block{Reason: api.ReasonDependencyCycle, Fault: true,
-			Message: fmt.Sprintf("The references form a cycle: %s -> %s. Remove one of them.", cycle[len(cycle)-1],
-				strings.Join(cycle, " -> "))})
+	if err != nil {
+		return err
 	}
-	return err
+	if cycle != nil {
+		circle := Block{Reason: api.ReasonDependencyCycle, Fault: true,
+			Message: fmt.Sprintf("The references form a cycle: %s -> %s. Remove one of them.", cycle[len(cycle)-1],
+				strings.Join(cycle, " -> "))}
+		if slices.Contains(unitDependencies(r.ws).Units, cycle[0]) {
+			r.Awaited = &circle
+		} else {
+			r.block(&r.dependencies, circle)
+		}
+	}
+	return r.units(ctx)
 }
 
 func (r *resolver) addReference(ref valueref.Reference, secret string, output api.Output) {
 	r.Config.References = append(r.Config.References, api.ResolvedReference{
-		Reference: ref.String(), JSON: output.JSON, Sensitive: output.Sensitive,
+		Reference: ref.String(), JSON: output.JSON, Null: output.Null, Sensitive: output.Sensitive,
 		Secret: corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: ref.Key},
 	})
 }
@@ -178,9 +212,8 @@ func Cycle(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]string
 
 // findCycle returns the names along a chain of references that leads from the given Workspace back to ours.
 func (r *resolver) findCycle(ctx context.Context, from *api.Workspace, visited map[string]bool) ([]string, error) {
-	refs, _ := References(from) // A Workspace with unreadable references reports them itself.
-	for _, ref := range refs {
-		if ref.Kind != valueref.KindOutput || visited[ref.Name] {
+	for _, ref := range Needs(from) {
+		if visited[ref.Name] {
 			continue
 		}
 		visited[ref.Name] = true
@@ -190,10 +223,10 @@ func (r *resolver) findCycle(ctx context.Context, from *api.Workspace, visited m
 		}
 		for i := range producers {
 			if producers[i].Name == r.ws.Name {
-				return []string{ref.Name}, nil
+				return []string{ref.Written}, nil
 			}
 			if rest, err := r.findCycle(ctx, &producers[i], visited); rest != nil || err != nil {
-				return append([]string{ref.Name}, rest...), err
+				return append([]string{ref.Written}, rest...), err
 			}
 		}
 	}

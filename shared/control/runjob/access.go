@@ -24,7 +24,7 @@ const AccountSelector = api.LabelManagedBy + "=" + api.ManagedBy + "," + api.Lab
 // EnsureAccess gives a run an account of its own, whose token the pod mounts. The pod's account, which Workspaces
 // may share, is only its identity towards others. Nothing here is ever updated, so a slow replica can undo nothing.
 func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
-	steps := []func() error{func() error { return ensureRunAccount(ctx, client, run) }}
+	steps := []func() error{func() error { return ensureRunAccount(ctx, client, run, phase) }}
 	if serviceAccount(run, phase) == api.DefaultServiceAccount {
 		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace) })
 	}
@@ -52,7 +52,7 @@ func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace str
 }
 
 // ensureRunAccount gives the account no owner, so that an apply can save its state while its Run is being deleted.
-func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run) error {
+func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
 	meta := metav1.ObjectMeta{
 		Namespace: run.Namespace, Name: names.RunAccount(run.Name),
 		Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID),
@@ -72,6 +72,9 @@ func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run) err
 	// Unlike a requested token, this one lasts for as long as a plan waits, and no function ever sees it.
 	token := &corev1.Secret{ObjectMeta: *meta.DeepCopy(), Type: corev1.SecretTypeServiceAccountToken}
 	token.Annotations = map[string]string{corev1.ServiceAccountNameKey: account.Name}
+	if err := ensureGitTokens(ctx, client, run, phase, meta); err != nil {
+		return err
+	}
 	return parallel.ForEach(ctx, []kube.Object{
 		token,
 		&rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)},
@@ -103,8 +106,14 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	allow(create, core, "secrets")
 	allow(create, core, "configmaps")
 	allow(edit, core, "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run))
-	if url, err := address.ParseURL(spec.Source.RepoURL); err == nil && url.IsSSH() {
-		allow(get, core, "configmaps", address.KnownHostsName(url.HostPort()))
+	repositories := []string{spec.Source.RepoURL}
+	for _, access := range run.Spec.GitAccess {
+		repositories = append(repositories, access.URL)
+	}
+	for _, repository := range repositories {
+		if url, err := address.ParseURL(repository); err == nil && url.IsSSH() {
+			allow(get, core, "configmaps", address.KnownHostsName(url.HostPort()))
+		}
 	}
 	if !mayUseDefaultBackend(&run.Spec.RunConfig) {
 		return rules

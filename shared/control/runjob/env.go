@@ -35,8 +35,10 @@ func podEnv(
 		}
 	}
 	for _, variable := range run.Spec.Variables {
-		// An apply reads only ephemeral variables again, so it must start even when another's source has gone.
-		env = append(env, variableEnv(variable, phase == runprotocol.Apply))
+		if !slices.Contains(run.Spec.FileVariables, variable.Name) {
+			// An apply reads only ephemeral variables again, so it must start even when another's source has gone.
+			env = append(env, variableEnv(variable, phase == runprotocol.Apply))
+		}
 	}
 	own, err := runnerEnv(run, options, paths)
 	if err != nil {
@@ -67,6 +69,9 @@ func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1
 	}
 	if spec.Terraform.Engine == api.EngineOpenTofu {
 		values[runprotocol.EnvEngineMirror] = options.Settings.OpentofuMirrorURL
+	}
+	if spec.Terraform.Terragrunt != nil {
+		values[runprotocol.EnvTerragruntMirror] = options.Settings.TerragruntMirrorURL
 	}
 	if options.LogLevel != "" {
 		values[runprotocol.EnvLogLevel] = options.LogLevel

@@ -44,6 +44,14 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 		set.add(runprotocol.EnvRepositoryDir, "repository",
 			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
 	}
+	for index, access := range run.Spec.GitAccess {
+		name := access.Secret
+		if access.Forge {
+			name = gitTokenName(run, phase, index)
+		}
+		set.add(runprotocol.GitAccessMount(index), "git-"+strconv.Itoa(index),
+			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
+	}
 	// With the key named, the kubelet waits until Kubernetes has filled it in.
 	set.add(runprotocol.EnvTokenDir, tokenVolume, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
 		SecretName: names.RunAccount(run.Name),
@@ -56,6 +64,7 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)},
 	})
 	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
+	set.project(runprotocol.EnvVariablesDir, "variables", variableProjection(&run.Spec.RunConfig, optional))
 	if phase == runprotocol.Apply && run.Status.SavedPlan != nil {
 		set.project(runprotocol.EnvSavedPlanDir, "saved-plan", artifact.Projection(run.Status.SavedPlan))
 	}
@@ -129,14 +138,41 @@ func overlaps(a, b string) bool {
 }
 
 // referenceProjection puts each reference's value in a file named by its index.
-func referenceProjection(references []api.ResolvedReference, optional bool) []corev1.VolumeProjection {
-	sources := make([]corev1.VolumeProjection, len(references))
+func referenceProjection(references []api.ResolvedReference, optional bool) (sources []corev1.VolumeProjection) {
+	bySecret := map[string]*corev1.SecretProjection{}
 	for index, reference := range references {
-		sources[index].Secret = &corev1.SecretProjection{
-			LocalObjectReference: reference.Secret.LocalObjectReference,
-			Items:                []corev1.KeyToPath{{Key: reference.Secret.Key, Path: strconv.Itoa(index)}},
-			Optional:             &optional,
+		if reference.Null {
+			continue
 		}
+		secret := bySecret[reference.Secret.Name]
+		if secret == nil {
+			secret = &corev1.SecretProjection{LocalObjectReference: named(reference.Secret.Name), Optional: &optional}
+			bySecret[secret.Name], sources = secret, append(sources, corev1.VolumeProjection{Secret: secret})
+		}
+		secret.Items = append(secret.Items, corev1.KeyToPath{Key: reference.Secret.Key, Path: strconv.Itoa(index)})
+	}
+	return sources
+}
+
+// variableProjection puts each value that does not fit in the environment in a file named after its variable.
+func variableProjection(config *api.RunConfig, alwaysOptional bool) (sources []corev1.VolumeProjection) {
+	for _, variable := range config.Variables {
+		if variable.ValueFrom == nil || !slices.Contains(config.FileVariables, variable.Name) {
+			continue
+		}
+		kind, ref := variable.ValueFrom.Target()
+		items, optional := []corev1.KeyToPath{{Key: ref.Key, Path: variable.Name}}, ref.Optional || alwaysOptional
+		var source corev1.VolumeProjection
+		if kind == api.KindSecret {
+			source.Secret = &corev1.SecretProjection{
+				LocalObjectReference: named(ref.Name), Items: items, Optional: &optional,
+			}
+		} else {
+			source.ConfigMap = &corev1.ConfigMapProjection{
+				LocalObjectReference: named(ref.Name), Items: items, Optional: &optional,
+			}
+		}
+		sources = append(sources, source)
 	}
 	return sources
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -24,6 +26,8 @@ type Effective struct {
 	Shadows []string
 	// Source has only a Version, a hash, when the value is written in the set.
 	Source api.SourceVersion
+	// NeedsFile is true when the value does not fit in a pod's environment.
+	NeedsFile bool
 }
 
 // Resolution is the merge of a Workspace's sets.
@@ -78,7 +82,7 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 			if !usable {
 				continue
 			}
-			effective := Effective{Variable: variable, Set: name, Source: source}
+			effective := Effective{Variable: variable, Set: name, Source: source, NeedsFile: needsFile(set, variable)}
 			if earlier, defined := merged[variable.Name]; defined {
 				effective.Shadows = append(earlier.Shadows, earlier.Set)
 			}
@@ -135,6 +139,20 @@ func (r *Resolution) source(
 		})
 	}
 	return api.SourceVersion{Kind: kind, Name: ref.Name, Version: object.ResourceVersion}, true, nil
+}
+
+func needsFile(set *api.VariableSet, variable api.Variable) bool {
+	if variable.ValueFrom == nil {
+		return !fitsEnvironment(*variable.Value)
+	}
+	kind, ref := variable.ValueFrom.Target()
+	source := findSource(set.Status.Sources, kind, ref.Name)
+	return source != nil && slices.Contains(source.FileKeys, ref.Key)
+}
+
+// fitsEnvironment keeps well below the 128 KiB past which Linux starts no process.
+func fitsEnvironment(value string) bool {
+	return len(value) <= 64<<10 && utf8.ValidString(value) && !strings.ContainsRune(value, 0)
 }
 
 func findSource(sources []api.SourceStatus, kind, name string) *api.SourceStatus {

@@ -3,7 +3,6 @@ package variables
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -98,7 +97,7 @@ func checkReferences(ctx context.Context, reader kube.Reader, set *api.VariableS
 func checkReference(
 	ctx context.Context, reader kube.Reader, set *api.VariableSet, kind string, ref api.KeyRef,
 ) (reason string, _ error) {
-	version, keys, err := readKeys(ctx, reader, kind, set.Namespace, ref.Name)
+	version, fits, err := readKeys(ctx, reader, kind, set.Namespace, ref.Name)
 	switch {
 	case apierrors.IsNotFound(err):
 		return api.ReasonResourceNotFound, nil
@@ -111,29 +110,39 @@ func checkReference(
 		set.Status.Sources = append(set.Status.Sources,
 			api.SourceStatus{Kind: kind, Name: ref.Name, ResourceVersion: version})
 	}
-	if !slices.Contains(keys, ref.Key) {
+	if _, exists := fits[ref.Key]; !exists {
 		return api.ReasonKeyNotFound, nil
 	}
 	if source := findSource(set.Status.Sources, kind, ref.Name); !slices.Contains(source.Keys, ref.Key) {
 		source.Keys = append(source.Keys, ref.Key)
+		if !fits[ref.Key] {
+			source.FileKeys = append(source.FileKeys, ref.Key)
+		}
 	}
 	return "", nil
 }
 
-// readKeys is the only place where a function reads a referenced Secret whole: the API has no way to ask for key names
-// alone.
+// readKeys says of each key whether its value fits in an environment. It is the only place where a function reads a
+// referenced Secret whole.
 func readKeys(
 	ctx context.Context, reader kube.Reader, kind, namespace, name string,
-) (version string, keys []string, err error) {
+) (version string, fits map[string]bool, err error) {
+	fits = map[string]bool{}
 	if kind == api.KindSecret {
 		var secret corev1.Secret
 		err = reader.Get(ctx, namespace, name, &secret)
-		return secret.ResourceVersion, slices.Collect(maps.Keys(secret.Data)), err
+		for key, value := range secret.Data {
+			fits[key] = fitsEnvironment(string(value))
+		}
+		return secret.ResourceVersion, fits, err
 	}
 	// The kubelet takes environment variables from data alone, never from binaryData.
 	var configMap corev1.ConfigMap
 	err = reader.Get(ctx, namespace, name, &configMap)
-	return configMap.ResourceVersion, slices.Collect(maps.Keys(configMap.Data)), err
+	for key, value := range configMap.Data {
+		fits[key] = fitsEnvironment(value)
+	}
+	return configMap.ResourceVersion, fits, err
 }
 
 func countConsumers(ctx context.Context, reader kube.Reader, set *api.VariableSet, consumers []api.Workspace) error {

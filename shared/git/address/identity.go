@@ -20,6 +20,7 @@ var hostAliases = map[string]string{
 	"www.github.com":          "github.com",
 	"ssh.github.com":          "github.com",
 	"altssh.gitlab.com":       "gitlab.com",
+	"ssh.bitbucket.org":       "bitbucket.org",
 	"altssh.bitbucket.org":    "bitbucket.org",
 	"ssh.dev.azure.com":       azureHost,
 	"vs-ssh.visualstudio.com": azureHost,

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,8 @@ type Checkout struct {
 	Commit string
 	// DefaultRef is the ref that the repository's HEAD names.
 	DefaultRef string
+	// Submodules has the path of each, with the error of one that could not be had.
+	Submodules map[string]error
 	// outline has the commit's trees and links, without the content of its files.
 	outline *Snapshot
 }
@@ -39,11 +42,14 @@ func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, 
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	if err := new(checkoutWriter).commit(ctx, r, snapshot, root, 0); err != nil {
+	writer := &checkoutWriter{outcomes: map[string]error{}}
+	if err := cmp.Or(writer.commit(ctx, r, snapshot, root, place{}), ctx.Err()); err != nil {
 		return nil, err
 	}
 	forgetContent(snapshot.root.folder)
-	return &Checkout{Commit: snapshot.Commit, DefaultRef: snapshot.defaultRef, outline: snapshot}, nil
+	return &Checkout{
+		Commit: snapshot.Commit, DefaultRef: snapshot.defaultRef, Submodules: writer.outcomes, outline: snapshot,
+	}, nil
 }
 
 // forgetContent frees the memory for the engine.
@@ -60,20 +66,29 @@ func forgetContent(f *folder) {
 type checkoutWriter struct {
 	size       int64
 	submodules int
+	outcomes   map[string]error
+}
+
+// place is where a commit is written: at the checkout's root, or as a submodule.
+type place struct {
+	path  string
+	depth int
 }
 
 // gitlink is a submodule's place and commit.
 type gitlink struct{ path, commit string }
 
-func (w *checkoutWriter) commit(ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, depth int) error {
-	if w.size += snapshot.root.folder.size; w.size > maxCheckoutBytes {
+func (w *checkoutWriter) commit(ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, at place) error {
+	if w.size+snapshot.root.folder.size > maxCheckoutBytes {
 		return r.describe(ctx, tooLarge(maxCheckoutBytes))
 	}
+	w.size += snapshot.root.folder.size
 	links, err := writeFolder(root, snapshot.root.folder, "")
 	if err != nil {
 		return fmt.Errorf("write the checkout: %w", err)
 	}
-	return w.writeSubmodules(ctx, r, snapshot, root, links, depth)
+	w.writeSubmodules(ctx, r, snapshot, root, links, at)
+	return nil
 }
 
 // writeFolder only ever creates: a name that exists already, as a link or otherwise, is an error.

@@ -23,16 +23,15 @@ type Remote struct {
 	AllowLocal bool
 }
 
-// New returns the remote that a namespace reads with its repository Secret, which may be nil.
+// New returns the remote that a namespace reads with its repository or forge Secret, which may be nil.
 func New(client kube.Client, namespace, repoURL string, secret *corev1.Secret, allowLocal bool) (Remote, error) {
 	u, err := address.ParseURL(repoURL)
 	if err != nil {
 		return Remote{}, err
 	}
 	remote := Remote{URL: u, HostKeys: HostKeys{Client: client, Namespace: namespace}, AllowLocal: allowLocal}
-	if secret != nil {
-		remote.Credentials, err = address.ParseCredentials(secret.Data)
-	}
+	remote.Credentials, err = address.CredentialsFor(secret, u)
+	remote.URL = remote.Credentials.Reach(u)
 	return remote, err
 }
 

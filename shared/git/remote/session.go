@@ -66,7 +66,7 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	case s.remote.URL.IsSSH():
 		w, err = s.remote.dialSSH(ctx)
 	default:
-		w, err = s.remote.dialHTTP()
+		w, err = s.remote.dialHTTP(ctx)
 	}
 	if err != nil {
 		return interrupted(ctx, err)

@@ -20,35 +20,30 @@ const (
 	maxSubmoduleDepth = 5
 )
 
+// writeSubmodules notes those that fail and goes on, since most root modules use none of them.
 func (w *checkoutWriter) writeSubmodules(
-	ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, depth int,
-) error {
-	if len(links) == 0 {
-		return nil
-	}
-	addresses, err := submoduleAddresses(snapshot)
-	if err != nil {
-		return r.describe(ctx, err)
-	}
+	ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, parent place,
+) {
+	addresses, unreadable := submoduleAddresses(snapshot)
 	for _, link := range links {
-		location, ok := addresses[link.path]
-		if !ok {
-			continue // git too leaves its folder empty.
+		at, err := place{path.Join(parent.path, link.path), parent.depth + 1}, unreadable
+		if location, listed := addresses[link.path]; listed { // git too leaves the folders of the others empty.
+			err = w.writeSubmodule(ctx, r, location, link, root, at)
 		}
-		if w.submodules++; w.submodules > maxSubmodules || depth == maxSubmoduleDepth {
-			return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge,
-				maxSubmodules, maxSubmoduleDepth)
+		if err != nil {
+			err = fmt.Errorf("submodule %s: %w", at.path, err)
 		}
-		if err := w.writeSubmodule(ctx, r, location, link, root, depth+1); err != nil {
-			return fmt.Errorf("submodule %s: %w", link.path, err)
-		}
+		w.outcomes[at.path] = err
 	}
-	return nil
 }
 
 func (w *checkoutWriter) writeSubmodule(
-	ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, depth int,
+	ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, at place,
 ) error {
+	if w.submodules++; w.submodules > maxSubmodules || at.depth > maxSubmoduleDepth {
+		return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge,
+			maxSubmodules, maxSubmoduleDepth)
+	}
 	remote, err := parent.submodule(location)
 	if err != nil {
 		return err
@@ -62,7 +57,7 @@ func (w *checkoutWriter) writeSubmodule(
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return w.commit(ctx, remote, snapshot, root, depth)
+	return w.commit(ctx, remote, snapshot, root, at)
 }
 
 // submodule keeps the credentials, which know the one host that they are for.

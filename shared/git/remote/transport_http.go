@@ -2,7 +2,6 @@ package remote
 
 import (
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	githttp "github.com/go-git/go-git/v5/plumbing/transport/http"
 
 	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/githubapp"
 )
 
 func init() {
@@ -34,22 +34,17 @@ type httpWire struct {
 	transport *http.Transport
 }
 
-func (r Remote) dialHTTP() (wire, error) {
-	w := &httpWire{remote: r, transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}}
-	if r.Credentials.CABundle != "" {
-		roots, err := x509.SystemCertPool()
-		if err != nil {
-			return nil, fmt.Errorf("read the system's certificates: %w", err)
-		}
-		if !roots.AppendCertsFromPEM([]byte(r.Credentials.CABundle)) {
-			return nil, fmt.Errorf("%w: %s holds no PEM certificate", address.ErrInvalidCredentials,
-				address.KeyCABundle)
-		}
-		w.transport.TLSClientConfig = &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}
+func (r Remote) dialHTTP(ctx context.Context) (_ wire, err error) {
+	if r.Credentials, err = githubapp.Exchange(ctx, r.Credentials); err != nil {
+		return nil, err
+	}
+	w := &httpWire{remote: r}
+	if w.transport, err = r.Credentials.Transport(); err != nil {
+		return nil, err
 	}
 	var auth transport.AuthMethod
 	if r.Credentials.PasswordFits(r.URL) {
-		auth = &githttp.BasicAuth{Username: r.Credentials.Username, Password: r.Credentials.Password}
+		auth = &githttp.BasicAuth{Username: r.Credentials.UserFor(r.URL), Password: r.Credentials.Password}
 	} else if user, password := r.URL.UserInfo(); user != "" || password != "" {
 		auth = &githttp.BasicAuth{Username: user, Password: password}
 	}

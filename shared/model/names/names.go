@@ -3,6 +3,8 @@
 package names
 
 import (
+	"cmp"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,9 +25,12 @@ const (
 
 // stem is the start of an object's name, fit to begin a DNS label.
 func stem(name string, limit int) string {
-	name = strings.NewReplacer(".", "-", "_", "-").Replace(strings.ToLower(name))
+	name = strings.NewReplacer(".", "-", "_", "-", "/", "-").Replace(strings.ToLower(name))
 	return strings.TrimRight(name[:min(len(name), limit)], "-")
 }
+
+// Object is the name of the object that a claim's name stands for. Those may hold capitals and underscores.
+func Object(written string) string { return strings.ToLower(strings.ReplaceAll(written, "_", "-")) }
 
 // Label returns an object's name as a label value: itself when it fits.
 func Label(name string) string {
@@ -70,19 +75,28 @@ func RunOfJob(job string) (run string, ok bool) {
 
 // Outputs names the Secret that holds a Workspace's outputs.
 func Outputs(workspace string) string {
-	const suffix = "-outputs"
-	if len(workspace)+len(suffix) > validation.DNS1123SubdomainMaxLength {
-		return Label(workspace) + suffix
+	if len(workspace)+len(outputsSuffix) > validation.DNS1123SubdomainMaxLength {
+		return Label(workspace) + outputsSuffix
 	}
-	return workspace + suffix
+	return workspace + outputsSuffix
 }
 
-// StateKey identifies a Workspace's state.
+const outputsSuffix = "-outputs"
+
+// OfOutputs returns the Workspace whose outputs a Secret of this name would hold.
+func OfOutputs(secret string) (workspace string, ok bool) {
+	return strings.CutSuffix(secret, outputsSuffix)
+}
+
+// StateKey identifies a Workspace's state: spec.stateKey or its name, and after a slash any named workspace.
 func StateKey(workspace string, spec *api.WorkspaceSpec) string {
-	if spec.StateKey != "" {
-		return spec.StateKey
-	}
-	return workspace
+	return path.Join(cmp.Or(spec.StateKey, workspace), spec.Terraform.NamedWorkspace())
+}
+
+// WrittenStateKey is the part of a state key that spec.stateKey gives.
+func WrittenStateKey(stateKey string) string {
+	written, _, _ := strings.Cut(stateKey, "/")
+	return written
 }
 
 // StateSuffix is the default backend's secret_suffix. It is a label value, and Terraform rejects one that ends in
@@ -103,6 +117,9 @@ func RunAccount(run string) string { return "magos-run-" + run }
 
 // BucketLinks names the Secret with the links through which a Job reaches its saved plan in a bucket.
 func BucketLinks(job string) string { return job + "-bucket" }
+
+// GitToken names the Secret with the token that a Job has been given for one entry of its Run's gitAccess.
+func GitToken(job string, index int) string { return job + "-git-" + strconv.Itoa(index) }
 
 // Relations between a Workspace and a name, for Index.
 const (

@@ -30,21 +30,23 @@ const GuardPolicy = "magos-runs"
 
 // Variables through which a Job instructs its runner. Paths travel this way too, because local mode moves mounts.
 const (
-	EnvNamespace       = "MAGOS_NAMESPACE"
-	EnvRun             = "MAGOS_RUN"
-	EnvPod             = "MAGOS_POD"
-	EnvToolDir         = "MAGOS_TOOL_DIR"
-	EnvEngineMirror    = "MAGOS_ENGINE_MIRROR"
-	EnvProviderMirror  = "MAGOS_PROVIDER_MIRROR"
-	EnvLocalSources    = "MAGOS_LOCAL_REPOSITORIES"
-	EnvWorkDir         = "MAGOS_WORK_DIR"
-	EnvRepositoryDir   = "MAGOS_REPOSITORY_DIR"
-	EnvReferencesDir   = "MAGOS_REFERENCES_DIR"
-	EnvSavedPlanDir    = "MAGOS_SAVED_PLAN_DIR"
-	EnvBucketLinksDir  = "MAGOS_BUCKET_LINKS_DIR"
-	EnvTokenDir        = "MAGOS_TOKEN_DIR"
-	EnvRestoreDir      = "MAGOS_RESTORE_DIR"
-	EnvKnownSecretsDir = "MAGOS_KNOWN_SECRETS_DIR"
+	EnvNamespace        = "MAGOS_NAMESPACE"
+	EnvRun              = "MAGOS_RUN"
+	EnvPod              = "MAGOS_POD"
+	EnvToolDir          = "MAGOS_TOOL_DIR"
+	EnvEngineMirror     = "MAGOS_ENGINE_MIRROR"
+	EnvTerragruntMirror = "MAGOS_TERRAGRUNT_MIRROR"
+	EnvVariablesDir     = "MAGOS_VARIABLES_DIR"
+	EnvProviderMirror   = "MAGOS_PROVIDER_MIRROR"
+	EnvLocalSources     = "MAGOS_LOCAL_REPOSITORIES"
+	EnvWorkDir          = "MAGOS_WORK_DIR"
+	EnvRepositoryDir    = "MAGOS_REPOSITORY_DIR"
+	EnvReferencesDir    = "MAGOS_REFERENCES_DIR"
+	EnvSavedPlanDir     = "MAGOS_SAVED_PLAN_DIR"
+	EnvBucketLinksDir   = "MAGOS_BUCKET_LINKS_DIR"
+	EnvTokenDir         = "MAGOS_TOKEN_DIR"
+	EnvRestoreDir       = "MAGOS_RESTORE_DIR"
+	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"
 	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.
@@ -93,3 +95,9 @@ func KnownSecrets(run *api.Run) string {
 
 // EnvFromMount is the variable that says where the Secret of an entry of pod.envFrom is mounted.
 func EnvFromMount(index int) string { return EnvRedactPrefix + "ENV_" + strconv.Itoa(index) }
+
+// GitAccessMount is the variable that says where the credentials for an entry of gitAccess are mounted.
+func GitAccessMount(index int) string { return "MAGOS_GIT_ACCESS_" + strconv.Itoa(index) }
+
+// GitAccessFault is the key that says, in place of a token, why none could be had.
+const GitAccessFault = "fault"

@@ -10,12 +10,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/magos-serverless/magos/shared/model/names"
 )
 
 // Kinds of reference.
 const (
 	KindOutput = "tfworkspace"
 	KindSecret = "secret"
+	// KindUnit is an output of a Terragrunt unit, which is named by its folder. It cannot be written in values.
+	KindUnit = "unit"
 )
 
 // MaxReferences bounds the different references in one set of values.
@@ -28,7 +32,7 @@ type Reference struct {
 
 // String is the canonical text between the braces.
 func (r Reference) String() string {
-	if r.Kind == KindOutput {
+	if r.Kind != KindSecret {
 		return r.Kind + ":" + r.Name + ":outputs." + r.Key
 	}
 	return r.Kind + ":" + r.Name + "." + r.Key
@@ -37,9 +41,9 @@ func (r Reference) String() string {
 var (
 	// Other ${{ }} forms, such as those of CI templates, are text. A second $ in front makes ours text too.
 	candidate  = regexp.MustCompile(`(\$?)\$\{\{\s*((?:tfworkspace|secret)\s*:[^{}]*?)\s*(\}\}|[{}]|$)`)
-	outputForm = lazily(`^tfworkspace:([A-Za-z0-9][A-Za-z0-9._-]{0,252}):outputs\.([A-Za-z_][A-Za-z0-9_-]{0,252})$`)
+	outputForm = lazily(`^tfworkspace\s*:\s*([^:\s](?:[^:\n]{0,251}[^:\s])?)\s*:\s*outputs\.([A-Za-z_][\w-]{0,252})$`)
 	// The name ends at the first dot, because keys such as tls.crt hold dots more often than names do.
-	secretForm = lazily(`^secret:([a-z0-9](?:[a-z0-9-]{0,251}[a-z0-9])?)\.([A-Za-z0-9._-]{1,253})$`)
+	secretForm = lazily(`^secret\s*:\s*([A-Za-z0-9](?:[\w-]{0,251}[A-Za-z0-9])?)\.([\w.-]{1,253})$`)
 )
 
 func parse(text, closing string) (Reference, error) {
@@ -48,7 +52,7 @@ func parse(text, closing string) (Reference, error) {
 			return Reference{KindOutput, parts[1], parts[2]}, nil
 		}
 		if parts := secretForm().FindStringSubmatch(text); parts != nil {
-			return Reference{KindSecret, parts[1], parts[2]}, nil
+			return Reference{KindSecret, names.Object(parts[1]), parts[2]}, nil
 		}
 	}
 	return Reference{},

@@ -97,6 +97,10 @@ var (
 	runnerJobs = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: api.LabelJobType, Operator: metav1.LabelSelectorOpExists},
 	}}
+	gitSecrets = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{
+		Key: api.LabelSecretType, Operator: metav1.LabelSelectorOpIn,
+		Values: []string{api.SecretTypeRepository, api.SecretTypeForge},
+	}}}
 	// Our own artifacts, and the state that the engines keep in Secrets, must wake nothing.
 	usersOwn = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: api.LabelManagedBy, Operator: metav1.LabelSelectorOpNotIn, Values: []string{api.ManagedBy}},
@@ -125,7 +129,7 @@ var Sources = []Source{
 	}},
 	{"gates", Reference, []Watch{
 		{ours, "Workspace", labelled(api.LabelAwaitingApproval, "true")},
-		{"v1", "Secret", labelled(api.LabelSecretType, api.SecretTypeRepository)},
+		{"v1", "Secret", gitSecrets},
 	}},
 	{"members", Resource, []Watch{{ours, "Workspace", labelled(api.LabelInRollout, "true")}}},
 	{"consumers", Resource, []Watch{{ours, "Workspace", labelled(api.LabelUsesVariables, "true")}}},

@@ -14,12 +14,13 @@ type Settings struct {
 	// NamespaceSelector, when set, limits the install to the namespaces whose labels match it.
 	NamespaceSelector string `split_words:"true"`
 
-	RunnerImage        string        `split_words:"true" default:"dev.local/magos/runner"`
-	RunnerGracePeriod  time.Duration `split_words:"true" default:"1h"`
-	ToolDir            string        `split_words:"true"`
-	TerraformMirrorURL string        `split_words:"true"`
-	OpentofuMirrorURL  string        `split_words:"true"`
-	ProviderMirror     string        `split_words:"true"`
+	RunnerImage         string        `split_words:"true" default:"dev.local/magos/runner"`
+	RunnerGracePeriod   time.Duration `split_words:"true" default:"1h"`
+	ToolDir             string        `split_words:"true"`
+	TerraformMirrorURL  string        `split_words:"true"`
+	OpentofuMirrorURL   string        `split_words:"true"`
+	TerragruntMirrorURL string        `split_words:"true"`
+	ProviderMirror      string        `split_words:"true"`
 
 	DriftInterval time.Duration `split_words:"true" default:"3m"`
 	RetryBase     time.Duration `split_words:"true" default:"20s"`

@@ -1,0 +1,58 @@
+package cliargs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
+)
+
+// UnitFlags are those of a Terragrunt unit that the runner carries out itself.
+type UnitFlags struct {
+	// Variables are each var=NAME=VALUE or var-file=PATH, weakest first.
+	Variables []string
+	// Out is where the unit's hooks expect the plan.
+	Out     string
+	Upgrade bool
+}
+
+// needless are flags that change nothing in a fresh working copy, or that only turn off a precaution.
+var needless = []string{"lock=false", "migrate-state", "force-copy", "detailed-exitcode"}
+
+// AddUnit takes in the words that Terragrunt gave an engine's command, and the TF_CLI_ARGS among its variables.
+// keepsBackend is false when the Workspace replaces the unit's backend, whose settings would then not fit.
+func (f Flags) AddUnit(
+	command string, words []string, variables map[string]string, keepsBackend bool,
+) (unit UnitFlags, _ error) {
+	for _, name := range []string{variable + "_" + command, variable} {
+		before, err := shellwords.Parse(variables[name])
+		if err != nil {
+			return unit, fmt.Errorf("the unit's %s cannot be split into words: close its quotes", name)
+		}
+		words = append(before, words...)
+	}
+	given, _ := tfconfig.Flags(words) // Terragrunt leaves the value of a -var behind when it applies a plan.
+	for _, flag := range given {
+		name, value, _ := strings.Cut(flag, "=")
+		switch isVariable := name == "var" || name == "var-file"; {
+		case slices.Contains(needless, flag) || (name == "backend-config" && !keepsBackend):
+		case isVariable && command == "init":
+			f[command] = append(f[command], "-"+flag)
+		case isVariable:
+			unit.Variables = append(unit.Variables, flag)
+		case name == "out":
+			unit.Out = value
+		case name == "upgrade":
+			unit.Upgrade = value != "false"
+		default:
+			// The saved plan alone decides what an apply does.
+			if err := f.add(flag, command); err != nil && command != "apply" {
+				return unit, fmt.Errorf("in the unit's extra_arguments, %w", err)
+			}
+		}
+	}
+	return unit, f.export()
+}

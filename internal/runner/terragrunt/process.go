@@ -1,0 +1,112 @@
+package terragrunt
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/magos-serverless/magos/internal/runner/cliargs"
+)
+
+const (
+	maxDiagnostics = 64 << 10
+	// strayPatience is how long a process that a hook left behind may hold Terragrunt's streams open.
+	strayPatience = 5 * time.Second
+)
+
+// redirecting finds the variables that would have Terragrunt run something else than this unit, or elsewhere.
+var redirecting = regexp.MustCompile(
+	`^(TG|TERRAGRUNT)_(ALL|GRAPH|CONFIG|WORKING_DIR|DOWNLOAD|DOWNLOAD_DIR|TFPATH|FILTER.*|LOG_FORMAT)=`)
+
+func (u *Unit) prepareEnvironment() error {
+	// Terragrunt's messages name the engine by this file's name.
+	u.relay = filepath.Join(u.Scratch, filepath.Base(u.Engine))
+	script := "#!/bin/sh\nexec " + cliargs.Quote(append(slices.Clone(u.Runner), RelayCommand)...) + ` "$@"` + "\n"
+	u.env = append([]string{"TG_LOG_LEVEL=warn"}, slices.DeleteFunc(os.Environ(), redirecting.MatchString)...)
+	u.env = append(u.env, "TG_TF_PATH="+u.relay, "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true", "TG_NO_TIPS=true",
+		"TG_TF_FORWARD_STDOUT=true", "TG_LOG_CUSTOM_FORMAT=%msg", "TG_NO_AUTO_PROVIDER_CACHE_DIR=true",
+		"TG_NO_FILTERS_FILE=true",
+		// Hooks call both programs by name.
+		"PATH="+strings.Join([]string{filepath.Dir(u.Engine), filepath.Dir(u.Program), os.Getenv("PATH")}, ":"))
+	if u.Workspace != "" {
+		u.env = append(u.env, "TF_WORKSPACE="+u.Workspace)
+	}
+	return os.WriteFile(u.relay, []byte(script), 0o700)
+}
+
+// execute runs Terragrunt, and answers its relays until it ends. Its output goes to the log, unless data takes it.
+func (u *Unit) execute(ctx context.Context, dir string, data io.Writer, args ...string) (diagnostics string, _ error) {
+	stdout, stderr := u.Log(), u.Log()
+	defer func() { _, _ = stdout.Flush(), stderr.Flush() }() // The log takes every write.
+	messages := &messageWriter{log: stderr}
+	command := exec.Command(u.Program, args...)
+	command.Dir, command.Env, command.Stdout, command.Stderr = dir, u.env, cmp.Or(data, io.Writer(stdout)), messages
+	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, strayPatience
+	if err := command.Start(); err != nil {
+		return "", err
+	}
+	ended, interrupted := make(chan error, 1), ctx.Done()
+	go func() { ended <- command.Wait() }()
+	for {
+		select {
+		case asked := <-u.requests:
+			asked.answer <- u.answer(asked)
+		case <-interrupted:
+			// No engine of the unit's is at work, since the answer to its call would not have been given yet.
+			_, interrupted = syscall.Kill(-command.Process.Pid, syscall.SIGINT), nil
+		case err := <-ended:
+			diagnostics = messages.finish()
+			if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+				return diagnostics, u.fault
+			}
+			return diagnostics, cmp.Or(u.fault, fmt.Errorf("terragrunt: %s", cmp.Or(u.lastError(diagnostics), err.Error())))
+		}
+	}
+}
+
+var errorList = regexp.MustCompile(`(?s)^.*errors? occurred:\s*`)
+
+func (u *Unit) lastError(diagnostics string) string {
+	last := strings.TrimPrefix(errorList.ReplaceAllString(diagnostics, ""), "* ")
+	return strings.TrimSpace(strings.ReplaceAll(last, u.Tree+"/", ""))
+}
+
+// messageWriter gives Terragrunt's messages the files' own lines, and keeps the last of them.
+type messageWriter struct {
+	log           io.Writer
+	partial, kept []byte
+}
+
+func (m *messageWriter) Write(text []byte) (int, error) {
+	m.partial = append(m.partial, text...)
+	end := bytes.LastIndexByte(m.partial, '\n') + 1
+	if len(m.partial) > maxDiagnostics {
+		end = len(m.partial)
+	}
+	lines := added.ReplaceAll(m.partial[:end], nil)
+	m.partial, m.kept = m.partial[end:], append(m.kept, lines...)
+	if excess := len(m.kept) - maxDiagnostics; excess > 0 {
+		// A line is never cut, or a part of a secret could escape masking.
+		_, m.kept, _ = bytes.Cut(m.kept[excess:], []byte("\n"))
+	}
+	_, err := m.log.Write(lines)
+	return len(text), err
+}
+
+func (m *messageWriter) finish() string {
+	if len(m.partial) > 0 {
+		_, _ = m.Write([]byte("\n")) // The log takes every write.
+	}
+	return string(m.kept)
+}

@@ -1,0 +1,82 @@
+package inputs
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/fingerprint"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/valueref"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// unitAlias is shared by the Workspaces that run this folder of ws's repository, at its revision and in its workspace.
+func unitAlias(ws *api.Workspace, folder string) string {
+	return valueref.KindUnit + ":" + shorthash.Of(refOf(ws.Spec.Source), path.Join("/", folder),
+		ws.Spec.Terraform.NamedWorkspace())
+}
+
+func unitDependencies(ws *api.Workspace) api.Dependencies {
+	if ws.Spec.Terraform.Terragrunt == nil {
+		return api.Dependencies{}
+	}
+	return ws.Status.Dependencies
+}
+
+// units resolves a Terragrunt unit's dependencies. One that no Workspace runs is left to Terragrunt.
+func (r *resolver) units(ctx context.Context) error {
+	wanted, cycle := unitDependencies(r.ws), r.Awaited
+	r.Config.Dependencies, r.dependencies = wanted, slices.Concat(r.dependencies, wanted.Units, wanted.Outputs)
+	for _, unit := range wanted.Units {
+		r.index(names.UsesOutputsOf, unitAlias(r.ws, unit))
+		producers, err := Producers(ctx, r.reader, r.ws.Namespace, unitAlias(r.ws, unit))
+		if err != nil {
+			return err
+		}
+		if producers = withoutObservers(producers); len(producers) == 0 {
+			continue
+		}
+		producer := api.UnitProducer{Unit: unit, Workspace: producers[0].Name}
+		switch waiting := fmt.Sprintf("Waiting for the outputs of %s: ", unit); {
+		case cycle != nil:
+			producer.Wait = cycle.Message
+		case len(producers) > 1:
+			producer.Wait = waiting + fmt.Sprintf("both %s and %s run it, so remove one.", producers[0].Name,
+				producers[1].Name)
+		case producers[0].Status.LastSuccess == nil:
+			producer.Wait = waiting + fmt.Sprintf("its Workspace %s has not applied yet.", producer.Workspace)
+		default:
+			r.unitOutputs(unit, &producers[0])
+		}
+		if producer.Wait != "" && r.Awaited == nil {
+			r.Awaited = &Block{Reason: api.ReasonAwaitingDependency, Message: producer.Wait}
+		}
+		r.Config.Producers = append(r.Config.Producers, producer)
+		r.dependencies = append(r.dependencies, fingerprint.Encode(producer))
+	}
+	return nil
+}
+
+// withoutObservers keeps them when no other Workspace runs the unit.
+func withoutObservers(producers []api.Workspace) []api.Workspace {
+	appliers := slices.DeleteFunc(slices.Clone(producers), func(ws api.Workspace) bool {
+		return ws.Spec.Policy.Level() == 0
+	})
+	if len(appliers) == 0 {
+		return producers
+	}
+	return appliers
+}
+
+func (r *resolver) unitOutputs(unit string, producer *api.Workspace) {
+	for _, output := range producer.Status.Outputs {
+		if r.Config.Dependencies.Uses(output.Name) {
+			ref := valueref.Reference{Kind: valueref.KindUnit, Name: unit, Key: output.Name}
+			r.addReference(ref, names.Outputs(producer.Name), output)
+			r.dependencies = append(r.dependencies, ref.String(), fingerprint.Encode(output))
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package runjob
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/githubapp"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+func gitTokenName(run *api.Run, phase runprotocol.Phase, index int) string {
+	return names.GitToken(names.Job(run.Name, phase.JobType(run.Spec.Work())), index)
+}
+
+// ensureGitTokens gives a Job a repository Secret in place of each forge Secret, so that an App's key enters no pod.
+// With the run's account as their owner, they go when the run ends.
+func ensureGitTokens(
+	ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase, owned metav1.ObjectMeta,
+) error {
+	for index, access := range run.Spec.GitAccess {
+		if !access.Forge {
+			continue
+		}
+		forge, err := kube.Find[corev1.Secret](ctx, client, run.Namespace, access.Secret)
+		if err != nil {
+			return err
+		}
+		token := &corev1.Secret{ObjectMeta: *owned.DeepCopy()}
+		token.Name = gitTokenName(run, phase, index)
+		if token.Data, err = gitToken(ctx, forge, access.URL); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			// The runner says so, unless it has nothing to fetch.
+			token.Data = map[string][]byte{
+				runprotocol.GitAccessFault: fmt.Appendf(nil, "the Secret %s: %v", access.Secret, err),
+			}
+		}
+		if err := kube.IgnoreExists(client.Create(ctx, token)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string) (map[string][]byte, error) {
+	repository, err := address.ParseURL(repoURL)
+	if err != nil {
+		return nil, err
+	}
+	if forge == nil || address.ChooseSecret([]corev1.Secret{*forge}, repoURL) == nil || !address.IsForgeSecret(forge) {
+		return nil, errors.New("it is gone, or no longer opens this repository")
+	}
+	credentials, err := address.CredentialsFor(forge, repository)
+	if err == nil {
+		credentials, err = githubapp.Exchange(ctx, credentials)
+	}
+	return map[string][]byte{
+		address.KeyRepoURL: []byte(credentials.URL.String()), address.KeyUsername: []byte(credentials.Username),
+		address.KeyPassword: []byte(credentials.Password), address.KeyCABundle: []byte(credentials.CABundle),
+	}, err
+}
