@@ -8,3 +8,4 @@ resources:
   - magosproject.io_runs.yaml
   - magosproject.io_variablesets.yaml
   - magosproject.io_workspaces.yaml
+  - magosproject.io_workspacesets.yaml

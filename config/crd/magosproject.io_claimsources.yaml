@@ -266,10 +266,10 @@ spec:
                 description: Phase is the state in one word.
                 type: string
               problems:
-                description: Problems are the first 50 errors and warnings, errors
-                  first.
+                description: Problems are the first 50 problems, errors first.
                 items:
-                  description: ClaimProblem is a fault in a claim file.
+                  description: FileProblem is a fault in a file, or the reason that
+                    a folder was skipped.
                   properties:
                     file:
                       description: File is the file's path, from the repository's
@@ -283,8 +283,8 @@ spec:
                       description: Message gives the cause and the remedy.
                       type: string
                     severity:
-                      description: Severity is Error, which keeps the claim from being
-                        rendered, or Warning.
+                      description: Severity is Error, which keeps something from being
+                        rendered, Warning or Skipped.
                       type: string
                   required:
                   - message
@@ -296,13 +296,13 @@ spec:
                 type: string
               unpruned:
                 description: |-
-                  Unpruned names the first 50 Workspaces that no claim describes, and that are kept because it is not safe to
+                  Unpruned names the first 50 Workspaces that are no longer wanted, and that are kept because it is not safe to
                   remove them.
                 items:
                   type: string
                 type: array
               workspaces:
-                description: Workspaces counts those claims and their variants.
+                description: Workspaces counts those that rendered without error.
                 format: int32
                 type: integer
             type: object

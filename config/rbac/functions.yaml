@@ -52,10 +52,10 @@ metadata:
   name: magos-claim
 rules:
   - apiGroups: [magosproject.io]
-    resources: [claimsources]
+    resources: [claimsources, workspacesets]
     verbs: [get, list, patch]
   - apiGroups: [magosproject.io]
-    resources: [claimsources/status]
+    resources: [claimsources/status, workspacesets/status]
     verbs: [update]
   - apiGroups: [magosproject.io]
     resources: [workspaces]
@@ -108,7 +108,7 @@ metadata:
   name: magos-gitpush
 rules:
   - apiGroups: [magosproject.io]
-    resources: [claimsources]
+    resources: [claimsources, workspacesets]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

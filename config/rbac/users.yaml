@@ -7,7 +7,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [magosproject.io]
-    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, runs]
+    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, runs]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -18,7 +18,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [magosproject.io]
-    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources]
+    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets]
     verbs: [create, update, patch, delete, deletecollection]
 ---
 # To keep approval from editors, remove the aggregate-to-edit label and bind this role to the approvers.

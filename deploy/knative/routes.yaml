@@ -44,6 +44,8 @@ spec:
       kind: VariableSet
     - apiVersion: magosproject.io/v1alpha1
       kind: ClaimSource
+    - apiVersion: magosproject.io/v1alpha1
+      kind: WorkspaceSet
     - apiVersion: v1
       kind: Secret
       selector: {"matchExpressions":[{"key":"magosproject.io/run-id","operator":"DoesNotExist"},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
@@ -285,6 +287,9 @@ spec:
     - any:
         - all:
             - exact: {kind: "ClaimSource"}
+            - exact: {magossource: "references"}
+        - all:
+            - exact: {kind: "WorkspaceSet"}
             - exact: {magossource: "references"}
         - all:
             - exact: {kind: "Secret"}

@@ -1,4 +1,4 @@
-// Package claim is the function that follows ClaimSources.
+// Package claim is the function that follows ClaimSources and WorkspaceSets.
 package claim
 
 import (
@@ -11,10 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/claimsync"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/git/address"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -23,12 +22,12 @@ const maxPushURLs = 16
 
 type handler struct {
 	env    host.Env
-	syncer *claimsync.Syncer
+	syncer *workspacesync.Syncer
 }
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return handler{env, claimsync.New(env)}.handle
+	return handler{env, workspacesync.New(env)}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
@@ -40,17 +39,17 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return nil
 	}
 	switch hint.Kind {
-	case "ClaimSource":
-		return h.syncer.Sync(ctx, hint.Namespace, hint.Name)
+	case workspacesync.KindClaimSource, workspacesync.KindWorkspaceSet:
+		return h.syncer.Sync(ctx, hint.Kind, hint.Namespace, hint.Name)
 	case "Secret":
 		// Which repository it is for cannot be told once it is gone.
-		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(*api.ClaimSource) bool { return true })
+		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(*workspacesync.Source) bool { return true })
 	case "Workspace":
-		// Its own ClaimSource may have to make it again, and any other may be waiting for its state key.
+		// Its own source may have to make it again, and any other may be waiting for its state key.
 		var gone api.Workspace
 		known := hint.Snapshot(&gone)
-		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(source *api.ClaimSource) bool {
-			return !known || !source.Status.IsReady() || gone.Labels[api.LabelClaimSource] == names.Label(source.Name)
+		return h.syncEach(ctx, kube.Query{Namespace: hint.Namespace}, func(source *workspacesync.Source) bool {
+			return !known || !source.Status.IsReady() || source.Owns(&gone)
 		})
 	}
 	return nil
@@ -66,8 +65,8 @@ func (h handler) handlePush(ctx context.Context, e event.Event) error {
 	if push.Namespace == h.env.Settings.SystemNamespace {
 		query.Namespace = ""
 	}
-	moved := func(source *api.ClaimSource) bool {
-		revision := source.Spec.TargetRevision
+	moved := func(source *workspacesync.Source) bool {
+		revision := source.Revision
 		return len(push.Refs) == 0 || revision == "HEAD" || source.Status.Reason == api.ReasonFetchFailed ||
 			slices.ContainsFunc(address.RefNames(revision), func(ref string) bool {
 				return slices.Contains(push.Refs, ref)
@@ -86,16 +85,12 @@ func (h handler) handlePush(ctx context.Context, e event.Event) error {
 	return errors.Join(failures...)
 }
 
-func (h handler) syncEach(ctx context.Context, query kube.Query, concerned func(*api.ClaimSource) bool) error {
-	var sources api.ClaimSourceList
-	if err := h.env.Client.List(ctx, query, &sources); err != nil {
-		return err
-	}
-	var failures []error
-	for _, source := range sources.Items {
-		if concerned(&source) {
-			failures = append(failures, h.syncer.Sync(ctx, source.Namespace, source.Name))
+func (h handler) syncEach(ctx context.Context, query kube.Query, concerned func(*workspacesync.Source) bool) error {
+	sources, err := workspacesync.List(ctx, h.env.Client, query)
+	for _, source := range sources {
+		if concerned(source) {
+			err = errors.Join(err, h.syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName()))
 		}
 	}
-	return errors.Join(failures...)
+	return err
 }

@@ -12,10 +12,10 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
-	"github.com/magos-serverless/magos/shared/control/claimsync"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/model/cadence"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -132,12 +132,10 @@ func (h handler) projects(ctx context.Context) error {
 }
 
 func (h handler) claims(ctx context.Context) error {
-	var sources api.ClaimSourceList
-	if err := h.env.Client.List(ctx, kube.Query{}, &sources); err != nil {
-		return err
-	}
-	syncer := claimsync.New(h.env)
-	return parallel.ForEach(ctx, sources.Items, func(source *api.ClaimSource) error {
-		return syncer.Sync(ctx, source.Namespace, source.Name)
-	})
+	sources, err := workspacesync.List(ctx, h.env.Client, kube.Query{})
+	syncer := workspacesync.New(h.env)
+	return errors.Join(err, parallel.ForEach(ctx, sources, func(listed **workspacesync.Source) error {
+		source := *listed
+		return syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName())
+	}))
 }

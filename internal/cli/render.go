@@ -14,10 +14,15 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/engine"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 const maxExplainedRunes = 60
+
+var defaultVersions = map[api.Engine]string{
+	api.EngineOpenTofu: programs.TofuVersion, api.EngineTerraform: programs.TerraformVersion,
+}
 
 type renderFlags struct {
 	claimfile.Options
@@ -62,9 +67,7 @@ tool which applies the output never takes a missing Workspace for a removed one.
 
 // complete checks the flags and fills in those that depend on others.
 func (f *renderFlags) complete() (err error) {
-	defaultVersion, known := map[api.Engine]string{
-		api.EngineOpenTofu: programs.TofuVersion, api.EngineTerraform: programs.TerraformVersion,
-	}[f.Terraform.Engine]
+	defaultVersion, known := defaultVersions[f.Terraform.Engine]
 	switch {
 	case !known:
 		return fmt.Errorf("--engine must be opentofu or terraform, and is %q", f.Terraform.Engine)
@@ -96,10 +99,7 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 		trees = append(trees, tree)
 	}
 	result := claimfile.Render(f.Options, trees...)
-	// The errors come last, where the eye falls.
-	for _, problem := range slices.Concat(result.Problems[result.Errors():], result.Problems[:result.Errors()]) {
-		_, _ = fmt.Fprintln(stderr, explain.Printable(fmt.Sprint(problem)))
-	}
+	writeProblems(stderr, result)
 	switch {
 	case result.Errors() > 0:
 		return exitStatus(1)
@@ -116,7 +116,14 @@ func (f *renderFlags) render(paths []string, stdout, stderr io.Writer) error {
 	}
 }
 
-func writeOrigins(w io.Writer, result claimfile.Result) error {
+// writeProblems puts the errors last, where the eye falls.
+func writeProblems(w io.Writer, result rendering.Result) {
+	for _, problem := range slices.Concat(result.Problems[result.Errors():], result.Problems[:result.Errors()]) {
+		_, _ = fmt.Fprintln(w, explain.Printable(strings.TrimPrefix(problem.String(), ": ")))
+	}
+}
+
+func writeOrigins(w io.Writer, result rendering.Result) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	// The table holds its rows until Flush, which reports any failure to write.
 	_, _ = fmt.Fprintln(table, "WORKSPACE\tFIELD\tVALUE\tFROM\tAT")

@@ -85,6 +85,7 @@ func newRootCommand() *cobra.Command {
 		newLocalCommand(),
 		newServeCommand(),
 		newRenderCommand(),
+		newDiscoverCommand(),
 		newRunnerCommand(),
 		newReaperCommand(),
 		newToolsCommand(),

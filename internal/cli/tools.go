@@ -21,7 +21,8 @@ func newToolsCommand() *cobra.Command {
 		Short: "Fill a tool folder with engines, so that runners need not download them",
 		Long: `Puts each engine, for this machine's platform, in DIR/<engine>/<version>/.
 One on PATH with that version is copied.
-Any other is downloaded, from MAGOS_TERRAFORM_MIRROR_URL or MAGOS_OPENTOFU_MIRROR_URL if set, and its signature checked.
+Any other is downloaded, from MAGOS_<ENGINE>_MIRROR_URL if that is set, and its signature checked.
+The engines are terraform, opentofu and terragrunt.
 Add providers with "tofu providers mirror DIR/providers", run in each root module.`,
 		Example: "  magos tools ./tools opentofu@1.11.5 terraform@1.15.5",
 		Args:    cobra.MinimumNArgs(2),
@@ -53,10 +54,10 @@ func installEngine(ctx context.Context, dir, wanted string) (string, error) {
 	}
 	request := engine.Request{
 		Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir,
-		MirrorURL: install.TerraformMirrorURL,
-	}
-	if request.Engine == api.EngineOpenTofu {
-		request.MirrorURL = install.OpentofuMirrorURL
+		MirrorURL: map[api.Engine]string{
+			api.EngineTerraform: install.TerraformMirrorURL, api.EngineOpenTofu: install.OpentofuMirrorURL,
+			engine.Terragrunt: install.TerragruntMirrorURL,
+		}[api.Engine(name)],
 	}
 	located, err := engine.Locate(ctx, request)
 	target := filepath.Join(dir, name, version, engine.Program(request.Engine))

@@ -15,6 +15,7 @@ var explainedKinds = map[string]string{
 	"workspace": explain.KindWorkspace, "ws": explain.KindWorkspace, "project": explain.KindProject,
 	"rollout":     explain.KindRollout,
 	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
+	"workspaceset": explain.KindWorkspaceSet,
 }
 
 func newWhyCommand() *cobra.Command {
@@ -31,7 +32,7 @@ func newWhyCommand() *cobra.Command {
 		kind, known := explainedKinds[strings.ToLower(word)]
 		if !known || name == "" || strings.Contains(name, "/") {
 			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, "+
-				"variableset or claimsource, a slash and the name", args[0])
+				"variableset, workspaceset or claimsource, a slash and the name", args[0])
 		}
 		why, err := s.Why(ctx, kind, s.namespace, name)
 		if err != nil {

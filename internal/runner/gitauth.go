@@ -8,12 +8,8 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -62,9 +58,18 @@ func (r *runner) shareCredentials(ctx context.Context) error {
 	for _, wholeHost := range []bool{false, true} {
 		for index, origin := range remotes {
 			if !origin.URL.IsLocal() && !origin.URL.IsSSH() {
-				hasKey := slices.ContainsFunc(overSSH, func(o remote.Remote) bool { return o.URL.Host == origin.URL.Host })
-				err = errors.Join(err, r.sharePassword(origin, "git-"+strconv.Itoa(index), wholeHost, hasKey))
+				err = errors.Join(err, r.sharePassword(origin, "git-"+strconv.Itoa(index), wholeHost))
 			}
+		}
+	}
+	// A forge's token also opens the modules whose addresses are written for SSH.
+	for index, access := range r.run.Spec.GitAccess[:min(len(remotes), len(r.run.Spec.GitAccess))] {
+		web := remotes[index].URL
+		hasKey := slices.ContainsFunc(overSSH, func(o remote.Remote) bool { return o.URL.Host == web.Host })
+		if access.Forge && !hasKey && os.Getenv("GIT_SSH_COMMAND") == "" {
+			setting := "url." + web.Scheme + "://" + web.Authority() + "/.insteadOf"
+			err = errors.Join(err, configureGit(setting, "git@"+web.Host+":"),
+				configureGit(setting, "ssh://git@"+web.Host+"/"))
 		}
 	}
 	if err != nil || len(overSSH) == 0 || os.Getenv("GIT_SSH_COMMAND") != "" {
@@ -81,7 +86,7 @@ while read -r line; do case $line in username=*) %t || user=${line#username=};; 
 printf 'username=%%s\npassword=%%s\n' "$user" %s
 `
 
-func (r *runner) sharePassword(origin remote.Remote, name string, wholeHost, hasKey bool) (err error) {
+func (r *runner) sharePassword(origin remote.Remote, name string, wholeHost bool) (err error) {
 	server, credentials := origin.URL.Scheme+"://"+origin.URL.Authority(), origin.Credentials
 	scope := origin.URL.String()
 	if wholeHost {
@@ -100,21 +105,8 @@ func (r *runner) sharePassword(origin remote.Remote, name string, wholeHost, has
 		return err
 	}
 	script := fmt.Sprintf(helperScript, cliargs.Quote(user), userIsFixed, cliargs.Quote(password))
-	err = errors.Join(err, os.WriteFile(r.path(name), []byte(script), 0o700),
+	return errors.Join(err, os.WriteFile(r.path(name), []byte(script), 0o700),
 		configureGit("credential."+scope+".helper", "!"+cliargs.Quote(r.path(name))))
-	if wholeHost && !hasKey && os.Getenv("GIT_SSH_COMMAND") == "" && !r.mayHaveOwnKey() {
-		for _, prefix := range []string{"git@" + origin.URL.Host + ":", "ssh://git@" + origin.URL.Host + "/"} {
-			err = errors.Join(err, configureGit("url."+server+"/.insteadOf", prefix))
-		}
-	}
-	return err
-}
-
-// mayHaveOwnKey reports a pod in which ssh could find a key that the runner knows nothing of.
-func (r *runner) mayHaveOwnKey() bool {
-	pod := cmp.Or(r.workspace().Pod, &api.PodOverrides{})
-	return pod.Image != "" || os.Getenv("SSH_AUTH_SOCK")+os.Getenv("GIT_SSH") != "" ||
-		slices.ContainsFunc(pod.VolumeMounts, func(m corev1.VolumeMount) bool { return strings.Contains(m.MountPath, "ssh") })
 }
 
 func (r *runner) shareKeys(ctx context.Context, remotes []remote.Remote) error {

@@ -101,7 +101,7 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 		return "", "", err
 	}
 	missing := slices.DeleteFunc([]string{
-		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource",
+		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource", "WorkspaceSet",
 	}, func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
 			return resource.Kind == kind

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/claimsync"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/gitserver"
@@ -99,7 +99,8 @@ func TestWorkspacesAreWrittenOnlyWhenTheirClaimsChange(t *testing.T) {
 	env := f.Env(routes.Claim)
 	env.Client = &hooked{Client: env.Client, beforeWrite: func() { t.Error("something was written") }}
 	fetches := f.repo.Fetches()
-	require.NoError(t, claimsync.New(env).Sync(t.Context(), f.Namespace, f.source.Name))
+	require.NoError(t, workspacesync.New(env).Sync(t.Context(),
+		workspacesync.KindClaimSource, f.Namespace, f.source.Name))
 	require.Equal(t, fetches, f.repo.Fetches())
 
 	t.Log("an update keeps what others added")
@@ -121,7 +122,8 @@ func TestWorkspacesAreWrittenOnlyWhenTheirClaimsChange(t *testing.T) {
 
 	t.Log("deleting the ClaimSource deletes nothing else")
 	f.Kubectl("delete", "claimsource", f.source.Name, "--cascade=foreground")
-	require.NoError(t, claimsync.New(env).Sync(t.Context(), f.Namespace, f.source.Name))
+	require.NoError(t, workspacesync.New(env).Sync(t.Context(),
+		workspacesync.KindClaimSource, f.Namespace, f.source.Name))
 	f.requireStanding("a", "b", "empty")
 }
 
@@ -219,10 +221,11 @@ func TestASlowReplicaNeverGoesBack(t *testing.T) {
 			pause(client, sync.OnceFunc(func() {
 				newest = f.repo.Commit(
 					map[string]string{"claims/a.yaml": sized("a", keyA, 3), "claims/b.yaml": sized("b", keyB, 1)})
-				require.NoError(t, claimsync.New(f.Env(routes.Claim)).Sync(t.Context(), f.Namespace, f.source.Name))
+				require.NoError(t, workspacesync.New(f.Env(routes.Claim)).Sync(t.Context(),
+					workspacesync.KindClaimSource, f.Namespace, f.source.Name))
 				overtaken = f.workspaces()
 			}))
-			require.NoError(t, claimsync.New(slow).Sync(t.Context(), f.Namespace, f.source.Name))
+			require.NoError(t, workspacesync.New(slow).Sync(t.Context(), f.Namespace, f.source.Name))
 
 			f.awaitCommit(newest)
 			f.requireSize("a", 3)
@@ -242,7 +245,7 @@ func TestManyReplicasAgree(t *testing.T) {
 	})
 	var replicas sync.WaitGroup
 	for range 5 {
-		syncer := claimsync.New(f.Env(routes.Claim))
+		syncer := workspacesync.New(f.Env(routes.Claim))
 		replicas.Go(func() { assert.NoError(t, syncer.Sync(t.Context(), f.Namespace, f.source.Name)) })
 	}
 	replicas.Wait()

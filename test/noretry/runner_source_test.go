@@ -106,7 +106,7 @@ func TestAFaultySourceFailsWithItsCause(t *testing.T) {
 		{
 			name:  "a Terragrunt unit is not run without Terragrunt",
 			files: map[string]string{"main.tf": valid, "terragrunt.hcl": "inputs = {}"},
-			want:  "Terragrunt is turned on by terraform.terragrunt.version",
+			want:  "set terraform.terragrunt.version",
 		},
 		{
 			name:  "the local backend is refused",

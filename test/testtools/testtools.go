@@ -17,8 +17,9 @@ import (
 
 // Versions of the engines in ToolDir.
 const (
-	TofuVersion      = programs.TofuVersion
-	TerraformVersion = programs.TerraformVersion
+	TofuVersion       = programs.TofuVersion
+	TerraformVersion  = programs.TerraformVersion
+	TerragruntVersion = programs.TerragruntVersion
 )
 
 // Versions of the providers in ProviderMirror.
@@ -31,6 +32,7 @@ const (
 var known = []programs.Program{
 	programs.APIServer, programs.ControllerManager, programs.Kubectl, programs.Tofu,
 	{Name: "terraform", Version: TerraformVersion, CondaPackage: "terraform", VersionArgs: []string{"version"}},
+	{Name: "terragrunt", Version: TerragruntVersion, CondaPackage: "terragrunt"},
 	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
@@ -76,6 +78,7 @@ var FindToolDir = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(cache, "test-engines")
 	for name, folder := range map[string]string{
 		"tofu": "opentofu/" + TofuVersion, "terraform": "terraform/" + TerraformVersion,
+		"terragrunt": "terragrunt/" + TerragruntVersion,
 	} {
 		path, err := Find(name)
 		if err != nil {
@@ -88,7 +91,8 @@ var FindToolDir = sync.OnceValues(func() (string, error) {
 	return dir, nil
 })
 
-// ToolDir returns a folder for Settings.ToolDir that holds both engines. Tests share it, so write nothing there.
+// ToolDir returns a folder for Settings.ToolDir that holds both engines and Terragrunt. Tests share it, so write
+// nothing there.
 func ToolDir(t testing.TB) string {
 	t.Helper()
 	dir, err := FindToolDir()

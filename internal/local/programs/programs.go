@@ -13,6 +13,7 @@ const (
 	KubernetesVersion = "1.34.3"
 	TofuVersion       = "1.11.5"
 	TerraformVersion  = "1.15.5"
+	TerragruntVersion = "1.0.6"
 )
 
 // Program is something to run, and the ways to get it.

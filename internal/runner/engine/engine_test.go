@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
@@ -191,5 +192,39 @@ func TestLocateInstalled(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, test.path, path)
 		})
+	}
+}
+
+func TestTerragruntIsDownloadedOnlyWithItsMakersSignature(t *testing.T) {
+	t.Setenv("PATH", "")
+	makers, public := newKey(t)
+	stranger, _ := newKey(t)
+	toolDir, asset := t.TempDir(), "terragrunt_"+runtime.GOOS+"_"+runtime.GOARCH
+	require.NoError(t, os.MkdirAll(filepath.Join(toolDir, "terragrunt"), 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(toolDir, terragruntKeyFile), []byte(public), 0o600))
+	program := func(version string) []byte { return []byte("#!/bin/sh\necho terragrunt version " + version + "\n") }
+	for refusal, test := range map[string]struct {
+		signer         *openpgp.Entity
+		signed, served string
+	}{
+		"": {makers, "v" + wanted, "v" + wanted}, "Gruntwork's signature": {stranger, "v" + wanted, "v" + wanted},
+		"signed checksum": {makers, "v" + wanted, "v" + wanted + " "}, `is version "latest"`: {makers, "latest", "latest"},
+	} {
+		sums := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(program(test.signed)), asset)
+		var signature bytes.Buffer
+		require.NoError(t, openpgp.DetachSign(&signature, test.signer, bytes.NewReader(sums), nil))
+		mirror := httptest.NewServer(http.StripPrefix("/v"+wanted, http.FileServerFS(fstest.MapFS{
+			asset: {Data: program(test.served)}, "SHA256SUMS": {Data: sums}, "SHA256SUMS.gpgsig": {Data: signature.Bytes()},
+		})))
+		t.Cleanup(mirror.Close)
+		path, err := Locate(t.Context(), Request{
+			Engine: Terragrunt, Version: wanted, ToolDir: toolDir, MirrorURL: mirror.URL, DownloadDir: t.TempDir(),
+		})
+		if refusal != "" {
+			require.ErrorContains(t, err, refusal)
+			continue
+		}
+		require.NoError(t, err)
+		require.FileExists(t, path)
 	}
 }

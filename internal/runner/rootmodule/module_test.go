@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -101,7 +102,7 @@ func TestSurvey(t *testing.T) {
 		},
 		{
 			name:      "a link cannot leave the checkout",
-			files:     files{"app/main.tf": resource, "app/data/up": "-> ../../.."},
+			files:     files{"app/main.tf": call("./data/up"), "app/data/up": "-> ../../.."},
 			wantError: `"app/data/up" leads outside the source`,
 		},
 		{
@@ -116,8 +117,9 @@ func TestSurvey(t *testing.T) {
 				return
 			}
 			require.NoError(t, err)
-			assert.Equal(t, test.want, survey.Watched(
-				&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}}))
+			survey.AddInputs(
+				&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}})
+			assert.Equal(t, test.want, survey.Watched())
 		})
 	}
 }
@@ -129,11 +131,14 @@ func TestNothingIsWrittenOrReadOutsideTheWorkingCopy(t *testing.T) {
 		require.Error(t, module.AddFiles([]api.File{{Destination: destination}}), destination)
 	}
 	assert.NoFileExists(t, filepath.Join(outside, "x"))
-	require.ErrorContains(t, module.ArrangeVarFiles("../x.tfvars", nil), "outside the source")
-	_, err := rootmodule.Open(module.Path(".."), "out", api.EngineTerraform)
+	_, _, err := module.ReadSource("../x.tfvars")
+	require.ErrorContains(t, err, "outside the source")
+	_, err = rootmodule.Open(module.Path(".."), "out", api.EngineTerraform)
 	require.ErrorContains(t, err, "leads outside the source")
 
-	require.NoError(t, module.RemoveEscapingLinks())
+	removed, err := rootmodule.RemoveEscapingLinks(module.Path(".."))
+	require.NoError(t, err)
+	require.ErrorContains(t, removed["out"], "leads outside the source")
 	assert.NoFileExists(t, module.Path("../out"))
 	assert.FileExists(t, module.Path("../in/main.tf"))
 }
@@ -145,11 +150,19 @@ func TestEachVariableIsLeftInTheStrongestVarFileOnly(t *testing.T) {
 		"app/b.auto.tfvars":      "-> ../prod.tfvars",
 		"prod.tfvars":            "set = 3\nfile = 3\n",
 	})
-	require.NoError(t, module.ArrangeVarFiles("./prod.tfvars", []string{"set"}))
+	single, err := module.ArrangeVariables([]rootmodule.VarSource{
+		{Name: "file", Text: []byte("weakest")}, {Name: "flag", Text: []byte("a b")},
+		{Name: "all.tfvars", Text: []byte("file = 2\nearly = 2\nlate = 2\n"), IsFile: true},
+		{Name: "late", Text: []byte("3")}, {Name: "set", Text: []byte("3")},
+		{Name: "prod.tfvars", Text: []byte(read(t, module, "../prod.tfvars")), IsFile: true},
+	}, []string{"set"})
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"flag": "a b", "late": "3"}, single)
+	assert.Equal(t, "\nearly = 2\n\n", read(t, module, "magos-file-3-all.auto.tfvars"))
 	assert.Equal(t, "\n\n\r\nown = 1 # kept\r\n\n\n\nlast = 1", read(t, module, "terraform.tfvars"))
 	assert.Equal(t, "{\n  \"big\": 123456789012345678901234567890\n}\n", read(t, module, "a.auto.tfvars.json"))
 	assert.Equal(t, "\n\n", read(t, module, "b.auto.tfvars"))
-	assert.Equal(t, "\nfile = 3\n", read(t, module, "magos-file-prod.auto.tfvars"))
+	assert.Equal(t, "\nfile = 3\n", read(t, module, "magos-file-6-prod.auto.tfvars"))
 	assert.Equal(t, "set = 3\nfile = 3\n", read(t, module, "../prod.tfvars"))
 }
 
@@ -175,4 +188,66 @@ func TestProviderBlocks(t *testing.T) {
 		[]api.NamedProviderConfig{config("a", `{"a": "${{ secrets.PATH }}"}`)}, "key"), "add PATH to its secrets")
 	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `region = "x"`)}, "key"),
 		"is not a JSON object")
+}
+
+func TestOnlyAPartThatIsUsedIsMissed(t *testing.T) {
+	for name, test := range map[string]struct {
+		mainTF, part string
+		used         bool
+	}{
+		"elsewhere":                 {resource, "vendor/docs", false},
+		"in the folder, unnamed":    {resource, "app/docs", false},
+		"a module":                  {call("../vendor/net/vpc"), "vendor/net", true},
+		"named in the folder":       {`locals { a = file("docs/a") }`, "app/docs", true},
+		"named from above":          {`locals { a = file("../docs/a") }`, "docs", true},
+		"another is named":          {`locals { a = file("../docs/a") }`, "themes", false},
+		"a folder is read whole":    {`locals { a = fileset(".", "**") }`, "app/docs", true},
+		"a var file":                {resource, "app/prod.auto.tfvars", true},
+		"a name that it can't have": {`locals { a = "docs" }`, "docs", false},
+	} {
+		survey, err := open(t, api.EngineTerraform, files{"app/main.tf": test.mainTF}).Survey()
+		require.NoError(t, err)
+		assert.Equal(t, test.used, survey.Uses(test.part), name)
+	}
+}
+
+func TestTheWorkspacesNameIsWrittenIntoEveryModule(t *testing.T) {
+	module := open(t, api.EngineOpenTofu, files{
+		"app/main.tf": `locals {
+			a = "x-${terraform.workspace}" # terraform.workspace
+			b = [tofu.workspace, terraform["workspace"], "terraform.workspace", var.terraform.workspace]
+		}`,
+		"lib/main.tf.json": `{"locals": {"a": "${upper(terraform.workspace)}", "b": "terraform.workspace <"}}`,
+
+		"app/.terraform/modules/modules.json": `{"Modules": [{"Dir": "."}, {"Dir": "../lib"}]}`,
+	})
+	require.NoError(t, module.WriteInWorkspace("prod"))
+	assert.Equal(t, `locals {
+			a = "x-${("prod")}" # terraform.workspace
+			b = [("prod"), ("prod"), "terraform.workspace", var.terraform.workspace]
+		}`, read(t, module, "main.tf"))
+	assert.JSONEq(t, `{"locals": {"a": "${upper((\"prod\"))}", "b": "terraform.workspace <"}}`,
+		read(t, module, "../lib/main.tf.json"))
+}
+
+func TestTextFillsAListOrAMap(t *testing.T) {
+	nested := cty.Object(map[string]cty.Type{"tags": cty.Map(cty.String), "name": cty.String})
+	for _, test := range []struct {
+		value    string
+		declared cty.Type
+		want     string
+	}{
+		{`"{\"a\": \"${b}\"}"`, cty.Map(cty.String), `{"a":"${b}"}`},
+		{`"{a = 1}\n"`, cty.Map(cty.Number), `{"a":1}`},
+		{`{"tags": "{\"a\": \"b\"}", "name": "[1]"}`, nested, `{"tags":{"a":"b"},"name":"[1]"}`},
+		{`["[1]"]`, cty.List(cty.List(cty.Number)), `[[1]]`},
+		{`"[1]"`, cty.String, `"[1]"`}, {`"[1]"`, cty.DynamicPseudoType, `"[1]"`}, {`"[1]"`, cty.NilType, `"[1]"`},
+		{`null`, nested, `null`},
+	} {
+		got, err := rootmodule.Typed([]byte(test.value), test.declared)
+		require.NoError(t, err)
+		assert.JSONEq(t, test.want, string(got))
+	}
+	_, err := rootmodule.Typed([]byte(`"hunter2 !"`), cty.Map(cty.String))
+	require.EqualError(t, err, "the module wants a map of string, and the text is neither JSON nor HCL")
 }

@@ -64,7 +64,7 @@ func TestAKubeconfigCountsByItsServer(t *testing.T) {
 				"clusters": [{"name": "c", "cluster": {"server": "` + server + `"}}]}`,
 			"app/.terraform/terraform.tfstate": `{"backend": {"type": "kubernetes", "config": {"namespace": "team",
 				"secret_suffix": "` + names.StateSuffix("key") + `", ` + settings + `}}}`,
-		}).Place(rootmodule.Backend{}, "team", "key")
+		}).Place(rootmodule.Backend{}, "team", "key", "")
 		require.NoError(t, err)
 		return kind, place
 	}

@@ -78,61 +78,12 @@ type ClaimSourceSpec struct {
 
 // ClaimSourceStatus says what was rendered.
 type ClaimSourceStatus struct {
-	Summary `json:",inline"`
+	SyncStatus `json:",inline"`
 
-	// Commit is the newest commit that was rendered.
-	// +optional
-	Commit string `json:"commit,omitempty"`
 	// Claims counts the claims that rendered without error.
 	// +optional
 	Claims int32 `json:"claims,omitempty"`
-	// Workspaces counts those claims and their variants.
-	// +optional
-	Workspaces int32 `json:"workspaces,omitempty"`
-	// Problems are the first 50 errors and warnings, errors first.
-	// +optional
-	Problems []ClaimProblem `json:"problems,omitempty"`
-	// Unpruned names the first 50 Workspaces that no claim describes, and that are kept because it is not safe to
-	// remove them.
-	// +optional
-	Unpruned []string `json:"unpruned,omitempty"`
-	// Inventory is a fingerprint of the Workspaces as they were left. While it and the commit hold, nothing is fetched.
-	// +optional
-	Inventory string `json:"inventory,omitempty"`
 }
-
-// ClaimProblem is a fault in a claim file.
-type ClaimProblem struct {
-	// Severity is Error, which keeps the claim from being rendered, or Warning.
-	Severity Severity `json:"severity"`
-	// File is the file's path, from the repository's root.
-	// +optional
-	File string `json:"file,omitempty"`
-	// Line counts from 1.
-	// +optional
-	Line int32 `json:"line,omitempty"`
-	// Message gives the cause and the remedy.
-	Message string `json:"message"`
-}
-
-// Severity is the weight of a ClaimProblem.
-type Severity string
-
-// Severities.
-const (
-	SeverityError   Severity = "Error"
-	SeverityWarning Severity = "Warning"
-)
-
-// Reasons of a ClaimSource. It may also be Suspended, or have an InvalidSpec.
-const (
-	ReasonSynced          = "Synced"
-	ReasonSyncing         = "Syncing"
-	ReasonAwaitingRemoval = "AwaitingRemoval"
-	ReasonFetchFailed     = "FetchFailed"
-	ReasonInvalidClaims   = "InvalidClaims"
-	ReasonNoClaims        = "NoClaims"
-)
 
 // Labels and annotations of a rendered Workspace. Every key that begins with ClaimPrefix belongs to the renderer.
 const (

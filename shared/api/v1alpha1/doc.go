@@ -24,6 +24,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&VariableSet{}, &VariableSetList{},
 		&ProviderConfig{}, &ProviderConfigList{},
 		&ClaimSource{}, &ClaimSourceList{},
+		&WorkspaceSet{}, &WorkspaceSetList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

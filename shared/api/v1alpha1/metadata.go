@@ -75,6 +75,8 @@ const (
 	LabelPrefixIndex = "index.magosproject.io/"
 	// LabelClaimSource names the ClaimSource that rendered the Workspace.
 	LabelClaimSource = "magosproject.io/claim-source"
+	// LabelWorkspaceSet names the WorkspaceSet that rendered the Workspace.
+	LabelWorkspaceSet = "magosproject.io/workspace-set"
 )
 
 // Repository and webhook Secrets.

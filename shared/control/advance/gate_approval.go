@@ -59,6 +59,11 @@ func (f *facts) planRemoves() bool {
 
 // sourceMoved needs the start checks only for a status without its applied source. withSavedPlan sees to that.
 func sourceMoved(s situation) *hold {
+	if applied := s.current.AppliedSource; s.ws.Labels[api.LabelWorkspaceSet] != "" && applied != "" &&
+		applied != inputs.Location(s.ws.Spec.Source) && s.current.Run.Work() != api.RunDestroy {
+		return &hold{reason: api.ReasonSourceMoved, message: "Its WorkspaceSet took " + s.ws.Spec.Source.Path +
+			" for this root, moved. If it is another root, delete this Workspace, and the set makes a new one."}
+	}
 	if !s.planRemoves() || inputs.DestroyBasis(s.current) == "" {
 		return nil
 	}

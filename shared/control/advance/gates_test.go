@@ -78,7 +78,16 @@ func gateCases() []gateCase {
 	foreign := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "other", Name: "first"}})
 	abandoned := func(state api.AbandonedState) edit { return func(f *facts) { f.ws.Status.Run.Abandoned = &state } }
 	takesOver := func(f *facts) { f.ws.Status.Run.TakesOver = true }
+	awaited := func(f *facts) {
+		f.desired.Awaited = &inputs.Block{Reason: api.ReasonAwaitingDependency, Message: "Waiting for vpc."}
+	}
 	return []gateCase{
+		{"a unit's dependency", startPlan, []edit{awaited}, "unit", "Waiting for vpc."},
+		{"a commit may drop it", startPlan, []edit{awaited, pushed("B")}, "", ""},
+		{"and so may an edit", startPlan, []edit{awaited, edited}, "", ""},
+		{"a set's root that moved", startApply, []edit{moved, func(f *facts) {
+			f.ws.Labels = map[string]string{api.LabelWorkspaceSet: "all"}
+		}}, "source-moved", "Its WorkspaceSet took other"},
 		{"another's resources", startApply, []edit{takesOver, replacing}, "taken-over", "another Workspace"},
 		{"their destruction", startApply, []edit{takesOver, destroying}, "taken-over", "another Workspace"},
 		{"a hand-over that removes none", startApply, []edit{takesOver}, "", ""},

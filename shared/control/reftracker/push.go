@@ -2,6 +2,7 @@ package reftracker
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -82,16 +83,18 @@ func mayHaveMoved(revision string, refs []string) bool {
 
 // reportUnmatched shows the operator a hook that does nothing, which the forge lists as a success.
 func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, scope string, labels []string) error {
-	var sources api.ClaimSourceList
-	if err := t.env.Client.List(ctx, kube.Query{Namespace: scope}, &sources); err != nil {
-		return fmt.Errorf("list ClaimSources: %w", err)
+	var claims api.ClaimSourceList
+	var sets api.WorkspaceSetList
+	query := kube.Query{Namespace: scope}
+	if err := errors.Join(t.env.Client.List(ctx, query, &claims), t.env.Client.List(ctx, query, &sets)); err != nil {
+		return fmt.Errorf("list ClaimSources and WorkspaceSets: %w", err)
 	}
-	if slices.ContainsFunc(sources.Items, func(s api.ClaimSource) bool {
-		return slices.Contains(labels, address.Label(s.Spec.RepoURL))
-	}) {
+	pushed := func(repoURL string) bool { return slices.Contains(labels, address.Label(repoURL)) }
+	if slices.ContainsFunc(claims.Items, func(s api.ClaimSource) bool { return pushed(s.Spec.RepoURL) }) ||
+		slices.ContainsFunc(sets.Items, func(s api.WorkspaceSet) bool { return pushed(s.Spec.RepoURL) }) {
 		return nil
 	}
-	slog.WarnContext(ctx, "push matches no Workspace or ClaimSource", "namespace", push.Namespace, "repository",
+	slog.WarnContext(ctx, "push matches nothing", "namespace", push.Namespace, "repository",
 		printable(push.URLs))
 	if managed, err := t.env.Manages(ctx, push.Namespace); err != nil || !managed && scope != "" {
 		return err
@@ -110,8 +113,8 @@ func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, scope s
 			APIVersion: "v1", Kind: "Secret", Namespace: push.Namespace, Name: secret.Name, UID: secret.UID,
 		},
 		Type: corev1.EventTypeWarning, Reason: ReasonWebhookUnmatched,
-		Message: "A verified push matches no Workspace or ClaimSource. Their repoURL must be one of: " +
-			printable(push.URLs),
+		Message: "A verified push matches no Workspace, WorkspaceSet or ClaimSource. " +
+			"Their repoURL must be one of: " + printable(push.URLs),
 		Source: corev1.EventSource{Component: api.ManagedBy}, FirstTimestamp: now, LastTimestamp: now, Count: 1,
 	}))
 }

@@ -154,8 +154,9 @@ func TestSubmodules(t *testing.T) {
 			repo.Submodule("disk", public.Dir, public.Git("rev-parse", "HEAD"))
 			origin := remoteOf(t, repo)
 			origin.AllowLocal = true
-			_, err = origin.Checkout(t.Context(), "main", t.TempDir())
-			assert.ErrorContains(t, err,
+			checkout, err := origin.Checkout(t.Context(), "main", t.TempDir())
+			require.NoError(t, err)
+			assert.ErrorContains(t, checkout.Submodules["disk"],
 				"submodule disk: invalid repository URL: "+
 					"a remote repository cannot have a submodule on this machine's disk")
 		})

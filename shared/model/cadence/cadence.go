@@ -2,8 +2,11 @@
 package cadence
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -87,16 +90,24 @@ func parseSchedule(text, zone string) (Cadence, error) {
 	return Cadence{schedule: schedule, text: fmt.Sprintf("%s (%s)", text, location)}, nil
 }
 
-// sundayAsZero rewrites a day of the week that is 7, as crontabs allow and the parser does not.
+// shorthands are those that claims use and the parser lacks.
+var shorthands = map[string]string{
+	"@secondly": "* * * * * *", "@minutely": "* * * * *", "@weekdays": "0 0 * * 1-5", "@weekends": "0 0 * * 0,6",
+}
+
+var rangeToSunday = regexp.MustCompile(`(?i)^(\w+)-(?:7|sun)(?:/([1-7]))?$`)
+
+// sundayAsZero rewrites a day of the week that is 7, or a range that ends on Sunday, as crontabs allow and the
+// parser does not.
 func sundayAsZero(text string) string {
 	fields := strings.Fields(text)
 	if len(fields) < 5 {
-		return strings.TrimSpace(text)
+		return cmp.Or(shorthands[strings.TrimSpace(text)], strings.TrimSpace(text))
 	}
 	days := strings.Split(fields[len(fields)-1], ",")
 	for i, day := range days {
-		if from, isRange := strings.CutSuffix(day, "-7"); isRange {
-			days[i] = from + "-6,0"
+		if parts := rangeToSunday.FindStringSubmatch(day); parts != nil {
+			days[i] = daysToSunday(parts[1], cmp.Or(parts[2], "1"))
 		} else if rest, isSunday := strings.CutPrefix(day, "7"); isSunday &&
 			(rest == "" || rest == "L" || rest[0] == '#') {
 			days[i] = "0" + rest
@@ -104,6 +115,21 @@ func sundayAsZero(text string) string {
 	}
 	fields[len(fields)-1] = strings.Join(days, ",")
 	return strings.Join(fields, " ")
+}
+
+func daysToSunday(from, step string) string {
+	first, err := strconv.Atoi(from)
+	if err != nil {
+		first = slices.Index([]string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}, strings.ToLower(from))
+	}
+	if first == 7 || strings.EqualFold(from, "sun") {
+		return "0"
+	}
+	days := from + "-6/" + step
+	if (7-first)%int(step[0]-'0') == 0 {
+		days += ",0"
+	}
+	return days
 }
 
 // String differs between cadences that differ.

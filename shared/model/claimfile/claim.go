@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 const maxProblems = 100
@@ -27,56 +29,56 @@ var (
 type claim struct {
 	options    Options
 	repository fs.FS
-	dir        string
+	file, dir  string
 
 	name                string
 	labels, annotations map[string]string
 	source              api.Source
 
-	rendered []Rendered
+	rendered []rendering.Rendered
 	holds    []holding
-	problems []Problem
+	problems []rendering.Problem
 	failed   bool
 	bytes    int
 }
 
 type holding struct {
 	identity
-	at Position
+	at yamltree.Position
 }
 
-func (c *claim) render(root *node) {
+func (c *claim) render(root *yamltree.Node) {
 	c.checkFields(root, topFields)
 	c.checkMisplaced(root, topFields)
-	c.checkMisplaced(root.get("providers"), nil)
+	c.checkMisplaced(root.Get("providers"), nil)
 	// Any text will do, since no object is named after it.
 	if c.name = c.text(root, "name"); c.name == "" {
-		c.errorf(root.at, "the claim needs a name")
+		c.errorf(root.At, "the claim needs a name")
 	} else {
-		c.holds = append(c.holds, holding{identity{"claim name", c.name}, root.get("name").at})
+		c.holds = append(c.holds, holding{identity{"claim name", c.name}, root.Get("name").At})
 	}
 	c.readMetadata(root)
 
-	terraform := root.get("providers").get("terraform")
-	if !terraform.isMap() {
-		c.errorf(root.at, "the claim needs providers.terraform, with a name and a source")
+	terraform := root.Get("providers").Get("terraform")
+	if !terraform.IsMap() {
+		c.errorf(root.At, "the claim needs providers.terraform, with a name and a source")
 		return
 	}
 	c.checkFields(terraform, terraformFields)
-	parent := member{logicalName: c.nameIn(terraform, "providers.terraform"), settings: terraform.without("variants")}
+	parent := member{logicalName: c.nameIn(terraform, "providers.terraform"), settings: terraform.Without("variants")}
 	c.source = c.readSource(terraform)
 	if parent.logicalName == "" {
 		return
 	}
-	parent.at = terraform.get("name").at
-	for _, member := range append([]member{parent}, c.variantsOf(parent, terraform.get("variants"))...) {
+	parent.at = terraform.Get("name").At
+	for _, member := range append([]member{parent}, c.variantsOf(parent, terraform.Get("variants"))...) {
 		c.renderMember(member)
 	}
 }
 
-func (c *claim) report(severity api.Severity, at Position, message string) {
+func (c *claim) report(severity api.Severity, at yamltree.Position, message string) {
 	c.failed = c.failed || severity == api.SeverityError
-	problem := Problem{severity, at, message}
+	problem := rendering.Problem{Severity: severity, At: at, Message: message}
 	// Variants repeat the faults that they inherit. Past the limit only a first error still matters.
 	full := len(c.problems) >= maxProblems &&
 		(severity == api.SeverityWarning || c.problems[len(c.problems)-1].Severity == api.SeverityError)
@@ -85,11 +87,11 @@ func (c *claim) report(severity api.Severity, at Position, message string) {
 	}
 }
 
-func (c *claim) errorf(at Position, format string, args ...any) {
+func (c *claim) errorf(at yamltree.Position, format string, args ...any) {
 	c.report(api.SeverityError, at, fmt.Sprintf(format, args...))
 }
 
-func (c *claim) warnf(at Position, format string, args ...any) {
+func (c *claim) warnf(at yamltree.Position, format string, args ...any) {
 	severity := api.SeverityWarning
 	if c.options.Strict {
 		severity = api.SeverityError
@@ -99,82 +101,82 @@ func (c *claim) warnf(at Position, format string, args ...any) {
 
 // checkFields warns of unknown fields. A misspelt one is an error: without its variants or its state key, a claim
 // removes Workspaces.
-func (c *claim) checkFields(n *node, known []string) {
-	for _, key := range n.keys() {
+func (c *claim) checkFields(n *yamltree.Node, known []string) {
+	for _, key := range n.Keys() {
 		if slices.Contains(known, key) {
 			continue
 		}
 		if i := slices.IndexFunc(known, func(field string) bool {
-			return n.get(field) == nil && resembles(key, field)
+			return n.Get(field) == nil && resembles(key, field)
 		}); i >= 0 {
-			c.errorf(n.fields[key].at, "the field %q is not known: did you mean %s?", key, known[i])
+			c.errorf(n.Fields[key].At, "the field %q is not known: did you mean %s?", key, known[i])
 		} else {
-			c.warnf(n.fields[key].at, "the field %q is not known and is ignored", key)
+			c.warnf(n.Fields[key].At, "the field %q is not known and is ignored", key)
 		}
 	}
 }
 
 // checkMisplaced catches a field of providers.terraform that has lost its indentation.
-func (c *claim) checkMisplaced(n *node, known []string) {
-	for _, key := range n.keys() {
+func (c *claim) checkMisplaced(n *yamltree.Node, known []string) {
+	for _, key := range n.Keys() {
 		if slices.Contains(terraformFields, key) && !slices.Contains(known, key) {
-			c.errorf(n.fields[key].at, "%s belongs under providers.terraform: indent it", key)
+			c.errorf(n.Fields[key].At, "%s belongs under providers.terraform: indent it", key)
 		}
 	}
 }
 
 // text returns a field as it was written, or nothing when it is absent.
-func (c *claim) text(n *node, key string) string {
-	field := n.get(key)
+func (c *claim) text(n *yamltree.Node, key string) string {
+	field := n.Get(key)
 	if field == nil {
 		return ""
 	}
-	if !field.isScalar() {
-		c.errorf(field.at, "%s must be text", key)
+	if !field.IsScalar() {
+		c.errorf(field.At, "%s must be text", key)
 	}
-	return field.text
+	return field.Text
 }
 
 // mapIn returns a field that must be a map, or nil.
-func (c *claim) mapIn(n *node, key string) *node {
-	field := n.get(key)
-	if field != nil && !field.isMap() {
-		c.errorf(field.at, "%s must be a map", key)
+func (c *claim) mapIn(n *yamltree.Node, key string) *yamltree.Node {
+	field := n.Get(key)
+	if field != nil && !field.IsMap() {
+		c.errorf(field.At, "%s must be a map", key)
 		return nil
 	}
 	return field
 }
 
 // entries returns the maps in a list of at most limit.
-func (c *claim) entries(list *node, what string, limit int) []*node {
+func (c *claim) entries(list *yamltree.Node, what string, limit int) []*yamltree.Node {
 	switch {
 	case list == nil:
 		return nil
-	case !list.isList():
-		c.errorf(list.at, "%s must be a list: begin each entry with a dash", what)
+	case !list.IsList():
+		c.errorf(list.At, "%s must be a list: begin each entry with a dash", what)
 		return nil
-	case len(list.items) > limit:
-		c.errorf(list.at, "%s has %d entries, and the limit is %d", what, len(list.items), limit)
+	case len(list.Items) > limit:
+		c.errorf(list.At, "%s has %d entries, and the limit is %d", what, len(list.Items), limit)
 		return nil
 	}
-	var entries []*node
-	for _, item := range list.items {
-		if item.isMap() {
+	var entries []*yamltree.Node
+	for _, item := range list.Items {
+		if item.IsMap() {
 			entries = append(entries, item)
 		} else {
-			c.errorf(item.at, "each entry of %s must be a map", what)
+			c.errorf(item.At, "each entry of %s must be a map", what)
 		}
 	}
 	return entries
 }
 
-func (c *claim) nameIn(n *node, what string) string {
+func (c *claim) nameIn(n *yamltree.Node, what string) string {
 	name := c.text(n, "name")
 	switch {
 	case name == "":
-		c.errorf(n.at, "%s needs a name", what)
+		c.errorf(n.At, "%s needs a name", what)
 	case !namePattern.MatchString(name):
-		c.errorf(n.get("name").at,
+		c.errorf(n.Get("name").At,
 			"the name %q goes into a Workspace's name: use ASCII letters and digits, with dashes, "+
 				"dots or underscores between them", name)
 		return ""

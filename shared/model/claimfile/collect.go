@@ -13,40 +13,42 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 // collection gathers the claims of one Render.
 type collection struct {
 	options  Options
 	claims   []*claim
-	problems []Problem
+	problems []rendering.Problem
 	seen     map[string]bool
 	// bytes counts what was read and what was rendered.
 	bytes int
 }
 
-func (c *collection) fail(problem *fault) {
-	c.problems = append(c.problems, Problem{api.SeverityError, problem.at, problem.message})
+func (c *collection) fail(problem *yamltree.Fault) {
+	c.problems = append(c.problems, rendering.Problem{Severity: api.SeverityError, At: problem.At, Message: problem.Message})
 }
 
 func (c *collection) addTree(tree Tree) {
 	// The callback records every error itself.
 	_ = fs.WalkDir(tree.FS, tree.Path, func(name string, entry fs.DirEntry, err error) error {
-		at := Position{File: path.Join(tree.Prefix, name)}
+		at := yamltree.Position{File: path.Join(tree.Prefix, name)}
 		named := name == tree.Path
 		switch {
 		case err != nil:
-			c.fail(faultAt(at, "cannot be read: %v", cause(err)))
+			c.fail(yamltree.FaultAt(at, "cannot be read: %v", cause(err)))
 		case !named && strings.HasPrefix(entry.Name(), "."):
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
 		case entry.IsDir() || c.seen[at.File]:
 		case len(c.seen) >= MaxFiles || c.bytes > MaxTotalBytes:
-			c.fail(faultAt(at, "not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, "+
+			c.fail(yamltree.FaultAt(at, "not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, "+
 				"so split the folder", MaxFiles, MaxTotalBytes>>20))
 			return fs.SkipAll
-		case named || slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(path.Ext(name))):
+		case named || isYAML(name):
 			c.seen[at.File] = true
 			c.addFile(tree.FS, name, at)
 		}
@@ -54,26 +56,26 @@ func (c *collection) addTree(tree Tree) {
 	})
 }
 
-func (c *collection) addFile(repository fs.FS, name string, at Position) {
+func (c *collection) addFile(repository fs.FS, name string, at yamltree.Position) {
 	data, err := readFile(repository, name)
 	if err != nil {
-		c.fail(faultAt(at, "cannot be read: %v", err))
+		c.fail(yamltree.FaultAt(at, "cannot be read: %v", err))
 		return
 	}
 	c.bytes += len(data)
-	documents, problem := parseDocuments(at.File, data)
+	documents, problem := yamltree.ParseDocuments(at.File, data)
 	if problem != nil {
 		c.fail(problem)
 		return
 	}
-	expander := &expander{file: at.File}
+	expander := &yamltree.Expander{File: at.File}
 	for _, document := range documents {
 		if !mayBeClaim(document) {
 			continue
 		}
-		root, problem := expander.expand(document, document.Line, 0)
+		root, problem := expander.Expand(document)
 		if problem == nil && c.bytes > MaxTotalBytes {
-			problem = faultAt(root.at, "not rendered: the limit is %d MiB in all, so split the folder",
+			problem = yamltree.FaultAt(root.At, "not rendered: the limit is %d MiB in all, so split the folder",
 				MaxTotalBytes>>20)
 		}
 		if problem != nil {
@@ -85,18 +87,18 @@ func (c *collection) addFile(repository fs.FS, name string, at Position) {
 }
 
 // addDocument refuses what looks like a damaged claim. Passing over it would remove its Workspaces.
-func (c *collection) addDocument(repository fs.FS, name string, root *node) {
-	kind := root.get("kind")
+func (c *collection) addDocument(repository fs.FS, name string, root *yamltree.Node) {
+	kind := root.Get("kind")
 	switch {
-	case root.isList():
-		c.fail(faultAt(root.at, "claims cannot be in a list: separate them with a line of ---"))
-	case kind == nil && root.get("providers").get("terraform") != nil:
-		c.fail(faultAt(root.at, "this looks like a claim but has no kind: add kind: %s", Kind))
-	case kind == nil || !resembles(kind.text, Kind):
-	case kind.text != Kind:
-		c.fail(faultAt(kind.at, "the kind %q is not known: did you mean %s?", kind.text, Kind))
+	case root.IsList():
+		c.fail(yamltree.FaultAt(root.At, "claims cannot be in a list: separate them with a line of ---"))
+	case kind == nil && root.Get("providers").Get("terraform") != nil:
+		c.fail(yamltree.FaultAt(root.At, "this looks like a claim but has no kind: add kind: %s", Kind))
+	case kind == nil || !resembles(kind.Text, Kind):
+	case kind.Text != Kind:
+		c.fail(yamltree.FaultAt(kind.At, "the kind %q is not known: did you mean %s?", kind.Text, Kind))
 	default:
-		claim := &claim{options: c.options, repository: repository, dir: path.Dir(name)}
+		claim := &claim{options: c.options, repository: repository, file: name, dir: path.Dir(name)}
 		claim.render(root)
 		c.claims = append(c.claims, claim)
 		c.bytes += claim.bytes

@@ -1,39 +1,33 @@
 package claimfile
 
-import "encoding/json"
+import (
+	"encoding/json"
 
-// Origin says where one merged value came from.
-type Origin struct {
-	// Path is from providers.terraform, such as values.tags.team.
-	Path string
-	// Value is JSON.
-	Value string
-	// From is claim, parent, override, default or derived.
-	From string
-	At   Position
-}
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
+)
 
-func (m member) origins(stateKey string) []Origin {
+func (m member) origins(stateKey string) []rendering.Origin {
 	overridden := map[string]bool{}
 	from := "claim"
 	if m.overrides != nil {
 		from = "parent"
-		m.overrides.leaves("", func(path string, _ *node) { overridden[path] = true })
+		m.overrides.Leaves("", func(path string, _ *yamltree.Node) { overridden[path] = true })
 	}
-	var origins []Origin
-	m.settings.without("name").leaves("", func(path string, leaf *node) {
-		value, _ := json.Marshal(leaf.plain(asWritten)) // Nodes hold only JSON's types.
-		origin := Origin{path, string(value), from, leaf.at}
+	var origins []rendering.Origin
+	m.settings.Without("name").Leaves("", func(path string, leaf *yamltree.Node) {
+		value, _ := json.Marshal(leaf.Plain(yamltree.AsWritten)) // Nodes hold only JSON's types.
+		origin := rendering.Origin{Path: path, Value: string(value), From: from, At: leaf.At}
 		if overridden[path] {
 			origin.From = "override"
 		}
 		origins = append(origins, origin)
 	})
-	if m.settings.get("policy") == nil {
-		origins = append(origins, Origin{"policy", `"` + string(defaultPolicy) + `"`, "default", m.at})
+	if m.settings.Get("policy") == nil {
+		origins = append(origins, rendering.Origin{Path: "policy", Value: `"` + string(defaultPolicy) + `"`, From: "default", At: m.at})
 	}
-	if m.settings.get("tfStateKey") == nil {
-		origins = append(origins, Origin{"tfStateKey", `"` + stateKey + `"`, "derived", m.at})
+	if m.settings.Get("tfStateKey") == nil {
+		origins = append(origins, rendering.Origin{Path: "tfStateKey", Value: `"` + stateKey + `"`, From: "derived", At: m.at})
 	}
 	return origins
 }

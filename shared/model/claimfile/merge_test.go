@@ -2,16 +2,20 @@ package claimfile
 
 import (
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
-func encode(t *testing.T, n *node) string {
+func encode(t *testing.T, n *yamltree.Node) string {
 	t.Helper()
-	encoded, err := json.Marshal(n.plain(asWritten))
+	encoded, err := json.Marshal(n.Plain(yamltree.AsWritten))
 	require.NoError(t, err)
 	return string(encoded)
 }
@@ -38,99 +42,25 @@ func TestMerge(t *testing.T) {
 	}
 }
 
-// randomMap draws from few keys, so that two maps often overlap.
-func randomMap(random *rand.Rand, depth int) *node {
-	result := &node{fields: map[string]*node{}}
-	for range random.IntN(4) {
-		result.fields[string(rune('a'+random.IntN(3)))] = randomValue(random, depth-1)
-	}
-	return result
-}
-
-func randomValue(random *rand.Rand, depth int) *node {
-	switch choice := random.IntN(4); {
-	case depth > 0 && choice < 2:
-		return randomMap(random, depth)
-	case depth > 0 && choice == 2:
-		list := &node{items: []*node{}}
-		for range random.IntN(4) {
-			list.items = append(list.items, randomValue(random, depth-1))
+// randomValues draws from few keys, so that two maps often overlap.
+func randomValues(random *rand.Rand, depth int) string {
+	var entries []string
+	for _, key := range random.Perm(4)[:random.IntN(4)] {
+		value := strconv.Itoa(random.IntN(9))
+		if shape := random.IntN(3); depth > 0 && shape > 0 {
+			value = fmt.Sprintf([]string{"", "%s", "[%s, 0]"}[shape], randomValues(random, depth-1))
 		}
-		return list
-	default:
-		return &node{
-			scalar: []any{nil, true, false, "", "no", json.Number(strconv.Itoa(random.IntN(100)))}[random.IntN(6)],
-		}
+		entries = append(entries, fmt.Sprintf("k%d: %s", key, value))
 	}
-}
-
-func scalars(n *node) map[string]any {
-	found := map[string]any{}
-	n.leaves("", func(path string, leaf *node) {
-		if !leaf.isMap() && !leaf.isList() {
-			found[path] = leaf.scalar
-		}
-	})
-	return found
-}
-
-// shapes gives each path's type. A parent's leaf is displaced when the override has its path, or another type on the
-// way to it.
-func shapes(n *node, path string, into map[string]string) map[string]string {
-	into[path] = "scalar"
-	if n.isMap() {
-		into[path] = "map"
-	} else if n.isList() {
-		into[path] = "list"
-	}
-	for key, field := range n.fields {
-		shapes(field, path+"."+key, into)
-	}
-	for i, item := range n.items {
-		shapes(item, path+"["+strconv.Itoa(i)+"]", into)
-	}
-	return into
-}
-
-func TestMergeProperties(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	empty := &node{fields: map[string]*node{}}
-	for range 2000 {
-		parent, override := randomMap(random, 4), randomMap(random, 4)
-		parentBefore, overrideBefore := encode(t, parent), encode(t, override)
-		merged := merge(parent, override)
-		both := parentBefore + " with " + overrideBefore
-
-		require.Equal(t, parentBefore, encode(t, parent), "the parent is not altered")
-		require.Equal(t, overrideBefore, encode(t, override), "the override is not altered")
-		require.Equal(t, parentBefore, encode(t, merge(parent, empty)), "an empty override changes nothing")
-		require.Equal(t, parentBefore, encode(t, merge(parent, parent)), "repeating the parent changes nothing")
-		require.Equal(t, encode(t, merged), encode(t, merge(merged, override)),
-			"merging twice is merging once: %s", both)
-
-		want := scalars(override)
-		parentShapes, overrideShapes := shapes(parent, "", map[string]string{}),
-			shapes(override, "", map[string]string{})
-		for path, value := range scalars(parent) {
-			full, displaced := "."+path, false
-			for end := range len(full) + 1 {
-				shape, overridden := overrideShapes[full[:end]]
-				displaced = displaced || overridden && (end == len(full) || shape != parentShapes[full[:end]])
-			}
-			if !displaced {
-				want[path] = value
-			}
-		}
-		require.Equal(t, want, scalars(merged), "the override's leaves, the parent's others, and no more: %s", both)
-	}
+	return "{" + strings.Join(entries, ", ") + "}"
 }
 
 func TestVariantsDoNotAffectTheParentOrEachOther(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for range 200 {
-		values := "values: " + encode(t, randomMap(random, 3))
-		first := "- {name: a, overrides: {values: " + encode(t, randomMap(random, 3)) + "}}"
-		second := "- {name: b, overrides: {values: " + encode(t, randomMap(random, 3)) + "}}"
+		values := "values: " + randomValues(random, 3)
+		first := "- {name: a, overrides: {values: " + randomValues(random, 3) + "}}"
+		second := "- {name: b, overrides: {values: " + randomValues(random, 3) + "}}"
 		together := mustRender(t, under(values, "variants:", first, second))
 		require.Equal(t, mustRender(t, under(values))[0], together[0])
 		require.Equal(t, mustRender(t, under(values, "variants:", second))[1], together[2])

@@ -2,13 +2,13 @@
 package claimfile
 
 import (
-	"cmp"
-	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 // Kind is the kind of a claim document.
@@ -17,14 +17,10 @@ const Kind = "TFWorkspaceClaim"
 // Limits. Input past them is refused.
 const (
 	MaxFileBytes      = 1 << 20
-	MaxDepth          = 64
-	MaxValues         = 100_000
 	MaxVariants       = 100
 	MaxFiles          = 10_000
 	MaxWorkspaceBytes = 512 << 10
 	MaxTotalBytes     = 64 << 20
-
-	maxExpandedBytes = 4 << 20
 )
 
 // Tree is a claim file, or a folder of them, within a repository.
@@ -52,52 +48,9 @@ type Options struct {
 	Explain bool
 }
 
-// Result holds the claims that have no error, and what is wrong with any claim.
-type Result struct {
-	// Workspaces are in order of their claims' names, each parent before its variants.
-	Workspaces []Rendered
-	// Problems come with the errors first.
-	Problems []Problem
-	// Claims counts the claims behind Workspaces.
-	Claims int
-}
-
-// Rendered is the Workspace of one claim or variant.
-type Rendered struct {
-	Workspace *api.Workspace
-	// At is where it is declared.
-	At      Position
-	Origins []Origin
-}
-
-// LogicalName is the name that references use.
-func (r Rendered) LogicalName() string { return r.Workspace.Annotations[api.AnnotationExternalName] }
-
-// Problem is an error or a warning.
-type Problem struct {
-	Severity api.Severity
-	At       Position
-	Message  string
-}
-
-func (p Problem) String() string {
-	return fmt.Sprintf("%s: %s: %s", p.At, strings.ToLower(string(p.Severity)), p.Message)
-}
-
-// Errors counts the problems that kept something from being rendered.
-func (r Result) Errors() int {
-	count := 0
-	for _, problem := range r.Problems {
-		if problem.Severity == api.SeverityError {
-			count++
-		}
-	}
-	return count
-}
-
 // Render reads every claim in the trees. A claim with an error is left out with all its variants, and does not affect
 // the others.
-func Render(options Options, trees ...Tree) Result {
+func Render(options Options, trees ...Tree) rendering.Result {
 	found := &collection{options: options, seen: map[string]bool{}}
 	for _, tree := range trees {
 		found.addTree(tree)
@@ -105,7 +58,7 @@ func Render(options Options, trees ...Tree) Result {
 	slices.SortStableFunc(found.claims, func(a, b *claim) int { return strings.Compare(a.name, b.name) })
 	reportCollisions(found.claims)
 
-	result := Result{Problems: found.problems}
+	result := rendering.Result{Problems: found.problems}
 	for _, claim := range found.claims {
 		result.Problems = append(result.Problems, claim.problems...)
 		if !claim.failed {
@@ -113,10 +66,7 @@ func Render(options Options, trees ...Tree) Result {
 			result.Workspaces = append(result.Workspaces, claim.rendered...)
 		}
 	}
-	slices.SortFunc(result.Problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.At.File, b.At.File), a.At.Line-b.At.Line,
-			cmp.Compare(a.Message, b.Message))
-	})
+	result.SortProblems()
 	return result
 }
 
@@ -127,7 +77,7 @@ type identity struct {
 
 type holder struct {
 	claim *claim
-	at    Position
+	at    yamltree.Position
 }
 
 // reportCollisions fails both sides, since nothing says which of them came first.

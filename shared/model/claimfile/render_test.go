@@ -9,6 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 const (
@@ -27,7 +29,7 @@ func renamed(document, name string) string {
 }
 
 // renderWith renders claims/app.yaml, beside a module and any other files given as name and content.
-func renderWith(options Options, document string, others ...string) Result {
+func renderWith(options Options, document string, others ...string) rendering.Result {
 	files := fstest.MapFS{"claims/app.yaml": {Data: []byte(document)}, "claims/main.tf": {Data: []byte("locals {}\n")}}
 	for i := 0; i < len(others); i += 2 {
 		files[others[i]] = &fstest.MapFile{Data: []byte(others[i+1])}
@@ -82,10 +84,11 @@ func TestExamples(t *testing.T) {
 	require.Equal(t, api.DeletionRetain, consumer.Spec.DeletionPolicy)
 	require.Contains(t, string(consumer.Spec.Values.Raw), `"${{ tfworkspace:s3-bucket-dr-us:outputs.bucket_arn }}"`)
 
-	require.Subset(t, result.Workspaces[2].Origins, []Origin{
-		{"values.region", `"us-west-1"`, "override", Position{"examples/bucket.yaml", 26}},
-		{"context.backend.name", `"tfstate-foo-staging"`, "parent", Position{"examples/bucket.yaml", 14}},
-		{"tfStateKey", `"` + variant.Spec.StateKey + `"`, "derived", Position{"examples/bucket.yaml", 21}},
+	at := func(line int) yamltree.Position { return yamltree.Position{File: "examples/bucket.yaml", Line: line} }
+	require.Subset(t, result.Workspaces[2].Origins, []rendering.Origin{
+		{Path: "values.region", Value: `"us-west-1"`, From: "override", At: at(26)},
+		{Path: "context.backend.name", Value: `"tfstate-foo-staging"`, From: "parent", At: at(14)},
+		{Path: "tfStateKey", Value: `"` + variant.Spec.StateKey + `"`, From: "derived", At: at(21)},
 	})
 }
 
@@ -174,8 +177,8 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"a schema on the network": {
 			under("valuesSchema: {$ref: 'https://schemas.invalid/x.json'}"), "only files in the repository are read",
 		},
-		"a schema outside":         {under("valuesSchema: file:../../x.json"), "outside the repository"},
-		"a schema that is missing": {under("valuesSchema: file:/x.json"), ":7: error: valuesSchema cannot be used"},
+		"a schema outside":      {under("valuesSchema: file:../../x.json"), "outside the repository"},
+		"a schema that is none": {under("valuesSchema: file:main.tf"), ":7: error: valuesSchema cannot be used"},
 		"a key given twice": {
 			under("policy: apply", "policy: observe"), `:8: error: "policy" is already set on line 7`,
 		},
@@ -319,7 +322,7 @@ func TestRemoteModules(t *testing.T) {
 func TestModuleAndFilesBesideTheClaim(t *testing.T) {
 	spec := mustRender(t,
 		under("files: [{source: ../shared/a.txt, destination: ./conf/a.txt}, {source: b.bin, destination: b}]"),
-		"claims/vars.tf.json", "{}", "claims/sub/other.tf", "x", "claims/.#main.tf", "x", "shared/a.txt", "a\r\n",
+		"claims/vars.tf.json", "{}", "claims/.#main.tf", "x", "shared/a.txt", "a\r\n",
 		"claims/b.bin", "\xff\x00")[0].Spec
 	require.Equal(t, map[string]string{"main.tf": "locals {}\n", "vars.tf.json": "{}"}, spec.Source.Inline.Files)
 	require.Equal(t, []api.File{

@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 const (
@@ -28,27 +29,26 @@ var (
 		regexp.MustCompile(`^([^/]+(?:/[^/]+)?)(?:/(.*))?$`),
 	}
 	passwordInURL = regexp.MustCompile(`://[^/@]*:[^/@]*@`)
-	moduleFile    = regexp.MustCompile(`^[^.#].*\.(tf|tofu)(\.json)?$`)
 )
 
-func (c *claim) readSource(terraform *node) api.Source {
+func (c *claim) readSource(terraform *yamltree.Node) api.Source {
 	switch source := c.text(terraform, "source"); strings.ToLower(source) {
 	case "inline":
 		return api.Source{Inline: &api.InlineModule{Files: c.readInline(terraform)}}
 	case "remote":
 		return c.readRemote(terraform)
 	default:
-		c.errorf(cmp.Or(terraform.get("source"), terraform).at,
+		c.errorf(cmp.Or(terraform.Get("source"), terraform).At,
 			"providers.terraform.source must be Inline or Remote, and is %q", source)
 		return api.Source{}
 	}
 }
 
 // readInline returns no files when there is no module, and such a Workspace never runs.
-func (c *claim) readInline(terraform *node) map[string]string {
-	at := terraform.get("source").at
+func (c *claim) readInline(terraform *yamltree.Node) map[string]string {
+	at := terraform.Get("source").At
 	files := map[string]string{"main.tf": c.text(terraform, "module")}
-	if terraform.get("module") == nil {
+	if terraform.Get("module") == nil {
 		files = c.readModuleBeside(at)
 	}
 	for name, text := range files {
@@ -60,36 +60,9 @@ func (c *claim) readInline(terraform *node) map[string]string {
 	return nil
 }
 
-func (c *claim) readModuleBeside(at Position) map[string]string {
-	entries, err := fs.ReadDir(c.repository, c.dir)
-	if err != nil {
-		c.errorf(at, "the claim's folder cannot be read: %v", cause(err))
-	}
-	files, size := map[string]string{}, 0
-	for _, entry := range entries {
-		if entry.IsDir() || !moduleFile.MatchString(entry.Name()) && entry.Name() != lockFile {
-			continue
-		}
-		data, err := readFile(c.repository, path.Join(c.dir, entry.Name()))
-		if err == nil && !isText(data) {
-			err = errors.New("it is not UTF-8 text")
-		}
-		if err != nil {
-			c.errorf(at, "%s, beside the claim, cannot be read: %v", entry.Name(), err)
-		}
-		files[entry.Name()] = string(data)
-		if size += len(data); size > MaxWorkspaceBytes || len(files) > maxModuleFiles {
-			c.errorf(at, "the .tf files beside the claim pass the limit of %d files or %d KiB: use a Remote module",
-				maxModuleFiles, MaxWorkspaceBytes>>10)
-			break
-		}
-	}
-	return files
-}
-
-func (c *claim) readRemote(terraform *node) api.Source {
+func (c *claim) readRemote(terraform *yamltree.Node) api.Source {
 	address := strings.TrimSpace(c.text(terraform, "module"))
-	at := cmp.Or(terraform.get("module"), terraform.get("source")).at
+	at := cmp.Or(terraform.Get("module"), terraform.Get("source")).At
 	switch {
 	case address == "" || strings.ContainsFunc(address, unicode.IsSpace):
 		c.errorf(at, "a Remote claim needs module to be a module address, or https://host/org/repo[/path]@ref")
@@ -112,30 +85,30 @@ func (c *claim) readRemote(terraform *node) api.Source {
 	return api.Source{Module: address}
 }
 
-func (c *claim) readFiles(settings *node) []api.File {
+func (c *claim) readFiles(settings *yamltree.Node) []api.File {
 	var files []api.File
 	size := 0
-	for _, entry := range c.entries(settings.get("files"), "files", maxModuleFiles) {
+	for _, entry := range c.entries(settings.Get("files"), "files", maxModuleFiles) {
 		c.checkFields(entry, []string{"source", "destination"})
 		source, written := c.text(entry, "source"), c.text(entry, "destination")
 		file := api.File{Destination: path.Clean(written)}
 		switch {
 		case source == "" || written == "":
-			c.errorf(entry.at, "each entry of files needs a source and a destination")
+			c.errorf(entry.At, "each entry of files needs a source and a destination")
 			continue
 		case !fs.ValidPath(file.Destination) || file.Destination == "." || strings.HasSuffix(written, "/") ||
 			strings.Contains(written, `\`):
-			c.errorf(entry.get("destination").at,
+			c.errorf(entry.Get("destination").At,
 				"the destination %q must name a file inside the module's folder, with forward slashes", written)
 		case slices.ContainsFunc(files, func(other api.File) bool { return other.Destination == file.Destination }):
-			c.errorf(entry.get("destination").at, "the destination %q is used twice", written)
+			c.errorf(entry.Get("destination").At, "the destination %q is used twice", written)
 		}
 		data, err := c.readBeside(source)
 		if err != nil {
-			c.errorf(entry.get("source").at, "the file %q cannot be read: %v", source, err)
+			c.errorf(entry.Get("source").At, "the file %q cannot be read: %v", source, err)
 		}
 		if size += len(data); size > MaxWorkspaceBytes {
-			c.errorf(entry.at, "the files pass the limit of %d KiB: put them in a Remote module", MaxWorkspaceBytes>>10)
+			c.errorf(entry.At, "the files pass the limit of %d KiB: put them in a Remote module", MaxWorkspaceBytes>>10)
 			return nil
 		}
 		if isText(data) {

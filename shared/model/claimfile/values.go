@@ -7,49 +7,50 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/magos-serverless/magos/shared/model/valueref"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 func (c *claim) readValues(m member) *runtime.RawExtension {
 	values := c.mapIn(m.settings, "values")
 	if values == nil {
-		values = &node{at: m.at, fields: map[string]*node{}}
+		values = &yamltree.Node{At: m.at, Fields: map[string]*yamltree.Node{}}
 	}
-	values.leaves("values", c.checkValue)
+	values.Leaves("values", c.checkValue)
 	c.checkSchema(m, values)
-	if len(values.fields) == 0 {
+	if len(values.Fields) == 0 {
 		return nil
 	}
-	encoded, err := json.Marshal(values.plain(func(leaf *node) any {
-		if number, ok := leaf.scalar.(json.Number); ok && c.options.QuoteLongNumbers && rounded(number) {
+	encoded, err := json.Marshal(values.Plain(func(leaf *yamltree.Node) any {
+		if number, ok := leaf.Scalar.(json.Number); ok && c.options.QuoteLongNumbers && yamltree.Rounded(number) {
 			return number.String()
 		}
-		return leaf.scalar
+		return leaf.Scalar
 	}))
 	if err != nil {
-		c.errorf(values.at, "values cannot be written as JSON: %v", err)
+		c.errorf(values.At, "values cannot be written as JSON: %v", err)
 		return nil
 	}
 	return &runtime.RawExtension{Raw: encoded}
 }
 
-func (c *claim) checkValue(path string, leaf *node) {
-	number, isNumber := leaf.scalar.(json.Number)
+func (c *claim) checkValue(path string, leaf *yamltree.Node) {
+	number, isNumber := leaf.Scalar.(json.Number)
 	switch {
-	case isNumber && leadingZero.MatchString(leaf.text):
-		c.warnf(leaf.at, "%s: %s is read as the number %s: quote it to keep its zeros", path, leaf.text, number)
-	case isNumber && rounded(number) && !c.options.QuoteLongNumbers:
-		c.warnf(leaf.at,
+	case isNumber && yamltree.LeadingZero.MatchString(leaf.Text):
+		c.warnf(leaf.At, "%s: %s is read as the number %s: quote it to keep its zeros", path, leaf.Text, number)
+	case isNumber && yamltree.Rounded(number) && !c.options.QuoteLongNumbers:
+		c.warnf(leaf.At,
 			"%s has more digits than Kubernetes stores in a number: quote it if you apply this output yourself", path)
 	}
 	if _, err := referencesIn(leaf); err != nil {
-		c.errorf(leaf.at, "%s: %v", path, err)
+		c.errorf(leaf.At, "%s: %v", path, err)
 	}
 }
 
-func referencesIn(leaf *node) ([]valueref.Reference, error) {
-	if leaf == nil || !strings.Contains(leaf.text, "${{") {
+func referencesIn(leaf *yamltree.Node) ([]valueref.Reference, error) {
+	if leaf == nil || !strings.Contains(leaf.Text, "${{") {
 		return nil, nil
 	}
-	encoded, _ := json.Marshal(map[string]string{"value": leaf.text}) // Strings always encode.
+	encoded, _ := json.Marshal(map[string]string{"value": leaf.Text}) // Strings always encode.
 	return valueref.Find(encoded)
 }

@@ -16,6 +16,8 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/cadence"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 const (
@@ -41,7 +43,7 @@ func (c *claim) renderMember(m member) {
 	workspace := &api.Workspace{
 		TypeMeta: metav1.TypeMeta{APIVersion: api.GroupVersion.String(), Kind: "Workspace"},
 		ObjectMeta: metav1.ObjectMeta{
-			Name:      strings.ToLower(strings.ReplaceAll(m.logicalName, "_", "-") + "-" + key),
+			Name:      names.Object(m.logicalName + "-" + key),
 			Namespace: c.options.Namespace, Labels: maps.Clone(c.labels), Annotations: maps.Clone(c.annotations),
 		},
 		Spec: api.WorkspaceSpec{
@@ -70,7 +72,7 @@ func (c *claim) renderMember(m member) {
 		return
 	}
 
-	rendered := Rendered{Workspace: workspace.DeepCopy(), At: m.at}
+	rendered := rendering.Rendered{Workspace: workspace.DeepCopy(), At: m.at}
 	if c.options.Explain {
 		rendered.Origins = m.origins(key)
 	}
@@ -80,11 +82,11 @@ func (c *claim) renderMember(m member) {
 // readStateKey also records the name and the key, which no other claim or variant may have.
 func (c *claim) readStateKey(m member) string {
 	key, at := DerivedKey(m.logicalName), m.at
-	if written := m.settings.get("tfStateKey"); written != nil {
-		if at = written.at; uuidPattern.MatchString(written.text) {
-			key = written.text
+	if written := m.settings.Get("tfStateKey"); written != nil {
+		if at = written.At; uuidPattern.MatchString(written.Text) {
+			key = written.Text
 		} else {
-			c.errorf(at, "tfStateKey %q is not a UUID: make one with uuidgen, or leave it out", written.text)
+			c.errorf(at, "tfStateKey %q is not a UUID: make one with uuidgen, or leave it out", written.Text)
 		}
 	}
 	c.holds = append(c.holds, holding{identity{"logical name", m.logicalName}, m.at},
@@ -92,10 +94,10 @@ func (c *claim) readStateKey(m member) string {
 	return key
 }
 
-func (c *claim) readPolicy(n *node) api.ChangePolicy {
+func (c *claim) readPolicy(n *yamltree.Node) api.ChangePolicy {
 	policy := api.ChangePolicy(c.text(n, "policy"))
 	if policy != "" && !slices.Contains(policies, policy) {
-		c.errorf(n.get("policy").at, "the policy %q is not one of %v", policy, policies)
+		c.errorf(n.Get("policy").At, "the policy %q is not one of %v", policy, policies)
 		return ""
 	}
 	return policy
@@ -111,40 +113,45 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 		Enabled: new(true), Period: c.text(n, "period"), Schedule: c.text(n, "schedule"),
 		Timezone: c.text(n, "schedule_timezone"), Policy: c.readPolicy(n),
 	}
-	if field := n.get("enabled"); field != nil {
-		enabled, ok := field.scalar.(bool)
+	if field := n.Get("enabled"); field != nil {
+		enabled, ok := field.Scalar.(bool)
 		if sync.Enabled = &enabled; !ok {
-			c.errorf(field.at, "sync.enabled must be true or false, without quotes")
+			c.errorf(field.At, "sync.enabled must be true or false, without quotes")
 		}
 	}
-	if sync.Policy.Level() > general.Level() {
-		c.errorf(n.get("policy").at,
+	if sync.Policy.Level() > general.Level() && *sync.Enabled {
+		c.errorf(n.Get("policy").At,
 			"sync.policy %s allows more than the policy of %s, which is %s: lower one or raise the other", sync.Policy,
 			m.logicalName, general)
 	}
+	if _, err := cadence.Of(&api.Sync{Period: sync.Period}, time.Hour); !*sync.Enabled && sync.Period != "" &&
+		(err != nil || sync.Schedule != "") {
+		c.warnf(n.Get("period").At, "sync.period is ignored, and would be refused if sync were enabled")
+		sync.Period = ""
+	}
 	switch {
 	case sync.Period != "" && sync.Schedule != "":
-		c.errorf(n.at, "sync takes a period or a schedule, not both")
+		c.errorf(n.At, "sync takes a period or a schedule, not both")
 	case sync.Period != "" && !periodPattern.MatchString(sync.Period):
-		c.errorf(n.get("period").at, "sync.period %q must be a whole number and s, m, h or d, such as 30m", sync.Period)
+		c.errorf(n.Get("period").At, "sync.period %q must be a whole number and s, m, h or d, such as 30m", sync.Period)
 	default:
 		// A schedule that is switched off is checked too, before the day that it is needed.
 		if _, err := cadence.Of(&api.Sync{Period: sync.Period, Schedule: sync.Schedule, Timezone: sync.Timezone},
 			time.Hour); err != nil {
-			c.errorf(cmp.Or(n.get("schedule"), n.get("period"), n).at, "%v", err)
+			c.errorf(cmp.Or(n.Get("schedule"), n.Get("period"), n).At, "%v", err)
 		}
 	}
 	return sync
 }
 
-func (c *claim) readContext(settings *node) *api.Context {
+func (c *claim) readContext(settings *yamltree.Node) *api.Context {
 	n := c.mapIn(settings, "context")
 	c.checkFields(n, []string{"providers", "backend"})
 	var context api.Context
-	for _, entry := range c.entries(n.get("providers"), "context.providers", maxProviders) {
+	for _, entry := range c.entries(n.Get("providers"), "context.providers", maxProviders) {
 		provider := c.readProviderConfig(entry)
 		if slices.Contains(context.Providers, provider) {
-			c.errorf(entry.at, "the provider %q is listed twice; "+
+			c.errorf(entry.At, "the provider %q is listed twice; "+
 				"a variant's list is merged with its parent's by position", provider.Name)
 		}
 		context.Providers = append(context.Providers, provider)
@@ -158,12 +165,12 @@ func (c *claim) readContext(settings *node) *api.Context {
 	return &context
 }
 
-func (c *claim) readProviderConfig(entry *node) api.NameRef {
+func (c *claim) readProviderConfig(entry *yamltree.Node) api.NameRef {
 	c.checkFields(entry, []string{"name"})
-	name := c.text(entry, "name")
+	name := names.Object(c.text(entry, "name"))
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		c.errorf(entry.at,
-			"name must be that of a ProviderConfig, in lower case letters, digits, dashes and dots, and is %q", name)
+		c.errorf(entry.At,
+			"name must be that of a ProviderConfig, in letters, digits, dashes and dots, and is %q", name)
 	}
 	return api.NameRef{Name: name}
 }

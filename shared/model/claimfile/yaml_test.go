@@ -12,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	kyaml "sigs.k8s.io/yaml"
+
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
 func TestValuesAreReadAsYAML12(t *testing.T) {
@@ -105,14 +107,14 @@ func FuzzRender(f *testing.F) {
 		require.NoError(t, result.WriteJSON(io.Discard))
 		var output bytes.Buffer
 		require.NoError(t, result.WriteYAML(&output))
-		documents, problem := parseDocuments("output", output.Bytes())
+		documents, problem := yamltree.ParseDocuments("output", output.Bytes())
 		require.Nil(t, problem)
 		require.Len(t, documents, len(result.Workspaces))
 		for i, rendered := range result.Workspaces {
-			read, problem := (&expander{}).expand(documents[i], 0, 0)
+			read, problem := (&yamltree.Expander{}).Expand(documents[i])
 			require.Nil(t, problem)
 			if values := rendered.Workspace.Spec.Values; values != nil {
-				require.Equal(t, string(values.Raw), encode(t, read.get("spec").get("values")))
+				require.Equal(t, string(values.Raw), encode(t, read.Get("spec").Get("values")))
 			}
 		}
 	})

@@ -51,7 +51,7 @@ func TestFind(t *testing.T) {
 
 func TestAMalformedReferenceIsRefusedWithTheRightForms(t *testing.T) {
 	for _, text := range []string{
-		"${{ secret:a }}", "${{ secret:A.b }}", "${{ secret:a.b", "${{ secret:a.b }", "${{ secret : a.b }}",
+		"${{ secret:a }}", "${{ secret:_a.b }}", "${{ secret:a.b", "${{ secret:a.b }", "${{ secret:a b.c }}",
 		"${{ secret:../a.b }}",
 		"${{ tfworkspace:net:id }}", "${{ tfworkspace:net:outputs. }}", "${{ secret:${{ secret:a.b }}.c }}",
 		"${{ secret:a." + strings.Repeat("k", 254) + " }}",

@@ -144,6 +144,9 @@ func TestWhy(t *testing.T) {
 			workspace(ended(api.ResultRejected, api.ReasonPlanRejected)), Waiting, "No drift check",
 			"magos reconcile app --wait",
 		},
+		"a unit is excluded": {
+			workspace(ended(api.ResultDiscarded, api.ReasonExcluded)), Waiting, "No drift check", "magos logs app",
+		},
 		"a run was discarded": {
 			workspace(ended(api.ResultDiscarded, api.ReasonSuperseded)), Waiting, "about to start", "magos runs app",
 		},

@@ -36,11 +36,12 @@ func Lookup(kind, reason string) (Reason, bool) {
 
 // Kinds that have reasons.
 const (
-	KindWorkspace   = "Workspace"
-	KindProject     = "Project"
-	KindRollout     = "Rollout"
-	KindVariableSet = "VariableSet"
-	KindClaimSource = "ClaimSource"
+	KindWorkspace    = "Workspace"
+	KindProject      = "Project"
+	KindRollout      = "Rollout"
+	KindVariableSet  = "VariableSet"
+	KindClaimSource  = "ClaimSource"
+	KindWorkspaceSet = "WorkspaceSet"
 )
 
 const (
@@ -59,6 +60,7 @@ const (
 	describePods  = "kubectl describe pods -l magosproject.io/run-id=RUN"
 	listMembers   = "magos list --project NAME"
 	editRollout   = "kubectl edit rollout.magosproject.io NAME"
+	editSet       = "kubectl edit workspaceset NAME"
 	editClaims    = "kubectl edit claimsource NAME"
 )
 
@@ -106,6 +108,9 @@ var Sections = []Section{
 			"An optional Secret or ConfigMap that the last run used is missing, and may be about to return.",
 			"Create it again, or wait until the time in the message, when a run goes without it.",
 			[]string{showVariables}},
+		{api.ReasonExcluded, "The Terragrunt unit's exclude block forbids the run.",
+			"Change the block. To delete a unit that may not be destroyed, set deletionPolicy: Retain.",
+			[]string{showLog, editWorkspace}},
 		{api.ReasonPlanRejected, "Someone rejected the latest plan, and nothing was applied.",
 			"Push a change or ask for a fresh run. The next drift check also plans again.", []string{runAgain}},
 		{api.ReasonAwaitingRollout, "The Project does not let it run: the Project is missing, " +
@@ -243,6 +248,23 @@ var Sections = []Section{
 			"Add the key, or mark the reference optional.", nil,
 		},
 		{api.ReasonForbidden, "The functions may not read the Secret or ConfigMap.", "Restore their RBAC.", nil},
+	}},
+	{KindWorkspaceSet, "A WorkspaceSet", []Reason{
+		{api.ReasonSynced, "It has a Workspace for each root. status.problems lists what was skipped.", "", nil},
+		{api.ReasonSyncing, "Its Workspaces are being written.", "", nil},
+		{api.ReasonAwaitingRemoval, "Workspaces whose roots are gone are being deleted. Their infrastructure stays.",
+			"See what holds them.", []string{"magos list"}},
+		{api.ReasonFetchFailed, "The repository cannot be read. Its Workspaces stay as they are.",
+			"Correct the URL, the revision or the repository's Secret.", []string{editSet}},
+		{api.ReasonInvalidFiles, "Some files have errors, so no Workspace is removed or moved.",
+			"Correct the files in status.problems, or exclude their folders. magos discover checks them locally.",
+			[]string{"kubectl describe workspaceset NAME"}},
+		{api.ReasonNoRoots, "No root was found, and nothing was removed.",
+			"Correct spec.paths, or set spec.allowEmpty to remove every Workspace.", []string{editSet}},
+		{api.ReasonSuspended, "It is suspended, so new commits are not read.", "Set spec.suspend to false.",
+			[]string{editSet}},
+		{api.ReasonInvalidSpec, "Its template cannot be used.", "Correct the field that the message names.",
+			[]string{editSet}},
 	}},
 	{KindClaimSource, "A ClaimSource", []Reason{
 		{api.ReasonSynced, "Its Workspaces match the claims.", "", nil},

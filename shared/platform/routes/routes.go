@@ -125,7 +125,8 @@ var Sources = []Source{
 	},
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
-		{ours, "ClaimSource", nil}, {"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
+		{ours, "ClaimSource", nil}, {ours, "WorkspaceSet", nil},
+		{"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
 	}},
 	{"gates", Reference, []Watch{
 		{ours, "Workspace", labelled(api.LabelAwaitingApproval, "true")},
@@ -159,7 +160,8 @@ var Triggers = []Trigger{
 	{Approval, []Filter{kindFrom("gates", "Workspace")}},
 	{GitPush, []Filter{{"type": events.TypePush}}},
 	{Claim, []Filter{
-		kindFrom("references", "ClaimSource"), kindFrom("gates", "Secret"), {"type": events.TypePush},
+		kindFrom("references", "ClaimSource"), kindFrom("references", "WorkspaceSet"),
+		kindFrom("gates", "Secret"), {"type": events.TypePush},
 		{SourceExtension: "objects", "kind": "Workspace", "type": Resource.EventType("delete")},
 	}},
 	{Schedule, []Filter{from("tick"), from("sweep")}},

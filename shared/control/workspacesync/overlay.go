@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"bytes"
@@ -11,7 +11,7 @@ import (
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -19,7 +19,7 @@ import (
 // spec.suspend.
 func overlay(stored, rendered *api.Workspace) (result *api.Workspace, changed bool) {
 	result = stored.DeepCopy()
-	labels, annotations := claimfile.RenderedMetadata(stored)
+	labels, annotations := rendering.Metadata(stored)
 	result.Labels = replace(stored.Labels, labels, rendered.Labels)
 	result.Annotations = replace(stored.Annotations, annotations, rendered.Annotations)
 	result.Spec = *rendered.Spec.DeepCopy()
@@ -43,6 +43,10 @@ func replace(all, old, fresh map[string]string) map[string]string {
 func asStored(spec api.WorkspaceSpec) []byte {
 	spec.AutoApply = cmp.Or(spec.AutoApply, new(true))
 	spec.ServiceAccountName = cmp.Or(spec.ServiceAccountName, api.DefaultServiceAccount)
+	spec.DeletionPolicy = cmp.Or(spec.DeletionPolicy, api.DeletionRetain)
+	if spec.Sync = spec.Sync.DeepCopy(); spec.Sync != nil {
+		spec.Sync.Enabled = cmp.Or(spec.Sync.Enabled, new(true))
+	}
 	spec.Source.Path = cmp.Or(spec.Source.Path, ".")
 	spec.Terraform.Engine = cmp.Or(spec.Terraform.Engine, api.EngineTerraform)
 
@@ -54,12 +58,12 @@ func asStored(spec api.WorkspaceSpec) []byte {
 	return encoded
 }
 
-// inventory changes whenever one of the ClaimSource's Workspaces comes, goes, or is edited in a part that is rendered.
+// inventory changes whenever one of the source's Workspaces comes, goes, or is edited in a part that is rendered.
 func (f facts) inventory() string {
 	var parts []string
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) {
-			labels, annotations := claimfile.RenderedMetadata(workspace)
+			labels, annotations := rendering.Metadata(workspace)
 			parts = append(parts,
 				fmt.Sprint(workspace.UID, workspace.Generation, isLeaving(workspace), labels, annotations))
 		}

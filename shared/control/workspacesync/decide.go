@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"fmt"
@@ -7,15 +7,18 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/model/claimfile"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
-// facts are all that decides what happens to a ClaimSource's Workspaces.
+// facts are all that decides what happens to a source's Workspaces.
 type facts struct {
-	// owner and origin are the ClaimSource's values of LabelClaimSource and AnnotationClaimOrigin.
-	owner, origin string
-	wanted        []claimfile.Rendered
+	// kind is the source's, and owner its value of label.
+	kind, label, owner string
+	// origin is a ClaimSource's value of AnnotationClaimOrigin.
+	origin string
+	wanted []rendering.Rendered
 	// existing is every Workspace of the namespace.
 	existing []api.Workspace
 	// hold is true when wanted may be incomplete, so that absence from it proves nothing.
@@ -40,12 +43,12 @@ const (
 type step struct {
 	verb      verb
 	workspace *api.Workspace
-	at        claimfile.Position
+	at        yamltree.Position
 }
 
 type decision struct {
 	steps     []step
-	conflicts []claimfile.Problem
+	conflicts []rendering.Problem
 	// leaving and unpruned name the Workspaces that are on their way out, and those that are kept although unwanted.
 	leaving, unpruned []string
 }
@@ -70,7 +73,7 @@ func isLeaving(workspace *api.Workspace) bool {
 }
 
 func (f facts) owns(workspace *api.Workspace) bool {
-	return workspace.Labels[api.LabelClaimSource] == f.owner
+	return workspace.Labels[f.label] == f.owner
 }
 
 func decide(f facts) decision {
@@ -102,7 +105,7 @@ func decide(f facts) decision {
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) && !current[workspace.Name] {
 			d.retire(f, workspace, successors)
-			if f.leavesInfrastructureUnclaimed(workspace, successors) {
+			if f.kind == KindClaimSource && f.leavesInfrastructureUnclaimed(workspace, successors) {
 				orphans = append(orphans, workspace)
 			}
 		}
@@ -123,16 +126,16 @@ func (f facts) leavesInfrastructureUnclaimed(workspace *api.Workspace, successor
 }
 
 // add creates a Workspace once no other has its name or its state. It reports false when somebody else's has.
-func (d *decision) add(f facts, wanted claimfile.Rendered, holders map[string][]*api.Workspace) bool {
+func (d *decision) add(f facts, wanted rendering.Rendered, holders map[string][]*api.Workspace) bool {
 	free := true
 	for _, identity := range identities(wanted.Workspace) {
 		for _, holder := range holders[identity] {
 			if !f.owns(holder) {
 				d.conflicts = append(d.conflicts,
-					claimfile.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
-						"%s belongs to the Workspace %s, which this ClaimSource did not create: change the claim, "+
+					rendering.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
+						"%s belongs to the Workspace %s, which this %s did not create: rename this one, "+
 							"or delete that Workspace with deletionPolicy Retain",
-						identity, holder.Name)})
+						identity, holder.Name, f.kind)})
 				return false
 			}
 			free = false
@@ -166,7 +169,7 @@ func (d *decision) retire(f facts, workspace *api.Workspace, successors map[stri
 	case f.hold || blocked:
 		d.unpruned = append(d.unpruned, workspace.Name)
 		return
-	case stateWanted || replaced || workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
+	case f.kind == KindWorkspaceSet, stateWanted, replaced, workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
 		action = release
 	default:
 		action = remove

@@ -1,4 +1,4 @@
-package claimfile
+package yamltree
 
 import (
 	"bytes"
@@ -12,6 +12,14 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// Limits of one file.
+const (
+	MaxDepth  = 64
+	MaxValues = 100_000
+
+	maxExpandedBytes = 4 << 20
+)
+
 const noBreakSpace = "\u00a0"
 
 var (
@@ -20,20 +28,21 @@ var (
 	syntaxFault      = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
-// fault is an error with a place.
-type fault struct {
-	at      Position
-	message string
+// Fault is an error with a place.
+type Fault struct {
+	At      Position
+	Message string
 }
 
-func (f *fault) Error() string { return f.at.String() + ": " + f.message }
+func (f *Fault) Error() string { return f.At.String() + ": " + f.Message }
 
-func faultAt(at Position, format string, args ...any) *fault {
-	return &fault{at, fmt.Sprintf(format, args...)}
+// FaultAt formats a Fault.
+func FaultAt(at Position, format string, args ...any) *Fault {
+	return &Fault{at, fmt.Sprintf(format, args...)}
 }
 
-// parseDocuments returns the root of each document, with aliases not yet expanded.
-func parseDocuments(file string, data []byte) ([]*yaml.Node, *fault) {
+// ParseDocuments returns the root of each document, with aliases not yet expanded.
+func ParseDocuments(file string, data []byte) ([]*yaml.Node, *Fault) {
 	decoder := yaml.NewDecoder(bytes.NewReader(versionDirective.ReplaceAll(data, []byte("${1}1"))))
 	var roots []*yaml.Node
 	for {
@@ -51,7 +60,7 @@ func parseDocuments(file string, data []byte) ([]*yaml.Node, *fault) {
 			if at.Line == 0 && strings.HasPrefix(message, "found character") {
 				at.Line = 1 // The parser does not name the first line.
 			}
-			return nil, faultAt(at, "not valid YAML: %s%s", message, syntaxRemedy(message, data))
+			return nil, FaultAt(at, "not valid YAML: %s%s", message, syntaxRemedy(message, data))
 		}
 		roots = append(roots, document.Content...)
 	}
@@ -74,22 +83,39 @@ func syntaxRemedy(message string, data []byte) string {
 	}
 }
 
-// expander turns one file's documents into nodes. Aliases count each time they are used.
-type expander struct {
-	file         string
+// Expander turns one file's documents into nodes. Aliases count each time they are used.
+type Expander struct {
+	File         string
 	nodes, bytes int
 }
 
-func (e *expander) expand(source *yaml.Node, line, depth int) (*node, *fault) {
-	at := Position{e.file, line}
+// Expand turns one document into nodes.
+func (e *Expander) Expand(document *yaml.Node) (*Node, *Fault) {
+	return e.expand(document, document.Line, 0)
+}
+
+// ParseOne reads a file that must hold one document.
+func ParseOne(file string, data []byte) (*Node, *Fault) {
+	documents, problem := ParseDocuments(file, data)
+	if problem != nil {
+		return nil, problem
+	}
+	if len(documents) != 1 {
+		return nil, FaultAt(Position{file, 1}, "it holds %d documents and must hold one", len(documents))
+	}
+	return (&Expander{File: file}).Expand(documents[0])
+}
+
+func (e *Expander) expand(source *yaml.Node, line, depth int) (*Node, *Fault) {
+	at := Position{e.File, line}
 	e.nodes++
 	e.bytes += len(source.Value)
 	switch {
 	case depth > MaxDepth:
-		return nil, faultAt(at,
+		return nil, FaultAt(at,
 			"nested more than %d levels deep: flatten it, or remove an alias that refers to itself", MaxDepth)
 	case e.nodes > MaxValues || e.bytes > maxExpandedBytes:
-		return nil, faultAt(at,
+		return nil, FaultAt(at,
 			"more than %d values or %d MiB once aliases are expanded: split the file or use fewer aliases", MaxValues,
 			maxExpandedBytes>>20)
 	case source.Kind == yaml.AliasNode:
@@ -97,61 +123,61 @@ func (e *expander) expand(source *yaml.Node, line, depth int) (*node, *fault) {
 	case source.Kind == yaml.ScalarNode:
 		value, err := resolveScalar(source)
 		if err != nil {
-			return nil, faultAt(at, "%v", err)
+			return nil, FaultAt(at, "%v", err)
 		}
-		return &node{at: at, scalar: value, text: source.Value}, nil
+		return &Node{At: at, Scalar: value, Text: source.Value}, nil
 	case source.Tag != "!!map" && source.Tag != "!!seq":
-		return nil, faultAt(at, "the tag %s is not supported: remove it", source.Tag)
+		return nil, FaultAt(at, "the tag %s is not supported: remove it", source.Tag)
 	case source.Kind == yaml.MappingNode:
 		return e.expandMap(source, at, depth)
 	}
-	list := &node{at: at, items: make([]*node, len(source.Content))}
+	list := &Node{At: at, Items: make([]*Node, len(source.Content))}
 	for i, item := range source.Content {
-		var problem *fault
-		if list.items[i], problem = e.expand(item, item.Line, depth+1); problem != nil {
+		var problem *Fault
+		if list.Items[i], problem = e.expand(item, item.Line, depth+1); problem != nil {
 			return nil, problem
 		}
 	}
 	return list, nil
 }
 
-func (e *expander) expandMap(source *yaml.Node, at Position, depth int) (*node, *fault) {
-	result := &node{at: at, fields: map[string]*node{}}
-	var inherited []*node
+func (e *Expander) expandMap(source *yaml.Node, at Position, depth int) (*Node, *Fault) {
+	result := &Node{At: at, Fields: map[string]*Node{}}
+	var inherited []*Node
 	for i := 0; i+1 < len(source.Content); i += 2 {
 		key, line := source.Content[i], source.Content[i].Line
 		if key.Kind == yaml.AliasNode {
 			key = key.Alias
 		}
 		if key.Kind != yaml.ScalarNode {
-			return nil, faultAt(Position{e.file, line}, "a key must be text: quote any value that begins with {{")
+			return nil, FaultAt(Position{e.File, line}, "a key must be Text: quote any value that begins with {{")
 		}
 		if key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace) {
-			return nil, faultAt(Position{e.file, line}, "this line is indented with no-break spaces: use plain ones")
+			return nil, FaultAt(Position{e.File, line}, "this line is indented with no-break spaces: use plain ones")
 		}
 		e.bytes += len(key.Value)
 		value, problem := e.expand(source.Content[i+1], line, depth+1)
 		switch {
 		case problem != nil:
 			return nil, problem
-		case key.Tag == "!!merge" && value.isList():
-			inherited = append(inherited, value.items...)
+		case key.Tag == "!!merge" && value.IsList():
+			inherited = append(inherited, value.Items...)
 		case key.Tag == "!!merge":
 			inherited = append(inherited, value)
-		case result.fields[key.Value] != nil:
-			return nil, faultAt(value.at, "%q is already set on line %d: remove one of them", key.Value,
-				result.fields[key.Value].at.Line)
+		case result.Fields[key.Value] != nil:
+			return nil, FaultAt(value.At, "%q is already set on line %d: remove one of them", key.Value,
+				result.Fields[key.Value].At.Line)
 		default:
-			result.fields[key.Value] = value
+			result.Fields[key.Value] = value
 		}
 	}
 	for _, parent := range inherited {
-		if !parent.isMap() {
-			return nil, faultAt(parent.at, "<< takes a map or a list of maps")
+		if !parent.IsMap() {
+			return nil, FaultAt(parent.At, "<< takes a map or a list of maps")
 		}
-		for key, value := range parent.fields {
-			if result.fields[key] == nil {
-				result.fields[key] = value
+		for key, value := range parent.Fields {
+			if result.Fields[key] == nil {
+				result.Fields[key] = value
 			}
 		}
 	}

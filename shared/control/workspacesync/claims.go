@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"context"
@@ -11,9 +11,31 @@ import (
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/claimfile"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
+
+// claims generates a ClaimSource's Workspaces.
+type claims struct{ *api.ClaimSource }
+
+func (c claims) check() error {
+	if _, inside := folderOf(c.ClaimSource); !inside {
+		return errors.New("spec.path leaves the repository: give a folder from its root")
+	}
+	return nil
+}
+
+func (claims) match(*facts) []rendering.Problem { return nil }
+
+func (c claims) count(result rendering.Result) { c.Status.Claims = int32(result.Claims) }
+
+func (claims) words() words {
+	return words{
+		label: api.LabelClaimSource, invalidReason: api.ReasonInvalidClaims, emptyReason: api.ReasonNoClaims,
+		nothingFound: "spec.path holds no .yaml or .yml file of kind " + claimfile.Kind,
+	}
+}
 
 func folderOf(source *api.ClaimSource) (folder string, inside bool) {
 	folder = path.Clean(strings.TrimLeft(source.Spec.Path, "/"))
@@ -25,11 +47,12 @@ func originOf(source *api.ClaimSource) string {
 	return shorthash.Of(address.Label(source.Spec.RepoURL), source.Spec.TargetRevision, folder)
 }
 
-func render(source *api.ClaimSource, repository fs.FS) claimfile.Result {
+func (c claims) render(repository fs.FS) rendering.Result {
+	source := c.ClaimSource
 	folder, _ := folderOf(source)
 	// Git has no empty folders: one goes with its last file.
 	if _, err := fs.Lstat(repository, folder); errors.Is(err, fs.ErrNotExist) {
-		return claimfile.Result{}
+		return rendering.Result{}
 	}
 	spec := source.Spec
 	result := claimfile.Render(claimfile.Options{
@@ -49,18 +72,18 @@ func render(source *api.ClaimSource, repository fs.FS) claimfile.Result {
 // It returns the name of one whose folder has errors, since a claim may have moved there unseen.
 func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]bool, unreadable string, err error) {
 	var all api.ClaimSourceList
-	if err := r.client.List(ctx, kube.Query{Namespace: r.source.Namespace}, &all); err != nil {
+	if err := r.client.List(ctx, kube.Query{Namespace: r.source.GetNamespace()}, &all); err != nil {
 		return nil, "", err
 	}
 	stateKeys = map[string]bool{}
 	for _, sibling := range all.Items {
 		_, inside := folderOf(&sibling)
-		if sibling.UID == r.source.UID || !inside || sibling.Spec.TargetRevision != r.source.Spec.TargetRevision ||
-			address.Label(sibling.Spec.RepoURL) != address.Label(r.source.Spec.RepoURL) {
+		if sibling.UID == r.source.GetUID() || !inside || sibling.Spec.TargetRevision != r.source.Revision ||
+			address.Label(sibling.Spec.RepoURL) != address.Label(r.source.RepoURL) {
 			continue
 		}
 		sibling.Spec.Strict = false
-		result := render(&sibling, r.snapshot)
+		result := claims{&sibling}.render(r.snapshot)
 		if result.Errors() > 0 {
 			unreadable = sibling.Name
 		}

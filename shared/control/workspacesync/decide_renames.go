@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"maps"
@@ -72,20 +72,16 @@ func (l likeness) score(newcomer likeness) int {
 	return score
 }
 
-// likeliestPairs matches old claims with new ones, the best scores first. Where scores tie, it keeps every pair.
+// likeliestPairs matches old Workspaces with new ones, the best scores first. Where scores tie, it keeps every pair.
 func likeliestPairs(
-	orphans, newcomers []*api.Workspace,
+	orphans, newcomers []*api.Workspace, scoreOf func(orphan, newcomer int) int,
 ) (successors, predecessors map[*api.Workspace][]*api.Workspace) {
 	type pair struct{ old, fresh *api.Workspace }
-	byScore, arrived := map[int][]pair{}, make([]likeness, len(newcomers))
-	for i, newcomer := range newcomers {
-		arrived[i] = likenessOf(newcomer)
-	}
-	for _, orphan := range orphans {
-		old := likenessOf(orphan)
-		for _, fresh := range arrived {
-			if score := old.score(fresh); score > 0 {
-				byScore[score] = append(byScore[score], pair{orphan, fresh.workspace})
+	byScore := map[int][]pair{}
+	for i, orphan := range orphans {
+		for j, newcomer := range newcomers {
+			if score := scoreOf(i, j); score > 0 {
+				byScore[score] = append(byScore[score], pair{orphan, newcomer})
 			}
 		}
 	}
@@ -111,7 +107,13 @@ func (d *decision) holdRenames(orphans []*api.Workspace) {
 			newcomers = append(newcomers, next.workspace)
 		}
 	}
-	successors, predecessors := likeliestPairs(orphans, newcomers)
+	var likenesses []likeness
+	for _, workspace := range slices.Concat(orphans, newcomers) {
+		likenesses = append(likenesses, likenessOf(workspace))
+	}
+	successors, predecessors := likeliestPairs(orphans, newcomers, func(orphan, newcomer int) int {
+		return likenesses[orphan].score(likenesses[len(orphans)+newcomer])
+	})
 	var marks []step
 	for _, old := range orphans {
 		if to := alternatives(successors[old], logicalName); to != "" &&

@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"context"
@@ -9,19 +9,15 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/claimfile"
-	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // converge decides and acts until nothing is left to do, and then reports.
 func (r *syncRun) converge(ctx context.Context) error {
-	out := outcome{result: render(r.source, r.snapshot)}
-	out.empty = len(out.result.Workspaces) == 0 && !r.source.Spec.AllowEmpty
-	f := facts{
-		owner: names.Label(r.source.Name), origin: originOf(r.source), wanted: out.result.Workspaces,
-		hold: out.empty || out.result.Errors() > 0,
-	}
+	out := outcome{result: r.source.render(r.snapshot)}
+	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
+	f := r.source.facts()
 	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
 	taken := map[string]bool{}
 	for range maxAttempts {
@@ -29,8 +25,10 @@ func (r *syncRun) converge(ctx context.Context) error {
 		if f.existing, err = r.listWorkspaces(ctx); err != nil {
 			return err
 		}
+		f.wanted, f.hold = out.result.Workspaces, out.empty || out.result.Errors() > 0 || out.unreadableSibling != ""
+		out.doubts = r.source.match(&f)
 		out.decision = decide(f)
-		if len(out.decision.leaving) > 0 && f.wantedElsewhere == nil {
+		if f.kind == KindClaimSource && len(out.decision.leaving) > 0 && f.wantedElsewhere == nil {
 			if f.wantedElsewhere, out.unreadableSibling, err = r.consultSiblings(ctx); err != nil {
 				return err
 			}
@@ -52,13 +50,13 @@ func (r *syncRun) converge(ctx context.Context) error {
 			}
 			switch err := r.take(ctx, next); {
 			case err == nil:
-				slog.InfoContext(ctx, "changed a claim's Workspace", "action", next.verb, "workspace",
+				slog.InfoContext(ctx, "changed a rendered Workspace", "action", next.verb, "workspace",
 					next.workspace.Name, "commit", r.snapshot.Commit)
 			case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsNotFound(err):
 				continue
 			case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err),
 				apierrors.IsRequestEntityTooLargeError(err):
-				out.refusals = append(out.refusals, claimfile.Problem{
+				out.refusals = append(out.refusals, rendering.Problem{
 					Severity: api.SeverityError, At: next.at, Message: fmt.Sprintf(
 						"the API server refused to %s %s: %v", next.verb, next.workspace.Name, err),
 				})

@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"strings"
@@ -9,6 +9,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 )
 
 func TestWhatLooksLikeARename(t *testing.T) {
@@ -60,9 +61,9 @@ func TestWhatLooksLikeARename(t *testing.T) {
 			"create new, remove old",
 		},
 	} {
-		f := facts{owner: "ours", origin: "here", existing: test.existing, hold: test.hold}
+		f := facts{kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here", existing: test.existing, hold: test.hold}
 		for _, workspace := range test.wanted {
-			f.wanted = append(f.wanted, claimfile.Rendered{Workspace: &workspace})
+			f.wanted = append(f.wanted, rendering.Rendered{Workspace: &workspace})
 		}
 		var steps []string
 		for _, step := range decide(f).steps {

@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"context"
@@ -12,7 +12,8 @@ import (
 	"knative.dev/pkg/apis"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
@@ -25,24 +26,23 @@ const (
 
 // outcome is how a sync ended.
 type outcome struct {
-	result            claimfile.Result
+	result            rendering.Result
 	decision          decision
-	refusals          []claimfile.Problem
+	refusals, doubts  []rendering.Problem
 	empty             bool
 	unreadableSibling string
 	inventory         string
 }
 
-func (o outcome) describe(status *api.ClaimSourceStatus) {
-	problems := slices.Concat(o.refusals, o.decision.conflicts, o.result.Problems)
-	errors := len(o.refusals) + len(o.decision.conflicts) + o.result.Errors()
-	unpruned := o.decision.unpruned
-
-	status.Claims, status.Workspaces, status.Inventory = int32(o.result.Claims), int32(len(o.result.Workspaces)),
-		o.inventory
+func (o outcome) describe(source *Source) {
+	status, words, unpruned := source.Status, source.words(), o.decision.unpruned
+	problems := slices.Concat(o.refusals, o.doubts, o.decision.conflicts, o.result.Problems)
+	errors := rendering.Result{Problems: problems}.Errors()
+	source.count(o.result)
+	status.Workspaces, status.Inventory = int32(len(o.result.Workspaces)), o.inventory
 	status.Unpruned, status.Problems = unpruned[:min(len(unpruned), maxListed)], nil
 	for _, problem := range problems[:min(len(problems), maxListed)] {
-		status.Problems = append(status.Problems, api.ClaimProblem{
+		status.Problems = append(status.Problems, api.FileProblem{
 			Severity: problem.Severity, File: shorten(problem.At.File), Line: int32(problem.At.Line),
 			Message: shorten(problem.Message),
 		})
@@ -57,14 +57,13 @@ func (o outcome) describe(status *api.ClaimSourceStatus) {
 		if len(unpruned) > 0 {
 			message += "; the Workspaces in status.unpruned stay as they are until this is fixed"
 		}
-		status.MarkFailed(api.PhaseFailed, api.ReasonInvalidClaims, message)
+		status.MarkFailed(api.PhaseFailed, words.invalidReason, message)
 	case o.empty && len(unpruned) > 0:
-		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims,
-			"spec.path holds no claims, so nothing was removed: restore them, "+
+		status.MarkFailed(api.PhaseFailed, words.emptyReason,
+			words.nothingFound+", so nothing was removed: restore the files, "+
 				"or set spec.allowEmpty to remove every Workspace")
 	case o.empty:
-		status.MarkFailed(api.PhaseFailed, api.ReasonNoClaims,
-			"spec.path holds no .yaml or .yml file of kind "+claimfile.Kind)
+		status.MarkFailed(api.PhaseFailed, words.emptyReason, words.nothingFound)
 	case len(unpruned) > 0:
 		status.MarkFailed(api.PhaseFailed, api.ReasonInvalidClaims, fmt.Sprintf(
 			"the Workspaces in status.unpruned stay until the errors in the folder of the ClaimSource %s are fixed, "+
@@ -75,7 +74,7 @@ func (o outcome) describe(status *api.ClaimSourceStatus) {
 			shorten("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
 	default:
 		status.MarkReady(api.PhaseReady, api.ReasonSynced,
-			fmt.Sprintf("claims: %d, Workspaces: %d, warnings: %d", status.Claims, status.Workspaces, len(problems)))
+			fmt.Sprintf("Workspaces: %d, warnings and skipped folders: %d", status.Workspaces, len(problems)))
 	}
 }
 
@@ -84,26 +83,26 @@ func (r *syncRun) reportFetchFailure(ctx context.Context, failure error) error {
 		return err
 	}
 	if status := r.source.Status; status.Reason == api.ReasonFetchFailed &&
-		status.ObservedGeneration == r.source.Generation {
+		status.ObservedGeneration == r.source.GetGeneration() {
 		if ready := status.GetCondition(apis.ConditionReady); ready != nil &&
 			r.env.Now().Sub(ready.LastTransitionTime.Inner.Time) < rewordAfter {
 			return nil
 		}
 	}
-	return r.writeStatus(ctx, func(status *api.ClaimSourceStatus) {
-		status.MarkFailed(api.PhaseFailed, api.ReasonFetchFailed, shorten(failure.Error()))
+	return r.writeStatus(ctx, func(source *Source) {
+		source.Status.MarkFailed(api.PhaseFailed, api.ReasonFetchFailed, shorten(failure.Error()))
 	})
 }
 
-// writeStatus writes what edit changes, on condition that the ClaimSource is as it was last read.
-func (r *syncRun) writeStatus(ctx context.Context, edit func(*api.ClaimSourceStatus)) error {
-	edited := r.source.DeepCopy()
-	edit(&edited.Status)
-	edited.Status.ObservedGeneration = edited.Generation
-	if equality.Semantic.DeepEqual(edited.Status, r.source.Status) {
+// writeStatus writes what edit changes, on condition that the source is as it was last read.
+func (r *syncRun) writeStatus(ctx context.Context, edit func(*Source)) error {
+	edited := sourceOf(r.source.DeepCopyObject().(kube.Object))
+	edit(edited)
+	edited.Status.ObservedGeneration = edited.GetGeneration()
+	if equality.Semantic.DeepEqual(edited.Object, r.source.Object) {
 		return nil
 	}
-	err := r.client.UpdateStatus(ctx, edited)
+	err := r.client.UpdateStatus(ctx, edited.Object)
 	if apierrors.IsNotFound(err) {
 		return errSuperseded
 	}

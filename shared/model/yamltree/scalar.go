@@ -1,4 +1,4 @@
-package claimfile
+package yamltree
 
 import (
 	"cmp"
@@ -21,7 +21,7 @@ var (
 	radixText   = regexp.MustCompile(`^(0o[0-7]+|0x[0-9a-fA-F]+)$`)
 	decimalText = regexp.MustCompile(`^([-+]?)(?:\.([0-9]+)|([0-9]+)(?:\.([0-9]*))?)([eE][-+]?[0-9]+)?$`)
 	notFinite   = regexp.MustCompile(`^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$`)
-	leadingZero = regexp.MustCompile(`^[-+]?0[0-9]`)
+	LeadingZero = regexp.MustCompile(`^[-+]?0[0-9]`)
 )
 
 func resolveScalar(source *yaml.Node) (any, error) {
@@ -81,8 +81,8 @@ func resolvePlain(text string) (any, error) {
 	return json.Number(number + parts[5]), nil
 }
 
-// rounded reports whether the API server would change the number. It keeps each as an int64 or a float64.
-func rounded(number json.Number) bool {
+// Rounded reports whether the API server would change the number. It keeps each as an int64 or a float64.
+func Rounded(number json.Number) bool {
 	if _, err := number.Int64(); err == nil {
 		return false
 	}

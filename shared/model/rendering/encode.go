@@ -1,4 +1,4 @@
-package claimfile
+package rendering
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package claimsync
+package workspacesync
 
 import (
 	"testing"
@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/rendering"
 )
 
 func ws(logical, key string, edits ...func(*api.Workspace)) api.Workspace {
@@ -93,11 +93,11 @@ func TestDecide(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := facts{
-				owner: "ours", origin: "here", existing: test.existing, hold: test.hold,
+				kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here", existing: test.existing, hold: test.hold,
 				wantedElsewhere: map[string]bool{test.elsewhere: true},
 			}
 			for _, workspace := range test.wanted {
-				f.wanted = append(f.wanted, claimfile.Rendered{Workspace: &workspace})
+				f.wanted = append(f.wanted, rendering.Rendered{Workspace: &workspace})
 			}
 			decided := decide(f)
 			var got []string

@@ -1,0 +1,105 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// WorkspaceSet follows a repository, and keeps a Workspace for each root module and Terragrunt unit in it.
+// It never destroys anything, and deleting it leaves those Workspaces as they are.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=wss,categories=magos
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Workspaces",type=integer,JSONPath=`.status.workspaces`
+// +kubebuilder:printcolumn:name="Commit",type=string,JSONPath=`.status.commit`,priority=1
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.message`,priority=1
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type WorkspaceSet struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says where to look, and how the Workspaces run.
+	Spec WorkspaceSetSpec `json:"spec"`
+	// Status says what was found.
+	// +optional
+	Status SyncStatus `json:"status,omitzero"`
+}
+
+// WorkspaceSetList is a list of WorkspaceSets.
+//
+// +kubebuilder:object:root=true
+type WorkspaceSetList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []WorkspaceSet `json:"items"`
+}
+
+// WorkspaceSetSpec says where to look, and how the Workspaces run.
+type WorkspaceSetSpec struct {
+	// RepoURL is the git repository's HTTPS or SSH address.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	RepoURL string `json:"repoURL"`
+	// TargetRevision is a branch, a tag or a commit.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=255
+	TargetRevision string `json:"targetRevision"`
+	// Paths are patterns, such as envs/* or **/prod, of the folders in or under which roots are taken. The default is
+	// the whole repository.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	Paths []string `json:"paths,omitempty"`
+	// Exclude are patterns of folders to leave out.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	Exclude []string `json:"exclude,omitempty"`
+	// Template is what every Workspace starts from.
+	Template WorkspaceTemplate `json:"template"`
+	// AllowEmpty lets a repository with no roots remove every Workspace. Without it such a repository removes none.
+	// +optional
+	AllowEmpty bool `json:"allowEmpty,omitempty"`
+	// Suspend stops following the repository. The Workspaces stay, and keep running.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+}
+
+// WorkspaceTemplate is a Workspace without its name and its source.
+type WorkspaceTemplate struct {
+	// Metadata is put on every Workspace.
+	// +optional
+	Metadata TemplateMetadata `json:"metadata,omitzero"`
+	// Spec is a Workspace's, but that policy defaults to observe. The engine and the versions count where the
+	// repository names none.
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Spec runtime.RawExtension `json:"spec"`
+}
+
+// TemplateMetadata is a template's labels and annotations.
+type TemplateMetadata struct {
+	// Labels are put on every Workspace.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+	// Annotations are put on every Workspace.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// Labels and annotations of a discovered Workspace. Every key that begins with SetPrefix belongs to discovery.
+const (
+	SetPrefix = "set.magosproject.io/"
+	// LabelSetOrder counts from 1 the groups in which atlantis.yaml has the roots run, for a Rollout to select.
+	LabelSetOrder = SetPrefix + "order"
+	// AnnotationSetRoot tells a root from every other of its repository.
+	AnnotationSetRoot = SetPrefix + "root"
+	// AnnotationSetLikeness holds hashes by which a root is known again after a move.
+	AnnotationSetLikeness = SetPrefix + "likeness"
+	// AnnotationSetLabels and AnnotationSetAnnotations list the keys that came from the template.
+	AnnotationSetLabels      = SetPrefix + "labels"
+	AnnotationSetAnnotations = SetPrefix + "annotations"
+)

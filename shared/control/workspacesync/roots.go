@@ -1,0 +1,127 @@
+package workspacesync
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/discovery"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// roots generates a WorkspaceSet's Workspaces.
+type roots struct{ *api.WorkspaceSet }
+
+func (r roots) check() error {
+	template, err := discovery.ReadTemplate(r.Spec.Template)
+	if err == nil && template.Spec.ProjectRef.Name == "" {
+		err = errors.New("the template's spec needs projectRef.name")
+	}
+	return err
+}
+
+func (roots) count(rendering.Result) {}
+
+func (roots) words() words {
+	return words{
+		label: api.LabelWorkspaceSet, invalidReason: api.ReasonInvalidFiles, emptyReason: api.ReasonNoRoots,
+		nothingFound: "spec.paths hold no root module or Terragrunt unit",
+	}
+}
+
+func (r roots) render(repository fs.FS) rendering.Result {
+	template, _ := discovery.ReadTemplate(r.Spec.Template) // It has passed check.
+	template.Namespace, template.NamePrefix = r.Namespace, names.Label(r.Name)+"-"
+	template.Spec.Source.RepoURL, template.Spec.Source.TargetRevision = r.Spec.RepoURL, r.Spec.TargetRevision
+	result := discovery.Find(repository, discovery.Options{Paths: r.Spec.Paths, Exclude: r.Spec.Exclude}).Render(template)
+	listed := func(keys map[string]string) string { return strings.Join(slices.Sorted(maps.Keys(keys)), ",") }
+	for _, rendered := range result.Workspaces {
+		rendered.Workspace.Labels[api.LabelWorkspaceSet] = names.Label(r.Name)
+		kube.SetOrDelete(rendered.Workspace.Annotations, api.AnnotationSetLabels, listed(template.Metadata.Labels))
+		kube.SetOrDelete(rendered.Workspace.Annotations, api.AnnotationSetAnnotations,
+			listed(template.Metadata.Annotations))
+	}
+	return result
+}
+
+func rootOf(workspace *api.Workspace) string { return workspace.Annotations[api.AnnotationSetRoot] }
+
+// match gives each root the name of the Workspace that has it, or had it before a move. The name is the state key.
+func (roots) match(f *facts) (problems []rendering.Problem) {
+	byRoot, taken := map[string]*api.Workspace{}, map[string]bool{}
+	for i := range f.existing {
+		if workspace := &f.existing[i]; f.owns(workspace) && !isLeaving(workspace) {
+			byRoot[rootOf(workspace)], taken[workspace.Name] = workspace, true
+		}
+	}
+	var newcomers []*api.Workspace
+	wanted := slices.Clone(f.wanted)
+	for i := range wanted {
+		workspace := wanted[i].Workspace.DeepCopy()
+		if wanted[i].Workspace = workspace; byRoot[rootOf(workspace)] == nil {
+			newcomers = append(newcomers, workspace)
+		} else {
+			workspace.Name = byRoot[rootOf(workspace)].Name
+			delete(byRoot, rootOf(workspace))
+		}
+	}
+	gone := slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
+	successors, predecessors := likeliestPairs(gone, newcomers, func(old, fresh int) int {
+		return moveScore(gone[old], newcomers[fresh])
+	})
+	incomplete, isNew := f.hold, map[*api.Workspace]bool{}
+	for _, workspace := range newcomers {
+		isNew[workspace] = true
+	}
+	f.wanted = nil
+	for _, rendered := range wanted {
+		switch from := predecessors[rendered.Workspace]; {
+		case len(from) > 0 && incomplete:
+			continue // The root that seems to have gone may only be unreadable.
+		case len(from) == 1 && len(successors[from[0]]) == 1:
+			rendered.Workspace.Name = from[0].Name
+		case len(from) > 0:
+			f.hold = true
+			problems = append(problems, rendering.Problem{Severity: api.SeverityError, At: rendered.At, Message: fmt.Sprintf(
+				"it cannot be told whether this is %s moved: make each move in a commit of its own, or delete that Workspace",
+				alternatives(from, func(old *api.Workspace) string { return old.Name }))})
+			continue
+		case isNew[rendered.Workspace] && taken[rendered.Workspace.Name]:
+			rendered.Workspace.Name = discovery.Distinct(rendered.Workspace)
+		}
+		f.wanted = append(f.wanted, rendered)
+	}
+	return problems
+}
+
+// moveScore is above zero when a new root may be the old one moved. Among like ones, it favours the folder that
+// shares most of its path.
+func moveScore(old, fresh *api.Workspace) int {
+	likeness := func(w *api.Workspace) discovery.Likeness {
+		return discovery.Likeness(w.Annotations[api.AnnotationSetLikeness])
+	}
+	if old.Spec.Terraform.NamedWorkspace() != fresh.Spec.Terraform.NamedWorkspace() {
+		return 0
+	}
+	score := likeness(old).Score(likeness(fresh))
+	if score == 0 {
+		return 0
+	}
+	split := func(w *api.Workspace) []string {
+		return strings.FieldsFunc(rootOf(w), func(c rune) bool { return strings.ContainsRune("/#-_", c) })
+	}
+	before := split(old)
+	for _, word := range split(fresh) {
+		if slices.Contains(before, word) {
+			score += 2
+		}
+	}
+	return score
+}

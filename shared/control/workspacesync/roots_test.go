@@ -1,0 +1,72 @@
+package workspacesync
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/rendering"
+)
+
+func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
+	const (
+		app    = `resource "a" "one" {}` + "\n" + `resource "a" "two" {}`
+		edited = app + "\n" + `resource "a" "three" {}`
+		other  = `resource "b" "one" {}`
+	)
+	type tree = map[string]string
+	set := sourceOf(&api.WorkspaceSet{ObjectMeta: metav1.ObjectMeta{Name: "s"}, Spec: api.WorkspaceSetSpec{
+		Template: api.WorkspaceTemplate{Spec: runtime.RawExtension{
+			Raw: []byte(`{"terraform": {"version": "1.2.3"}, "policy": "full-control", "deletionPolicy": "Destroy"}`),
+		}},
+	}})
+	render := func(folders tree) rendering.Result {
+		files := fstest.MapFS{}
+		for dir, text := range folders {
+			files[dir+"/main.tf"] = &fstest.MapFile{Data: []byte(text + "\nterraform {\ncloud {}\n}\n")}
+		}
+		return set.render(files)
+	}
+	for name, test := range map[string]struct {
+		before, after tree
+		want          string
+	}{
+		"nothing changes": {tree{"a": app}, tree{"a": app}, ""},
+		"a move":          {tree{"a": app, "c": other}, tree{"b": app, "c": other}, "update s-a b;"},
+		"and an edit":     {tree{"a": app}, tree{"b": edited}, "update s-a b;"},
+		"a copy":          {tree{"a": app}, tree{"a": app, "b": app}, "create s-b b;"},
+		"another root":    {tree{"a": app}, tree{"b": other}, "create s-b b;release s-a a;"},
+		"twins move together": {
+			tree{"x/dev": app, "x/prod": app}, tree{"y/dev": app, "y/prod": app},
+			"update s-x-dev y/dev;update s-x-prod y/prod;",
+		},
+		"twins that cannot be told apart": {tree{"a": app, "b": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;keep;"},
+		"one becomes two":                 {tree{"a": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;"},
+		"a broken file moves nothing":     {tree{"a": app}, tree{"a": "{", "b": app}, "keep;"},
+		"a name is taken by the mover":    {tree{"a/b": app}, tree{"c": app, "a-b": other}, "create s-a-b-"},
+	} {
+		f := set.facts()
+		for _, rendered := range render(test.before).Workspaces {
+			f.existing = append(f.existing, *rendered.Workspace)
+		}
+		after := render(test.after)
+		f.wanted, f.hold = after.Workspaces, after.Errors() > 0
+		got := strings.Repeat("doubt;", len(set.match(&f)))
+		decided := decide(f)
+		for _, next := range decided.steps {
+			got += fmt.Sprintf("%s %s %s;", next.verb, next.workspace.Name, next.workspace.Spec.Source.Path)
+		}
+		got += strings.Repeat("keep;", len(decided.unpruned))
+		if strings.HasSuffix(test.want, "-") {
+			assert.Regexp(t, "^"+test.want+`\w{6} a-b;update s-a-b c;$`, got, name)
+		} else {
+			assert.Equal(t, test.want, got, name)
+		}
+	}
+}

@@ -1,0 +1,120 @@
+package discovery
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/yamltree"
+)
+
+var (
+	varFile     = regexp.MustCompile(`\.tfvars(\.json)?$`)
+	autoVarFile = regexp.MustCompile(`(^terraform|\.auto)\.tfvars(\.json)?$`)
+	backendFile = regexp.MustCompile(`(?i)\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$`)
+	sampleFile  = regexp.MustCompile(`(?i)example|sample|template`)
+	// fillerWord is a part of a file's path that does not name an environment.
+	fillerWord = regexp.MustCompile(`(?i)^(tfvars|tfbackend|json|hcl|conf|configs?|backends?|vars|variables|terraform|` +
+		`envs?|environments?|workspaces?|common|shared|global|base|s3|gcs|azurerm|consul|http|kubernetes|pg)$`)
+	word          = regexp.MustCompile(`[^/._-]+`)
+	workspaceName = regexp.MustCompile(`^\w[\w.-]{0,89}$`)
+)
+
+// settings are a root module's var files and backend files, by environment. Those for every one are under "".
+type settings struct {
+	varFiles, backendFiles map[string][]string
+}
+
+// settingsOf looks in the folder, and in the two levels under it that hold no configuration.
+func (f *finder) settingsOf(root *folder) settings {
+	found := settings{map[string][]string{}, map[string][]string{}}
+	var search func(*folder, int)
+	search = func(d *folder, depth int) {
+		for _, name := range d.files {
+			file := path.Join(d.dir, name)
+			below := strings.TrimPrefix(file, root.dir+"/")
+			switch environment := environmentOf(below); {
+			case sampleFile.MatchString(below) || (d == root && autoVarFile.MatchString(name)):
+			case backendFile.MatchString(below):
+				found.backendFiles[environment] = append(found.backendFiles[environment], file)
+			case varFile.MatchString(name):
+				found.varFiles[environment] = append(found.varFiles[environment], file)
+			}
+		}
+		for _, child := range d.children {
+			if depth < 2 && !child.hasConfig && !child.isUnit() && !testFixtures(child) {
+				search(child, depth+1)
+			}
+		}
+	}
+	search(root, 0)
+	return found
+}
+
+func testFixtures(d *folder) bool {
+	return hiddenFolder.MatchString(path.Base(d.dir)) || path.Base(d.dir) == "tests"
+}
+
+// environmentOf keeps the spelling from the first word that says something to the last.
+func environmentOf(file string) string {
+	from, to := len(file), 0
+	for _, at := range word.FindAllStringIndex(file, -1) {
+		if !fillerWord.MatchString(file[at[0]:at[1]]) {
+			from, to = min(from, at[0]), at[1]
+		}
+	}
+	if from > to {
+		return ""
+	}
+	// In prod/network.tfvars and prod/dns.tfvars, the folder is the environment.
+	environment, _, _ := strings.Cut(file[from:to], "/")
+	return environment
+}
+
+// environmentsOf makes a root of each state that the module's files point to.
+func (f *finder) environmentsOf(d *folder) (roots []Root) {
+	files, at := f.settingsOf(d), yamltree.Position{File: d.dir}
+	named := func(byEnvironment map[string][]string) []string {
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(byEnvironment)), func(name string) bool { return name == "" })
+	}
+	rootFor := func(environment string) Root {
+		root := d.root()
+		root.Terraform.VarFiles, root.Backend.ConfigFiles = files.varFiles[""], files.backendFiles[""]
+		if environment != "" {
+			root.Terraform.VarFiles = slices.Concat(files.varFiles[""], files.varFiles[environment])
+			root.Backend.ConfigFiles = slices.Concat(files.backendFiles[""], files.backendFiles[environment])
+		}
+		return root
+	}
+	switch withVars, withBackend := named(files.varFiles), named(files.backendFiles); {
+	case len(withBackend) > 0:
+		for _, environment := range withBackend {
+			roots = append(roots, rootFor(environment))
+			roots[len(roots)-1].Variant = environment
+		}
+		if slices.ContainsFunc(withVars, func(name string) bool { return files.backendFiles[name] == nil }) {
+			f.report(api.SeverityWarning, at, "its var files are for %s, and only those for %s are used",
+				strings.Join(withVars, ", "), strings.Join(withBackend, ", "))
+		}
+	case d.declared.UsesWorkspace() && len(withVars) > 0:
+		for _, environment := range slices.DeleteFunc(withVars, func(n string) bool { return !workspaceName.MatchString(n) }) {
+			roots = append(roots, rootFor(environment))
+			roots[len(roots)-1].Terraform.Workspace = environment
+		}
+		return roots
+	case len(withVars) > 1:
+		f.report(api.SeverityWarning, at, "skipped, because it has var files for %s, and nothing says which state "+
+			"each goes with: list them in atlantis.yaml, or write its Workspaces", strings.Join(withVars, ", "))
+		return nil
+	default:
+		roots = []Root{rootFor(strings.Join(withVars, ""))}
+	}
+	if d.declared.UsesWorkspace() {
+		f.report(api.SeverityWarning, at, "it uses terraform.workspace, but no file names its workspaces, "+
+			"so only the default one is taken")
+	}
+	return roots
+}
