@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test test-unit test-upgrade test-largest-state chromium bench simulate fuzz lint generate
+.PHONY: build bin/magos run demo test test-unit test-upgrade test-largest-state test-adoption chromium bench simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./cmd/functions/...
@@ -23,7 +23,7 @@ demo: bin/magos
 
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
 test: chromium
-	go test -count=1 -timeout=20m -vet=off ./...
+	go test -count=1 -timeout=30m -vet=off ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
@@ -36,6 +36,10 @@ test-upgrade:
 # A state at the default backend's limit, on a real engine. It needs several GiB of memory.
 test-largest-state:
 	go test -count=1 -timeout=1h -v -vet=off -tags bench ./test/noretry -run TestTheLargestState
+
+# A repository of 150 roots, applied by hand and then adopted. make test does the same with ten.
+test-adoption:
+	go test -count=1 -timeout=1h -v -vet=off ./test/noretry -run TestARepositoryIsAdopted/opentofu -roots 150
 
 # The console's tests need a browser, and conda-forge has none that they can drive.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

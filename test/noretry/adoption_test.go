@@ -5,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,9 +50,17 @@ func TestARepositoryIsAdoptedWithNothingEdited(t *testing.T) {
 		var all api.WorkspaceList
 		f.List("", &all)
 		require.Len(t, all.Items, *adoptedRoots)
-		for _, ws := range all.Items {
-			require.Equal(t, api.PolicyObserve, ws.Spec.Policy)
-			assert.Positive(t, f.named(ws.Name).giving(api.ReasonNoChanges).Status.State.Resources)
+		for pending := len(all.Items); pending > 0; {
+			f.Eventually("one more root to report no changes", func() bool {
+				f.List("", &all)
+				before := pending
+				pending = len(slices.DeleteFunc(all.Items, func(ws api.Workspace) bool {
+					require.Equal(t, api.PolicyObserve, ws.Spec.Policy)
+					require.NotContains(t, []api.Phase{api.PhaseFailed, api.PhasePlanned}, ws.Status.Phase, ws.Status.Message)
+					return ws.Status.Reason == api.ReasonNoChanges && ws.Status.State.Resources > 0
+				}))
+				return pending < before
+			})
 		}
 		t.Logf("%d roots report no changes after %s", *adoptedRoots, time.Since(began).Round(time.Second))
 		assert.Equal(t, applied, e.states(), "no state was written")

@@ -3,15 +3,21 @@
 package noretry_test
 
 import (
+	"flag"
 	"testing"
 	"time"
 
 	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/monorepo"
 )
 
 func TestMain(m *testing.M) {
+	flag.Parse()
 	harness.Main(m, harness.Options{Tick: 30 * time.Second, Settings: func(s *settings.Settings) {
 		s.MaxAttempts = 1
+		if *adoptedRoots > monorepo.RootsPerTeam {
+			s.MaxRunners = 4
+		}
 	}})
 }

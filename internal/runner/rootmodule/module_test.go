@@ -202,6 +202,8 @@ func TestOnlyAPartThatIsUsedIsMissed(t *testing.T) {
 		"named from above":          {`locals { a = file("../docs/a") }`, "docs", true},
 		"another is named":          {`locals { a = file("../docs/a") }`, "themes", false},
 		"a folder is read whole":    {`locals { a = fileset(".", "**") }`, "app/docs", true},
+		"another is read whole":     {`locals { a = fileset("../files", "*") }`, "web/docs", false},
+		"its parent is read whole":  {`locals { a = fileset("../web", "**") }`, "web/docs", true},
 		"a var file":                {resource, "app/prod.auto.tfvars", true},
 		"a name that it can't have": {`locals { a = "docs" }`, "docs", false},
 	} {

@@ -164,9 +164,17 @@ func (s *Survey) Uses(part string) bool {
 		(loaded && slices.Contains(s.modules, dir)) {
 		return true
 	}
-	reachable := s.opaque || slices.ContainsFunc(s.paths, func(used string) bool { return within(part, used) })
-	return reachable &&
-		(readsFolders.Match(s.text) || regexp.MustCompile(`["/]`+regexp.QuoteMeta(name)+`["/\\]`).Match(s.text))
+	mentions := func(inside string) bool {
+		return regexp.MustCompile(`["/]` + regexp.QuoteMeta(path.Base(inside)) + `["/\\]`).Match(s.text)
+	}
+	underUsed := slices.ContainsFunc(s.paths, func(used string) bool { return within(part, used) })
+	if !underUsed && !s.opaque {
+		return false
+	}
+	for ; dir != "." && !underUsed; dir = path.Dir(dir) {
+		underUsed = mentions(dir)
+	}
+	return mentions(part) || (underUsed && readsFolders.Match(s.text))
 }
 
 // Watched returns the paths that a plan depends on, or nil when every commit must be assumed to matter.
