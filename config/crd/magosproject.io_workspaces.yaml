@@ -3925,6 +3925,10 @@ spec:
                     maxItems: 128
                     type: array
                 type: object
+              excluded:
+                description: Excluded is true when the latest run to report found
+                  that the unit's exclude block forbids it.
+                type: boolean
               lastReconcileTime:
                 description: LastReconcileTime is when a run last started or ended.
                 format: date-time

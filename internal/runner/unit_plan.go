@@ -112,6 +112,9 @@ func (p *unitPlan) prepare(ctx context.Context, call terragrunt.Call, flags clia
 		return err
 	}
 	p.work.engine.upgrade = flags.Upgrade
+	for _, file := range flags.Files {
+		p.unit.ReadsFile(p.inModule(file))
+	}
 	return p.initialise(ctx, p.work)
 }
 

@@ -175,6 +175,8 @@ func TestWhatAUnitForbidsIsNotDone(t *testing.T) {
 	}
 	l := f.newLive(files{
 		"excluded/terragrunt.hcl": exclude(""), "no-run/terragrunt.hcl": exclude("no_run = true"),
+		"observed/terragrunt.hcl": includeRoot,
+		"hopeful/terragrunt.hcl":  dependsOn("observed", "") + `inputs = { upstream = try(dependency.up.outputs.id, "x") }`,
 		"precious/terragrunt.hcl": includeRoot + "prevent_destroy = true",
 		"broken/terragrunt.hcl":   includeRoot + "inputs = {\n",
 		"huge/terragrunt.hcl":     includeRoot + strings.Repeat("#", 1<<20),
@@ -185,7 +187,10 @@ func TestWhatAUnitForbidsIsNotDone(t *testing.T) {
 			}
 		}`,
 	})
-	f.spec.DeletionPolicy = api.DeletionDestroy
+	f.spec.Policy = api.PolicyObserve
+	l.unit("observed").giving(api.ReasonDriftObserved)
+	f.spec.Policy, f.spec.DeletionPolicy = "", api.DeletionDestroy
+	l.unit("hopeful").giving(api.ReasonAwaitingDependency, "observed has not applied yet")
 	excluded, noRun, precious := l.unit("excluded"), l.unit("no-run"), l.unit("precious")
 	l.unit("broken").giving(api.ReasonPlanFailed, "broken/terragrunt.hcl:3", "Missing expression")
 	l.unit("huge").giving(api.ReasonPlanFailed, "huge/terragrunt.hcl:2", "limit of 1 MiB")

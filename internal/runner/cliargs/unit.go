@@ -14,6 +14,8 @@ import (
 type UnitFlags struct {
 	// Variables are each var=NAME=VALUE or var-file=PATH, weakest first.
 	Variables []string
+	// Files are those that init is given.
+	Files []string
 	// Out is where the unit's hooks expect the plan.
 	Out     string
 	Upgrade bool
@@ -37,6 +39,9 @@ func (f Flags) AddUnit(
 	given, _ := tfconfig.Flags(words) // Terragrunt leaves the value of a -var behind when it applies a plan.
 	for _, flag := range given {
 		name, value, _ := strings.Cut(flag, "=")
+		if command == "init" && (name == "var-file" || (name == "backend-config" && !strings.Contains(value, "="))) {
+			unit.Files = append(unit.Files, value)
+		}
 		switch isVariable := name == "var" || name == "var-file"; {
 		case slices.Contains(needless, flag) || (name == "backend-config" && !keepsBackend):
 		case isVariable && command == "init":

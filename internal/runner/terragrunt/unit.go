@@ -182,7 +182,10 @@ func (u *Unit) explainEarlyEnd(ctx context.Context, diagnostics string, failure 
 	if excluded, ok := errors.AsType[*Excluded](u.checkExclusion(ctx)); ok {
 		return excluded
 	}
-	if failure != nil && u.hadMocks && strings.Contains(diagnostics, "dependency") {
+	if strings.Contains(diagnostics, "argument list too long") {
+		failure = errors.New("an input of the unit is too large: Terragrunt passes each in an environment variable, " +
+			"which holds 128 KiB. Pass it through values or a VariableSet")
+	} else if failure != nil && u.hadMocks && strings.Contains(diagnostics, "dependency") {
 		failure = fmt.Errorf("%w\nmock_outputs are never used here, so each output must come from an applied unit", failure)
 	}
 	return cmp.Or(u.checkDependencies(false), u.awaitedIn(diagnostics), failure,

@@ -49,6 +49,9 @@ type WorkspaceStatus struct {
 	// Dependencies are what a Terragrunt unit takes from other units, as its latest run found them.
 	// +optional
 	Dependencies Dependencies `json:"dependencies,omitzero"`
+	// Excluded is true when the latest run to report found that the unit's exclude block forbids it.
+	// +optional
+	Excluded bool `json:"excluded,omitempty"`
 	// State describes the state as the last run saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`

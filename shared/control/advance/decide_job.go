@@ -172,6 +172,7 @@ func (d *decider) reported(report *api.Report) {
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
 	d.status.PolicyViolations = found.DeepCopy().Violations
 	progress.Warnings = d.runWarnings()
+	d.status.Excluded = report.Verdict == api.VerdictExcluded
 	if found.Dependencies != nil {
 		d.status.Dependencies = *found.Dependencies.DeepCopy()
 	}

@@ -88,8 +88,8 @@ func Producers(ctx context.Context, reader kube.Reader, namespace, name string) 
 
 // Offer is all about a Workspace that its consumers' inputs depend on.
 type Offer struct {
-	applied, inCycle bool
-	outputs          []api.Output
+	applied, inCycle, built, excluded bool
+	outputs                           []api.Output
 	// findableAs holds the aliases that its labels answer to.
 	findableAs []string
 }
@@ -98,7 +98,7 @@ type Offer struct {
 func OfferOf(ws *api.Workspace) Offer {
 	offer := Offer{
 		applied: ws.Status.LastSuccess != nil, inCycle: ws.Status.Reason == api.ReasonDependencyCycle,
-		outputs: ws.Status.Outputs,
+		built: hasOutputsToGive(ws), excluded: isExcluded(*ws), outputs: ws.Status.Outputs,
 	}
 	if offer.applied {
 		offer.findableAs = slices.DeleteFunc(aliases(ws), func(alias string) bool {
@@ -110,7 +110,8 @@ func OfferOf(ws *api.Workspace) Offer {
 
 // Same reports that no consumer could tell the two apart.
 func (o Offer) Same(other Offer) bool {
-	return o.applied == other.applied && o.inCycle == other.inCycle && slices.Equal(o.outputs, other.outputs) &&
+	return o.applied == other.applied && o.inCycle == other.inCycle && o.built == other.built &&
+		o.excluded == other.excluded && slices.Equal(o.outputs, other.outputs) &&
 		slices.Equal(o.findableAs, other.findableAs)
 }
 

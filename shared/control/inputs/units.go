@@ -1,6 +1,7 @@
 package inputs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -36,7 +37,7 @@ func (r *resolver) units(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if producers = withoutObservers(producers); len(producers) == 0 {
+		if producers = withoutObservers(slices.DeleteFunc(producers, isExcluded)); len(producers) == 0 {
 			continue
 		}
 		producer := api.UnitProducer{Unit: unit, Workspace: producers[0].Name}
@@ -46,7 +47,7 @@ func (r *resolver) units(ctx context.Context) error {
 		case len(producers) > 1:
 			producer.Wait = waiting + fmt.Sprintf("both %s and %s run it, so remove one.", producers[0].Name,
 				producers[1].Name)
-		case producers[0].Status.LastSuccess == nil:
+		case !hasOutputsToGive(&producers[0]):
 			producer.Wait = waiting + fmt.Sprintf("its Workspace %s has not applied yet.", producer.Workspace)
 		default:
 			r.unitOutputs(unit, &producers[0])
@@ -58,6 +59,18 @@ func (r *resolver) units(ctx context.Context) error {
 		r.dependencies = append(r.dependencies, fingerprint.Encode(producer))
 	}
 	return nil
+}
+
+// isExcluded reports a unit that its Workspace may never run, and whose state Terragrunt must therefore read.
+func isExcluded(ws api.Workspace) bool {
+	return ws.Status.LastSuccess == nil && ws.Status.Excluded
+}
+
+// hasOutputsToGive is false for a unit that has only been observed, and is yet to be built.
+func hasOutputsToGive(ws *api.Workspace) bool {
+	success := ws.Status.LastSuccess
+	return success != nil && (!success.Unapplied || cmp.Or(ws.Status.State, &api.StateInfo{}).Resources > 0 ||
+		slices.ContainsFunc(ws.Status.Outputs, func(output api.Output) bool { return !output.Null }))
 }
 
 // withoutObservers keeps them when no other Workspace runs the unit.

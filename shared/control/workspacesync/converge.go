@@ -18,6 +18,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 	out := outcome{result: r.source.render(r.snapshot)}
 	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
 	f := r.source.facts()
+	f.undecided = out.result.Undecided
 	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
 	taken := map[string]bool{}
 	for range maxAttempts {

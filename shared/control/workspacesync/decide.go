@@ -2,6 +2,7 @@ package workspacesync
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
@@ -23,6 +25,8 @@ type facts struct {
 	existing []api.Workspace
 	// hold is true when wanted may be incomplete, so that absence from it proves nothing.
 	hold bool
+	// undecided are the folders of which the same is true.
+	undecided []string
 	// wantedElsewhere holds the state keys that other ClaimSources render from the same commit.
 	wantedElsewhere map[string]bool
 }
@@ -74,6 +78,13 @@ func isLeaving(workspace *api.Workspace) bool {
 
 func (f facts) owns(workspace *api.Workspace) bool {
 	return workspace.Labels[f.label] == f.owner
+}
+
+func (f facts) isUndecided(workspace *api.Workspace) bool {
+	return slices.ContainsFunc(f.undecided, func(dir string) bool {
+		folder := workspace.Spec.Source.Path
+		return folder == dir || (path.Base(dir) == tfconfig.StackDir && strings.HasPrefix(folder, dir+"/"))
+	})
 }
 
 func decide(f facts) decision {
@@ -166,7 +177,7 @@ func (d *decision) retire(f facts, workspace *api.Workspace, successors map[stri
 		}
 	case isLeaving(workspace):
 		action = release
-	case f.hold || blocked:
+	case f.hold || blocked || f.isUndecided(workspace):
 		d.unpruned = append(d.unpruned, workspace.Name)
 		return
 	case f.kind == KindWorkspaceSet, stateWanted, replaced, workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:

@@ -73,6 +73,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 		}
 	}
 	gone := slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
+	gone = slices.DeleteFunc(gone, f.isUndecided)
 	successors, predecessors := likeliestPairs(gone, newcomers, func(old, fresh int) int {
 		return moveScore(gone[old], newcomers[fresh])
 	})
@@ -107,7 +108,9 @@ func moveScore(old, fresh *api.Workspace) int {
 	likeness := func(w *api.Workspace) discovery.Likeness {
 		return discovery.Likeness(w.Annotations[api.AnnotationSetLikeness])
 	}
-	if old.Spec.Terraform.NamedWorkspace() != fresh.Spec.Terraform.NamedWorkspace() {
+	variant := func(w *api.Workspace) string { return rootOf(w)[strings.LastIndex(rootOf(w), "#")+1:] }
+	if old.Spec.Terraform.NamedWorkspace() != fresh.Spec.Terraform.NamedWorkspace() ||
+		(variant(old) != variant(fresh) && variant(old) != "" && variant(fresh) != "") {
 		return 0
 	}
 	score := likeness(old).Score(likeness(fresh))

@@ -29,6 +29,10 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 	render := func(folders tree) rendering.Result {
 		files := fstest.MapFS{}
 		for dir, text := range folders {
+			if strings.Contains(dir, ".") {
+				files[dir] = &fstest.MapFile{}
+				continue
+			}
 			files[dir+"/main.tf"] = &fstest.MapFile{Data: []byte(text + "\nterraform {\ncloud {}\n}\n")}
 		}
 		return set.render(files)
@@ -48,15 +52,19 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 		},
 		"twins that cannot be told apart": {tree{"a": app, "b": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;keep;"},
 		"one becomes two":                 {tree{"a": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;"},
-		"a broken file moves nothing":     {tree{"a": app}, tree{"a": "{", "b": app}, "keep;"},
-		"a name is taken by the mover":    {tree{"a/b": app}, tree{"c": app, "a-b": other}, "create s-a-b-"},
+		"a root turns ambiguous":          {tree{"a": app}, tree{"a": app, "a/x.tfvars": "", "a/y.tfvars": ""}, "keep;"},
+		"one environment for another": {
+			tree{"a": app, "a/x.tfbackend": ""}, tree{"a": app, "a/y.tfbackend": ""}, "create s-a-y a;release s-a-x a;",
+		},
+		"a broken file moves nothing":  {tree{"a": app}, tree{"a": "{", "b": app}, "keep;"},
+		"a name is taken by the mover": {tree{"a/b": app}, tree{"c": app, "a-b": other}, "create s-a-b-"},
 	} {
 		f := set.facts()
 		for _, rendered := range render(test.before).Workspaces {
 			f.existing = append(f.existing, *rendered.Workspace)
 		}
 		after := render(test.after)
-		f.wanted, f.hold = after.Workspaces, after.Errors() > 0
+		f.wanted, f.hold, f.undecided = after.Workspaces, after.Errors() > 0, after.Undecided
 		got := strings.Repeat("doubt;", len(set.match(&f)))
 		decided := decide(f)
 		for _, next := range decided.steps {

@@ -64,6 +64,9 @@ func (o outcome) describe(source *Source) {
 				"or set spec.allowEmpty to remove every Workspace")
 	case o.empty:
 		status.MarkFailed(api.PhaseFailed, words.emptyReason, words.nothingFound)
+	case len(unpruned) > 0 && o.unreadableSibling == "":
+		status.MarkFailed(api.PhaseFailed, words.invalidReason, "the Workspaces in status.unpruned stay as they are, "+
+			"because their folders are now skipped: see why in status.problems, or delete them")
 	case len(unpruned) > 0:
 		status.MarkFailed(api.PhaseFailed, api.ReasonInvalidClaims, fmt.Sprintf(
 			"the Workspaces in status.unpruned stay until the errors in the folder of the ClaimSource %s are fixed, "+

@@ -13,14 +13,17 @@ import (
 
 func TestTheModuleMayLieUnderTheClaimsFolder(t *testing.T) {
 	workspaces := mustRender(t, header,
-		"claims/network/vpc.tf", "locals {}", "claims/calls.tf", `module "m" { source = "./lib/m" }`,
+		"claims/app/vpc.tf", "locals {}", "claims/calls.tf", `module "m" { source = "./lib/m" }`,
 		"claims/lib/m/main.tf", "locals {}", "claims/modules/unused/main.tf", "locals {}",
 		"claims/examples/main.tf", "locals {}", "claims/.terraform/modules/x/main.tf", "locals {}",
 		"claims/db.yaml", renamed(under("module: locals {}"), "db"), "claims/db/main.tf", "locals {}",
 		"claims/web/claim.yaml", renamed(header, "web"), "claims/web/src/main.tf", "locals {}")
 	names := func(i int) []string { return slices.Sorted(maps.Keys(workspaces[i].Spec.Source.Inline.Files)) }
-	require.Equal(t, []string{"calls.tf", "lib/m/main.tf", "main.tf", "network.vpc.tf"}, names(0))
+	require.Equal(t, []string{"app.vpc.tf", "calls.tf", "lib/m/main.tf", "main.tf"}, names(0))
 	require.Equal(t, []string{"src.main.tf"}, names(2))
+
+	left := renderWith(Options{}, header, "claims/gone/main.tf", "locals {}")
+	require.Contains(t, fmt.Sprint(left.Problems), "error: it is not clear whether gone/main.tf belongs")
 }
 
 func TestWhatIsOnlyAWarning(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
@@ -37,6 +38,10 @@ func (c *claim) readModuleBeside(at yamltree.Position) map[string]string {
 			if strings.HasPrefix(name, "modules/") {
 				continue
 			}
+			if !c.owns(dir, found) {
+				c.errorf(at, "it is not clear whether %s belongs to this claim: move it away, or move the claim into "+
+					"a folder of its own name", name)
+			}
 			if placed = strings.ReplaceAll(name, "/", "."); localCall.MatchString(found[name]) {
 				c.errorf(at, "%s calls a module by a path that would not hold in the root module: "+
 					"move the file beside the claim", name)
@@ -48,6 +53,20 @@ func (c *claim) readModuleBeside(at yamltree.Position) map[string]string {
 		files[placed] = found[name]
 	}
 	return files
+}
+
+// owns reports whether an uncalled folder is plainly the claim's, and not what a neighbour has left behind.
+func (c *claim) owns(dir string, found map[string]string) bool {
+	stem := strings.TrimSuffix(path.Base(c.file), path.Ext(c.file))
+	top, _, _ := strings.Cut(dir, "/")
+	isOurs := func(folder string) bool {
+		return slices.Contains([]string{names.Object(stem), names.Object(c.name)}, names.Object(folder))
+	}
+	hasOwnFiles := slices.ContainsFunc(slices.Collect(maps.Keys(found)), func(name string) bool {
+		first, _, below := strings.Cut(name, "/")
+		return (!below && name != lockFile) || isOurs(first)
+	})
+	return !hasOwnFiles || isOurs(top) || isOurs(path.Base(c.dir)) || stem == "claim"
 }
 
 // filesUnder returns the files by their paths from the claim's folder.

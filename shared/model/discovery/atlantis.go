@@ -238,7 +238,7 @@ func (a *atlantisFile) collect(entries []*project) atlantisProjects {
 	for _, p := range entries {
 		for _, root := range p.roots {
 			if places[[2]string{root.Dir, root.Terraform.Workspace}] > 1 {
-				root.Variant = root.Name
+				root.Variant = cmp.Or(root.Name, root.Variant)
 			}
 			if seen[root.ID()] {
 				a.say(api.SeverityError, p.node, "another project has this dir, workspace and name: rename one")

@@ -29,6 +29,11 @@ func (a *atlantisFile) readWorkflow(project *yamltree.Node, root *Root) {
 		a.say(api.SeverityWarning, project.Get("workflow"),
 			"the workflow %s is not in this file: carry over what the server's configuration gives it", name)
 	}
+	if root.IsUnit && root.Terraform.Workspace != "" && !selectsWorkspace(workflow) {
+		a.say(api.SeverityWarning, project.Get("workspace"), "the default workspace is used, since nothing here "+
+			"selects this one for Terragrunt. If the server's workflow does, set terraform.workspace")
+		root.Variant, root.Terraform.Workspace = root.Terraform.Workspace, ""
+	}
 	for _, stage := range workflow.Keys() {
 		if stage != "plan" && stage != "apply" {
 			a.say(api.SeverityWarning, workflow.Fields[stage], "the stage %s has no equivalent", stage)
@@ -43,6 +48,18 @@ func (a *atlantisFile) readWorkflow(project *yamltree.Node, root *Root) {
 	if _, err := fs.Stat(a.tree, own); err == nil && !root.IsUnit && !slices.Contains(root.Terraform.VarFiles, own) {
 		root.Terraform.VarFiles = append(root.Terraform.VarFiles, own)
 	}
+}
+
+// selectsWorkspace exists because Atlantis does so only in its own steps. Generated files give each Terragrunt unit a
+// workspace just to keep their folders apart.
+func selectsWorkspace(workflow *yamltree.Node) (selects bool) {
+	if steps := workflow.Get("plan").Get("steps"); steps != nil {
+		steps.Leaves("", func(at string, leaf *yamltree.Node) {
+			selects = selects || leaf.Text == "plan" || strings.Contains(at, "].plan") ||
+				strings.Contains(leaf.Text, "WORKSPACE")
+		})
+	}
+	return selects
 }
 
 func (a *atlantisFile) readStep(step *yamltree.Node, planning bool, root *Root) {
@@ -109,7 +126,7 @@ func (a *atlantisFile) readArguments(arguments []*yamltree.Node, command string,
 	if err != nil || !whole {
 		a.say(api.SeverityWarning, arguments[0], "its projects are skipped, because these extra_args need a shell: "+
 			"write them out, or write those Workspaces")
-		root.unknowable = true
+		root.unknowable, a.Undecided = true, append(a.Undecided, root.Dir)
 		return
 	}
 	flags, _ := tfconfig.Flags(words)

@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -23,10 +24,8 @@ func (f *finder) whyNoRoot(d *folder, inDoubt bool) string {
 		return "it is an example"
 	case d.usedBy != "":
 		return d.usedBy
-	case d.has(tfconfig.StackFile):
-		return ""
-	case d.isUnit():
-		return whyNoUnit(d)
+	case d.isUnit() || d.has(tfconfig.StackFile):
+		return cmp.Or(d.usedInTests, whyNoUnit(d))
 	case d.declared.Empty:
 		return "its files are empty"
 	case len(d.declared.BackendSettings) > 0 || d.declared.Backend == "cloud" || d.declared.Backend == "remote",

@@ -66,6 +66,8 @@ func (r Root) ID() string {
 type Findings struct {
 	Roots    []Root
 	Problems []rendering.Problem
+	// Undecided are the folders that were skipped although they may hold roots.
+	Undecided []string
 }
 
 // finder is one search.
@@ -122,6 +124,9 @@ func (f *finder) takeFolder(folder *folder, projects atlantisProjects, inDoubt b
 	}
 	switch why := cmp.Or(f.whyNoRoot(folder, inDoubt), projects.whyLeftOut(folder.dir)); {
 	case why != "":
+		if folder.usedBy == "" && !exampleFolder.MatchString(folder.dir) && projects.whyLeftOut(folder.dir) == "" {
+			f.Undecided = append(f.Undecided, folder.dir)
+		}
 		f.report(api.SeveritySkipped, yamltree.Position{File: folder.dir}, "%s", why)
 	case folder.has(tfconfig.StackFile):
 		f.Roots = append(f.Roots, folder.stackUnits...)
@@ -150,7 +155,7 @@ func (f *finder) report(severity api.Severity, at yamltree.Position, format stri
 
 // reportFault leaves out the faults of folders that could hold no root, so that those stop nothing.
 func (f *finder) reportFault(in *folder, file string, err error) {
-	if in.broken = true; !f.selects(in.dir) {
+	if in.broken, in.fault = true, err; !f.selects(in.dir) {
 		return
 	}
 	severity, at, message := api.SeverityError, yamltree.Position{File: file}, err.Error()

@@ -106,6 +106,20 @@ func TestWhatIsARoot(t *testing.T) {
 				"a/backend-prod.conf": ""},
 			[]string{"a-dev: a a/envs/dev/terraform.tfvars a/envs/dev/backend.hcl", "a-prod: a a/backend-prod.conf"}, "",
 		},
+		"an environment named shared": {
+			files{"a/main.tf": partial, "a/shared.tfbackend": `key = "s"`, "a/shared.tfvars": "",
+				"a/shared-eu.tfbackend": `key = "e"`, "a/common.tfbackend": `bucket = "b"`},
+			[]string{"a-shared: a a/shared.tfvars a/common.tfbackend a/shared.tfbackend",
+				"a-shared-eu: a a/common.tfbackend a/shared-eu.tfbackend"}, "",
+		},
+		"not a stack's template": {
+			files{"s/terragrunt.stack.hcl": "unit \"u\" {\nsource = \"x\"\npath = \"u\"\nvalues = values\n}"}, nil,
+			"it is a template",
+		},
+		"a workspace that only keeps units apart": {
+			files{"atlantis.yaml": "version: 3\nprojects: [{dir: a, workspace: a_b}]", "a/terragrunt.hcl": unit},
+			[]string{"a-a-b: a terragrunt 2.0.0"}, "the default workspace is used",
+		},
 		"var files without states": {
 			files{"a/main.tf": stateful, "a/dev.tfvars": "", "a/prod.tfvars": ""}, nil, "nothing says which state",
 		},
@@ -231,6 +245,13 @@ func TestABrokenFileGivesItsLineAndTheCause(t *testing.T) {
 		excluded := render(files{"a/main.tf": stateful, test.file: test.text}, discovery.Options{Exclude: []string{"b"}})
 		assert.Equal(t, test.file != "atlantis.yaml", excluded.Errors() == 0)
 	}
+}
+
+func TestABrokenTemplateIsAnErrorWhereverItLies(t *testing.T) {
+	result := render(files{
+		"live/terragrunt.stack.hcl": "stack \"s\" {\nsource = \"../lib\"\npath = \"s\"\n}", "lib/terragrunt.stack.hcl": "{",
+	}, discovery.Options{Paths: []string{"live"}})
+	assert.Contains(t, fmt.Sprint(result.Problems), "lib/terragrunt.stack.hcl:1: error")
 }
 
 func BenchmarkDiscovery(b *testing.B) {

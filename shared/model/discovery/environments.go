@@ -1,6 +1,7 @@
 package discovery
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -18,7 +19,10 @@ var (
 	sampleFile  = regexp.MustCompile(`(?i)example|sample|template`)
 	// fillerWord is a part of a file's path that does not name an environment.
 	fillerWord = regexp.MustCompile(`(?i)^(tfvars|tfbackend|json|hcl|conf|configs?|backends?|vars|variables|terraform|` +
-		`envs?|environments?|workspaces?|common|shared|global|base|s3|gcs|azurerm|consul|http|kubernetes|pg)$`)
+		`envs?|environments?|workspaces?|s3|gcs|azurerm|consul|http|kubernetes|pg)$`)
+	// commonName is that of files for every environment, unless they lead to a state of their own.
+	commonName    = regexp.MustCompile(`(?i)^(common|shared|global|base)$`)
+	namesState    = regexp.MustCompile(`(?m)^\s*(key|prefix|address|secret_suffix|path|schema_name)\s*=`)
 	word          = regexp.MustCompile(`[^/._-]+`)
 	workspaceName = regexp.MustCompile(`^\w[\w.-]{0,89}$`)
 )
@@ -26,6 +30,12 @@ var (
 // settings are a root module's var files and backend files, by environment. Those for every one are under "".
 type settings struct {
 	varFiles, backendFiles map[string][]string
+}
+
+func (s settings) union() map[string][]string {
+	all := maps.Clone(s.varFiles)
+	maps.Copy(all, s.backendFiles)
+	return all
 }
 
 // settingsOf looks in the folder, and in the two levels under it that hold no configuration.
@@ -51,6 +61,18 @@ func (f *finder) settingsOf(root *folder) settings {
 		}
 	}
 	search(root, 0)
+	for _, name := range slices.Sorted(maps.Keys(found.union())) {
+		hasState := slices.ContainsFunc(found.backendFiles[name], func(file string) bool {
+			text, _ := fs.ReadFile(f.tree, file) // The run reports a file that cannot be read.
+			return namesState.Match(text)
+		})
+		for _, files := range []map[string][]string{found.varFiles, found.backendFiles} {
+			if commonName.MatchString(name) && !hasState && files[name] != nil {
+				files[""] = append(files[""], files[name]...)
+				delete(files, name)
+			}
+		}
+	}
 	return found
 }
 
@@ -108,6 +130,7 @@ func (f *finder) environmentsOf(d *folder) (roots []Root) {
 	case len(withVars) > 1:
 		f.report(api.SeverityWarning, at, "skipped, because it has var files for %s, and nothing says which state "+
 			"each goes with: list them in atlantis.yaml, or write its Workspaces", strings.Join(withVars, ", "))
+		f.Undecided = append(f.Undecided, d.dir)
 		return nil
 	default:
 		roots = []Root{rootFor(strings.Join(withVars, ""))}

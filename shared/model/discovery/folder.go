@@ -23,6 +23,7 @@ type folder struct {
 	pins map[string]string
 
 	hasConfig, broken bool
+	fault             error
 	declared          tfconfig.Declarations
 	// usedBy is why it is part of something else, and usedInTests the same for an example or a test.
 	usedBy, usedInTests string

@@ -60,7 +60,7 @@ func ReadTemplate(written api.WorkspaceTemplate) (Template, error) {
 
 // Render makes a Workspace of each root.
 func (f Findings) Render(template Template) rendering.Result {
-	result := rendering.Result{Problems: slices.Clone(f.Problems)}
+	result := rendering.Result{Problems: slices.Clone(f.Problems), Undecided: f.Undecided}
 	taken := map[string]int{}
 	for _, root := range f.Roots {
 		taken[template.nameOf(root)]++

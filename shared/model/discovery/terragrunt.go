@@ -66,11 +66,16 @@ func (f *finder) readTerragrunt(d *folder) {
 		}
 	}
 	f.readSource(d, body, scope)
+	d.usesValues = usesValues(body)
+}
+
+func usesValues(body *hclsyntax.Body) (uses bool) {
 	_ = hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics {
 		traversal, ok := node.(*hclsyntax.ScopeTraversalExpr)
-		d.usesValues = d.usesValues || (ok && traversal.Traversal.RootName() == "values")
+		uses = uses || (ok && traversal.Traversal.RootName() == "values")
 		return nil
 	})
+	return uses
 }
 
 func (f *finder) readSource(d *folder, body *hclsyntax.Body, scope scope) {
@@ -92,8 +97,12 @@ func (f *finder) readStack(owner *folder, template, dir string, depth int) (unit
 	file := path.Join(template, tfconfig.StackFile)
 	body := f.parseTerragrunt(file)
 	if body == nil {
+		if in := f.folders[template]; in != owner && in.fault != nil && !f.selects(template) {
+			f.reportFault(owner, file, in.fault)
+		}
 		return nil
 	}
+	owner.usesValues = owner.usesValues || (depth == 0 && usesValues(body))
 	scope := f.scopeOf(body, dir, dir)
 	for _, block := range body.Blocks {
 		if block.Type != "unit" && block.Type != "stack" {
@@ -115,6 +124,7 @@ func (f *finder) readStack(owner *folder, template, dir string, depth int) (unit
 		case name == "" || !fs.ValidPath(target) || (block.Type == "stack" && !local) || depth == maxStackDepth:
 			f.report(api.SeverityWarning, at, "skipped, because only Terragrunt can tell which units this makes: "+
 				"write their Workspaces")
+			f.Undecided = append(f.Undecided, path.Join(owner.dir, tfconfig.StackDir))
 		case f.stackBlocks > maxStackBlocks:
 			f.reportFault(owner, file, fmt.Errorf("the stacks expand to more than %d units", maxStackBlocks))
 			return nil

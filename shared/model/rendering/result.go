@@ -16,6 +16,8 @@ type Result struct {
 	Workspaces []Rendered
 	// Problems come with the errors first.
 	Problems []Problem
+	// Undecided are the folders whose Workspaces are neither wanted nor known to be gone.
+	Undecided []string
 	// Claims counts the claims behind Workspaces.
 	Claims int
 }
