@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
   - approval.yaml
   - runs.yaml
+  - signatures.yaml

@@ -2,6 +2,8 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - magosproject.io_claimsources.yaml
+  - magosproject.io_histories.yaml
+  - magosproject.io_notifiers.yaml
   - magosproject.io_projects.yaml
   - magosproject.io_providerconfigs.yaml
   - magosproject.io_rollouts.yaml

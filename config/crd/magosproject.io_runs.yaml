@@ -798,6 +798,15 @@ spec:
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
+              author:
+                description: Author is the name that the commit gives.
+                type: string
+              changes:
+                description: Changes are the plan's first changes, each an action
+                  and an address.
+                items:
+                  type: string
+                type: array
               commit:
                 description: Commit is the commit that was planned.
                 type: string
@@ -853,6 +862,10 @@ spec:
               message:
                 description: Message explains the reason.
                 type: string
+              moreChanges:
+                description: MoreChanges counts the rest.
+                format: int32
+                type: integer
               outputs:
                 description: Outputs lists the outputs that the run published.
                 items:
@@ -1033,6 +1046,14 @@ spec:
                 description: Result is Applied, NoChanges, Observed, Failed, Denied,
                   Rejected or Discarded.
                 type: string
+              reviewed:
+                description: Reviewed is true when a person approved or rejected the
+                  plan.
+                type: boolean
+              reviewer:
+                description: Reviewer is that person, when the API server vouches
+                  for the name.
+                type: string
               savedPlan:
                 description: SavedPlan is the plan with the files that its apply needs.
                   It is kept in Secrets.
@@ -1094,6 +1115,9 @@ spec:
                 description: StateUnwritten is true when an encrypted state may still
                   be under an earlier key than this run's.
                 type: boolean
+              subject:
+                description: Subject is the first line of its message.
+                type: string
               summary:
                 description: Summary counts the plan's changes.
                 properties:

@@ -4098,6 +4098,180 @@ spec:
               observedRevision:
                 description: ObservedRevision is the commit that was last applied.
                 type: string
+              outbox:
+                description: Outbox holds what is yet to be told and recorded.
+                properties:
+                  count:
+                    description: Count is the number of the latest Notice.
+                    format: int64
+                    type: integer
+                  drifting:
+                    description: Drifting is true from a drift check that finds changes
+                      until a run leaves none.
+                    type: boolean
+                  failing:
+                    description: Failing is the reason of the last failure, until
+                      a run succeeds.
+                    type: string
+                  lost:
+                    description: Lost counts the Notices that did not fit since the
+                      outbox was last empty.
+                    format: int32
+                    type: integer
+                  notices:
+                    description: Notices come oldest first.
+                    items:
+                      description: Notice is one event. One with an action also goes
+                        in the History.
+                      properties:
+                        action:
+                          description: Action is apply, destroy, approval, rejection,
+                            denial, suspension, resumption, deletion or a request's
+                            name.
+                          type: string
+                        approved:
+                          description: Approved is true for an apply that a person
+                            released, named or not.
+                          type: boolean
+                        author:
+                          description: Author is the name that the commit gives.
+                          type: string
+                        by:
+                          description: By is the person who acted, or who approved
+                            an apply. It is set only when the API server vouches for
+                            the name.
+                          type: string
+                        changes:
+                          description: Changes are the plan's first changes, each
+                            an action and an address. The destructive ones come first.
+                          items:
+                            type: string
+                          type: array
+                        commit:
+                          description: Commit is the commit that was planned.
+                          type: string
+                        id:
+                          description: ID is that of the run or, without one, of the
+                            change to the Workspace. With Action it is unique.
+                          type: string
+                        message:
+                          description: Message is the start of the status's message.
+                          type: string
+                        moreChanges:
+                          description: MoreChanges counts the rest.
+                          format: int32
+                          type: integer
+                        number:
+                          description: Number counts the Workspace's Notices.
+                          format: int64
+                          type: integer
+                        phase:
+                          description: Phase is the Workspace's.
+                          type: string
+                        planDigest:
+                          description: PlanDigest identifies the saved plan.
+                          type: string
+                        reason:
+                          description: Reason is the Workspace's, or the run's when
+                            that has ended.
+                          type: string
+                        recovered:
+                          description: Recovered is true for the first success after
+                            a failure.
+                          type: boolean
+                        repeat:
+                          description: Repeat is true for a failure or a drift that
+                            has been told before.
+                          type: boolean
+                        result:
+                          description: Result is how the run ended.
+                          type: string
+                        routine:
+                          description: Routine is true while its drift check has found
+                            nothing new. It needs no delivery once that Run has a
+                            result.
+                          type: boolean
+                        subject:
+                          description: Subject is the first line of its message.
+                          type: string
+                        summary:
+                          description: Summary counts the plan's changes.
+                          properties:
+                            create:
+                              description: Create counts new resources.
+                              format: int32
+                              type: integer
+                            delete:
+                              description: Delete counts resources destroyed.
+                              format: int32
+                              type: integer
+                            digest:
+                              description: Digest is the same for plans whose readable
+                                changes are the same.
+                              type: string
+                            forget:
+                              description: Forget counts resources dropped from the
+                                state and left standing.
+                              format: int32
+                              type: integer
+                            hasChanges:
+                              description: HasChanges is true when applying the plan
+                                would change resources, outputs or the state.
+                              type: boolean
+                            import:
+                              description: Import counts resources adopted into the
+                                state.
+                              format: int32
+                              type: integer
+                            invoke:
+                              description: Invoke counts the actions that the apply
+                                runs.
+                              format: int32
+                              type: integer
+                            leavesNothing:
+                              description: LeavesNothing is true when the plan deletes
+                                or forgets every resource, and makes none.
+                              type: boolean
+                            move:
+                              description: Move counts resources that change their
+                                address.
+                              format: int32
+                              type: integer
+                            outputs:
+                              description: Outputs counts changed outputs.
+                              format: int32
+                              type: integer
+                            replace:
+                              description: Replace counts resources destroyed and
+                                made again.
+                              format: int32
+                              type: integer
+                            update:
+                              description: Update counts resources changed in place.
+                              format: int32
+                              type: integer
+                          type: object
+                        time:
+                          description: Time is when the status recorded it.
+                          format: date-time
+                          type: string
+                        trigger:
+                          description: Trigger says what started the run.
+                          type: string
+                        type:
+                          description: Type is the CloudEvent's.
+                          type: string
+                      required:
+                      - id
+                      - number
+                      - time
+                      - type
+                      type: object
+                    type: array
+                  suspended:
+                    description: Suspended is spec.suspend as it was last told.
+                    type: boolean
+                type: object
               outputs:
                 description: Outputs lists the module's outputs. Their values are
                   in the Secret <workspace>-outputs.
@@ -4450,6 +4624,14 @@ spec:
                       result:
                         description: Result is Applied, NoChanges, Observed, Failed,
                           Denied, Rejected or Discarded.
+                        type: string
+                      reviewed:
+                        description: Reviewed is true when a person approved or rejected
+                          the plan.
+                        type: boolean
+                      reviewer:
+                        description: Reviewer is that person, when the API server
+                          vouches for the name.
                         type: string
                     type: object
                   planDigest:

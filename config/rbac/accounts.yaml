@@ -44,6 +44,12 @@ metadata:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  name: magos-notify
+  namespace: magos-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
   name: magos-schedule
   namespace: magos-system
 ---

@@ -45,7 +45,7 @@ rules:
     verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    resourceNames: [magos-approval]
+    resourceNames: [magos-approval, magos-signatures]
     verbs: [get]
   # Giving each run an account of its own.
   - apiGroups: [""]

@@ -5,7 +5,7 @@ metadata:
   name: magos-events
 rules:
   - apiGroups: [magosproject.io]
-    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets]
+    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [batch]
     resources: [jobs]

@@ -5,5 +5,6 @@ resources:
   - advance.yaml
   - events.yaml
   - functions.yaml
+  - notify.yaml
   - runner.yaml
   - users.yaml

@@ -1,4 +1,5 @@
-# Roles for people, added to Kubernetes' own view, edit and admin. Nobody is given a way to write a Run or a status.
+# Roles for people, added to Kubernetes' own view, edit and admin. Nobody is given a way to write a Run, a
+# History or a status.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -7,7 +8,10 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [magosproject.io]
-    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, runs]
+    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
+    verbs: [get, list, watch]
+  - apiGroups: [magosproject.io]
+    resources: [runs, histories]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -18,7 +22,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
   - apiGroups: [magosproject.io]
-    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets]
+    resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [create, update, patch, delete, deletecollection]
 ---
 # To keep approval from editors, remove the aggregate-to-edit label and bind this role to the approvers.

@@ -46,6 +46,8 @@ spec:
       kind: ClaimSource
     - apiVersion: magosproject.io/v1alpha1
       kind: WorkspaceSet
+    - apiVersion: magosproject.io/v1alpha1
+      kind: Notifier
     - apiVersion: v1
       kind: Secret
       selector: {"matchExpressions":[{"key":"magosproject.io/run-id","operator":"DoesNotExist"},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
@@ -302,6 +304,32 @@ spec:
             - exact: {type: "dev.knative.apiserver.resource.delete"}
   subscriber:
     ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: claim}
+  delivery:
+    retry: 8
+    backoffPolicy: exponential
+    backoffDelay: PT0.5S
+    deadLetterSink:
+      ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: deadletter}
+---
+apiVersion: eventing.knative.dev/v1
+kind: Trigger
+metadata:
+  name: notify
+  namespace: magos-system
+spec:
+  broker: magos
+  filters:
+    - any:
+        - all:
+            - exact: {kind: "Workspace"}
+            - exact: {magossource: "objects"}
+        - all:
+            - exact: {kind: "Notifier"}
+            - exact: {magossource: "references"}
+        - all:
+            - exact: {type: "io.magosproject.notify.due"}
+  subscriber:
+    ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: notify}
   delivery:
     retry: 8
     backoffPolicy: exponential

@@ -196,6 +196,42 @@ spec:
 apiVersion: serving.knative.dev/v1
 kind: Service
 metadata:
+  name: notify
+  namespace: magos-system
+  labels:
+    networking.knative.dev/visibility: cluster-local
+spec:
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: magos
+        app.kubernetes.io/component: notify
+      annotations:
+        autoscaling.knative.dev/min-scale: "0"
+        autoscaling.knative.dev/max-scale: "5"
+    spec:
+      serviceAccountName: magos-notify
+      enableServiceLinks: false
+      timeoutSeconds: 300
+      containers:
+        - name: function
+          image: dev.local/magos/notify:dev
+          envFrom:
+            - configMapRef:
+                name: magos-settings
+          resources:
+            requests: {cpu: 25m, memory: 64Mi}
+            limits: {memory: 1Gi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata:
   name: project
   namespace: magos-system
   labels:

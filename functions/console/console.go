@@ -64,6 +64,7 @@ func (c *console) handler() http.Handler {
 		"GET /approvals":                   (*visit).approvals,
 		"POST /approvals":                  (*visit).approveGroup,
 		"GET /rollouts":                    (*visit).rollouts,
+		"GET /history":                     (*visit).history,
 		"GET /graph":                       (*visit).graph,
 		"GET " + workspace:                 (*visit).workspace,
 		"GET " + workspace + "/runs/{run}": (*visit).workspace,
@@ -121,8 +122,8 @@ func (v *visit) begin(ctx context.Context, config *rest.Config) (err error) {
 	if err := v.r.ParseForm(); err != nil {
 		return badRequest("the request cannot be read, or holds more than 1 MiB")
 	}
-	return checkNames(v.r.Form.Get("namespace"), v.r.PathValue("namespace"), v.r.PathValue("name"),
-		v.r.PathValue("run"))
+	return checkNames(v.r.Form.Get("namespace"), v.r.Form.Get("workspace"), v.r.PathValue("namespace"),
+		v.r.PathValue("name"), v.r.PathValue("run"))
 }
 
 func checkNames(names ...string) error {

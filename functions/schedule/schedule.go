@@ -1,21 +1,25 @@
 // Package schedule is the function that the pings wake. A tick starts what has fallen due and makes up for lost
 // events about Workspaces and Jobs. A sweep also checks what costs more: git refs, Variable Sets and claims.
-// It does that work itself and sends no events for it, since they too might be lost.
+// It does that work itself, since events might be lost. Only what waits for a receiver is left to the notify
+// function, which each tick wakes again.
 package schedule
 
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/cadence"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -54,12 +58,12 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return h.turns.Take("sweep", func() error {
 			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
 				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx),
-				h.advancer.SweepLeftovers(ctx))
+				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.expireHistory(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
 	return h.turns.Take("tick", func() error {
-		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx),
+		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.queues(ctx),
 			h.workspaces(ctx, func(ws *api.Workspace) bool {
 				interval, _ := advance.PollInterval(ws)
 				return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, tick, now))
@@ -70,10 +74,14 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 // workspaces advances every Workspace that is not at rest, then checks the refs of those that checkRef picks.
 func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) bool) error {
 	var picked []*api.Workspace
+	var untold []string
 	anyQueued := false
 	err := h.advancer.AdvanceEach(ctx, kube.Query{}, func(ws *api.Workspace) bool {
 		if ws.Spec.Source.RepoURL != "" && checkRef(ws) {
 			picked = append(picked, reftracker.Outline(ws))
+		}
+		if ws.Status.Outbox.Pending() {
+			untold = append(untold, ws.Namespace+"/"+ws.Name)
 		}
 		// The queued are left to Drain, which serves them in order. A crash can leave the label on one that has its
 		// slot.
@@ -83,6 +91,9 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 	})
 	if anyQueued {
 		err = errors.Join(err, h.advancer.Drain(ctx))
+	}
+	for some := range slices.Chunk(untold, 200) {
+		outbox.New(h.env).Wake(ctx, events.Due{Workspaces: some})
 	}
 	return errors.Join(err, h.refs.Check(ctx, picked))
 }

@@ -71,6 +71,13 @@ func runDemo(ctx context.Context, out io.Writer, dir string, stay bool) error {
 		} else if err != nil {
 			return fmt.Errorf("%w\nThe logs are in %s", err, logs)
 		}
+		entries, err := show.History(ctx)
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		newPrinter(out).history(entries, false)
 		if !stay {
 			show.SuggestStaying()
 			return nil

@@ -75,11 +75,11 @@ func newRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
 		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newStateCommand(),
-		newConsoleCommand())
+		newHistoryCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
 		newResumeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
-	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand())
+	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand())
 	root.AddCommand(
 		newDemoCommand(),
 		newLocalCommand(),

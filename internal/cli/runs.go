@@ -28,7 +28,7 @@ type pastRun struct {
 
 func newRunsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "runs NAME", Aliases: []string{"history"}, Short: "List a Workspace's runs, the newest first",
+		Use: "runs NAME", Short: "List a Workspace's runs, the newest first",
 	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		runs, err := s.Runs(ctx, ws)

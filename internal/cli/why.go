@@ -15,7 +15,7 @@ var explainedKinds = map[string]string{
 	"workspace": explain.KindWorkspace, "ws": explain.KindWorkspace, "project": explain.KindProject,
 	"rollout":     explain.KindRollout,
 	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
-	"workspaceset": explain.KindWorkspaceSet,
+	"workspaceset": explain.KindWorkspaceSet, "notifier": explain.KindNotifier,
 }
 
 func newWhyCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func newWhyCommand() *cobra.Command {
 		kind, known := explainedKinds[strings.ToLower(word)]
 		if !known || name == "" || strings.Contains(name, "/") {
 			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, "+
-				"variableset, workspaceset or claimsource, a slash and the name", args[0])
+				"variableset, workspaceset, claimsource or notifier, a slash and the name", args[0])
 		}
 		why, err := s.Why(ctx, kind, s.namespace, name)
 		if err != nil {

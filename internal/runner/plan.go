@@ -160,6 +160,7 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	summary := readable.Summary()
 	summary.HasChanges = summary.HasChanges || (changes && !readable.OnlyReads())
 	r.run.Status.Summary = &summary
+	r.run.Status.Changes, r.run.Status.MoreChanges = readable.Changes()
 	if err := r.checkPolicies(ctx, r.run.Spec.Policies, planJSON); err != nil {
 		return err
 	}

@@ -62,6 +62,8 @@ func (r *runner) fetchCommit(ctx context.Context, fetched *source) error {
 		return err
 	}
 	fetched.checkout, r.run.Status.Commit, r.run.Status.DefaultRef = checkout, checkout.Commit, checkout.DefaultRef
+	subject, author := checkout.Describe()
+	r.run.Status.Subject, r.run.Status.Author = r.presentable(subject), r.presentable(author)
 	for submodule, err := range checkout.Submodules {
 		if err == nil {
 			continue

@@ -4,6 +4,7 @@ import (
 	"github.com/magos-serverless/magos/functions/approval"
 	"github.com/magos-serverless/magos/functions/claim"
 	"github.com/magos-serverless/magos/functions/gitpush"
+	"github.com/magos-serverless/magos/functions/notify"
 	"github.com/magos-serverless/magos/functions/project"
 	"github.com/magos-serverless/magos/functions/schedule"
 	"github.com/magos-serverless/magos/functions/variableset"
@@ -20,5 +21,6 @@ var handlers = map[string]func(host.Env) host.Handler{
 	routes.Approval:    approval.New,
 	routes.GitPush:     gitpush.New,
 	routes.Claim:       claim.New,
+	routes.Notify:      notify.New,
 	routes.Schedule:    schedule.New,
 }

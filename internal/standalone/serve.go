@@ -24,7 +24,7 @@ type Options struct {
 	Settings settings.Settings
 	// Credentials returns what a ServiceAccount of the system namespace connects with.
 	Credentials func(account string) (*rest.Config, error)
-	// Sink, when set, gets the events that wake no function: those that are meant for users.
+	// Sink, when set, gets the events that are meant for users.
 	Sink host.Handler
 	// Pings, when set, replaces routes.Pings.
 	Pings []routes.Ping
@@ -85,7 +85,9 @@ func (s *Server) Env(name string) (host.Env, error) {
 		return host.Env{}, err
 	}
 	client, err := kube.New(config)
-	return host.Env{Client: client, Settings: s.options.Settings, Send: s.send, Now: time.Now}, err
+	return host.Env{
+		Client: client, Settings: s.options.Settings, Send: s.send, Sink: s.options.Sink, Now: time.Now,
+	}, err
 }
 
 func (s *Server) credentials(account string) (*rest.Config, error) {
@@ -98,12 +100,8 @@ func (s *Server) credentials(account string) (*rest.Config, error) {
 	return config, nil
 }
 
-func (s *Server) send(ctx context.Context, e event.Event) error {
-	if s.options.Sink != nil && len(routes.Subscribers(e)) == 0 {
-		return s.options.Sink(ctx, e)
-	}
-	return s.Relay.Publish(ctx, e)
-}
+// send exists because the relay is made after the functions.
+func (s *Server) send(ctx context.Context, e event.Event) error { return s.Relay.Publish(ctx, e) }
 
 // Ready is closed once the watches are open.
 func (s *Server) Ready() <-chan struct{} { return s.sources.Ready() }

@@ -9,8 +9,36 @@ const (
 	TypeRunAwaitingApproval = "io.magosproject.run.awaiting-approval"
 	TypeRunApplied          = "io.magosproject.run.applied"
 	TypeRunFailed           = "io.magosproject.run.failed"
+	TypeRunRequested        = "io.magosproject.run.requested"
+	TypeRunApproved         = "io.magosproject.run.approved"
+	TypeRunRejected         = "io.magosproject.run.rejected"
+	TypeRunUnchanged        = "io.magosproject.run.unchanged"
+	TypeRunObserved         = "io.magosproject.run.observed"
+	TypeRunDiscarded        = "io.magosproject.run.discarded"
+	TypeSuspended           = "io.magosproject.workspace.suspended"
+	TypeResumed             = "io.magosproject.workspace.resumed"
+	TypeDeleted             = "io.magosproject.workspace.deleted"
+	TypeTest                = "io.magosproject.notifier.test"
 	TypeDriftFound          = "io.magosproject.drift.found"
 )
+
+// Closing gives each result the type of the event that closes its run.
+var Closing = map[api.Result]string{
+	api.ResultApplied: TypeRunApplied, api.ResultNoChanges: TypeRunUnchanged, api.ResultObserved: TypeRunObserved,
+	api.ResultFailed: TypeRunFailed, api.ResultDenied: TypeRunFailed, api.ResultRejected: TypeRunRejected,
+	api.ResultDiscarded: TypeRunDiscarded,
+}
+
+// TypeDue is the type of the event whose data is a Due.
+const TypeDue = "io.magosproject.notify.due"
+
+// Due is a hint that the notify function has work. Objects are written as namespace/name.
+type Due struct {
+	Workspaces []string `json:"workspaces,omitempty"`
+	Notifiers  []string `json:"notifiers,omitempty"`
+	// Receiver names a queue.
+	Receiver string `json:"receiver,omitempty"`
+}
 
 // TypePush is the type of the event whose data is a Push.
 const TypePush = "io.magosproject.git.push"
@@ -27,6 +55,19 @@ type Run struct {
 	Reason    string           `json:"reason"`
 	Message   string           `json:"message"`
 	Summary   *api.PlanSummary `json:"summary,omitempty"`
+
+	Action api.Action `json:"action,omitempty"`
+	Result api.Result `json:"result,omitempty"`
+	// By is who acted or approved, when the API server vouches for the name.
+	By         string `json:"by,omitempty"`
+	Approved   bool   `json:"approved,omitempty"`
+	Subject    string `json:"subject,omitempty"`
+	Author     string `json:"author,omitempty"`
+	PlanDigest string `json:"planDigest,omitempty"`
+	Repeat     bool   `json:"repeat,omitempty"`
+	Recovered  bool   `json:"recovered,omitempty"`
+	// Link leads to the run in the console.
+	Link string `json:"link,omitempty"`
 }
 
 // Push is a hint that a repository's refs have moved. It names no commit, because git is asked for that.

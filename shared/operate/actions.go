@@ -2,8 +2,8 @@ package operate
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
-	"maps"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,11 +16,15 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
-// annotate writes the annotations that decide returns, on condition that the Workspace is still as decide saw it.
+// annotate writes and signs the annotations that decide returns, if the Workspace is still as decide saw it.
 // It returns the Workspace as it was written.
 func (o *Operator) annotate(
 	ctx context.Context, namespace, name string, decide func(*api.Workspace) (map[string]string, error),
 ) (ws *api.Workspace, err error) {
+	user, err := o.User(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("find out who acts: %w", err)
+	}
 	err = kube.RetryConflicts(func() error {
 		if ws, err = o.Workspace(ctx, namespace, name); err != nil {
 			return err
@@ -30,7 +34,9 @@ func (o *Operator) annotate(
 			return err
 		}
 		return kube.EditMetadata(ctx, o.Client, ws, func(meta *metav1.ObjectMeta) {
-			maps.Copy(meta.Annotations, annotations)
+			for key, value := range annotations {
+				meta.Annotations[key], meta.Annotations[api.SignedBy(key)] = value, value+"/"+user
+			}
 		})
 	})
 	return ws, err
@@ -84,9 +90,7 @@ func (o *Operator) Approve(
 			return nil, refuse("%s Approve run %s of %s on its own and acknowledge that, or ask for a fresh run",
 				outdated, plan.RunID, ws.Name)
 		}
-		return map[string]string{
-			api.AnnotationApproved: plan.RunID, api.AnnotationApprovedBy: plan.RunID + "/" + user,
-		}, nil
+		return map[string]string{api.AnnotationApproved: plan.RunID}, nil
 	})
 }
 
@@ -187,5 +191,13 @@ func (o *Operator) Suspend(ctx context.Context, namespace, name string, suspend 
 	if err != nil {
 		return nil, err
 	}
-	return ws, o.Client.Patch(ctx, ws, fmt.Appendf(nil, `{"spec":{"suspend":%t}}`, suspend))
+	user, err := o.User(ctx)
+	if err != nil || ws.Spec.Suspend == suspend {
+		return ws, err
+	}
+	signature := map[string]string{api.SignedBy(api.AnnotationSuspend): fmt.Sprintf("%t/%s", suspend, user)}
+	patch, _ := json.Marshal(map[string]any{ // Strings always encode.
+		"metadata": map[string]any{"annotations": signature}, "spec": map[string]bool{"suspend": suspend},
+	})
+	return ws, o.Client.Patch(ctx, ws, patch)
 }

@@ -65,7 +65,7 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		{"Functions' rights", c.rights, false},
 		{"Approval policy", c.admission, false}, {"Run policy", c.guard, false},
 		{"Policy checks", c.policies, false},
-		{"Webhook secret", c.webhook, false},
+		{"Webhook secret", c.webhook, false}, {"Notifications", c.notifications, false},
 		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
 	} {
 		grade, message, err := check.run(ctx)
@@ -102,6 +102,7 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	}
 	missing := slices.DeleteFunc([]string{
 		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource", "WorkspaceSet",
+		"Notifier", "History",
 	}, func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
 			return resource.Kind == kind
@@ -124,6 +125,10 @@ func (c checker) admission(ctx context.Context) (Grade, string, error) {
 	if err := c.findPolicy(ctx, "magos-approval"); err != nil {
 		return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, " +
 			"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
+	}
+	if err := c.findPolicy(ctx, "magos-signatures"); err != nil {
+		return Warn, "magos-signatures is not bound, so the history names nobody but approvers. Apply config/admission.",
+			kube.IgnoreNotFound(err)
 	}
 	return Pass, "Approving needs the verb approve.", nil
 }

@@ -185,7 +185,9 @@ func (h *H) Env(name string) host.Env {
 	h.T.Helper()
 	config := h.AsFunction(name)
 	shared.countRequests(routes.Account(name), config)
-	return host.Env{Client: h.ClientFor(config), Settings: h.Settings, Send: shared.sink, Now: time.Now}
+	return host.Env{
+		Client: h.ClientFor(config), Settings: h.Settings, Send: shared.sink, Sink: shared.sink, Now: time.Now,
+	}
 }
 
 // PodLog returns what a pod has written so far. It is empty before the pod starts and after it is deleted.

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/magos-serverless/magos/functions/approval"
 	"github.com/magos-serverless/magos/functions/gitpush"
+	"github.com/magos-serverless/magos/functions/notify"
 	"github.com/magos-serverless/magos/functions/project"
 	"github.com/magos-serverless/magos/functions/schedule"
 	"github.com/magos-serverless/magos/functions/variableset"
@@ -104,6 +106,15 @@ func encode(obj kube.Object) []byte {
 	return text
 }
 
+// send is for the events by which one function wakes another.
+func (c client) send(_ context.Context, e event.Event) error {
+	if c.task.dead {
+		return errDead
+	}
+	c.publish(routes.Subscribers(e), message{string(e.Data()), func() event.Event { return e }})
+	return nil
+}
+
 func (w *world) publish(functions []string, m message) {
 	m.build = sync.OnceValue(m.build)
 	for _, name := range functions {
@@ -155,7 +166,7 @@ func (w *world) handle(name string, m message, retries int) {
 }
 
 func (w *world) newHandler(name string, c client) host.Handler {
-	env := host.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.hear}
+	env := host.Env{Client: c, Settings: w.settings, Now: w.now, Send: c.send, Sink: c.hear}
 	tracker := func() *reftracker.Tracker {
 		tracker := reftracker.New(env)
 		tracker.Git = gitClient{c}
@@ -174,6 +185,8 @@ func (w *world) newHandler(name string, c client) host.Handler {
 		return gitpush.WithTracker(tracker())
 	case routes.Schedule:
 		return schedule.WithRefChecker(env, tracker())
+	case routes.Notify:
+		return notify.New(env)
 	default:
 		panic("the simulation has no function " + name)
 	}

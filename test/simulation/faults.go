@@ -18,6 +18,8 @@ type faults struct {
 	drop, repeat, delay float64
 	// Of each request to the API server or to git. Only a write crashes or loses its answer.
 	stall, crash, refuse, loseAnswer float64
+	// Of each event given to the sink.
+	sinkDown float64
 	// Of each pod.
 	slowStart, slowEngine, duplicate, kill, deleteJob, deleteRun float64
 }
@@ -29,7 +31,7 @@ func randomFaults(s *scheduler) faults {
 		drop: pick(s, 0, 0.1, 0.5, 0.8, 1), repeat: rate(0.2), delay: rate(0.4),
 		stall: pick(s, 0, 0.04, 0.12, 0.25), crash: rate(0.15), refuse: rate(0.03), loseAnswer: rate(0.12),
 		slowStart: rate(0.5), slowEngine: rate(0.6), duplicate: rate(0.6), kill: rate(0.3), deleteJob: rate(0.3),
-		deleteRun: rate(0.1),
+		deleteRun: rate(0.1), sinkDown: pick(s, 0, 0, 0.2, 1),
 	}
 }
 

@@ -1,10 +1,7 @@
 package simulation
 
 import (
-	"context"
 	"strconv"
-
-	"github.com/cloudevents/sdk-go/v2/event"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -20,7 +17,9 @@ const (
 	asksFirst       = "what looks like an accident waits for approval"
 	waitsForSource  = "an optional source counts as gone only after its grace period"
 	keepsOrder      = "a Rollout keeps its order"
-	toldOnce        = "subscribers hear of each step of a run at most once"
+	stepsOnce       = "each step of a run is committed once"
+	toldInOrder     = "the sink hears of each step, in order"
+	recordedOnce    = "the history has each apply and verdict, once"
 	keepsCap        = "the runner caps hold"
 	deletesAsAsked  = "deletion follows the deletion policy"
 	keepsItsAccount = "an apply keeps its account to the end"
@@ -137,6 +136,9 @@ func (w *world) witness(kind string, before, after kube.Object) {
 	if old == nil {
 		return
 	}
+	if ws, exists := after.(*api.Workspace); exists {
+		w.noteSteps(old, ws)
+	}
 	m := w.memberNamed(old.Name)
 	switch ws, _ := after.(*api.Workspace); {
 	case ws == nil && m.engine.process != nil:
@@ -149,18 +151,6 @@ func (w *world) witness(kind string, before, after kube.Object) {
 			m.failedApplies = 0
 		}
 	}
-}
-
-// hear is the subscriber to the functions' own events.
-func (c client) hear(_ context.Context, e event.Event) error {
-	if c.task.dead {
-		return errDead
-	}
-	if c.heard[e.ID()] {
-		c.violate(toldOnce, "%s came again", e.ID())
-	}
-	c.heard[e.ID()] = true
-	return nil
 }
 
 func (w *world) engineStarted(m *member, started engine) {

@@ -21,7 +21,7 @@ func (w *world) settle() {
 	for end := w.elapsed + settleLimit; w.violation == nil; {
 		w.attend()
 		w.runFor(attendEvery)
-		problem := cmp.Or(w.divergence(), w.misreport())
+		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered())
 		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
 			if problem = w.leftover(); problem == "" {
 				break
@@ -33,6 +33,7 @@ func (w *world) settle() {
 			w.violate(goesQuiet, "the functions or the runners are still at work")
 		}
 	}
+	w.checkTelling()
 	// Whatever was only postponed falls due now.
 	w.elapsed, w.timers = w.elapsed+24*time.Hour, nil
 	if !w.pingsWriteNothing() {

@@ -94,7 +94,7 @@ func TestEachSafeguardIsMissedWhenRemoved(t *testing.T) {
 		removed sabotage
 		breaks  string
 	}{
-		{"without the conditional write two replicas take the same step", noConditionalWrite, toldOnce},
+		{"without the conditional write two replicas take the same step", noConditionalWrite, stepsOnce},
 		{"without the reservation two engines run at once", noReservation, oneEngine},
 		{"without the reservation a plan applies twice", noReservation, appliesOnce},
 		{"without the sweep a lost event is lost for good", noSweep, converges},

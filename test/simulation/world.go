@@ -44,6 +44,8 @@ type world struct {
 	onProgress func(workspace string)
 
 	plans []*plan
+	// steps are what each Workspace has committed, in order. heard has the IDs of the events that the sink took.
+	steps map[string][]step
 	heard map[string]bool
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
 	decidedAfter map[string]int
@@ -62,7 +64,7 @@ func newWorld(seed uint64, tracing bool) *world {
 			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
 			SourceGracePeriod: 2 * time.Minute,
 		},
-		heard: map[string]bool{}, stalled: map[int][]func(){},
+		steps: map[string][]step{}, heard: map[string]bool{}, stalled: map[int][]func(){},
 		inbox: map[string]*message{}, pods: map[string]*pod{}, decidedAfter: map[string]int{}, pings: map[string]int{},
 	}
 	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 	"time"
@@ -18,6 +19,8 @@ import (
 	"github.com/magos-serverless/magos/internal/local"
 	"github.com/magos-serverless/magos/internal/local/controlplane"
 	"github.com/magos-serverless/magos/internal/local/programs"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/history"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -70,6 +73,28 @@ func (d *Demo) Play(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// History announces the last scene, and returns this demo's records once all of them are stored.
+func (d *Demo) History(ctx context.Context) ([]history.Entry, error) {
+	d.printf("\n%d. All of that is on record: magos history -n %s\n", len(scenes)+1, namespace)
+	for {
+		var all api.WorkspaceList
+		if err := d.client.List(ctx, kube.Query{Namespace: namespace}, &all); err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(all.Items, func(ws api.Workspace) bool {
+			return ws.Status.Outbox.Pending() && !ws.Status.Run.HasJob()
+		}) {
+			break
+		}
+		if err := pause(ctx); err != nil {
+			return nil, err
+		}
+	}
+	search := history.Search{Namespace: namespace, Since: d.began.Truncate(time.Second), Until: time.Now()}
+	found, err := search.Find(ctx, d.client)
+	return found.Entries, err
 }
 
 // SuggestStaying says what to try next when the cluster is about to stop.

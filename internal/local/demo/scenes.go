@@ -7,10 +7,9 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 // The first four scenes change values to ones that no earlier start has used, so they make real changes every time.
@@ -78,12 +77,10 @@ func (d *Demo) approve(ctx context.Context) error {
 			if waiting == nil || workspace.Annotations[api.AnnotationApproved] == waiting.RunID {
 				return nil
 			}
-			err := kube.EditMetadata(ctx, d.client, workspace, func(meta *metav1.ObjectMeta) {
-				meta.Annotations[api.AnnotationApproved] = waiting.RunID
-			})
+			plan := explain.WaitingPlan{Namespace: namespace, Name: workspace.Name, RunID: waiting.RunID}
+			_, err := (&operate.Operator{Client: d.client}).Approve(ctx, plan, operate.Acknowledged{})
 			if err == nil {
-				d.say("approved, as by: kubectl -n demo annotate workspace database %s=%s", api.AnnotationApproved,
-					waiting.RunID)
+				d.say("approved, as by: magos approve database -n demo --run %s", waiting.RunID)
 			}
 			return err
 		}})

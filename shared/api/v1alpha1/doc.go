@@ -25,6 +25,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&ProviderConfig{}, &ProviderConfigList{},
 		&ClaimSource{}, &ClaimSourceList{},
 		&WorkspaceSet{}, &WorkspaceSetList{},
+		&Notifier{}, &NotifierList{},
+		&History{}, &HistoryList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

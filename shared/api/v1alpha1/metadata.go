@@ -27,6 +27,13 @@ const (
 	AnnotationAcceptState = "magosproject.io/accept-state"
 )
 
+// SignedBy is the annotation that names who set another, as "<that one's value>/<user name>". An admission policy
+// vouches for it.
+func SignedBy(annotation string) string { return annotation + "-by" }
+
+// AnnotationSuspend is never set. Its SignedBy names who set spec.suspend, with true or false for the value.
+const AnnotationSuspend = "magosproject.io/suspend"
+
 // Annotations that the functions set on a Workspace.
 const (
 	// AnnotationExecutionAllowed is "true" while the Project or Rollout lets the Workspace run.

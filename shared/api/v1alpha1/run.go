@@ -205,6 +205,18 @@ type RunStatus struct {
 	// Commit is the commit that was planned.
 	// +optional
 	Commit string `json:"commit,omitempty"`
+	// Subject is the first line of its message.
+	// +optional
+	Subject string `json:"subject,omitempty"`
+	// Author is the name that the commit gives.
+	// +optional
+	Author string `json:"author,omitempty"`
+	// Changes are the plan's first changes, each an action and an address.
+	// +optional
+	Changes []string `json:"changes,omitempty"`
+	// MoreChanges counts the rest.
+	// +optional
+	MoreChanges int32 `json:"moreChanges,omitempty"`
 	// Watch says which paths the plan depends on. Without it every commit starts a run.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`

@@ -61,6 +61,9 @@ type WorkspaceStatus struct {
 	// Recovery is set while an interrupted run or a doubtful state needs care.
 	// +optional
 	Recovery Recovery `json:"recovery,omitzero"`
+	// Outbox holds what is yet to be told and recorded.
+	// +optional
+	Outbox Outbox `json:"outbox,omitzero"`
 }
 
 // Trigger is the cause of a run.
@@ -211,6 +214,12 @@ type Outcome struct {
 	// Message explains the reason.
 	// +optional
 	Message string `json:"message,omitempty"`
+	// Reviewed is true when a person approved or rejected the plan.
+	// +optional
+	Reviewed bool `json:"reviewed,omitempty"`
+	// Reviewer is that person, when the API server vouches for the name.
+	// +optional
+	Reviewer string `json:"reviewer,omitempty"`
 	// EndTime is when the run ended.
 	// +optional
 	EndTime *metav1.Time `json:"endTime,omitempty"`

@@ -18,6 +18,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/statevault"
@@ -35,6 +36,7 @@ type Advancer struct {
 	slots  runnerslots.Pool
 	owners stateowner.Registry
 	vault  statevault.Vault
+	outbox outbox.Dispatcher
 	turns  parallel.Turns
 }
 
@@ -45,6 +47,7 @@ func New(env host.Env) *Advancer {
 			Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners,
 		},
 		owners: stateowner.Registry{Client: env.Client, Namespace: env.Settings.SystemNamespace},
+		outbox: outbox.New(env),
 		vault:  statevault.Vault{Client: env.Client, Namespace: env.Settings.SystemNamespace},
 	}
 }
@@ -155,7 +158,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 		err := a.cancel(ctx, f, d.cancel)
 		return err == nil, err
 	case d.release:
-		err := a.release(ctx, f)
+		err := a.release(ctx, f, d.status.Outbox)
 		call.freedState = err == nil && ws.Status.State != nil
 		return false, err
 	}

@@ -61,6 +61,9 @@ func decide(f *facts) decision {
 	if f.deleting() {
 		d.status.Phase = api.PhaseDeleting
 	}
+	if d.need == needNothing {
+		d.tell()
+	}
 	d.status.Warnings = d.warnings()
 	return d.decision
 }

@@ -45,6 +45,9 @@ func (d *decider) showJob() {
 		verb = "the destruction"
 	}
 	if d.status.Run.Stage == api.StageApplying {
+		if approval := d.status.Run.Approval; approval != nil {
+			verb += ", approved" + by(approval.Approver)
+		}
 		d.status.MarkWaiting(api.PhaseApplying, api.ReasonApplyStarted,
 			fmt.Sprintf("Run %s is applying %s.", d.status.CurrentRunID, verb))
 	} else {

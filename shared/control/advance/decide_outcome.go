@@ -98,6 +98,11 @@ func (d *decider) end(result api.Result, reason, message string) {
 	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{
 		Result: result, Reason: reason, Message: message, EndTime: &now,
 	}
+	if result == api.ResultRejected {
+		progress.Outcome.Reviewed, progress.Outcome.Reviewer = true, d.rejecter()
+	} else if progress.Approval != nil {
+		progress.Outcome.Reviewed, progress.Outcome.Reviewer = true, progress.Approval.Approver
+	}
 	d.status.AwaitingApproval, d.status.LastReconcileTime = nil, &now
 	d.settleRevision()
 	d.forgetRequests()

@@ -96,9 +96,9 @@ func (d *decider) withSavedPlan() {
 	d.status.ObservedGeneration = d.ws.Generation
 	switch {
 	case d.annotation(api.AnnotationRejected) == d.status.CurrentRunID:
-		d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected. "+
+		d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
 			"The next change or drift check plans again, and so does the annotation %s.",
-			d.status.CurrentRunID, api.AnnotationReconcileRequest))
+			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
 	case d.needsApproval() && !d.approved():
 		d.awaitApproval()
 	case !d.has(needStartChecks):
@@ -106,6 +106,15 @@ func (d *decider) withSavedPlan() {
 	default:
 		d.releasePlan()
 	}
+}
+
+func (s situation) rejecter() string { return s.signer(api.AnnotationRejected, s.current.CurrentRunID) }
+
+func by(person string) string {
+	if person == "" {
+		return ""
+	}
+	return " by " + person
 }
 
 // planWasShown is false in the pass that first sees the plan.

@@ -28,6 +28,10 @@ func (d *decider) warnings() []string {
 		warnings = append(warnings, "NotConverging: every drift check finds changes to apply, so checks are slowed. "+
 			"Look for timestamp(), uuid(), or another system that changes the same resources.")
 	}
+	if d.status.Outbox.Lost > 0 {
+		warnings = append(warnings, "OutboxFull: the oldest events were given up, because the notify function has "+
+			"not taken any for many runs. Run magos check.")
+	}
 	if d.status.Run != nil {
 		warnings = append(warnings, d.status.Run.Warnings...)
 	}

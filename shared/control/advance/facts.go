@@ -35,6 +35,8 @@ type facts struct {
 	// beingSweptAway is true when the Workspace goes because its namespace or its whole kind does. Nobody asked for
 	// this one to be destroyed.
 	beingSweptAway bool
+	// signaturesGuarded is true when the names beside the annotations can be believed.
+	signaturesGuarded bool
 	// pushed is a commit that git has just named, and that the Workspace's annotation does not hold yet.
 	pushed string
 	// newer is what git showed of a commit that came after the saved plan.

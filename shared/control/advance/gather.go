@@ -5,11 +5,9 @@ import (
 	"errors"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	batchv1 "k8s.io/api/batch/v1"
-
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -52,6 +50,9 @@ func gatherDeletion(ctx context.Context, reader kube.Reader, f *facts) error {
 // gatherRun reads the latest run's objects, and what a deletion is part of.
 func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 	if err := gatherDeletion(ctx, reader, f); err != nil {
+		return err
+	}
+	if err := gatherSignatures(ctx, reader, f); err != nil {
 		return err
 	}
 	progress := f.ws.Status.Run

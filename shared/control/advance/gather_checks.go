@@ -135,18 +135,11 @@ func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
 	if !named {
 		return nil
 	}
-	for _, kind := range []string{"ValidatingAdmissionPolicyBinding", "ValidatingAdmissionPolicy"} {
-		guard := &metav1.PartialObjectMetadata{
-			TypeMeta: metav1.TypeMeta{APIVersion: "admissionregistration.k8s.io/v1", Kind: kind},
-		}
-		if err := reader.Get(ctx, "", approvalPolicy, guard); apierrors.IsNotFound(err) || apierrors.IsForbidden(err) {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	bound, err := isBound(ctx, reader, approvalPolicy)
+	if bound {
+		f.checks.approver = name
 	}
-	f.checks.approver = name
-	return nil
+	return err
 }
 
 // gatherConsumers finds a Workspace that is being destroyed too, and needs our outputs for that.

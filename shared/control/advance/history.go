@@ -24,8 +24,11 @@ const keptChecks = 2
 // record copies an ended run's outcome to its Run, after removing what only an open run needs.
 // It comes before any decision, so no later run can start and leave this one unrecorded.
 func (a *Advancer) record(ctx context.Context, f *facts) error {
-	if f.run == nil || f.ws.Status.Run.Open() || f.run.Status.Result != "" {
+	if f.ws.Status.Run.Open() || (f.run != nil && f.run.Status.Result != "") {
 		return nil
+	}
+	if err := a.tellRoutine(ctx, f); err != nil || f.run == nil {
+		return err
 	}
 	run := f.run
 	for _, phase := range []runprotocol.Phase{runprotocol.Plan, runprotocol.Apply} {
@@ -56,6 +59,19 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 	}
 	run.Status.Outcome = *f.ws.Status.Run.Outcome
 	return kube.IgnoreNotFound(a.env.Client.UpdateStatus(ctx, run))
+}
+
+// tellRoutine spares an uneventful drift check the write that takes Notices out of the outbox. They are offered to the
+// sink here, and the Run's result, which is written next, is the receipt. If the sink does not take them at once,
+// they become ordinary Notices.
+func (a *Advancer) tellRoutine(ctx context.Context, f *facts) error {
+	box := &f.ws.Status.Outbox
+	if !slices.ContainsFunc(box.Notices, isRoutine) ||
+		(f.run != nil && !box.Pending() && a.outbox.Offer(ctx, f.ws, box.Notices)) {
+		return nil
+	}
+	makePending(box)
+	return movedIfGone(a.env.Client.UpdateStatus(ctx, f.ws))
 }
 
 func (a *Advancer) remove(ctx context.Context, obj kube.Object) error {
@@ -100,16 +116,34 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 	return nil
 }
 
-// surplusRuns counts uneventful drift checks apart, so that they never push a real run out.
+// weight sorts Runs into those that are counted apart, so that none pushes out a weightier one.
+type weight int
+
+const (
+	uneventful weight = iota
+	ordinary
+	// lasting Runs applied, or have a person's verdict.
+	lasting
+)
+
+func weightOf(run *api.Run) weight {
+	switch result, order := run.Status.Result, cmp.Or(run.Spec.Apply, &api.ApplyOrder{}); {
+	case result == api.ResultApplied || result == api.ResultRejected || run.Status.Reviewed || order.Approval != nil:
+		return lasting
+	case run.Spec.Trigger == api.TriggerScheduled && result != api.ResultFailed:
+		return uneventful
+	default:
+		return ordinary
+	}
+}
+
 func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplus []api.Run) {
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
-	room := map[bool]int{false: limit, true: keptChecks}
+	room := map[weight]int{lasting: limit, ordinary: limit, uneventful: keptChecks}
 	for _, run := range runs {
-		uneventful := run.Spec.Trigger == api.TriggerScheduled && run.Status.Result != api.ResultApplied &&
-			run.Status.Result != api.ResultFailed
 		needed := run.Spec.ID == inputs.DestroyBasis(status) ||
 			(status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)
-		if room[uneventful]--; room[uneventful] < 0 && !needed {
+		if room[weightOf(&run)]--; room[weightOf(&run)] < 0 && !needed {
 			surplus = append(surplus, run)
 		}
 	}

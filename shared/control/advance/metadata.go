@@ -44,6 +44,7 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	if !planExists || f.annotation(api.AnnotationRejected) != status.CurrentRunID {
 		delete(meta.Annotations, api.AnnotationRejected)
 	}
+	f.dropSpentSignatures(meta.Annotations)
 }
 
 func (f *facts) indexLabels(labels map[string]string) {

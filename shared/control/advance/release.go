@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // release removes what the garbage collector would not, and then the finalizer. State is never removed.
-func (a *Advancer) release(ctx context.Context, f *facts) error {
+func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error {
 	ws := f.ws
 	runs, jobs, err := a.listHistory(ctx, ws)
 	if err != nil {
@@ -57,6 +60,13 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 		outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
 		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
 	}
+	message := "Deleted. Its infrastructure and state are kept."
+	if destroyed {
+		message = "Deleted. Its infrastructure was destroyed."
+	}
+	if err := a.emptyOutbox(ctx, f, box, message); err != nil {
+		return err
+	}
 	for _, obj := range leftovers {
 		if err := a.remove(ctx, obj); err != nil {
 			return err
@@ -65,10 +75,6 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 	if err := a.leaveState(ctx, ws); err != nil {
 		return err
 	}
-	message := "Deleted. Its infrastructure and state are kept."
-	if destroyed {
-		message = "Deleted. Its infrastructure was destroyed."
-	}
 	if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {
 		meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool { return name == api.Finalizer })
 	}); err != nil {
@@ -76,4 +82,15 @@ func (a *Advancer) release(ctx context.Context, f *facts) error {
 	}
 	Event(ctx, a.env, ws, corev1.EventTypeNormal, "Deleted", message)
 	return nil
+}
+
+// emptyOutbox does not wait for the notify function, which may have been removed with the product.
+func (a *Advancer) emptyOutbox(ctx context.Context, f *facts, box api.Outbox, message string) error {
+	last := workspaceNotice(f.ws, events.TypeDeleted, api.ActionDeletion, message)
+	last.ID, last.Number, last.Time = "d"+strings.TrimLeft(last.ID, "g0123456789"), box.Count+1, metav1.NewTime(f.now)
+	_, err := a.outbox.Dispatch(ctx, f.ws, append(slices.DeleteFunc(box.Notices, isRoutine), last))
+	if f.beingSweptAway && (apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err) || isRefusal(err)) {
+		return nil // The History's kind, or the system namespace, is going too.
+	}
+	return err
 }

@@ -27,6 +27,9 @@ type Checkout struct {
 // Digest equals the Digest of the commit's Snapshot, whatever has happened to the files since.
 func (c *Checkout) Digest(paths []string) (string, error) { return c.outline.Digest(paths) }
 
+// Describe is the same as the Snapshot's.
+func (c *Checkout) Describe() (subject, author string) { return c.outline.Describe() }
+
 // Checkout writes a revision and its submodules into dir, which must be empty or absent. It makes no .git folder.
 // Symbolic links are made as they were committed and never written through; write into the result through an os.Root.
 func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, error) {

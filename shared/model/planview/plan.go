@@ -85,6 +85,22 @@ type Output struct {
 // Summary counts the plan's changes.
 func (p *Plan) Summary() api.PlanSummary { return p.Totals }
 
+// Changes lists the first changes of a freshly parsed plan, each as its action and address, and counts the rest.
+func (p *Plan) Changes() (first []string, more int32) {
+	for _, resource := range p.Resources {
+		switch change := string(resource.Action) + " " + resource.Address; {
+		case resource.Action == ActionRead:
+		case len(first) == api.MaxChanges:
+			more++
+		case resource.MovedFrom != "":
+			first = append(first, change+" from "+resource.MovedFrom)
+		default:
+			first = append(first, change)
+		}
+	}
+	return first, more
+}
+
 // OnlyReads reports a plan that would read data sources and change nothing, as one with a check block always does.
 // The engines count that as a change.
 func (p *Plan) OnlyReads() bool { return !p.Totals.HasChanges && len(p.Resources) > 0 }

@@ -41,6 +41,7 @@ const (
 	KindRollout      = "Rollout"
 	KindVariableSet  = "VariableSet"
 	KindClaimSource  = "ClaimSource"
+	KindNotifier     = "Notifier"
 	KindWorkspaceSet = "WorkspaceSet"
 )
 
@@ -248,6 +249,15 @@ var Sections = []Section{
 			"Add the key, or mark the reference optional.", nil,
 		},
 		{api.ReasonForbidden, "The functions may not read the Secret or ConfigMap.", "Restore their RBAC.", nil},
+	}},
+	{KindNotifier, "A Notifier", []Reason{
+		{api.ReasonNothingSent, "Its Secret can be used, and it has had nothing to send since that was checked.", "", nil},
+		{api.ReasonDelivered, "The receiver took the latest message.", "", nil},
+		{api.ReasonDeliveryFailed, "The receiver did not take the latest message. Events are tried for 24 hours.",
+			"Mend the receiver, or the url in the Secret. status.lost counts what was given up.",
+			[]string{"magos test-notifier NAME"}},
+		{api.ReasonInvalidSpec, "It or its Secret cannot be used. Its events wait for 24 hours.",
+			"Correct what the message names.", []string{"magos test-notifier NAME"}},
 	}},
 	{KindWorkspaceSet, "A WorkspaceSet", []Reason{
 		{api.ReasonSynced, "It has a Workspace for each root. status.problems lists what was skipped.", "", nil},

@@ -21,5 +21,7 @@ type Env struct {
 	Settings settings.Settings
 	// Send hands an event to the Broker or the relay.
 	Send func(ctx context.Context, e event.Event) error
+	// Sink takes the events that are meant for users. It is nil when nobody listens.
+	Sink func(ctx context.Context, e event.Event) error
 	Now  func() time.Time
 }

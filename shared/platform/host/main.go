@@ -53,6 +53,7 @@ func run(name string, withoutSink func(context.Context, event.Event) error, buil
 	env := Env{Send: withoutSink, Now: time.Now}
 	if sink := os.Getenv("K_SINK"); sink != "" {
 		env.Send = SendTo(sink)
+		env.Sink = env.Send
 	}
 	config, err := kube.LoadConfig("")
 	if err != nil {

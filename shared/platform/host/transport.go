@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strconv"
 	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
@@ -76,8 +77,30 @@ func SendTo(sink string) func(context.Context, event.Event) error {
 		}
 		_ = response.Body.Close()
 		if response.StatusCode >= http.StatusMultipleChoices {
-			return fmt.Errorf("send a %s event: the sink answered %s", e.Type(), response.Status)
+			return fmt.Errorf("send a %s event: the sink %w", e.Type(), RefusalIn(response))
 		}
 		return nil
 	}
+}
+
+// Refusal is an answer that is no success. It has nothing of the answer's own text.
+type Refusal struct {
+	Status int
+	// RetryAfter is zero when the answer names no time.
+	RetryAfter time.Duration
+}
+
+func (r Refusal) Error() string {
+	return fmt.Sprintf("answered %d %s", r.Status, http.StatusText(r.Status))
+}
+
+// RefusalIn reads an answer.
+func RefusalIn(response *http.Response) Refusal {
+	refusal, after := Refusal{Status: response.StatusCode}, response.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
+		refusal.RetryAfter = time.Duration(seconds) * time.Second
+	} else if at, err := http.ParseTime(after); err == nil {
+		refusal.RetryAfter = time.Until(at)
+	}
+	return refusal
 }

@@ -23,12 +23,13 @@ const (
 	Approval    = "approval"
 	GitPush     = "gitpush"
 	Claim       = "claim"
+	Notify      = "notify"
 	Schedule    = "schedule"
 	Webhook     = "webhook"
 )
 
 // Functions lists them all. Each runs under the ServiceAccount that Account names.
-var Functions = []string{Workspace, Project, VariableSet, Approval, GitPush, Claim, Schedule, Webhook}
+var Functions = []string{Workspace, Project, VariableSet, Approval, GitPush, Claim, Notify, Schedule, Webhook}
 
 // EventsAccount is the ServiceAccount that watches for the Sources.
 const EventsAccount = "magos-events"
@@ -125,7 +126,7 @@ var Sources = []Source{
 	},
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
-		{ours, "ClaimSource", nil}, {ours, "WorkspaceSet", nil},
+		{ours, "ClaimSource", nil}, {ours, "WorkspaceSet", nil}, {ours, "Notifier", nil},
 		{"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
 	}},
 	{"gates", Reference, []Watch{
@@ -164,6 +165,7 @@ var Triggers = []Trigger{
 		kindFrom("gates", "Secret"), {"type": events.TypePush},
 		{SourceExtension: "objects", "kind": "Workspace", "type": Resource.EventType("delete")},
 	}},
+	{Notify, []Filter{kindFrom("objects", "Workspace"), kindFrom("references", "Notifier"), {"type": events.TypeDue}}},
 	{Schedule, []Filter{from("tick"), from("sweep")}},
 }
 

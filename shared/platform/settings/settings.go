@@ -26,6 +26,10 @@ type Settings struct {
 	RetryBase     time.Duration `split_words:"true" default:"20s"`
 	MaxAttempts   int32         `split_words:"true" default:"6"`
 	RunHistory    int           `split_words:"true" default:"10"`
+	// HistoryDays is how long a record is kept at least. Zero keeps it for ever.
+	HistoryDays int `split_words:"true" default:"400"`
+	// ConsoleURL is the console's public address, for links in messages.
+	ConsoleURL string `split_words:"true"`
 	// SourceGracePeriod is how long an optional source that was in use must stay away to count as gone.
 	SourceGracePeriod time.Duration `split_words:"true" default:"2m"`
 	// MaxRunners caps runner Jobs across the cluster. Zero means no cap.

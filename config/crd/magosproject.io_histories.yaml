@@ -1,0 +1,172 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: histories.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    kind: History
+    listKind: HistoryList
+    plural: histories
+    singular: history
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .workspace
+      name: Workspace
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          History holds one month's Records of one Workspace's name, or a part of them. It outlives the Workspace, and only
+          the functions write it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          full:
+            description: Full is true when the month goes on in another History.
+            type: boolean
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          records:
+            description: Records come oldest first.
+            items:
+              description: Record is one thing that happened to a Workspace. It holds
+                no secret value.
+              properties:
+                action:
+                  description: Action is apply, destroy, approval, rejection, denial,
+                    suspension, resumption, deletion or a request's name.
+                  type: string
+                approved:
+                  description: Approved is true for an apply that a person released,
+                    named or not.
+                  type: boolean
+                author:
+                  description: Author is the name that the commit gives.
+                  type: string
+                by:
+                  description: By is the person who acted, or who approved an apply.
+                    It is set only when the API server vouches for the name.
+                  type: string
+                changes:
+                  description: Changes are the plan's first changes, each an action
+                    and an address. The destructive ones come first.
+                  items:
+                    type: string
+                  type: array
+                commit:
+                  description: Commit is the commit that was planned.
+                  type: string
+                id:
+                  description: ID is that of the run or, without one, of the change
+                    to the Workspace. With Action it is unique.
+                  type: string
+                message:
+                  description: Message is the start of the status's message.
+                  type: string
+                moreChanges:
+                  description: MoreChanges counts the rest.
+                  format: int32
+                  type: integer
+                planDigest:
+                  description: PlanDigest identifies the saved plan.
+                  type: string
+                result:
+                  description: Result is how the run ended.
+                  type: string
+                subject:
+                  description: Subject is the first line of its message.
+                  type: string
+                summary:
+                  description: Summary counts the plan's changes.
+                  properties:
+                    create:
+                      description: Create counts new resources.
+                      format: int32
+                      type: integer
+                    delete:
+                      description: Delete counts resources destroyed.
+                      format: int32
+                      type: integer
+                    digest:
+                      description: Digest is the same for plans whose readable changes
+                        are the same.
+                      type: string
+                    forget:
+                      description: Forget counts resources dropped from the state
+                        and left standing.
+                      format: int32
+                      type: integer
+                    hasChanges:
+                      description: HasChanges is true when applying the plan would
+                        change resources, outputs or the state.
+                      type: boolean
+                    import:
+                      description: Import counts resources adopted into the state.
+                      format: int32
+                      type: integer
+                    invoke:
+                      description: Invoke counts the actions that the apply runs.
+                      format: int32
+                      type: integer
+                    leavesNothing:
+                      description: LeavesNothing is true when the plan deletes or
+                        forgets every resource, and makes none.
+                      type: boolean
+                    move:
+                      description: Move counts resources that change their address.
+                      format: int32
+                      type: integer
+                    outputs:
+                      description: Outputs counts changed outputs.
+                      format: int32
+                      type: integer
+                    replace:
+                      description: Replace counts resources destroyed and made again.
+                      format: int32
+                      type: integer
+                    update:
+                      description: Update counts resources changed in place.
+                      format: int32
+                      type: integer
+                  type: object
+                time:
+                  description: Time is when the status recorded it.
+                  format: date-time
+                  type: string
+              required:
+              - id
+              - time
+              type: object
+            type: array
+          workspace:
+            description: Workspace is the Workspace's name.
+            type: string
+        required:
+        - records
+        - workspace
+        type: object
+    served: true
+    storage: true
+    subresources: {}

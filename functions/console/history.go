@@ -1,0 +1,85 @@
+package console
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/magos-serverless/magos/shared/model/history"
+)
+
+const (
+	recordsPerPage = 50
+	// maxRecordsShown and maxRecordsExported bound the console's memory. The CLI has no bound.
+	maxRecordsShown, maxRecordsExported = 1000, 50_000
+)
+
+type historyView struct {
+	Form         url.Values
+	Entries      []history.Entry
+	Pager        pager
+	More         bool
+	Limited      bool
+	Unsearchable int
+	CSV, JSON    string
+}
+
+func (v *visit) history(ctx context.Context) error {
+	form := v.r.Form
+	format := form.Get("format")
+	search := history.Search{
+		Workspace: form.Get("workspace"), By: strings.TrimSpace(form.Get("by")),
+		Resource: strings.TrimSpace(form.Get("resource")), Limit: maxRecordsShown,
+	}
+	if err := search.Between(form.Get("since"), form.Get("until"), time.Now()); err != nil {
+		return badRequest(err.Error())
+	}
+	if format != "" {
+		search.Limit = maxRecordsExported
+	}
+	results, limited, err := readable(ctx, v, func(namespace string) ([]history.Found, error) {
+		within := search
+		within.Namespace = namespace
+		found, err := within.Find(ctx, v.Client)
+		return []history.Found{found}, err
+	})
+	if err != nil {
+		return err
+	}
+	view := historyView{
+		Form: form, Entries: []history.Entry{}, Limited: limited, CSV: v.with("format", "csv"), JSON: v.with("format", "json"),
+	}
+	for _, found := range results {
+		view.Entries, view.More = append(view.Entries, found.Entries...), view.More || found.More
+		view.Unsearchable += found.Unsearchable
+	}
+	slices.SortStableFunc(view.Entries, history.Newer)
+	if format != "" {
+		return v.export(format, view)
+	}
+	view.Entries, view.Pager = paginate(v, view.Entries, recordsPerPage)
+	v.show(http.StatusOK, "history", page{Title: "History", Section: "history", Data: view})
+	return nil
+}
+
+func (v *visit) export(format string, view historyView) error {
+	contentType := map[string]string{"csv": "text/csv; charset=utf-8", "json": "application/json"}[format]
+	switch {
+	case contentType == "":
+		return badRequest("the format must be csv or json")
+	case view.More:
+		return badRequest(fmt.Sprintf("more than %d records match: narrow the search, or use magos history",
+			maxRecordsExported))
+	}
+	v.w.Header().Set("Content-Type", contentType)
+	v.w.Header().Set("Content-Disposition", "attachment; filename=history."+format)
+	if format == "csv" {
+		return history.WriteCSV(v.w, view.Entries)
+	}
+	return json.NewEncoder(v.w).Encode(view.Entries)
+}

@@ -1,0 +1,98 @@
+package v1alpha1
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// LabelMonth holds a History's month, as YYYYMM in UTC.
+const LabelMonth = "magosproject.io/month"
+
+// MaxChanges is how many changed addresses a Record lists.
+const MaxChanges = 50
+
+// History holds one month's Records of one Workspace's name, or a part of them. It outlives the Workspace, and only
+// the functions write it.
+//
+// +kubebuilder:object:root=true
+// +kubebuilder:printcolumn:name="Workspace",type=string,JSONPath=`.workspace`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+type History struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Workspace is the Workspace's name.
+	Workspace string `json:"workspace"`
+	// Records come oldest first.
+	Records []Record `json:"records"`
+	// Full is true when the month goes on in another History.
+	// +optional
+	Full bool `json:"full,omitempty"`
+}
+
+// HistoryList is a list of Histories.
+//
+// +kubebuilder:object:root=true
+type HistoryList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []History `json:"items"`
+}
+
+// Action is what a Record is of.
+type Action string
+
+// Actions. A one-shot request has the last part of its annotation's key, such as unlock.
+const (
+	ActionApply      Action = "apply"
+	ActionDestroy    Action = "destroy"
+	ActionApproval   Action = "approval"
+	ActionRejection  Action = "rejection"
+	ActionDenial     Action = "denial"
+	ActionSuspension Action = "suspension"
+	ActionResumption Action = "resumption"
+	ActionDeletion   Action = "deletion"
+)
+
+// Record is one thing that happened to a Workspace. It holds no secret value.
+type Record struct {
+	// ID is that of the run or, without one, of the change to the Workspace. With Action it is unique.
+	ID string `json:"id"`
+	// Time is when the status recorded it.
+	Time metav1.Time `json:"time"`
+	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion or a request's name.
+	// +optional
+	Action Action `json:"action,omitempty"`
+	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.
+	// +optional
+	By string `json:"by,omitempty"`
+	// Approved is true for an apply that a person released, named or not.
+	// +optional
+	Approved bool `json:"approved,omitempty"`
+	// Commit is the commit that was planned.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Subject is the first line of its message.
+	// +optional
+	Subject string `json:"subject,omitempty"`
+	// Author is the name that the commit gives.
+	// +optional
+	Author string `json:"author,omitempty"`
+	// PlanDigest identifies the saved plan.
+	// +optional
+	PlanDigest string `json:"planDigest,omitempty"`
+	// Summary counts the plan's changes.
+	// +optional
+	Summary *PlanSummary `json:"summary,omitempty"`
+	// Changes are the plan's first changes, each an action and an address. The destructive ones come first.
+	// +optional
+	Changes []string `json:"changes,omitempty"`
+	// MoreChanges counts the rest.
+	// +optional
+	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// Result is how the run ended.
+	// +optional
+	Result Result `json:"result,omitempty"`
+	// Message is the start of the status's message.
+	// +optional
+	Message string `json:"message,omitempty"`
+}

@@ -1,0 +1,203 @@
+package advance
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+const (
+	// maxOutboxBytes is reached only when the notify function has been away for many runs.
+	maxOutboxBytes = 256 << 10
+	maxNoticeRunes = 1000
+	maxFieldRunes  = 200
+)
+
+// tell puts in the outbox all that the decided status has and the stored one lacks.
+func (d *decider) tell() {
+	before, after := &d.ws.Status, &d.status
+	notices := d.suspensionNotices()
+	switch {
+	case after.CurrentRunID != before.CurrentRunID:
+		notices = append(notices, d.startNotices()...)
+	case before.Run.Open():
+		notices = append(notices, d.runNotices()...)
+	}
+	if len(notices) == 0 {
+		return
+	}
+	box := &after.Outbox
+	if !before.Run.Open() {
+		box.Notices = slices.DeleteFunc(box.Notices, isRoutine) // record has seen to them.
+	}
+	for _, notice := range notices {
+		box.Count++
+		notice.Number, notice.Time = box.Count, metav1.NewTime(d.now)
+		// Queues go by the time, and replicas' clocks differ.
+		if last := before.LastReconcileTime; last != nil && last.After(d.now) {
+			notice.Time = *last
+		}
+		if count := len(box.Notices); count > 0 && box.Notices[count-1].Time.After(notice.Time.Time) {
+			notice.Time = box.Notices[count-1].Time
+		}
+		box.Notices = append(box.Notices, notice)
+	}
+	if slices.ContainsFunc(notices, func(notice api.Notice) bool { return !notice.Routine }) {
+		makePending(box)
+	}
+	bound(box)
+}
+
+func isRoutine(notice api.Notice) bool { return notice.Routine }
+
+func makePending(box *api.Outbox) {
+	for i := range box.Notices {
+		box.Notices[i].Routine = false
+	}
+}
+
+// bound gives up the oldest events first, and a Record only when nothing else is left.
+func bound(box *api.Outbox) {
+	for len(box.Notices) > 4 { // A few always fit.
+		if text, _ := json.Marshal(box); len(text) <= maxOutboxBytes {
+			return
+		}
+		at := max(0, slices.IndexFunc(box.Notices, func(notice api.Notice) bool { return notice.Action == "" }))
+		box.Notices, box.Lost = slices.Delete(box.Notices, at, at+1), box.Lost+1
+	}
+}
+
+// workspaceNotice is about no run.
+func workspaceNotice(ws *api.Workspace, eventType string, action api.Action, message string) api.Notice {
+	id := fmt.Sprintf("g%d-%.10s", ws.Generation, shorthash.Of(string(ws.UID)))
+	return api.Notice{Type: eventType, Record: api.Record{ID: id, Action: action, Message: message}}
+}
+
+func (d *decider) suspensionNotices() []api.Notice {
+	suspend, told := d.ws.Spec.Suspend, d.status.Outbox.Suspended
+	// A status without an outbox may have been suspended long ago.
+	if d.status.Outbox.Suspended = suspend; suspend == told || d.ws.Status.ObservedGeneration == d.ws.Generation {
+		return nil
+	}
+	notice := workspaceNotice(d.ws, events.TypeResumed, api.ActionResumption, "Runs may start again.")
+	if suspend {
+		notice = workspaceNotice(d.ws, events.TypeSuspended, api.ActionSuspension, "Nothing new starts.")
+	}
+	notice.By = d.signer(api.AnnotationSuspend, strconv.FormatBool(suspend))
+	return []api.Notice{notice}
+}
+
+// runNotice describes the run as it is now.
+func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
+	status, progress := &d.status, d.status.Run
+	notice := api.Notice{
+		Type: eventType, Trigger: status.CurrentRunTrigger, Phase: status.Phase, Reason: status.Reason,
+		Record: api.Record{
+			ID: status.CurrentRunID, Action: action, Commit: cut(progress.Commit, maxFieldRunes),
+			PlanDigest: cut(progress.PlanDigest, maxFieldRunes), Message: cut(status.Message, maxNoticeRunes),
+		},
+	}
+	if d.run == nil || d.run.Spec.ID != status.CurrentRunID {
+		return notice
+	}
+	found := d.run.Status.DeepCopy()
+	notice.Subject, notice.Author = cut(found.Subject, maxFieldRunes), cut(found.Author, maxFieldRunes)
+	if notice.Summary = found.Summary; found.Summary != nil {
+		notice.Summary.Digest = cut(found.Summary.Digest, maxFieldRunes)
+	}
+	if action != "" {
+		for _, change := range found.Changes[:min(len(found.Changes), api.MaxChanges)] {
+			notice.Changes = append(notice.Changes, cut(change, 2*maxFieldRunes))
+		}
+		notice.MoreChanges = found.MoreChanges
+	}
+	return notice
+}
+
+// cut bounds what a runner reported.
+func cut(text string, runes int) string { return fmt.Sprintf("%.*s", runes, text) }
+
+func (d *decider) startNotices() (notices []api.Notice) {
+	requests := d.status.Run.Requests.ByAnnotation()
+	for _, key := range slices.Sorted(maps.Keys(requests)) {
+		if value := *requests[key]; value != "" {
+			notice := d.runNotice(events.TypeRunRequested, api.Action(path.Base(key)))
+			notice.By, notice.Message = d.signer(key, value), cut(key+"="+value, maxFieldRunes)
+			notices = append(notices, notice)
+		}
+	}
+	started := d.runNotice(events.TypeRunStarted, "")
+	started.Routine = d.status.CurrentRunTrigger == api.TriggerScheduled
+	return append(notices, started)
+}
+
+func (d *decider) runNotices() (notices []api.Notice) {
+	before, progress, box := d.ws.Status.Run, d.status.Run, &d.status.Outbox
+	// A check that ends with its plan has troubled nobody, unless what it found is news.
+	endedCheck := d.status.CurrentRunTrigger == api.TriggerScheduled && before.Stage == api.StagePlanning &&
+		!progress.Open()
+	if before.Stage == api.StagePlanning && progress.Stage != api.StagePlanning && d.foundDrift() {
+		drift := d.runNotice(events.TypeDriftFound, "")
+		drift.Repeat, drift.Routine, box.Drifting = box.Drifting, box.Drifting && endedCheck, true
+		notices = append(notices, drift)
+	}
+	if d.ws.Status.AwaitingApproval == nil && d.status.AwaitingApproval != nil {
+		notices = append(notices, d.runNotice(events.TypeRunAwaitingApproval, ""))
+	}
+	if before.Approval == nil && progress.Approval != nil {
+		approval := d.runNotice(events.TypeRunApproved, api.ActionApproval)
+		approval.By = progress.Approval.Approver
+		notices = append(notices, approval)
+	}
+	if progress.Open() {
+		return notices
+	}
+	closing := d.closingNotice()
+	closing.Routine = endedCheck && !closing.Recovered && (closing.Type != events.TypeRunFailed || closing.Repeat)
+	return append(notices, closing)
+}
+
+func (d *decider) foundDrift() bool {
+	return d.status.CurrentRunTrigger == api.TriggerScheduled && d.run != nil && d.run.Status.Summary != nil &&
+		d.run.Status.Summary.HasChanges
+}
+
+func (d *decider) closingNotice() api.Notice {
+	progress, outcome, box := d.status.Run, d.status.Run.Outcome, &d.status.Outbox
+	eventType := events.Closing[outcome.Result]
+	if progress.Contested != nil {
+		eventType = events.TypeRunFailed
+	}
+	repeat := eventType == events.TypeRunFailed && box.Failing == outcome.Reason && routine(d.status.CurrentRunTrigger)
+	var action api.Action
+	switch applying := d.ws.Status.Run.Stage == api.StageApplying; {
+	case outcome.Result == api.ResultRejected:
+		action = api.ActionRejection
+	case outcome.Result == api.ResultDenied && (!repeat || applying):
+		action = api.ActionDenial
+	case applying && progress.Work() == api.RunDestroy:
+		action = api.ActionDestroy
+	case applying:
+		action = api.ActionApply
+	}
+	notice := d.runNotice(eventType, action)
+	notice.Result, notice.Reason, notice.Repeat = outcome.Result, outcome.Reason, repeat
+	notice.By, notice.Approved = outcome.Reviewer, progress.Approval != nil && outcome.Result != api.ResultRejected
+	switch {
+	case eventType == events.TypeRunFailed:
+		box.Failing = outcome.Reason
+	case outcome.Result.Succeeded():
+		notice.Recovered, box.Failing = box.Failing != "", ""
+		box.Drifting = box.Drifting && outcome.Result == api.ResultObserved
+	}
+	return notice
+}

@@ -1,0 +1,159 @@
+// Package chat words events for Slack and Teams. Whatever users wrote goes only where neither reads markup.
+package chat
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
+)
+
+const (
+	maxGroups    = 8
+	maxLineRunes = 300
+	// maxBytes is below the 28 KB that Teams takes.
+	maxBytes = 24_000
+)
+
+// Event is one thing to tell.
+type Event struct {
+	Topic api.Topic
+	events.Run
+}
+
+// group is the events of one topic and one commit.
+type group struct {
+	heading string
+	// lines hold users' text.
+	lines []string
+	// links hold only names that Kubernetes has checked, and the console's address.
+	links []link
+}
+
+type link struct{ name, address string }
+
+// headings come in the order of their urgency.
+var headings = []struct {
+	topic api.Topic
+	text  string
+}{
+	{"failed", "Failed"}, {"awaiting-approval", "Waiting for approval"}, {"drift", "Drift found"},
+	{"failed-again", "Failed again"}, {"recovered", "Recovered"}, {"applied", "Applied"}, {"approved", "Approved"},
+	{"rejected", "Rejected"}, {"deleted", "Deleted"}, {"suspended", "Suspended"}, {"resumed", "Resumed"},
+	{"requested", "Run requested"}, {"observed", "Changes observed"}, {"discarded", "Discarded"},
+	{"unchanged", "No changes"}, {"started", "Started"}, {"test", "Test"},
+}
+
+// Message is one payload for any number of events.
+func Message(kind api.NotifierType, all []Event) (payload []byte) {
+	for _, named := range []int{5, 2, 1, 0} {
+		title, groups := digest(all, named)
+		form := slack
+		if kind == api.NotifierTeams {
+			form = teams
+		}
+		payload, _ = json.Marshal(form(title, groups)) // Strings always encode.
+		if len(payload) <= maxBytes {
+			break
+		}
+	}
+	return payload
+}
+
+// digest names at most this many Workspaces in each group. Its title holds no text of users'.
+func digest(all []Event, named int) (title string, groups []group) {
+	var counts []string
+	unshown := 0
+	for _, heading := range headings {
+		var commits []string
+		byCommit, total := map[string][]Event{}, 0
+		for _, e := range all {
+			if e.Topic != heading.topic {
+				continue
+			}
+			if total++; byCommit[e.Commit] == nil {
+				commits = append(commits, e.Commit)
+			}
+			byCommit[e.Commit] = append(byCommit[e.Commit], e)
+		}
+		for _, commit := range commits {
+			if len(groups) < maxGroups {
+				groups = append(groups, groupOf(heading.text, byCommit[commit], named))
+			} else {
+				unshown += len(byCommit[commit])
+			}
+		}
+		if total > 0 {
+			counts = append(counts, fmt.Sprintf("%s: %d", heading.text, total))
+		}
+	}
+	if unshown > 0 {
+		groups = append(groups, group{heading: fmt.Sprintf("And %d more, which magos list shows", unshown)})
+	}
+	if len(all) == 1 && len(groups) == 1 {
+		return groups[0].heading, groups
+	}
+	return strings.Join(counts, ", "), groups
+}
+
+func groupOf(heading string, members []Event, named int) group {
+	first := members[0]
+	g := group{heading: fmt.Sprintf("%s: %d Workspaces in %s", heading, len(members), first.Namespace)}
+	if len(members) == 1 {
+		g.heading = fmt.Sprintf("%s: %s/%s", heading, first.Namespace, first.Workspace)
+	}
+	if first.Commit != "" {
+		g.lines = append(g.lines, line(fmt.Sprintf("Commit %.8s by %.60s: %s", first.Commit, first.Author, first.Subject)))
+	}
+	// The destructive ones are named first.
+	harm := func(e Event) int32 {
+		summary := cmp.Or(e.Summary, &api.PlanSummary{})
+		return summary.Delete + summary.Replace
+	}
+	slices.SortStableFunc(members, func(a, b Event) int { return cmp.Compare(harm(b), harm(a)) })
+	for _, e := range members[:min(len(members), named)] {
+		if g.lines = append(g.lines, line(e.describe(len(members) > 1))); e.Link != "" {
+			g.links = append(g.links, link{e.Workspace, e.Link})
+		}
+	}
+	if len(members) > named {
+		g.lines = append(g.lines, fmt.Sprintf("And %d more.", len(members)-named))
+	}
+	return g
+}
+
+func (e Event) describe(withName bool) string {
+	var sentences []string
+	if withName {
+		sentences = append(sentences, fmt.Sprintf("%.80s:", e.Workspace))
+	}
+	if e.Summary != nil && e.Summary.HasChanges {
+		sentences = append(sentences, e.Summary.String()+".")
+	}
+	switch {
+	case e.Approved:
+		sentences = append(sentences, fmt.Sprintf("Approved by %.80s.", cmp.Or(e.By, "someone unnamed")))
+	case e.By != "":
+		sentences = append(sentences, fmt.Sprintf("By %.80s.", e.By))
+	}
+	if e.Summary == nil || !e.Summary.HasChanges || e.Result == api.ResultFailed || e.Result == api.ResultDenied {
+		sentences = append(sentences, e.Message)
+	}
+	return strings.Join(sentences, " ")
+}
+
+// line keeps text from passing for another line, or turning the rest of its own around.
+func line(text string) string {
+	runes := []rune(strings.Join(strings.FieldsFunc(text, func(char rune) bool {
+		return unicode.IsSpace(char) || unicode.In(char, unicode.Cc, unicode.Cf)
+	}), " "))
+	if len(runes) > maxLineRunes {
+		return string(runes[:maxLineRunes]) + "…"
+	}
+	return string(runes)
+}

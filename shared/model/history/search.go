@@ -1,0 +1,166 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// DefaultSpan is how far back a search goes unless it is told.
+const DefaultSpan = 400 * 24 * time.Hour
+
+// Search chooses Records. An empty field takes all.
+type Search struct {
+	Namespace, Workspace string
+	Since, Until         time.Time
+	// By and Resource are parts of a person's name and of an address, in any case.
+	By, Resource string
+	// Limit keeps only the newest.
+	Limit int
+}
+
+// Entry is a Record and whose it is.
+type Entry struct {
+	Namespace string `json:"namespace"`
+	Workspace string `json:"workspace"`
+	api.Record
+}
+
+// Found is a search's result.
+type Found struct {
+	// Entries come newest first.
+	Entries []Entry
+	// More is true when the limit may have left some out.
+	More bool
+	// Unsearchable counts the Records that do not list the resource, but do not list all their changes either.
+	Unsearchable int
+}
+
+var days = regexp.MustCompile(`^(\d{1,4})d$`)
+
+// Between reads the two ends of a search, each empty, a date, a time or a span before now. A last day counts whole.
+func (s *Search) Between(since, until string, now time.Time) (err error) {
+	read := func(text string, otherwise time.Time, withinDay time.Duration) time.Time {
+		text = strings.TrimSpace(text)
+		if count := days.FindStringSubmatch(text); count != nil {
+			number, _ := strconv.Atoi(count[1]) // It is all digits.
+			return now.AddDate(0, 0, -number)
+		}
+		if span, unreadable := time.ParseDuration(text); unreadable == nil {
+			return now.Add(-span)
+		}
+		if day, unreadable := time.Parse(time.DateOnly, text); unreadable == nil {
+			return day.Add(withinDay)
+		}
+		at, unreadable := time.Parse(time.RFC3339, text)
+		if unreadable == nil {
+			return at
+		}
+		if text != "" {
+			err = fmt.Errorf("cannot read the time %.40q: write 2026-01-31, 2026-01-31T09:00:00Z, 12h or 30d", text)
+		}
+		return otherwise
+	}
+	// The functions' clocks may be ahead of this one.
+	s.Until = read(until, now.Add(time.Hour), 24*time.Hour-time.Second)
+	s.Since = read(since, s.Until.Add(-DefaultSpan-time.Hour), 0)
+	if err == nil && (s.Since.After(s.Until) || s.Until.Year()-s.Since.Year() > 30) {
+		err = errors.New("the search must begin before it ends, and span at most 30 years")
+	}
+	return err
+}
+
+// Find reads a month at a time, the newest first, and stops at the limit.
+func (s Search) Find(ctx context.Context, reader kube.Reader) (found Found, _ error) {
+	last := s.Until.UTC()
+	for month := time.Date(last.Year(), last.Month(), 1, 0, 0, 0, 0, time.UTC); Month(month) >= Month(s.Since); {
+		before := len(found.Entries)
+		if err := s.eachPage(ctx, reader, Month(month), func(page api.History) { s.take(page, &found) }); err != nil {
+			return found, err
+		}
+		slices.SortStableFunc(found.Entries[before:], Newer)
+		if s.Limit > 0 && len(found.Entries) > s.Limit {
+			found.Entries, found.More = found.Entries[:s.Limit], true
+			break
+		}
+		month = month.AddDate(0, -1, 0)
+	}
+	return found, nil
+}
+
+// Newer orders Entries, the newest first.
+func Newer(a, b Entry) int { return b.Time.Compare(a.Time.Time) }
+
+func (s Search) eachPage(ctx context.Context, reader kube.Reader, month string, visit func(api.History)) error {
+	if s.Workspace != "" && s.Namespace != "" {
+		pages, err := Pages(ctx, reader, s.Namespace, s.Workspace, month)
+		for _, page := range pages {
+			visit(page)
+		}
+		return err
+	}
+	query := kube.Query{Namespace: s.Namespace, Labels: api.LabelMonth + "=" + month, Limit: 100}
+	if s.Workspace != "" {
+		query.Labels += "," + api.LabelWorkspace + "=" + names.Label(s.Workspace)
+	}
+	for {
+		var list api.HistoryList
+		if err := reader.List(ctx, query, &list); err != nil {
+			return err
+		}
+		for _, page := range list.Items {
+			visit(page)
+		}
+		if query.Continue = list.Continue; list.Continue == "" {
+			return nil
+		}
+	}
+}
+
+func (s Search) take(page api.History, found *Found) {
+	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
+	for _, record := range slices.Backward(page.Records) {
+		switch {
+		case record.Time.Time.Before(s.Since) || record.Time.After(s.Until) || !holds(record.By, s.By):
+		case s.Resource == "" || slices.ContainsFunc(record.Changes, func(change string) bool {
+			_, address, _ := strings.Cut(change, " ")
+			return holds(address, s.Resource)
+		}):
+			found.Entries = append(found.Entries, Entry{page.Namespace, page.Workspace, record})
+		case record.MoreChanges > 0:
+			found.Unsearchable++
+		}
+	}
+}
+
+// Who words the person of a Record.
+func (e Entry) Who() string {
+	switch isApply := e.Action == api.ActionApply || e.Action == api.ActionDestroy; {
+	case e.Approved:
+		return "approved by " + cmp.Or(e.By, "someone unnamed")
+	case isApply:
+		return "automatic"
+	case e.Action == api.ActionDenial:
+		return ""
+	default:
+		return cmp.Or(e.By, "unnamed")
+	}
+}
+
+// What words the plan's changes or, without any, the message.
+func (e Entry) What() string {
+	if e.Summary != nil && e.Summary.HasChanges {
+		return e.Summary.String()
+	}
+	return e.Message
+}
