@@ -79,6 +79,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	b := f.browserOf(f.As("operator"))
 	for path, help := range map[string]string{
 		"": "No Workspaces", "approvals": "Nothing waits", "rollouts": "No Rollouts", "graph": "No Workspace depends",
+		"history": "No records",
 	} {
 		b.look("empty-"+path, "/"+path)
 		assert.Contains(t, b.text(".empty h2"), help)

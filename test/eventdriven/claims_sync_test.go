@@ -225,7 +225,8 @@ func TestASlowReplicaNeverGoesBack(t *testing.T) {
 					workspacesync.KindClaimSource, f.Namespace, f.source.Name))
 				overtaken = f.workspaces()
 			}))
-			require.NoError(t, workspacesync.New(slow).Sync(t.Context(), f.Namespace, f.source.Name))
+			require.NoError(t, workspacesync.New(slow).Sync(t.Context(), workspacesync.KindClaimSource,
+				f.Namespace, f.source.Name))
 
 			f.awaitCommit(newest)
 			f.requireSize("a", 3)
@@ -246,7 +247,10 @@ func TestManyReplicasAgree(t *testing.T) {
 	var replicas sync.WaitGroup
 	for range 5 {
 		syncer := workspacesync.New(f.Env(routes.Claim))
-		replicas.Go(func() { assert.NoError(t, syncer.Sync(t.Context(), f.Namespace, f.source.Name)) })
+		replicas.Go(func() {
+			assert.NoError(t, syncer.Sync(t.Context(), workspacesync.KindClaimSource,
+				f.Namespace, f.source.Name))
+		})
 	}
 	replicas.Wait()
 	f.awaitCommit(commit)

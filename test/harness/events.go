@@ -34,10 +34,14 @@ func (h *H) concerns(e event.Event) bool {
 	return json.Unmarshal(e.Data(), &data) == nil && data.Namespace == h.Namespace
 }
 
-// Sent returns the outgoing CloudEvents about the test's namespace, of these types or of any.
+// Sent returns the outgoing CloudEvents about the test's namespace, of these types or of any. Delivery is at least
+// once, so it leaves out repeats, as a subscriber would.
 func (h *H) Sent(types ...string) []event.Event {
+	seen := map[string]bool{}
 	return recorded(&shared.recorder, &shared.sent, func(e event.Event) bool {
-		return h.concerns(e) && (len(types) == 0 || slices.Contains(types, e.Type()))
+		repeat := seen[e.Source()+e.ID()]
+		seen[e.Source()+e.ID()] = true
+		return !repeat && h.concerns(e) && (len(types) == 0 || slices.Contains(types, e.Type()))
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/program"
+	"github.com/magos-serverless/magos/test/story"
 )
 
 func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
@@ -60,9 +61,9 @@ func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {
 	h.Edit(workspace, func() { workspace.Spec.Source.Inline.Files["main.tf"] = `output "answer" { value = "two" }` })
 	h.AwaitPhase("w", api.PhaseApplied)
 	h.AwaitOutput("w", "answer", "two")
+	story.AwaitSent(h, events.TypeRunApplied, 2)
+	story.AwaitSent(h, events.TypeRunStarted, 2)
 	assert.Zero(t, replicas[1].StopWith(syscall.SIGTERM))
-	assert.Len(t, h.Sent(events.TypeRunStarted), 2)
-	assert.Len(t, h.Sent(events.TypeRunApplied), 2)
 
 	unselected.Get("w", workspace)
 	assert.Empty(t, workspace.Status.Phase)

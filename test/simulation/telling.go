@@ -80,6 +80,11 @@ func (c client) hear(_ context.Context, e event.Event) error {
 }
 
 func (w *world) undelivered() string {
+	for _, ws := range w.api.All("Workspace") {
+		if ws.(*api.Workspace).Status.Outbox.Pending() {
+			return "the outbox of " + ws.GetName() + " is not empty"
+		}
+	}
 	for _, queued := range w.api.All("ConfigMap") {
 		if strings.HasPrefix(queued.GetName(), "magos-event-") {
 			return queued.GetName() + " is still queued"

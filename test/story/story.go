@@ -17,10 +17,12 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/model/history"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/receivers"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
@@ -228,4 +230,27 @@ func (j Journal) Applied() []string {
 func (j Journal) Await(entry string) {
 	j.h.T.Helper()
 	j.h.Eventually("journal entry "+entry, func() bool { return slices.Contains(j.Entries(), entry) })
+}
+
+// Notifier creates a Notifier and its Secret.
+func Notifier(h *harness.H, name string, kind api.NotifierType, url string, topics ...api.Topic) *api.Notifier {
+	h.T.Helper()
+	secret := Secret(h, name, "url", url+"\n")
+	secret.StringData = map[string]string{"signingKey": receivers.SigningKey}
+	notifier := &api.Notifier{
+		ObjectMeta: h.Meta(name), Spec: api.NotifierSpec{Type: kind, SecretRef: api.NameRef{Name: name}, Events: topics},
+	}
+	h.Create(secret, notifier)
+	return notifier
+}
+
+// History returns a Workspace's Records, oldest first.
+func History(h *harness.H, name string) []history.Entry {
+	h.T.Helper()
+	search := history.Search{Namespace: h.Namespace, Workspace: name}
+	require.NoError(h.T, search.Between("1d", "", time.Now()))
+	found, err := search.Find(h.T.Context(), h.Client)
+	require.NoError(h.T, err)
+	slices.Reverse(found.Entries)
+	return found.Entries
 }
