@@ -97,6 +97,7 @@ func firstQuestions(h *harness.H) map[string]func(url string) error {
 		routes.Project:     h.Event("references", kube.VerbUpdate, story.Project(h)),
 		routes.VariableSet: h.Event("references", kube.VerbUpdate, story.Set(h, "absent")),
 		routes.Claim:       h.Event("references", kube.VerbUpdate, &api.ClaimSource{ObjectMeta: h.Meta("absent")}),
+		routes.Notify:      h.Event("references", kube.VerbUpdate, &api.Notifier{ObjectMeta: h.Meta("absent")}),
 		routes.GitPush:     push,
 		routes.Schedule:    fleet.Ping(h, false),
 	} {

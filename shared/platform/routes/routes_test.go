@@ -22,11 +22,11 @@ func TestSubscribers(t *testing.T) {
 		event event.Event
 		want  []string
 	}{
-		"a changed Workspace wakes only workspace": {
-			sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace},
+		"a changed Workspace wakes workspace and notify": {
+			sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace, Notify},
 		},
 		"a deleted Workspace also wakes claim": {
-			sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim},
+			sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim, Notify},
 		},
 		"a deleted Job does not wake claim": {
 			sent("objects", "Job", Resource.EventType("delete")), []string{Workspace},
