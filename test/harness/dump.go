@@ -27,7 +27,9 @@ func (h *H) Dump() string {
 		}
 	}
 
-	for _, kind := range []string{"Workspace", "Run", "Project", "Rollout", "VariableSet", "ClaimSource"} {
+	for _, kind := range []string{
+		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ClaimSource", "WorkspaceSet", "Notifier",
+	} {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(api.GroupVersion.WithKind(kind + "List"))
 		_ = h.Client.List(ctx, query, &list)
