@@ -52,7 +52,8 @@ func (v *visit) history(ctx context.Context) error {
 		return err
 	}
 	view := historyView{
-		Form: form, Entries: []history.Entry{}, Limited: limited, CSV: v.with("format", "csv"), JSON: v.with("format", "json"),
+		Form: form, Entries: []history.Entry{}, Limited: limited, CSV: v.with("format", "csv"),
+		JSON: v.with("format", "json"),
 	}
 	for _, found := range results {
 		view.Entries, view.More = append(view.Entries, found.Entries...), view.More || found.More

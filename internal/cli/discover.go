@@ -54,7 +54,8 @@ What was skipped, and what has no equivalent, goes to standard error. With any e
 	set.StringVarP(&flags.namespace, "namespace", "n", "", "namespace of the Workspaces (default none)")
 	set.StringVar(&spec.ProjectRef.Name, "project", "", `Project of the Workspaces (default "default")`)
 	set.StringVar(&spec.Source.RepoURL, "repo-url", "", "address of the repository (default that of the remote origin)")
-	set.StringVar(&spec.Source.TargetRevision, "revision", "", "branch to follow (default origin's HEAD, or the current)")
+	set.StringVar(&spec.Source.TargetRevision, "revision", "",
+		"branch to follow (default origin's HEAD, or the current)")
 	set.StringVar((*string)(&spec.Terraform.Engine), "engine", "",
 		"terraform or opentofu, where the repository does not say (default terraform)")
 	set.StringVar(&spec.Terraform.Version, "engine-version", "",
@@ -90,7 +91,8 @@ func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr
 		return err
 	}
 	ignored := map[string]bool{}
-	for name := range strings.SplitSeq(git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
+	for name := range strings.SplitSeq(
+		git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
 		"\x00") {
 		ignored[strings.TrimSuffix(name, "/")] = true
 	}

@@ -33,7 +33,8 @@ func newHistoryCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case search.Workspace != "" && len(validation.IsDNS1123Subdomain(search.Workspace)) > 0:
-			return fmt.Errorf("%q is not a Workspace's name: to search for a resource, use --resource", search.Workspace)
+			return fmt.Errorf("%q is not a Workspace's name: to search for a resource, use --resource",
+				search.Workspace)
 		case !slices.Contains([]string{"", "json", "yaml", "csv"}, format):
 			return fmt.Errorf("--output must be json, yaml or csv, not %q", format)
 		case format == "" && !command.Flags().Changed("limit"):
@@ -91,7 +92,8 @@ func (p *printer) history(entries []history.Entry, withNamespace bool) {
 
 func newTestNotifierCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "test-notifier NAME", Short: "Have a Notifier send a test message from the cluster", Args: cobra.ExactArgs(1),
+		Use: "test-notifier NAME", Short: "Have a Notifier send a test message from the cluster",
+		Args: cobra.ExactArgs(1),
 	}
 	timeout := command.Flags().Duration("timeout", 2*time.Minute, "how long to wait for the result")
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {

@@ -110,7 +110,8 @@ func (r *runner) sharePassword(origin remote.Remote, name string, wholeHost bool
 }
 
 func (r *runner) shareKeys(ctx context.Context, remotes []remote.Remote) error {
-	config := fmt.Sprintf("BatchMode yes\nStrictHostKeyChecking yes\nUserKnownHostsFile %q\n", r.path("ssh-known-hosts"))
+	config := fmt.Sprintf("BatchMode yes\nStrictHostKeyChecking yes\nUserKnownHostsFile %q\n",
+		r.path("ssh-known-hosts"))
 	allHosts := ""
 	for index, origin := range remotes {
 		knownHosts, err := origin.KnownHosts(ctx)

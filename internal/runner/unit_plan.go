@@ -75,7 +75,8 @@ func (p *unitPlan) handle(ctx context.Context, call terragrunt.Call) error {
 		err = p.checkSelection(selected, "a hook")
 	}
 	variables, unreadable := p.variablesOf(flags)
-	if err := cmp.Or(err, unreadable, p.checkSelection(os.Getenv("TF_WORKSPACE"), "the unit's TF_WORKSPACE")); err != nil {
+	if err := cmp.Or(err, unreadable,
+		p.checkSelection(os.Getenv("TF_WORKSPACE"), "the unit's TF_WORKSPACE")); err != nil {
 		return err
 	}
 	p.completeSurvey(call, variables)

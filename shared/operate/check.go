@@ -127,7 +127,8 @@ func (c checker) admission(ctx context.Context) (Grade, string, error) {
 			"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
 	}
 	if err := c.findPolicy(ctx, "magos-signatures"); err != nil {
-		return Warn, "magos-signatures is not bound, so the history names nobody but approvers. Apply config/admission.",
+		return Warn,
+			"magos-signatures is not bound, so the history names nobody but approvers. Apply config/admission.",
 			kube.IgnoreNotFound(err)
 	}
 	return Pass, "Approving needs the verb approve.", nil

@@ -19,7 +19,8 @@ import (
 func (o *Operator) TestNotifier(ctx context.Context, namespace, name string) (*api.Notifier, error) {
 	asked := time.Now().UTC().Format(time.RFC3339Nano)
 	notifier := &api.Notifier{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
-	err := o.Client.Patch(ctx, notifier, fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, api.AnnotationTest, asked))
+	err := o.Client.Patch(ctx, notifier,
+		fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, api.AnnotationTest, asked))
 	if apierrors.IsNotFound(err) {
 		return nil, Missing(fmt.Sprintf("namespace %s has no Notifier %s", namespace, name))
 	}
@@ -49,8 +50,9 @@ func (c checker) notifications(ctx context.Context) (Grade, string, error) {
 	}
 	losses, err := kube.Find[corev1.ConfigMap](ctx, c.Client, c.SystemNamespace, outbox.SinkLosses)
 	if losses != nil {
-		return Warn, fmt.Sprintf("K_SINK has lost %s events, the last at %s. Once it works, delete the ConfigMap %s/%s.",
-			losses.Data["count"], losses.Data["last"], losses.Namespace, losses.Name), nil
+		return Warn,
+			fmt.Sprintf("K_SINK has lost %s events, the last at %s. Once it works, delete the ConfigMap %s/%s.",
+				losses.Data["count"], losses.Data["last"], losses.Namespace, losses.Name), nil
 	}
 	if apierrors.IsForbidden(err) {
 		err = nil // The sink is the administrators' concern.

@@ -23,8 +23,9 @@ import (
 func dailyRecords(at time.Time) []api.Record {
 	approval := api.Record{
 		ID: "r" + at.Format("0102") + "-0123456789", Time: metav1.NewTime(at), Action: api.ActionApproval,
-		By: "oidc:reviewer@example.com", Commit: strings.Repeat("c", 40), PlanDigest: "sha256:" + strings.Repeat("d", 64),
-		Summary: &api.PlanSummary{HasChanges: true, Create: 2, Update: 3},
+		By: "oidc:reviewer@example.com", Commit: strings.Repeat("c", 40),
+		PlanDigest: "sha256:" + strings.Repeat("d", 64),
+		Summary:    &api.PlanSummary{HasChanges: true, Create: 2, Update: 3},
 	}
 	apply := approval
 	apply.Action, apply.Result, apply.Approved = api.ActionApply, api.ResultApplied, true

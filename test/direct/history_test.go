@@ -66,7 +66,8 @@ func TestAnEditorCanNeitherChangeTheHistoryNorActInAnothersName(t *testing.T) {
 	h.Kubectl("create", "rolebinding", "edit", "--clusterrole=edit", "--user=editor")
 	editor, ws := h.ClientFor(h.As("editor")), story.Inline(h, "app", "")
 	h.Create(ws)
-	require.NoError(t, history.Append(t.Context(), h.Client, h.Namespace, "app", api.Record{ID: "r1", Time: metav1.Now()}))
+	require.NoError(t,
+		history.Append(t.Context(), h.Client, h.Namespace, "app", api.Record{ID: "r1", Time: metav1.Now()}))
 	var pages []api.History
 	h.Eventually("the editor to read the history", func() bool {
 		pages, _ = history.Pages(t.Context(), editor, h.Namespace, "app", history.Month(time.Now()))

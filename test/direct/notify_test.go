@@ -89,7 +89,8 @@ func TestChatsTakeTheLargestAndMostHostileMessage(t *testing.T) {
 	p := newPostOffice(t)
 	slack, teams := receivers.Start(t, receivers.Slack), receivers.Start(t, receivers.Teams)
 	notifiers := []*api.Notifier{
-		story.Notifier(p.H, "slack", api.NotifierSlack, slack.URL), story.Notifier(p.H, "teams", api.NotifierTeams, teams.URL),
+		story.Notifier(p.H, "slack", api.NotifierSlack, slack.URL),
+		story.Notifier(p.H, "teams", api.NotifierTeams, teams.URL),
 	}
 	const markup = "<!channel> <@U1> *bold* [x](https://x.example) <at>all</at>\n"
 	p.dispatch("one", events.TypeRunApplied, api.Record{

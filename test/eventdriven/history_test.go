@@ -20,7 +20,9 @@ func TestAnUneventfulDriftCheckWritesOnlyItsStartAndItsEnd(t *testing.T) {
 	h := harness.New(t)
 	h.Create(story.Project(h), story.Inline(h, "app", `resource "terraform_data" "it" {}`))
 	h.AwaitPhase("app", api.PhaseApplied)
-	harness.Await(h, "app", "an empty outbox", func(ws *api.Workspace) bool { return len(ws.Status.Outbox.Notices) == 0 })
+	harness.Await(h, "app", "an empty outbox", func(ws *api.Workspace) bool {
+		return len(ws.Status.Outbox.Notices) == 0
+	})
 	before := len(h.Writes())
 
 	story.AdvanceOverdue(h, "app")

@@ -124,7 +124,8 @@ func writeTeam(files map[string]string, team string) (steps []Step) {
 
 	stack := ""
 	for _, name := range []string{"queue", "cache"} {
-		stack += fmt.Sprintf("unit %q {\nsource = \"../../../catalog/service\"\npath = %[1]q\nvalues = { name = %[1]q }\n}\n",
+		stack += fmt.Sprintf(
+			"unit %q {\nsource = \"../../../catalog/service\"\npath = %[1]q\nvalues = { name = %[1]q }\n}\n",
 			name)
 	}
 	add("stack/terragrunt.stack.hcl", stack)

@@ -43,7 +43,8 @@ func (f *fixture) newEstate(content files) *estate {
 	}
 	f.spec.Pod = &api.PodOverrides{}
 	for name, value := range variables {
-		e.env, f.spec.Pod.Env = append(e.env, name+"="+value), append(f.spec.Pod.Env, corev1.EnvVar{Name: name, Value: value})
+		e.env, f.spec.Pod.Env = append(e.env, name+"="+value),
+			append(f.spec.Pod.Env, corev1.EnvVar{Name: name, Value: value})
 	}
 	e.env = append(e.env, "CHECKPOINT_DISABLE=1", "HOME="+f.t.TempDir(), "PATH="+os.Getenv("PATH"),
 		"TG_TF_PATH="+testtools.Path(f.t, engine.Program(f.spec.Terraform.Engine)), "TG_NON_INTERACTIVE=true")
@@ -86,7 +87,9 @@ func (f *fixture) giving(reason string, fragments ...string) *api.Workspace {
 	f.t.Helper()
 	return harness.Await(f.H, f.name, reason+": "+strings.Join(fragments, ", "), func(ws *api.Workspace) bool {
 		found := ws.Status.Reason == reason && ws.Status.ObservedGeneration == ws.Generation &&
-			!slices.ContainsFunc(fragments, func(part string) bool { return !strings.Contains(ws.Status.Message, part) })
+			!slices.ContainsFunc(fragments, func(part string) bool {
+				return !strings.Contains(ws.Status.Message, part)
+			})
 		if !found && ws.Status.Phase == api.PhaseFailed && ws.Status.ObservedGeneration == ws.Generation &&
 			!strings.HasSuffix(reason, "Failed") {
 			f.t.Fatalf("%s failed: %s", f.name, ws.Status.Message)

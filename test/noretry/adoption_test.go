@@ -56,7 +56,8 @@ func TestARepositoryIsAdoptedWithNothingEdited(t *testing.T) {
 				before := pending
 				pending = len(slices.DeleteFunc(all.Items, func(ws api.Workspace) bool {
 					require.Equal(t, api.PolicyObserve, ws.Spec.Policy)
-					require.NotContains(t, []api.Phase{api.PhaseFailed, api.PhasePlanned}, ws.Status.Phase, ws.Status.Message)
+					require.NotContains(t, []api.Phase{api.PhaseFailed, api.PhasePlanned}, ws.Status.Phase,
+						ws.Status.Message)
 					return ws.Status.Reason == api.ReasonNoChanges && ws.Status.State.Resources > 0
 				}))
 				return pending < before

@@ -53,7 +53,7 @@ func TestValuesArriveAsTheyWere(t *testing.T) {
 }
 
 func TestAnOutputThatTurnsNullArrivesAsNull(t *testing.T) {
-	onBothEngines(t, func(t *testing.T, f *fixture) {
+	onBothEngines(t, func(_ *testing.T, f *fixture) {
 		consumer := f.named("consumer")
 		f.inline(oneResource + "\n" + `output "id" { value = "first" }`)
 		consumer.inline(oneResource + "\nvariable \"id\" {}\n" + `output "got" { value = jsonencode(var.id) }`)

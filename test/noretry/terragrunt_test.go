@@ -132,7 +132,8 @@ func TestAChainOfUnitsAppliesInOrderAndIsDestroyedInReverse(t *testing.T) {
 		f.AwaitOutput("db", "upstream", "net-id")
 		settled := db.giving(api.ReasonApplySucceeded)
 		assert.Equal(t, api.TriggerDependency, settled.Status.CurrentRunTrigger)
-		assert.Subset(t, settled.Status.LastSuccess.Watch.Paths, []string{"db", "modules/unit", "root.hcl", "settings.yaml"})
+		assert.Subset(t, settled.Status.LastSuccess.Watch.Paths,
+			[]string{"db", "modules/unit", "root.hcl", "settings.yaml"})
 		assert.Equal(t, api.TriggerRevision, web.giving(api.ReasonNoChanges).Status.CurrentRunTrigger)
 
 		f.Kubectl("delete", "workspaces", "web", "db", "vpc", "--wait=false")
@@ -144,8 +145,9 @@ func TestAChainOfUnitsAppliesInOrderAndIsDestroyedInReverse(t *testing.T) {
 func TestAMockNeverApplies(t *testing.T) {
 	f := newFixture(t, tofu)
 	l := f.newLive(files{
-		"vpc/terragrunt.hcl":      includeRoot,
-		"merged/terragrunt.hcl":   dependsOn("vpc", `mock_outputs_merge_strategy_with_state = "shallow"`) + takes("later"),
+		"vpc/terragrunt.hcl": includeRoot,
+		"merged/terragrunt.hcl": dependsOn("vpc", `mock_outputs_merge_strategy_with_state = "shallow"`) +
+			takes("later"),
 		"disabled/terragrunt.hcl": dependsOn("vpc", "enabled = false") + takes("id"),
 		"skipped/terragrunt.hcl":  dependsOn("vpc", "skip_outputs = true") + takes("id"),
 		"null/terragrunt.hcl": dependsOn("vpc", "") +
@@ -176,7 +178,8 @@ func TestWhatAUnitForbidsIsNotDone(t *testing.T) {
 	l := f.newLive(files{
 		"excluded/terragrunt.hcl": exclude(""), "no-run/terragrunt.hcl": exclude("no_run = true"),
 		"observed/terragrunt.hcl": includeRoot,
-		"hopeful/terragrunt.hcl":  dependsOn("observed", "") + `inputs = { upstream = try(dependency.up.outputs.id, "x") }`,
+		"hopeful/terragrunt.hcl": dependsOn("observed", "") +
+			`inputs = { upstream = try(dependency.up.outputs.id, "x") }`,
 		"precious/terragrunt.hcl": includeRoot + "prevent_destroy = true",
 		"broken/terragrunt.hcl":   includeRoot + "inputs = {\n",
 		"huge/terragrunt.hcl":     includeRoot + strings.Repeat("#", 1<<20),

@@ -133,7 +133,8 @@ func Slack(body []byte, header http.Header) error {
 			return fmt.Errorf("a %s has %d characters", block.Type, length)
 		case slackControl.MatchString(text.Text):
 			return errors.New("it mentions someone")
-		case text.Type != "plain_text" && (text.Type != "mrkdwn" || !text.Verbatim || !slackMarkup.MatchString(text.Text)):
+		case text.Type != "plain_text" &&
+			(text.Type != "mrkdwn" || !text.Verbatim || !slackMarkup.MatchString(text.Text)):
 			return fmt.Errorf("%q would be read as markup", text.Text)
 		}
 	}

@@ -67,7 +67,8 @@ func (c client) hear(_ context.Context, e event.Event) error {
 		return errUnavailable
 	}
 	steps := c.steps[path.Base(e.Source())]
-	for _, earlier := range steps[:max(0, slices.IndexFunc(steps, func(s step) bool { return s.eventID() == e.ID() }))] {
+	at := slices.IndexFunc(steps, func(s step) bool { return s.eventID() == e.ID() })
+	for _, earlier := range steps[:max(0, at)] {
 		if !c.heard[earlier.eventID()] {
 			c.violate(toldInOrder, "%s came before %s", e.ID(), earlier.eventID())
 		}
@@ -105,7 +106,9 @@ func (w *world) checkTelling() {
 		}
 	}
 	has := func(id string, actions ...api.Action) bool {
-		return slices.ContainsFunc(records[id], func(action api.Action) bool { return slices.Contains(actions, action) })
+		return slices.ContainsFunc(records[id], func(action api.Action) bool {
+			return slices.Contains(actions, action)
+		})
 	}
 	for _, m := range w.members {
 		for _, s := range w.steps[m.name] {

@@ -238,7 +238,8 @@ func Notifier(h *harness.H, name string, kind api.NotifierType, url string, topi
 	secret := Secret(h, name, "url", url+"\n")
 	secret.StringData = map[string]string{"signingKey": receivers.SigningKey}
 	notifier := &api.Notifier{
-		ObjectMeta: h.Meta(name), Spec: api.NotifierSpec{Type: kind, SecretRef: api.NameRef{Name: name}, Events: topics},
+		ObjectMeta: h.Meta(name),
+		Spec:       api.NotifierSpec{Type: kind, SecretRef: api.NameRef{Name: name}, Events: topics},
 	}
 	h.Create(secret, notifier)
 	return notifier

@@ -208,13 +208,15 @@ func TestTerragruntIsDownloadedOnlyWithItsMakersSignature(t *testing.T) {
 		signed, served string
 	}{
 		"": {makers, "v" + wanted, "v" + wanted}, "Gruntwork's signature": {stranger, "v" + wanted, "v" + wanted},
-		"signed checksum": {makers, "v" + wanted, "v" + wanted + " "}, `is version "latest"`: {makers, "latest", "latest"},
+		"signed checksum":     {makers, "v" + wanted, "v" + wanted + " "},
+		`is version "latest"`: {makers, "latest", "latest"},
 	} {
 		sums := fmt.Appendf(nil, "%x  %s\n", sha256.Sum256(program(test.signed)), asset)
 		var signature bytes.Buffer
 		require.NoError(t, openpgp.DetachSign(&signature, test.signer, bytes.NewReader(sums), nil))
 		mirror := httptest.NewServer(http.StripPrefix("/v"+wanted, http.FileServerFS(fstest.MapFS{
-			asset: {Data: program(test.served)}, "SHA256SUMS": {Data: sums}, "SHA256SUMS.gpgsig": {Data: signature.Bytes()},
+			asset: {Data: program(test.served)}, "SHA256SUMS": {Data: sums},
+			"SHA256SUMS.gpgsig": {Data: signature.Bytes()},
 		})))
 		t.Cleanup(mirror.Close)
 		path, err := Locate(t.Context(), Request{

@@ -87,7 +87,8 @@ func (u *Unit) takeNote(kind noteKind, dir, fileDir, value string) (string, erro
 			u.reads.Opaque = u.reads.Opaque || (kind == noteTemplate && readsFiles(file))
 		}
 	case noteWords:
-		for _, word := range strings.FieldsFunc(value, func(c rune) bool { return strings.ContainsRune(" =;'\"\n", c) }) {
+		for _, word := range strings.FieldsFunc(value,
+			func(c rune) bool { return strings.ContainsRune(" =;'\"\n", c) }) {
 			u.watchIfFile(from(dir, word))
 		}
 	case noteSearch:

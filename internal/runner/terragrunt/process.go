@@ -70,7 +70,8 @@ func (u *Unit) execute(ctx context.Context, dir string, data io.Writer, args ...
 			if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 				return diagnostics, u.fault
 			}
-			return diagnostics, cmp.Or(u.fault, fmt.Errorf("terragrunt: %s", cmp.Or(u.lastError(diagnostics), err.Error())))
+			return diagnostics,
+				cmp.Or(u.fault, fmt.Errorf("terragrunt: %s", cmp.Or(u.lastError(diagnostics), err.Error())))
 		}
 	}
 }

@@ -98,7 +98,8 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 		return nil, err
 	}
 	if u.dir = filepath.Join(u.Tree, order.Dir); !within(u.dir, u.Tree) {
-		return nil, fmt.Errorf("source.path %q is outside the source: give a path from the repository's root", order.Dir)
+		return nil,
+			fmt.Errorf("source.path %q is outside the source: give a path from the repository's root", order.Dir)
 	}
 	if resolved, err := filepath.EvalSymlinks(u.dir); err == nil {
 		u.watch(u.dir)
@@ -186,7 +187,8 @@ func (u *Unit) explainEarlyEnd(ctx context.Context, diagnostics string, failure 
 		failure = errors.New("an input of the unit is too large: Terragrunt passes each in an environment variable, " +
 			"which holds 128 KiB. Pass it through values or a VariableSet")
 	} else if failure != nil && u.hadMocks && strings.Contains(diagnostics, "dependency") {
-		failure = fmt.Errorf("%w\nmock_outputs are never used here, so each output must come from an applied unit", failure)
+		failure = fmt.Errorf("%w\nmock_outputs are never used here, so each output must come from an applied unit",
+			failure)
 	}
 	return cmp.Or(u.checkDependencies(false), u.awaitedIn(diagnostics), failure,
 		errors.New("terragrunt ended without calling the engine"))

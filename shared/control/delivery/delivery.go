@@ -211,7 +211,8 @@ func (r *round) reportOnSink(ctx context.Context) error {
 		return nil
 	}
 	losses := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-		Namespace: r.queues.Namespace, Name: outbox.SinkLosses, Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
+		Namespace: r.queues.Namespace, Name: outbox.SinkLosses,
+		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
 	}}
 	if err := kube.IgnoreNotFound(r.env.Client.Get(ctx, losses.Namespace, losses.Name, losses)); err != nil {
 		return err

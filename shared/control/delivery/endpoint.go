@@ -88,7 +88,8 @@ func openEndpoint(ctx context.Context, reader kube.Reader, notifier *api.Notifie
 	name := notifier.Spec.SecretRef.Name
 	secret, err := kube.Find[corev1.Secret](ctx, reader, notifier.Namespace, name)
 	if secret == nil {
-		return nil, cmp.Or(err, error(misconfigured("The Secret "+name+" does not exist. Create it, with the key url.")))
+		return nil,
+			cmp.Or(err, error(misconfigured("The Secret "+name+" does not exist. Create it, with the key url.")))
 	}
 	if _, err := metav1.LabelSelectorAsSelector(notifier.Spec.Selector); err != nil {
 		return nil, misconfigured(fmt.Sprintf("The selector is invalid, so nothing is sent: %v.", err))

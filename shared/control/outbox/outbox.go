@@ -52,7 +52,9 @@ func (d Dispatcher) Drain(ctx context.Context, namespace, name string) error {
 	return kube.IgnoreNotFound(kube.RetryConflicts(func() error {
 		box, before := &ws.Status.Outbox, len(ws.Status.Outbox.Notices)
 		box.Notices = slices.DeleteFunc(box.Notices, func(held api.Notice) bool {
-			return slices.ContainsFunc(notices, func(n api.Notice) bool { return n.ID == held.ID && n.Number == held.Number })
+			return slices.ContainsFunc(notices, func(n api.Notice) bool {
+				return n.ID == held.ID && n.Number == held.Number
+			})
 		})
 		if box.Lost = 0; len(box.Notices) == before {
 			return nil

@@ -80,7 +80,8 @@ func (q Queues) Remove(ctx context.Context, item *Item) error {
 
 func (q Queues) read(ctx context.Context, selector string, limit int64) (items []*Item, _ error) {
 	var list corev1.ConfigMapList
-	if err := q.Client.List(ctx, kube.Query{Namespace: q.Namespace, Labels: selector, Limit: limit}, &list); err != nil {
+	query := kube.Query{Namespace: q.Namespace, Labels: selector, Limit: limit}
+	if err := q.Client.List(ctx, query, &list); err != nil {
 		return nil, err
 	}
 	for _, stored := range list.Items {
@@ -108,7 +109,8 @@ func (q Queues) Ready(ctx context.Context, receiver string, now time.Time) (item
 // Receivers names the queues that are not empty.
 func (q Queues) Receivers(ctx context.Context) (receivers []string, _ error) {
 	seen := map[string]bool{}
-	err := kube.EachMetadata(ctx, q.Client, &corev1.ConfigMap{}, kube.Query{Namespace: q.Namespace, Labels: labelReceiver},
+	err := kube.EachMetadata(ctx, q.Client, &corev1.ConfigMap{},
+		kube.Query{Namespace: q.Namespace, Labels: labelReceiver},
 		func(item metav1.ObjectMeta) { seen[item.Labels[labelReceiver]] = true })
 	return slices.Sorted(maps.Keys(seen)), err
 }

@@ -180,7 +180,8 @@ func (d *decision) retire(f facts, workspace *api.Workspace, successors map[stri
 	case f.hold || blocked || f.isUndecided(workspace):
 		d.unpruned = append(d.unpruned, workspace.Name)
 		return
-	case f.kind == KindWorkspaceSet, stateWanted, replaced, workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
+	case f.kind == KindWorkspaceSet, stateWanted, replaced,
+		workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
 		action = release
 	default:
 		action = remove

@@ -61,7 +61,10 @@ func TestWhatLooksLikeARename(t *testing.T) {
 			"create new, remove old",
 		},
 	} {
-		f := facts{kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here", existing: test.existing, hold: test.hold}
+		f := facts{
+			kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here", existing: test.existing,
+			hold: test.hold,
+		}
 		for _, workspace := range test.wanted {
 			f.wanted = append(f.wanted, rendering.Rendered{Workspace: &workspace})
 		}

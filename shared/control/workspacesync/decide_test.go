@@ -93,7 +93,8 @@ func TestDecide(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := facts{
-				kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here", existing: test.existing, hold: test.hold,
+				kind: KindClaimSource, label: api.LabelClaimSource, owner: "ours", origin: "here",
+				existing: test.existing, hold: test.hold,
 				wantedElsewhere: map[string]bool{test.elsewhere: true},
 			}
 			for _, workspace := range test.wanted {

@@ -40,7 +40,8 @@ func (r roots) render(repository fs.FS) rendering.Result {
 	template, _ := discovery.ReadTemplate(r.Spec.Template) // It has passed check.
 	template.Namespace, template.NamePrefix = r.Namespace, names.Label(r.Name)+"-"
 	template.Spec.Source.RepoURL, template.Spec.Source.TargetRevision = r.Spec.RepoURL, r.Spec.TargetRevision
-	result := discovery.Find(repository, discovery.Options{Paths: r.Spec.Paths, Exclude: r.Spec.Exclude}).Render(template)
+	result := discovery.Find(repository,
+		discovery.Options{Paths: r.Spec.Paths, Exclude: r.Spec.Exclude}).Render(template)
 	listed := func(keys map[string]string) string { return strings.Join(slices.Sorted(maps.Keys(keys)), ",") }
 	for _, rendered := range result.Workspaces {
 		rendered.Workspace.Labels[api.LabelWorkspaceSet] = names.Label(r.Name)
@@ -90,9 +91,11 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 			rendered.Workspace.Name = from[0].Name
 		case len(from) > 0:
 			f.hold = true
-			problems = append(problems, rendering.Problem{Severity: api.SeverityError, At: rendered.At, Message: fmt.Sprintf(
-				"it cannot be told whether this is %s moved: make each move in a commit of its own, or delete that Workspace",
-				alternatives(from, func(old *api.Workspace) string { return old.Name }))})
+			problems = append(problems,
+				rendering.Problem{Severity: api.SeverityError, At: rendered.At, Message: fmt.Sprintf(
+					"it cannot be told whether this is %s moved: make each move in a commit of its own, "+
+						"or delete that Workspace",
+					alternatives(from, func(old *api.Workspace) string { return old.Name }))})
 			continue
 		case isNew[rendered.Workspace] && taken[rendered.Workspace.Name]:
 			rendered.Workspace.Name = discovery.Distinct(rendered.Workspace)

@@ -50,9 +50,13 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 			tree{"x/dev": app, "x/prod": app}, tree{"y/dev": app, "y/prod": app},
 			"update s-x-dev y/dev;update s-x-prod y/prod;",
 		},
-		"twins that cannot be told apart": {tree{"a": app, "b": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;keep;"},
-		"one becomes two":                 {tree{"a": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;"},
-		"a root turns ambiguous":          {tree{"a": app}, tree{"a": app, "a/x.tfvars": "", "a/y.tfvars": ""}, "keep;"},
+		"twins that cannot be told apart": {
+			tree{"a": app, "b": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;keep;",
+		},
+		"one becomes two": {tree{"a": app}, tree{"c": app, "d": app}, "doubt;doubt;keep;"},
+		"a root turns ambiguous": {
+			tree{"a": app}, tree{"a": app, "a/x.tfvars": "", "a/y.tfvars": ""}, "keep;",
+		},
 		"one environment for another": {
 			tree{"a": app, "a/x.tfbackend": ""}, tree{"a": app, "a/y.tfbackend": ""}, "create s-a-y a;release s-a-x a;",
 		},

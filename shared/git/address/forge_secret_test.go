@@ -26,7 +26,10 @@ func TestTheNarrowestSecretOpensARepository(t *testing.T) {
 	secrets := []corev1.Secret{
 		forgeSecret("host", "a.example"), forgeSecret("owner", "https://a.example/Acme/\n"),
 		forgeSecret("cloud", "https://bitbucket.org/acme"),
-		{ObjectMeta: metav1.ObjectMeta{Name: "own"}, Data: map[string][]byte{"repoURL": []byte("https://a.example/acme/own")}},
+		{
+			ObjectMeta: metav1.ObjectMeta{Name: "own"},
+			Data:       map[string][]byte{"repoURL": []byte("https://a.example/acme/own")},
+		},
 	}
 	for repoURL, want := range map[string]string{
 		"https://a.example/acme/own.git": "own", "https://a.example/acme/other": "owner",

@@ -108,7 +108,8 @@ func groupOf(heading string, members []Event, named int) group {
 		g.heading = fmt.Sprintf("%s: %s/%s", heading, first.Namespace, first.Workspace)
 	}
 	if first.Commit != "" {
-		g.lines = append(g.lines, line(fmt.Sprintf("Commit %.8s by %.60s: %s", first.Commit, first.Author, first.Subject)))
+		g.lines = append(g.lines,
+			line(fmt.Sprintf("Commit %.8s by %.60s: %s", first.Commit, first.Author, first.Subject)))
 	}
 	// The destructive ones are named first.
 	harm := func(e Event) int32 {

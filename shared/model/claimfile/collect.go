@@ -28,7 +28,8 @@ type collection struct {
 }
 
 func (c *collection) fail(problem *yamltree.Fault) {
-	c.problems = append(c.problems, rendering.Problem{Severity: api.SeverityError, At: problem.At, Message: problem.Message})
+	c.problems = append(c.problems,
+		rendering.Problem{Severity: api.SeverityError, At: problem.At, Message: problem.Message})
 }
 
 func (c *collection) addTree(tree Tree) {
@@ -45,8 +46,9 @@ func (c *collection) addTree(tree Tree) {
 			}
 		case entry.IsDir() || c.seen[at.File]:
 		case len(c.seen) >= MaxFiles || c.bytes > MaxTotalBytes:
-			c.fail(yamltree.FaultAt(at, "not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, "+
-				"so split the folder", MaxFiles, MaxTotalBytes>>20))
+			c.fail(yamltree.FaultAt(at,
+				"not read, nor is anything after it: the limit is %d YAML files and %d MiB in all, "+
+					"so split the folder", MaxFiles, MaxTotalBytes>>20))
 			return fs.SkipAll
 		case named || isYAML(name):
 			c.seen[at.File] = true

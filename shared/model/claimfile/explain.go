@@ -24,10 +24,12 @@ func (m member) origins(stateKey string) []rendering.Origin {
 		origins = append(origins, origin)
 	})
 	if m.settings.Get("policy") == nil {
-		origins = append(origins, rendering.Origin{Path: "policy", Value: `"` + string(defaultPolicy) + `"`, From: "default", At: m.at})
+		origins = append(origins,
+			rendering.Origin{Path: "policy", Value: `"` + string(defaultPolicy) + `"`, From: "default", At: m.at})
 	}
 	if m.settings.Get("tfStateKey") == nil {
-		origins = append(origins, rendering.Origin{Path: "tfStateKey", Value: `"` + stateKey + `"`, From: "derived", At: m.at})
+		origins = append(origins,
+			rendering.Origin{Path: "tfStateKey", Value: `"` + stateKey + `"`, From: "derived", At: m.at})
 	}
 	return origins
 }

@@ -191,9 +191,11 @@ func (a *atlantisFile) rootOf(p *project, d *folder) Root {
 	switch engine := api.Engine(a.text(n, "terraform_distribution")); engine {
 	case "", root.Terraform.Engine:
 	case api.EngineTerraform, api.EngineOpenTofu:
-		root.Terraform.Engine, root.Terraform.Version = engine, cmp.Or(exact(root.requiredVersion), d.pins[string(engine)])
+		root.Terraform.Engine, root.Terraform.Version = engine,
+			cmp.Or(exact(root.requiredVersion), d.pins[string(engine)])
 	default:
-		a.say(api.SeverityError, n.Get("terraform_distribution"), "terraform_distribution must be terraform or opentofu")
+		a.say(api.SeverityError, n.Get("terraform_distribution"),
+			"terraform_distribution must be terraform or opentofu")
 	}
 	if version := a.text(n, "terraform_version"); version != "" {
 		if root.Terraform.Version = exact(version); root.Terraform.Version == "" {

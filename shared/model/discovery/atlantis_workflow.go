@@ -73,7 +73,8 @@ func (a *atlantisFile) readStep(step *yamltree.Node, planning bool, root *Root) 
 			a.readVariable(settings, root)
 		case kind == "env" || kind == "multienv":
 			a.say(api.SeverityWarning, settings, "a computed variable has no equivalent: use a VariableSet or pod.env")
-		case kind == "run" && root.IsUnit && strings.Contains(cmp.Or(settings.Get("command"), settings).Text, "terragrunt"):
+		case kind == "run" && root.IsUnit &&
+			strings.Contains(cmp.Or(settings.Get("command"), settings).Text, "terragrunt"):
 			a.say(api.SeverityWarning, settings, "this command is not run: the runner drives Terragrunt itself")
 		case kind != "show":
 			a.say(api.SeverityWarning, settings, "a %s step has no equivalent, and is not run", kind)

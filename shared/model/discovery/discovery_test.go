@@ -44,7 +44,9 @@ func treeOf(content files) fstest.MapFS {
 
 func render(content files, options discovery.Options) rendering.Result {
 	return discovery.Find(treeOf(content), options).Render(discovery.Template{
-		Spec:     api.WorkspaceSpec{Terraform: api.Terraform{Version: "1.0.0", Terragrunt: &api.Terragrunt{Version: "2.0.0"}}},
+		Spec: api.WorkspaceSpec{Terraform: api.Terraform{
+			Version: "1.0.0", Terragrunt: &api.Terragrunt{Version: "2.0.0"},
+		}},
 		Versions: map[api.Engine]string{api.EngineOpenTofu: "1.1.1"},
 	})
 }
@@ -53,8 +55,10 @@ func render(content files, options discovery.Options) rendering.Result {
 func describe(result rendering.Result) (lines []string) {
 	for _, rendered := range result.Workspaces {
 		ws, spec := rendered.Workspace, rendered.Workspace.Spec
-		words := slices.Concat([]string{ws.Name + ":", spec.Source.Path, spec.Terraform.Workspace}, spec.Terraform.VarFiles,
-			cmp.Or(spec.Backend, &api.Backend{}).ConfigFiles, spec.Source.WatchPaths, []string{ws.Labels[api.LabelSetOrder]})
+		words := slices.Concat([]string{ws.Name + ":", spec.Source.Path, spec.Terraform.Workspace},
+			spec.Terraform.VarFiles,
+			cmp.Or(spec.Backend, &api.Backend{}).ConfigFiles, spec.Source.WatchPaths,
+			[]string{ws.Labels[api.LabelSetOrder]})
 		if spec.Terraform.Version != "1.0.0" {
 			words = append(words, string(spec.Terraform.Engine), spec.Terraform.Version)
 		}
@@ -104,7 +108,9 @@ func TestWhatIsARoot(t *testing.T) {
 		"backend files": {
 			files{"a/main.tf": partial, "a/envs/dev/backend.hcl": "", "a/envs/dev/terraform.tfvars": "",
 				"a/backend-prod.conf": ""},
-			[]string{"a-dev: a a/envs/dev/terraform.tfvars a/envs/dev/backend.hcl", "a-prod: a a/backend-prod.conf"}, "",
+			[]string{
+				"a-dev: a a/envs/dev/terraform.tfvars a/envs/dev/backend.hcl", "a-prod: a a/backend-prod.conf",
+			}, "",
 		},
 		"an environment named shared": {
 			files{"a/main.tf": partial, "a/shared.tfbackend": `key = "s"`, "a/shared.tfvars": "",
@@ -135,13 +141,15 @@ func TestWhatIsARoot(t *testing.T) {
 				"lib/other/main.tf": partial, "live/vpc/terragrunt.hcl": unit + `
 					locals { base = "${get_parent_terragrunt_dir()}/../../lib" }
 					terraform { source = "${local.base}//net" }`},
-			[]string{"live-vpc: live/vpc terragrunt 0.99.0"}, "lib/net: skipped: it is the module of the Terragrunt unit",
+			[]string{"live-vpc: live/vpc terragrunt 0.99.0"},
+			"lib/net: skipped: it is the module of the Terragrunt unit",
 		},
 		"stacks": {
 			files{"prod/terragrunt.stack.hcl": "stack \"s\" {\nsource = \"../stacks/s\"\npath = \"eu\"\n}\n" +
 				"stack \"far\" {\nsource = \"git::https://a.example/x\"\npath = \"x\"\n}\n",
-				"stacks/s/terragrunt.stack.hcl": "unit \"u\" {\nsource = \"${get_repo_root()}/units/u\"\npath = \"db\"\n}",
-				"units/u/terragrunt.hcl":        unit},
+				"stacks/s/terragrunt.stack.hcl": "unit \"u\" {\nsource = \"${get_repo_root()}/units/u\"\n" +
+					"path = \"db\"\n}",
+				"units/u/terragrunt.hcl": unit},
 			[]string{"prod-eu-db: prod/.terragrunt-stack/eu/.terragrunt-stack/db terragrunt 2.0.0"},
 			"prod/terragrunt.stack.hcl:5: warning: skipped, because only Terragrunt",
 		},
@@ -214,7 +222,8 @@ func TestAtlantisProjects(t *testing.T) {
 	assert.JSONEq(t, `{"key": "a b"}`, string(spec.Backend.Config.Raw))
 	assert.JSONEq(t, `{"size": "3"}`, string(spec.Values.Raw))
 	assert.EqualValues(t, 4, spec.Terraform.Parallelism)
-	assert.Equal(t, []corev1.EnvVar{{Name: "REGION", Value: "eu"}, {Name: "TF_CLI_ARGS_plan", Value: "-lock-timeout=5m"}},
+	assert.Equal(t,
+		[]corev1.EnvVar{{Name: "REGION", Value: "eu"}, {Name: "TF_CLI_ARGS_plan", Value: "-lock-timeout=5m"}},
 		spec.Pod.Env)
 	var lines []int
 	for _, problem := range result.Problems {
@@ -233,7 +242,10 @@ func TestABrokenFileGivesItsLineAndTheCause(t *testing.T) {
 		{"atlantis.yaml", "version: 3\nprojects: [{dir: a}, {dir: a}]", "atlantis.yaml:2: error: another project"},
 		{"atlantis.yaml", "version: 3\nprojects: [{name: a, dir: a, depends_on: [a]}]", ":2: error: depends_on leads"},
 		{"atlantis.yaml", "", "atlantis.yaml:1: error: it holds 0 documents"},
-		{"atlantis.yaml", "#\n" + strings.Repeat("#", discovery.MaxAtlantisBytes), ":2: error: the file passes the limit"},
+		{
+			"atlantis.yaml", "#\n" + strings.Repeat("#", discovery.MaxAtlantisBytes),
+			":2: error: the file passes the limit",
+		},
 		{"b/terragrunt.hcl", unit + "inputs = {\n", "b/terragrunt.hcl:3: error: Missing expression"},
 		{"b/terragrunt.hcl", unit + strings.Repeat("#", 1<<20), "b/terragrunt.hcl:2: error: File too large"},
 		{"b/terragrunt.hcl", "a = " + strings.Repeat("[", 900_000), "b/terragrunt.hcl:1: error: Nested too deeply"},
@@ -242,14 +254,16 @@ func TestABrokenFileGivesItsLineAndTheCause(t *testing.T) {
 		result := render(files{"a/main.tf": stateful, test.file: test.text}, discovery.Options{})
 		require.Equal(t, 1, result.Errors(), result.Problems)
 		assert.Contains(t, result.Problems[0].String(), test.want)
-		excluded := render(files{"a/main.tf": stateful, test.file: test.text}, discovery.Options{Exclude: []string{"b"}})
+		excluded := render(files{"a/main.tf": stateful, test.file: test.text},
+			discovery.Options{Exclude: []string{"b"}})
 		assert.Equal(t, test.file != "atlantis.yaml", excluded.Errors() == 0)
 	}
 }
 
 func TestABrokenTemplateIsAnErrorWhereverItLies(t *testing.T) {
 	result := render(files{
-		"live/terragrunt.stack.hcl": "stack \"s\" {\nsource = \"../lib\"\npath = \"s\"\n}", "lib/terragrunt.stack.hcl": "{",
+		"live/terragrunt.stack.hcl": "stack \"s\" {\nsource = \"../lib\"\npath = \"s\"\n}",
+		"lib/terragrunt.stack.hcl":  "{",
 	}, discovery.Options{Paths: []string{"live"}})
 	assert.Contains(t, fmt.Sprint(result.Problems), "lib/terragrunt.stack.hcl:1: error")
 }

@@ -18,8 +18,9 @@ var (
 	backendFile = regexp.MustCompile(`(?i)\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$`)
 	sampleFile  = regexp.MustCompile(`(?i)example|sample|template`)
 	// fillerWord is a part of a file's path that does not name an environment.
-	fillerWord = regexp.MustCompile(`(?i)^(tfvars|tfbackend|json|hcl|conf|configs?|backends?|vars|variables|terraform|` +
-		`envs?|environments?|workspaces?|s3|gcs|azurerm|consul|http|kubernetes|pg)$`)
+	fillerWord = regexp.MustCompile(
+		`(?i)^(tfvars|tfbackend|json|hcl|conf|configs?|backends?|vars|variables|terraform|` +
+			`envs?|environments?|workspaces?|s3|gcs|azurerm|consul|http|kubernetes|pg)$`)
 	// commonName is that of files for every environment, unless they lead to a state of their own.
 	commonName    = regexp.MustCompile(`(?i)^(common|shared|global|base)$`)
 	namesState    = regexp.MustCompile(`(?m)^\s*(key|prefix|address|secret_suffix|path|schema_name)\s*=`)
@@ -122,7 +123,8 @@ func (f *finder) environmentsOf(d *folder) (roots []Root) {
 				strings.Join(withVars, ", "), strings.Join(withBackend, ", "))
 		}
 	case d.declared.UsesWorkspace() && len(withVars) > 0:
-		for _, environment := range slices.DeleteFunc(withVars, func(n string) bool { return !workspaceName.MatchString(n) }) {
+		for _, environment := range slices.DeleteFunc(withVars,
+			func(n string) bool { return !workspaceName.MatchString(n) }) {
 			roots = append(roots, rootFor(environment))
 			roots[len(roots)-1].Terraform.Workspace = environment
 		}

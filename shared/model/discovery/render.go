@@ -158,7 +158,8 @@ func (t Template) chooseEngine(spec *api.Terraform, root Root) rendering.Problem
 	}
 	spec.Engine = cmp.Or(spec.Engine, api.EngineTerraform)
 	spec.Version = cmp.Or(found.Version, spec.Version, t.Versions[spec.Engine])
-	spec.Workspace, spec.Parallelism = cmp.Or(found.Workspace, spec.Workspace), cmp.Or(found.Parallelism, spec.Parallelism)
+	spec.Workspace, spec.Parallelism = cmp.Or(found.Workspace, spec.Workspace),
+		cmp.Or(found.Parallelism, spec.Parallelism)
 	spec.VarFiles = append(spec.VarFiles, found.VarFiles...)
 	if spec.Terragrunt = cmp.Or(found.Terragrunt, spec.Terragrunt); !root.IsUnit {
 		spec.Terragrunt = nil

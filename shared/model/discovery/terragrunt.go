@@ -134,7 +134,8 @@ func (f *finder) readStack(owner *folder, template, dir string, depth int) (unit
 			}
 		default:
 			unit := owner.root()
-			unit.Dir, unit.IsUnit, unit.At, unit.likeness = target, true, at, likenessOf(written+name, []string{written})
+			unit.Dir, unit.IsUnit, unit.At, unit.likeness = target, true, at,
+				likenessOf(written+name, []string{written})
 			if version := owner.pins["terragrunt"]; version != "" {
 				unit.Terraform.Terragrunt = &api.Terragrunt{Version: version}
 			}

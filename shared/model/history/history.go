@@ -52,7 +52,8 @@ func Append(ctx context.Context, client kube.Client, namespace, workspace string
 	lostRace := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
 	return retry.OnError(wait.Backoff{Steps: 10}, lostRace, func() error {
 		pages, err := Pages(ctx, client, namespace, workspace, month)
-		if err != nil || slices.ContainsFunc(pages, func(p api.History) bool { return slices.ContainsFunc(p.Records, same) }) {
+		if err != nil ||
+			slices.ContainsFunc(pages, func(p api.History) bool { return slices.ContainsFunc(p.Records, same) }) {
 			return err
 		}
 		if last := len(pages) - 1; last >= 0 && !pages[last].Full {

@@ -57,7 +57,8 @@ func ParseTerragrunt(name string, text []byte) (*hcl.File, hcl.Diagnostics) {
 func faultAt(name string, text []byte, offset int, summary, detail string) hcl.Diagnostics {
 	at := hcl.Pos{Line: 1 + bytes.Count(text[:offset], []byte("\n")), Column: 1, Byte: offset}
 	return hcl.Diagnostics{{
-		Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &hcl.Range{Filename: name, Start: at, End: at},
+		Severity: hcl.DiagError, Summary: summary, Detail: detail,
+		Subject: &hcl.Range{Filename: name, Start: at, End: at},
 	}}
 }
 

@@ -251,7 +251,10 @@ var Sections = []Section{
 		{api.ReasonForbidden, "The functions may not read the Secret or ConfigMap.", "Restore their RBAC.", nil},
 	}},
 	{KindNotifier, "A Notifier", []Reason{
-		{api.ReasonNothingSent, "Its Secret can be used, and it has had nothing to send since that was checked.", "", nil},
+		{
+			api.ReasonNothingSent, "Its Secret can be used, and it has had nothing to send since that was checked.",
+			"", nil,
+		},
 		{api.ReasonDelivered, "The receiver took the latest message.", "", nil},
 		{api.ReasonDeliveryFailed, "The receiver did not take the latest message. Events are tried for 24 hours.",
 			"Mend the receiver, or the url in the Secret. status.lost counts what was given up.",
