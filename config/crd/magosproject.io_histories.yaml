@@ -56,7 +56,7 @@ spec:
               properties:
                 action:
                   description: Action is apply, destroy, approval, rejection, denial,
-                    suspension, resumption, deletion or a request's name.
+                    suspension, resumption, deletion, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,

@@ -4110,7 +4110,7 @@ spec:
                       until a run leaves none.
                     type: boolean
                   failing:
-                    description: Failing is the reason of the last failure, until
+                    description: Failing tells the last failure from others, until
                       a run succeeds.
                     type: string
                   lost:
@@ -4126,7 +4126,7 @@ spec:
                       properties:
                         action:
                           description: Action is apply, destroy, approval, rejection,
-                            denial, suspension, resumption, deletion or a request's
+                            denial, suspension, resumption, deletion, loss or a request's
                             name.
                           type: string
                         approved:
@@ -4190,6 +4190,10 @@ spec:
                           description: Routine is true while its drift check has found
                             nothing new. It needs no delivery once that Run has a
                             result.
+                          type: boolean
+                        sinkOnly:
+                          description: SinkOnly is true for one that stayed routine
+                            to the end, and that the sink did not take at once.
                           type: boolean
                         subject:
                           description: Subject is the first line of its message.

@@ -49,8 +49,8 @@ func newHistoryCommand() *cobra.Command {
 			notes.note(fmt.Sprintf("These are the newest %d. --limit 0 gives all.", search.Limit))
 		}
 		if found.Unsearchable > 0 {
-			notes.note(fmt.Sprintf("%s list only their first %d changes, and may have changed it too.",
-				explain.Count(found.Unsearchable, "record"), api.MaxChanges))
+			notes.note(fmt.Sprintf("%s changed more than they list, and may have changed it too.",
+				explain.Count(found.Unsearchable, "record")))
 		}
 		if s.format = format; format == "csv" {
 			return history.WriteCSV(command.OutOrStdout(), found.Entries)

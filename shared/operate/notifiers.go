@@ -46,6 +46,9 @@ func (c checker) notifications(ctx context.Context) (Grade, string, error) {
 		if status := notifier.Status; status.Phase == api.PhaseFailed {
 			return Warn, fmt.Sprintf("Notifier %s has lost %d events, and fails: %s", notifier.Name, status.Lost,
 				status.Message), nil
+		} else if status.Lost > 0 {
+			return Warn, fmt.Sprintf("Notifier %s works, but has lost %d events. Create it anew to reset that count.",
+				notifier.Name, status.Lost), nil
 		}
 	}
 	losses, err := kube.Find[corev1.ConfigMap](ctx, c.Client, c.SystemNamespace, outbox.SinkLosses)

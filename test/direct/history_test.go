@@ -21,7 +21,7 @@ import (
 func TestAHistoryOfManyPagesIsFoundByNameAndExpiresByMonth(t *testing.T) {
 	t.Parallel()
 	h := harness.New(t)
-	client, now := h.Env(routes.Notify).Client, time.Now()
+	client, now := h.Env(routes.Schedule).Client, time.Now()
 	add := func(workspace, id string, at time.Time) {
 		require.NoError(t, history.Append(t.Context(), client, h.Namespace, workspace, api.Record{
 			ID: id, Time: metav1.NewTime(at), Action: api.ActionApply, By: "person-" + id,
@@ -55,7 +55,7 @@ func TestAHistoryOfManyPagesIsFoundByNameAndExpiresByMonth(t *testing.T) {
 	assert.Equal(t, []string{"app/r9", "app/r8"}, find(history.Search{Workspace: "app", Limit: 2}, ""))
 
 	require.Len(t, find(history.Search{Workspace: "app"}, "500d"), 12)
-	require.NoError(t, history.Expire(t.Context(), h.Env(routes.Schedule).Client, now.AddDate(0, 0, -400),
+	require.NoError(t, history.Expire(t.Context(), client, now.AddDate(0, 0, -400),
 		func(namespace string) (bool, error) { return namespace == h.Namespace, nil }))
 	assert.Len(t, find(history.Search{Workspace: "app"}, "500d"), 11)
 }

@@ -197,3 +197,20 @@ func TestAReceiverThatHangsHoldsUpNoOther(t *testing.T) {
 	require.NoError(t, <-ended)
 	assert.Len(t, hanging.Bodies(), 1)
 }
+
+func TestAnOutboxsLossIsRecordedAndARoutineCheckReachesNoNotifier(t *testing.T) {
+	p := newPostOffice(t)
+	receiver, ws := receivers.Start(t, receivers.Anything), story.Inline(p.H, "app", "")
+	notifier := story.Notifier(p.H, "hook", api.NotifierWebhook, receiver.URL, "unchanged")
+	p.Create(ws)
+	ws.Status.Outbox = api.Outbox{Lost: 7, Notices: []api.Notice{
+		{Type: events.TypeRunUnchanged, SinkOnly: true, Record: api.Record{ID: "r1", Time: metav1.Now()}},
+	}}
+	require.NoError(t, p.Client.UpdateStatus(t.Context(), ws))
+	require.NoError(t, outbox.New(p.env).Drain(t.Context(), p.Namespace, "app"))
+	p.flushAfter(0, notifier)
+	assert.Empty(t, receiver.Bodies())
+	assert.Zero(t, story.Current(p.H, "app").Status.Outbox)
+	require.Len(t, story.History(p.H, "app"), 1)
+	assert.Contains(t, story.History(p.H, "app")[0].Message, "7 events or records")
+}

@@ -241,7 +241,7 @@ func TestAPushThatMatchesNothingIsReportedOnce(t *testing.T) {
 	require.Len(t, warnings, 1)
 	assert.Equal(t, secret.UID, warnings[0].InvolvedObject.UID)
 	assert.Contains(t, warnings[0].Message, f.repo.URL)
-	assert.Len(t, f.Logs(f.Namespace, "matches no Workspace"), 2)
+	assert.Len(t, f.Logs(f.Namespace, "push matches nothing"), 2)
 	assert.Zero(t, f.repo.LookUps(), "an address in a payload is never contacted")
 
 	claims := f.repo.NewRepo("acme/claims")

@@ -12,6 +12,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -127,6 +128,7 @@ func firstRun(h *harness.H, ws *api.Workspace, found api.RunStatus) *api.Workspa
 	Finish(h, job, found)
 	harness.Await(h, job, "to end", func(job *batchv1.Job) bool { return ended(job) })
 	require.NoError(h.T, advancer.Advance(h.T.Context(), h.Namespace, ws.Name))
+	require.NoError(h.T, outbox.New(h.Env(routes.Notify)).Drain(h.T.Context(), h.Namespace, ws.Name))
 	h.Get(ws.Name, ws)
 	require.Equal(h.T, api.PhaseApplied, ws.Status.Phase)
 	return ws

@@ -97,16 +97,16 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		verb, kind, labels string
 		wakes              []string
 	}{
-		"a new Workspace":     {"add", "Workspace", "", []string{"workspace"}},
-		"a deleted Workspace": {"delete", "Workspace", "", []string{"workspace", "claim"}},
+		"a new Workspace":     {"add", "Workspace", "", []string{"workspace", "notify"}},
+		"a deleted Workspace": {"delete", "Workspace", "", []string{"workspace", "claim", "notify"}},
 		"a Workspace that waits": {
-			"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval"},
+			"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval", "notify"},
 		},
 		"a member of a Rollout": {
-			"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project"},
+			"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project", "notify"},
 		},
 		"a consumer of variables": {
-			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset"},
+			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset", "notify"},
 		},
 		"a runner's Job":      {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
 		"a runner's pod":      {"update", "Pod", api.LabelJobType + "=apply", []string{"workspace"}},
@@ -115,6 +115,8 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"a ProviderConfig":    {"update", "ProviderConfig", "", []string{"workspace"}},
 		"a VariableSet":       {"update", "VariableSet", "", []string{"variableset"}},
 		"a ClaimSource":       {"add", "ClaimSource", "", []string{"claim"}},
+		"a WorkspaceSet":      {"add", "WorkspaceSet", "", []string{"claim"}},
+		"a Notifier":          {"add", "Notifier", "", []string{"notify"}},
 		"a rotated Secret":    {"update", "Secret", "", []string{"variableset"}},
 		"a changed ConfigMap": {"update", "ConfigMap", "", []string{"variableset"}},
 		"a repository's Secret": {
@@ -148,6 +150,7 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 	}
 
 	assert.ElementsMatch(t, []string{"gitpush", "claim"}, woken(events.TypePush))
+	assert.Equal(t, []string{"notify"}, woken(events.TypeDue))
 	assert.Empty(t, woken(events.TypeRunApplied))
 	var pings []host.Ping
 	for _, source := range objects.OfKind("PingSource") {

@@ -51,6 +51,8 @@ const (
 	ActionSuspension Action = "suspension"
 	ActionResumption Action = "resumption"
 	ActionDeletion   Action = "deletion"
+	// ActionLoss stands for the Records and events that did not fit in the outbox.
+	ActionLoss Action = "loss"
 )
 
 // Record is one thing that happened to a Workspace. It holds no secret value.
@@ -59,7 +61,7 @@ type Record struct {
 	ID string `json:"id"`
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
-	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion or a request's name.
+	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.

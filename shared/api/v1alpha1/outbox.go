@@ -15,7 +15,7 @@ type Outbox struct {
 	// Suspended is spec.suspend as it was last told.
 	// +optional
 	Suspended bool `json:"suspended,omitempty"`
-	// Failing is the reason of the last failure, until a run succeeds.
+	// Failing tells the last failure from others, until a run succeeds.
 	// +optional
 	Failing string `json:"failing,omitempty"`
 	// Drifting is true from a drift check that finds changes until a run leaves none.
@@ -49,6 +49,9 @@ type Notice struct {
 	// Routine is true while its drift check has found nothing new. It needs no delivery once that Run has a result.
 	// +optional
 	Routine bool `json:"routine,omitempty"`
+	// SinkOnly is true for one that stayed routine to the end, and that the sink did not take at once.
+	// +optional
+	SinkOnly bool `json:"sinkOnly,omitempty"`
 }
 
 // Pending reports a Notice that the notify function must take.

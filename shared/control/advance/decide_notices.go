@@ -177,7 +177,11 @@ func (d *decider) closingNotice() api.Notice {
 	if progress.Contested != nil {
 		eventType = events.TypeRunFailed
 	}
-	repeat := eventType == events.TypeRunFailed && box.Failing == outcome.Reason && routine(d.status.CurrentRunTrigger)
+	failure := outcome.Reason
+	if outcome.Result == api.ResultDenied && d.run != nil && d.run.Status.Summary != nil {
+		failure += "/" + shorthash.Of(d.run.Status.Summary.Digest, outcome.Message)
+	}
+	repeat := eventType == events.TypeRunFailed && box.Failing == failure && routine(d.status.CurrentRunTrigger)
 	var action api.Action
 	switch applying := d.ws.Status.Run.Stage == api.StageApplying; {
 	case outcome.Result == api.ResultRejected:
@@ -194,7 +198,7 @@ func (d *decider) closingNotice() api.Notice {
 	notice.By, notice.Approved = outcome.Reviewer, progress.Approval != nil && outcome.Result != api.ResultRejected
 	switch {
 	case eventType == events.TypeRunFailed:
-		box.Failing = outcome.Reason
+		box.Failing = failure
 	case outcome.Result.Succeeded():
 		notice.Recovered, box.Failing = box.Failing != "", ""
 		box.Drifting = box.Drifting && outcome.Result == api.ResultObserved

@@ -89,16 +89,17 @@ func (d *decider) withSavedPlan() {
 		return
 	}
 	d.noteNewerCommit()
-	if cause := d.staleness(); cause != "" {
-		d.discard(cause)
-		return
+	cause := d.staleness()
+	if cause == "" {
+		d.status.ObservedGeneration = d.ws.Generation
 	}
-	d.status.ObservedGeneration = d.ws.Generation
 	switch {
 	case d.annotation(api.AnnotationRejected) == d.status.CurrentRunID:
 		d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
 			"The next change or drift check plans again, and so does the annotation %s.",
 			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
+	case cause != "":
+		d.discardSavedPlan(cause)
 	case d.needsApproval() && !d.approved():
 		d.awaitApproval()
 	case !d.has(needStartChecks):
@@ -106,6 +107,18 @@ func (d *decider) withSavedPlan() {
 	default:
 		d.releasePlan()
 	}
+}
+
+// discardSavedPlan still records an approval that came too late.
+func (d *decider) discardSavedPlan(cause string) {
+	if d.status.AwaitingApproval != nil && d.approved() {
+		if !d.has(needStartChecks) {
+			d.need = needStartChecks
+			return
+		}
+		d.status.Run.Approval = &api.Approval{Time: metav1.NewTime(d.now), Approver: d.checks.approver}
+	}
+	d.discard(cause)
 }
 
 func (s situation) rejecter() string { return s.signer(api.AnnotationRejected, s.current.CurrentRunID) }

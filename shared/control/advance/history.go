@@ -70,6 +70,9 @@ func (a *Advancer) tellRoutine(ctx context.Context, f *facts) error {
 		(f.run != nil && !box.Pending() && a.outbox.Offer(ctx, f.ws, box.Notices)) {
 		return nil
 	}
+	for i := range box.Notices {
+		box.Notices[i].SinkOnly = box.Notices[i].SinkOnly || box.Notices[i].Routine
+	}
 	makePending(box)
 	return movedIfGone(a.env.Client.UpdateStatus(ctx, f.ws))
 }

@@ -49,6 +49,7 @@ func (d Dispatcher) Drain(ctx context.Context, namespace, name string) error {
 	if wanted, err := d.Dispatch(ctx, ws, notices); err != nil || (!wanted && ws.Status.Run.HasJob()) {
 		return err
 	}
+	recordedLoss := ws.Status.Outbox.Lost
 	return kube.IgnoreNotFound(kube.RetryConflicts(func() error {
 		box, before := &ws.Status.Outbox, len(ws.Status.Outbox.Notices)
 		box.Notices = slices.DeleteFunc(box.Notices, func(held api.Notice) bool {
@@ -56,7 +57,7 @@ func (d Dispatcher) Drain(ctx context.Context, namespace, name string) error {
 				return n.ID == held.ID && n.Number == held.Number
 			})
 		})
-		if box.Lost = 0; len(box.Notices) == before {
+		if box.Lost = max(0, box.Lost-recordedLoss); len(box.Notices) == before {
 			return nil
 		}
 		err := d.env.Client.UpdateStatus(ctx, ws)
@@ -70,17 +71,29 @@ func (d Dispatcher) Drain(ctx context.Context, namespace, name string) error {
 
 // Dispatch may be repeated: a Record is stored once, and an event may come again. It reports whether any was wanted.
 func (d Dispatcher) Dispatch(ctx context.Context, ws *api.Workspace, notices []api.Notice) (wanted bool, _ error) {
-	var all []Event
+	var all, forNotifiers []Event
+	var records []api.Record
+	if lost := ws.Status.Outbox.Lost; lost > 0 && len(notices) > 0 {
+		records = append(records, api.Record{
+			ID: notices[0].ID, Time: notices[0].Time, Action: api.ActionLoss,
+			Message: fmt.Sprintf("%d events or records did not fit while the notify function was away.", lost),
+		})
+	}
 	for _, notice := range notices {
-		all = append(all, eventOf(ws, notice, d.env.Settings.ConsoleURL))
-		if notice.Action == "" {
-			continue
+		e := eventOf(ws, notice, d.env.Settings.ConsoleURL)
+		if all = append(all, e); !notice.SinkOnly {
+			forNotifiers = append(forNotifiers, e)
 		}
+		if notice.Action != "" {
+			records = append(records, recordOf(notice))
+		}
+	}
+	for _, record := range records {
 		wanted = true
 		// Nothing can be created in a namespace that is being deleted, and its History goes with it.
-		if err := history.Append(ctx, d.env.Client, ws.Namespace, ws.Name, recordOf(notice)); err != nil &&
+		if err := history.Append(ctx, d.env.Client, ws.Namespace, ws.Name, record); err != nil &&
 			!apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
-			return false, fmt.Errorf("record the %s: %w", notice.Action, err)
+			return false, fmt.Errorf("record the %s: %w", record.Action, err)
 		}
 	}
 	var notifiers api.NotifierList
@@ -89,7 +102,7 @@ func (d Dispatcher) Dispatch(ctx context.Context, ws *api.Workspace, notices []a
 	}
 	for i := range notifiers.Items {
 		notifier := &notifiers.Items[i]
-		own := slices.DeleteFunc(slices.Clone(all), func(e Event) bool { return !wants(notifier, ws, e) })
+		own := slices.DeleteFunc(slices.Clone(forNotifiers), func(e Event) bool { return !wants(notifier, ws, e) })
 		due := slices.ContainsFunc(own, func(e Event) bool { return IsDue(notifier, e, d.env.Now()) })
 		if err := d.enqueue(ctx, ReceiverOf(notifier), Item{Notifier: notifier.Name}, own, due); err != nil {
 			return false, err

@@ -137,10 +137,17 @@ func (s Search) take(page api.History, found *Found) {
 			return holds(address, s.Resource)
 		}):
 			found.Entries = append(found.Entries, Entry{page.Namespace, page.Workspace, record})
-		case record.MoreChanges > 0:
+		case record.MoreChanges > 0 || listsNothing(record):
 			found.Unsearchable++
 		}
 	}
+}
+
+// listsNothing is true of an apply whose plan an earlier release made.
+func listsNothing(record api.Record) bool {
+	counts := cmp.Or(record.Summary, &api.PlanSummary{})
+	return (record.Action == api.ActionApply || record.Action == api.ActionDestroy) && len(record.Changes) == 0 &&
+		counts.Create+counts.Update+counts.Replace+counts.Delete > 0
 }
 
 // Who words the person of a Record.
@@ -150,7 +157,7 @@ func (e Entry) Who() string {
 		return "approved by " + cmp.Or(e.By, "someone unnamed")
 	case isApply:
 		return "automatic"
-	case e.Action == api.ActionDenial:
+	case e.Action == api.ActionDenial || e.Action == api.ActionLoss:
 		return ""
 	default:
 		return cmp.Or(e.By, "unnamed")

@@ -64,7 +64,12 @@ func readEvent(w http.ResponseWriter, r *http.Request) (_ *event.Event, status i
 
 // SendTo returns an Env.Send that posts to a sink, passing the trace along.
 func SendTo(sink string) func(context.Context, event.Event) error {
-	client := &http.Client{Timeout: sendTimeout}
+	// A redirected POST may lose its body, and still be answered with a success.
+	client := &http.Client{
+		Timeout: sendTimeout, CheckRedirect: func(*http.Request, []*http.Request) error {
+			return http.ErrUseLastResponse
+		},
+	}
 	return func(ctx context.Context, e event.Event) error {
 		request, err := cehttp.NewHTTPRequestFromEvent(ctx, sink, telemetry.ToEvent(ctx, e))
 		if err != nil {

@@ -141,3 +141,15 @@ func TestStoppingFinishesTheRequestInHand(t *testing.T) {
 	assert.Equal(t, http.StatusNoContent, <-status)
 	assert.NoError(t, <-served)
 }
+
+func TestASinksRedirectIsNoDelivery(t *testing.T) {
+	sink := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			http.Redirect(w, r, "/login", http.StatusFound)
+		}
+	}))
+	defer sink.Close()
+	answer := httptest.NewRecorder()
+	host.Receive("test", host.SendTo(sink.URL)).ServeHTTP(answer, eventRequest(http.MethodPost, "{}"))
+	assert.Equal(t, http.StatusServiceUnavailable, answer.Code)
+}

@@ -1,0 +1,79 @@
+package advance
+
+import (
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// told words each Notice as its type's last part, then its action, person and flags.
+func told(box api.Outbox) (notices []string) {
+	for _, notice := range box.Notices {
+		words := []string{path.Ext(notice.Type)[1:], string(notice.Action), notice.By}
+		for word, holds := range map[string]bool{"repeat": notice.Repeat, "recovered": notice.Recovered} {
+			if holds {
+				words = append(words, word)
+			}
+		}
+		notices = append(notices, strings.Join(strings.Fields(strings.Join(words, " ")), " "))
+	}
+	return notices
+}
+
+func TestWhatAPlansEndPutsInTheOutbox(t *testing.T) {
+	runID := atRestAfter().ws.Status.CurrentRunID
+	waiting := func(f *facts) { parked(f); f.ws.Status.AwaitingApproval = &api.AwaitingApproval{RunID: runID} }
+	rejected := func(f *facts) {
+		f.ws.Annotations[api.AnnotationRejected] = runID
+		f.ws.Annotations[api.SignedBy(api.AnnotationRejected)] = runID + "/reviewer"
+	}
+	guarded := func(f *facts) { f.signaturesGuarded, f.checks.approver = true, "reviewer" }
+	empty := func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }
+	failing := func(f *facts) { f.ws.Status.Outbox.Failing = api.ReasonPlanFailed }
+	for name, test := range map[string]struct {
+		edits  []edit
+		wanted []string
+	}{
+		"it waits":                   {[]edit{manual}, []string{"awaiting-approval"}},
+		"it goes on waiting":         {[]edit{waiting}, nil},
+		"it is approved":             {[]edit{waiting, guarded, approved}, []string{"approved approval reviewer"}},
+		"it is rejected":             {[]edit{waiting, guarded, rejected}, []string{"rejected rejection reviewer"}},
+		"nothing vouches for a name": {[]edit{waiting, rejected}, []string{"rejected rejection"}},
+		"an edit follows a rejection": {
+			[]edit{waiting, guarded, rejected, edited}, []string{"rejected rejection reviewer"},
+		},
+		"an edit follows an approval": {
+			[]edit{waiting, guarded, approved, edited}, []string{"approved approval reviewer", "discarded reviewer"},
+		},
+		"it is empty after a failure": {[]edit{empty, failing}, []string{"unchanged recovered"}},
+	} {
+		decided := decide(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
+		assert.Equal(t, test.wanted, told(decided.status.Outbox), name)
+	}
+}
+
+func TestADenialIsRecordedUnlessItRepeatsTheLast(t *testing.T) {
+	var box api.Outbox
+	for i, plan := range []string{"one", "one", "another"} {
+		f := atRestAfter(finishedPlan, violating(api.ActionDeny))
+		f.run.Status.Summary.Digest, f.ws.Status.CurrentRunTrigger = plan, api.TriggerScheduled
+		f.ws.Status.Outbox.Failing = box.Failing
+		box = decide(f).status.Outbox
+		assert.Contains(t, told(box), []string{"failed denial", "failed repeat", "failed denial"}[i])
+	}
+}
+
+func TestAFullOutboxGivesUpEventsBeforeRecords(t *testing.T) {
+	box := api.Outbox{Notices: []api.Notice{{Record: api.Record{Action: api.ActionApply}}}}
+	for range 300 {
+		box.Notices = append(box.Notices, api.Notice{Record: api.Record{Message: strings.Repeat("m", maxNoticeRunes)}})
+	}
+	bound(&box)
+	assert.Equal(t, api.ActionApply, box.Notices[0].Action)
+	assert.Positive(t, box.Lost)
+	assert.Len(t, box.Notices, 301-int(box.Lost))
+}
