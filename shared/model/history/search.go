@@ -88,6 +88,7 @@ func (s Search) Find(ctx context.Context, reader kube.Reader) (found Found, _ er
 		if err := s.eachPage(ctx, reader, Month(month), func(page api.History) { s.take(page, &found) }); err != nil {
 			return found, err
 		}
+		slices.Reverse(found.Entries[before:]) // Within one second, the order of storing tells.
 		slices.SortStableFunc(found.Entries[before:], Newer)
 		if s.Limit > 0 && len(found.Entries) > s.Limit {
 			found.Entries, found.More = found.Entries[:s.Limit], true
@@ -129,7 +130,7 @@ func (s Search) eachPage(ctx context.Context, reader kube.Reader, month string, 
 
 func (s Search) take(page api.History, found *Found) {
 	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
-	for _, record := range slices.Backward(page.Records) {
+	for _, record := range page.Records {
 		switch {
 		case record.Time.Time.Before(s.Since) || record.Time.After(s.Until) || !holds(record.By, s.By):
 		case s.Resource == "" || slices.ContainsFunc(record.Changes, func(change string) bool {
