@@ -32,6 +32,7 @@ linters:
           files: ["${base-path}/functions/**", "!$test"]
           allow:
             - github.com/magos-serverless/magos/functions/console/diagram
+            - github.com/magos-serverless/magos/functions/pullrequest/comment
           deny:
             - pkg: github.com/magos-serverless/magos/functions
               desc: no function imports another
@@ -99,6 +100,8 @@ linters:
               desc: webhook faces the internet, and decides nothing
             - pkg: github.com/magos-serverless/magos/shared/git/remote
               desc: webhook faces the internet, and fetches nothing
+            - pkg: github.com/magos-serverless/magos/shared/git/forgeapi
+              desc: webhook faces the internet, and calls no forge
         operate:
           list-mode: lax
           files: ["${base-path}/shared/operate/**", "!$test"]

@@ -26,6 +26,9 @@ spec:
   variables:
     - name: ownPrefix
       expression: request.userInfo.username.split(':')[3].substring(size('magos-run-')) + '-'
+    # A preview reads the state, and must not be able to create one.
+    - name: isPreview
+      expression: request.userInfo.username.matches('-p[0-9a-f]{12}$')
     - name: kind
       expression: request.resource.resource
     - name: name
@@ -58,7 +61,7 @@ spec:
   validations:
     - expression: >-
         request.operation != 'CREATE' || variables.name.startsWith(variables.ownPrefix) ||
-        authorizer.group(request.resource.group).resource(variables.kind).namespace(request.namespace).name(variables.name).check('get').allowed()
+        (!variables.isPreview && authorizer.group(request.resource.group).resource(variables.kind).namespace(request.namespace).name(variables.name).check('get').allowed())
       reason: Forbidden
       message: a run may create only its own artifacts, outputs and state
     - expression: >-

@@ -4,8 +4,10 @@ resources:
   - magosproject.io_claimsources.yaml
   - magosproject.io_histories.yaml
   - magosproject.io_notifiers.yaml
+  - magosproject.io_previews.yaml
   - magosproject.io_projects.yaml
   - magosproject.io_providerconfigs.yaml
+  - magosproject.io_pullrequests.yaml
   - magosproject.io_rollouts.yaml
   - magosproject.io_runs.yaml
   - magosproject.io_variablesets.yaml

@@ -92,6 +92,10 @@ spec:
                 planDigest:
                   description: PlanDigest identifies the saved plan.
                   type: string
+                pullRequest:
+                  description: PullRequest is the address of the pull request whose
+                    review did.
+                  type: string
                 result:
                   description: Result is how the run ended.
                   type: string

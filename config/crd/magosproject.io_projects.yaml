@@ -62,6 +62,47 @@ spec:
                 maximum: 1000
                 minimum: 0
                 type: integer
+              pullRequests:
+                description: PullRequests, when present, has the members planned for
+                  each pull request.
+                properties:
+                  approveByReview:
+                    description: ApproveByReview lets a review on the forge release
+                      the merged plan, if that is the plan that was previewed.
+                    type: boolean
+                  secrets:
+                    description: Secrets gives previews other credentials.
+                    items:
+                      description: SecretReplacement gives a preview one Secret wherever
+                        its Workspace uses another.
+                      properties:
+                        name:
+                          description: Name is the object's name.
+                          maxLength: 253
+                          minLength: 1
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        replaceWith:
+                          description: ReplaceWith names a Secret with the same keys.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      - replaceWith
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  serviceAccountName:
+                    description: ServiceAccountName is the account of the previews'
+                      pods, which run code that nobody has reviewed.
+                    maxLength: 253
+                    pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
+                    type: string
+                type: object
               validation:
                 description: Validation selects policies for the members that have
                   no validation of their own.

@@ -99,8 +99,12 @@ spec:
                     description: Approval is set when a person released the plan.
                     properties:
                       approver:
-                        description: Approver is set only when the API server vouched
-                          for the name.
+                        description: Approver is set only when the API server or the
+                          forge vouched for the name.
+                        type: string
+                      pullRequest:
+                        description: PullRequest is the address of the pull request
+                          whose review released the plan.
                         type: string
                       time:
                         description: Time is when the approval was seen.
@@ -412,6 +416,56 @@ spec:
                 - create-update-only
                 - full-control
                 type: string
+              preview:
+                description: Preview is set for a pull request's plan, which never
+                  applies. WorkspaceUID is then the Preview's.
+                properties:
+                  inputs:
+                    description: Inputs is that of the plan's identity, taken before
+                      the Project replaced any credentials.
+                    type: string
+                  masks:
+                    description: Masks is true when earlier runs have left values
+                      to keep masked.
+                    type: boolean
+                  noStateYet:
+                    description: NoStateYet is true when the Workspace has never opened
+                      its state.
+                    type: boolean
+                  source:
+                    description: Source holds the commit's files, so that the pod
+                      needs no way into the repository.
+                    properties:
+                      chunks:
+                        description: Chunks counts the Secrets or ConfigMaps.
+                        format: int32
+                        maximum: 512
+                        minimum: 0
+                        type: integer
+                      digest:
+                        description: Digest is the SHA-256 of the compressed bytes,
+                          in hex.
+                        type: string
+                      name:
+                        description: Name is the object's key in S3. Otherwise the
+                          chunks are the objects <name>-0, <name>-1 and so on.
+                        type: string
+                      size:
+                        description: Size is the compressed size in bytes.
+                        format: int64
+                        type: integer
+                      store:
+                        description: Store is Secret, ConfigMap or S3.
+                        type: string
+                    required:
+                    - digest
+                    - name
+                    - size
+                    - store
+                    type: object
+                required:
+                - inputs
+                type: object
               producers:
                 description: Producers are those of the dependencies that a Workspace
                   runs.
@@ -807,6 +861,11 @@ spec:
                 items:
                   type: string
                 type: array
+              changesDigest:
+                description: ChangesDigest is a keyed hash of the unmasked changes.
+                  It is set where reviews release plans.
+                maxLength: 64
+                type: string
               commit:
                 description: Commit is the commit that was planned.
                 type: string
@@ -957,6 +1016,45 @@ spec:
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
+              plannedOutputs:
+                description: PlannedOutputs are those that a preview changes.
+                items:
+                  description: PlannedOutput is an output to which a plan gives another
+                    value.
+                  properties:
+                    digest:
+                      description: Digest changes when the value does. It is keyed
+                        with a value kept in the state, so it cannot be guessed from.
+                      type: string
+                    json:
+                      description: JSON is true when the Secret holds the value as
+                        JSON, and false when it is a string stored as it is.
+                      type: boolean
+                    name:
+                      description: Name is the output's name, and its key in the outputs
+                        Secret.
+                      type: string
+                    "null":
+                      description: Null is true when the value is null. The Secret
+                        then has no key for it.
+                      type: boolean
+                    removed:
+                      description: Removed is true when the module no longer has it.
+                      type: boolean
+                    sensitive:
+                      description: Sensitive is true when the module marks the output
+                        so, or it holds a secret that the run was given.
+                      type: boolean
+                    unknown:
+                      description: Unknown is true when the value, or a part of it,
+                        is known only after the apply.
+                      type: boolean
+                  required:
+                  - digest
+                  - name
+                  type: object
+                maxItems: 1024
+                type: array
               readablePlan:
                 description: ReadablePlan is the plan by resource, as JSON, without
                   sensitive values.

@@ -3929,6 +3929,10 @@ spec:
                 description: Excluded is true when the latest run to report found
                   that the unit's exclude block forbids it.
                 type: boolean
+              lastApplyRunID:
+                description: LastApplyRunID identifies the latest run whose apply
+                  has ended, well or not.
+                type: string
               lastReconcileTime:
                 description: LastReconcileTime is when a run last started or ended.
                 format: date-time
@@ -4170,6 +4174,10 @@ spec:
                           type: string
                         planDigest:
                           description: PlanDigest identifies the saved plan.
+                          type: string
+                        pullRequest:
+                          description: PullRequest is the address of the pull request
+                            whose review did.
                           type: string
                         reason:
                           description: Reason is the Workspace's, or the run's when
@@ -4450,8 +4458,12 @@ spec:
                     description: Approval is set once the plan has been approved.
                     properties:
                       approver:
-                        description: Approver is set only when the API server vouched
-                          for the name.
+                        description: Approver is set only when the API server or the
+                          forge vouched for the name.
+                        type: string
+                      pullRequest:
+                        description: PullRequest is the address of the pull request
+                          whose review released the plan.
                         type: string
                       time:
                         description: Time is when the approval was seen.

@@ -50,6 +50,12 @@ metadata:
 apiVersion: v1
 kind: ServiceAccount
 metadata:
+  name: magos-pullrequest
+  namespace: magos-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
   name: magos-schedule
   namespace: magos-system
 ---

@@ -16,6 +16,10 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [runs]
     verbs: [get, list, create, patch, delete]
+  # To see what else waits for a runner slot, or for the next ping.
+  - apiGroups: [magosproject.io]
+    resources: [previews, pullrequests]
+    verbs: [list]
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, create, delete]
@@ -82,6 +86,7 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
@@ -107,5 +112,6 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}

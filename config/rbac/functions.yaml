@@ -85,6 +85,30 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: magos-pullrequest
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [pullrequests, previews]
+    verbs: [get, list, create, update, delete]
+  - apiGroups: [magosproject.io]
+    resources: [pullrequests/status, previews/status]
+    verbs: [update]
+  - apiGroups: [magosproject.io]
+    resources: [claimsources, workspacesets]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-pullrequest
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-pullrequest}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: magos-webhook
 rules:
   - apiGroups: [""]

@@ -22,6 +22,7 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
@@ -48,6 +49,7 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---

@@ -1,5 +1,5 @@
 # Roles for people, added to Kubernetes' own view, edit and admin. Nobody is given a way to write a Run, a
-# History or a status.
+# History, a Preview, a PullRequest or a status.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -11,7 +11,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [runs, histories]
+    resources: [runs, histories, pullrequests, previews]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

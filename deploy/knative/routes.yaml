@@ -14,10 +14,10 @@ spec:
       kind: Workspace
     - apiVersion: batch/v1
       kind: Job
-      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"}]}
+      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"}]}
     - apiVersion: v1
       kind: Pod
-      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"}]}
+      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"}]}
   ceOverrides:
     extensions:
       magossource: objects
@@ -117,6 +117,28 @@ spec:
   ceOverrides:
     extensions:
       magossource: consumers
+  sink:
+    ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: magos}
+---
+apiVersion: sources.knative.dev/v1
+kind: ApiServerSource
+metadata:
+  name: previews
+  namespace: magos-system
+spec:
+  serviceAccountName: magos-events
+  mode: Resource
+  namespaceSelector: {}
+  resources:
+    - apiVersion: magosproject.io/v1alpha1
+      kind: Workspace
+      selector: {"matchLabels":{"magosproject.io/previewed":"true"}}
+    - apiVersion: batch/v1
+      kind: Job
+      selector: {"matchLabels":{"magosproject.io/job-type":"preview"}}
+  ceOverrides:
+    extensions:
+      magossource: previews
   sink:
     ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: magos}
 ---
@@ -330,6 +352,32 @@ spec:
             - exact: {type: "io.magosproject.notify.due"}
   subscriber:
     ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: notify}
+  delivery:
+    retry: 8
+    backoffPolicy: exponential
+    backoffDelay: PT0.5S
+    deadLetterSink:
+      ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: deadletter}
+---
+apiVersion: eventing.knative.dev/v1
+kind: Trigger
+metadata:
+  name: pullrequest
+  namespace: magos-system
+spec:
+  broker: magos
+  filters:
+    - any:
+        - all:
+            - exact: {magossource: "previews"}
+        - all:
+            - exact: {type: "io.magosproject.git.pull-request"}
+        - all:
+            - exact: {type: "io.magosproject.git.push"}
+        - all:
+            - exact: {type: "io.magosproject.previews.due"}
+  subscriber:
+    ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: pullrequest}
   delivery:
     retry: 8
     backoffPolicy: exponential

@@ -268,6 +268,42 @@ spec:
 apiVersion: serving.knative.dev/v1
 kind: Service
 metadata:
+  name: pullrequest
+  namespace: magos-system
+  labels:
+    networking.knative.dev/visibility: cluster-local
+spec:
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: magos
+        app.kubernetes.io/component: pullrequest
+      annotations:
+        autoscaling.knative.dev/min-scale: "0"
+        autoscaling.knative.dev/max-scale: "5"
+    spec:
+      serviceAccountName: magos-pullrequest
+      enableServiceLinks: false
+      timeoutSeconds: 300
+      containers:
+        - name: function
+          image: dev.local/magos/pullrequest:dev
+          envFrom:
+            - configMapRef:
+                name: magos-settings
+          resources:
+            requests: {cpu: 25m, memory: 64Mi}
+            limits: {memory: 1Gi}
+          securityContext:
+            runAsNonRoot: true
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata:
   name: schedule
   namespace: magos-system
   labels:

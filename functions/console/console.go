@@ -60,14 +60,18 @@ func (c *console) handler() http.Handler {
 	const workspace = "/workspaces/{namespace}/{name}"
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]func(*visit, context.Context) error{
-		"GET /{$}":                         (*visit).overview,
-		"GET /approvals":                   (*visit).approvals,
-		"POST /approvals":                  (*visit).approveGroup,
-		"GET /rollouts":                    (*visit).rollouts,
-		"GET /history":                     (*visit).history,
-		"GET /graph":                       (*visit).graph,
-		"GET " + workspace:                 (*visit).workspace,
-		"GET " + workspace + "/runs/{run}": (*visit).workspace,
+		"GET /{$}":                      (*visit).overview,
+		"GET /approvals":                (*visit).approvals,
+		"POST /approvals":               (*visit).approveGroup,
+		"GET /rollouts":                 (*visit).rollouts,
+		"GET /history":                  (*visit).history,
+		"GET /pulls":                    (*visit).pullRequests,
+		"GET /pulls/{namespace}/{name}": (*visit).pullRequest,
+		"GET /pulls/{namespace}/{name}/{workspace}":     (*visit).pullRequest,
+		"GET /pulls/{namespace}/{name}/{workspace}/log": (*visit).previewLog,
+		"GET /graph":                                    (*visit).graph,
+		"GET " + workspace:                              (*visit).workspace,
+		"GET " + workspace + "/runs/{run}":              (*visit).workspace,
 		"GET " + workspace + "/runs/{run}/logs/{phase}": (*visit).rawLog,
 		"GET " + workspace + "/variables":               (*visit).variables,
 		"POST " + workspace + "/{action}":               (*visit).act,
@@ -123,7 +127,7 @@ func (v *visit) begin(ctx context.Context, config *rest.Config) (err error) {
 		return badRequest("the request cannot be read, or holds more than 1 MiB")
 	}
 	return checkNames(v.r.Form.Get("namespace"), v.r.Form.Get("workspace"), v.r.PathValue("namespace"),
-		v.r.PathValue("name"), v.r.PathValue("run"))
+		v.r.PathValue("name"), v.r.PathValue("run"), v.r.PathValue("workspace"))
 }
 
 func checkNames(names ...string) error {

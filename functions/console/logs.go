@@ -82,8 +82,12 @@ func (v *visit) rawLog(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return v.writeLog(ctx, run, v.r.PathValue("phase"))
+}
+
+func (v *visit) writeLog(ctx context.Context, run *api.Run, phase string) error {
 	log := tail{limit: maxLogBytes}
-	if err := v.Log(ctx, run, v.r.PathValue("phase"), operate.LogOptions{}, &log); err != nil {
+	if err := v.Log(ctx, run, phase, operate.LogOptions{}, &log); err != nil {
 		return err
 	}
 	v.w.Header().Set("Content-Type", "text/plain; charset=utf-8")

@@ -26,6 +26,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"text": explain.Printable, "line": explain.Line, "count": explain.Count, "short": explain.ShortCommit,
 		"sign": explain.Sign, "actionOn": explain.ActionOn, "notes": explain.Notes, "destructive": explain.Destructive,
 		"state": explain.StateOf, "onResume": explain.OnResume, "path": workspacePath,
+		"previewState": explain.StateOfPreview, "previewResult": explain.PreviewResult,
+		"mergedResult": explain.MergedResult, "pullRequestOf": explain.PullRequestOf,
 		"ago":  func(t metav1.Time) string { return explain.Relative(t.Time, time.Now()) },
 		"utc":  func(t metav1.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"took": func(start, end metav1.Time) string { return duration.HumanDuration(end.Sub(start.Time)) },

@@ -86,6 +86,9 @@ func (v *visit) workspace(ctx context.Context) error {
 		return err
 	}
 	p.Why = explain.Workspace(ws, runs, time.Now())
+	if p.Why.NotReleased, err = v.NotReleased(ctx, ws); err != nil {
+		return err
+	}
 	for i := range runs {
 		run := &runs[i]
 		p.History = append(p.History, runEntry{

@@ -14,10 +14,9 @@ import (
 
 // queues wakes each in a request of its own, so that a receiver that hangs holds up no other.
 func (h handler) queues(ctx context.Context) error {
-	dispatcher := outbox.New(h.env)
-	receivers, err := dispatcher.Queues.Receivers(ctx)
+	receivers, err := outbox.New(h.env).Queues.Receivers(ctx)
 	return errors.Join(err, parallel.ForEach(ctx, receivers, func(receiver *string) error {
-		dispatcher.Wake(ctx, events.Due{Receiver: *receiver})
+		h.env.Wake(ctx, events.TypeDue, events.Due{Receiver: *receiver})
 		return nil
 	}))
 }
@@ -32,7 +31,7 @@ func (h handler) notifiers(ctx context.Context) error {
 		}
 	}
 	if due.Notifiers != nil {
-		outbox.New(h.env).Wake(ctx, due)
+		h.env.Wake(ctx, events.TypeDue, due)
 	}
 	return err
 }

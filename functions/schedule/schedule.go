@@ -1,7 +1,7 @@
 // Package schedule is the function that the pings wake. A tick starts what has fallen due and makes up for lost
 // events about Workspaces and Jobs. A sweep also checks what costs more: git refs, Variable Sets and claims.
-// It does that work itself, since events might be lost. Only what waits for a receiver is left to the notify
-// function, which each tick wakes again.
+// It does that work itself, since events might be lost. Only what waits for a receiver or a forge is left to the
+// notify and pullrequest functions, which each ping wakes again.
 package schedule
 
 import (
@@ -14,7 +14,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
-	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
@@ -58,12 +57,12 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return h.turns.Take("sweep", func() error {
 			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
 				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx),
-				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.expireHistory(ctx))
+				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.forges(ctx), h.expireHistory(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
 	return h.turns.Take("tick", func() error {
-		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.queues(ctx),
+		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.queues(ctx), h.pullRequests(ctx),
 			h.workspaces(ctx, func(ws *api.Workspace) bool {
 				interval, _ := advance.PollInterval(ws)
 				return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, tick, now))
@@ -93,7 +92,7 @@ func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) b
 		err = errors.Join(err, h.advancer.Drain(ctx))
 	}
 	for some := range slices.Chunk(untold, 200) {
-		outbox.New(h.env).Wake(ctx, events.Due{Workspaces: some})
+		h.env.Wake(ctx, events.TypeDue, events.Due{Workspaces: some})
 	}
 	return errors.Join(err, h.refs.Check(ctx, picked))
 }

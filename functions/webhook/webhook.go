@@ -1,4 +1,4 @@
-// Package webhook faces the forges: it verifies a hook, hands the push on, and answers at once.
+// Package webhook faces the forges: it verifies a hook, hands it on, and answers at once.
 package webhook
 
 import (
@@ -36,7 +36,7 @@ var (
 		"not verified: the hook's secret must equal a value of the Secret " + api.WebhookSecretName +
 			" in the namespace that the path names"}
 	notFound    = answer{http.StatusNotFound, "not found: send webhooks to /hooks/<namespace>"}
-	unavailable = answer{http.StatusServiceUnavailable, "unavailable: the push was not handed on; send it again"}
+	unavailable = answer{http.StatusServiceUnavailable, "unavailable: the hook was not handed on; send it again"}
 )
 
 type handler struct {
@@ -111,20 +111,35 @@ func (h handler) receive(ctx context.Context, w http.ResponseWriter, r *http.Req
 		return refused
 	}
 
-	push, err := verified.Push()
+	eventType, data, err := read(verified, namespace)
 	if err != nil {
 		log.WarnContext(ctx, "webhook unreadable", "error", err)
 		return answer{http.StatusBadRequest, "bad request: " + err.Error()}
 	}
-	if push == nil {
-		return answer{http.StatusOK, "verified, and ignored: only pushes start runs"}
+	if data == nil {
+		return answer{http.StatusOK, "verified, and ignored: only pushes and pull requests start runs"}
 	}
-	push.Namespace = namespace
-	if err := h.send(ctx, push); err != nil {
-		log.ErrorContext(ctx, "cannot hand the push on", "error", err)
+	if err := h.send(ctx, namespace, eventType, data); err != nil {
+		log.ErrorContext(ctx, "cannot hand the hook on", "error", err)
 		return unavailable
 	}
 	return answer{http.StatusAccepted, "accepted"}
+}
+
+// read returns no data for a hook that starts nothing.
+func read(hook forge.Verified, namespace string) (eventType string, data any, _ error) {
+	if push, err := hook.Push(); err != nil {
+		return "", nil, err
+	} else if push != nil {
+		push.Namespace = namespace
+		return events.TypePush, push, nil
+	}
+	hint, err := hook.PullRequest()
+	if hint == nil {
+		return "", nil, err
+	}
+	hint.Namespace = namespace
+	return events.TypePullRequest, hint, nil
 }
 
 // verify returns the cause of a refusal, which is for the operator's log alone.
@@ -143,14 +158,14 @@ func verify(hook forge.Hook, secret *corev1.Secret) (verified forge.Verified, ca
 	return verified, ""
 }
 
-func (h handler) send(ctx context.Context, push *events.Push) error {
+func (h handler) send(ctx context.Context, namespace, eventType string, data any) error {
 	e := event.New()
 	e.SetID(rand.Text()) // A forge repeats its own ID when a person sends a delivery again, and that must count.
-	e.SetType(events.TypePush)
-	e.SetSource("/hooks/" + push.Namespace)
+	e.SetType(eventType)
+	e.SetSource("/hooks/" + namespace)
 	e.SetTime(h.env.Now())
-	if err := e.SetData(event.ApplicationJSON, push); err != nil {
+	if err := e.SetData(event.ApplicationJSON, data); err != nil {
 		return err
 	}
-	return h.env.Send(ctx, e) // routes.Triggers takes it to gitpush and claim.
+	return h.env.Send(ctx, e) // routes.Triggers says which functions it wakes.
 }

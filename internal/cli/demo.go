@@ -20,7 +20,7 @@ func newDemoCommand() *cobra.Command {
 	var stay bool
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Start local mode and show a push, a rotation, an approval and a claim being applied",
+		Short: "Start local mode and show a push, a rotation, an approval, a claim and a pull request",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) (err error) {
 			ctx, stop := untilSignal(command)

@@ -86,7 +86,8 @@ func (s *session) showWebhook(hook operate.Webhook) {
 		"\nADDRESS is that of your Ingress for magos-webhook or, in local mode, webhookURL in local.json."))
 	s.field("Secret", cmp.Or(hook.NewSecret,
 		fmt.Sprintf("Already set, in the Secret %s. --rotate adds a new one.", api.WebhookSecretName)))
-	s.field("Events", "Pushes of branches and tags, as JSON")
+	s.field("Events", "Pushes of branches and tags, as JSON\n"+
+		"For previews, also pull or merge requests and their comments and, on GitHub, merge groups")
 	s.field("Forges", "GitLab calls the secret a token. Azure DevOps takes it as the password of basic authentication.")
 	if hook.NewKey != "" && len(hook.Keys) > 1 {
 		old := slices.DeleteFunc(slices.Clone(hook.Keys), func(key string) bool { return key == hook.NewKey })

@@ -52,6 +52,9 @@ func (p *printer) runHeading(ws *api.Workspace, run *api.Run) {
 	}
 	p.say(bold, "Run %s of %s/%s%s: %s\n", run.Spec.ID, ws.Namespace, ws.Name, commit,
 		explain.ProgressOf(ws, run).Label)
+	if link := explain.PullRequestOf(run); link != "" {
+		p.say(plain, "From %s\n", explain.Line(link))
+	}
 }
 
 var actionColours = map[planview.Action]colour{

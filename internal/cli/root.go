@@ -75,7 +75,7 @@ func newRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
 		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newStateCommand(),
-		newHistoryCommand(), newConsoleCommand())
+		newHistoryCommand(), newPreviewsCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
 		newResumeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())

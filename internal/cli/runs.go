@@ -15,14 +15,15 @@ import (
 
 // pastRun is one run in the history.
 type pastRun struct {
-	ID       string           `json:"id"`
-	Number   int64            `json:"number"`
-	Started  metav1.Time      `json:"started"`
-	Trigger  api.Trigger      `json:"trigger"`
-	Cause    string           `json:"cause"`
-	Commit   string           `json:"commit,omitempty"`
-	Summary  *api.PlanSummary `json:"summary,omitempty"`
-	Approver string           `json:"approver,omitempty"`
+	ID          string           `json:"id"`
+	Number      int64            `json:"number"`
+	Started     metav1.Time      `json:"started"`
+	Trigger     api.Trigger      `json:"trigger"`
+	Cause       string           `json:"cause"`
+	Commit      string           `json:"commit,omitempty"`
+	Summary     *api.PlanSummary `json:"summary,omitempty"`
+	Approver    string           `json:"approver,omitempty"`
+	PullRequest string           `json:"pullRequest,omitempty"`
 	*api.Outcome
 }
 
@@ -43,7 +44,7 @@ func newRunsCommand() *cobra.Command {
 				ID: run.Spec.ID, Number: run.Spec.Number, Started: run.CreationTimestamp, Trigger: run.Spec.Trigger,
 				Commit:  run.Status.Commit,
 				Cause:   explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs),
-				Summary: run.Status.Summary, Outcome: progress.Outcome,
+				Summary: run.Status.Summary, Outcome: progress.Outcome, PullRequest: explain.PullRequestOf(run),
 			}
 			if order := run.Spec.Apply; order != nil && order.Approval != nil {
 				past.Approver = order.Approval.Approver

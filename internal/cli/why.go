@@ -16,13 +16,14 @@ var explainedKinds = map[string]string{
 	"rollout":     explain.KindRollout,
 	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
 	"workspaceset": explain.KindWorkspaceSet, "notifier": explain.KindNotifier,
+	"pullrequest": explain.KindPullRequest, "pr": explain.KindPullRequest, "preview": explain.KindPreview,
 }
 
 func newWhyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "why [KIND/]NAME",
 		Short:   "Say what started the last run, what blocks the next, and what to do",
-		Example: "  magos why network\n  magos why rollout/platform",
+		Example: "  magos why network\n  magos why rollout/platform\n  magos why pr/12",
 	}
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
 		word, name, hasKind := strings.Cut(args[0], "/")
@@ -32,7 +33,7 @@ func newWhyCommand() *cobra.Command {
 		kind, known := explainedKinds[strings.ToLower(word)]
 		if !known || name == "" || strings.Contains(name, "/") {
 			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, "+
-				"variableset, workspaceset, claimsource or notifier, a slash and the name", args[0])
+				"variableset, workspaceset, claimsource, notifier, pr or preview, a slash and the name", args[0])
 		}
 		why, err := s.Why(ctx, kind, s.namespace, name)
 		if err != nil {
@@ -60,6 +61,7 @@ func (p *printer) explanation(why explain.Explanation) {
 	for _, warning := range why.Warnings {
 		p.field("Warning", warning)
 	}
+	p.field("Review", strings.Join(why.NotReleased, "\n"))
 	p.field("Remedy", why.Remedy)
 	p.field("Try", strings.Join(why.Commands, "\n"))
 }

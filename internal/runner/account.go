@@ -40,7 +40,7 @@ func (r *runner) connect() error {
 
 // confirmGuard sees the admission policy refuse a write before any of the module's code gets the token. Without the
 // policy, that code could create a Secret that Kubernetes fills with any account's token. The probe has the name of
-// a Secret that exists, so it creates nothing either way.
+// a Secret that exists, so it creates nothing either way. A preview's is refused only by a policy that knows previews.
 func (r *runner) confirmGuard(ctx context.Context) error {
 	if os.Getenv(runprotocol.EnvTokenDir) == "" {
 		return nil
@@ -48,6 +48,7 @@ func (r *runner) confirmGuard(ctx context.Context) error {
 	return r.client.persist(ctx, func(ctx context.Context) error {
 		answer := r.client.Client.Create(ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{Namespace: r.run.Namespace, Name: names.RunAccount(r.run.Name)},
+			Type:       runprotocol.OutputsType,
 		})
 		if answer != nil && strings.Contains(answer.Error(), "Policy '"+runprotocol.GuardPolicy+"'") {
 			return nil

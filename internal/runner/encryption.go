@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -38,9 +37,7 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 	if err != nil || work.isNew || inputs == "" || inputs == status.State.EncryptedFor {
 		return err
 	}
-	denied := slices.ContainsFunc(status.Violations, func(v api.PolicyViolation) bool {
-		return v.Action != api.ActionAudit
-	})
+	denied := api.BlockingViolation(status.Violations) != nil
 	// A state that this Workspace sees for the first time may be another's, which could then not read it.
 	expected := cmp.Or(r.run.Spec.ExpectedState, &api.StateInfo{})
 	unfamiliar := status.State.Lineage != expected.Lineage && status.State.Resources > 0 && !status.Restored

@@ -28,6 +28,8 @@ type driver struct {
 	flags cliargs.Flags
 	// parallelism is the Workspace's, or zero.
 	parallelism int
+	// unlocked plans without the state lock.
+	unlocked bool
 	// upgrade lets init pass over the lock file.
 	upgrade bool
 }
@@ -144,7 +146,7 @@ func (d *driver) plan(
 ) (changes bool, err error) {
 	err = d.holding(diff, func() (err error) {
 		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy),
-			d.parallelismOf("plan"), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
+			d.parallelismOf("plan"), tfexec.Lock(!d.unlocked), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
 		return err
 	})
 	return changes, err

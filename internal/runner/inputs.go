@@ -128,12 +128,15 @@ func (r *runner) variableText(variable api.Variable) (text string, given bool) {
 // needsValuesFile reports a variable that TF_VAR_ would not bring to the module as it is: one that is not in the
 // environment, or JSON whose strings the engine would take for templates.
 func (r *runner) needsValuesFile(variable api.Variable, text string) bool {
-	isOutput := false
+	return slices.Contains(r.run.Spec.FileVariables, variable.Name) ||
+		(json.Valid([]byte(text)) && (isFromOutputs(variable) || !rootmodule.IsHCL(text)))
+}
+
+func isFromOutputs(variable api.Variable) (isOutput bool) {
 	if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
 		_, isOutput = names.OfOutputs(from.SecretKeyRef.Name)
 	}
-	return slices.Contains(r.run.Spec.FileVariables, variable.Name) ||
-		(json.Valid([]byte(text)) && (isOutput || !rootmodule.IsHCL(text)))
+	return isOutput
 }
 
 func (r *runner) values() (map[string]json.RawMessage, error) {

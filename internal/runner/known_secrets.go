@@ -28,6 +28,8 @@ const (
 type knownSecrets struct {
 	// stored are those of earlier runs, the oldest first.
 	stored [][]byte
+	// inState is their Secret's StateSecretsKey.
+	inState []byte
 	// finder has them all, and the state's copies of sensitive attributes. Unlike the log's redactor, it has no value
 	// that only an output shows, which a module may do on purpose with nonsensitive().
 	finder redact.Redactor
@@ -42,9 +44,14 @@ func (r *runner) treatAsSecret(values ...string) {
 
 func (r *runner) readKnownSecrets() (values []string, _ error) {
 	files, err := readMount(os.Getenv(runprotocol.EnvKnownSecretsDir))
+	if err == nil && len(files) == 0 && r.isPreview() && r.run.Spec.Preview.Masks {
+		err = fmt.Errorf("the Secret %s does not say which values the state holds: run the Workspace once",
+			runprotocol.KnownSecrets(r.run))
+	}
 	if err != nil || len(files) == 0 {
 		return nil, err
 	}
+	r.known.inState = files[runprotocol.StateSecretsKey]
 	if json.Unmarshal(files[runprotocol.KnownSecretsKey], &r.known.stored) != nil {
 		return nil, fmt.Errorf("the Secret %s is damaged: restore it, or delete it and have earlier values shown",
 			runprotocol.KnownSecrets(r.run))
@@ -56,7 +63,7 @@ func (r *runner) readKnownSecrets() (values []string, _ error) {
 }
 
 // rememberSecrets stores this run's secrets for later runs. It comes before an apply can write one to the state.
-func (r *runner) rememberSecrets(ctx context.Context, current *state) error {
+func (r *runner) rememberSecrets(ctx context.Context, current *state, changes planChanges) error {
 	given, err := r.lastingSecrets()
 	if err != nil {
 		return err
@@ -67,15 +74,26 @@ func (r *runner) rememberSecrets(ctx context.Context, current *state) error {
 			all = append(all, []byte(value))
 		}
 	}
-	if len(all) == len(r.known.stored) {
+	if len(all) == 0 {
 		return nil
 	}
+	isNews := len(all) > len(r.known.stored)
 	if all, err = withinLimits(all, current.text); err != nil {
 		return err
 	}
 	text, _ := json.Marshal(all) // Bytes always encode.
+	inState := heldBy(all, r.known.inState, current.text, changes)
+	if len(text)+len(inState) > corev1.MaxSecretSize {
+		inState = nil // Previews then stop.
+	}
+	if !isNews && bytes.Equal(inState, r.known.inState) {
+		return nil
+	}
 	secret := &corev1.Secret{
 		Type: runprotocol.KnownSecretsType, Data: map[string][]byte{runprotocol.KnownSecretsKey: text},
+	}
+	if inState != nil {
+		secret.Data[runprotocol.StateSecretsKey] = inState
 	}
 	secret.Namespace, secret.Name = r.run.Namespace, runprotocol.KnownSecrets(r.run)
 	secret.Labels = names.RunLabels(r.run.Spec.Workspace, r.run.Spec.ID) // With a run ID, it wakes no function.
@@ -84,6 +102,19 @@ func (r *runner) rememberSecrets(ctx context.Context, current *state) error {
 			secret.Name, err)
 	}
 	return nil
+}
+
+// heldBy encodes the values that a state holds, held earlier, or would hold after these changes.
+func heldBy(values [][]byte, earlier []byte, state string, changes planChanges) []byte {
+	var before [][]byte
+	_ = json.Unmarshal(earlier, &before) // Without it, the state still tells.
+	planned, _ := json.Marshal(changes)  // It came from JSON.
+	text := state + string(planned)
+	held, _ := json.Marshal(slices.DeleteFunc(slices.Clone(values), func(value []byte) bool {
+		return !slices.ContainsFunc(before, func(old []byte) bool { return bytes.Equal(old, value) }) &&
+			!redact.Holds(text, string(value))
+	}))
+	return held
 }
 
 // withinLimits forgets the oldest values that the state does not hold, until the rest fit.

@@ -3,12 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 
@@ -35,6 +33,8 @@ type workingCopy struct {
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
 	manifest  savedplan.Manifest
 	planLimit int
+	// changes are the plan's, unmasked.
+	changes planChanges
 	// changingOutputs are those that the plan gives another value.
 	changingOutputs []string
 }
@@ -44,7 +44,9 @@ func (r *runner) openWorkingCopy(ctx context.Context, tools *toolchain, dir stri
 	if work.Module, err = rootmodule.Open(r.treePath(), dir, r.workspace().Terraform.Engine); err != nil {
 		return nil, err
 	}
-	work.engine, err = tools.newDriver(ctx, work.Path())
+	if work.engine, err = tools.newDriver(ctx, work.Path()); err == nil {
+		work.engine.unlocked = r.isPreview()
+	}
 	return work, err
 }
 
@@ -117,7 +119,13 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	if err := r.asNewIfMissing(ctx, work, func() error { return r.makePlan(ctx, work) }); err != nil {
 		return err
 	}
-	if err := r.rememberSecrets(ctx, current); err != nil {
+	if r.run.Status.ChangesDigest, err = r.changesDigest(work.changes); err != nil {
+		return err
+	}
+	if r.isPreview() {
+		return r.offerPlannedOutputs(ctx, work)
+	}
+	if err := r.rememberSecrets(ctx, current, work.changes); err != nil {
 		return err
 	}
 	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
@@ -178,35 +186,6 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	}
 	if err != nil {
 		return fmt.Errorf("store the readable plan: %w", err)
-	}
-	return nil
-}
-
-// planChanges is the part of a plan's JSON that says what it would do.
-type planChanges struct {
-	Resources []json.RawMessage          `json:"resource_changes"`
-	Outputs   map[string]json.RawMessage `json:"output_changes"`
-	Actions   []json.RawMessage          `json:"action_invocations"`
-}
-
-func (c planChanges) digest() string {
-	text, _ := json.Marshal(c) // It came from JSON.
-	return fmt.Sprintf("%x", sha256.Sum256(text))
-}
-
-func (w *workingCopy) noteChanges(planJSON []byte) error {
-	var changes planChanges
-	if err := json.Unmarshal(planJSON, &changes); err != nil {
-		return err
-	}
-	if w.isNew {
-		w.manifest.NewWorkspace = changes.digest()
-	}
-	for name, text := range changes.Outputs {
-		var change struct{ Actions []string }
-		if json.Unmarshal(text, &change) != nil || !slices.Equal(change.Actions, []string{"no-op"}) {
-			w.changingOutputs = append(w.changingOutputs, name)
-		}
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func Main(args []string) int {
 		return terragrunt.Relay(args[1:])
 	}
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || os.Getenv(runprotocol.EnvWorkDir) == "" {
-		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy\nIt runs only in the pod of a runner Job.\n",
+		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy|preview\nIt runs only in the pod of a runner Job.\n",
 			runprotocol.Command)
 		return 2
 	}

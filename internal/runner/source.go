@@ -87,6 +87,9 @@ func (r *runner) checkOut(ctx context.Context, revision string) (*remote.Checkou
 		return nil, err
 	}
 	origin := remotes[0]
+	if r.isPreview() {
+		return r.writeSource(ctx, origin)
+	}
 	checkout, err := origin.Checkout(ctx, revision, r.treePath())
 	if err != nil {
 		return nil, fmt.Errorf("fetch %s from %s: %w", revision, origin.URL, err)

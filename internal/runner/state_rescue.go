@@ -64,7 +64,7 @@ func (r *runner) restoreState(ctx context.Context, work *workingCopy) error {
 func decrypt(ctx context.Context, work *workingCopy, file string) error {
 	var document []byte
 	selected := work.Selected()
-	err := work.withLocalState(ctx, file, func() (err error) {
+	err := work.withLocalState(ctx, file, false, func() (err error) {
 		document, err = work.engine.pullState(ctx)
 		return err
 	})

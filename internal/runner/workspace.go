@@ -29,6 +29,9 @@ func (r *runner) initialise(ctx context.Context, work *workingCopy) (err error) 
 		})
 	}
 	switch {
+	case r.wouldCreateState(work):
+		work.isNew = true
+		return work.withLocalState(ctx, r.path("new.tfstate"), true, func() error { return nil })
 	case name == "":
 		err = initIn(api.DefaultWorkspace)
 	case work.backend.Type == "http":
@@ -72,19 +75,23 @@ func (r *runner) asNewIfMissing(ctx context.Context, work *workingCopy, plan fun
 		return plan()
 	}
 	name := r.workspace().Terraform.Workspace
-	r.warn("The workspace %s does not exist in the %s backend, so all is planned as new. Only an apply creates it.",
-		name, work.backend.Type)
-	if err := work.WriteInWorkspace(name); err != nil {
+	if r.wouldCreateState(work) {
+		r.warn("Opening the %s backend could create a state, so all is planned as new.", work.backend.Type)
+	} else {
+		r.warn("The workspace %s does not exist in the %s backend, so all is planned as new. "+
+			"Only an apply creates it.", name, work.backend.Type)
+	}
+	if err := work.WriteInWorkspace(cmp.Or(name, api.DefaultWorkspace)); err != nil {
 		return err
 	}
-	return work.withLocalState(ctx, r.path("new.tfstate"), plan)
+	return work.withLocalState(ctx, r.path("new.tfstate"), false, plan)
 }
 
 // withLocalState leaves the module in need of another init.
-func (w *workingCopy) withLocalState(ctx context.Context, file string, use func() error) error {
+func (w *workingCopy) withLocalState(ctx context.Context, file string, download bool, use func() error) error {
 	return w.WithLocalBackend(file, func() error {
 		return w.engine.flags.WithoutBackend(func() error {
-			if err := w.init(ctx, rootmodule.Backend{}, api.DefaultWorkspace, false); err != nil {
+			if err := w.init(ctx, rootmodule.Backend{}, api.DefaultWorkspace, download); err != nil {
 				return err
 			}
 			return use()

@@ -6,6 +6,7 @@ import (
 	"github.com/magos-serverless/magos/functions/gitpush"
 	"github.com/magos-serverless/magos/functions/notify"
 	"github.com/magos-serverless/magos/functions/project"
+	"github.com/magos-serverless/magos/functions/pullrequest"
 	"github.com/magos-serverless/magos/functions/schedule"
 	"github.com/magos-serverless/magos/functions/variableset"
 	"github.com/magos-serverless/magos/functions/workspace"
@@ -22,5 +23,6 @@ var handlers = map[string]func(host.Env) host.Handler{
 	routes.GitPush:     gitpush.New,
 	routes.Claim:       claim.New,
 	routes.Notify:      notify.New,
+	routes.PullRequest: pullrequest.New,
 	routes.Schedule:    schedule.New,
 }

@@ -43,6 +43,28 @@ type Due struct {
 // TypePush is the type of the event whose data is a Push.
 const TypePush = "io.magosproject.git.push"
 
+// TypePullRequest is the type of the event whose data is a PullRequest.
+const TypePullRequest = "io.magosproject.git.pull-request"
+
+// PullRequest is a hint that something has happened to a pull request. The forge's API is asked what.
+type PullRequest struct {
+	// Namespace is the namespace whose hook received it. The product's own stands for all.
+	Namespace string `json:"namespace"`
+	// URLs are the repository's addresses.
+	URLs   []string `json:"urls"`
+	Number int64    `json:"number"`
+}
+
+// TypePreviewsDue is the type of the event whose data is a PreviewsDue.
+const TypePreviewsDue = "io.magosproject.previews.due"
+
+// PreviewsDue is a hint that the pullrequest function has work.
+type PreviewsDue struct {
+	Namespace string `json:"namespace"`
+	// PullRequest names one. Without it, the forges are asked for all of the namespace's.
+	PullRequest string `json:"pullRequest,omitempty"`
+}
+
 // Run describes a run at the moment of the event. It holds no secret value.
 type Run struct {
 	Namespace string           `json:"namespace"`
@@ -59,13 +81,14 @@ type Run struct {
 	Action api.Action `json:"action,omitempty"`
 	Result api.Result `json:"result,omitempty"`
 	// By is who acted or approved, when the API server vouches for the name.
-	By         string `json:"by,omitempty"`
-	Approved   bool   `json:"approved,omitempty"`
-	Subject    string `json:"subject,omitempty"`
-	Author     string `json:"author,omitempty"`
-	PlanDigest string `json:"planDigest,omitempty"`
-	Repeat     bool   `json:"repeat,omitempty"`
-	Recovered  bool   `json:"recovered,omitempty"`
+	By          string `json:"by,omitempty"`
+	Approved    bool   `json:"approved,omitempty"`
+	PullRequest string `json:"pullRequest,omitempty"`
+	Subject     string `json:"subject,omitempty"`
+	Author      string `json:"author,omitempty"`
+	PlanDigest  string `json:"planDigest,omitempty"`
+	Repeat      bool   `json:"repeat,omitempty"`
+	Recovered   bool   `json:"recovered,omitempty"`
 	// Link leads to the run in the console.
 	Link string `json:"link,omitempty"`
 }

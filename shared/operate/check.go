@@ -66,6 +66,7 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		{"Approval policy", c.admission, false}, {"Run policy", c.guard, false},
 		{"Policy checks", c.policies, false},
 		{"Webhook secret", c.webhook, false}, {"Notifications", c.notifications, false},
+		{"Pull requests", c.pullRequests, false},
 		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
 	} {
 		grade, message, err := check.run(ctx)
@@ -102,7 +103,7 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	}
 	missing := slices.DeleteFunc([]string{
 		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource", "WorkspaceSet",
-		"Notifier", "History",
+		"Notifier", "History", "PullRequest", "Preview",
 	}, func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
 			return resource.Kind == kind

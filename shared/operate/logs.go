@@ -10,6 +10,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -49,7 +50,7 @@ func (o *Operator) Log(ctx context.Context, run *api.Run, phase string, options 
 	}
 	request := o.Client.Raw().Get().AbsPath("/api/v1").Namespace(run.Namespace).Resource("pods").Name(
 		report.Pod).SubResource("log").
-		Param("container", container(run, phase)).Param("follow", strconv.FormatBool(options.Follow))
+		Param("container", runprotocol.PhaseOfJob(phase).JobTypeOf(run)).Param("follow", strconv.FormatBool(options.Follow))
 	if options.Tail > 0 {
 		request.Param("tailLines", strconv.Itoa(options.Tail))
 	}
@@ -77,11 +78,4 @@ func (o *Operator) logOfGonePod(ctx context.Context, run *api.Run, phase string,
 	}
 	return Missing(fmt.Sprintf(
 		"the %s log of run %s is lost: its pod is gone, and ended before it could store the log", phase, run.Spec.ID))
-}
-
-func container(run *api.Run, phase string) string {
-	if phase == names.JobApply && run.Spec.Work() == api.RunDestroy {
-		return names.JobDestroy
-	}
-	return phase
 }

@@ -143,15 +143,11 @@ func (o *Operator) Plan(ctx context.Context, run *api.Run) (*planview.Plan, erro
 	default:
 		return nil, Missing(fmt.Sprintf("run %s has no plan: it is still planning, or it failed first", run.Spec.ID))
 	}
-	content, err := o.readPublic(ctx, run.Namespace, run.Status.ReadablePlan)
+	plan, err := artifact.ReadPlan(ctx, o.Client, run.Namespace, run.Status.ReadablePlan)
 	if err != nil {
 		return nil, fmt.Errorf("read the plan of run %s: %w", run.Spec.ID, err)
 	}
-	var plan planview.Plan
-	if err := json.Unmarshal(content, &plan); err != nil {
-		return nil, fmt.Errorf("read the plan of run %s: %w", run.Spec.ID, err)
-	}
-	return &plan, nil
+	return plan, nil
 }
 
 // PlanOf reads the plan that a group's member waits with.
@@ -182,7 +178,19 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 		if apierrors.IsForbidden(err) {
 			err = nil // They only add detail.
 		}
-		return explain.Workspace(ws, runs, time.Now()), err
+		why := explain.Workspace(ws, runs, time.Now())
+		reasons, reviewErr := o.NotReleased(ctx, ws)
+		why.NotReleased = reasons
+		return why, cmp.Or(err, reviewErr)
+	}
+	if kind == explain.KindPullRequest {
+		pr, err := o.PullRequest(ctx, namespace, name)
+		if err != nil {
+			return explain.Explanation{}, err
+		}
+		why := explain.Object(kind, &pr.ObjectMeta, &pr.Status.Summary)
+		why.Warnings = pr.Status.Survey.Problems
+		return why, nil
 	}
 	// Every other kind's status begins as a Project's does.
 	var object api.Project

@@ -38,6 +38,7 @@ DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL
 [security]
 INSTALL_LOCK = true
+PASSWORD_HASH_ALGO = pbkdf2$100$50
 [oauth2]
 ENABLED = false
 [picture]
@@ -54,7 +55,7 @@ DELIVER_TIMEOUT = 120
 LEVEL = Warn
 `
 
-// Gitea is a real forge with one user.
+// Gitea is a real forge with an administrator.
 type Gitea struct {
 	URL, Username, Password string
 
@@ -83,19 +84,24 @@ func NewGitea(t testing.TB) *Gitea {
 		require.NoError(t, os.Chown(dir, nobody, nobody))
 		require.NoError(t, os.Chown(filepath.Join(dir, "app.ini"), nobody, nobody))
 	}
-	for _, args := range [][]string{
-		{"migrate"},
-		{
-			"admin", "user", "create", "--username", g.Username, "--password", g.Password, "--email",
-			"acme@example.com", "--must-change-password=false",
-		},
-	} {
-		output, err := g.command(args...).CombinedOutput()
-		require.NoError(t, err, "%s", output)
-	}
+	g.run("migrate")
+	g.run("admin", "user", "create", "--admin", "--username", g.Username, "--password", g.Password, "--email",
+		"acme@example.com", "--must-change-password=false")
 	require.NoError(t, listener.Close())
 	g.serve()
 	return g
+}
+
+// AddUser creates another account with the same password.
+func (g *Gitea) AddUser(name string) {
+	g.Post("/admin/users", map[string]any{
+		"username": name, "password": g.Password, "email": name + "@example.com", "must_change_password": false,
+	})
+}
+
+func (g *Gitea) run(args ...string) {
+	output, err := g.command(args...).CombinedOutput()
+	require.NoError(g.t, err, "%s", output)
 }
 
 func (g *Gitea) command(args ...string) *exec.Cmd {
@@ -128,7 +134,7 @@ func (g *Gitea) serve() {
 }
 
 // Post calls Gitea's API as the user, and requires success.
-func (g *Gitea) Post(path string, body any) {
+func (g *Gitea) Post(path string, body any) string {
 	g.t.Helper()
 	encoded, err := json.Marshal(body)
 	require.NoError(g.t, err)
@@ -142,4 +148,5 @@ func (g *Gitea) Post(path string, body any) {
 	defer func() { _ = response.Body.Close() }()
 	answer, _ := io.ReadAll(response.Body)
 	require.Less(g.t, response.StatusCode, http.StatusMultipleChoices, "%s", answer)
+	return string(answer)
 }

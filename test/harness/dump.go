@@ -29,6 +29,7 @@ func (h *H) Dump() string {
 
 	for _, kind := range []string{
 		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ClaimSource", "WorkspaceSet", "Notifier",
+		"PullRequest", "Preview",
 	} {
 		var list unstructured.UnstructuredList
 		list.SetGroupVersionKind(api.GroupVersion.WithKind(kind + "List"))

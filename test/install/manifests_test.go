@@ -108,7 +108,11 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"a consumer of variables": {
 			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset", "notify"},
 		},
-		"a runner's Job":      {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
+		"a runner's Job":  {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
+		"a preview's Job": {"update", "Job", api.LabelJobType + "=preview," + api.LabelPullRequest + "=pr-1", []string{"pullrequest"}},
+		"a Workspace with previews": {
+			"update", "Workspace", api.LabelPreviewed + "=true", []string{"workspace", "pullrequest", "notify"},
+		},
 		"a runner's pod":      {"update", "Pod", api.LabelJobType + "=apply", []string{"workspace"}},
 		"a Project":           {"add", "Project", "", []string{"project", "workspace"}},
 		"a Rollout":           {"delete", "Rollout", "", []string{"project", "workspace"}},
@@ -149,7 +153,9 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		assert.ElementsMatch(t, change.wakes, functions, name)
 	}
 
-	assert.ElementsMatch(t, []string{"gitpush", "claim"}, woken(events.TypePush))
+	assert.ElementsMatch(t, []string{"gitpush", "claim", "pullrequest"}, woken(events.TypePush))
+	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePullRequest))
+	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePreviewsDue))
 	assert.Equal(t, []string{"notify"}, woken(events.TypeDue))
 	assert.Empty(t, woken(events.TypeRunApplied))
 	var pings []host.Ping

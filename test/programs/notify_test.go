@@ -92,7 +92,7 @@ resource "terraform_data" "it" { for_each = toset([var.password]) }`})
 			strings.Contains(strings.Join(slack.Bodies(), ""), "Approved by reviewer")
 	})
 	assert.Equal(t, wanted, stepsHeard(t, hook))
-	assert.Contains(t, magos("test-notifier", "slack"), "slack")
+	assert.Contains(t, magos("test-notifier", "slack"), "The receiver took")
 	assert.Contains(t, slack.Bodies()[len(slack.Bodies())-1], "This Notifier reaches you.")
 
 	story.Delete(h, ws)

@@ -37,8 +37,10 @@ type Demo struct {
 	forge   *forge
 	server  *http.Server
 	began   time.Time
+	// release is the number of the latest.
+	release int
 	// values fill the manifests.
-	values struct{ RepoURL, TofuVersion, WebhookToken, Password, Size string }
+	values struct{ RepoURL, ForgeURL, ForgeToken, TofuVersion, WebhookToken, Password, Size string }
 }
 
 // Start serves the sample repository, which is kept in the cluster's folder.
@@ -56,6 +58,7 @@ func Start(cluster *local.Cluster, out io.Writer) (*Demo, error) {
 		hookURL: cluster.WebhookURL + "/hooks/" + namespace, token: rand.Text(),
 	}}
 	d.values.RepoURL, d.values.TofuVersion, d.values.WebhookToken = d.forge.repoURL, programs.TofuVersion, d.forge.token
+	d.values.ForgeURL, d.values.ForgeToken = "http://"+listener.Addr().String(), rand.Text()
 	d.server = &http.Server{Handler: d.forge.handler(), ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = d.server.Serve(listener) }()
 	return d, nil

@@ -26,19 +26,21 @@ const (
 	maxRequestBytes = 1 << 20
 )
 
-// forge does a forge's two jobs for the sample repository: it serves fetches, and sends signed push webhooks.
+// forge does a forge's jobs for the sample repository: it serves fetches and one pull request, and sends webhooks.
 type forge struct {
 	repository *repository
 	repoURL    string
 	hookURL    string
 	token      string
 	announced  plumbing.Hash
+	pull       pullRequest
 }
 
 func (f *forge) handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET "+repositoryPath+"/info/refs", f.inSession("advertisement", advertise))
 	mux.Handle("POST "+repositoryPath+"/git-upload-pack", f.inSession("result", uploadPack))
+	f.routeAPI(mux)
 	return http.MaxBytesHandler(mux, maxRequestBytes)
 }
 
@@ -84,14 +86,17 @@ func uploadPack(session transport.UploadPackSession, w io.Writer, r *http.Reques
 // announce sends the webhook that GitHub would send for main's present commit, and returns the answer's status.
 func (f *forge) announce(ctx context.Context) (string, error) {
 	head := f.repository.head()
-	body, err := json.Marshal(map[string]any{
-		"ref": plumbing.Main, "before": f.announced.String(), "after": head.String(),
-		"repository": map[string]string{"clone_url": f.repoURL},
-	})
+	before := f.announced
+	f.announced = head
+	return f.sendHook(ctx, "push", map[string]any{"ref": plumbing.Main, "before": before.String(), "after": head.String()})
+}
+
+func (f *forge) sendHook(ctx context.Context, event string, payload map[string]any) (string, error) {
+	payload["repository"] = map[string]string{"clone_url": f.repoURL}
+	body, err := json.Marshal(payload)
 	if err != nil {
 		return "", err
 	}
-	f.announced = head
 	signature := hmac.New(sha256.New, []byte(f.token))
 	signature.Write(body)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, f.hookURL, bytes.NewReader(body))
@@ -99,7 +104,7 @@ func (f *forge) announce(ctx context.Context) (string, error) {
 		return "", err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("X-GitHub-Event", "push")
+	request.Header.Set("X-GitHub-Event", event)
 	request.Header.Set("X-GitHub-Delivery", rand.Text())
 	request.Header.Set("X-Hub-Signature-256", "sha256="+hex.EncodeToString(signature.Sum(nil)))
 	response, err := http.DefaultClient.Do(request)

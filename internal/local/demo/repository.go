@@ -1,6 +1,8 @@
 package demo
 
 import (
+	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -79,12 +81,36 @@ func (r *repository) commitRelease() (number int, err error) {
 	if err := errors.Join(err, add(releaseFile, fmt.Appendf(nil, "release = %q\n", release(number)))); err != nil {
 		return 0, err
 	}
-	_, err = tree.Commit("Release "+release(number), &git.CommitOptions{
-		AllowEmptyCommits: true, Author: &object.Signature{
-			Name: "magos demo", Email: "demo@localhost", When: time.Now(),
-		},
-	})
+	_, err = tree.Commit("Release "+release(number), &git.CommitOptions{AllowEmptyCommits: true, Author: author()})
 	return number, err
+}
+
+// commitProposal commits an edit of one file on a branch of its own, and leaves the checkout on main.
+func (r *repository) commitProposal(branch, name, old, replacement string) (commit plumbing.Hash, _ error) {
+	tree, err := r.git.Worktree()
+	if err != nil {
+		return commit, err
+	}
+	main, path := r.head(), filepath.Join(r.dir, name)
+	text, err := os.ReadFile(path)
+	write := func(text []byte) error {
+		return cmp.Or(os.WriteFile(path, text, 0o644), tree.AddWithOptions(&git.AddOptions{Path: name, SkipStatus: true}))
+	}
+	point := func(ref plumbing.ReferenceName) error {
+		return r.git.Storer.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, ref))
+	}
+	if err != nil {
+		return commit, err
+	}
+	err = errors.Join(point(plumbing.NewBranchReferenceName(branch)), write(bytes.Replace(text, []byte(old), []byte(replacement), 1)))
+	if err == nil {
+		commit, err = tree.Commit("Move the database's port", &git.CommitOptions{Author: author(), Parents: []plumbing.Hash{main}})
+	}
+	return commit, errors.Join(err, point(plumbing.Main), write(text))
+}
+
+func author() *object.Signature {
+	return &object.Signature{Name: "magos demo", Email: "demo@localhost", When: time.Now()}
 }
 
 func release(number int) string { return fmt.Sprint("v", number) }

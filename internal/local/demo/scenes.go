@@ -5,7 +5,10 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/operate"
@@ -22,6 +25,7 @@ var scenes = []struct {
 	{"A rotated Secret reaches the Workspace through a VariableSet", (*Demo).rotate},
 	{"A plan waits for approval", (*Demo).approve},
 	{"A claim with a variant becomes two Workspaces", (*Demo).claim},
+	{"A pull request is previewed, with the Workspace downstream of it", (*Demo).preview},
 }
 
 func (d *Demo) firstApply(ctx context.Context) error {
@@ -48,6 +52,7 @@ func (d *Demo) push(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	d.release = number
 	d.say("committed release = %q", release(number))
 	if err := d.sendWebhook(ctx); err != nil {
 		return err
@@ -103,4 +108,45 @@ func (d *Demo) claim(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (d *Demo) preview(ctx context.Context) error {
+	if err := d.apply(ctx, "previews"); err != nil {
+		return err
+	}
+	d.say("Workspace firewall uses the output port of database")
+	if err := d.await(ctx, goal{workspace: "firewall", output: "port", value: "5432"}); err != nil {
+		return err
+	}
+	head, err := d.forge.repository.commitProposal(fmt.Sprint("port-", d.release), "database/main.tf", "5432", "6432")
+	if err != nil {
+		return err
+	}
+	answer, err := d.forge.open(ctx, d.release, head)
+	if err != nil {
+		return err
+	}
+	d.say("signed webhook for pull request %d, which changes that port: %s", d.release, answer)
+	ctx, cancel := context.WithTimeout(ctx, sceneTimeout)
+	defer cancel()
+	for {
+		comment, status := d.forge.pull.told()
+		if status == "success" {
+			d.say("its commit status is green, and its comment reads:")
+			d.printf("\n%s", forTerminal(comment))
+			return nil
+		}
+		if err := pause(ctx); err != nil || status == "failure" {
+			return errors.Join(err, fmt.Errorf("the pull request's status is %q, and its comment:\n%s", status, comment))
+		}
+	}
+}
+
+var markup = regexp.MustCompile("(?m)^(<!--.*|```.*|</details>)\n|</?(details|summary|code)[a-z ]*>")
+
+func forTerminal(comment string) (text string) {
+	for line := range strings.Lines(strings.ReplaceAll(markup.ReplaceAllString(comment, ""), "\n\n\n", "\n\n")) {
+		text += strings.TrimRight("     "+line, " \n") + "\n"
+	}
+	return text
 }

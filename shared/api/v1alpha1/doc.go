@@ -27,6 +27,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&WorkspaceSet{}, &WorkspaceSetList{},
 		&Notifier{}, &NotifierList{},
 		&History{}, &HistoryList{},
+		&PullRequest{}, &PullRequestList{},
+		&Preview{}, &PreviewList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -70,6 +70,9 @@ type Record struct {
 	// Approved is true for an apply that a person released, named or not.
 	// +optional
 	Approved bool `json:"approved,omitempty"`
+	// PullRequest is the address of the pull request whose review did.
+	// +optional
+	PullRequest string `json:"pullRequest,omitempty"`
 	// Commit is the commit that was planned.
 	// +optional
 	Commit string `json:"commit,omitempty"`

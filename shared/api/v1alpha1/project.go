@@ -48,6 +48,9 @@ type ProjectSpec struct {
 	// +kubebuilder:validation:Maximum=1000
 	// +optional
 	MaxRunners int32 `json:"maxRunners,omitempty"`
+	// PullRequests, when present, has the members planned for each pull request.
+	// +optional
+	PullRequests *PullRequests `json:"pullRequests,omitempty"`
 }
 
 // ProjectStatus says who lets a Project's members run.

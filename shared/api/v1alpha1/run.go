@@ -90,6 +90,9 @@ type RunSpec struct {
 	// Restore is a rescued state to push to the backend before planning.
 	// +optional
 	Restore *Artifact `json:"restore,omitempty"`
+	// Preview is set for a pull request's plan, which never applies. WorkspaceUID is then the Preview's.
+	// +optional
+	Preview *PreviewOrder `json:"preview,omitempty"`
 	// Apply is added when the saved plan is released.
 	// +optional
 	Apply *ApplyOrder `json:"apply,omitempty"`
@@ -229,6 +232,14 @@ type RunStatus struct {
 	// Summary counts the plan's changes.
 	// +optional
 	Summary *PlanSummary `json:"summary,omitempty"`
+	// ChangesDigest is a keyed hash of the unmasked changes. It is set where reviews release plans.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	ChangesDigest string `json:"changesDigest,omitempty"`
+	// PlannedOutputs are those that a preview changes.
+	// +kubebuilder:validation:MaxItems=1024
+	// +optional
+	PlannedOutputs []PlannedOutput `json:"plannedOutputs,omitempty"`
 	// SavedPlan is the plan with the files that its apply needs. It is kept in Secrets.
 	// +optional
 	SavedPlan *Artifact `json:"savedPlan,omitempty"`

@@ -30,9 +30,12 @@ type AwaitingApproval struct {
 type Approval struct {
 	// Time is when the approval was seen.
 	Time metav1.Time `json:"time"`
-	// Approver is set only when the API server vouched for the name.
+	// Approver is set only when the API server or the forge vouched for the name.
 	// +optional
 	Approver string `json:"approver,omitempty"`
+	// PullRequest is the address of the pull request whose review released the plan.
+	// +optional
+	PullRequest string `json:"pullRequest,omitempty"`
 }
 
 // Outdated says what has changed since a waiting plan was made.

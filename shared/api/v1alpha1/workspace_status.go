@@ -12,6 +12,9 @@ type WorkspaceStatus struct {
 	// AppliedSource is a hash of the repository and folder, or the module, that was last applied.
 	// +optional
 	AppliedSource string `json:"appliedSource,omitempty"`
+	// LastApplyRunID identifies the latest run whose apply has ended, well or not.
+	// +optional
+	LastApplyRunID string `json:"lastApplyRunID,omitempty"`
 	// CurrentRunID identifies the latest run, finished or not.
 	// +optional
 	CurrentRunID string `json:"currentRunID,omitempty"`
@@ -79,6 +82,7 @@ const (
 	TriggerVariables     Trigger = "variables"
 	TriggerDependency    Trigger = "dependency"
 	TriggerDeletion      Trigger = "deletion"
+	TriggerPullRequest   Trigger = "pull-request"
 )
 
 // Stage is how far a run has come.
@@ -271,6 +275,16 @@ type PolicyViolation struct {
 	// Action is Deny or Error, which block the plan, or Audit, which asks for approval.
 	// +optional
 	Action PolicyAction `json:"action,omitempty"`
+}
+
+// BlockingViolation is the first that no approval can pass, or nil.
+func BlockingViolation(violations []PolicyViolation) *PolicyViolation {
+	for i := range violations {
+		if violations[i].Action != ActionAudit {
+			return &violations[i]
+		}
+	}
+	return nil
 }
 
 // PolicyAction is the effect of a violation.

@@ -54,7 +54,8 @@ func New(env host.Env) *Advancer {
 
 // call is what one call carries across its passes.
 type call struct {
-	push Push
+	push   Push
+	review Review
 	// pushing is true until the Workspace's annotation holds the commit.
 	pushing bool
 	// refusal is the API server's answer to the Run or Job that was just sent.
@@ -88,6 +89,16 @@ func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, pu
 	return a.advanceAndWake(ctx, namespace, name, &call{push: push, pushing: true})
 }
 
+// Review is an approval, given on a forge, of the plan that one run has saved.
+type Review struct {
+	RunID, Reviewers, PullRequest string
+}
+
+// AdvanceReviewed is Advance with a review. That releases only a plan which nothing but autoApply holds.
+func (a *Advancer) AdvanceReviewed(ctx context.Context, namespace, name string, review Review) error {
+	return a.advanceAndWake(ctx, namespace, name, &call{review: review})
+}
+
 // advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for
 // it.
 func (a *Advancer) advanceAndWake(ctx context.Context, namespace, name string, call *call) error {
@@ -116,8 +127,8 @@ func (a *Advancer) advance(ctx context.Context, namespace, name string, call *ca
 		return errors.New("it keeps changing")
 	}
 	take := a.turns.Take
-	if call.pushing {
-		take = a.turns.TakeOwn // No other caller's turn knows of the commit.
+	if call.pushing || call.review.RunID != "" {
+		take = a.turns.TakeOwn // No other caller's turn knows of the commit, or of the review.
 	}
 	if err := take(namespace+"/"+name, passes); err != nil {
 		return fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
@@ -138,6 +149,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 		return false, err
 	}
 	f := a.newFacts(ws)
+	f.review = call.review
 	if f.refusal = call.refusal; call.pushing {
 		f.pushed = call.push.Commit
 	}

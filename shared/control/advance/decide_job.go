@@ -192,7 +192,7 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict == api.VerdictExcluded && progress.Stage == api.StagePlanning:
 		d.end(api.ResultDiscarded, api.ReasonExcluded, report.Message)
 	case report.Verdict == api.VerdictRefused:
-		if violation := blockingViolation(d.status.PolicyViolations); violation != nil {
+		if violation := api.BlockingViolation(d.status.PolicyViolations); violation != nil {
 			d.deny(violation)
 		} else {
 			d.discard("the policies changed after it was planned")

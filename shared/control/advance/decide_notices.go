@@ -106,6 +106,9 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 			PlanDigest: cut(progress.PlanDigest, maxFieldRunes), Message: cut(status.Message, maxNoticeRunes),
 		},
 	}
+	if progress.Approval != nil {
+		notice.PullRequest = progress.Approval.PullRequest
+	}
 	if d.run == nil || d.run.Spec.ID != status.CurrentRunID {
 		return notice
 	}

@@ -92,7 +92,9 @@ func (d *decider) end(result api.Result, reason, message string) {
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
 	}
-	if progress.Stage != api.StageApplying && !result.Succeeded() {
+	if progress.Stage == api.StageApplying {
+		d.status.LastApplyRunID = d.status.CurrentRunID
+	} else if !result.Succeeded() {
 		progress.AttemptsWithoutApply++
 	}
 	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{

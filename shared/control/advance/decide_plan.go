@@ -3,6 +3,7 @@ package advance
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -37,7 +38,7 @@ func (d *decider) planned() {
 		}
 		return
 	}
-	switch summary, violation := *found.Summary, blockingViolation(d.status.PolicyViolations); {
+	switch summary, violation := *found.Summary, api.BlockingViolation(d.status.PolicyViolations); {
 	case violation != nil:
 		d.deny(violation)
 	case !summary.HasChanges:
@@ -57,15 +58,6 @@ func (d *decider) planned() {
 		progress.Stage, progress.PlanDigest = api.StagePlanned, found.SavedPlan.Digest
 		d.withSavedPlan()
 	}
-}
-
-func blockingViolation(violations []api.PolicyViolation) *api.PolicyViolation {
-	for i := range violations {
-		if violations[i].Action != api.ActionAudit {
-			return &violations[i]
-		}
-	}
-	return nil
 }
 
 func (d *decider) deny(violation *api.PolicyViolation) {
@@ -100,7 +92,7 @@ func (d *decider) withSavedPlan() {
 			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
 	case cause != "":
 		d.discardSavedPlan(cause)
-	case d.needsApproval() && !d.approved():
+	case d.needsApproval() && !d.approved() && !d.reviewed():
 		d.awaitApproval()
 	case !d.has(needStartChecks):
 		d.need = needStartChecks
@@ -138,11 +130,24 @@ func (s situation) approved() bool {
 	return s.annotation(api.AnnotationApproved) == s.current.CurrentRunID && s.planWasShown()
 }
 
+// reviewed reports a review on a forge that may stand in for the approval.
+func (s situation) reviewed() bool {
+	if s.review.RunID != s.current.CurrentRunID || !s.planWasShown() || s.outdated() != nil {
+		return false
+	}
+	return !slices.ContainsFunc(gates, func(gate gate) bool {
+		return gate.approvable && !gate.reviewable && gate.check(s) != nil
+	})
+}
+
 // releasePlan takes a plan that is approved, or need not be, to the other gates.
 func (d *decider) releasePlan() {
 	progress := d.status.Run
 	if d.needsApproval() {
 		progress.Approval = &api.Approval{Time: metav1.NewTime(d.now), Approver: d.checks.approver}
+		if !d.approved() {
+			progress.Approval.Approver, progress.Approval.PullRequest = d.review.Reviewers, d.review.PullRequest
+		}
 	}
 	d.status.AwaitingApproval = nil
 	if d.checks.follower && !progress.Ordered {

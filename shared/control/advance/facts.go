@@ -41,6 +41,8 @@ type facts struct {
 	pushed string
 	// newer is what git showed of a commit that came after the saved plan.
 	newer *api.NewerCommit
+	// review is what the pullrequest function has found to release a plan.
+	review Review
 	// slotRefused is the priority at which the pass asked for a runner slot and got none.
 	slotRefused runnerslots.Priority
 

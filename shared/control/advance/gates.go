@@ -24,6 +24,8 @@ type gate struct {
 	needs need
 	// approvable gates are all passed by one approval of the plan.
 	approvable bool
+	// reviewable is for the approvable gate that a review on a forge passes too.
+	reviewable bool
 	// caution is for an approvable gate that finds signs of an accident. Its message is shown whichever gate is first.
 	caution bool
 	check   func(situation) *hold
@@ -59,7 +61,7 @@ var gates = []gate{
 	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},
 	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
 	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
-	{name: "auto-apply", holds: startApply, approvable: true, check: autoApplyOff},
+	{name: "auto-apply", holds: startApply, approvable: true, reviewable: true, check: autoApplyOff},
 	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
 	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: claimMayBeRenamed},

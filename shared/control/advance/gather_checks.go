@@ -2,14 +2,8 @@ package advance
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -19,12 +13,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-const (
-	// A Run holds the policies twice, and an object may have about 1.5 MiB.
-	maxPolicyBytes = 384 << 10
-	// approvalPolicy names the ValidatingAdmissionPolicy, and its binding, that guard the approval annotations.
-	approvalPolicy = "magos-approval"
-)
+// approvalPolicy names the ValidatingAdmissionPolicy, and its binding, that guard the approval annotations.
+const approvalPolicy = "magos-approval"
 
 func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
 	f.checks = &startChecks{}
@@ -85,48 +75,9 @@ func unselectedMessage(order *api.Rollout) string {
 	return fmt.Sprintf("No step of Rollout %s selects this Workspace. Give it the labels of a step.", order.Name)
 }
 
-func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) error {
-	validation := f.desired.Config.WorkspaceSpec.Validation
-	if validation == nil || validation.PolicySelector == nil {
-		return nil
-	}
-	selector, err := metav1.LabelSelectorAsSelector(validation.PolicySelector)
-	if err != nil {
-		f.checks.policyError = fmt.Sprintf("The policySelector is invalid: %s.", err)
-		return nil
-	}
-	var list unstructured.UnstructuredList
-	list.SetAPIVersion("policies.kyverno.io/v1")
-	list.SetKind("ValidatingPolicyList")
-	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
-	case apierrors.IsNotFound(err):
-		f.checks.policyError = "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
-			"Install Kyverno or config/policy, or remove the policySelector."
-		return nil
-	case apierrors.IsForbidden(err):
-		f.checks.policyError = "Policies are selected, but the functions may not list them. Restore their RBAC, " +
-			"or remove the policySelector."
-		return nil
-	case err != nil:
-		return err
-	}
-	size := 0
-	for _, policy := range list.Items {
-		spec := []byte("{}")
-		if content := policy.Object["spec"]; content != nil {
-			if spec, err = json.Marshal(content); err != nil {
-				return err
-			}
-		}
-		size += len(spec)
-		f.checks.policies = append(f.checks.policies,
-			api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
-	}
-	if size > maxPolicyBytes {
-		f.checks.policyError = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. "+
-			"Select fewer.", size>>10, maxPolicyBytes>>10)
-	}
-	return nil
+func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) (err error) {
+	f.checks.policies, f.checks.policyError, err = f.desired.Policies(ctx, reader)
+	return err
 }
 
 // gatherApprover believes the approved-by annotation only while the admission policy that guards it is bound.

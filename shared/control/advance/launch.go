@@ -3,8 +3,6 @@ package advance
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -23,15 +21,10 @@ const launchPatience = 3 * time.Second
 // launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
 func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
 	err = a.createRunAndJob(ctx, f)
-	if _, invalid := errors.AsType[runjob.InvalidSpec](err); invalid || isRefusal(err) {
-		return fmt.Sprintf("The runner could not be created: %.2000s", err), nil
+	if refusal = runjob.Refusal(err); refusal != "" {
+		return refusal, nil
 	}
 	return "", err
-}
-
-func isRefusal(err error) bool {
-	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
-		apierrors.IsRequestEntityTooLargeError(err)
 }
 
 func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
@@ -62,17 +55,8 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 		}
 	}
 	level, _ := logLevel(f.ws)
-	job, err := runjob.Build(f.run, f.phase(), runjob.Options{Settings: f.settings, LogLevel: level})
-	if err != nil {
-		return runjob.InvalidSpec{Cause: err}
-	}
-	if err := runjob.EnsureBucketLinks(ctx, client, f.run, f.phase(), job); err != nil {
-		return err
-	}
-	if err := runjob.EnsureAccess(ctx, client, f.run, f.phase()); err != nil {
-		return err
-	}
-	if err := kube.IgnoreExists(client.Create(ctx, job)); err != nil {
+	options := runjob.Options{Settings: f.settings, LogLevel: level}
+	if err := runjob.Launch(ctx, client, f.run, f.phase(), options); err != nil {
 		return err
 	}
 	if progress.Stage == api.StagePlanning && progress.Number > 1 {

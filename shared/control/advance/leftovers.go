@@ -127,7 +127,8 @@ func (a *Advancer) revokeSpentAccounts(ctx context.Context) error {
 	}
 	return parallel.ForEach(ctx, accounts, func(account *metav1.ObjectMeta) error {
 		name, runID := account.Annotations[runjob.AnnotationWorkspace], account.Labels[api.LabelRunID]
-		if account.Name != names.RunAccount(names.Run(name, runID)) {
+		// A preview's has an owner, and goes with that.
+		if account.Name != names.RunAccount(names.Run(name, runID)) || len(account.OwnerReferences) > 0 {
 			return nil
 		}
 		ws, err := kube.Find[api.Workspace](ctx, a.env.Client, account.Namespace, name)

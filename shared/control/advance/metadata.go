@@ -54,6 +54,8 @@ func (f *facts) indexLabels(labels map[string]string) {
 	}
 	kube.SetOrDelete(labels, api.LabelRepository, address.Label(f.ws.Spec.Source.RepoURL))
 	kube.SetOrDelete(labels, api.LabelInRollout, kube.Flag(f.desired.rollout != nil))
+	kube.SetOrDelete(labels, api.LabelPreviewed,
+		kube.Flag(f.desired.project != nil && f.desired.project.Spec.PullRequests != nil))
 	kube.SetOrDelete(labels, api.LabelUsesVariables, kube.Flag(len(variables.SetNames(f.ws, f.desired.project)) > 0))
 }
 

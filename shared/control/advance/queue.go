@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -37,7 +39,7 @@ func (a *Advancer) freeSlot(ctx context.Context, f *facts, call *call) error {
 	return err
 }
 
-// Drain gives free runner slots to queued Workspaces, the urgent ones first.
+// Drain gives free runner slots to queued Workspaces and previews, by their priority.
 func (a *Advancer) Drain(ctx context.Context) error {
 	// Callers that drained side by side would each read the whole queue, and then all go for its head.
 	var producers []*api.Workspace
@@ -55,7 +57,8 @@ func (a *Advancer) drain(ctx context.Context, producers *[]*api.Workspace) error
 		return err
 	}
 	var failures []error
-	for _, priority := range []runnerslots.Priority{runnerslots.Urgent, runnerslots.Routine} {
+	woken := map[events.PreviewsDue]bool{}
+	for _, priority := range runnerslots.Priorities {
 		if ledger.Full() {
 			break
 		}
@@ -64,7 +67,15 @@ func (a *Advancer) drain(ctx context.Context, producers *[]*api.Workspace) error
 			return err
 		}
 		for i := range waiting {
-			if !ledger.HasRoom(&waiting[i]) {
+			if !ledger.HasRoom(waiting[i].Holder) {
+				continue
+			}
+			if waiting[i].Preview {
+				due := events.PreviewsDue{Namespace: waiting[i].Namespace, PullRequest: waiting[i].PullRequest}
+				if !woken[due] {
+					woken[due] = true
+					a.env.Wake(ctx, events.TypePreviewsDue, due)
+				}
 				continue
 			}
 			var started call
@@ -86,7 +97,15 @@ func (a *Advancer) ReclaimSlots(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(ledger.Holders, func(holder runnerslots.Holder) bool { return holder.Preview }) {
+		if _, err := a.slots.ReleasePreviews(ctx); err != nil {
+			return err
+		}
+	}
 	for _, holder := range ledger.Holders {
+		if holder.Preview {
+			continue
+		}
 		ws, err := kube.Find[api.Workspace](ctx, a.env.Client, holder.Namespace, holder.Name)
 		if err != nil {
 			return err

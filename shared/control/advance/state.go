@@ -23,7 +23,7 @@ func (a *Advancer) secureState(ctx context.Context, f *facts, d *decision) error
 		switch err := a.writeRecord(ctx, d.owns); {
 		case apierrors.IsAlreadyExists(err):
 			return errMoved
-		case isRefusal(err):
+		case kube.IsRefusal(err):
 			f.ownership.refusal = err.Error()
 			*d = decide(f)
 		case err != nil:
@@ -55,7 +55,7 @@ func unknownPlace(namespace, stateKey string) string { return shorthash.Of(names
 // keepState lets the Workspace go on after a fault that repeating would not mend. Each sweep tries again.
 func (a *Advancer) keepState(ctx context.Context, ws *api.Workspace, key string) error {
 	err := a.vault.Keep(ctx, statestore.For(a.env.Client, ws.Namespace, key))
-	if isRefusal(err) || errors.Is(err, artifact.ErrDamaged) {
+	if kube.IsRefusal(err) || errors.Is(err, artifact.ErrDamaged) {
 		Event(ctx, a.env, ws, corev1.EventTypeWarning, "StateNotKept", err.Error())
 		return nil
 	}
@@ -81,7 +81,7 @@ func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) (err error
 		return err
 	}
 	record.Origin = stateowner.Origin(ws.Namespace, ws.Spec.Source)
-	if err := kube.IgnoreExists(a.owners.Write(ctx, record, a.env.Now())); err != nil && !isRefusal(err) {
+	if err := kube.IgnoreExists(a.owners.Write(ctx, record, a.env.Now())); err != nil && !kube.IsRefusal(err) {
 		return err
 	}
 	return a.keepState(ctx, ws, key)

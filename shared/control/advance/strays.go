@@ -30,6 +30,9 @@ func (a *Advancer) settleRuns(ctx context.Context) error {
 // settle attends to a Run that was listed without a result. If it is its Workspace's latest, a pass records it
 // in time. Otherwise a slow replica wrote it again after it had been pruned or its Workspace deleted, and it goes.
 func (a *Advancer) settle(ctx context.Context, run *api.Run) error {
+	if run.Spec.Preview != nil {
+		return nil // It goes with its Preview.
+	}
 	ws, err := kube.Find[api.Workspace](ctx, a.env.Client, run.Namespace, run.Spec.Workspace)
 	if err != nil {
 		return err

@@ -100,9 +100,7 @@ func (r *resolver) spec(project *api.Project) {
 		spec.Validation = project.Spec.Validation
 	}
 	r.Config.WorkspaceSpec = spec
-	for _, alias := range aliases(r.ws) {
-		r.index(names.KnownAs, alias)
-	}
+	r.Index = append(r.Index, AliasLabels(r.ws)...)
 	if inline := spec.Source.Inline; inline != nil && len(inline.Files) == 0 {
 		r.block(&r.configuration, Block{Reason: api.ReasonNoModule,
 			Message: "The inline module has no files, so nothing runs. Give the claim a module, " +

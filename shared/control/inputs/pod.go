@@ -13,49 +13,53 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// PodSources lists the Secrets and ConfigMaps that spec.pod names, and says of each whether it is optional.
-func PodSources(pod *api.PodOverrides) map[api.SourceRef]bool {
-	sources := map[api.SourceRef]bool{}
-	add := func(kind, name string, optional *bool) {
-		ref := api.SourceRef{Kind: kind, Name: name}
-		optionalSoFar, seen := sources[ref]
-		sources[ref] = optional != nil && *optional && (optionalSoFar || !seen)
-	}
+// eachPodSource visits every place in spec.pod that names a Secret or a ConfigMap.
+func eachPodSource(pod *api.PodOverrides, visit func(kind string, name *string, optional *bool)) {
 	pod = cmp.Or(pod, &api.PodOverrides{})
-	for _, secret := range pod.ImagePullSecrets {
-		add(api.KindSecret, secret.Name, nil)
+	for i := range pod.ImagePullSecrets {
+		visit(api.KindSecret, &pod.ImagePullSecrets[i].Name, nil)
 	}
 	for _, variable := range pod.Env {
 		if from := cmp.Or(variable.ValueFrom, &corev1.EnvVarSource{}); from.SecretKeyRef != nil {
-			add(api.KindSecret, from.SecretKeyRef.Name, from.SecretKeyRef.Optional)
+			visit(api.KindSecret, &from.SecretKeyRef.Name, from.SecretKeyRef.Optional)
 		} else if from.ConfigMapKeyRef != nil {
-			add(api.KindConfigMap, from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional)
+			visit(api.KindConfigMap, &from.ConfigMapKeyRef.Name, from.ConfigMapKeyRef.Optional)
 		}
 	}
 	for _, from := range pod.EnvFrom {
 		if from.SecretRef != nil {
-			add(api.KindSecret, from.SecretRef.Name, from.SecretRef.Optional)
+			visit(api.KindSecret, &from.SecretRef.Name, from.SecretRef.Optional)
 		} else if from.ConfigMapRef != nil {
-			add(api.KindConfigMap, from.ConfigMapRef.Name, from.ConfigMapRef.Optional)
+			visit(api.KindConfigMap, &from.ConfigMapRef.Name, from.ConfigMapRef.Optional)
 		}
 	}
 	for _, volume := range pod.Volumes {
 		switch {
 		case volume.Secret != nil:
-			add(api.KindSecret, volume.Secret.SecretName, volume.Secret.Optional)
+			visit(api.KindSecret, &volume.Secret.SecretName, volume.Secret.Optional)
 		case volume.ConfigMap != nil:
-			add(api.KindConfigMap, volume.ConfigMap.Name, volume.ConfigMap.Optional)
+			visit(api.KindConfigMap, &volume.ConfigMap.Name, volume.ConfigMap.Optional)
 		case volume.CSI != nil && volume.CSI.NodePublishSecretRef != nil:
-			add(api.KindSecret, volume.CSI.NodePublishSecretRef.Name, nil)
+			visit(api.KindSecret, &volume.CSI.NodePublishSecretRef.Name, nil)
 		}
 		for _, part := range cmp.Or(volume.Projected, &corev1.ProjectedVolumeSource{}).Sources {
 			if part.Secret != nil {
-				add(api.KindSecret, part.Secret.Name, part.Secret.Optional)
+				visit(api.KindSecret, &part.Secret.Name, part.Secret.Optional)
 			} else if part.ConfigMap != nil {
-				add(api.KindConfigMap, part.ConfigMap.Name, part.ConfigMap.Optional)
+				visit(api.KindConfigMap, &part.ConfigMap.Name, part.ConfigMap.Optional)
 			}
 		}
 	}
+}
+
+// PodSources lists the Secrets and ConfigMaps that spec.pod names, and says of each whether it is optional.
+func PodSources(pod *api.PodOverrides) map[api.SourceRef]bool {
+	sources := map[api.SourceRef]bool{}
+	eachPodSource(pod, func(kind string, name *string, optional *bool) {
+		ref := api.SourceRef{Kind: kind, Name: *name}
+		optionalSoFar, seen := sources[ref]
+		sources[ref] = optional != nil && *optional && (optionalSoFar || !seen)
+	})
 	// The API server refuses a Job with such a name, and says why.
 	maps.DeleteFunc(sources, func(ref api.SourceRef, _ bool) bool {
 		return len(validation.IsDNS1123Subdomain(ref.Name)) > 0

@@ -32,6 +32,14 @@ func aliases(ws *api.Workspace) []string {
 	return slices.Compact(known)
 }
 
+// AliasLabels are the keys of the labels by which references find a Workspace.
+func AliasLabels(ws *api.Workspace) (keys []string) {
+	for _, alias := range aliases(ws) {
+		keys = append(keys, names.Index(names.KnownAs, alias))
+	}
+	return keys
+}
+
 // Need is a producer whose outputs a Workspace uses.
 type Need struct {
 	// Name finds it through Producers, and Written is what the user calls it.

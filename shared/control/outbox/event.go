@@ -31,7 +31,7 @@ func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 		Commit: notice.Commit, Phase: notice.Phase, Reason: notice.Reason, Message: notice.Message,
 		Summary: notice.Summary, Action: notice.Action, Result: notice.Result, By: notice.By, Approved: notice.Approved,
 		Subject: notice.Subject, Author: notice.Author, PlanDigest: notice.PlanDigest, Repeat: notice.Repeat,
-		Recovered: notice.Recovered,
+		Recovered: notice.Recovered, PullRequest: notice.PullRequest,
 	}
 	if notice.Type == events.TypeRunRequested {
 		e.ID += "/" + string(notice.Action) // One run may answer several.

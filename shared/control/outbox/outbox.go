@@ -7,11 +7,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"time"
 
-	"github.com/cloudevents/sdk-go/v2/event"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,7 +19,6 @@ import (
 	"github.com/magos-serverless/magos/shared/model/history"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 // sinkPatience is how long the sink may take before its events are queued instead.
@@ -172,21 +169,7 @@ func (d Dispatcher) enqueue(ctx context.Context, receiver string, item Item, all
 		}
 	}
 	if len(all) > 0 && due {
-		d.Wake(ctx, events.Due{Receiver: receiver})
+		d.env.Wake(ctx, events.TypeDue, events.Due{Receiver: receiver})
 	}
 	return nil
-}
-
-// Wake asks the notify function for work in a request of its own. If that is lost, the next tick asks again.
-func (d Dispatcher) Wake(ctx context.Context, due events.Due) {
-	e := event.New()
-	e.SetType(events.TypeDue)
-	e.SetID(shorthash.Of(fmt.Sprint(due, d.env.Now())))
-	e.SetSource("/magos/outbox")
-	_ = e.SetData(event.ApplicationJSON, due) // It always encodes.
-	ctx, cancel := context.WithTimeout(ctx, sinkPatience)
-	defer cancel()
-	if err := d.env.Send(ctx, e); err != nil {
-		slog.WarnContext(ctx, "could not wake the notify function", "error", err)
-	}
 }

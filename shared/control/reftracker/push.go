@@ -21,7 +21,7 @@ import (
 
 // Push tells the Workspaces that a push concerns. The push only chooses them: git is asked at their own addresses.
 func (t *Tracker) Push(ctx context.Context, push events.Push) error {
-	labels := labelsOf(push.URLs)
+	labels := address.Labels(push.URLs)
 	if len(labels) == 0 || len(validation.IsDNS1123Label(push.Namespace)) > 0 {
 		slog.WarnContext(ctx, "push ignored: it names no namespace or no readable repository address", "forge",
 			push.Forge)
@@ -52,16 +52,6 @@ func (t *Tracker) Push(ctx context.Context, push events.Push) error {
 	slog.InfoContext(ctx, "push received", "repository", printable(push.URLs), "refs", push.Refs, "delivery",
 		push.Delivery, "workspaces", len(concerned))
 	return (&pass{Tracker: t, pushed: true}).run(ctx, concerned)
-}
-
-func labelsOf(addresses []string) []string {
-	var labels []string
-	for _, text := range addresses {
-		if label := address.Label(text); label != "" && !slices.Contains(labels, label) {
-			labels = append(labels, label)
-		}
-	}
-	return labels
 }
 
 func printable(addresses []string) string {

@@ -51,7 +51,7 @@ func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace str
 	}}))
 }
 
-// ensureRunAccount gives the account no owner, so that an apply can save its state while its Run is being deleted.
+// ensureRunAccount gives a real run's account no owner, so that an apply can save its state while its Run is being deleted.
 func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
 	meta := metav1.ObjectMeta{
 		Namespace: run.Namespace, Name: names.RunAccount(run.Name),
@@ -59,6 +59,9 @@ func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, pha
 	}
 	account := &corev1.ServiceAccount{ObjectMeta: *meta.DeepCopy()}
 	account.Annotations = map[string]string{AnnotationWorkspace: run.Spec.Workspace}
+	if run.Spec.Preview != nil {
+		account.OwnerReferences = kube.OwnedBy(run)
+	}
 	err := client.Create(ctx, account)
 	if apierrors.IsAlreadyExists(err) {
 		err = client.Get(ctx, meta.Namespace, meta.Name, account)
@@ -100,12 +103,17 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	}
 	create, get, edit := []string{"create"}, []string{"get"}, []string{"get", "update"}
 	spec, ours := &run.Spec.WorkspaceSpec, api.GroupVersion.Group
-	allow(get, ours, "workspaces", run.Spec.Workspace)
 	allow(get, ours, "runs", run.Name)
 	allow([]string{"update"}, ours, "runs/status", run.Name)
 	allow(create, core, "secrets")
 	allow(create, core, "configmaps")
-	allow(edit, core, "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run))
+	isPreview := run.Spec.Preview != nil
+	if isPreview {
+		allow(get, core, "secrets", names.RunAccount(run.Name)) // The runner tests the admission policy with it.
+	} else {
+		allow(get, ours, "workspaces", run.Spec.Workspace)
+		allow(edit, core, "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run))
+	}
 	repositories := []string{spec.Source.RepoURL}
 	for _, access := range run.Spec.GitAccess {
 		repositories = append(repositories, access.URL)
@@ -123,14 +131,16 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	if spec.Terraform.Engine != api.EngineOpenTofu {
 		parts = append(parts, store.ContinuationNames()...)
 	}
-	if run.Spec.OnlyObserves() && run.Spec.Restore == nil {
+	if isPreview || (run.Spec.OnlyObserves() && run.Spec.Restore == nil) {
 		allow(get, core, "secrets", append(parts, store.HeadName())...)
 	} else {
 		allow(edit, core, "secrets", store.HeadName())
 		allow([]string{"get", "delete"}, core, "secrets", parts...)
 	}
-	allow(create, leases, "leases")
-	allow(edit, leases, "leases", store.LockName())
+	if !isPreview {
+		allow(create, leases, "leases")
+		allow(edit, leases, "leases", store.LockName())
+	}
 	return rules
 }
 

@@ -22,7 +22,7 @@ type InvalidSpec struct{ Cause error }
 func (e InvalidSpec) Error() string { return e.Cause.Error() }
 
 func linksName(run *api.Run, phase runprotocol.Phase) string {
-	return names.BucketLinks(names.Job(run.Name, phase.JobType(run.Spec.Work())))
+	return names.BucketLinks(names.Job(run.Name, phase.JobTypeOf(run)))
 }
 
 // EnsureBucketLinks lets a Job reach its own saved plan, if the namespace keeps those in a bucket. The bucket's keys
@@ -44,8 +44,6 @@ func EnsureBucketLinks(
 	}
 	return kube.IgnoreExists(client.Create(ctx, &corev1.Secret{Data: links, ObjectMeta: metav1.ObjectMeta{
 		Namespace: run.Namespace, Name: linksName(run, phase), Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID),
-		OwnerReferences: []metav1.OwnerReference{
-			{APIVersion: api.GroupVersion.String(), Kind: "Run", Name: run.Name, UID: run.UID},
-		},
+		OwnerReferences: kube.OwnedBy(run),
 	}}))
 }

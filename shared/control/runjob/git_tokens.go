@@ -17,7 +17,7 @@ import (
 )
 
 func gitTokenName(run *api.Run, phase runprotocol.Phase, index int) string {
-	return names.GitToken(names.Job(run.Name, phase.JobType(run.Spec.Work())), index)
+	return names.GitToken(names.Job(run.Name, phase.JobTypeOf(run)), index)
 }
 
 // ensureGitTokens gives a Job a repository Secret in place of each forge Secret, so that an App's key enters no pod.
@@ -35,7 +35,7 @@ func ensureGitTokens(
 		}
 		token := &corev1.Secret{ObjectMeta: *owned.DeepCopy()}
 		token.Name = gitTokenName(run, phase, index)
-		if token.Data, err = gitToken(ctx, forge, access.URL); ctx.Err() != nil {
+		if token.Data, err = gitToken(ctx, forge, access.URL, run.Spec.Preview != nil); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			// The runner says so, unless it has nothing to fetch.
@@ -50,7 +50,7 @@ func ensureGitTokens(
 	return nil
 }
 
-func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string) (map[string][]byte, error) {
+func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string, isPreview bool) (map[string][]byte, error) {
 	repository, err := address.ParseURL(repoURL)
 	if err != nil {
 		return nil, err
@@ -59,6 +59,10 @@ func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string) (map[st
 		return nil, errors.New("it is gone, or no longer opens this repository")
 	}
 	credentials, err := address.CredentialsFor(forge, repository)
+	// A preview runs unreviewed code, so it goes without a token rather than with the one that opens the API.
+	if own := address.GitToken(forge); credentials.Password != "" && (own != "" || isPreview) {
+		credentials.Password = own
+	}
 	if err == nil {
 		credentials, err = githubapp.Exchange(ctx, credentials)
 	}

@@ -18,12 +18,15 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 const (
 	secondsPerDay = 24 * 60 * 60
 	runnerUser    = 65532
+	// A preview has no state to save, and nobody has reviewed how long its code takes.
+	previewTimeout, previewGracePeriod = 60 * 60, 10
 )
 
 // Options are what a Job needs besides its Run.
@@ -35,7 +38,7 @@ type Options struct {
 
 // Build returns the Job of one phase of a Run. An error is a fault of the spec, which no retry can mend.
 func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job, error) {
-	spec, jobType := &run.Spec.WorkspaceSpec, phase.JobType(run.Spec.Work())
+	spec, jobType := &run.Spec.WorkspaceSpec, phase.JobTypeOf(run)
 	job, owners := jobSettings(run, phase), slices.Clone(run.OwnerReferences)
 	if phase == runprotocol.Apply {
 		owners = nil // With no owner, a foreground deletion of the Workspace cannot kill an apply.
@@ -44,6 +47,11 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 
 	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
 	labels[api.LabelJobType] = jobType
+	timeout := *cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))
+	if run.Spec.Preview != nil {
+		owners, labels[api.LabelPullRequest] = kube.OwnedBy(run), run.Labels[api.LabelPullRequest]
+		timeout, overrides.TerminationGracePeriodSeconds = min(timeout, previewTimeout), new(int64(previewGracePeriod))
+	}
 	meta := metav1.ObjectMeta{
 		Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations),
 	}
@@ -57,7 +65,7 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 		},
 		Spec: batchv1.JobSpec{
 			BackoffLimit:            new(int32(0)),
-			ActiveDeadlineSeconds:   new(*cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))),
+			ActiveDeadlineSeconds:   &timeout,
 			TTLSecondsAfterFinished: new(int32(secondsPerDay)),
 			PodReplacementPolicy:    new(batchv1.Failed),
 			// The Job's condition then quotes an exit code, which only a kubelet that saw the runner end can give.
@@ -81,7 +89,7 @@ var keepRunning = map[string]string{
 func podSpec(
 	run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options,
 ) (corev1.PodSpec, error) {
-	jobType := phase.JobType(run.Spec.Work())
+	jobType := phase.JobTypeOf(run)
 	mounts, err := podMounts(run, phase, overrides)
 	if err != nil {
 		return corev1.PodSpec{}, err

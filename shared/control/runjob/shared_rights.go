@@ -69,6 +69,9 @@ func needsSharedRights(ctx context.Context, client kube.Client, namespace string
 		return false, err
 	}
 	for _, run := range runs.Items {
+		if run.Spec.Preview != nil {
+			continue
+		}
 		if run.Status.SavedPlan != nil && (run.Status.State == nil || run.Status.State.Place == "") {
 			return true, nil
 		}

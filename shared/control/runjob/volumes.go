@@ -60,9 +60,19 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	set.add(runprotocol.EnvBucketLinksDir, "bucket", corev1.VolumeSource{
 		Secret: &corev1.SecretVolumeSource{SecretName: linksName(run, phase), Optional: new(true)},
 	})
-	set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{
-		Secret: &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)},
-	})
+	known := &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)}
+	set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{Secret: known})
+	if preview := run.Spec.Preview; preview != nil {
+		known.Items = []corev1.KeyToPath{{Key: runprotocol.StateSecretsKey, Path: runprotocol.KnownSecretsKey}}
+		if preview.Source != nil {
+			set.project(runprotocol.EnvSourceDir, "source", artifact.Projection(preview.Source))
+		}
+	}
+	if phase == runprotocol.Plan {
+		set.add(runprotocol.EnvReviewKeyDir, "review-key", corev1.VolumeSource{
+			Secret: &corev1.SecretVolumeSource{SecretName: names.ReviewKey, Optional: new(true)},
+		})
+	}
 	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
 	set.project(runprotocol.EnvVariablesDir, "variables", variableProjection(&run.Spec.RunConfig, optional))
 	if phase == runprotocol.Apply && run.Status.SavedPlan != nil {

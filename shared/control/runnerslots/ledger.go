@@ -25,8 +25,9 @@ const (
 	maxAttempts = 100
 )
 
-// Holder is a Workspace that has a slot.
+// Holder is a Workspace, or the Run of a preview, that has a slot.
 type Holder struct {
+	Preview   bool   `json:"preview,omitempty"`
 	Namespace string `json:"ns"`
 	Name      string `json:"name"`
 	Project   string `json:"project"`
@@ -96,76 +97,96 @@ func (p *Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err
 	}
 }
 
-func (l *Ledger) find(namespace, name string) int {
-	return slices.IndexFunc(l.Holders, func(holder Holder) bool {
-		return holder.Namespace == namespace && holder.Name == name
-	})
+func holderFor(ws *api.Workspace, projectCap int32) Holder {
+	return Holder{
+		Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, ProjectCap: projectCap,
+		Version: ws.ResourceVersion,
+	}
 }
+
+func (h Holder) is(other Holder) bool {
+	return h.Preview == other.Preview && h.Namespace == other.Namespace && h.Name == other.Name
+}
+
+func (h Holder) sharesProject(other Holder) bool {
+	return h.Namespace == other.Namespace && h.Project == other.Project
+}
+
+func (l *Ledger) find(wanted Holder) int { return slices.IndexFunc(l.Holders, wanted.is) }
 
 // Full reports whether the overall cap is reached.
 func (l *Ledger) Full() bool {
 	return l.limit > 0 && len(l.Holders) >= int(l.limit)
 }
 
-// HasRoom reports whether a Workspace could take a slot, as far as the holders know its Project's cap.
-func (l *Ledger) HasRoom(ws *api.Workspace) bool {
-	var projectCap int32
+// HasRoom reports whether one that waits could take a slot, as far as the holders know its Project's cap.
+func (l *Ledger) HasRoom(wanted Holder) bool {
 	for _, holder := range l.Holders {
-		if holder.Namespace == ws.Namespace && holder.Project == ws.Spec.ProjectRef.Name {
-			projectCap = holder.ProjectCap
+		if holder.sharesProject(wanted) {
+			wanted.ProjectCap = holder.ProjectCap
 		}
 	}
-	return l.fits(ws, projectCap)
+	return l.fits(wanted)
 }
 
-func (l *Ledger) fits(ws *api.Workspace, projectCap int32) bool {
-	var inProject int32
-	for _, holder := range l.Holders {
-		if holder.Namespace == ws.Namespace && holder.Project == ws.Spec.ProjectRef.Name {
-			inProject++
+// fits leaves the last slot of each cap to real runs, unless there is only one.
+func (l *Ledger) fits(wanted Holder) bool {
+	within := func(limit int32, counts func(Holder) bool) bool {
+		var all, previews int32
+		for _, holder := range l.Holders {
+			if counts(holder) {
+				if all++; holder.Preview {
+					previews++
+				}
+			}
 		}
+		return limit == 0 || (all < limit && (!wanted.Preview || previews < max(limit-1, 1)))
 	}
-	return !l.Full() && (projectCap == 0 || inProject < projectCap)
-}
-
-func (l *Ledger) add(ws *api.Workspace, projectCap int32) {
-	l.Holders = append(l.Holders,
-		Holder{ws.Namespace, ws.Name, ws.Spec.ProjectRef.Name, projectCap, ws.ResourceVersion})
+	return within(l.limit, func(Holder) bool { return true }) && within(wanted.ProjectCap, wanted.sharesProject)
 }
 
 // Acquire takes a slot for a run that is about to be committed on this version of the Workspace.
-// A routine run leaves free slots to the urgent ones that wait.
-func (p *Pool) Acquire(
-	ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority,
-) (acquired bool, err error) {
-	var urgent []api.Workspace
-	if priority == Routine {
+func (p *Pool) Acquire(ctx context.Context, ws *api.Workspace, projectCap int32, priority Priority) (bool, error) {
+	return p.acquire(ctx, holderFor(ws, projectCap), priority)
+}
+
+// acquire leaves free slots to those that wait at a higher priority.
+func (p *Pool) acquire(ctx context.Context, wanted Holder, priority Priority) (acquired bool, err error) {
+	var ahead []Holder
+	for _, higher := range Priorities[:slices.Index(Priorities, priority)] {
 		// A list is slow, so it stays out of the race for the Lease, and is spared when there is no slot anyway.
 		ledger, err := p.Read(ctx)
-		if err != nil || (ledger.find(ws.Namespace, ws.Name) < 0 && !ledger.fits(ws, projectCap)) {
+		if err != nil || (ledger.find(wanted) < 0 && !ledger.fits(wanted)) {
 			return false, err
 		}
-		if urgent, err = p.Waiting(ctx, Urgent); err != nil {
+		waiting, err := p.Waiting(ctx, higher)
+		if err != nil {
 			return false, err
+		}
+		for _, other := range waiting {
+			ahead = append(ahead, other.Holder)
 		}
 	}
 	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
-		if at := ledger.find(ws.Namespace, ws.Name); at >= 0 {
-			acquired = true
-			newer, err := resourceversion.CompareResourceVersion(ws.ResourceVersion, ledger.Holders[at].Version)
-			ledger.Holders[at].Version = ws.ResourceVersion
+		if at := ledger.find(wanted); at >= 0 {
+			if acquired = true; wanted.Preview {
+				return false, nil
+			}
+			newer, err := resourceversion.CompareResourceVersion(wanted.Version, ledger.Holders[at].Version)
+			ledger.Holders[at].Version = wanted.Version
 			return newer > 0, err
 		}
 		reserved := Ledger{Holders: slices.Clone(ledger.Holders), limit: ledger.limit}
-		for i := range urgent {
-			other := &urgent[i]
-			if (other.Namespace != ws.Namespace || other.Name != ws.Name) &&
-				reserved.find(other.Namespace, other.Name) < 0 && reserved.HasRoom(other) {
-				reserved.add(other, 0)
+		for _, other := range ahead {
+			if other.sharesProject(wanted) {
+				other.ProjectCap = wanted.ProjectCap
+			}
+			if !other.is(wanted) && reserved.find(other) < 0 && reserved.HasRoom(other) {
+				reserved.Holders = append(reserved.Holders, other)
 			}
 		}
-		acquired = reserved.fits(ws, projectCap)
-		ledger.add(ws, projectCap)
+		acquired = reserved.fits(wanted)
+		ledger.Holders = append(ledger.Holders, wanted)
 		return acquired, nil
 	})
 	return acquired && err == nil, err
@@ -176,7 +197,7 @@ func (p *Pool) Acquire(
 func (p *Pool) Release(ctx context.Context, namespace, name string) (released bool, err error) {
 	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
 		released = false
-		at := ledger.find(namespace, name)
+		at := ledger.find(Holder{Namespace: namespace, Name: name})
 		if at < 0 {
 			return false, nil
 		}

@@ -26,6 +26,8 @@ func (c claims) check() error {
 	return nil
 }
 
+func (c claims) Project() string { return c.Spec.ProjectRef.Name }
+
 func (claims) match(*facts) []rendering.Problem { return nil }
 
 func (c claims) count(result rendering.Result) { c.Status.Claims = int32(result.Claims) }
@@ -75,15 +77,20 @@ func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]boo
 	if err := r.client.List(ctx, kube.Query{Namespace: r.source.GetNamespace()}, &all); err != nil {
 		return nil, "", err
 	}
+	stateKeys, unreadable = r.source.renderSiblings(all.Items, r.snapshot)
+	return stateKeys, unreadable, nil
+}
+
+func (s *Source) renderSiblings(all []api.ClaimSource, repository fs.FS) (stateKeys map[string]bool, unreadable string) {
 	stateKeys = map[string]bool{}
-	for _, sibling := range all.Items {
+	for _, sibling := range all {
 		_, inside := folderOf(&sibling)
-		if sibling.UID == r.source.GetUID() || !inside || sibling.Spec.TargetRevision != r.source.Revision ||
-			address.Label(sibling.Spec.RepoURL) != address.Label(r.source.RepoURL) {
+		if sibling.UID == s.GetUID() || !inside || sibling.Spec.TargetRevision != s.Revision ||
+			address.Label(sibling.Spec.RepoURL) != address.Label(s.RepoURL) {
 			continue
 		}
 		sibling.Spec.Strict = false
-		result := claims{&sibling}.render(r.snapshot)
+		result := claims{&sibling}.render(repository)
 		if result.Errors() > 0 {
 			unreadable = sibling.Name
 		}
@@ -91,5 +98,5 @@ func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]boo
 			stateKeys[stateKey(rendered.Workspace)] = true
 		}
 	}
-	return stateKeys, unreadable, nil
+	return stateKeys, unreadable
 }

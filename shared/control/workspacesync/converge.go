@@ -55,8 +55,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 					next.workspace.Name, "commit", r.snapshot.Commit)
 			case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsNotFound(err):
 				continue
-			case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err),
-				apierrors.IsRequestEntityTooLargeError(err):
+			case kube.IsRefusal(err):
 				out.refusals = append(out.refusals, rendering.Problem{
 					Severity: api.SeverityError, At: next.at, Message: fmt.Sprintf(
 						"the API server refused to %s %s: %v", next.verb, next.workspace.Name, err),

@@ -27,6 +27,11 @@ func (r roots) check() error {
 	return err
 }
 
+func (r roots) Project() string {
+	template, _ := discovery.ReadTemplate(r.Spec.Template) // One that cannot be read names none.
+	return template.Spec.ProjectRef.Name
+}
+
 func (roots) count(rendering.Result) {}
 
 func (roots) words() words {

@@ -39,6 +39,8 @@ type generator interface {
 	// count puts in the status what only this kind has.
 	count(rendering.Result)
 	words() words
+	// Project is that of the Workspaces which it renders.
+	Project() string
 }
 
 // words are a kind's names for things.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -13,9 +14,11 @@ import (
 
 // The keys of a forge Secret, besides KeyCABundle.
 const (
-	KeyURL        = "url"
-	KeyType       = "type"
-	KeyToken      = "token"
+	KeyURL   = "url"
+	KeyType  = "type"
+	KeyToken = "token"
+	// KeyGitToken, when present, is what pods get in place of the token.
+	KeyGitToken   = "gitToken"
 	KeyAppID      = "appID"
 	KeyPrivateKey = "privateKey"
 	KeyAPIURL     = "apiURL"
@@ -34,7 +37,7 @@ func IsForgeSecret(secret *corev1.Secret) bool {
 
 // forgeScope reads a forge Secret's url. Its path is the owner, or empty for a whole host.
 func forgeScope(data map[string][]byte) (URL, error) {
-	written := strings.TrimSpace(line(data[KeyURL]))
+	written := word(data[KeyURL])
 	if !strings.Contains(written, "://") {
 		written = SchemeHTTPS + "://" + written
 	}
@@ -75,10 +78,12 @@ func forgeCredentials(data map[string][]byte, repository URL) (Credentials, erro
 	if err != nil {
 		return Credentials{}, err
 	}
-	word := func(key string) string { return strings.TrimSpace(line(data[key])) }
-	kind, app := strings.ToLower(word(KeyType)), GitHubApp{ID: word(KeyAppID), PrivateKey: file(data[KeyPrivateKey])}
+	kind := strings.ToLower(word(data[KeyType]))
+	app := GitHubApp{ID: word(data[KeyAppID]), PrivateKey: file(data[KeyPrivateKey])}
 	web.Path = path.Join("/", repository.Path)
-	c := Credentials{URL: web, Username: tokenUsers[kind], Password: word(KeyToken), CABundle: file(data[KeyCABundle])}
+	c := Credentials{
+		URL: web, Username: tokenUsers[kind], Password: word(data[KeyToken]), CABundle: file(data[KeyCABundle]),
+	}
 	switch isApp := app != (GitHubApp{}); {
 	case c.Username == "":
 		return Credentials{}, fmt.Errorf("%w: %s must be github, gitlab or gitea", ErrInvalidCredentials, KeyType)
@@ -88,10 +93,57 @@ func forgeCredentials(data map[string][]byte, repository URL) (Credentials, erro
 		return Credentials{}, fmt.Errorf("%w: give either %s or, for a GitHub App, %s and %s", ErrInvalidCredentials,
 			KeyToken, KeyAppID, KeyPrivateKey)
 	}
-	app.APIURL = strings.TrimRight(cmp.Or(word(KeyAPIURL), githubAPI(web)), "/")
+	app.APIURL = strings.TrimRight(cmp.Or(word(data[KeyAPIURL]), githubAPI(web)), "/")
 	c.App = app
 	return c, nil
 }
+
+// Forge is the API that knows a repository.
+type Forge struct {
+	// Type is github, gitlab or gitea, and APIURL is what its client calls the base.
+	Type, APIURL string
+	// Repository is such as acme/infra.
+	Repository string
+	Credentials
+}
+
+// ForgeOf finds the API for a repository. It is nil when no forge Secret covers that.
+func ForgeOf(secrets []corev1.Secret, repoURL string) (*Forge, error) {
+	repository, err := ParseURL(repoURL)
+	secret := chooseForgeSecret(secrets, repository)
+	if err != nil || secret == nil {
+		return nil, err
+	}
+	forge := &Forge{Type: strings.ToLower(word(secret.Data[KeyType]))}
+	if forge.Credentials, err = forgeCredentials(secret.Data, repository); err != nil {
+		return nil, fmt.Errorf("the Secret %s: %w", secret.Name, err)
+	}
+	web := forge.URL
+	usual := web.Scheme + "://" + web.Authority()
+	if forge.Type == "github" {
+		usual = githubAPI(web)
+	}
+	forge.APIURL = strings.TrimRight(cmp.Or(word(secret.Data[KeyAPIURL]), usual), "/")
+	forge.Repository = strings.TrimSuffix(strings.Trim(web.Path, "/"), ".git")
+	// A forge that is served under a path has that path before its repositories' names too.
+	if parsed, err := ParseURL(forge.APIURL); err == nil && !repository.IsSSH() {
+		prefix, _, _ := strings.Cut(parsed.Path+"/", "/api/")
+		forge.Repository = strings.TrimPrefix(forge.Repository, strings.Trim(prefix, "/")+"/")
+	}
+	return forge, nil
+}
+
+// GitToken is the token that a forge Secret has for pods, or empty.
+func GitToken(secret *corev1.Secret) string { return word(secret.Data[KeyGitToken]) }
+
+// IsAPIToken reports a password that also opens a forge's API.
+func IsAPIToken(secrets []corev1.Secret, password string) bool {
+	return password != "" && slices.ContainsFunc(secrets, func(secret corev1.Secret) bool {
+		return IsForgeSecret(&secret) && word(secret.Data[KeyToken]) == password
+	})
+}
+
+func word(value []byte) string { return strings.TrimSpace(line(value)) }
 
 func githubAPI(web URL) string {
 	if host := web.forgeHost(); host == "github.com" || strings.HasSuffix(host, ".ghe.com") {

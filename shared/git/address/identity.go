@@ -35,6 +35,16 @@ func Label(raw string) string {
 	return shorthash.Of(u.Key())
 }
 
+// Labels are the different labels of the addresses that can be read.
+func Labels(addresses []string) (labels []string) {
+	for _, text := range addresses {
+		if label := Label(text); label != "" && !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
 // Key is the same for all the usual spellings of one repository. Stored labels depend on it.
 // An unusual port is part of it, because two ports of one host may be two servers.
 func (u URL) Key() string {

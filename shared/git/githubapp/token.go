@@ -1,4 +1,4 @@
-// Package githubapp exchanges a GitHub App's key for a token that reads repositories for an hour.
+// Package githubapp exchanges a GitHub App's key for a token that lasts an hour.
 package githubapp
 
 import (
@@ -36,16 +36,26 @@ var (
 
 // Exchange returns the credentials with a token in place of their App. Other credentials come back as they are.
 func Exchange(ctx context.Context, c address.Credentials) (address.Credentials, error) {
+	return exchange(ctx, c, `{"contents":"read"}`)
+}
+
+// ExchangeForPullRequests is Exchange for a token that comments and sets statuses. It is for no pod.
+func ExchangeForPullRequests(ctx context.Context, c address.Credentials) (address.Credentials, error) {
+	return exchange(ctx, c, `{"pull_requests":"write","statuses":"write"}`)
+}
+
+func exchange(ctx context.Context, c address.Credentials, permissions string) (address.Credentials, error) {
 	if c.App == (address.GitHubApp{}) {
 		return c, nil
 	}
 	owner, repository, _ := strings.Cut(strings.TrimSuffix(strings.Trim(c.URL.Path, "/"), ".git"), "/")
-	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, c.App, c.CABundle, strings.ToLower(owner))))
+	key := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, c.App, c.CABundle, strings.ToLower(owner), permissions)))
 	token, err, _ := requests.Do(key, func() (any, error) {
 		if token, kept := tokens.Get(key); kept {
 			return token, nil
 		}
-		token, err := mint(context.WithoutCancel(ctx), c, url.PathEscape(owner)+"/"+url.PathEscape(repository))
+		token, err := mint(context.WithoutCancel(ctx), c, url.PathEscape(owner)+"/"+url.PathEscape(repository),
+			permissions)
 		if err == nil {
 			tokens.Set(key, token, reuse)
 		}
@@ -59,7 +69,7 @@ func Exchange(ctx context.Context, c address.Credentials) (address.Credentials, 
 }
 
 // mint leaves the token all of the installation's repositories, since modules lie in others than the root's.
-func mint(ctx context.Context, c address.Credentials, repository string) (string, error) {
+func mint(ctx context.Context, c address.Credentials, repository, permissions string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
 	defer cancel()
 	transport, err := c.Transport()
@@ -79,7 +89,7 @@ func mint(ctx context.Context, c address.Credentials, repository string) (string
 		return "", err
 	}
 	err = app.call(ctx, http.MethodPost, fmt.Sprintf("/app/installations/%d/access_tokens", answer.ID),
-		`{"permissions":{"contents":"read"}}`, &answer)
+		`{"permissions":`+permissions+`}`, &answer)
 	if err == nil && answer.Token == "" {
 		err = errors.New("GitHub's answer holds no token: check " + address.KeyAPIURL)
 	}
@@ -107,7 +117,7 @@ type session struct {
 var remedies = map[int]string{
 	http.StatusUnauthorized:        ": check " + address.KeyAppID + " and " + address.KeyPrivateKey,
 	http.StatusNotFound:            ": install the App on the repository",
-	http.StatusUnprocessableEntity: ": give the App the permission to read contents",
+	http.StatusUnprocessableEntity: ": let the App read contents and, for previews, write pull requests and statuses",
 }
 
 // call follows no redirect, and shows nothing of an answer that it cannot use.

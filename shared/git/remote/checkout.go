@@ -37,6 +37,11 @@ func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, 
 	if err != nil {
 		return nil, err
 	}
+	return r.Write(ctx, snapshot, dir)
+}
+
+// Write is Checkout for a commit that is at hand. It leaves the Snapshot without its files' content.
+func (r Remote) Write(ctx context.Context, snapshot *Snapshot, dir string) (*Checkout, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
@@ -50,6 +55,7 @@ func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, 
 		return nil, err
 	}
 	forgetContent(snapshot.root.folder)
+	snapshot.objects = nil
 	return &Checkout{
 		Commit: snapshot.Commit, DefaultRef: snapshot.defaultRef, Submodules: writer.outcomes, outline: snapshot,
 	}, nil

@@ -9,5 +9,6 @@ var (
 	ErrUnreachable        = errors.New("cannot reach the git server")
 	ErrRepositoryNotFound = errors.New("repository not found")
 	ErrTooLarge           = errors.New("repository too large")
+	ErrConflict           = errors.New("merge conflict")
 	ErrUnsafeTree         = errors.New("unsafe commit")
 )

@@ -89,9 +89,12 @@ func (s *Session) Close() { s.wire.close() }
 // Refs returns the refs as they were when the session was opened.
 func (s *Session) Refs() address.Refs { return s.refs }
 
+// DefaultRef is the ref that the repository's HEAD names.
+func (s *Session) DefaultRef() string { return defaultRefOf(s.advertised) }
+
 // Snapshots fetches commits, given by their full IDs, in one request.
 func (s *Session) Snapshots(ctx context.Context, commits []string) (map[string]*Snapshot, error) {
-	objects, err := s.fetch(ctx, s.wants(commits), true, maxSnapshotBytes)
+	objects, err := s.fetch(ctx, s.wants(commits), 1, maxSnapshotBytes)
 	if err != nil {
 		return nil, s.remote.describe(ctx, err)
 	}
@@ -114,7 +117,7 @@ func (s *Session) snapshot(ctx context.Context, revision string, limit int64) (s
 	if err != nil {
 		return nil, err
 	}
-	objects, err := s.fetch(ctx, s.wants([]string{commit}), true, limit)
+	objects, err := s.fetch(ctx, s.wants([]string{commit}), 1, limit)
 	if err == nil {
 		return newTreeLoader(objects).snapshot(plumbing.NewHash(commit))
 	}
@@ -156,7 +159,7 @@ func (s *Session) searchHistory(ctx context.Context, prefix string, limit int64)
 			tips = append(tips, id)
 		}
 	}
-	objects, err := s.fetch(ctx, tips, false, limit)
+	objects, err := s.fetch(ctx, tips, 0, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -184,9 +187,8 @@ func (s *Session) refresh(ctx context.Context) error {
 	return s.connect(ctx)
 }
 
-func (s *Session) fetch(
-	ctx context.Context, wants []plumbing.Hash, shallow bool, limit int64,
-) (*memory.Storage, error) {
+// fetch takes depth commits of each history or, with zero, all.
+func (s *Session) fetch(ctx context.Context, wants []plumbing.Hash, depth int, limit int64) (*memory.Storage, error) {
 	if len(wants) == 0 {
 		return memory.NewStorage(), nil
 	}
@@ -201,8 +203,8 @@ func (s *Session) fetch(
 	request.Capabilities.Delete(capability.ThinPack)
 	plumbing.HashesSort(wants)
 	request.Wants = slices.Compact(wants)
-	if shallow && offered.Supports(capability.Shallow) {
-		request.Depth = packp.DepthCommits(1)
+	if depth > 0 && offered.Supports(capability.Shallow) {
+		request.Depth = packp.DepthCommits(depth)
 		if err := request.Capabilities.Set(capability.Shallow); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/storage/memory"
 )
 
 const maxLinkHops = 40
@@ -29,6 +30,7 @@ type Snapshot struct {
 	// defaultRef is what HEAD named when the commit was fetched.
 	defaultRef string
 	root       *entry
+	objects    *memory.Storage
 }
 
 // locate follows a path as a file system would, and returns what it names and where that really is.

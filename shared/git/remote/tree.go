@@ -71,7 +71,7 @@ func (l treeLoader) snapshot(id plumbing.Hash) (*Snapshot, error) {
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
 	return &Snapshot{
-		subject: strings.TrimSpace(subject), author: commit.Author.Name,
+		subject: strings.TrimSpace(subject), author: commit.Author.Name, objects: l.objects,
 		Commit: id.String(), root: &entry{name: ".", mode: filemode.Dir, id: commit.TreeHash, folder: root},
 	}, nil
 }

@@ -34,10 +34,12 @@ const (
 	ReadablePlan Kind = "changes"
 	PlanLog      Kind = "plan-log"
 	ApplyLog     Kind = "apply-log"
+	// Source is a commit that previews are made from.
+	Source Kind = "source"
 )
 
 func (k Kind) holdsSecrets() bool {
-	return k == SavedPlan || k == RescuedState
+	return k == SavedPlan || k == RescuedState || k == Source
 }
 
 // Compress gzips content, which may then be no larger than limit.
@@ -59,25 +61,31 @@ func Compress(content []byte, limit int) ([]byte, error) {
 
 // Pack compresses content and describes it. The name ends in part of the digest, so storing it twice is harmless.
 func Pack(run *api.Run, kind Kind, content []byte, limit int) (*api.Artifact, []byte, error) {
+	return pack(run.Name, kind, content, limit)
+}
+
+func pack(owner string, kind Kind, content []byte, limit int) (*api.Artifact, []byte, error) {
 	packed, err := Compress(content, limit)
 	if err != nil {
 		return nil, nil, err
 	}
 	sum := digest(packed)
 	return &api.Artifact{
-		Name: fmt.Sprintf("%s-%s-%s", run.Name, kind, sum[:8]), Size: int64(len(packed)), Digest: sum,
+		Name: fmt.Sprintf("%s-%s-%s", owner, kind, sum[:8]), Size: int64(len(packed)), Digest: sum,
 	}, packed, nil
 }
 
 // Unpack returns the content of bytes that are what ref describes.
-func Unpack(ref *api.Artifact, packed []byte) ([]byte, error) {
+func Unpack(ref *api.Artifact, packed []byte) ([]byte, error) { return unpack(ref, packed, MaxContent) }
+
+func unpack(ref *api.Artifact, packed []byte, limit int) ([]byte, error) {
 	if int64(len(packed)) != ref.Size {
 		return nil, fmt.Errorf("%s is %w: it has %d bytes, not %d", ref.Name, ErrDamaged, len(packed), ref.Size)
 	}
 	if digest(packed) != ref.Digest {
 		return nil, fmt.Errorf("%s is %w: its digest is not the recorded one", ref.Name, ErrDamaged)
 	}
-	return Decompress(ref.Name, packed, MaxContent)
+	return Decompress(ref.Name, packed, limit)
 }
 
 // Decompress undoes Compress, for content that is no larger than limit. Errors call it by name.
@@ -91,7 +99,7 @@ func Decompress(name string, packed []byte, limit int) ([]byte, error) {
 		return nil, fmt.Errorf("%s is %w: %w", name, ErrDamaged, err)
 	}
 	if len(content) > limit {
-		return nil, fmt.Errorf("%s unpacks to more than %d MiB", name, limit>>20)
+		return nil, fmt.Errorf("%s is %w: it unpacks to more than %d MiB", name, ErrDamaged, limit>>20)
 	}
 	return content, nil
 }

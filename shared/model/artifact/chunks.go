@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -25,8 +27,10 @@ const (
 	// ChunkKey is the key of a chunk's bytes in its Secret or ConfigMap.
 	ChunkKey = "chunk"
 
-	chunkSize  = 960 << 10
-	secretType = "magosproject.io/artifact"
+	chunkSize = 960 << 10
+	// maxPlanBytes is several times what the limits of a readable plan let through.
+	maxPlanBytes = 32 << 20
+	secretType   = "magosproject.io/artifact"
 )
 
 // ChunkName names the Secret or ConfigMap that holds one chunk.
@@ -43,7 +47,18 @@ func Put(ctx context.Context, client kube.Client, run *api.Run, kind Kind, conte
 func PutWithin(
 	ctx context.Context, client kube.Client, run *api.Run, kind Kind, content []byte, limit int,
 ) (*api.Artifact, error) {
-	ref, packed, err := Pack(run, kind, content, limit)
+	meta := metav1.ObjectMeta{Namespace: run.Namespace, Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID)}
+	if kind != RescuedState {
+		meta.OwnerReferences = kube.OwnedBy(run)
+	}
+	return PutFor(ctx, client, run.Name, meta, kind, content, limit)
+}
+
+// PutFor is PutWithin for any owner. The chunks get meta's namespace, labels and owners.
+func PutFor(
+	ctx context.Context, client kube.Client, owner string, meta metav1.ObjectMeta, kind Kind, content []byte, limit int,
+) (*api.Artifact, error) {
+	ref, packed, err := pack(owner, kind, content, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +66,7 @@ func PutWithin(
 	if kind.holdsSecrets() {
 		ref.Store = api.StoreSecret
 	}
-	meta := metav1.ObjectMeta{Namespace: run.Namespace, Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID)}
 	meta.Labels[LabelKind] = string(kind)
-	if kind != RescuedState {
-		meta.OwnerReferences = []metav1.OwnerReference{
-			{APIVersion: kube.KindOf(run).GroupVersion().String(), Kind: "Run", Name: run.Name, UID: run.UID},
-		}
-	}
 	for part := range slices.Chunk(packed, chunkSize) {
 		meta.Name = ChunkName(ref, int(ref.Chunks))
 		if err := kube.IgnoreExists(client.Create(ctx, newChunk(ref.Store, meta, part))); err != nil {
@@ -78,7 +87,28 @@ func newChunk(store api.ArtifactStore, meta metav1.ObjectMeta, part []byte) kube
 
 // Read returns an artifact's content.
 func Read(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact) ([]byte, error) {
-	return join(ref, func(index int) ([]byte, error) {
+	return read(ctx, reader, namespace, ref, MaxContent)
+}
+
+// ReadPlan returns a readable plan. A runner names it, and must get neither a Secret shown nor much memory taken.
+func ReadPlan(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact) (*planview.Plan, error) {
+	if ref.Store != api.StoreConfigMap || ref.Chunks > maxPlanBytes/chunkSize {
+		return nil, fmt.Errorf("%s is %w: a readable plan is a few ConfigMaps, and this is %d of kind %s", ref.Name,
+			ErrDamaged, ref.Chunks, ref.Store)
+	}
+	content, err := read(ctx, reader, namespace, ref, maxPlanBytes)
+	if err != nil {
+		return nil, err
+	}
+	var plan planview.Plan
+	if err := json.Unmarshal(content, &plan); err != nil {
+		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
+	}
+	return &plan, nil
+}
+
+func read(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact, limit int) ([]byte, error) {
+	return join(ref, limit, func(index int) ([]byte, error) {
 		if ref.Store == api.StoreSecret {
 			var secret corev1.Secret
 			err := reader.Get(ctx, namespace, ChunkName(ref, index), &secret)
@@ -106,12 +136,12 @@ func Projection(ref *api.Artifact) []corev1.VolumeProjection {
 
 // ReadMounted returns the content of an artifact that Projection put in dir.
 func ReadMounted(dir string, ref *api.Artifact) ([]byte, error) {
-	return join(ref, func(index int) ([]byte, error) {
+	return join(ref, MaxContent, func(index int) ([]byte, error) {
 		return os.ReadFile(filepath.Join(dir, strconv.Itoa(index)))
 	})
 }
 
-func join(ref *api.Artifact, readChunk func(index int) ([]byte, error)) ([]byte, error) {
+func join(ref *api.Artifact, limit int, readChunk func(index int) ([]byte, error)) ([]byte, error) {
 	if ref == nil {
 		return nil, fmt.Errorf("the artifact is %w: none was recorded", ErrDamaged)
 	}
@@ -129,7 +159,7 @@ func join(ref *api.Artifact, readChunk func(index int) ([]byte, error)) ([]byte,
 		}
 		packed = append(packed, part...)
 	}
-	return Unpack(ref, packed)
+	return unpack(ref, packed, limit)
 }
 
 // Delete removes an artifact's chunks. It does nothing for a nil artifact, one that is gone, or one in a bucket.

@@ -4,6 +4,7 @@ package names
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"strconv"
@@ -21,6 +22,7 @@ const (
 	JobPlan    = "plan"
 	JobApply   = "apply"
 	JobDestroy = "destroy"
+	JobPreview = "preview"
 )
 
 // stem is the start of an object's name, fit to begin a DNS label.
@@ -65,7 +67,7 @@ func Job(run, jobType string) string {
 
 // RunOfJob returns the name of the Run that a Job's name was made from.
 func RunOfJob(job string) (run string, ok bool) {
-	for _, jobType := range []string{JobPlan, JobApply, JobDestroy} {
+	for _, jobType := range []string{JobPlan, JobApply, JobDestroy, JobPreview} {
 		if run, ok := strings.CutSuffix(job, "-"+jobType); ok {
 			return run, true
 		}
@@ -120,6 +122,25 @@ func BucketLinks(job string) string { return job + "-bucket" }
 
 // GitToken names the Secret with the token that a Job has been given for one entry of its Run's gitAccess.
 func GitToken(job string, index int) string { return job + "-git-" + strconv.Itoa(index) }
+
+// PullRequest names the object that follows a pull request. The repository is given by its label.
+func PullRequest(repository string, number int64) string {
+	return fmt.Sprintf("pr-%d-%.8s", number, repository)
+}
+
+// Preview names a Workspace's preview for a PullRequest.
+func Preview(pullRequest, workspace string) string { return Label(workspace) + "." + pullRequest }
+
+// PreviewRunID is unique to one run of one Preview. The admission policy knows its form.
+func PreviewRunID(preview types.UID, number int64) string {
+	return "p" + shorthash.Of(string(preview), strconv.FormatInt(number, 10))[:12]
+}
+
+// PlannedOutputs names the Secret with the values that a preview's Run would give its outputs.
+func PlannedOutputs(run string) string { return run + "-planned" + outputsSuffix }
+
+// ReviewKey names the Secret whose key makes a plan's ChangesDigest unguessable.
+const ReviewKey = "magos-review-key"
 
 // Relations between a Workspace and a name, for Index.
 const (

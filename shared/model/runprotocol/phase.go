@@ -24,7 +24,9 @@ func PhaseAt(stage api.Stage) Phase {
 
 // PhaseOfJob is the phase that a type of Job does, or empty for an unknown type.
 func PhaseOfJob(jobType string) Phase {
-	return map[string]Phase{names.JobPlan: Plan, names.JobApply: Apply, names.JobDestroy: Apply}[jobType]
+	return map[string]Phase{
+		names.JobPlan: Plan, names.JobPreview: Plan, names.JobApply: Apply, names.JobDestroy: Apply,
+	}[jobType]
 }
 
 // Stage is the stage of a run while this phase has its Job.
@@ -45,6 +47,14 @@ func (p Phase) JobType(kind api.RunKind) string {
 	default:
 		return names.JobApply
 	}
+}
+
+// JobTypeOf is JobType for a Run. A runner that knows no previews refuses their type.
+func (p Phase) JobTypeOf(run *api.Run) string {
+	if run.Spec.Preview != nil {
+		return names.JobPreview
+	}
+	return p.JobType(run.Spec.Work())
 }
 
 // Report is this phase's reservation or report, or nil.

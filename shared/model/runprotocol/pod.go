@@ -18,12 +18,21 @@ const BucketSecret = "magos-artifacts"
 
 // The types of the Secrets that a runner writes. A type cannot be changed, so none can replace someone else's Secret.
 const (
-	OutputsType      corev1.SecretType = "magosproject.io/outputs"
-	KnownSecretsType corev1.SecretType = "magosproject.io/masked-values"
+	OutputsType        corev1.SecretType = "magosproject.io/outputs"
+	PlannedOutputsType corev1.SecretType = "magosproject.io/planned-outputs"
+	KnownSecretsType   corev1.SecretType = "magosproject.io/masked-values"
 )
 
-// KnownSecretsKey holds the values of a Secret of KnownSecretsType.
-const KnownSecretsKey = "values.json"
+// The keys of a Secret of KnownSecretsType.
+const (
+	KnownSecretsKey = "values.json"
+	// StateSecretsKey holds those of the values that have reached the state. A preview gets no others, since they
+	// include the credentials that the Project may be keeping from it.
+	StateSecretsKey = "in-state.json"
+)
+
+// ReviewKeyKey is the key of the Secret names.ReviewKey.
+const ReviewKeyKey = "key"
 
 // GuardPolicy names the ValidatingAdmissionPolicy, and its binding, that limit what a run's account may write.
 const GuardPolicy = "magos-runs"
@@ -47,6 +56,8 @@ const (
 	EnvTokenDir         = "MAGOS_TOKEN_DIR"
 	EnvRestoreDir       = "MAGOS_RESTORE_DIR"
 	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
+	EnvSourceDir        = "MAGOS_SOURCE_DIR"
+	EnvReviewKeyDir     = "MAGOS_REVIEW_KEY_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"
 	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.

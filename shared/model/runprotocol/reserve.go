@@ -57,7 +57,7 @@ func obstacleTo(run *api.Run, phase Phase) string {
 		return "it was cancelled"
 	case held != nil:
 		return "the pod " + held.Pod + " has reserved it"
-	case phase == Apply && run.Spec.Apply == nil:
+	case phase == Apply && (run.Spec.Apply == nil || run.Spec.Preview != nil):
 		return "the plan has not been released"
 	default:
 		return ""
@@ -66,6 +66,9 @@ func obstacleTo(run *api.Run, phase Phase) string {
 
 // ConfirmCurrent comes after Reserve: a function that moves on either sees the reservation, or is seen here.
 func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase Phase) error {
+	if run.Spec.Preview != nil {
+		return nil // It changes nothing, and its Run is deleted when another takes its place.
+	}
 	workspace, err := kube.Find[api.Workspace](ctx, client, run.Namespace, run.Spec.Workspace)
 	if err != nil {
 		return fmt.Errorf("read the Workspace: %w", err)

@@ -31,6 +31,11 @@ func Lookup(kind, reason string) (Reason, bool) {
 			return section.Reasons[i], true
 		}
 	}
+	if kind == KindPreview { // Its inputs and its pod fail as a Workspace's do.
+		found, known := Lookup(KindWorkspace, reason)
+		found.Commands = nil
+		return found, known
+	}
 	return Reason{}, false
 }
 
@@ -43,6 +48,8 @@ const (
 	KindClaimSource  = "ClaimSource"
 	KindNotifier     = "Notifier"
 	KindWorkspaceSet = "WorkspaceSet"
+	KindPullRequest  = "PullRequest"
+	KindPreview      = "Preview"
 )
 
 const (
@@ -250,6 +257,8 @@ var Sections = []Section{
 		},
 		{api.ReasonForbidden, "The functions may not read the Secret or ConfigMap.", "Restore their RBAC.", nil},
 	}},
+	{KindPullRequest, "A PullRequest", pullRequestReasons},
+	{KindPreview, "A Preview", previewReasons},
 	{KindNotifier, "A Notifier", []Reason{
 		{
 			api.ReasonNothingSent, "Its Secret can be used, and it has had nothing to send since that was checked.",

@@ -28,6 +28,8 @@ type Explanation struct {
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// NotReleased says why the review of a merged pull request has not released the plan that waits.
+	NotReleased []string `json:"notReleased,omitempty"`
 }
 
 // LastRun is a Workspace's latest run, finished or not.

@@ -3,12 +3,15 @@ package host
 
 import (
 	"context"
+	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/settings"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 // Handler does all the work that an event hints at before it returns. An error asks for the event again;
@@ -24,4 +27,18 @@ type Env struct {
 	// Sink takes the events that are meant for users. It is nil when nobody listens.
 	Sink func(ctx context.Context, e event.Event) error
 	Now  func() time.Time
+}
+
+// Wake asks another function for work in a request of its own. If that is lost, the next ping asks again.
+func (e Env) Wake(ctx context.Context, eventType string, data any) {
+	hint := event.New()
+	hint.SetType(eventType)
+	hint.SetID(shorthash.Of(fmt.Sprint(data, e.Now())))
+	hint.SetSource("/magos/functions")
+	_ = hint.SetData(event.ApplicationJSON, data) // The events' data always encodes.
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if err := e.Send(ctx, hint); err != nil {
+		slog.WarnContext(ctx, "could not wake another function", "eventType", eventType, "error", err)
+	}
 }

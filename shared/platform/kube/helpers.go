@@ -140,3 +140,17 @@ func RetryConflicts(attempt func() error) (err error) {
 	}
 	return err
 }
+
+// OwnedBy are the owner references of an object that goes when owner does.
+func OwnedBy(owner Object) []metav1.OwnerReference {
+	kind := KindOf(owner)
+	return []metav1.OwnerReference{
+		{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind, Name: owner.GetName(), UID: owner.GetUID()},
+	}
+}
+
+// IsRefusal reports an answer to a write that repeating would not change.
+func IsRefusal(err error) bool {
+	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
+		apierrors.IsRequestEntityTooLargeError(err)
+}

@@ -24,12 +24,15 @@ const (
 	GitPush     = "gitpush"
 	Claim       = "claim"
 	Notify      = "notify"
+	PullRequest = "pullrequest"
 	Schedule    = "schedule"
 	Webhook     = "webhook"
 )
 
 // Functions lists them all. Each runs under the ServiceAccount that Account names.
-var Functions = []string{Workspace, Project, VariableSet, Approval, GitPush, Claim, Notify, Schedule, Webhook}
+var Functions = []string{
+	Workspace, Project, VariableSet, Approval, GitPush, Claim, Notify, PullRequest, Schedule, Webhook,
+}
 
 // EventsAccount is the ServiceAccount that watches for the Sources.
 const EventsAccount = "magos-events"
@@ -97,6 +100,7 @@ var (
 	ours       = api.GroupVersion.String()
 	runnerJobs = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: api.LabelJobType, Operator: metav1.LabelSelectorOpExists},
+		{Key: api.LabelPullRequest, Operator: metav1.LabelSelectorOpDoesNotExist},
 	}}
 	gitSecrets = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{
 		Key: api.LabelSecretType, Operator: metav1.LabelSelectorOpIn,
@@ -135,6 +139,10 @@ var Sources = []Source{
 	}},
 	{"members", Resource, []Watch{{ours, "Workspace", labelled(api.LabelInRollout, "true")}}},
 	{"consumers", Resource, []Watch{{ours, "Workspace", labelled(api.LabelUsesVariables, "true")}}},
+	{"previews", Resource, []Watch{
+		{ours, "Workspace", labelled(api.LabelPreviewed, "true")},
+		{"batch/v1", "Job", labelled(api.LabelJobType, "preview")},
+	}},
 }
 
 // Pings are all the timers.
@@ -166,6 +174,9 @@ var Triggers = []Trigger{
 		{SourceExtension: "objects", "kind": "Workspace", "type": Resource.EventType("delete")},
 	}},
 	{Notify, []Filter{kindFrom("objects", "Workspace"), kindFrom("references", "Notifier"), {"type": events.TypeDue}}},
+	{PullRequest, []Filter{
+		from("previews"), {"type": events.TypePullRequest}, {"type": events.TypePush}, {"type": events.TypePreviewsDue},
+	}},
 	{Schedule, []Filter{from("tick"), from("sweep")}},
 }
 

@@ -8,6 +8,7 @@ kind: Project
 metadata: {name: demo, namespace: demo}
 spec:
   description: What magos demo makes
+  pullRequests: {}
 ---
 apiVersion: v1
 kind: Secret

@@ -9,3 +9,7 @@ resource "terraform_data" "database" {
 output "size" {
   value = terraform_data.database.output
 }
+
+output "port" {
+  value = 5432
+}

@@ -1,0 +1,457 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: previews.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    categories:
+    - magos
+    kind: Preview
+    listKind: PreviewList
+    plural: previews
+    singular: preview
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.workspace
+      name: Workspace
+      type: string
+    - jsonPath: .spec.cause
+      name: Cause
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: Preview is one Workspace's plan for one pull request. It never
+          applies, and only the functions write it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what the pull request does to the Workspace.
+            properties:
+              cause:
+                description: Cause is Files, Created, Edited, Removed, Destroyed or
+                  Upstream.
+                type: string
+              project:
+                description: Project is the Workspace's.
+                type: string
+              proposed:
+                description: Proposed is the Workspace as the merge would create or
+                  leave it.
+                properties:
+                  annotations:
+                    additionalProperties:
+                      type: string
+                    description: Annotations are the rendered ones.
+                    type: object
+                  claimSource:
+                    description: ClaimSource is the value of its claim-source label.
+                    type: string
+                  spec:
+                    description: Spec has the API server's defaults.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                required:
+                - spec
+                type: object
+              pullRequest:
+                description: PullRequest is the PullRequest's name.
+                type: string
+              workspace:
+                description: Workspace is the Workspace's name.
+                type: string
+            required:
+            - cause
+            - project
+            - pullRequest
+            - workspace
+            type: object
+          status:
+            description: Status says what the plan found and, after the merge, what
+              became of it.
+            properties:
+              afterRun:
+                description: AfterRun is the number of the Workspace's latest run
+                  when the preview began.
+                format: int64
+                type: integer
+              annotations:
+                additionalProperties:
+                  type: string
+                description: |-
+                  Annotations is additional Status fields for the Resource to save some
+                  additional State as well as convey more information to the user. This is
+                  roughly akin to Annotations on any k8s resource, just the reconciler conveying
+                  richer information outwards.
+                type: object
+              baseCommit:
+                description: BaseCommit is the newest commit of the base for which
+                  the plan is known to hold.
+                type: string
+              conditions:
+                description: Conditions the latest available observations of a resource's
+                  current state.
+                items:
+                  description: |-
+                    Condition defines a readiness condition for a Knative resource.
+                    See: https://github.com/kubernetes/community/blob/master/contributors/devel/sig-architecture/api-conventions.md#typical-status-properties
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        LastTransitionTime is the last time the condition transitioned from one status to another.
+                        We use VolatileTime in place of metav1.Time to exclude this from creating equality.Semantic
+                        differences (all other things held constant).
+                      type: string
+                    message:
+                      description: A human readable message indicating details about
+                        the transition.
+                      type: string
+                    reason:
+                      description: The reason for the condition's last transition.
+                      type: string
+                    severity:
+                      description: |-
+                        Severity with which to treat failures of this type of condition.
+                        When this is not specified, it defaults to Error.
+                      type: string
+                    status:
+                      description: Status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: Type of condition.
+                      type: string
+                  required:
+                  - status
+                  - type
+                  type: object
+                type: array
+              dependencies:
+                description: Dependencies are those that the pull request gives a
+                  Terragrunt unit.
+                properties:
+                  outputs:
+                    description: Outputs are the names that the unit reads from any
+                      of them, in order, or * for all.
+                    items:
+                      maxLength: 253
+                      type: string
+                    maxItems: 1024
+                    type: array
+                  units:
+                    description: Units are folders, from the repository's root, in
+                      order.
+                    items:
+                      maxLength: 1024
+                      type: string
+                    maxItems: 128
+                    type: array
+                type: object
+              found:
+                description: Found is set once there is a plan.
+                properties:
+                  identity:
+                    description: Identity must be that of the merged plan, for a review
+                      to release it.
+                    properties:
+                      changes:
+                        description: Changes is a keyed hash of the unmasked changes,
+                          and of those outputs.
+                        type: string
+                      files:
+                        description: Files covers the parts of the repository that
+                          the plan depends on.
+                        type: string
+                      inputs:
+                        description: Inputs covers the spec, the variables and the
+                          versions of their sources, but for other Workspaces' outputs.
+                        type: string
+                    required:
+                    - inputs
+                    type: object
+                  outputs:
+                    description: Outputs are those that it changes.
+                    items:
+                      description: PlannedOutput is an output to which a plan gives
+                        another value.
+                      properties:
+                        digest:
+                          description: Digest changes when the value does. It is keyed
+                            with a value kept in the state, so it cannot be guessed
+                            from.
+                          type: string
+                        json:
+                          description: JSON is true when the Secret holds the value
+                            as JSON, and false when it is a string stored as it is.
+                          type: boolean
+                        name:
+                          description: Name is the output's name, and its key in the
+                            outputs Secret.
+                          type: string
+                        "null":
+                          description: Null is true when the value is null. The Secret
+                            then has no key for it.
+                          type: boolean
+                        removed:
+                          description: Removed is true when the module no longer has
+                            it.
+                          type: boolean
+                        sensitive:
+                          description: Sensitive is true when the module marks the
+                            output so, or it holds a secret that the run was given.
+                          type: boolean
+                        unknown:
+                          description: Unknown is true when the value, or a part of
+                            it, is known only after the apply.
+                          type: boolean
+                      required:
+                      - digest
+                      - name
+                      type: object
+                    type: array
+                  readablePlan:
+                    description: ReadablePlan is the plan by resource.
+                    properties:
+                      chunks:
+                        description: Chunks counts the Secrets or ConfigMaps.
+                        format: int32
+                        maximum: 512
+                        minimum: 0
+                        type: integer
+                      digest:
+                        description: Digest is the SHA-256 of the compressed bytes,
+                          in hex.
+                        type: string
+                      name:
+                        description: Name is the object's key in S3. Otherwise the
+                          chunks are the objects <name>-0, <name>-1 and so on.
+                        type: string
+                      size:
+                        description: Size is the compressed size in bytes.
+                        format: int64
+                        type: integer
+                      store:
+                        description: Store is Secret, ConfigMap or S3.
+                        type: string
+                    required:
+                    - digest
+                    - name
+                    - size
+                    - store
+                    type: object
+                  summary:
+                    description: Summary counts the plan's changes.
+                    properties:
+                      create:
+                        description: Create counts new resources.
+                        format: int32
+                        type: integer
+                      delete:
+                        description: Delete counts resources destroyed.
+                        format: int32
+                        type: integer
+                      digest:
+                        description: Digest is the same for plans whose readable changes
+                          are the same.
+                        type: string
+                      forget:
+                        description: Forget counts resources dropped from the state
+                          and left standing.
+                        format: int32
+                        type: integer
+                      hasChanges:
+                        description: HasChanges is true when applying the plan would
+                          change resources, outputs or the state.
+                        type: boolean
+                      import:
+                        description: Import counts resources adopted into the state.
+                        format: int32
+                        type: integer
+                      invoke:
+                        description: Invoke counts the actions that the apply runs.
+                        format: int32
+                        type: integer
+                      leavesNothing:
+                        description: LeavesNothing is true when the plan deletes or
+                          forgets every resource, and makes none.
+                        type: boolean
+                      move:
+                        description: Move counts resources that change their address.
+                        format: int32
+                        type: integer
+                      outputs:
+                        description: Outputs counts changed outputs.
+                        format: int32
+                        type: integer
+                      replace:
+                        description: Replace counts resources destroyed and made again.
+                        format: int32
+                        type: integer
+                      update:
+                        description: Update counts resources changed in place.
+                        format: int32
+                        type: integer
+                    type: object
+                  violations:
+                    description: Violations are the policies that it failed.
+                    items:
+                      description: PolicyViolation is a policy that a plan failed.
+                      properties:
+                        action:
+                          description: Action is Deny or Error, which block the plan,
+                            or Audit, which asks for approval.
+                          type: string
+                        message:
+                          description: Message is the policy's own message, or why
+                            it could not be evaluated.
+                          type: string
+                        policy:
+                          description: Policy is the policy's name.
+                          type: string
+                      required:
+                      - message
+                      - policy
+                      type: object
+                    type: array
+                  warnings:
+                    description: Warnings are faults that did not stop it.
+                    items:
+                      type: string
+                    type: array
+                  watch:
+                    description: Watch says which paths it depends on.
+                    properties:
+                      digest:
+                        description: Digest covers the git objects at those paths.
+                        type: string
+                      paths:
+                        description: Paths are files and folders, from the repository's
+                          root.
+                        items:
+                          type: string
+                        type: array
+                    required:
+                    - digest
+                    - paths
+                    type: object
+                required:
+                - identity
+                - summary
+                type: object
+              key:
+                description: Key covers all that the plan is made from, but for the
+                  base commit.
+                type: string
+              losses:
+                description: Losses counts the runs in a row whose runner gave no
+                  verdict.
+                format: int32
+                type: integer
+              merged:
+                description: Merged says what the Workspace did after the merge.
+                properties:
+                  approver:
+                    description: Approver is who released it.
+                    type: string
+                  final:
+                    description: Final is true when nothing more is expected.
+                    type: boolean
+                  message:
+                    description: Message says more.
+                    type: string
+                  notReleased:
+                    description: NotReleased says why no review released that plan,
+                      and how it differs from the preview.
+                    items:
+                      type: string
+                    type: array
+                  release:
+                    description: Release is the one run that the review is for. It
+                      is stored before that run is released.
+                    type: string
+                  result:
+                    description: Result is how it ended.
+                    type: string
+                  runID:
+                    description: RunID identifies the run that took the merge up.
+                    type: string
+                  seen:
+                    description: Seen is a hash of the Workspace's status when it
+                      was last looked at.
+                    type: string
+                  stage:
+                    description: Stage is that run's.
+                    type: string
+                  waiting:
+                    description: Waiting is true while its plan waits for approval.
+                    type: boolean
+                type: object
+              message:
+                description: Message explains the reason and, where there is one,
+                  the remedy.
+                type: string
+              number:
+                description: Number counts its runs.
+                format: int64
+                type: integer
+              observedGeneration:
+                description: |-
+                  ObservedGeneration is the 'Generation' of the Service that
+                  was last processed by the controller.
+                format: int64
+                type: integer
+              phase:
+                description: Phase is the state in one word.
+                type: string
+              reason:
+                description: Reason says, in one word, why the object is in this phase.
+                type: string
+              runID:
+                description: RunID identifies its Run, when it has one.
+                type: string
+              upstream:
+                description: Upstream lists the planned outputs that it takes, each
+                  as workspace.output.
+                items:
+                  type: string
+                type: array
+            type: object
+        required:
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .status.reason
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,193 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+// staleAfter is the age past which the sweep leaves a pull request that it has not followed alone.
+const staleAfter = 7 * 24 * time.Hour
+
+// hooked takes a pull request up in each namespace that previews its repository.
+func (h handler) hooked(ctx context.Context, scope string, urls []string, number int64) error {
+	var projects api.ProjectList
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: scope}, &projects); err != nil {
+		return err
+	}
+	var namespaces []string
+	for _, project := range projects.Items {
+		if project.Spec.PullRequests != nil {
+			namespaces = append(namespaces, project.Namespace)
+		}
+	}
+	labels := address.Labels(urls)
+	return parallel.ForEach(ctx, slices.Compact(namespaces), func(namespace *string) error {
+		e, err := h.managedEstate(ctx, *namespace)
+		if e == nil {
+			return err
+		}
+		followers := e.followers()
+		at := slices.IndexFunc(followers, func(f follower) bool { return slices.Contains(labels, address.Label(f.repoURL)) })
+		if at < 0 {
+			return nil
+		}
+		repoURL := followers[at].repoURL
+		name := names.PullRequest(e.repositoryOf(repoURL), number)
+		if followed, err := kube.Find[api.PullRequest](ctx, h.env.Client, e.namespace, name); err != nil {
+			return err
+		} else if followed != nil {
+			return h.refresh(ctx, e.namespace, name)
+		}
+		client, err := h.forgeOf(ctx, e, repoURL)
+		var found forgeapi.PullRequest
+		if err == nil {
+			found, err = client.Get(ctx, number)
+		}
+		if err != nil {
+			return h.complain(ctx, e, repoURL, err)
+		}
+		return h.adopt(ctx, e, repoURL, found)
+	})
+}
+
+func (h handler) managedEstate(ctx context.Context, namespace string) (*estate, error) {
+	if managed, err := h.env.Manages(ctx, namespace); !managed {
+		return nil, err
+	}
+	e, err := readEstate(ctx, h.env.Client, namespace)
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+// complain shows a fault that has no PullRequest to go on. It returns one that another try may mend.
+func (h handler) complain(ctx context.Context, e *estate, repoURL string, fault error) error {
+	refusal, refused := errors.AsType[*forgeapi.Refusal](fault)
+	if !errors.Is(fault, errNoForge) && !errors.Is(fault, address.ErrInvalidCredentials) &&
+		(!refused || refusal.Pause > 0 || refusal.Status >= http.StatusInternalServerError) {
+		return fault
+	}
+	repository, _ := address.ParseURL(repoURL) // One that cannot be read is shown as empty.
+	for _, name := range slices.Sorted(maps.Keys(e.projects)) {
+		if e.rules(name) != nil {
+			advance.Event(ctx, h.env, e.projects[name], corev1.EventTypeWarning, api.EventForgeUnusable,
+				fmt.Sprintf("The pull requests of %s cannot be previewed: %v.", repository, fault))
+		}
+	}
+	return nil
+}
+
+// adopt begins to follow a pull request that is open, if anything follows its base.
+func (h handler) adopt(ctx context.Context, e *estate, repoURL string, found forgeapi.PullRequest) error {
+	repository, err := address.ParseURL(repoURL)
+	if err != nil || found.Closed {
+		return err
+	}
+	pr := &api.PullRequest{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: e.namespace, Name: names.PullRequest(e.repositoryOf(repoURL), found.Number),
+			Labels: map[string]string{api.LabelRepository: address.Label(repoURL), api.LabelManagedBy: api.ManagedBy},
+		},
+		Spec: api.PullRequestSpec{RepoURL: repository.String(), Number: found.Number},
+	}
+	supposed := pr.DeepCopy()
+	supposed.Status.Base = found.Base
+	if !e.isFollowed(supposed) {
+		if supposed.Status.BaseIsDefault = true; !e.isFollowed(supposed) {
+			return nil
+		}
+		if _, defaultRef, err := h.refsOf(ctx, e, repoURL); err != nil || defaultRef != branchPrefix+found.Base {
+			return err
+		}
+	}
+	if err := kube.IgnoreExists(h.env.Client.Create(ctx, pr)); err != nil {
+		return err
+	}
+	return h.refresh(ctx, pr.Namespace, pr.Name)
+}
+
+// sweep makes up for lost hooks, with one call to the forge and one to git for each repository that is unchanged.
+func (h handler) sweep(ctx context.Context, namespace string) error {
+	e, err := h.managedEstate(ctx, namespace)
+	if e == nil {
+		return err
+	}
+	var followed api.PullRequestList
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: namespace}, &followed); err != nil {
+		return err
+	}
+	type repository struct {
+		url      string
+		followed []api.PullRequest
+	}
+	byKey := map[string]*repository{}
+	repositoryAt := func(url string) *repository {
+		key := e.repositoryOf(url)
+		byKey[key] = cmp.Or(byKey[key], &repository{url: url})
+		return byKey[key]
+	}
+	for _, f := range e.followers() {
+		if forge, err := address.ForgeOf(e.secrets, f.repoURL); forge != nil || err != nil {
+			repositoryAt(f.repoURL)
+		}
+	}
+	for _, pr := range followed.Items {
+		at := repositoryAt(pr.Spec.RepoURL)
+		at.followed = append(at.followed, pr)
+	}
+	return parallel.ForEach(ctx, slices.Sorted(maps.Keys(byKey)), func(key *string) error {
+		return h.sweepRepository(ctx, e, byKey[*key].url, byKey[*key].followed)
+	})
+}
+
+func (h handler) sweepRepository(ctx context.Context, e *estate, repoURL string, followed []api.PullRequest) error {
+	var recent []forgeapi.PullRequest
+	var refs address.Refs
+	client, fault := h.forgeOf(ctx, e, repoURL)
+	if fault == nil {
+		recent, fault = client.Recent(ctx)
+	}
+	if fault == nil && len(followed) > 0 {
+		refs, _, fault = h.refsOf(ctx, e, repoURL)
+	}
+	var failures []error
+	for _, pr := range followed {
+		status := &pr.Status
+		unchanged := refs[branchPrefix+status.Base] == status.BaseCommit &&
+			queueCommit(refs, pr.Spec.Number) == status.QueueCommit &&
+			slices.ContainsFunc(recent, func(listed forgeapi.PullRequest) bool { return listed.ForgeView == status.ForgeView })
+		if unchanged || status.Merge != nil {
+			failures = append(failures, h.advance(ctx, pr.Namespace, pr.Name))
+		} else {
+			failures = append(failures, h.refresh(ctx, pr.Namespace, pr.Name))
+		}
+	}
+	for _, listed := range recent {
+		if h.env.Now().Sub(listed.UpdatedAt) < staleAfter &&
+			!slices.ContainsFunc(followed, func(pr api.PullRequest) bool { return pr.Spec.Number == listed.Number }) {
+			failures = append(failures, h.adopt(ctx, e, repoURL, listed))
+		}
+	}
+	if fault != nil && len(followed) == 0 {
+		failures = append(failures, h.complain(ctx, e, repoURL, fault))
+	}
+	return errors.Join(failures...)
+}

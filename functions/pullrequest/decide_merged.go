@@ -1,0 +1,49 @@
+package pullrequest
+
+import (
+	"cmp"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// runAfter picks, from a Workspace's Runs in order, the one that says what became of the merge.
+func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run) (picked *api.Run, final bool) {
+	status := &preview.Status
+	followed := cmp.Or(status.Merged, &api.MergedRun{}).RunID != ""
+	isDirect := preview.Spec.Cause != api.CauseUpstream
+	for i := range runs {
+		run := &runs[i]
+		trigger := run.Spec.Trigger
+		same := status.Found != nil && status.Found.Identity.Changes != "" && status.Found.Identity == identityOf(run)
+		later := run.Spec.Number > status.AfterRun && !run.CreationTimestamp.Before(&merge.Time) &&
+			(followed || picked != nil || (trigger != api.TriggerScheduled && trigger != api.TriggerRetry))
+		atMerge := isDirect && run.Status.Commit != "" && run.Status.Commit == merge.Commit
+		if !later && !atMerge && (!same || run.Spec.Number <= status.AfterRun) {
+			continue
+		}
+		picked = run
+		// A Workspace may run for its own files first, and again once the outputs upstream have changed.
+		hasOutputs := len(status.Upstream) == 0 && status.Reason != api.ReasonKnownAfterApply ||
+			same || trigger == api.TriggerDependency || trigger == api.TriggerVariables
+		if result := run.Status.Result; result == api.ResultRejected ||
+			(hasOutputs && (result.Succeeded() || result == api.ResultDenied)) {
+			return run, true
+		}
+	}
+	return picked, false
+}
+
+// describeRun goes by the Workspace for its latest run, whose Run may not have its result yet.
+func describeRun(merged *api.MergedRun, ws *api.Workspace, run *api.Run) {
+	merged.RunID, merged.Stage, merged.Waiting, merged.NotReleased = run.Spec.ID, api.StageEnded, false, nil
+	merged.Result, merged.Message, merged.Approver = run.Status.Result, bounded(run.Status.Message), run.Status.Reviewer
+	if progress := ws.Status.Run; ws.Status.CurrentRunID == run.Spec.ID && progress.Open() {
+		merged.Stage, merged.Waiting = progress.Stage, ws.Status.AwaitingApproval != nil
+		merged.Message, merged.Approver = "", cmp.Or(progress.Approval, &api.Approval{}).Approver
+	}
+}
+
+// isAtWork reports a run that will move on without a person.
+func isAtWork(merged *api.MergedRun) bool {
+	return merged != nil && !merged.Final && merged.Stage != "" && merged.Stage != api.StageEnded && !merged.Waiting
+}

@@ -1,0 +1,156 @@
+package pullrequest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
+	"github.com/magos-serverless/magos/shared/model/planview"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// standing keeps each person's last verdict, unless that was dismissed.
+func standing(reviews []forgeapi.Review) (last []forgeapi.Review) {
+	seen := map[int64]bool{}
+	for _, review := range slices.Backward(reviews) {
+		if !seen[review.Author.ID] && (review.Approves || review.Objects) {
+			last = append(last, review)
+		}
+		seen[review.Author.ID] = true
+	}
+	slices.Reverse(last)
+	return last
+}
+
+// judgeReviews takes the standing reviews of those who may write.
+func judgeReviews(
+	status *api.PullRequestStatus, reviews []forgeapi.Review, mergedAt time.Time,
+) (reviewers []string, unreviewed string) {
+	unreviewed = "Nobody with write access has an approval that stands."
+	for _, review := range reviews {
+		switch name, shown := review.Author.Name, status.Shown; {
+		case review.Objects:
+			return nil, name + " asked for changes."
+		case strings.EqualFold(name, status.Author):
+			unreviewed = "The author's own approval does not count."
+		case review.Commit != status.Head:
+			unreviewed = name + " approved another commit than the one that was merged."
+		case shown == nil || review.Time.Before(shown.Time.Time) ||
+			(review.Time.Equal(shown.Time.Time) && slices.Contains(shown.Earlier, name)):
+			unreviewed = name + " approved before the comment showed these previews."
+		case review.Time.After(mergedAt):
+			unreviewed = name + " approved after the merge."
+		default:
+			reviewers = append(reviewers, name)
+		}
+	}
+	if len(reviewers) > 0 {
+		return reviewers, ""
+	}
+	return nil, unreviewed
+}
+
+// shownKey changes with all that a reviewer relies on.
+func shownKey(head string, previews []*api.Preview) string {
+	parts := []string{head}
+	for _, preview := range previews {
+		found := cmp.Or(preview.Status.Found, &api.PreviewFindings{})
+		parts = append(parts, fmt.Sprint(preview.Spec.Workspace, preview.Status.Reason, found.Identity, found.Summary.Digest))
+	}
+	return shorthash.Of(parts...)
+}
+
+// obstacles say why a review does not release the plan that waits. With none, it does.
+func obstacles(pr *api.PullRequest, shown string, preview *api.Preview, ws *api.Workspace, run *api.Run) (all []string) {
+	add := func(holds bool, text string) {
+		if holds {
+			all = append(all, text)
+		}
+	}
+	waiting, merge := ws.Status.AwaitingApproval, pr.Status.Merge
+	add(len(merge.Reviewers) == 0, cmp.Or(merge.Unreviewed, "approveByReview was off at the merge."))
+	add(len(merge.Reviewers) > 0 && cmp.Or(pr.Status.Shown, &api.Shown{}).Previews != shown,
+		"The previews changed after the review.")
+	if found := preview.Status.Found; found == nil {
+		add(true, "It had no plan before the merge.")
+	} else {
+		previewed, merged := found.Identity, identityOf(run)
+		add(previewed.Files != merged.Files, "Its files are not those that were previewed.")
+		add(previewed.Inputs != merged.Inputs, "Its spec, or a variable or a Secret, has changed since the preview.")
+		add(previewed.Changes == "" || previewed.Changes != merged.Changes, changesDiffer)
+		add(found.Summary.HasChanges && !wouldApply(&preview.Status), "Its preview said that it would not apply.")
+	}
+	earlier := cmp.Or(preview.Status.Merged, &api.MergedRun{}).Release
+	add(earlier != "" && earlier != run.Spec.ID, "The review has released run "+earlier+" already.")
+	add(len(ws.Status.PolicyViolations) > 0, "A review never releases a plan that fails an Audit policy.")
+	interrupted := ws.Status.Recovery.Interrupted
+	add(waiting.Caution != "" || (interrupted != nil && interrupted.Applying),
+		"A review never releases a plan that looks like an accident.")
+	add(waiting.Outdated != nil, "The plan is outdated.")
+	return all
+}
+
+const changesDiffer = "Its changes are not those that were previewed."
+
+// differences compares two readable plans by resource.
+func differences(previewed, merged *planview.Plan) (lines []string) {
+	index := func(plan *planview.Plan) map[string]planview.Resource {
+		byAddress := map[string]planview.Resource{}
+		for _, resource := range plan.Resources {
+			byAddress[resource.Address] = resource
+		}
+		return byAddress
+	}
+	before, after := index(previewed), index(merged)
+	for _, resource := range merged.Resources {
+		switch old, was := before[resource.Address]; {
+		case !was:
+			lines = append(lines, fmt.Sprintf("Only after the merge: %s %s", resource.Action, resource.Address))
+		case old.Action != resource.Action:
+			lines = append(lines, fmt.Sprintf("%s: %s, and the preview had %s", resource.Address, resource.Action, old.Action))
+		default:
+			lines = append(lines, attributeDifferences(resource.Address, old.Attributes, resource.Attributes)...)
+		}
+	}
+	for _, resource := range previewed.Resources {
+		if _, is := after[resource.Address]; !is {
+			lines = append(lines, fmt.Sprintf("Only in the preview: %s %s", resource.Action, resource.Address))
+		}
+	}
+	asAttributes := func(outputs []planview.Output) (attributes []planview.Attribute) {
+		for _, output := range outputs {
+			attributes = append(attributes, planview.Attribute{Path: output.Name, Before: output.Before, After: output.After})
+		}
+		return attributes
+	}
+	lines = append(lines, attributeDifferences("output", asAttributes(previewed.Outputs), asAttributes(merged.Outputs))...)
+	if len(lines) > maxListed {
+		lines = append(lines[:maxListed], fmt.Sprintf("And %d more.", len(lines)-maxListed))
+	} else if len(lines) == 0 {
+		lines = []string{"The difference is in a value that is masked, cut or not shown."}
+	}
+	return lines
+}
+
+func attributeDifferences(address string, previewed, merged []planview.Attribute) (lines []string) {
+	sides := map[string][2]string{}
+	for side, attributes := range [][]planview.Attribute{previewed, merged} {
+		for _, attribute := range attributes {
+			both := sides[attribute.Path]
+			both[side] = attribute.Before.String() + " -> " + attribute.After.String()
+			sides[attribute.Path] = both
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(sides)) {
+		if both := sides[path]; both[0] != both[1] {
+			lines = append(lines, fmt.Sprintf("%.200s.%.200s: %.200s, and the preview had %.200s", address, path,
+				cmp.Or(both[1], "no change"), cmp.Or(both[0], "no change")))
+		}
+	}
+	return lines
+}

@@ -1,0 +1,138 @@
+// Package pullrequest is the function that previews pull requests, reports to their forges, and lets a review release
+// the merged plan.
+//
+// A pass takes one PullRequest as far as it can go. Every write to the API server is conditional or has a derived
+// name, so replicas may race. They take turns only to write to the forge, which offers neither.
+package pullrequest
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+
+	"github.com/cloudevents/sdk-go/v2/event"
+	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/forge"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+const maxHookURLs = 16
+
+type handler struct {
+	env      host.Env
+	outside  Outside
+	advancer *advance.Advancer
+	slots    *runnerslots.Pool
+	turns    *parallel.Turns
+}
+
+// New returns the function's handler.
+func New(env host.Env) host.Handler { return WithOutside(env, realOutside{}) }
+
+// WithOutside is New with other forges and repositories.
+func WithOutside(env host.Env, outside Outside) host.Handler {
+	slots := &runnerslots.Pool{Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners}
+	return handler{env, outside, advance.New(env), slots, &parallel.Turns{}}.handle
+}
+
+func (h handler) handle(ctx context.Context, e event.Event) error {
+	var data struct {
+		Namespace, PullRequest string
+		URLs, Refs             []string
+		Number                 int64
+	}
+	if hint, ok := host.HintOf(e); ok && hint.Kind == "Job" {
+		return h.job(ctx, hint)
+	} else if ok {
+		return h.workspace(ctx, hint)
+	}
+	if e.DataAs(&data) != nil || len(validation.IsDNS1123Label(data.Namespace)) > 0 {
+		slog.WarnContext(ctx, "ignored an event that cannot be read")
+		return nil
+	}
+	scope, urls := data.Namespace, data.URLs[:min(len(data.URLs), maxHookURLs)]
+	if scope == h.env.Settings.SystemNamespace {
+		scope = ""
+	}
+	switch {
+	case e.Type() == events.TypePush:
+		return h.pushed(ctx, scope, urls, data.Refs)
+	case e.Type() == events.TypePullRequest && data.Number > 0:
+		return h.hooked(ctx, scope, urls, data.Number)
+	case e.Type() != events.TypePreviewsDue:
+		return nil
+	case data.PullRequest == "":
+		return h.turns.Take("sweep/"+data.Namespace, func() error { return h.sweep(ctx, data.Namespace) })
+	default:
+		return h.advance(ctx, data.Namespace, data.PullRequest)
+	}
+}
+
+func (h handler) job(ctx context.Context, hint host.Hint) error {
+	var job batchv1.Job
+	// The function deletes a Job itself once it has its verdict. The tick notices when someone else does.
+	if !hint.Snapshot(&job) || hint.Gone || runjob.End(&job) == nil {
+		return nil
+	}
+	return h.advance(ctx, hint.Namespace, job.Labels[api.LabelPullRequest])
+}
+
+// workspace follows a run that may have moved the state under a preview, or that a merge has led to.
+func (h handler) workspace(ctx context.Context, hint host.Hint) error {
+	var ws api.Workspace
+	if hint.Snapshot(&ws) && !hint.Gone && (ws.Status.Run.HasJob() || !ws.Status.Run.Open() &&
+		ws.Status.CurrentRunTrigger == api.TriggerScheduled && ws.Status.LastApplyRunID != ws.Status.CurrentRunID) {
+		return nil
+	}
+	previews, err := kube.ListMetadata(ctx, h.env.Client, &api.Preview{},
+		kube.Query{Namespace: hint.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(hint.Name)})
+	return errors.Join(err, parallel.ForEach(ctx, previews, func(preview *metav1.ObjectMeta) error {
+		return h.advance(ctx, preview.Namespace, preview.Labels[api.LabelPullRequest])
+	}))
+}
+
+// pushed is for the pull requests whose base may have moved, or that a merge queue has taken up.
+func (h handler) pushed(ctx context.Context, scope string, urls, refs []string) error {
+	labels := address.Labels(urls)
+	if len(labels) == 0 {
+		return nil
+	}
+	var followed api.PullRequestList
+	err := h.env.Client.List(ctx,
+		kube.Query{Namespace: scope, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"}, &followed)
+	return errors.Join(err, parallel.ForEach(ctx, followed.Items, func(pr *api.PullRequest) error {
+		concerns := func(ref string) bool {
+			return ref == branchPrefix+pr.Status.Base || forge.QueuedNumber(ref) == pr.Spec.Number
+		}
+		if pr.Status.Merge != nil || (len(refs) > 0 && !slices.ContainsFunc(refs, concerns)) {
+			return nil
+		}
+		return h.refresh(ctx, pr.Namespace, pr.Name)
+	}))
+}
+
+// advance does what can be done for a PullRequest without news from its forge. It need not exist.
+func (h handler) advance(ctx context.Context, namespace, name string) error {
+	return h.turns.Take(namespace+"/"+name, func() error { return h.passes(ctx, namespace, name, false) })
+}
+
+// refresh is advance after asking the forge.
+func (h handler) refresh(ctx context.Context, namespace, name string) error {
+	return h.turns.Take("forge/"+namespace+"/"+name, func() error {
+		return h.turns.TakeOwn(namespace+"/"+name, func() error { return h.passes(ctx, namespace, name, true) })
+	})
+}

@@ -1,0 +1,262 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+// maxBundleBytes bounds what one commit takes of etcd while its previews run.
+const maxBundleBytes = 32 << 20
+
+// readWork reads the Runs that have not ended, and their Jobs, by run ID.
+func (p *pass) readWork(ctx context.Context) (map[string]work, error) {
+	var runs api.RunList
+	var jobs batchv1.JobList
+	query := ownedBy(p.namespace, p.pr.Name)
+	query.Fields = "status.result="
+	if err := p.env.Client.List(ctx, query, &runs); err != nil || len(runs.Items) == 0 {
+		return nil, err
+	}
+	if err := p.env.Client.List(ctx, ownedBy(p.namespace, p.pr.Name), &jobs); err != nil {
+		return nil, err
+	}
+	works := map[string]work{}
+	for i, run := range runs.Items {
+		works[run.Spec.ID] = work{run: &runs.Items[i]}
+	}
+	for i, job := range jobs.Items {
+		if w, found := works[job.Labels[api.LabelRunID]]; found {
+			w.job = &jobs.Items[i]
+			works[w.run.Spec.ID] = w
+		}
+	}
+	return works, nil
+}
+
+// confirmWork looks again at a run that seems lost, and asks why a pod has been slow to start.
+func (p *pass) confirmWork(ctx context.Context, preview *api.Preview, w work) (_ work, err error) {
+	if w.run != nil && w.looksLost() {
+		w.run, err = kube.Find[api.Run](ctx, p.env.Client, p.namespace, w.run.Name)
+		return w, err
+	}
+	if w.job == nil || w.run.Status.Plan != nil || p.now.Sub(w.job.CreationTimestamp.Time) <= stuckPatience {
+		return w, nil
+	}
+	var pods corev1.PodList
+	err = p.env.Client.List(ctx,
+		kube.Query{Namespace: p.namespace, Labels: api.LabelRunID + "=" + preview.Status.RunID}, &pods)
+	w.stuckReason, w.stuckText = api.ReasonPodRejected, fmt.Sprintf(
+		"Job %s has no pod. Check the previews' ServiceAccount, the quota and the Job's Events.", w.job.Name)
+	for i := range pods.Items {
+		w.stuckReason, w.stuckText = advance.PodTrouble(&pods.Items[i])
+	}
+	if w.stuckReason == api.ReasonPodUnschedulable {
+		w.stuckReason = "" // A node may come before the time limit.
+	}
+	return w, err
+}
+
+// start writes the Runs, and gives a Job to each that gets a runner slot.
+func (p *pass) start(ctx context.Context, steps []*step) error {
+	if len(steps) == 0 {
+		return nil
+	}
+	if err := p.ensureReviewKey(ctx); err != nil {
+		return err
+	}
+	ledger, err := p.slots.Read(ctx)
+	if err != nil {
+		return err
+	}
+	var launching []*step
+	full := map[string]bool{}
+	for _, next := range steps {
+		status, project := &next.preview.Status, next.order.run.WorkspaceSpec.ProjectRef.Name
+		if err := p.ensureRun(ctx, next); err != nil {
+			return err
+		}
+		if next.work.run == nil {
+			continue
+		}
+		limit, hasSlot := p.projects[project].Spec.MaxRunners, ledger.HoldsPreview(next.work.run)
+		if hasSlot = hasSlot || (limit == 0 && p.env.Settings.MaxRunners == 0); !hasSlot && !full[project] {
+			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, limit); err != nil {
+				return err
+			}
+			full[project] = !hasSlot
+		}
+		if hasSlot {
+			launching = append(launching, next)
+		} else {
+			hold{api.PhasePending, api.ReasonQueued, "Waiting for a runner slot."}.mark(&status.Summary)
+		}
+	}
+	err = parallel.ForEach(ctx, launching, func(next **step) error {
+		run := (*next).work.run
+		err := runjob.Launch(ctx, p.env.Client, run, runprotocol.Plan, runjob.Options{Settings: p.env.Settings})
+		if err == nil {
+			hold{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&(*next).preview.Status.Summary)
+		}
+		return (*next).failIfRefused(err)
+	})
+	p.again = p.again || slices.ContainsFunc(steps, func(next *step) bool { return !next.preview.Status.Unfinished() })
+	return cmp.Or(err, parallel.ForEach(ctx, steps, func(next **step) error { return p.commitPreview(ctx, *next) }))
+}
+
+func (s *step) failIfRefused(err error) error {
+	if refusal := runjob.Refusal(err); refusal != "" {
+		hold{api.PhaseFailed, api.ReasonPodRejected, refusal}.mark(&s.preview.Status.Summary)
+		return nil
+	}
+	return err
+}
+
+// ensureRun leaves the step without a Run when its files cannot be had.
+func (p *pass) ensureRun(ctx context.Context, next *step) (err error) {
+	if next.work.run != nil {
+		return nil
+	}
+	preview, spec := next.preview, next.order.run.DeepCopy()
+	spec.WorkspaceUID, spec.ID, spec.Number = preview.UID, preview.Status.RunID, preview.Status.Number
+	if next.order.source.repoURL != "" {
+		if spec.Preview.Source, err = p.bundle(ctx, next); spec.Preview.Source == nil {
+			return err
+		}
+	}
+	run := &api.Run{Spec: *spec, ObjectMeta: metav1.ObjectMeta{
+		Namespace: p.namespace, Name: names.Run(spec.Workspace, spec.ID), OwnerReferences: kube.OwnedBy(preview),
+		Labels: map[string]string{
+			api.LabelManagedBy: api.ManagedBy, api.LabelPullRequest: p.pr.Name, api.LabelRunID: spec.ID,
+		},
+		Annotations: map[string]string{api.AnnotationPullRequest: p.pr.Status.URL},
+	}}
+	masked, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, runprotocol.KnownSecrets(run))
+	if err != nil {
+		return err
+	}
+	run.Spec.Preview.Masks = masked != nil
+	if err = p.env.Client.Create(ctx, run); err == nil {
+		next.work.run = run
+	}
+	return next.failIfRefused(err)
+}
+
+// bundle stores a step's files for its pod, once in a pass for all that share them.
+func (p *pass) bundle(ctx context.Context, next *step) (_ *api.Artifact, err error) {
+	source := next.order.source
+	if source.revision == "" {
+		source.repoURL = p.pr.Spec.RepoURL
+	}
+	if known := p.bundles[source]; known != nil {
+		return known, nil
+	}
+	var tree Tree
+	var origin remote.Remote
+	if source.revision == "" {
+		m := p.merged(ctx)
+		if tree = m.after; m.err != nil {
+			return nil, nil // The pass is marked as outdated.
+		}
+	} else if origin, err = p.remoteOf(p.estate, source.repoURL); err == nil {
+		tree, err = p.outside.Fetch(ctx, origin, source.revision)
+	}
+	var pack []byte
+	if err == nil {
+		pack, err = tree.Bundle()
+	}
+	if err == nil && len(pack) > maxBundleBytes {
+		err = fmt.Errorf("the commit is %d MiB compressed, and a preview takes %d MiB", len(pack)>>20, maxBundleBytes>>20)
+	}
+	if err != nil {
+		hold{api.PhaseFailed, api.ReasonPlanFailed, err.Error()}.mark(&next.preview.Status.Summary)
+		return nil, nil
+	}
+	// With a run ID, a Secret wakes no function.
+	p.bundles[source], err = artifact.PutFor(ctx, p.env.Client, p.pr.Name, metav1.ObjectMeta{
+		Namespace: p.namespace, OwnerReferences: kube.OwnedBy(p.pr), Labels: map[string]string{
+			api.LabelManagedBy: api.ManagedBy, api.LabelPullRequest: p.pr.Name, api.LabelRunID: p.pr.Name,
+		},
+	}, artifact.Source, pack, artifact.MaxSize)
+	return p.bundles[source], next.failIfRefused(err)
+}
+
+func (p *pass) removeBundles(ctx context.Context) error {
+	chunks, err := kube.ListMetadata(ctx, p.env.Client, &corev1.Secret{}, ownedBy(p.namespace, p.pr.Name))
+	return cmp.Or(err, parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
+		return p.remove(ctx, &corev1.Secret{ObjectMeta: *chunk})
+	}))
+}
+
+func (p *pass) ensureReviewKey(ctx context.Context) error {
+	if !p.approvesByReview() {
+		return nil
+	}
+	if found, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, names.ReviewKey); found != nil ||
+		err != nil {
+		return err
+	}
+	return kube.IgnoreExists(p.env.Client.Create(ctx, &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: p.namespace, Name: names.ReviewKey, Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
+		},
+		Data: map[string][]byte{runprotocol.ReviewKeyKey: []byte(rand.Text())}, Immutable: new(true),
+	}))
+}
+
+// removeRun takes the run's Job, account and artifacts with it.
+func (p *pass) removeRun(ctx context.Context, preview *api.Preview, runID string) error {
+	if runID == "" {
+		return nil
+	}
+	meta := metav1.ObjectMeta{Namespace: p.namespace, Name: names.Run(preview.Spec.Workspace, runID)}
+	return p.remove(ctx, &api.Run{ObjectMeta: meta})
+}
+
+// closeRuns ends the Runs whose Previews have finished, and removes those that a later one has replaced. The Job goes
+// too, since unreviewed code could give its verdict and then run on.
+func (p *pass) closeRuns(ctx context.Context, works map[string]work) error {
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(works)), func(id string) bool {
+		run := works[id].run
+		preview := p.previews[run.Spec.Workspace]
+		return preview == nil || preview.UID != run.Spec.WorkspaceUID || preview.Status.Number < run.Spec.Number ||
+			(preview.Status.RunID == id && preview.Status.Unfinished())
+	})
+	p.freedSlots = p.freedSlots || len(ids) > 0
+	return parallel.ForEach(ctx, ids, func(id *string) error {
+		run := works[*id].run
+		status := &p.previews[run.Spec.Workspace].Status
+		if status.RunID != *id {
+			return p.remove(ctx, run)
+		}
+		job := metav1.ObjectMeta{Namespace: p.namespace, Name: names.Job(run.Name, names.JobPreview)}
+		if err := cmp.Or(p.remove(ctx, &batchv1.Job{ObjectMeta: job}),
+			runjob.RevokeAccess(ctx, p.env.Client, p.namespace, run.Name)); err != nil {
+			return err
+		}
+		run.Status.Outcome = api.Outcome{
+			Result: api.ResultObserved, Reason: status.Reason, Message: status.Message, EndTime: new(metav1.NewTime(p.now)),
+		}
+		if status.Phase == api.PhaseFailed {
+			run.Status.Result = api.ResultFailed
+		}
+		return p.env.Client.UpdateStatus(ctx, run)
+	})
+}

@@ -1,0 +1,59 @@
+package inputs
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// A Run holds the policies twice, and an object may have about 1.5 MiB.
+const maxPolicyBytes = 384 << 10
+
+// Policies reads the ValidatingPolicies that a run's plan must pass. Fault says why they cannot be used.
+func (r *Resolved) Policies(ctx context.Context, reader kube.Reader) (policies []api.Policy, fault string, _ error) {
+	validation := r.Config.WorkspaceSpec.Validation
+	if validation == nil || validation.PolicySelector == nil {
+		return nil, "", nil
+	}
+	selector, err := metav1.LabelSelectorAsSelector(validation.PolicySelector)
+	if err != nil {
+		return nil, fmt.Sprintf("The policySelector is invalid: %s.", err), nil
+	}
+	var list unstructured.UnstructuredList
+	list.SetAPIVersion("policies.kyverno.io/v1")
+	list.SetKind("ValidatingPolicyList")
+	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
+	case apierrors.IsNotFound(err):
+		return nil, "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
+			"Install Kyverno or config/policy, or remove the policySelector.", nil
+	case apierrors.IsForbidden(err):
+		return nil, "Policies are selected, but the functions may not list them. Restore their RBAC, " +
+			"or remove the policySelector.", nil
+	case err != nil:
+		return nil, "", err
+	}
+	size := 0
+	for _, policy := range list.Items {
+		spec := []byte("{}")
+		if content := policy.Object["spec"]; content != nil {
+			if spec, err = json.Marshal(content); err != nil {
+				return nil, "", err
+			}
+		}
+		size += len(spec)
+		policies = append(policies, api.Policy{Name: policy.GetName(), Spec: runtime.RawExtension{Raw: spec}})
+	}
+	if size > maxPolicyBytes {
+		fault = fmt.Sprintf("The selected policies come to %d KiB, and the limit is %d KiB. Select fewer.", size>>10,
+			maxPolicyBytes>>10)
+	}
+	return policies, fault, nil
+}

@@ -1,0 +1,55 @@
+package inputs
+
+import (
+	"slices"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/fingerprint"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+// EachSecret visits every place in a run's configuration that names a Secret, and may change the name. The key is
+// empty where the whole Secret may be used.
+func EachSecret(config *api.RunConfig, visit func(name *string, key string)) {
+	for _, variable := range config.Variables {
+		if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			visit(&from.SecretKeyRef.Name, from.SecretKeyRef.Key)
+		}
+	}
+	for i := range config.References {
+		visit(&config.References[i].Secret.Name, config.References[i].Secret.Key)
+	}
+	for _, provider := range runprotocol.ProviderConfigs(config) {
+		for i := range provider.Spec.Secrets {
+			visit(&provider.Spec.Secrets[i].SecretKeyRef.Name, provider.Spec.Secrets[i].SecretKeyRef.Key)
+		}
+	}
+	eachPodSource(config.WorkspaceSpec.Pod, func(kind string, name *string, _ *bool) {
+		if kind == api.KindSecret {
+			visit(name, "")
+		}
+	})
+	if config.RepositorySecret != "" {
+		visit(&config.RepositorySecret, "")
+	}
+	for i := range config.GitAccess {
+		visit(&config.GitAccess[i].Secret, "")
+	}
+}
+
+// BesidesOutputs is a fingerprint of a run's inputs that holds from a preview to the run after the merge. It leaves out
+// the git credentials, and other Workspaces' outputs, whose values the runner puts in the digest of its changes.
+func BesidesOutputs(config *api.RunConfig, inputs api.Inputs) string {
+	parts := []string{inputs.Configuration, fingerprint.Encode(config.Variables)}
+	for _, source := range inputs.Sources {
+		_, isOutputs := names.OfOutputs(source.Name)
+		opensGit := source.Name == config.RepositorySecret ||
+			slices.ContainsFunc(config.GitAccess, func(access api.GitAccess) bool { return access.Secret == source.Name })
+		if source.Kind != api.KindSecret || (!isOutputs && !opensGit) {
+			parts = append(parts, source.Kind, source.Name, source.Version)
+		}
+	}
+	return shorthash.Of(parts...)
+}

@@ -1,0 +1,73 @@
+package explain
+
+import (
+	"cmp"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// PreviewResult says in a few words what a preview found. It quotes nothing.
+func PreviewResult(status *api.PreviewStatus) string {
+	counts := cmp.Or(status.Found, &api.PreviewFindings{}).Summary.String()
+	switch {
+	case status.Unfinished():
+		return "Planning"
+	case status.Phase == api.PhaseFailed:
+		return "Failed"
+	}
+	return map[string]string{
+		api.ReasonPlanSucceeded: counts, api.ReasonNoChanges: "No changes",
+		api.ReasonDriftObserved:    counts + "; only observed",
+		api.ReasonAuditViolation:   counts + "; fails an Audit policy",
+		api.ReasonPolicyViolation:  counts + "; blocked by a policy",
+		api.ReasonChangeNotAllowed: counts + "; not allowed",
+		api.ReasonKnownAfterApply:  "Known after the apply", api.ReasonNotPreviewed: "Not previewed",
+	}[status.Reason]
+}
+
+// MergedResult says in a few words what a Workspace did after the merge. Ended is true when nobody looks any more.
+func MergedResult(merged *api.MergedRun, ended bool) string {
+	switch {
+	case merged == nil:
+		return ""
+	case merged.RunID == "" && merged.Final:
+		return "Deleted"
+	case merged.RunID == "" && ended:
+		return "No run followed"
+	case merged.Waiting:
+		return "Waits for approval"
+	case merged.Stage == api.StageEnded:
+		return cmp.Or(map[api.Result]string{
+			api.ResultApplied: "Applied", api.ResultNoChanges: "No changes", api.ResultObserved: "Observed",
+			api.ResultFailed: "Failed", api.ResultDenied: "Denied", api.ResultRejected: "Rejected",
+		}[merged.Result], "Discarded")
+	default:
+		return map[api.Stage]string{
+			"": "No run yet", api.StagePlanning: "Planning", api.StagePlanned: "Planned", api.StageApplying: "Applying",
+		}[merged.Stage]
+	}
+}
+
+// PullRequestOf is the address of the pull request that a run follows, or empty.
+func PullRequestOf(run *api.Run) string {
+	if order := run.Spec.Apply; order != nil && order.Approval != nil && order.Approval.PullRequest != "" {
+		return order.Approval.PullRequest
+	}
+	return run.Annotations[api.AnnotationPullRequest]
+}
+
+// StateOfPreview classifies a Preview's or a PullRequest's status.
+func StateOfPreview(summary api.Summary) State {
+	switch summary.Phase {
+	case api.PhaseFailed, api.PhaseValidationFailed:
+		return Failed
+	case api.PhasePlannedWithViolations:
+		return Approval
+	case api.PhasePlanning:
+		return Running
+	case api.PhasePlanned:
+		return Ready
+	default:
+		return Waiting
+	}
+}

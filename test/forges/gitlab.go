@@ -1,0 +1,90 @@
+package forges
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+)
+
+func gitLabHook(number int64, note string) (event string, _ fields) {
+	if note != "" {
+		return "Note Hook", fields{"merge_request": fields{"iid": number}, "object_attributes": fields{"id": 900, "note": note}}
+	}
+	return "Merge Request Hook", fields{"object_attributes": fields{"id": 900, "iid": number}}
+}
+
+func gitLabUser(name string) fields { return fields{"id": idOf(name), "username": name} }
+
+func (l *Local) gitLabPull(p *pull) fields {
+	state := map[bool]string{false: "opened", true: "closed"}[p.closed]
+	if !p.merged.IsZero() {
+		state = "merged"
+	}
+	return fields{
+		"iid": p.number, "state": state, "title": p.branch, "author": gitLabUser(p.author), "sha": p.head(),
+		"web_url": fmt.Sprint(l.URL, "/acme/infra/-/merge_requests/", p.number), "target_branch": "main",
+		"updated_at": p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
+		"target_project_id": 1, "source_project_id": map[bool]int{false: 1, true: 2}[p.fork],
+	}
+}
+
+func gitLabNote(c *comment) fields {
+	return fields{"id": c.ID, "body": c.Body, "author": gitLabUser(c.user), "updated_at": c.updated}
+}
+
+func newestFirst[T any](items []T) []T {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
+}
+
+func (l *Local) gitLabAPI() *http.ServeMux {
+	const project = "/api/v4/projects/acme%2Finfra"
+	const one = project + "/merge_requests/{number}"
+	putNote := func(r request) any { return l.putComment(r, 1_000_000, gitLabNote) }
+	mux := http.NewServeMux()
+	for pattern, answer := range map[string]func(request) any{
+		"GET /api/v4/user":                   func(request) any { return gitLabUser(Bot) },
+		"GET " + project + "/merge_requests": func(r request) any { return paged(r, l.openPulls(), 20, l.gitLabPull) },
+		"GET " + one:                         func(r request) any { return l.gitLabPull(r.pull) },
+		"POST " + one + "/notes":             putNote,
+		"PUT " + one + "/notes/{comment}":    putNote,
+		"GET " + one + "/notes": func(r request) any {
+			if r.URL.Query().Get("sort") == "asc" {
+				return paged(r, r.pull.comments, 20, gitLabNote)
+			}
+			return paged(r, newestFirst(r.pull.comments), 20, gitLabNote)
+		},
+		"GET " + one + "/versions": func(r request) any {
+			return paged(r, newestFirst(r.pull.versions), 20, func(v version) fields {
+				return fields{"head_commit_sha": v.commit, "created_at": v.time}
+			})
+		},
+		// As in the free edition, a push resets no approval.
+		"GET " + one + "/approvals": func(r request) any {
+			var approvals []fields
+			for _, v := range r.pull.reviews {
+				if !v.dismissed {
+					approvals = append(approvals, fields{"user": gitLabUser(v.user), "approved_at": v.time})
+				}
+			}
+			return fields{"approved_by": approvals}
+		},
+		"GET " + project + "/members/all/{id}": func(r request) any {
+			return fields{"access_level": map[bool]int{false: 30, true: 20}[r.PathValue("id") == strconv.Itoa(idOf(Reader))]}
+		},
+		"POST " + project + "/statuses/{commit}": func(r request) any {
+			state := map[string]string{
+				"pending": "pending", "running": "pending", "success": "success", "failed": "failure", "canceled": "error",
+			}[r.text("state")]
+			if earlier := l.statuses[r.PathValue("commit")]; state == "pending" && len(earlier) > 0 && earlier[len(earlier)-1] == state {
+				return http.StatusBadRequest
+			}
+			return l.putStatus(r, r.text("name"), state, 255)
+		},
+	} {
+		l.route(mux, pattern, func(r *http.Request) bool { return r.Header.Get("Private-Token") == l.token }, answer)
+	}
+	return mux
+}
