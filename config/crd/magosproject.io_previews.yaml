@@ -440,7 +440,7 @@ spec:
                 description: RunID identifies its Run, when it has one.
                 type: string
               upstream:
-                description: Upstream lists the planned outputs that it takes, each
+                description: Upstream lists the changed outputs that it uses, each
                   as workspace.output.
                 items:
                   type: string

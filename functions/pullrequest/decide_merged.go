@@ -3,11 +3,13 @@ package pullrequest
 import (
 	"cmp"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // runAfter picks, from a Workspace's Runs in order, the one that says what became of the merge.
-func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run) (picked *api.Run, final bool) {
+func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run, hasAllOutputs bool) (picked *api.Run, final bool) {
 	status := &preview.Status
 	followed := cmp.Or(status.Merged, &api.MergedRun{}).RunID != ""
 	isDirect := preview.Spec.Cause != api.CauseUpstream
@@ -22,11 +24,10 @@ func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run) (picked *a
 			continue
 		}
 		picked = run
-		// A Workspace may run for its own files first, and again once the outputs upstream have changed.
-		hasOutputs := len(status.Upstream) == 0 && status.Reason != api.ReasonKnownAfterApply ||
-			same || trigger == api.TriggerDependency || trigger == api.TriggerVariables
+		// One that uses changed outputs may run for its own files first, and again for each of its producers.
+		isLast := len(status.Upstream) == 0 || same || (hasAllOutputs && i == len(runs)-1)
 		if result := run.Status.Result; result == api.ResultRejected ||
-			(hasOutputs && (result.Succeeded() || result == api.ResultDenied)) {
+			(isLast && (result.Succeeded() || result == api.ResultDenied)) {
 			return run, true
 		}
 	}
@@ -46,4 +47,12 @@ func describeRun(merged *api.MergedRun, ws *api.Workspace, run *api.Run) {
 // isAtWork reports a run that will move on without a person.
 func isAtWork(merged *api.MergedRun) bool {
 	return merged != nil && !merged.Final && merged.Stage != "" && merged.Stage != api.StageEnded && !merged.Waiting
+}
+
+// standInFor is what a Workspace's status tells of its latest Run. It has no name.
+func standInFor(ws *api.Workspace) (run api.Run) {
+	status := &ws.Status
+	run.CreationTimestamp, run.Status.Commit = *cmp.Or(status.LastReconcileTime, &metav1.Time{}), status.Run.Commit
+	run.Spec = api.RunSpec{ID: status.CurrentRunID, Number: status.Run.Number, Trigger: status.CurrentRunTrigger}
+	return run
 }

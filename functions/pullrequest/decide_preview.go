@@ -69,7 +69,7 @@ func observe(status *api.PreviewStatus, w work, now time.Time) {
 	case end.Reason == batchv1.JobReasonDeadlineExceeded:
 		hold{api.PhaseFailed, api.ReasonPlanFailed, "The plan passed its time limit."}.mark(&status.Summary)
 	case w.looksLost() && status.Losses < maxLosses:
-		status.Key, status.Losses = "", status.Losses+1
+		status.Key, status.RunID, status.Losses = "", "", status.Losses+1
 	case w.looksLost():
 		hold{api.PhaseFailed, api.ReasonInterrupted, fmt.Sprintf("Its runner ended without a verdict %d times. %s",
 			maxLosses+1, end.Message)}.mark(&status.Summary)

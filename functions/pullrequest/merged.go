@@ -14,6 +14,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -33,16 +34,26 @@ const (
 func (p *pass) followMerge(ctx context.Context) (ended bool, _ error) {
 	merge, previews := p.pr.Status.Merge, p.sortedPreviews()
 	shown := shownKey(p.pr.Status.Head, previews)
+	p.finished = map[string]bool{}
+	for _, preview := range previews {
+		p.finished[preview.Spec.Workspace] = cmp.Or(preview.Status.Merged, &api.MergedRun{}).Final
+	}
 	p.freedSlots = slices.ContainsFunc(previews, func(preview *api.Preview) bool { return preview.Status.Unfinished() })
 	if err := parallel.ForEach(ctx, previews, func(preview **api.Preview) error {
 		return p.followWorkspace(ctx, *preview, shown)
 	}); err != nil {
 		return false, err
 	}
+	if works, err := p.readWork(ctx); err != nil {
+		return false, err
+	} else if err := p.closeRuns(ctx, works); err != nil {
+		return false, err
+	}
 	var open, unfinished bool
 	for _, preview := range previews {
 		merged := preview.Status.Merged
 		unfinished = unfinished || !merged.Final
+		p.again = p.again || merged.Final != p.finished[preview.Spec.Workspace] // Its consumers may now be final too.
 		open = open || (!merged.Final && merged.Stage != "" && !merged.Result.Succeeded())
 	}
 	if merge.QuietSince = cmp.Or(merge.QuietSince, new(metav1.NewTime(p.now.Truncate(time.Second)))); open {
@@ -89,12 +100,20 @@ func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace
 	})
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
 	merged := preview.Status.Merged
-	if last := len(runs) - 1; last >= 0 && runs[last].Spec.ID == ws.Status.CurrentRunID {
-		runs[last].Status.Outcome = *cmp.Or(ws.Status.Run.Outcome, &api.Outcome{})
+	// The latest Run is written after the status that names it, and may have been deleted.
+	isWhole := len(runs) > 0 && runs[len(runs)-1].Spec.ID == ws.Status.CurrentRunID
+	if !isWhole && ws.Status.Run != nil {
+		runs = append(runs, standInFor(ws))
 	}
-	run, final := runAfter(p.pr.Status.Merge, preview, runs)
-	// A Run is written after the status that names it.
-	if len(runs) > 0 && runs[len(runs)-1].Spec.ID == ws.Status.CurrentRunID {
+	if ws.Status.Run != nil {
+		runs[len(runs)-1].Status.Outcome = *cmp.Or(ws.Status.Run.Outcome, &api.Outcome{})
+	}
+	hasAllOutputs, err := p.hasAllOutputs(ctx, preview, ws)
+	if err != nil {
+		return none, err
+	}
+	run, final := runAfter(p.pr.Status.Merge, preview, runs, hasAllOutputs)
+	if merged.Seen = ""; isWhole && (hasAllOutputs || len(preview.Status.Upstream) == 0) {
 		merged.Seen = ws.ResourceVersion
 	}
 	if run == nil {
@@ -105,6 +124,9 @@ func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace
 	}
 	describeRun(merged, ws, run)
 	merged.Final = final
+	if run.Name == "" {
+		return none, nil
+	}
 	if run.Annotations[api.AnnotationPullRequest] == "" {
 		link := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%s}}}`, api.AnnotationPullRequest, jsonText(p.pr.Status.URL))
 		if err := kube.IgnoreNotFound(p.env.Client.Patch(ctx, run.DeepCopy(), link)); err != nil {
@@ -122,6 +144,17 @@ func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace
 		RunID: run.Spec.ID, PullRequest: p.pr.Status.URL,
 		Reviewers: "forge:" + strings.Join(p.pr.Status.Merge.Reviewers, ", forge:"),
 	}, nil
+}
+
+// hasAllOutputs reports a Workspace whose latest run took the outputs that its producers have been left with.
+func (p *pass) hasAllOutputs(ctx context.Context, preview *api.Preview, ws *api.Workspace) (bool, error) {
+	if len(preview.Status.Upstream) == 0 || ws.Status.Run == nil || slices.ContainsFunc(preview.Status.Upstream, func(output string) bool {
+		return !p.finished[output[:strings.LastIndex(output, ".")]]
+	}) {
+		return false, nil
+	}
+	resolved, err := inputs.Resolve(ctx, p.reader, ws, p.projects[ws.Spec.ProjectRef.Name])
+	return err == nil && resolved.Inputs.Same(ws.Status.Run.Inputs), err
 }
 
 func jsonText(text string) []byte {

@@ -7,16 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/fingerprint"
-	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/shared/model/valueref"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -70,6 +63,9 @@ func (p *pass) orderFor(ctx context.Context, world *proposal, preview *api.Previ
 	case policyFault != "":
 		return held(&hold{api.PhaseFailed, api.ReasonPolicyError, policyFault}), nil
 	}
+	if adopts, err := p.adoptsState(ctx, ws, preview); adopts || err != nil {
+		return notPreviewed("Its tfStateKey leads to a state that exists. Only a merge can give it that."), err
+	}
 	if name := p.newGrant(ws, preview, &resolved.Config); name != "" {
 		return notPreviewed("It uses %s, which no claim of its ClaimSource uses yet. Only a merge can give it that.",
 			name), nil
@@ -121,76 +117,4 @@ func usesThroughVariables(config *api.RunConfig, outputs []string) bool {
 		producer, key := outputBehind(variable)
 		return slices.Contains(outputs, producer+"."+key) && !variable.ValueFrom.SecretKeyRef.Optional
 	})
-}
-
-// newGrant names a Secret, a ProviderConfig or a sensitive output that an unreviewed claim would give itself.
-func (p *pass) newGrant(ws *api.Workspace, preview *api.Preview, config *api.RunConfig) string {
-	source := cmp.Or(preview.Spec.Proposed, &api.ProposedWorkspace{}).ClaimSource
-	if source == "" {
-		return ""
-	}
-	anySibling := func(has func(api.Workspace) bool) bool {
-		return slices.ContainsFunc(p.workspaces, func(other api.Workspace) bool {
-			return other.Labels[api.LabelClaimSource] == source && has(other)
-		})
-	}
-	inUse := func(relation, name string) bool {
-		label := names.Index(relation, name)
-		return anySibling(func(other api.Workspace) bool { return other.Labels[label] != "" })
-	}
-	for _, provider := range runprotocol.ProviderConfigs(config) {
-		if !inUse(names.UsesProviderConfig, provider.Name) {
-			return "ProviderConfig " + provider.Name
-		}
-	}
-	refs, _ := inputs.References(ws) // Resolve has refused those that cannot be read.
-	for _, ref := range refs {
-		at := slices.IndexFunc(config.References, func(r api.ResolvedReference) bool { return r.Reference == ref.String() })
-		producer, _ := names.OfOutputs(config.References[at].Secret.Name)
-		isSibling := cmp.Or(p.previews[producer], &api.Preview{}).Spec.Cause == api.CauseCreated ||
-			anySibling(func(other api.Workspace) bool { return other.Name == producer })
-		switch {
-		case ref.Kind == valueref.KindSecret && !inUse(names.UsesSecret, ref.Name):
-			return "Secret " + ref.Name
-		case ref.Kind == valueref.KindOutput && config.References[at].Sensitive && !isSibling &&
-			!inUse(names.UsesOutputsOf, ref.Name):
-			return "a sensitive output of " + ref.Name
-		}
-	}
-	return ""
-}
-
-// weaken gives a preview the Project's account and Secrets for previews, and the planned outputs. It names a
-// replacement that does not exist.
-func (p *pass) weaken(
-	ctx context.Context, config *api.RunConfig, rules *api.PullRequests, up upstream,
-) (missing string, err error) {
-	if spec := &config.WorkspaceSpec; rules.ServiceAccountName != "" {
-		spec.Plan = cmp.Or(spec.Plan, &api.JobSettings{})
-		spec.Plan.ServiceAccountName = rules.ServiceAccountName
-	}
-	inputs.EachSecret(config, func(name *string, key string) {
-		at := slices.IndexFunc(rules.Secrets, func(r api.SecretReplacement) bool { return r.Name == *name })
-		if at < 0 {
-			*name = cmp.Or(up.secrets[[2]string{*name, key}], *name)
-			return
-		}
-		*name = rules.Secrets[at].ReplaceWith
-		found, unreadable := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, *name)
-		if err = cmp.Or(err, unreadable); found == nil {
-			missing = *name
-		}
-	})
-	// A repository Secret may hold the very token that opens the forge's API.
-	opensAPI := func(name string) bool {
-		return slices.ContainsFunc(p.secrets, func(secret corev1.Secret) bool {
-			credentials, _ := address.ParseCredentials(secret.Data) // The runner reports one that cannot be read.
-			return secret.Name == name && address.IsAPIToken(p.secrets, credentials.Password)
-		})
-	}
-	if opensAPI(config.RepositorySecret) {
-		config.RepositorySecret = ""
-	}
-	config.GitAccess = slices.DeleteFunc(config.GitAccess, func(access api.GitAccess) bool { return opensAPI(access.Secret) })
-	return missing, err
 }

@@ -54,6 +54,9 @@ type pass struct {
 	wantsForge, again bool
 	freedSlots        bool
 
+	// finished has the Workspaces whose runs after the merge had ended when the pass began.
+	finished map[string]bool
+
 	merge   *merge
 	bundles map[follower]*api.Artifact
 }
@@ -142,8 +145,12 @@ func (p *pass) run(ctx context.Context, askForge bool) error {
 		ended, err = p.followMerge(ctx)
 	case ended:
 		err = p.keepOnly(ctx, nil)
-	case status.Absorbed == nil:
+	default:
 		err = p.previewAll(ctx)
+	}
+	if kube.IsRefusal(err) && status.Merge == nil { // As from a quota. The forge must still be told.
+		p.failed(ctx, err)
+		err = nil
 	}
 	if err != nil || p.wantsForge {
 		return err

@@ -23,12 +23,16 @@ type step struct {
 
 // previewAll decides for each Preview in turn, since those downstream go by those above, and then acts.
 func (p *pass) previewAll(ctx context.Context) error {
-	if current, err := p.survey(ctx); !current || err != nil {
+	current, err := p.survey(ctx)
+	if err != nil || p.wantsForge {
 		return err
 	}
 	works, err := p.readWork(ctx)
 	if err != nil {
 		return err
+	}
+	if !current {
+		return p.letRunsEnd(ctx, works)
 	}
 	var sets api.VariableSetList
 	if err := p.reader.List(ctx, kube.Query{Namespace: p.namespace}, &sets); err != nil {
@@ -73,6 +77,30 @@ func (p *pass) previewAll(ctx context.Context) error {
 	return p.closeRuns(ctx, works)
 }
 
+// letRunsEnd starts nothing. It frees the runner slots of a pull request that cannot be surveyed now.
+func (p *pass) letRunsEnd(ctx context.Context, works map[string]work) error {
+	for _, preview := range p.sortedPreviews() {
+		next, err := p.observed(ctx, preview, works)
+		if err == nil {
+			err = p.commitPreview(ctx, next)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return p.closeRuns(ctx, works)
+}
+
+func (p *pass) observed(ctx context.Context, preview *api.Preview, works map[string]work) (next *step, err error) {
+	next = &step{preview: preview, before: *preview.Status.DeepCopy()}
+	if status := &preview.Status; status.RunID != "" && status.Unfinished() {
+		if next.work, err = p.confirmWork(ctx, preview, works[status.RunID]); err == nil {
+			observe(status, next.work, p.now)
+		}
+	}
+	return next, err
+}
+
 // assumeDependencies gives a Terragrunt unit those that an earlier run of its preview found.
 func (g graph) assumeDependencies(preview *api.Preview) {
 	if found := preview.Status.Dependencies; found != nil {
@@ -86,17 +114,13 @@ func (p *pass) decide(
 ) (*step, error) {
 	preview, next := p.previews[name], &step{}
 	if preview != nil {
-		next.before = *preview.Status.DeepCopy()
-		if status := &preview.Status; status.RunID != "" && status.Unfinished() {
-			var err error
-			if next.work, err = p.confirmWork(ctx, preview, works[status.RunID]); err != nil {
-				return nil, err
-			}
-			observe(status, next.work, p.now)
-			g.assumeDependencies(preview)
-			// The order was made without these.
-			p.again = p.again || !equality.Semantic.DeepEqual(status.Dependencies, next.before.Dependencies)
+		var err error
+		if next, err = p.observed(ctx, preview, works); err != nil {
+			return nil, err
 		}
+		// Those downstream were put in order without these.
+		p.again = p.again || !equality.Semantic.DeepEqual(preview.Status.Dependencies, next.before.Dependencies)
+		g.assumeDependencies(preview)
 	}
 	ws := g.proposal.workspaces[name]
 	links, err := g.linksOf(ctx, ws)
@@ -108,7 +132,7 @@ func (p *pass) decide(
 		if ws.DeletionTimestamp != nil || (!up.changes() && (preview == nil || up.awaited == "")) {
 			return nil, nil
 		}
-		if err := cmp.Or(p.stir(ctx), p.putPreview(ctx, p.previewSpec(ws, api.CauseUpstream))); err != nil {
+		if err := p.putPreview(ctx, p.previewSpec(ws, api.CauseUpstream)); err != nil {
 			return nil, err
 		}
 	}
@@ -126,7 +150,7 @@ func (p *pass) decide(
 	restarted := api.PreviewStatus{
 		Summary: status.Summary, Key: next.order.key, Number: status.Number + 1, Dependencies: status.Dependencies,
 		BaseCommit: p.pr.Status.BaseCommit, AfterRun: cmp.Or(ws.Status.Run, &api.RunProgress{}).Number,
-		Upstream: up.known,
+		Upstream: slices.Concat(up.known, up.unknown),
 	}
 	if status.Key == "" {
 		restarted.Losses = status.Losses

@@ -89,16 +89,16 @@ func (p *pass) start(ctx context.Context, steps []*step) error {
 	var launching []*step
 	full := map[string]bool{}
 	for _, next := range steps {
-		status, project := &next.preview.Status, next.order.run.WorkspaceSpec.ProjectRef.Name
+		status, project := &next.preview.Status, next.preview.Spec.Project
 		if err := p.ensureRun(ctx, next); err != nil {
 			return err
 		}
 		if next.work.run == nil {
 			continue
 		}
-		limit, hasSlot := p.projects[project].Spec.MaxRunners, ledger.HoldsPreview(next.work.run)
+		limit, hasSlot := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners, ledger.HoldsPreview(next.work.run)
 		if hasSlot = hasSlot || (limit == 0 && p.env.Settings.MaxRunners == 0); !hasSlot && !full[project] {
-			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, limit); err != nil {
+			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, project, limit); err != nil {
 				return err
 			}
 			full[project] = !hasSlot

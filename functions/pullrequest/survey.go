@@ -131,6 +131,9 @@ func (p *pass) surveyKey() string {
 // survey gives a Preview to each Workspace that the merge itself would change. It reports whether they are current.
 func (p *pass) survey(ctx context.Context) (current bool, _ error) {
 	status := &p.pr.Status
+	if status.Absorbed != nil {
+		return false, nil
+	}
 	if status.BaseCommit == "" {
 		p.outdated = true
 		return false, nil
@@ -165,7 +168,7 @@ func (p *pass) survey(ctx context.Context) (current bool, _ error) {
 	for i, problem := range found.Problems {
 		found.Problems[i] = bounded(problem)
 	}
-	if err := cmp.Or(p.stir(ctx), p.writePreviews(ctx, wanted, &found)); err != nil {
+	if err := p.writePreviews(ctx, wanted, &found); err != nil {
 		return false, err
 	}
 	found.Key = p.surveyKey()
@@ -232,6 +235,9 @@ func (p *pass) putPreview(ctx context.Context, spec api.PreviewSpec) error {
 		}}, p.env.Client.Create
 	} else if equality.Semantic.DeepEqual(preview.Spec, spec) {
 		return nil
+	}
+	if err := p.stir(ctx); err != nil {
+		return err
 	}
 	preview.Spec = spec
 	if err := write(ctx, preview); err != nil {

@@ -119,7 +119,9 @@ func (p *pass) sendChecks(ctx context.Context, r report, due []api.Check) error 
 		if !p.hasTimeForCall() {
 			return errTurnOver
 		}
-		err := p.forge.SetStatus(ctx, forgeapi.Status{Check: check, Name: "magos/" + p.namespace, Link: r.link})
+		err := p.forge.SetStatus(ctx, forgeapi.Status{
+			Check: check, Name: "magos/" + p.namespace, Link: r.link, Number: p.pr.Spec.Number,
+		})
 		// A commit that has been pushed away may no longer take a status.
 		refusal, refused := errors.AsType[*forgeapi.Refusal](err)
 		isGone := refused && check.State == api.CheckCancelled && refusal.Pause == 0 && refusal.Status/100 == 4

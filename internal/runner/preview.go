@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/remote"
@@ -29,8 +31,22 @@ func (r *runner) isPreview() bool { return r.run.Spec.Preview != nil }
 
 // wouldCreateState reports a preview that must not open its backend.
 func (r *runner) wouldCreateState(work *workingCopy) bool {
-	return r.isPreview() && r.run.Spec.Preview.NoStateYet && !work.backend.Default &&
-		slices.Contains(createsStateOnInit, work.backend.Type)
+	return r.isPreview() && r.run.Spec.Preview.NoStateYet && slices.Contains(createsStateOnInit, work.backend.Type)
+}
+
+var errOtherBackend = errors.New("the pull request moves the state to a backend that would create one on being " +
+	"opened, so it is planned only after the merge")
+
+// checkBackendIsKept stops a preview that would create a state for a Workspace that has one elsewhere.
+func (r *runner) checkBackendIsKept(work *workingCopy) error {
+	known := cmp.Or(r.run.Spec.ExpectedState, &api.StateInfo{}).Backend
+	if known == api.BackendDefault { // The kubernetes backend may lead to the same Secret.
+		known = rootmodule.BackendKubernetes
+	}
+	if r.isPreview() && known != "" && known != work.backend.Type && slices.Contains(createsStateOnInit, work.backend.Type) {
+		return errOtherBackend
+	}
+	return nil
 }
 
 // writeSource is checkOut for a preview, whose pod is given the files.

@@ -162,7 +162,7 @@ func verdictOf(failure error) api.Verdict {
 		return api.VerdictStateChanged
 	case errors.As(failure, new(*terragrunt.Awaiting)):
 		return api.VerdictAwaiting
-	case errors.As(failure, new(*terragrunt.Excluded)):
+	case errors.As(failure, new(*terragrunt.Excluded)), errors.Is(failure, errOtherBackend):
 		return api.VerdictExcluded
 	case errors.Is(failure, errUntracked):
 		return ""

@@ -19,7 +19,7 @@ var missingWorkspace = regexp.MustCompile(`(?i)selected workspace "[^"]*" does n
 
 // initialise runs init in the Workspace's named workspace, and creates nothing if there is no such workspace.
 func (r *runner) initialise(ctx context.Context, work *workingCopy) (err error) {
-	if err := r.serveState(work); err != nil {
+	if err := cmp.Or(r.checkBackendIsKept(work), r.serveState(work)); err != nil {
 		return err
 	}
 	name := r.workspace().Terraform.NamedWorkspace()

@@ -82,6 +82,7 @@ func (c *cluster) testScaleToZero(t *testing.T, broker *eventing) {
 		broker.awaitAnnouncements(t, waiting, events.TypeRunAwaitingApproval, events.TypeRunApplied)
 	})
 
+	t.Run("a pull request is previewed from zero pods", func(t *testing.T) { c.testPreview(t, broker) })
 	t.Run("a claim and its variant apply into separate states", func(t *testing.T) { c.testClaim(t, broker) })
 }
 

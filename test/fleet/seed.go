@@ -15,7 +15,6 @@ import (
 	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
-	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -41,12 +40,17 @@ type Repository struct {
 
 // NewRepository commits the folders.
 func NewRepository(h *harness.H, folders int) Repository {
+	return RepositoryIn(h, gitserver.NewRepo(h.T), folders)
+}
+
+// RepositoryIn is NewRepository for one that exists.
+func RepositoryIn(h *harness.H, repo *gitserver.Repo, folders int) Repository {
 	files := map[string]string{SharedFile: "locals {}\n"}
 	for i := range folders {
 		files[fmt.Sprintf("envs/%d/main.tf", i)] = fmt.Sprintf("module \"env_%d\" { source = \"../../%s\" }\n", i,
 			sharedModule)
 	}
-	r := Repository{gitserver.NewRepo(h.T), h, folders}
+	r := Repository{repo, h, folders}
 	r.Commit(files)
 	return r
 }
@@ -63,9 +67,9 @@ func (r Repository) Workspaces(h *harness.H, prefix string, count int) (built []
 
 // NoChanges returns what a plan of the present commit would report for a Workspace that has nothing to change.
 func (r Repository) NoChanges() func(*api.Workspace) api.RunStatus {
-	url, err := address.ParseURL(r.URL)
+	origin, err := remote.New(nil, "", r.URL, r.Secret("", ""), false)
 	require.NoError(r.h.T, err)
-	snapshot, err := remote.Remote{URL: url}.Snapshot(r.h.T.Context(), "main")
+	snapshot, err := origin.Snapshot(r.h.T.Context(), "main")
 	require.NoError(r.h.T, err)
 	return func(ws *api.Workspace) api.RunStatus {
 		watched := &api.Watch{Paths: []string{ws.Spec.Source.Path, sharedModule}}

@@ -78,6 +78,9 @@ func (l *Local) gitLabAPI() *http.ServeMux {
 			state := map[string]string{
 				"pending": "pending", "running": "pending", "success": "success", "failed": "failure", "canceled": "error",
 			}[r.text("state")]
+			if r.text("ref") == "" && slices.ContainsFunc(l.pulls, func(p *pull) bool { return p.fork && p.head() == r.PathValue("commit") }) {
+				return http.StatusNotFound
+			}
 			if earlier := l.statuses[r.PathValue("commit")]; state == "pending" && len(earlier) > 0 && earlier[len(earlier)-1] == state {
 				return http.StatusBadRequest
 			}

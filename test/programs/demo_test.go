@@ -19,13 +19,14 @@ func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {
 	first.AwaitEach(`Workspace app follows`, `output release = "v1"`, `202 Accepted(?s).*output release = "v2"`,
 		`output password_fingerprint`,
 		`(?s)database: Planned.*approved.*output size = "10GB"`, `output name = "assets-eu-west-1"`,
-		`output name = "assets-us-west-1"`, `What to try next`)
+		`output name = "assets-us-west-1"`,
+		`(?s)status is green.*firewall. \(downstream\).*triggers_replace = 5432 -> 6432`, `All of that is on record`, `What to try next`)
 	require.Zero(t, first.AwaitExit())
 
 	second := magos(t, "demo", "--dir", dir, "--stay")
 	second.AwaitEach(`Workspace app follows`, `output release = "v3"`, `output release = "v4"`,
 		`output password_fingerprint`,
-		`output size = "30GB"`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`)
+		`output size = "30GB"`, `5432 -> 6432`, `The console: http://127\.0\.0\.1:\d+/login`, `It stays up`)
 	sample := filepath.Join(dir, "sample")
 	require.NoError(t, os.WriteFile(filepath.Join(sample, "app", "release.auto.tfvars"),
 		[]byte(`release = "mine"`), 0o600))

@@ -41,7 +41,8 @@ func (w *world) lag() time.Duration { return pick(&w.scheduler, 0, 0, time.Secon
 
 // control plays the controllers that react to a change.
 func (w *world) control(before, after kube.Object) {
-	if after == nil && !w.collecting {
+	// A slow replica may create something for a preview that has gone.
+	if (after == nil || (w.forge != nil && before == nil)) && !w.collecting {
 		w.collecting = true
 		w.after(w.upTo(5*time.Second), "collector", func() {
 			w.collecting = false

@@ -78,6 +78,15 @@ func digestOf(obj kube.Object) map[string]string {
 				set(key, fmt.Sprintf("(%s %s)", report.Pod, report.Verdict))
 			}
 		}
+	case *api.PullRequest:
+		set("says", obj.Status.Message)
+		set("commits", fmt.Sprintf("%.4s/%.4s", obj.Status.BaseCommit, obj.Status.Head))
+		set("writing", obj.Status.Told.Writer != nil)
+		set("rests", obj.Status.AtRest)
+	case *api.Preview:
+		set("run", obj.Status.RunID)
+		set("says", obj.Status.Message)
+		set("merged", fmt.Sprintf("%+v", obj.Status.Merged))
 	case *api.Rollout:
 		set("says", obj.Status.Message)
 	case *api.VariableSet:

@@ -18,6 +18,7 @@ import (
 	"github.com/magos-serverless/magos/functions/gitpush"
 	"github.com/magos-serverless/magos/functions/notify"
 	"github.com/magos-serverless/magos/functions/project"
+	"github.com/magos-serverless/magos/functions/pullrequest"
 	"github.com/magos-serverless/magos/functions/schedule"
 	"github.com/magos-serverless/magos/functions/variableset"
 	"github.com/magos-serverless/magos/functions/workspace"
@@ -118,7 +119,7 @@ func (c client) send(_ context.Context, e event.Event) error {
 func (w *world) publish(functions []string, m message) {
 	m.build = sync.OnceValue(m.build)
 	for _, name := range functions {
-		if name == routes.Claim || w.chance(w.faults.drop) {
+		if name == routes.Claim || (name == routes.PullRequest && w.forge == nil) || w.chance(w.faults.drop) {
 			continue
 		}
 		w.deliver(name, m, 0)
@@ -187,6 +188,8 @@ func (w *world) newHandler(name string, c client) host.Handler {
 		return schedule.WithRefChecker(env, tracker())
 	case routes.Notify:
 		return notify.New(env)
+	case routes.PullRequest:
+		return pullrequest.WithOutside(env, outside{c})
 	default:
 		panic("the simulation has no function " + name)
 	}

@@ -20,6 +20,8 @@ type faults struct {
 	stall, crash, refuse, loseAnswer float64
 	// Of each event given to the sink.
 	sinkDown float64
+	// Of each call of the forge.
+	forgeDown float64
 	// Of each pod.
 	slowStart, slowEngine, duplicate, kill, deleteJob, deleteRun float64
 }

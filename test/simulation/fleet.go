@@ -168,6 +168,9 @@ func (w *world) ensureProject(name string) {
 	if name == mainProject {
 		project.Spec.MaxRunners = w.projectCap
 	}
+	if w.forge != nil {
+		project.Spec.PullRequests = &api.PullRequests{ApproveByReview: true}
+	}
 	if w.policies {
 		project.Spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{}}
 	}

@@ -45,6 +45,8 @@ type module struct {
 type commit struct {
 	id      string
 	modules map[string]module
+	// head is set for the merge of a pull request that is being previewed.
+	head string
 }
 
 func (c *commit) Digest(paths []string) (string, error) {

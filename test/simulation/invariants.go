@@ -44,6 +44,8 @@ type engine struct {
 type plan struct {
 	member              *member
 	runID, digest, path string
+	// text is how a preview of the same plan would read.
+	text string
 	// accident says why the plan must not apply by itself, whatever autoApply says.
 	accident string
 	commit   *commit
@@ -199,7 +201,7 @@ func (w *world) checkPermissions(p *plan) {
 		w.violate(needsGrant, "run %s of %s had only %+v", p.runID, m.name, p.seen)
 	case p.rejected:
 		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
-	case !p.approved && !p.automatic:
+	case !p.approved && !p.automatic && !w.wasReviewed(p):
 		w.violate(needsApproval, "run %s of %s has autoApply off", p.runID, m.name)
 	case !p.approved && p.accident != "":
 		w.violate(asksFirst, "run %s of %s applies by itself, though %s", p.runID, m.name, p.accident)

@@ -242,6 +242,7 @@ func (w *world) mend() {
 // gives up a destroy whose inputs were deleted, and brings back what others need.
 func (w *world) attend() {
 	w.actor = "operator"
+	w.askAgainForLostPreviews()
 	for _, m := range w.members {
 		w.ensureProject(m.project)
 		ws := w.workspace(m.name)

@@ -17,11 +17,15 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 const outputName = "id"
 
-var errRefused = errors.New("the policies object")
+var (
+	errRefused   = errors.New("the policies object")
+	errNoVerdict = errors.New("the runner gives up")
+)
 
 // runner follows the real runner's steps around a model engine. Its reservation and its report are the real code.
 type runner struct {
@@ -52,8 +56,13 @@ func (r *runner) main() (exitCode int32) {
 	r.member = r.memberNamed(r.run.Spec.Workspace)
 	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, phase); err == nil && phase == runprotocol.Apply {
 		err = r.apply()
+	} else if err == nil && r.run.Spec.Preview != nil {
+		err = r.preview()
 	} else if err == nil {
 		err = r.plan()
+	}
+	if errors.Is(err, errNoVerdict) {
+		return 1
 	}
 	report.Verdict = api.VerdictSucceeded
 	if err != nil {
@@ -106,6 +115,8 @@ func (r *runner) plan() error {
 	r.logf("plans %s %s at %.4s: %+v", m.name, spec.ID, p.commit.id, p.wanted)
 	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{p.path}}
 	status.Tree = p.commit.id
+	p.text = planText(m, p.wanted)
+	status.ChangesDigest = shorthash.Of(p.text)
 	r.describeState()
 	status.Watch.Digest, _ = p.commit.Digest(status.Watch.Paths)
 	if err := r.runEngine(nil); err != nil {

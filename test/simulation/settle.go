@@ -21,7 +21,7 @@ func (w *world) settle() {
 	for end := w.elapsed + settleLimit; w.violation == nil; {
 		w.attend()
 		w.runFor(attendEvery)
-		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered())
+		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered(), w.misinformation())
 		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
 			if problem = w.leftover(); problem == "" {
 				break
@@ -113,7 +113,7 @@ func (w *world) leftover() string {
 			return "Run " + run.Name + " has no result"
 		}
 		// Two slow replicas can leave an empty copy of a Run behind: one writes it again, and the other records it.
-		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil &&
+		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil && run.Spec.Preview == nil &&
 			(ws == nil || ws.UID != run.Spec.WorkspaceUID) {
 			return "Run " + run.Name + " outlives its Workspace"
 		}

@@ -33,6 +33,11 @@ func TestMain(m *testing.M) {
 }
 
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {
+	t.Run("fleet", func(t *testing.T) { runSchedules(t, simulate, *schedules) })
+	t.Run("pulls", func(t *testing.T) { runSchedules(t, simulatePulls, *schedules/4) })
+}
+
+func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, count uint64) {
 	removed := sabotage(*without)
 	require.Contains(t, []sabotage{intact, noConditionalWrite, noReservation, noSweep}, removed)
 	if *replay != 0 {
@@ -42,14 +47,14 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 		return
 	}
 	const maxFailures, reportEvery = 20, 5000
-	var started, passed, failed, requests, applies atomic.Uint64
+	var started, passed, failed, requests, applies, reviewed atomic.Uint64
 	// An interrupted run still says how far it got.
 	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			for n := started.Add(1); n <= *schedules && failed.Load() < maxFailures &&
+			for n := started.Add(1); n <= count && failed.Load() < maxFailures &&
 				ctx.Err() == nil; n = started.Add(1) {
 				seed := *firstSeed + n - 1
 				w := simulate(seed, removed, false)
@@ -58,11 +63,14 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 					if p.applied {
 						applies.Add(1)
 					}
+					if p.applied && !p.approved && !p.automatic {
+						reviewed.Add(1)
+					}
 				}
 				if w.violation != nil {
 					failed.Add(1)
-					t.Errorf("%v\n\treplay: go test ./test/simulation -run NoSchedule -without=%s -seed %d",
-						w.violation, removed, seed)
+					t.Errorf("%v\n\treplay: go test ./test/simulation -run %s -without=%s -seed %d",
+						w.violation, t.Name(), removed, seed)
 				} else if count := passed.Add(1); count%reportEvery == 0 {
 					t.Logf("%d have passed", count)
 				}
@@ -70,15 +78,20 @@ func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 		})
 	}
 	workers.Wait()
-	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies", passed.Load(), failed.Load(),
-		requests.Load(), applies.Load())
+	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies, %d of them by review",
+		passed.Load(), failed.Load(), requests.Load(), applies.Load(), reviewed.Load())
 	assert.NoError(t, ctx.Err(), "the run was interrupted")
+	assert.Equal(t, strings.HasSuffix(t.Name(), "pulls"), reviewed.Load() > 0)
 	assert.Greater(t, applies.Load(), passed.Load(), "too little happened for the invariants to mean anything")
 }
 
 func TestASeedReplaysExactly(t *testing.T) {
 	var previous []string
-	for seed := range uint64(8) {
+	for seed := range uint64(12) {
+		simulate := simulate
+		if seed >= 8 {
+			simulate = simulatePulls
+		}
 		first, second, untraced := simulate(seed, intact, true), simulate(seed, intact, true),
 			simulate(seed, intact, false)
 		require.Equal(t, first.trace, second.trace, "seed %d", seed)

@@ -26,6 +26,7 @@ type world struct {
 	ctx      context.Context
 	api      *memapi.Server
 	git      repository
+	forge    *forge
 	settings settings.Settings
 	faults   faults
 	sabotage sabotage

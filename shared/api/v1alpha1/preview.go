@@ -109,7 +109,7 @@ type PreviewStatus struct {
 	// AfterRun is the number of the Workspace's latest run when the preview began.
 	// +optional
 	AfterRun int64 `json:"afterRun,omitempty"`
-	// Upstream lists the planned outputs that it takes, each as workspace.output.
+	// Upstream lists the changed outputs that it uses, each as workspace.output.
 	// +optional
 	Upstream []string `json:"upstream,omitempty"`
 	// Dependencies are those that the pull request gives a Terragrunt unit.

@@ -296,7 +296,7 @@ const (
 	VerdictStateChanged Verdict = "StateChanged"
 	// VerdictAwaiting is a Terragrunt unit that cannot be planned without another unit's outputs.
 	VerdictAwaiting Verdict = "Awaiting"
-	// VerdictExcluded is a Terragrunt unit whose exclude block forbids the run.
+	// VerdictExcluded is a Terragrunt unit whose exclude block forbids the run, or a preview that must not be made.
 	VerdictExcluded Verdict = "Excluded"
 	// VerdictCancelled is written by a function, so that no runner can reserve the phase.
 	VerdictCancelled Verdict = "Cancelled"

@@ -127,9 +127,14 @@ func (a *Advancer) revokeSpentAccounts(ctx context.Context) error {
 	}
 	return parallel.ForEach(ctx, accounts, func(account *metav1.ObjectMeta) error {
 		name, runID := account.Annotations[runjob.AnnotationWorkspace], account.Labels[api.LabelRunID]
-		// A preview's has an owner, and goes with that.
-		if account.Name != names.RunAccount(names.Run(name, runID)) || len(account.OwnerReferences) > 0 {
+		if account.Name != names.RunAccount(names.Run(name, runID)) {
 			return nil
+		}
+		if len(account.OwnerReferences) > 0 { // A preview's is needed for as long as its Run has no result.
+			run, err := kube.Find[api.Run](ctx, a.env.Client, account.Namespace, names.Run(name, runID))
+			if err != nil || (run != nil && run.Status.Result == "") {
+				return err
+			}
 		}
 		ws, err := kube.Find[api.Workspace](ctx, a.env.Client, account.Namespace, name)
 		if err != nil || (ws != nil && ws.Status.CurrentRunID == runID && ws.Status.Run.Open()) {

@@ -40,11 +40,15 @@ func EachSecret(config *api.RunConfig, visit func(name *string, key string)) {
 }
 
 // BesidesOutputs is a fingerprint of a run's inputs that holds from a preview to the run after the merge. It leaves out
-// the git credentials, and other Workspaces' outputs, whose values the runner puts in the digest of its changes.
+// the git credentials, and the outputs that variables and references take, whose values the runner covers.
 func BesidesOutputs(config *api.RunConfig, inputs api.Inputs) string {
 	parts := []string{inputs.Configuration, fingerprint.Encode(config.Variables)}
+	others, usedOtherwise := *config, map[string]bool{}
+	others.Variables, others.References = nil, nil
+	EachSecret(&others, func(name *string, _ string) { usedOtherwise[*name] = true })
 	for _, source := range inputs.Sources {
 		_, isOutputs := names.OfOutputs(source.Name)
+		isOutputs = isOutputs && !usedOtherwise[source.Name]
 		opensGit := source.Name == config.RepositorySecret ||
 			slices.ContainsFunc(config.GitAccess, func(access api.GitAccess) bool { return access.Secret == source.Name })
 		if source.Kind != api.KindSecret || (!isOutputs && !opensGit) {

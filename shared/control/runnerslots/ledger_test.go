@@ -7,12 +7,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/simulation/memapi"
 )
 
@@ -89,4 +89,35 @@ func TestWhenASlotIsFreed(t *testing.T) {
 		assert.Equal(t, test.freed, freed, name)
 		assert.Equal(t, test.freed, acquire(t, pool, member(t, pool, "c2", ""), runnerslots.Urgent), name)
 	}
+}
+
+func TestPreviewsComeBetweenRealChangesAndDriftChecks(t *testing.T) {
+	pool := newPool()
+	pool.Limit = 3
+	preview := func(name string) (run *api.Run, acquired bool) {
+		run = &api.Run{ObjectMeta: named(names.Run(name, "p1"))}
+		require.NoError(t, kube.IgnoreExists(pool.Client.Create(t.Context(), run)))
+		acquired, err := pool.AcquirePreview(t.Context(), run, "a", 0)
+		require.NoError(t, err)
+		return run, acquired
+	}
+	first, _ := preview("one")
+	_, second := preview("two")
+	_, third := preview("three")
+	assert.Equal(t, []bool{true, false}, []bool{second, third}, "the last slot is for real runs")
+	require.True(t, acquire(t, pool, member(t, pool, "a1", ""), runnerslots.Routine))
+
+	queued := &api.Preview{ObjectMeta: named("three"), Spec: api.PreviewSpec{Workspace: "three", Project: "a"}}
+	require.NoError(t, pool.Client.Create(t.Context(), queued))
+	queued.Status.Reason, queued.Status.RunID = api.ReasonQueued, "p1"
+	require.NoError(t, pool.Client.UpdateStatus(t.Context(), queued))
+	require.NoError(t, pool.Client.Delete(t.Context(), first))
+	released, err := pool.ReleasePreviews(t.Context())
+	require.NoError(t, err)
+	require.True(t, released)
+	assert.False(t, acquire(t, pool, member(t, pool, "a2", ""), runnerslots.Routine), "a drift check comes after")
+	urgent := member(t, pool, "a3", runnerslots.Urgent)
+	_, third = preview("three")
+	assert.False(t, third, "a real change comes first")
+	assert.True(t, acquire(t, pool, urgent, runnerslots.Urgent))
 }

@@ -9,10 +9,9 @@ import (
 )
 
 // AcquirePreview takes a slot for the Run of a preview, which must exist.
-func (p *Pool) AcquirePreview(ctx context.Context, run *api.Run, projectCap int32) (bool, error) {
+func (p *Pool) AcquirePreview(ctx context.Context, run *api.Run, project string, projectCap int32) (bool, error) {
 	return p.acquire(ctx, Holder{
-		Preview: true, Namespace: run.Namespace, Name: run.Name, Project: run.Spec.WorkspaceSpec.ProjectRef.Name,
-		ProjectCap: projectCap,
+		Preview: true, Namespace: run.Namespace, Name: run.Name, Project: project, ProjectCap: projectCap,
 	}, Previews)
 }
 

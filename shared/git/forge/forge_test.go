@@ -266,6 +266,12 @@ func TestRecordedGiteaHooks(t *testing.T) {
 			require.True(t, ok)
 			got, err := verified.Push()
 			require.NoError(t, err)
+			hint, err := verified.PullRequest()
+			require.NoError(t, err)
+			if assert.Equal(t, strings.HasPrefix(name, "pull_request"), hint != nil); hint != nil {
+				assert.EqualValues(t, 1, hint.Number)
+				assert.Contains(t, hint.URLs, https)
+			}
 			if ref == "" {
 				assert.Nil(t, got)
 				return
@@ -301,4 +307,13 @@ func FuzzHook(f *testing.F) {
 		_, ok = forge.Identify(header, []byte(body)).Verify(keys(hex.EncodeToString(mac(proof, body))))
 		require.False(t, ok)
 	})
+}
+
+func TestWhatIsACommand(t *testing.T) {
+	for comment, is := range map[string]bool{
+		"magos plan": true, "Magos  Plan\r\n": true, "`magos plan`": true, " magos\u00a0plan.": true,
+		"> magos plan": false, "do not say magos plan": false, "magos plan -p app": false, "magos apply": false, "": false,
+	} {
+		assert.Equal(t, is, forge.IsPlanCommand(comment), "%q", comment)
+	}
 }

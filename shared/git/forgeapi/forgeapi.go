@@ -65,6 +65,8 @@ type Review struct {
 type Status struct {
 	api.Check
 	Name, Link string
+	// Number is its pull request's.
+	Number int64
 }
 
 // Client works on one repository. It repeats no request, and its errors show nothing of an answer's body.

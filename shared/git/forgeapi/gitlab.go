@@ -3,6 +3,7 @@ package forgeapi
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
@@ -142,6 +143,10 @@ func (g gitLab) SetStatus(ctx context.Context, status Status) error {
 		options.TargetURL = &status.Link
 	}
 	_, _, err := g.api.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
+	if Answered(err, http.StatusNotFound) { // A fork's commit is on no branch of the project.
+		options.Ref = new(fmt.Sprintf("refs/merge-requests/%d/head", status.Number))
+		_, _, err = g.api.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
+	}
 	if status.State == api.CheckPending && Answered(err, http.StatusBadRequest) {
 		return nil // It is running already.
 	}

@@ -39,7 +39,27 @@ func editsOf(common, changed string) (edits []edit) {
 			last.to = at
 		}
 	}
+	limit := len(common)
+	for i := range slices.Backward(edits) {
+		edits[i].slideDown(common, limit)
+		limit = edits[i].from - 1
+	}
 	return edits
+}
+
+// slideDown moves an insertion or a deletion past the lines that repeat its start, as git does. Otherwise a block that
+// ends like the one above it would seem to be inserted into that one.
+func (e *edit) slideDown(common string, limit int) {
+	for e.from == e.to || e.text == "" {
+		next := common[e.to : e.to+strings.IndexByte(common[e.to:], '\n')+1]
+		if next == "" || e.to+len(next) > limit || !strings.HasPrefix(cmp.Or(e.text, common[e.from:e.to]), next) {
+			return
+		}
+		if e.text != "" {
+			e.text = e.text[len(next):] + next
+		}
+		e.from, e.to = e.from+len(next), e.to+len(next)
+	}
 }
 
 // mergeLines makes both sides' edits. As in git, two that touch are a conflict unless they are the same.

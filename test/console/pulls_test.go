@@ -1,0 +1,45 @@
+package console_test
+
+import (
+	"net/http"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/forges"
+	"github.com/magos-serverless/magos/test/story"
+)
+
+func TestAPullRequestsPagesShowItsPlansAndWhyAReviewReleasedNothing(t *testing.T) {
+	f, forge := newFixture(t), forges.NewLocal(t, "github")
+	f.grant("reader", "view")
+	module := func(value string) map[string]string {
+		return map[string]string{"app/main.tf": "resource \"terraform_data\" \"it\" { input = \"" + value + "\" }"}
+	}
+	forge.Push("main", map[string]string{"app/main.tf": "locals {}"})
+	project := story.Project(f.H)
+	project.Name = "previewed"
+	p := story.Previewing(f.H, forge, project, api.PullRequests{ApproveByReview: true})
+	ws := p.Root("app")
+	ws.Spec.AutoApply, ws.Spec.ProjectRef.Name = new(false), project.Name
+	f.Create(ws)
+	f.AwaitPhase("app", api.PhaseApplied)
+	p.Listen()
+	number, _ := p.Propose("feature", module("<img src=x>"), "success")
+
+	b := f.browserOf(f.As("reader"))
+	b.look("pulls", "/pulls?namespace="+f.Namespace)
+	b.click("tbody a.name")
+	b.await("#preview", "<img src=x>")
+	b.look("pull", b.eval("location.pathname"))
+	b.assertAbsent("#preview img")
+	assert.Contains(t, f.clientOf(f.As("reader")).get(b.eval("location.pathname")+"/app/log").body, "Plan: 1 to add")
+	assert.Equal(t, http.StatusForbidden, f.clientOf(f.As("stranger")).get(b.eval("location.pathname")).status)
+
+	forge.Merge(number)
+	b.await("#preview", "Nobody with write access")
+	b.click("#run")
+	b.await("#not-released", "Nobody with write access")
+	b.await("#pull-request", "pull request")
+}
