@@ -17,8 +17,8 @@ func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run, hasAllOutp
 		run := &runs[i]
 		trigger := run.Spec.Trigger
 		same := status.Found != nil && status.Found.Identity.Changes != "" && status.Found.Identity == identityOf(run)
-		later := run.Spec.Number > status.AfterRun && !run.CreationTimestamp.Before(&merge.Time) &&
-			(followed || picked != nil || (trigger != api.TriggerScheduled && trigger != api.TriggerRetry))
+		later := picked != nil || (run.Spec.Number > status.AfterRun && !run.CreationTimestamp.Before(&merge.Time) &&
+			(followed || (trigger != api.TriggerScheduled && trigger != api.TriggerRetry)))
 		atMerge := isDirect && run.Status.Commit != "" && run.Status.Commit == merge.Commit
 		if !later && !atMerge && (!same || run.Spec.Number <= status.AfterRun) {
 			continue

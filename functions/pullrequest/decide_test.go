@@ -16,9 +16,9 @@ import (
 var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 
 func TestWhichReviewsCount(t *testing.T) {
-	approval := func(name, commit string, minutes time.Duration) forgeapi.Review {
+	approval := func(name, commit string, minutes int) forgeapi.Review {
 		author := forgeapi.User{ID: int64(name[0]), Name: name}
-		return forgeapi.Review{Author: author, Approves: true, Commit: commit, Time: noon.Add(minutes * time.Minute)}
+		return forgeapi.Review{Author: author, Approves: true, Commit: commit, Time: noon.Add(time.Duration(minutes) * time.Minute)}
 	}
 	good := approval("reviewer", "head", 1)
 	dismissed, objection := good, approval("objector", "head", 2)
@@ -101,9 +101,9 @@ func TestWhatKeepsAReviewFromReleasingAPlan(t *testing.T) {
 
 func TestAConsumerIsFollowedUntilItHasAllItsProducersOutputs(t *testing.T) {
 	merge := &api.Merge{Commit: "merged", Time: metav1.NewTime(noon)}
-	run := func(number int64, trigger api.Trigger, minutes time.Duration) (r api.Run) {
+	run := func(number int64, trigger api.Trigger, minutes int) (r api.Run) {
 		r.Spec.Number, r.Spec.Trigger, r.Status.Result = number, trigger, api.ResultNoChanges
-		r.CreationTimestamp = metav1.NewTime(noon.Add(minutes * time.Minute))
+		r.CreationTimestamp = metav1.NewTime(noon.Add(time.Duration(minutes) * time.Minute))
 		return r
 	}
 	preview := &api.Preview{Status: api.PreviewStatus{AfterRun: 1, Upstream: []string{"a.id", "b.id"}}}
@@ -116,4 +116,14 @@ func TestAConsumerIsFollowedUntilItHasAllItsProducersOutputs(t *testing.T) {
 		assert.EqualValues(t, 5, picked.Spec.Number)
 		assert.Equal(t, hasAll, final)
 	}
+}
+
+func TestARunAfterTheMergesOwnIsFollowedThoughThePreviewIsNewer(t *testing.T) {
+	runs := make([]api.Run, 2)
+	runs[0].Spec.Number, runs[0].Status.Commit, runs[0].Status.Result = 7, "merged", api.ResultFailed
+	runs[1].Spec.Number, runs[1].Status.Commit, runs[1].Status.Result = 8, "cured", api.ResultApplied
+	preview := &api.Preview{Status: api.PreviewStatus{AfterRun: 8}}
+	picked, final := runAfter(&api.Merge{Commit: "merged"}, preview, runs, false)
+	assert.EqualValues(t, 8, picked.Spec.Number)
+	assert.True(t, final)
 }

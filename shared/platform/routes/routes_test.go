@@ -43,7 +43,7 @@ func TestSubscribers(t *testing.T) {
 		"a waiting Workspace wakes approval": {
 			sent("gates", "Workspace", Reference.EventType("update")), []string{Approval},
 		},
-		"a push wakes three": {sent("", "", events.TypePush), []string{GitPush, Claim}},
+		"a push wakes three": {sent("", "", events.TypePush), []string{GitPush, Claim, PullRequest}},
 		"a sweep wakes schedule": {
 			sent("sweep", "", "dev.knative.sources.ping"), []string{Schedule},
 		},
