@@ -55,8 +55,9 @@ spec:
                 no secret value.
               properties:
                 action:
-                  description: Action is apply, destroy, approval, rejection, denial,
-                    suspension, resumption, deletion, loss or a request's name.
+                  description: |-
+                    Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
+                    request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,

@@ -4129,9 +4129,9 @@ spec:
                         in the History.
                       properties:
                         action:
-                          description: Action is apply, destroy, approval, rejection,
-                            denial, suspension, resumption, deletion, loss or a request's
-                            name.
+                          description: |-
+                            Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
+                            request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person

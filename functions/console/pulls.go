@@ -47,7 +47,8 @@ func (v *visit) pullRequest(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, workspace := pullRequestPage{PullRequest: pr, Path: "/pulls/" + pr.Namespace + "/" + pr.Name}, v.r.PathValue("workspace")
+	p := pullRequestPage{PullRequest: pr, Path: "/pulls/" + pr.Namespace + "/" + pr.Name}
+	workspace := v.r.PathValue("workspace")
 	if p.Previews, err = v.Previews(ctx, pr); err != nil {
 		return err
 	}
@@ -65,7 +66,8 @@ func (v *visit) pullRequest(ctx context.Context) error {
 		}
 	}
 	v.show(http.StatusOK, "pull", page{
-		Title: fmt.Sprint("Pull request ", pr.Spec.Number), Section: "pulls", Poll: v.r.URL.Path, Pause: whileIdle, Data: p,
+		Title: fmt.Sprint("Pull request ", pr.Spec.Number), Section: "pulls", Poll: v.r.URL.Path, Pause: whileIdle,
+		Data: p,
 	})
 	return nil
 }

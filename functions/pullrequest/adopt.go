@@ -44,7 +44,8 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 			return err
 		}
 		followers := e.followers()
-		at := slices.IndexFunc(followers, func(f follower) bool { return slices.Contains(labels, address.Label(f.repoURL)) })
+		at := slices.IndexFunc(followers,
+			func(f follower) bool { return slices.Contains(labels, address.Label(f.repoURL)) })
 		if at < 0 {
 			return nil
 		}
@@ -173,7 +174,8 @@ func (h handler) sweepRepository(ctx context.Context, e *estate, repoURL string,
 		status := &pr.Status
 		unchanged := refs[branchPrefix+status.Base] == status.BaseCommit &&
 			queueCommit(refs, pr.Spec.Number) == status.QueueCommit &&
-			slices.ContainsFunc(recent, func(listed forgeapi.PullRequest) bool { return listed.ForgeView == status.ForgeView })
+			slices.ContainsFunc(recent,
+				func(listed forgeapi.PullRequest) bool { return listed.ForgeView == status.ForgeView })
 		if unchanged || status.Merge != nil {
 			failures = append(failures, h.advance(ctx, pr.Namespace, pr.Name))
 		} else {

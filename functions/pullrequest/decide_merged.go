@@ -9,7 +9,9 @@ import (
 )
 
 // runAfter picks, from a Workspace's Runs in order, the one that says what became of the merge.
-func runAfter(merge *api.Merge, preview *api.Preview, runs []api.Run, hasAllOutputs bool) (picked *api.Run, final bool) {
+func runAfter(
+	merge *api.Merge, preview *api.Preview, runs []api.Run, hasAllOutputs bool,
+) (picked *api.Run, final bool) {
 	status := &preview.Status
 	followed := cmp.Or(status.Merged, &api.MergedRun{}).RunID != ""
 	isDirect := preview.Spec.Cause != api.CauseUpstream

@@ -114,7 +114,9 @@ func judge(summary api.PlanSummary, violations []api.PolicyViolation, policy api
 	case !summary.HasChanges:
 		return hold{api.PhasePlanned, api.ReasonNoChanges, "No changes."}
 	case policy.Level() == 0:
-		return hold{api.PhasePlanned, api.ReasonDriftObserved, fmt.Sprintf("%s Policy %s applies nothing.", has, policy)}
+		return hold{
+			api.PhasePlanned, api.ReasonDriftObserved, fmt.Sprintf("%s Policy %s applies nothing.", has, policy),
+		}
 	case summary.Needs().Level() > policy.Level():
 		return hold{api.PhaseValidationFailed, api.ReasonChangeNotAllowed,
 			fmt.Sprintf("%s Policy %s does not allow that, and %s would.", has, policy, summary.Needs())}

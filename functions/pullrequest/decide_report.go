@@ -87,7 +87,9 @@ func reportOn(pr *api.PullRequest, previews []*api.Preview, s situation) report 
 	case survey.Reason != "":
 		r.hold, r.state, r.Problems = surveyFaults[survey.Reason], api.CheckFailure, survey.Problems
 	case failed > 0:
-		r.hold = hold{api.PhaseFailed, api.ReasonPreviewFailed, fmt.Sprintf("Failed or blocked: %d of %s.", failed, all)}
+		r.hold = hold{
+			api.PhaseFailed, api.ReasonPreviewFailed, fmt.Sprintf("Failed or blocked: %d of %s.", failed, all),
+		}
 		r.state = api.CheckFailure
 	case len(previews) == 0:
 		r.hold, r.state = hold{api.PhaseReady, api.ReasonNothingAffected, "No Workspace is affected."}, api.CheckSuccess
@@ -108,7 +110,8 @@ func reportOn(pr *api.PullRequest, previews []*api.Preview, s situation) report 
 }
 
 var causeNotes = map[api.PreviewCause]string{
-	api.CauseCreated: "new", api.CauseRemoved: "removed", api.CauseDestroyed: "removed", api.CauseUpstream: "downstream",
+	api.CauseCreated: "new", api.CauseRemoved: "removed", api.CauseDestroyed: "removed",
+	api.CauseUpstream: "downstream",
 }
 
 func rowOf(preview *api.Preview, link string, s situation) comment.Row {
@@ -123,7 +126,8 @@ func rowOf(preview *api.Preview, link string, s situation) comment.Row {
 	if found := status.Found; found != nil {
 		row.Summary, row.Plan = found.Summary, found.ReadablePlan
 		for _, violation := range found.Violations {
-			row.Remarks = append(row.Remarks, fmt.Sprintf("%s policy %s: %s", violation.Action, violation.Policy, violation.Message))
+			row.Remarks = append(row.Remarks,
+				fmt.Sprintf("%s policy %s: %s", violation.Action, violation.Policy, violation.Message))
 		}
 		row.Remarks = append(row.Remarks, found.Warnings...)
 		if len(status.Upstream) > 0 {
@@ -143,7 +147,8 @@ func rowOf(preview *api.Preview, link string, s situation) comment.Row {
 		row.Remarks = append([]string{merged.Message}, row.Remarks...)
 	}
 	if merged.RunID != "" && s.consoleURL != "" {
-		row.Link = strings.TrimRight(s.consoleURL, "/") + "/workspaces/" + preview.Namespace + "/" + name + "/runs/" + merged.RunID
+		row.Link = strings.TrimRight(s.consoleURL, "/") + "/workspaces/" + preview.Namespace + "/" + name + "/runs/" +
+			merged.RunID
 	}
 	return row
 }
@@ -159,7 +164,9 @@ func (r report) checksDue(status *api.PullRequestStatus) (due, kept []api.Check)
 	for _, told := range status.Told.Checks {
 		isWanted := slices.ContainsFunc(wanted, func(check api.Check) bool { return check.Commit == told.Commit })
 		if !isWanted && (told.State == "" || told.State == api.CheckPending) {
-			due = append(due, api.Check{Commit: told.Commit, State: api.CheckCancelled, Description: "The previews were given up."})
+			due = append(due, api.Check{
+				Commit: told.Commit, State: api.CheckCancelled, Description: "The previews were given up.",
+			})
 		}
 	}
 	for _, check := range wanted {

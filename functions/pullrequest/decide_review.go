@@ -60,13 +60,16 @@ func shownKey(head string, previews []*api.Preview) string {
 	parts := []string{head}
 	for _, preview := range previews {
 		found := cmp.Or(preview.Status.Found, &api.PreviewFindings{})
-		parts = append(parts, fmt.Sprint(preview.Spec.Workspace, preview.Status.Reason, found.Identity, found.Summary.Digest))
+		parts = append(parts, fmt.Sprint(preview.Spec.Workspace, preview.Status.Reason, found.Identity,
+			found.Summary.Digest))
 	}
 	return shorthash.Of(parts...)
 }
 
 // obstacles say why a review does not release the plan that waits. With none, it does.
-func obstacles(pr *api.PullRequest, shown string, preview *api.Preview, ws *api.Workspace, run *api.Run) (all []string) {
+func obstacles(
+	pr *api.PullRequest, shown string, preview *api.Preview, ws *api.Workspace, run *api.Run,
+) (all []string) {
 	add := func(holds bool, text string) {
 		if holds {
 			all = append(all, text)
@@ -112,7 +115,8 @@ func differences(previewed, merged *planview.Plan) (lines []string) {
 		case !was:
 			lines = append(lines, fmt.Sprintf("Only after the merge: %s %s", resource.Action, resource.Address))
 		case old.Action != resource.Action:
-			lines = append(lines, fmt.Sprintf("%s: %s, and the preview had %s", resource.Address, resource.Action, old.Action))
+			lines = append(lines, fmt.Sprintf("%s: %s, and the preview had %s", resource.Address, resource.Action,
+				old.Action))
 		default:
 			lines = append(lines, attributeDifferences(resource.Address, old.Attributes, resource.Attributes)...)
 		}
@@ -124,11 +128,13 @@ func differences(previewed, merged *planview.Plan) (lines []string) {
 	}
 	asAttributes := func(outputs []planview.Output) (attributes []planview.Attribute) {
 		for _, output := range outputs {
-			attributes = append(attributes, planview.Attribute{Path: output.Name, Before: output.Before, After: output.After})
+			attributes = append(attributes,
+				planview.Attribute{Path: output.Name, Before: output.Before, After: output.After})
 		}
 		return attributes
 	}
-	lines = append(lines, attributeDifferences("output", asAttributes(previewed.Outputs), asAttributes(merged.Outputs))...)
+	lines = append(lines, attributeDifferences("output", asAttributes(previewed.Outputs),
+		asAttributes(merged.Outputs))...)
 	if len(lines) > maxListed {
 		lines = append(lines[:maxListed], fmt.Sprintf("And %d more.", len(lines)-maxListed))
 	} else if len(lines) == 0 {

@@ -18,7 +18,9 @@ var noon = time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
 func TestWhichReviewsCount(t *testing.T) {
 	approval := func(name, commit string, minutes int) forgeapi.Review {
 		author := forgeapi.User{ID: int64(name[0]), Name: name}
-		return forgeapi.Review{Author: author, Approves: true, Commit: commit, Time: noon.Add(time.Duration(minutes) * time.Minute)}
+		return forgeapi.Review{
+			Author: author, Approves: true, Commit: commit, Time: noon.Add(time.Duration(minutes) * time.Minute),
+		}
 	}
 	good := approval("reviewer", "head", 1)
 	dismissed, objection := good, approval("objector", "head", 2)
@@ -72,22 +74,33 @@ func TestWhatKeepsAReviewFromReleasingAPlan(t *testing.T) {
 			r.preview.Status.Found.Identity = identityOf(&r.run)
 			r.run.Spec.Inputs.Sources[1].Version = "2"
 		},
-		"Its changes are":          func(r *release) { r.run.Status.ChangesDigest = "other" },
-		"Its changes":              func(r *release) { r.run.Status.ChangesDigest, r.preview.Status.Found.Identity.Changes = "", "" },
+		"Its changes are": func(r *release) { r.run.Status.ChangesDigest = "other" },
+		"Its changes": func(r *release) {
+			r.run.Status.ChangesDigest, r.preview.Status.Found.Identity.Changes = "", ""
+		},
 		"no plan before":           func(r *release) { r.preview.Status.Found = nil },
 		"would not apply":          func(r *release) { r.preview.Status.Reason = api.ReasonPolicyViolation },
 		"changed after the review": func(r *release) { r.pr.Status.Shown.Previews = "other" },
 		"released run r0":          func(r *release) { r.preview.Status.Merged = &api.MergedRun{Release: "r0"} },
 		"Audit":                    func(r *release) { r.ws.Status.PolicyViolations = []api.PolicyViolation{{}} },
-		"an accident":              func(r *release) { r.ws.Status.AwaitingApproval.Caution = "It would leave nothing." },
-		"like an":                  func(r *release) { r.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} },
-		"outdated":                 func(r *release) { r.ws.Status.AwaitingApproval.Outdated = &api.Outdated{} },
+		"an accident": func(r *release) {
+			r.ws.Status.AwaitingApproval.Caution = "It would leave nothing."
+		},
+		"like an": func(r *release) {
+			r.ws.Status.Recovery.Interrupted = &api.Interruption{
+				Applying: true,
+			}
+		},
+		"outdated": func(r *release) { r.ws.Status.AwaitingApproval.Outdated = &api.Outdated{} },
 	} {
 		var r release
-		r.pr.Status.Merge, r.pr.Status.Shown = &api.Merge{Reviewers: []string{"reviewer"}}, &api.Shown{Previews: "shown"}
+		r.pr.Status.Merge, r.pr.Status.Shown = &api.Merge{Reviewers: []string{"reviewer"}},
+			&api.Shown{Previews: "shown"}
 		r.run.Spec.ID, r.run.Spec.Inputs.Sources = "r1", []api.SourceVersion{secret, outputs}
 		r.run.Status = api.RunStatus{Watch: &api.Watch{Digest: "files"}, ChangesDigest: "changes"}
-		r.preview.Status.Found = &api.PreviewFindings{Identity: identityOf(&r.run), Summary: api.PlanSummary{HasChanges: true}}
+		r.preview.Status.Found = &api.PreviewFindings{
+			Identity: identityOf(&r.run), Summary: api.PlanSummary{HasChanges: true},
+		}
 		r.preview.Status.Reason, r.ws.Status.AwaitingApproval = api.ReasonPlanSucceeded, &api.AwaitingApproval{}
 		edit(&r)
 		found := obstacles(&r.pr, "shown", &r.preview, &r.ws, &r.run)

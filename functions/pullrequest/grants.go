@@ -47,7 +47,8 @@ func (p *pass) newGrant(ws *api.Workspace, preview *api.Preview, config *api.Run
 	}
 	refs, _ := inputs.References(ws) // Resolve has refused those that cannot be read.
 	for _, ref := range refs {
-		at := slices.IndexFunc(config.References, func(r api.ResolvedReference) bool { return r.Reference == ref.String() })
+		at := slices.IndexFunc(config.References,
+			func(r api.ResolvedReference) bool { return r.Reference == ref.String() })
 		producer, _ := names.OfOutputs(config.References[at].Secret.Name)
 		isSibling := cmp.Or(p.previews[producer], &api.Preview{}).Spec.Cause == api.CauseCreated ||
 			anySibling(func(other api.Workspace) bool { return other.Name == producer })
@@ -70,7 +71,8 @@ func (p *pass) adoptsState(ctx context.Context, ws *api.Workspace, preview *api.
 		return false, nil
 	}
 	for _, name := range []string{statestore.For(nil, p.namespace, key).HeadName(), names.KnownSecrets(key)} {
-		if found, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, name); found != nil || err != nil {
+		found, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, name)
+		if found != nil || err != nil {
 			return found != nil, err
 		}
 	}
@@ -110,6 +112,7 @@ func (p *pass) weaken(
 	if opensAPI(config.RepositorySecret) {
 		config.RepositorySecret = ""
 	}
-	config.GitAccess = slices.DeleteFunc(config.GitAccess, func(access api.GitAccess) bool { return opensAPI(access.Secret) })
+	config.GitAccess = slices.DeleteFunc(config.GitAccess,
+		func(access api.GitAccess) bool { return opensAPI(access.Secret) })
 	return missing, err
 }

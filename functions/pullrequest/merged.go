@@ -67,7 +67,8 @@ func (p *pass) followWorkspace(ctx context.Context, preview *api.Preview, shown 
 	status, next := &preview.Status, &step{preview: preview, before: *preview.Status.DeepCopy()}
 	if status.Unfinished() {
 		status.RunID = ""
-		hold{api.PhaseReady, api.ReasonNotPreviewed, "It was merged before its preview had ended."}.mark(&status.Summary)
+		hold{api.PhaseReady, api.ReasonNotPreviewed,
+			"It was merged before its preview had ended."}.mark(&status.Summary)
 	}
 	status.Merged = cmp.Or(status.Merged, &api.MergedRun{})
 	merged, ws := status.Merged, p.workspaceNamed(preview.Spec.Workspace)
@@ -89,7 +90,9 @@ func (p *pass) followWorkspace(ctx context.Context, preview *api.Preview, shown 
 }
 
 // look returns a review when there is a plan for it to release.
-func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace, shown string) (none advance.Review, _ error) {
+func (p *pass) look(
+	ctx context.Context, preview *api.Preview, ws *api.Workspace, shown string,
+) (none advance.Review, _ error) {
 	var list api.RunList
 	query := kube.Query{Namespace: p.namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
 	if err := p.env.Client.List(ctx, query, &list); err != nil {
@@ -128,7 +131,8 @@ func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace
 		return none, nil
 	}
 	if run.Annotations[api.AnnotationPullRequest] == "" {
-		link := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%s}}}`, api.AnnotationPullRequest, jsonText(p.pr.Status.URL))
+		link := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%s}}}`, api.AnnotationPullRequest,
+			jsonText(p.pr.Status.URL))
 		if err := kube.IgnoreNotFound(p.env.Client.Patch(ctx, run.DeepCopy(), link)); err != nil {
 			return none, err
 		}
@@ -148,9 +152,10 @@ func (p *pass) look(ctx context.Context, preview *api.Preview, ws *api.Workspace
 
 // hasAllOutputs reports a Workspace whose latest run took the outputs that its producers have been left with.
 func (p *pass) hasAllOutputs(ctx context.Context, preview *api.Preview, ws *api.Workspace) (bool, error) {
-	if len(preview.Status.Upstream) == 0 || ws.Status.Run == nil || slices.ContainsFunc(preview.Status.Upstream, func(output string) bool {
-		return !p.finished[output[:strings.LastIndex(output, ".")]]
-	}) {
+	if len(preview.Status.Upstream) == 0 || ws.Status.Run == nil ||
+		slices.ContainsFunc(preview.Status.Upstream, func(output string) bool {
+			return !p.finished[output[:strings.LastIndex(output, ".")]]
+		}) {
 		return false, nil
 	}
 	resolved, err := inputs.Resolve(ctx, p.reader, ws, p.projects[ws.Spec.ProjectRef.Name])

@@ -208,7 +208,8 @@ func (p *pass) act(ctx context.Context, steps []step) error {
 
 func (p *pass) commitPreview(ctx context.Context, next *step) error {
 	preview, earlier := next.preview, next.before.RunID
-	if preview.Status.ObservedGeneration = preview.Generation; equality.Semantic.DeepEqual(next.before, preview.Status) {
+	preview.Status.ObservedGeneration = preview.Generation
+	if equality.Semantic.DeepEqual(next.before, preview.Status) {
 		return nil
 	}
 	if err := p.env.Client.UpdateStatus(ctx, preview); err != nil {

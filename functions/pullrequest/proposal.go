@@ -16,8 +16,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// proposal is a kube.Reader of the namespace as it would be after the merge and the applies upstream, so that a preview's
-// inputs are resolved as a real run's are.
+// proposal is a kube.Reader of the namespace as it would be after the merge and the applies upstream, so that a
+// preview's inputs are resolved as a real run's are.
 type proposal struct {
 	kube.Reader
 	workspaces map[string]*api.Workspace
@@ -96,7 +96,8 @@ func (p *proposal) apply(name string, planned []api.PlannedOutput) {
 		status.LastSuccess = cmp.Or(status.LastSuccess, &api.Success{})
 		status.LastSuccess.Unapplied = false
 		for _, output := range planned {
-			status.Outputs = slices.DeleteFunc(status.Outputs, func(old api.Output) bool { return old.Name == output.Name })
+			status.Outputs = slices.DeleteFunc(status.Outputs,
+				func(old api.Output) bool { return old.Name == output.Name })
 			if !output.Removed {
 				status.Outputs = append(status.Outputs, output.Output)
 			}

@@ -45,7 +45,9 @@ func New(env host.Env) host.Handler { return WithOutside(env, realOutside{}) }
 
 // WithOutside is New with other forges and repositories.
 func WithOutside(env host.Env, outside Outside) host.Handler {
-	slots := &runnerslots.Pool{Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners}
+	slots := &runnerslots.Pool{
+		Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners,
+	}
 	return handler{env, outside, advance.New(env), slots, &parallel.Turns{}}.handle
 }
 
@@ -113,7 +115,8 @@ func (h handler) pushed(ctx context.Context, scope string, urls, refs []string) 
 	}
 	var followed api.PullRequestList
 	err := h.env.Client.List(ctx,
-		kube.Query{Namespace: scope, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"}, &followed)
+		kube.Query{Namespace: scope, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"},
+		&followed)
 	return errors.Join(err, parallel.ForEach(ctx, followed.Items, func(pr *api.PullRequest) error {
 		concerns := func(ref string) bool {
 			return ref == branchPrefix+pr.Status.Base || forge.QueuedNumber(ref) == pr.Spec.Number

@@ -96,7 +96,8 @@ func (p *pass) start(ctx context.Context, steps []*step) error {
 		if next.work.run == nil {
 			continue
 		}
-		limit, hasSlot := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners, ledger.HoldsPreview(next.work.run)
+		limit, hasSlot := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners,
+			ledger.HoldsPreview(next.work.run)
 		if hasSlot = hasSlot || (limit == 0 && p.env.Settings.MaxRunners == 0); !hasSlot && !full[project] {
 			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, project, limit); err != nil {
 				return err
@@ -183,7 +184,8 @@ func (p *pass) bundle(ctx context.Context, next *step) (_ *api.Artifact, err err
 		pack, err = tree.Bundle()
 	}
 	if err == nil && len(pack) > maxBundleBytes {
-		err = fmt.Errorf("the commit is %d MiB compressed, and a preview takes %d MiB", len(pack)>>20, maxBundleBytes>>20)
+		err = fmt.Errorf("the commit is %d MiB compressed, and a preview takes %d MiB", len(pack)>>20,
+			maxBundleBytes>>20)
 	}
 	if err != nil {
 		hold{api.PhaseFailed, api.ReasonPlanFailed, err.Error()}.mark(&next.preview.Status.Summary)
@@ -252,7 +254,8 @@ func (p *pass) closeRuns(ctx context.Context, works map[string]work) error {
 			return err
 		}
 		run.Status.Outcome = api.Outcome{
-			Result: api.ResultObserved, Reason: status.Reason, Message: status.Message, EndTime: new(metav1.NewTime(p.now)),
+			Result: api.ResultObserved, Reason: status.Reason, Message: status.Message,
+			EndTime: new(metav1.NewTime(p.now)),
 		}
 		if status.Phase == api.PhaseFailed {
 			run.Status.Result = api.ResultFailed

@@ -62,7 +62,8 @@ func (p *pass) merged(ctx context.Context) *merge {
 
 // isLasting reports a fault of the commits themselves.
 func isLasting(err error) bool {
-	return errors.Is(err, remote.ErrConflict) || errors.Is(err, remote.ErrTooLarge) || errors.Is(err, remote.ErrUnsafeTree)
+	return errors.Is(err, remote.ErrConflict) || errors.Is(err, remote.ErrTooLarge) ||
+		errors.Is(err, remote.ErrUnsafeTree)
 }
 
 // watchedPaths is everything until a run has said what the Workspace reads.

@@ -42,9 +42,10 @@ func (p *pass) tell(ctx context.Context, r report) (upToDate, wrote bool, err er
 	}
 	var body string
 	if !current {
-		if body, err = comment.Write(r.Report, forgeapi.MaxCommentBytes, func(ref *api.Artifact) (*planview.Plan, error) {
-			return p.readPlan(ctx, ref)
-		}); err != nil {
+		if body, err = comment.Write(r.Report, forgeapi.MaxCommentBytes,
+			func(ref *api.Artifact) (*planview.Plan, error) {
+				return p.readPlan(ctx, ref)
+			}); err != nil {
 			return false, false, err
 		}
 		told.Report = ""
@@ -54,7 +55,9 @@ func (p *pass) tell(ctx context.Context, r report) (upToDate, wrote bool, err er
 	for _, check := range due {
 		told.Checks = append(told.Checks, api.Check{Commit: check.Commit})
 	}
-	turn := api.Writer{Version: p.pr.ResourceVersion, Until: metav1.NewTime(p.env.Now().Add(writerTurn).Truncate(time.Second))}
+	turn := api.Writer{
+		Version: p.pr.ResourceVersion, Until: metav1.NewTime(p.env.Now().Add(writerTurn).Truncate(time.Second)),
+	}
 	told.Writer, status.AtRest = turn.DeepCopy(), false
 	if err := p.commit(ctx); err != nil {
 		return false, false, err

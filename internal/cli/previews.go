@@ -19,8 +19,9 @@ import (
 func newPreviewsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "previews [PULL-REQUEST [NAME]]", Short: "List the pull requests, one's previews, or show one's plan",
-		Example: "  magos previews\n  magos previews 12\n  magos previews 12 network\n  magos previews 12 network --log",
-		Args:    cobra.MaximumNArgs(2),
+		Example: "  magos previews\n  magos previews 12\n" +
+			"  magos previews 12 network\n  magos previews 12 network --log",
+		Args: cobra.MaximumNArgs(2),
 	}
 	showLog := command.Flags().Bool("log", false, "print the preview's log instead of its plan")
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
@@ -73,7 +74,8 @@ func (s *session) listPreviews(ctx context.Context, pr *api.PullRequest) error {
 		return err
 	}
 	return s.show(append([]api.Preview{}, previews...), func() {
-		s.say(bold, "%s at commit %s: %s", explain.Line(pr.Status.URL), explain.ShortCommit(pr.Status.Head), pr.Status.Message)
+		s.say(bold, "%s at commit %s: %s", explain.Line(pr.Status.URL), explain.ShortCommit(pr.Status.Head),
+			pr.Status.Message)
 		for _, problem := range pr.Status.Survey.Problems {
 			s.field("Problem", problem)
 		}

@@ -43,7 +43,8 @@ func (r *runner) checkBackendIsKept(work *workingCopy) error {
 	if known == api.BackendDefault { // The kubernetes backend may lead to the same Secret.
 		known = rootmodule.BackendKubernetes
 	}
-	if r.isPreview() && known != "" && known != work.backend.Type && slices.Contains(createsStateOnInit, work.backend.Type) {
+	if r.isPreview() && known != "" && known != work.backend.Type &&
+		slices.Contains(createsStateOnInit, work.backend.Type) {
 		return errOtherBackend
 	}
 	return nil
@@ -90,7 +91,8 @@ func (r *runner) offerPlannedOutputs(ctx context.Context, work *workingCopy) err
 		case change.After == nil || string(change.After) == "null":
 			planned.Null = true
 		default:
-			if planned.Output, data[name], err = describeOutput(name, statefile.Output{Value: change.After}, ""); err != nil {
+			planned.Output, data[name], err = describeOutput(name, statefile.Output{Value: change.After}, "")
+			if err != nil {
 				return err
 			}
 			planned.Sensitive = marksAnything(change.Sensitive) || r.known.foundIn(string(data[name]))

@@ -42,7 +42,8 @@ func (o *Operator) PullRequest(ctx context.Context, namespace, wanted string) (*
 		return nil, err
 	case len(all) == 0:
 		return nil, Missing(fmt.Sprintf(
-			"namespace %s follows no pull request %s; one is followed until it is closed or applied", namespace, wanted))
+			"namespace %s follows no pull request %s; one is followed until it is closed or applied", namespace,
+			wanted))
 	case len(all) > 1:
 		return nil, Missing(fmt.Sprintf("several repositories have a pull request %s: give %s or %s", wanted,
 			all[0].Name, all[1].Name))
@@ -126,7 +127,8 @@ func (c checker) pullRequests(ctx context.Context) (Grade, string, error) {
 	for _, secret := range secrets {
 		if address.IsForgeSecret(&secret) && len(secret.Data[address.KeyToken]) > 0 && address.GitToken(&secret) == "" {
 			return Warn, fmt.Sprintf("The Secret %s has no %s, so previews cannot fetch private modules, and real "+
-				"runs' pods get the token that opens the API. Add one that only reads.", secret.Name, address.KeyGitToken), nil
+				"runs' pods get the token that opens the API. Add one that only reads.", secret.Name,
+				address.KeyGitToken), nil
 		}
 	}
 	return Pass, explain.Count(len(followed), "pull request") + " followed.", nil

@@ -36,7 +36,8 @@ func TestAPullRequestOf200WorkspacesCostsFewCallsAndOutlastsTheForgesFaults(t *t
 	h.Eventually("its status", func() bool { return forge.Status(head) != "" })
 	finish := func(some []fleet.Job) {
 		fleet.Each(h, some, func(job fleet.Job) error {
-			fleet.Finish(h, job.Name, api.RunStatus{Summary: &api.PlanSummary{HasChanges: true, Update: 1, Digest: "same"}})
+			fleet.Finish(h, job.Name,
+				api.RunStatus{Summary: &api.PlanSummary{HasChanges: true, Update: 1, Digest: "same"}})
 			return nil
 		})
 	}

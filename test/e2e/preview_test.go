@@ -23,7 +23,9 @@ func (c *cluster) testPreview(t *testing.T, broker *eventing) {
 	secret.Labels = map[string]string{api.LabelSecretType: api.SecretTypeForge}
 	s.create(t, secret)
 	require.NoError(t, c.client.Update(background,
-		&corev1.Secret{ObjectMeta: s.meta(api.WebhookSecretName), StringData: map[string]string{"key": forges.HookSecret}}))
+		&corev1.Secret{
+			ObjectMeta: s.meta(api.WebhookSecretName), StringData: map[string]string{"key": forges.HookSecret},
+		}))
 	kubectl(t, "-n", s.namespace, "patch", "project", "platform", "--type=merge", "-p", `{"spec":{"pullRequests":{}}}`)
 	s.begin(t, moduleOf(`"before"`))
 	s.awaitApplied(t, "before")

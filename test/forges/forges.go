@@ -10,7 +10,9 @@ import (
 
 // The accounts. All but Reader may write.
 const (
-	Author, Reviewer, Reader = "author", "reviewer", "reader"
+	Author   = "author"
+	Reviewer = "reviewer"
+	Reader   = "reader"
 	// Bot is the product's.
 	Bot = "bot"
 	// HookSecret signs the webhooks.

@@ -31,15 +31,17 @@ func NewGitea(t testing.TB) *Gitea {
 	_, _, err := g.as(owner).CreateRepo(gitea.CreateRepoOption{Name: repoName, Private: true, DefaultBranch: "main"})
 	require.NoError(t, err)
 	for user, access := range map[string]gitea.AccessMode{
-		Bot: gitea.AccessModeAdmin, Author: gitea.AccessModeWrite, Reviewer: gitea.AccessModeWrite, Reader: gitea.AccessModeRead,
+		Bot: gitea.AccessModeAdmin, Author: gitea.AccessModeWrite, Reviewer: gitea.AccessModeWrite,
+		Reader: gitea.AccessModeRead,
 	} {
 		g.server.AddUser(user)
 		_, err := g.as(owner).AddCollaborator(owner, repoName, user, gitea.AddCollaboratorOption{Permission: &access})
 		require.NoError(t, err)
 	}
-	token, _, err := g.as(Bot).CreateAccessToken(gitea.CreateAccessTokenOption{Name: "magos", Scopes: []gitea.AccessTokenScope{
-		"write:repository", "write:issue", "read:user",
-	}})
+	token, _, err := g.as(Bot).CreateAccessToken(gitea.CreateAccessTokenOption{Name: "magos",
+		Scopes: []gitea.AccessTokenScope{
+			"write:repository", "write:issue", "read:user",
+		}})
 	require.NoError(t, err)
 	g.token = token.Token
 	return g
@@ -125,7 +127,8 @@ func (g *Gitea) Dismiss(number int64, user string) {
 	require.NoError(g.t, err)
 	for _, review := range reviews {
 		if review.Reviewer.UserName == user {
-			_, err := g.as(owner).DismissPullReview(owner, repoName, number, review.ID, gitea.DismissPullReviewOptions{Message: "no"})
+			_, err := g.as(owner).DismissPullReview(owner, repoName, number, review.ID,
+				gitea.DismissPullReviewOptions{Message: "no"})
 			require.NoError(g.t, err)
 		}
 	}
@@ -143,7 +146,8 @@ func (g *Gitea) Merge(number int64) {
 
 // Close implements Forge.
 func (g *Gitea) Close(number int64) {
-	_, _, err := g.as(owner).EditPullRequest(owner, repoName, number, gitea.EditPullRequestOption{State: new(gitea.StateClosed)})
+	_, _, err := g.as(owner).EditPullRequest(owner, repoName, number,
+		gitea.EditPullRequestOption{State: new(gitea.StateClosed)})
 	require.NoError(g.t, err)
 }
 

@@ -22,7 +22,8 @@ const (
 func gitHubHook(number int64, note string) (event string, _ fields) {
 	if note != "" {
 		return "issue_comment", fields{
-			"action": "created", "issue": fields{"number": number, "pull_request": fields{}}, "comment": fields{"body": note},
+			"action": "created", "issue": fields{"number": number, "pull_request": fields{}},
+			"comment": fields{"body": note},
 		}
 	}
 	return "pull_request", fields{"number": number, "pull_request": fields{"number": number}}
@@ -53,7 +54,8 @@ func (l *Local) gitHubAPI() *http.ServeMux {
 	var writes []time.Time
 	authorized := func(r *http.Request) bool {
 		if r.Method != http.MethodGet {
-			writes = slices.DeleteFunc(append(writes, time.Now()), func(at time.Time) bool { return time.Since(at) > time.Minute })
+			writes = slices.DeleteFunc(append(writes, time.Now()),
+				func(at time.Time) bool { return time.Since(at) > time.Minute })
 			assert.LessOrEqual(l.t, len(writes), writesPerMinute)
 		}
 		// A later version of the API has no merge_commit_sha.
@@ -66,10 +68,14 @@ func (l *Local) gitHubAPI() *http.ServeMux {
 	putComment := func(r request) any { return l.putComment(r, 65_536, l.gitHubComment) }
 	mux := http.NewServeMux()
 	for pattern, answer := range map[string]func(request) any{
-		"GET /api/v3/user":                             func(request) any { return gitHubUser(Bot) },
-		"GET " + repo + "/pulls":                       func(r request) any { return paged(r, l.openPulls(), 30, l.gitHubPull) },
-		"GET " + repo + "/pulls/{number}":              func(r request) any { return l.gitHubPull(r.pull) },
-		"GET " + repo + "/issues/{number}/comments":    func(r request) any { return paged(r, r.pull.comments, 30, l.gitHubComment) },
+		"GET /api/v3/user": func(request) any { return gitHubUser(Bot) },
+		"GET " + repo + "/pulls": func(r request) any {
+			return paged(r, l.openPulls(), 30, l.gitHubPull)
+		},
+		"GET " + repo + "/pulls/{number}": func(r request) any { return l.gitHubPull(r.pull) },
+		"GET " + repo + "/issues/{number}/comments": func(r request) any {
+			return paged(r, r.pull.comments, 30, l.gitHubComment)
+		},
 		"POST " + repo + "/issues/{number}/comments":   putComment,
 		"PATCH " + repo + "/issues/comments/{comment}": putComment,
 		"GET " + repo + "/pulls/{number}/reviews": func(r request) any {
@@ -105,5 +111,6 @@ func (l *Local) provesApp(r *http.Request) bool {
 	var claims jwt.Claims
 	proof, err := jwt.ParseSigned(strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "),
 		[]jose.SignatureAlgorithm{jose.RS256})
-	return err == nil && proof.Claims(&l.AppKey.PublicKey, &claims) == nil && claims.Validate(jwt.Expected{Issuer: "7"}) == nil
+	return err == nil && proof.Claims(&l.AppKey.PublicKey, &claims) == nil &&
+		claims.Validate(jwt.Expected{Issuer: "7"}) == nil
 }

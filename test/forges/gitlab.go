@@ -9,7 +9,9 @@ import (
 
 func gitLabHook(number int64, note string) (event string, _ fields) {
 	if note != "" {
-		return "Note Hook", fields{"merge_request": fields{"iid": number}, "object_attributes": fields{"id": 900, "note": note}}
+		return "Note Hook", fields{
+			"merge_request": fields{"iid": number}, "object_attributes": fields{"id": 900, "note": note},
+		}
 	}
 	return "Merge Request Hook", fields{"object_attributes": fields{"id": 900, "iid": number}}
 }
@@ -72,16 +74,21 @@ func (l *Local) gitLabAPI() *http.ServeMux {
 			return fields{"approved_by": approvals}
 		},
 		"GET " + project + "/members/all/{id}": func(r request) any {
-			return fields{"access_level": map[bool]int{false: 30, true: 20}[r.PathValue("id") == strconv.Itoa(idOf(Reader))]}
+			return fields{
+				"access_level": map[bool]int{false: 30, true: 20}[r.PathValue("id") == strconv.Itoa(idOf(Reader))],
+			}
 		},
 		"POST " + project + "/statuses/{commit}": func(r request) any {
 			state := map[string]string{
-				"pending": "pending", "running": "pending", "success": "success", "failed": "failure", "canceled": "error",
+				"pending": "pending", "running": "pending", "success": "success", "failed": "failure",
+				"canceled": "error",
 			}[r.text("state")]
-			if r.text("ref") == "" && slices.ContainsFunc(l.pulls, func(p *pull) bool { return p.fork && p.head() == r.PathValue("commit") }) {
+			if r.text("ref") == "" && slices.ContainsFunc(l.pulls,
+				func(p *pull) bool { return p.fork && p.head() == r.PathValue("commit") }) {
 				return http.StatusNotFound
 			}
-			if earlier := l.statuses[r.PathValue("commit")]; state == "pending" && len(earlier) > 0 && earlier[len(earlier)-1] == state {
+			if earlier := l.statuses[r.PathValue("commit")]; state == "pending" && len(earlier) > 0 &&
+				earlier[len(earlier)-1] == state {
 				return http.StatusBadRequest
 			}
 			return l.putStatus(r, r.text("name"), state, 255)

@@ -195,7 +195,9 @@ func (l *Local) hook(event string, payload fields) {
 	require.NoError(l.t, err)
 	signature := hmac.New(sha256.New, []byte(HookSecret))
 	signature.Write(body)
-	request.Header = http.Header{"X-Github-Event": {event}, "X-Hub-Signature-256": {fmt.Sprintf("sha256=%x", signature.Sum(nil))}}
+	request.Header = http.Header{
+		"X-Github-Event": {event}, "X-Hub-Signature-256": {fmt.Sprintf("sha256=%x", signature.Sum(nil))},
+	}
 	if l.isGitLab {
 		request.Header = http.Header{"X-Gitlab-Event": {event}, "X-Gitlab-Token": {HookSecret}}
 	}
@@ -293,7 +295,9 @@ func (l *Local) Close(number int64) { l.change(number, "", func(p *pull) { p.clo
 func (l *Local) Enqueue(number int64) string {
 	branch := fmt.Sprintf("gh-readonly-queue/main/pr-%d-%s", number, l.Git("rev-parse", "main"))
 	commit := commitOn(l.Repo, branch, nil)
-	l.hook("merge_group", fields{"action": "checks_requested", "merge_group": fields{"head_ref": "refs/heads/" + branch}})
+	l.hook("merge_group", fields{
+		"action": "checks_requested", "merge_group": fields{"head_ref": "refs/heads/" + branch},
+	})
 	return commit
 }
 

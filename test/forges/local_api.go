@@ -28,7 +28,9 @@ func (r request) text(key string) string {
 }
 
 // route answers with the JSON of what answer returns, or with the status if that is a number.
-func (l *Local) route(mux *http.ServeMux, pattern string, authorized func(*http.Request) bool, answer func(request) any) {
+func (l *Local) route(
+	mux *http.ServeMux, pattern string, authorized func(*http.Request) bool, answer func(request) any,
+) {
 	mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		call, result := request{Request: r, w: w}, any(http.StatusNotFound)
 		_ = json.NewDecoder(r.Body).Decode(&call.sent) // A GET has no body.
@@ -58,7 +60,8 @@ func paged[T any](r request, items []T, usualSize int, describe func(T) fields) 
 	page, size = max(page, 1), min(cmp.Or(size, usualSize), 100)
 	if page*size < len(items) {
 		query.Set("page", strconv.Itoa(page+1))
-		r.w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, r.Host, r.URL.EscapedPath(), query.Encode()))
+		r.w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, r.Host, r.URL.EscapedPath(),
+			query.Encode()))
 		r.w.Header().Set("X-Next-Page", query.Get("page"))
 	}
 	described := []fields{}

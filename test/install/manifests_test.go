@@ -108,8 +108,10 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"a consumer of variables": {
 			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset", "notify"},
 		},
-		"a runner's Job":  {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
-		"a preview's Job": {"update", "Job", api.LabelJobType + "=preview," + api.LabelPullRequest + "=pr-1", []string{"pullrequest"}},
+		"a runner's Job": {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
+		"a preview's Job": {
+			"update", "Job", api.LabelJobType + "=preview," + api.LabelPullRequest + "=pr-1", []string{"pullrequest"},
+		},
 		"a Workspace with previews": {
 			"update", "Workspace", api.LabelPreviewed + "=true", []string{"workspace", "pullrequest", "notify"},
 		},

@@ -20,7 +20,8 @@ func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {
 		`output password_fingerprint`,
 		`(?s)database: Planned.*approved.*output size = "10GB"`, `output name = "assets-eu-west-1"`,
 		`output name = "assets-us-west-1"`,
-		`(?s)status is green.*firewall. \(downstream\).*triggers_replace = 5432 -> 6432`, `All of that is on record`, `What to try next`)
+		`(?s)status is green.*firewall. \(downstream\).*triggers_replace = 5432 -> 6432`, `All of that is on record`,
+		`What to try next`)
 	require.Zero(t, first.AwaitExit())
 
 	second := magos(t, "demo", "--dir", dir, "--stay")

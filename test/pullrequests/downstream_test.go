@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/test/forges"
 	"github.com/magos-serverless/magos/test/story"
 	"github.com/magos-serverless/magos/test/testtools"
@@ -39,7 +40,8 @@ output "key" {
 		return ws
 	}
 	app, dns := p.Root("app"), inline("dns", "")
-	app.Spec.Values, dns.Spec.VariableSetRef = values(`{"given": "${{ tfworkspace:network:outputs.cidr }}"}`), story.Refs("app")
+	app.Spec.Values, dns.Spec.VariableSetRef = values(`{"given": "${{ tfworkspace:network:outputs.cidr }}"}`),
+		story.Refs("app")
 	p.Create(story.Set(p.H, "app", story.FromSecret("given", "app-outputs", "passed")))
 	create(p, p.Root("network"), app, dns, inline("late", "id"), inline("bystander", "region"), inline("vault", "key"))
 	for _, name := range []string{"network", "app", "dns"} {
@@ -49,7 +51,8 @@ output "key" {
 	}
 
 	number, _ := p.Propose("feature", files{"network/main.tf": network("new")}, "success")
-	body := p.AwaitComment(number, "Changes in 4 of 5 Workspaces", `input = "old" -> "new"`, `passed = "old!" -> "new!"`,
+	body := p.AwaitComment(number, "Changes in 4 of 5 Workspaces", `input = "old" -> "new"`,
+		`passed = "old!" -> "new!"`,
 		"Planned with the new app.passed", "It uses network.id, known only after the apply").Body
 	t.Log(body)
 	assert.NotContains(t, body, "bystander")
@@ -77,7 +80,8 @@ output "key" {
 func TestANewUnitIsPreviewedWithWhatItsDependencyWouldOutput(t *testing.T) {
 	t.Parallel()
 	module := func(name string) string {
-		return "variable \"given\" { default = \"\" }\n" + resource("var.given") + fmt.Sprintf("output \"name\" { value = %q }\n", name)
+		return "variable \"given\" { default = \"\" }\n" + resource("var.given") +
+			fmt.Sprintf("output \"name\" { value = %q }\n", name)
 	}
 	p := begin(t, forges.NewLocal(t, "gitlab"), api.PullRequests{ApproveByReview: true},
 		files{"live/vpc/main.tf": module("old"), "live/vpc/terragrunt.hcl": "inputs = {}\n"})
@@ -104,7 +108,8 @@ dependency "vpc" {
 }
 inputs = { given = dependency.vpc.outputs.name }`,
 	}, "success")
-	body := p.AwaitComment(number, "set-live-db`](", "(new)", `input = "new"`, "Planned with the new set-live-vpc.name").Body
+	body := p.AwaitComment(number, "set-live-db`](", "(new)", `input = "new"`,
+		"Planned with the new set-live-vpc.name").Body
 	assert.NotContains(t, body, "MOCK")
 	assert.NotContains(t, p.Kubectl("get", "workspaces"), "set-live-db")
 }
@@ -127,26 +132,34 @@ providers:
 `, name, value, more)
 	}
 	p := begin(t, forges.NewLocal(t, "github"), api.PullRequests{ApproveByReview: true},
-		files{"claims/kept.yaml": claim("kept", "old", ""), "claims/gone.yaml": claim("gone", "doomed", "tfStateKey: aaaaaaaa-0000-4000-8000-000000000001")})
+		files{"claims/kept.yaml": claim("kept", "old", ""),
+			"claims/gone.yaml": claim("gone", "doomed", "tfStateKey: aaaaaaaa-0000-4000-8000-000000000001")})
 	source := &api.ClaimSource{ObjectMeta: p.Meta("claims"), Spec: api.ClaimSourceSpec{
 		RepoURL: p.Forge.RepoURL(), TargetRevision: "main", Path: "claims", Terraform: story.Engines[0],
 		ProjectRef: api.NameRef{Name: story.ProjectName},
 	}}
 	p.Create(source, story.Secret(p.H, "root", "key", "not for claims"))
 	allAre := func(reason string, count int) {
-		p.Eventually(reason, func() bool { return strings.Count(p.Kubectl("get", "workspaces"), " "+reason+" ") == count })
+		p.Eventually(reason, func() bool {
+			return strings.Count(p.Kubectl("get", "workspaces"), " "+reason+" ") == count
+		})
 	}
 	allAre(api.ReasonApplySucceeded, 2)
 	p.Edit(source, func() { source.Spec.AutoApply = new(false) })
 	allAre(api.ReasonNoChanges, 2)
 
+	p.Create(story.Secret(p.H, statestore.For(nil, "", "aaaaaaaa-0000-4000-8000-000000000002").HeadName(), "x", "x"))
 	number, _ := p.Propose("grab", files{
-		"claims/grab.yaml": claim("grab", "${{ secret:root.key }}", ""), "claims/broken.yaml": "kind: TFWorkspaceClaim\nname: [",
+		"claims/grab.yaml":   claim("grab", "${{ secret:root.key }}", ""),
+		"claims/peek.yaml":   claim("peek", "", "tfStateKey: aaaaaaaa-0000-4000-8000-000000000002"),
+		"claims/broken.yaml": "kind: TFWorkspaceClaim\nname: [",
 	}, "failure")
-	p.AwaitComment(number, "claims/broken.yaml:2", "It uses Secret root, which no claim of its ClaimSource uses yet")
+	p.AwaitComment(number, "claims/broken.yaml:2", "It uses Secret root, which no claim of its ClaimSource uses yet",
+		"Its tfStateKey leads to a state that exists")
 	p.Forge.Close(number)
 
-	number, _ = p.Propose("edit", files{"claims/kept.yaml": claim("kept", "new", "variants: [{name: dr, overrides: {values: {given: spare}}}]")}, "success")
+	number, _ = p.Propose("edit", files{"claims/kept.yaml": claim("kept", "new",
+		"variants: [{name: dr, overrides: {values: {given: spare}}}]")}, "success")
 	p.AwaitComment(number, `input = "old" -> "new"`, `input = "spare"`, "(new)")
 	p.Forge.Approve(number, forges.Reviewer)
 	p.Forge.Merge(number)
@@ -159,5 +172,6 @@ providers:
 	p.Forge.Merge(number)
 	p.AwaitComment(number, "Merged")
 	p.AwaitNothingLeft()
-	p.Eventually("the claim's Workspace to go", func() bool { return !strings.Contains(p.Kubectl("get", "workspaces"), "gone") })
+	p.Eventually("the claim's Workspace to go",
+		func() bool { return !strings.Contains(p.Kubectl("get", "workspaces"), "gone") })
 }

@@ -57,7 +57,8 @@ func create(p story.Pulls, workspaces ...*api.Workspace) {
 
 func magos(p story.Pulls, args ...string) string {
 	p.T.Helper()
-	command := exec.Command(testtools.Build(p.T, "./cmd/magos"), append(args, "--kubeconfig", p.Kubeconfig, "-n", p.Namespace)...)
+	command := exec.Command(testtools.Build(p.T, "./cmd/magos"),
+		append(args, "--kubeconfig", p.Kubeconfig, "-n", p.Namespace)...)
 	output, err := command.CombinedOutput()
 	require.NoError(p.T, err, "%s", output)
 	return string(output)

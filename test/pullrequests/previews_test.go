@@ -38,10 +38,13 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 	forge := forges.NewLocal(t, "github")
 	const variables = "variable \"password\" {}\nvariable \"cloud\" {}\n"
 	p := begin(t, forge, api.PullRequests{
-		ServiceAccountName: "weak", Secrets: []api.SecretReplacement{{NameRef: api.NameRef{Name: "cloud"}, ReplaceWith: "cloud-read"}},
+		ServiceAccountName: "weak", Secrets: []api.SecretReplacement{
+			{NameRef: api.NameRef{Name: "cloud"}, ReplaceWith: "cloud-read"},
+		},
 	}, files{"app/main.tf": variables + resource("var.password")})
 	password := story.Secret(p.H, "db", "key", "first-password-marker")
-	p.Create(password, story.Secret(p.H, "cloud", "key", "strong-credential"), story.Secret(p.H, "cloud-read", "key", "weak-credential"),
+	p.Create(password, story.Secret(p.H, "cloud", "key", "strong-credential"),
+		story.Secret(p.H, "cloud-read", "key", "weak-credential"),
 		story.Set(p.H, "all", story.FromSecret("password", "db", "key"), story.FromSecret("cloud", "cloud", "key")),
 		&corev1.ServiceAccount{ObjectMeta: p.Meta("weak")})
 	ws := p.Root("app")
@@ -70,8 +73,11 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 		}
 	}
 	assert.Contains(t, all, "weak-credential")
-	assert.Contains(t, all, base64.StdEncoding.EncodeToString([]byte("first-password-marker")), "the state's secrets are masked")
-	for _, kept := range []string{forge.Secret()["token"], "strong-credential", base64.StdEncoding.EncodeToString([]byte("strong-credential"))} {
+	assert.Contains(t, all, base64.StdEncoding.EncodeToString([]byte("first-password-marker")),
+		"the state's secrets are masked")
+	for _, kept := range []string{
+		forge.Secret()["token"], "strong-credential", base64.StdEncoding.EncodeToString([]byte("strong-credential")),
+	} {
 		assert.NotContains(t, all, kept)
 	}
 
@@ -80,14 +86,18 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 	preview, ctx := p.ClientFor(config), t.Context()
 	var head corev1.Secret
 	require.NoError(t, preview.Get(ctx, p.Namespace, "tfstate-default-"+state, &head))
-	slot := &corev1.Secret{ObjectMeta: p.Meta(statestore.For(nil, p.Namespace, "app").SlotNames()[1]), Type: runprotocol.OutputsType}
+	slot := &corev1.Secret{
+		ObjectMeta: p.Meta(statestore.For(nil, p.Namespace, "app").SlotNames()[1]), Type: runprotocol.OutputsType,
+	}
 	for what, err := range map[string]error{
 		"the state": preview.Update(ctx, &head), "a part of the state": preview.Create(ctx, slot),
 		"its deletion": preview.Delete(ctx, &head),
 		"the lock":     preview.Create(ctx, &coordinationv1.Lease{ObjectMeta: p.Meta("lock-tfstate-default-" + state)}),
-		"the outputs":  preview.Update(ctx, &corev1.Secret{ObjectMeta: p.Meta("app-outputs"), Type: runprotocol.OutputsType}),
-		"the Preview":  preview.UpdateStatus(ctx, &p.Previews()[0]), "the Workspace": preview.UpdateStatus(ctx, story.Current(p.H, "app")),
-		"a real Run": preview.UpdateStatus(ctx, &story.Runs(p.H, "app")[0]),
+		"the outputs": preview.Update(ctx,
+			&corev1.Secret{ObjectMeta: p.Meta("app-outputs"), Type: runprotocol.OutputsType}),
+		"the Preview":   preview.UpdateStatus(ctx, &p.Previews()[0]),
+		"the Workspace": preview.UpdateStatus(ctx, story.Current(p.H, "app")),
+		"a real Run":    preview.UpdateStatus(ctx, &story.Runs(p.H, "app")[0]),
 	} {
 		assert.True(t, apierrors.IsForbidden(err), "%s: %v", what, err)
 	}
@@ -124,7 +134,8 @@ func TestAPreviewFollowsItsBaseAndItsState(t *testing.T) {
 
 	t.Log("a commit elsewhere plans nothing")
 	base := forge.Push("main", files{"README": "text"})
-	preview := harness.Await(p.H, p.Previews()[0].Name, "the new base", func(preview *api.Preview) bool { return preview.Status.BaseCommit == base })
+	preview := harness.Await(p.H, p.Previews()[0].Name, "the new base",
+		func(preview *api.Preview) bool { return preview.Status.BaseCommit == base })
 	assert.EqualValues(t, 1, preview.Status.Number)
 
 	t.Log("one in the same file is merged, and its apply moves the state")
@@ -139,7 +150,8 @@ func TestAPreviewFollowsItsBaseAndItsState(t *testing.T) {
 		forge.Say(number, forges.Reader, "<!-- magos "+p.Namespace+" --> mine")
 	}
 	forge.Say(number, forges.Reviewer, "magos plan")
-	harness.Await(p.H, preview.Name, "another plan", func(p *api.Preview) bool { return p.Status.RunID != runID && p.Status.Found != nil })
+	harness.Await(p.H, preview.Name, "another plan",
+		func(p *api.Preview) bool { return p.Status.RunID != runID && p.Status.Found != nil })
 	p.AwaitComment(number, `"a-base" -> "pr-base"`)
 	p.Eventually("it to come to rest", func() bool {
 		return p.Kubectl("get", "pullrequests", "-o", "jsonpath={.items[0].status.atRest}") == "true"
@@ -167,14 +179,16 @@ spec:
   evaluation: {mode: JSON}
   validationActions: [Audit]
   validations:
-    - expression: '!object.?resource_changes.orValue([]).exists(r, r.change.after != null && r.change.after.input == "public")'
+    - expression: >-
+        !object.?resource_changes.orValue([]).exists(r, r.change.after != null && r.change.after.input == "public")
       message: nothing may be public
 `, h.Namespace))
 	project := story.Project(h)
 	project.Spec.Validation = &api.Validation{
 		PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": h.Namespace}},
 	}
-	forge.Push("main", files{"audited/main.tf": empty, "emptied/main.tf": resource(`"x"`), "limited/main.tf": resource(`"x"`), "broken/main.tf": empty})
+	forge.Push("main", files{"audited/main.tf": empty, "emptied/main.tf": resource(`"x"`),
+		"limited/main.tf": resource(`"x"`), "broken/main.tf": empty})
 	p := story.Previewing(h, forge, project, api.PullRequests{ApproveByReview: true})
 	p.Listen()
 	limited := p.Root("limited")
@@ -189,7 +203,8 @@ spec:
 		p.AwaitComment(number, "Failed or blocked: 2 of 4", "nothing may be public", "undeclared input variable").Body)
 	forge.Approve(number, forges.Reviewer)
 	forge.Merge(number)
-	p.AwaitComment(number, "never releases a plan that fails an Audit policy", "never releases a plan that looks like an accident",
+	p.AwaitComment(number, "never releases a plan that fails an Audit policy",
+		"never releases a plan that looks like an accident",
 		"Denied", "| Failed |")
 	story.AwaitGate(h, "audited")
 	story.AwaitGate(h, "emptied")

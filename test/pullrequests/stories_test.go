@@ -31,7 +31,8 @@ func TestTheSameStoriesOnEachForge(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := begin(t, open(t), api.PullRequests{ApproveByReview: true}, files{"app/main.tf": empty, "README": "one"})
+			p := begin(t, open(t), api.PullRequests{ApproveByReview: true},
+				files{"app/main.tf": empty, "README": "one"})
 			create(p, gated(p.Root("app")))
 			reviewReleasesThePlan(p)
 			otherReviewsReleaseNothing(p)
@@ -85,7 +86,8 @@ func otherReviewsReleaseNothing(p story.Pulls) {
 			p.Forge.Approve(number, forges.Reviewer)
 			p.AwaitStatus(number, p.Forge.Push(branch, files{"app/more.tf": empty}), "success")
 		}, "approved another commit|Nobody with write access"},
-		{func(number int64, _ string) { p.Forge.Approve(number, forges.Author) }, "author's own|Nobody with write access"},
+		{func(number int64, _ string) { p.Forge.Approve(number, forges.Author) },
+			"author's own|Nobody with write access"},
 		{func(number int64, _ string) {
 			p.Forge.Approve(number, forges.Reviewer)
 			write("swapped")
@@ -107,7 +109,9 @@ func otherReviewsReleaseNothing(p story.Pulls) {
 
 func forkWaitsForAWriter(p story.Pulls) {
 	t := p.T
-	number, branch, commit := p.Forge.Fork(files{"app/other.tf": resource(`"\n/close\n@reviewer <b>x</b> ` + "```" + ` #1"`)})
+	number, branch, commit := p.Forge.Fork(files{
+		"app/other.tf": resource(`"\n/close\n@reviewer <b>x</b> ` + "```" + ` #1"`),
+	})
 	p.AwaitStatus(number, commit, "failure")
 	p.AwaitComment(number, "It comes from a fork")
 	p.Forge.Say(number, forges.Reader, "magos plan")

@@ -32,7 +32,8 @@ func (w *world) checkGreen(head string) {
 func (w *world) wasReviewed(p *plan) bool {
 	return w.forge != nil && slices.ContainsFunc(w.forge.pulls, func(merged *pull) bool {
 		return slices.ContainsFunc(merged.reviews, func(v verdict) bool {
-			return v.Approves && v.Author.Name == reviewer && v.Commit == merged.mergedHead && strings.Contains(v.seen, p.text)
+			return v.Approves && v.Author.Name == reviewer && v.Commit == merged.mergedHead &&
+				strings.Contains(v.seen, p.text)
 		})
 	})
 }

@@ -57,7 +57,7 @@ var pullActions = []func(*world, *pull){
 	func(w *world, p *pull) { w.command(p, pick(&w.scheduler, reviewer, reviewer, reader)) },
 	func(w *world, p *pull) { w.approve(p, reviewer) },
 	func(w *world, p *pull) { w.approve(p, pick(&w.scheduler, reviewer, author, reader)) },
-	func(w *world, p *pull) {
+	func(_ *world, p *pull) {
 		for i := range p.reviews {
 			p.reviews[i].Approves = false
 		}
@@ -118,7 +118,8 @@ func (w *world) announcePull(p *pull) {
 	w.logf("pull request %d is at %.4s %v, closed: %t", p.Number, p.Head, p.changes, p.Closed)
 	e := event.New()
 	e.SetType(events.TypePullRequest)
-	w.must(e.SetData(event.ApplicationJSON, events.PullRequest{Namespace: namespace, URLs: []string{repoURL}, Number: p.Number}))
+	w.must(e.SetData(event.ApplicationJSON,
+		events.PullRequest{Namespace: namespace, URLs: []string{repoURL}, Number: p.Number}))
 	w.publish(routes.Subscribers(e), message{fmt.Sprint("pull request ", p.Number), func() event.Event { return e }})
 }
 
@@ -187,7 +188,8 @@ func (r *runner) preview() error {
 	wanted := deployment{merged.modules[path], r.pod.secret, m.size, r.pod.input}
 	text := planText(m, wanted)
 	status.Summary = &api.PlanSummary{HasChanges: wanted != m.deployed, Update: 1, Digest: text}
-	status.Warnings, status.ChangesDigest, status.Watch = []string{text}, shorthash.Of(text), &api.Watch{Paths: []string{path}}
+	status.Warnings, status.ChangesDigest, status.Watch = []string{text}, shorthash.Of(text),
+		&api.Watch{Paths: []string{path}}
 	status.Watch.Digest, _ = merged.Digest(status.Watch.Paths)
 	changesOutput := wanted.output() != m.deployed.output()
 	r.logf("previews %s", text)
@@ -201,7 +203,8 @@ func (r *runner) preview() error {
 		return nil
 	}
 	status.PlannedOutputs = []api.PlannedOutput{{Output: api.Output{Name: outputName, Digest: spec.ID}}}
-	planned := &corev1.Secret{ObjectMeta: named(names.PlannedOutputs(r.run.Name)), Data: map[string][]byte{outputName: []byte(wanted.output())}}
+	planned := &corev1.Secret{ObjectMeta: named(names.PlannedOutputs(r.run.Name)),
+		Data: map[string][]byte{outputName: []byte(wanted.output())}}
 	planned.OwnerReferences, planned.Labels = kube.OwnedBy(r.run), names.RunLabels(m.name, spec.ID)
 	return kube.IgnoreExists(r.Create(r.ctx, planned))
 }

@@ -52,7 +52,8 @@ func (p Pulls) AwaitComment(number int64, parts ...string) (comment forges.Comme
 		comments := p.Forge.Comments(number)
 		require.LessOrEqual(p.T, len(comments), 1)
 		comment = append(comments, forges.Comment{})[0]
-		return comment.ID != 0 && !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(comment.Body, part) })
+		return comment.ID != 0 && !slices.ContainsFunc(parts,
+			func(part string) bool { return !strings.Contains(comment.Body, part) })
 	})
 	found = true
 	return comment
@@ -61,7 +62,8 @@ func (p Pulls) AwaitComment(number int64, parts ...string) (comment forges.Comme
 // AwaitStatus waits until a commit's status is no longer pending, and requires this one.
 func (p Pulls) AwaitStatus(number int64, commit, state string) {
 	p.T.Helper()
-	p.Eventually("the status of "+commit, func() bool { return !slices.Contains([]string{"", "pending"}, p.Forge.Status(commit)) })
+	p.Eventually("the status of "+commit,
+		func() bool { return !slices.Contains([]string{"", "pending"}, p.Forge.Status(commit)) })
 	require.Equal(p.T, state, p.Forge.Status(commit), "%v", p.Forge.Comments(number))
 }
 
@@ -85,7 +87,8 @@ func (p Pulls) Previews() []api.Preview {
 func (p Pulls) AwaitNothingLeft() {
 	p.T.Helper()
 	p.Eventually("the previews to go", func() bool {
-		left := p.Kubectl("get", "pullrequests,previews,runs,jobs,secrets,configmaps,serviceaccounts,roles", "-o", "name")
+		left := p.Kubectl("get", "pullrequests,previews,runs,jobs,secrets,configmaps,serviceaccounts,roles", "-o",
+			"name")
 		return !ofPreviews.MatchString(left)
 	})
 }

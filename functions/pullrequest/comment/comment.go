@@ -1,5 +1,5 @@
-// Package comment writes a pull request's comment in Markdown. Whatever comes from a module, a policy or a person stands
-// inside code, where no forge looks for markup or mentions, and begins no line, where GitLab looks for commands.
+// Package comment writes a pull request's comment in Markdown. Whatever comes from a module, a policy or a person
+// stands inside code, where no forge looks for markup or mentions, and begins no line, where GitLab looks for commands.
 package comment
 
 import (
@@ -59,7 +59,8 @@ func IsFor(body, namespace string) bool { return strings.HasPrefix(body, marker(
 func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)) (string, error) {
 	var out strings.Builder
 	fmt.Fprintf(&out, "%s%s -->\n### Magos: %s\n\n", marker(r.Namespace), r.Key, r.Headline)
-	fmt.Fprintf(&out, "Commit %s onto %s, for namespace %s.", code(explain.ShortCommit(r.Head)), code(r.Base), code(r.Namespace))
+	fmt.Fprintf(&out, "Commit %s onto %s, for namespace %s.", code(explain.ShortCommit(r.Head)), code(r.Base),
+		code(r.Namespace))
 	if r.Link != "" {
 		fmt.Fprintf(&out, " [Open in the console](%s).", r.Link)
 	}
@@ -102,14 +103,16 @@ func destructive(row Row) int { return explain.Destructive(row.Summary) }
 func grouped(rows []Row) (groups []group) {
 	at := map[string]int{}
 	for _, row := range rows {
-		key := fmt.Sprintf("%q %q", []string{row.Note, row.Result, row.Outcome, row.Approver, row.Summary.Digest}, row.Remarks)
+		key := fmt.Sprintf("%q %q", []string{row.Note, row.Result, row.Outcome, row.Approver, row.Summary.Digest},
+			row.Remarks)
 		if _, known := at[key]; !known {
 			at[key], groups = len(groups), append(groups, nil)
 		}
 		groups[at[key]] = append(groups[at[key]], row)
 	}
 	rank := func(g group) int {
-		return slices.Index([]bool{destructive(g[0]) > 0, g[0].Failed, g[0].Summary.HasChanges, len(g[0].Remarks) > 0, true}, true)
+		return slices.Index([]bool{destructive(g[0]) > 0, g[0].Failed, g[0].Summary.HasChanges, len(g[0].Remarks) > 0,
+			true}, true)
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return rank(a) - rank(b) })
 	return groups

@@ -22,7 +22,9 @@ func planOf(resources int, text string) *planview.Plan {
 	for i := range resources {
 		plan.Resources = append(plan.Resources, planview.Resource{
 			Address: fmt.Sprint("x.", text, i), Action: planview.ActionCreate, Reason: text,
-			Attributes: []planview.Attribute{{Path: text, After: planview.Value{Kind: planview.KindLiteral, Text: text}}},
+			Attributes: []planview.Attribute{
+				{Path: text, After: planview.Value{Kind: planview.KindLiteral, Text: text}},
+			},
 		})
 	}
 	return plan
@@ -79,7 +81,9 @@ func TestALongReportIsCutCleanlyAndSaysSo(t *testing.T) {
 	}
 	body, reads := write(t, r, planOf(500, strings.Repeat("é", 1500)))
 	assert.Less(t, reads, 100)
-	for _, note := range []string{"more Workspaces left out", "more lines left out", "The other plans are left out", "… (cut)"} {
+	for _, note := range []string{
+		"more Workspaces left out", "more lines left out", "The other plans are left out", "… (cut)",
+	} {
 		assert.Contains(t, body, note)
 	}
 	assert.Zero(t, strings.Count(body, "\n```")%2)

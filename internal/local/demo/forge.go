@@ -88,7 +88,9 @@ func (f *forge) announce(ctx context.Context) (string, error) {
 	head := f.repository.head()
 	before := f.announced
 	f.announced = head
-	return f.sendHook(ctx, "push", map[string]any{"ref": plumbing.Main, "before": before.String(), "after": head.String()})
+	return f.sendHook(ctx, "push", map[string]any{
+		"ref": plumbing.Main, "before": before.String(), "after": head.String(),
+	})
 }
 
 func (f *forge) sendHook(ctx context.Context, event string, payload map[string]any) (string, error) {

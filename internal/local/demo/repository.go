@@ -94,7 +94,8 @@ func (r *repository) commitProposal(branch, name, old, replacement string) (comm
 	main, path := r.head(), filepath.Join(r.dir, name)
 	text, err := os.ReadFile(path)
 	write := func(text []byte) error {
-		return cmp.Or(os.WriteFile(path, text, 0o644), tree.AddWithOptions(&git.AddOptions{Path: name, SkipStatus: true}))
+		return cmp.Or(os.WriteFile(path, text, 0o644),
+			tree.AddWithOptions(&git.AddOptions{Path: name, SkipStatus: true}))
 	}
 	point := func(ref plumbing.ReferenceName) error {
 		return r.git.Storer.SetReference(plumbing.NewSymbolicReference(plumbing.HEAD, ref))
@@ -102,9 +103,11 @@ func (r *repository) commitProposal(branch, name, old, replacement string) (comm
 	if err != nil {
 		return commit, err
 	}
-	err = errors.Join(point(plumbing.NewBranchReferenceName(branch)), write(bytes.Replace(text, []byte(old), []byte(replacement), 1)))
+	err = errors.Join(point(plumbing.NewBranchReferenceName(branch)),
+		write(bytes.Replace(text, []byte(old), []byte(replacement), 1)))
 	if err == nil {
-		commit, err = tree.Commit("Move the database's port", &git.CommitOptions{Author: author(), Parents: []plumbing.Hash{main}})
+		commit, err = tree.Commit("Move the database's port",
+			&git.CommitOptions{Author: author(), Parents: []plumbing.Hash{main}})
 	}
 	return commit, errors.Join(err, point(plumbing.Main), write(text))
 }

@@ -137,7 +137,8 @@ func (d *Demo) preview(ctx context.Context) error {
 			return nil
 		}
 		if err := pause(ctx); err != nil || status == "failure" {
-			return errors.Join(err, fmt.Errorf("the pull request's status is %q, and its comment:\n%s", status, comment))
+			return errors.Join(err, fmt.Errorf("the pull request's status is %q, and its comment:\n%s", status,
+				comment))
 		}
 	}
 }

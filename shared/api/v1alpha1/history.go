@@ -61,7 +61,8 @@ type Record struct {
 	ID string `json:"id"`
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
-	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a request's name.
+	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
+	// request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.

@@ -196,3 +196,22 @@ func TestGatesAskForFactsOnlyWhenTheyAreReached(t *testing.T) {
 	assert.Equal(t, needStartChecks, newDecider(atRestAfter(unchecked)).askGates(startPlan).need)
 	assert.Equal(t, "suspended", newDecider(atRestAfter(unchecked, suspend)).askGates(startPlan).gate.name)
 }
+
+func TestAReviewPassesOnlyAutoApply(t *testing.T) {
+	for name, test := range map[string]struct {
+		edit     edit
+		releases bool
+	}{
+		"a plan that waits":       {func(*facts) {}, true},
+		"another run's review":    {func(f *facts) { f.review.RunID = "r0" }, false},
+		"a plan not yet shown":    {func(f *facts) { f.ws.Status.Run.Stage = api.StagePlanning }, false},
+		"an outdated plan":        {rotated, false},
+		"an Audit violation":      {audited, false},
+		"one that leaves nothing": {emptying, false},
+		"after a cut-off apply":   {cutOff(true), false},
+	} {
+		review := func(f *facts) { f.review.RunID = f.ws.Status.CurrentRunID }
+		assert.Equal(t, test.releases, newDecider(atRestAfter(finishedPlan, parked, review, test.edit)).reviewed(),
+			name)
+	}
+}

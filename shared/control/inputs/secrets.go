@@ -50,7 +50,8 @@ func BesidesOutputs(config *api.RunConfig, inputs api.Inputs) string {
 		_, isOutputs := names.OfOutputs(source.Name)
 		isOutputs = isOutputs && !usedOtherwise[source.Name]
 		opensGit := source.Name == config.RepositorySecret ||
-			slices.ContainsFunc(config.GitAccess, func(access api.GitAccess) bool { return access.Secret == source.Name })
+			slices.ContainsFunc(config.GitAccess,
+				func(access api.GitAccess) bool { return access.Secret == source.Name })
 		if source.Kind != api.KindSecret || (!isOutputs && !opensGit) {
 			parts = append(parts, source.Kind, source.Name, source.Version)
 		}

@@ -51,7 +51,8 @@ func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace str
 	}}))
 }
 
-// ensureRunAccount gives a real run's account no owner, so that an apply can save its state while its Run is being deleted.
+// ensureRunAccount gives a real run's account no owner, so that an apply can save its state while its Run is being
+// deleted.
 func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
 	meta := metav1.ObjectMeta{
 		Namespace: run.Namespace, Name: names.RunAccount(run.Name),

@@ -81,7 +81,9 @@ func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]boo
 	return stateKeys, unreadable, nil
 }
 
-func (s *Source) renderSiblings(all []api.ClaimSource, repository fs.FS) (stateKeys map[string]bool, unreadable string) {
+func (s *Source) renderSiblings(
+	all []api.ClaimSource, repository fs.FS,
+) (stateKeys map[string]bool, unreadable string) {
 	stateKeys = map[string]bool{}
 	for _, sibling := range all {
 		_, inside := folderOf(&sibling)

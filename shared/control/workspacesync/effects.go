@@ -21,7 +21,9 @@ type Effect struct {
 
 // Effects says what the source would do if its repository went from before to after, and which errors that would
 // bring. Existing are the namespace's Workspaces, and all its sources.
-func (s *Source) Effects(before, after fs.FS, existing []api.Workspace, all []*Source) (effects []Effect, problems []string) {
+func (s *Source) Effects(
+	before, after fs.FS, existing []api.Workspace, all []*Source,
+) (effects []Effect, problems []string) {
 	if s.suspend || s.check() != nil {
 		return nil, nil
 	}
@@ -38,7 +40,8 @@ func (s *Source) Effects(before, after fs.FS, existing []api.Workspace, all []*S
 		}[next.verb]
 		ws := next.workspace.DeepCopy()
 		_ = json.Unmarshal(asStored(ws.Spec), &ws.Spec) // It has just been encoded.
-		if next.verb == remove && ws.Spec.DeletionPolicy == api.DeletionDestroy && inputs.DestroyBasis(&ws.Status) != "" {
+		if next.verb == remove && ws.Spec.DeletionPolicy == api.DeletionDestroy &&
+			inputs.DestroyBasis(&ws.Status) != "" {
 			cause = api.CauseDestroyed
 		}
 		if cause != "" && !pending[next.outcome()] && !changesOnlyMetadata(next, existing) {

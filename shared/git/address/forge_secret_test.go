@@ -84,15 +84,18 @@ func TestTheRepositoryOfAModule(t *testing.T) {
 func TestWhereARepositorysAPIIs(t *testing.T) {
 	for _, test := range []struct{ forgeType, url, apiURL, repoURL, wanted string }{
 		{"github", "github.com", "", "git@github.com:acme/infra.git", "https://api.github.com acme/infra"},
-		{"github", "git.example.com", "", "https://git.example.com/acme/infra/", "https://git.example.com/api/v3 acme/infra"},
-		{"gitlab", "git.example.com/acme", "", "https://git.example.com/acme/team/infra.git", "https://git.example.com acme/team/infra"},
+		{"github", "git.example.com", "", "https://git.example.com/acme/infra/",
+			"https://git.example.com/api/v3 acme/infra"},
+		{"gitlab", "git.example.com/acme", "", "https://git.example.com/acme/team/infra.git",
+			"https://git.example.com acme/team/infra"},
 		{
 			"gitea", "example.com/git", "https://example.com/git/api/v1/", "https://example.com/git/acme/infra.git",
 			"https://example.com/git/api/v1 acme/infra",
 		},
 	} {
 		secret := corev1.Secret{Data: map[string][]byte{
-			"type": []byte(test.forgeType), "url": []byte(test.url), "apiURL": []byte(test.apiURL), "token": []byte("t"),
+			"type": []byte(test.forgeType), "url": []byte(test.url), "apiURL": []byte(test.apiURL),
+			"token": []byte("t"),
 		}}
 		secret.Labels = map[string]string{api.LabelSecretType: api.SecretTypeForge}
 		found, err := address.ForgeOf([]corev1.Secret{secret}, test.repoURL)

@@ -312,7 +312,8 @@ func FuzzHook(f *testing.F) {
 func TestWhatIsACommand(t *testing.T) {
 	for comment, is := range map[string]bool{
 		"magos plan": true, "Magos  Plan\r\n": true, "`magos plan`": true, " magos\u00a0plan.": true,
-		"> magos plan": false, "do not say magos plan": false, "magos plan -p app": false, "magos apply": false, "": false,
+		"> magos plan": false, "do not say magos plan": false, "magos plan -p app": false, "magos apply": false,
+		"": false,
 	} {
 		assert.Equal(t, is, forge.IsPlanCommand(comment), "%q", comment)
 	}

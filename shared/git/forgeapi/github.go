@@ -42,7 +42,9 @@ func fromGitHub(p *github.PullRequest) PullRequest {
 func gitHubUser(user *github.User) User { return User{ID: user.GetID(), Name: user.GetLogin()} }
 
 func gitHubComment(c *github.IssueComment) Comment {
-	comment := Comment{ID: c.GetID(), Author: gitHubUser(c.GetUser()), Body: c.GetBody(), Updated: c.GetUpdatedAt().Time}
+	comment := Comment{
+		ID: c.GetID(), Author: gitHubUser(c.GetUser()), Body: c.GetBody(), Updated: c.GetUpdatedAt().Time,
+	}
 	if app := c.PerformedViaGithubApp; app != nil {
 		comment.Author.App = [2]string{strconv.FormatInt(app.GetID(), 10), app.GetClientID()}
 	}

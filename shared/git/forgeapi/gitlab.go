@@ -90,7 +90,9 @@ func (g gitLab) Reviews(ctx context.Context, number int64) (reviews []Review, _ 
 		gitlab.WithContext(ctx))
 	for _, approval := range approvals.ApprovedBy {
 		user := cmp.Or(approval.User, &gitlab.BasicUser{})
-		review := Review{Author: User{ID: user.ID, Name: user.Username}, Approves: true, Time: timeOf(approval.ApprovedAt)}
+		review := Review{
+			Author: User{ID: user.ID, Name: user.Username}, Approves: true, Time: timeOf(approval.ApprovedAt),
+		}
 		for _, version := range newestFirst {
 			if review.Commit == "" && version.CreatedAt != nil && version.CreatedAt.Before(review.Time) {
 				review.Commit = version.HeadCommitSHA

@@ -22,13 +22,17 @@ func TestHowLongAForgeIsLeftAlone(t *testing.T) {
 		body   string
 		pause  time.Duration
 	}{
-		"as long as it says":      {429, http.Header{"Retry-After": {"7"}}, "", 7 * time.Second},
-		"but not for ever":        {403, http.Header{"Retry-After": {"999999"}}, "", time.Hour},
-		"until the hour's reset":  {403, http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {"1300"}}, "", 5 * time.Minute},
+		"as long as it says": {429, http.Header{"Retry-After": {"7"}}, "", 7 * time.Second},
+		"but not for ever":   {403, http.Header{"Retry-After": {"999999"}}, "", time.Hour},
+		"until the hour's reset": {
+			403, http.Header{"X-Ratelimit-Remaining": {"0"}, "X-Ratelimit-Reset": {"1300"}}, "", 5 * time.Minute,
+		},
 		"a minute without a word": {429, nil, "", time.Minute},
-		"a secondary limit":       {403, http.Header{"X-Ratelimit-Remaining": {"9"}}, "a secondary rate limit", time.Minute},
-		"a missing right":         {403, http.Header{"X-Ratelimit-Remaining": {"9"}}, "not accessible", 0},
-		"an outage":               {502, nil, "", 0},
+		"a secondary limit": {
+			403, http.Header{"X-Ratelimit-Remaining": {"9"}}, "a secondary rate limit", time.Minute,
+		},
+		"a missing right": {403, http.Header{"X-Ratelimit-Remaining": {"9"}}, "not accessible", 0},
+		"an outage":       {502, nil, "", 0},
 	} {
 		assert.Equal(t, test.pause, pauseOf(test.status, test.header, test.body, now), name)
 	}
@@ -37,13 +41,14 @@ func TestHowLongAForgeIsLeftAlone(t *testing.T) {
 func TestARefusalIsNotFollowedRepeatedOrShown(t *testing.T) {
 	for _, forgeType := range []string{"github", "gitlab", "gitea"} {
 		var calls atomic.Int32
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Location", "/elsewhere")
 			w.WriteHeader(map[int32]int{1: 307, 2: 503, 3: 429}[calls.Add(1)])
 			_, _ = io.WriteString(w, `{"message": "marker"}`)
 		}))
 		client, err := Open(t.Context(), address.Forge{
-			Type: forgeType, APIURL: server.URL, Repository: "acme/infra", Credentials: address.Credentials{Password: "token"},
+			Type: forgeType, APIURL: server.URL, Repository: "acme/infra",
+			Credentials: address.Credentials{Password: "token"},
 		})
 		require.NoError(t, err)
 		for _, status := range []string{"307", "503", "429", "429"} {

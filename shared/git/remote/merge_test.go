@@ -23,17 +23,23 @@ func TestAMergeIsGitsOwn(t *testing.T) {
 		base, head files
 		conflict   string
 	}{
-		"other files":                          {files{"one/new.tf": a}, files{"one/main.tf": b, "one.tf": c}, ""},
-		"other lines":                          {files{"one/main.tf": block("a", "2") + b}, files{"one/main.tf": a + block("b", "3")}, ""},
-		"a block that ends like its neighbour": {files{"one/main.tf": a + c + b}, files{"one/main.tf": block("a", "2") + b}, ""},
-		"the same edit":                        {files{"one/main.tf": c}, files{"one/main.tf": c, "x": "x"}, ""},
-		"a folder that both add":               {files{"new/a.tf": a}, files{"new/b.tf": b}, ""},
-		"a folder that both empty":             {files{"two/a.tf": ""}, files{"two/b.tf": ""}, ""},
-		"a removed folder gains a file":        {files{"two": ""}, files{"two/c.tf": c}, ""},
-		"the same line":                        {files{"one/main.tf": block("a", "2") + b}, files{"one/main.tf": block("a", "3") + b}, "one/main.tf"},
-		"an edit of a removed file":            {files{"two/a.tf": ""}, files{"two/a.tf": c}, "two/a.tf"},
-		"a file that both add":                 {files{"x": "1"}, files{"x": "2"}, "x"},
-		"a file where the base has a folder":   {files{"x/y": "1"}, files{"x": "2"}, "x"},
+		"other files": {files{"one/new.tf": a}, files{"one/main.tf": b, "one.tf": c}, ""},
+		"other lines": {
+			files{"one/main.tf": block("a", "2") + b}, files{"one/main.tf": a + block("b", "3")}, "",
+		},
+		"a block that ends like its neighbour": {
+			files{"one/main.tf": a + c + b}, files{"one/main.tf": block("a", "2") + b}, "",
+		},
+		"the same edit":                 {files{"one/main.tf": c}, files{"one/main.tf": c, "x": "x"}, ""},
+		"a folder that both add":        {files{"new/a.tf": a}, files{"new/b.tf": b}, ""},
+		"a folder that both empty":      {files{"two/a.tf": ""}, files{"two/b.tf": ""}, ""},
+		"a removed folder gains a file": {files{"two": ""}, files{"two/c.tf": c}, ""},
+		"the same line": {
+			files{"one/main.tf": block("a", "2") + b}, files{"one/main.tf": block("a", "3") + b}, "one/main.tf",
+		},
+		"an edit of a removed file":          {files{"two/a.tf": ""}, files{"two/a.tf": c}, "two/a.tf"},
+		"a file that both add":               {files{"x": "1"}, files{"x": "2"}, "x"},
+		"a file where the base has a folder": {files{"x/y": "1"}, files{"x": "2"}, "x"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
