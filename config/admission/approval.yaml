@@ -1,4 +1,5 @@
-# Makes approving a plan its own RBAC verb, and lets the functions believe the approved-by annotation.
+# Makes approving a plan and overriding a freeze RBAC verbs of their own, lets the functions believe who did either,
+# and keeps those who have only these verbs from any other edit.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -24,10 +25,53 @@ spec:
     # A name left from another run vouches for nothing, so it does not stand in the way of a plain approval.
     - name: namesApprover
       expression: variables.approvedBy.startsWith(variables.approved + '/')
+    - name: annotations
+      expression: object.metadata.?annotations.orValue({})
+    - name: oldAnnotations
+      expression: "oldObject == null ? {} : oldObject.metadata.?annotations.orValue({})"
+    - name: changedKeys
+      expression: >-
+        variables.annotations.filter(key, variables.annotations[?key] != variables.oldAnnotations[?key]) +
+        variables.oldAnnotations.filter(key, !(key in variables.annotations))
+    - name: overrideKeys
+      expression: "['magosproject.io/override-freeze', 'magosproject.io/override-freeze-by']"
+    - name: verdictKeys
+      expression: "['approved', 'approved-by', 'rejected', 'rejected-by'].map(key, 'magosproject.io/' + key)"
+    - name: override
+      expression: variables.annotations[?'magosproject.io/override-freeze'].orValue('')
+    - name: rights
+      expression: authorizer.group('magosproject.io').resource('workspaces').namespace(request.namespace).name(object.metadata.name)
+    - name: mayApprove
+      expression: variables.rights.check('approve').allowed()
+    - name: mayOverride
+      expression: variables.rights.check('override-freeze').allowed()
+    # The functions are left out only to spare their many writes the look-up.
+    - name: verdictsOnly
+      expression: >-
+        oldObject != null &&
+        !request.userInfo.username.matches('^system:serviceaccount:magos-system:magos-(workspace|project|variableset|approval|gitpush|claim|pullrequest|schedule|serve)$') &&
+        variables.rights.check('verdicts-only').allowed() && !variables.rights.check('update').allowed()
   validations:
     - expression: >-
-        !variables.changed || variables.approved == '' ||
-        authorizer.group('magosproject.io').resource('workspaces').namespace(request.namespace).name(object.metadata.name).check('approve').allowed()
+        !variables.verdictsOnly || (object.spec == oldObject.spec &&
+          object.metadata.?labels == oldObject.metadata.?labels &&
+          object.metadata.?finalizers == oldObject.metadata.?finalizers &&
+          object.metadata.?ownerReferences == oldObject.metadata.?ownerReferences &&
+          object.metadata.?generateName == oldObject.metadata.?generateName &&
+          variables.changedKeys.all(key, (key in variables.verdictKeys && variables.mayApprove) ||
+            (key in variables.overrideKeys && variables.mayOverride)))
+      reason: Forbidden
+      message: your role allows only a verdict on a plan; any other edit needs the verb "update" on this Workspace
+    - expression: >-
+        variables.override == '' || !variables.changedKeys.exists(key, key in variables.overrideKeys) ||
+        (variables.mayOverride && variables.annotations[?'magosproject.io/override-freeze-by'].orValue('') ==
+          variables.override + '/' + request.userInfo.username)
+      reason: Forbidden
+      messageExpression: >-
+        'letting a run through a freeze needs the ClusterRole magos-override-freeze, and magosproject.io/override-freeze-by=' +
+        variables.override + '/' + request.userInfo.username
+    - expression: >-
+        !variables.changed || variables.approved == '' || variables.mayApprove
       reason: Forbidden
       message: approving a plan needs the verb "approve" on this Workspace; ask for the ClusterRole magos-approve
     - expression: >-

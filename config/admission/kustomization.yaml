@@ -2,5 +2,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - approval.yaml
+  - authors.yaml
   - runs.yaml
   - signatures.yaml

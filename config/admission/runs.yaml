@@ -56,7 +56,7 @@ spec:
     - name: artifacts
       expression: >-
         variables.kind != 'runs' ? [] :
-        [object.?status.?savedPlan, object.?status.?readablePlan, object.?status.?rescuedState,
+        [object.?status.?savedPlan, object.?status.?readablePlan, object.?status.?rescuedState, object.?status.?stateCopy,
          object.?status.?plan.?log, object.?status.?apply.?log].filter(ref, ref.hasValue()).map(ref, ref.value())
   validations:
     - expression: >-

@@ -2,8 +2,10 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - magosproject.io_claimsources.yaml
+  - magosproject.io_freezes.yaml
   - magosproject.io_histories.yaml
   - magosproject.io_notifiers.yaml
+  - magosproject.io_operations.yaml
   - magosproject.io_previews.yaml
   - magosproject.io_projects.yaml
   - magosproject.io_providerconfigs.yaml

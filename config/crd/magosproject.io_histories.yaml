@@ -56,8 +56,8 @@ spec:
               properties:
                 action:
                   description: |-
-                    Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
-                    request's name.
+                    Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
+                    override, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,
@@ -90,12 +90,18 @@ spec:
                   description: MoreChanges counts the rest.
                   format: int32
                   type: integer
+                operation:
+                  description: Operation says which Operation the run carried out.
+                  type: string
                 planDigest:
                   description: PlanDigest identifies the saved plan.
                   type: string
                 pullRequest:
                   description: PullRequest is the address of the pull request whose
                     review did.
+                  type: string
+                requestedBy:
+                  description: RequestedBy is who asked for it.
                   type: string
                 result:
                   description: Result is how the run ended.

@@ -70,6 +70,7 @@ spec:
                   enum:
                   - started
                   - requested
+                  - overridden
                   - awaiting-approval
                   - approved
                   - rejected

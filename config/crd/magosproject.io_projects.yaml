@@ -52,6 +52,48 @@ spec:
           spec:
             description: Spec holds what the members share.
             properties:
+              approvals:
+                description: Approvals, when present, has the members' plans wait
+                  for named approvers, whatever their autoApply says.
+                properties:
+                  count:
+                    description: Count is how many different people must approve.
+                      It defaults to one.
+                    format: int32
+                    maximum: 10
+                    minimum: 1
+                    type: integer
+                  excludeRequester:
+                    description: ExcludeRequester keeps whoever asked for an Operation
+                      from counting as its approver.
+                    type: boolean
+                  people:
+                    description: People says which names are one person.
+                    items:
+                      description: Person is someone with several names.
+                      properties:
+                        names:
+                          description: Names are Kubernetes user names, and forge:<name>
+                            for an account on a forge.
+                          items:
+                            maxLength: 512
+                            type: string
+                          maxItems: 16
+                          minItems: 2
+                          type: array
+                      required:
+                      - names
+                      type: object
+                    maxItems: 1024
+                    type: array
+                  when:
+                    description: 'When is Always, the default, or Destructive: only
+                      for a plan that deletes, replaces, forgets or invokes.'
+                    enum:
+                    - Always
+                    - Destructive
+                    type: string
+                type: object
               description:
                 description: Description is for people.
                 type: string
@@ -103,6 +145,14 @@ spec:
                     pattern: ^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$
                     type: string
                 type: object
+              released:
+                description: Released names the Workspaces that have left the Project
+                  and are free of its approvals, windows and Freezes.
+                items:
+                  maxLength: 253
+                  type: string
+                maxItems: 1024
+                type: array
               validation:
                 description: Validation selects policies for the members that have
                   no validation of their own.
@@ -171,6 +221,41 @@ spec:
                   - name
                   type: object
                 maxItems: 64
+                type: array
+              windows:
+                description: Windows say when the members may apply.
+                items:
+                  description: Window is a recurring span in which applies are allowed
+                    or denied.
+                  properties:
+                    duration:
+                      description: Duration is how long it lasts by the zone's clocks,
+                        such as 90m, 8h30m or 2d.
+                      minLength: 2
+                      pattern: ^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?$
+                      type: string
+                    kind:
+                      description: Kind is Allow or Deny. With any Allow window, applies
+                        start only within one. Deny wins.
+                      enum:
+                      - Allow
+                      - Deny
+                      type: string
+                    schedule:
+                      description: Schedule is a cron expression for its start.
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    timezone:
+                      description: Timezone is an IANA time zone. It defaults to UTC.
+                      maxLength: 64
+                      type: string
+                  required:
+                  - duration
+                  - kind
+                  - schedule
+                  type: object
+                maxItems: 16
                 type: array
             type: object
           status:

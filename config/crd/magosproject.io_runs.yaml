@@ -113,6 +113,70 @@ spec:
                     required:
                     - time
                     type: object
+                  freezes:
+                    description: Freezes has the runner look for a freeze before it
+                      applies.
+                    properties:
+                      projects:
+                        description: Projects are those whose rules bind the Workspace.
+                        items:
+                          description: ProjectWindows is a Project's name and a copy
+                            of its windows.
+                          properties:
+                            name:
+                              description: Name is the Project's.
+                              type: string
+                            windows:
+                              description: Windows are its windows.
+                              items:
+                                description: Window is a recurring span in which applies
+                                  are allowed or denied.
+                                properties:
+                                  duration:
+                                    description: Duration is how long it lasts by
+                                      the zone's clocks, such as 90m, 8h30m or 2d.
+                                    minLength: 2
+                                    pattern: ^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?$
+                                    type: string
+                                  kind:
+                                    description: Kind is Allow or Deny. With any Allow
+                                      window, applies start only within one. Deny
+                                      wins.
+                                    enum:
+                                    - Allow
+                                    - Deny
+                                    type: string
+                                  schedule:
+                                    description: Schedule is a cron expression for
+                                      its start.
+                                    maxLength: 256
+                                    minLength: 1
+                                    type: string
+                                  timezone:
+                                    description: Timezone is an IANA time zone. It
+                                      defaults to UTC.
+                                    maxLength: 64
+                                    type: string
+                                required:
+                                - duration
+                                - kind
+                                - schedule
+                                type: object
+                              type: array
+                          required:
+                          - name
+                          type: object
+                        type: array
+                      systemNamespace:
+                        description: SystemNamespace holds the Freezes of the whole
+                          install.
+                        type: string
+                    required:
+                    - systemNamespace
+                    type: object
+                  overriddenBy:
+                    description: OverriddenBy is who let the run through the freezes.
+                    type: string
                   planDigest:
                     description: PlanDigest is the digest that the saved plan must
                       have.
@@ -382,13 +446,32 @@ spec:
                 - configuration
                 type: object
               kind:
-                description: Kind is Reconcile or Destroy. Without it, destroy tells
-                  which.
+                description: Kind is Reconcile, Destroy or Operation. Without it,
+                  destroy tells which.
                 type: string
               number:
                 description: Number counts the Workspace's runs.
                 format: int64
                 type: integer
+              operation:
+                description: Operation is what a run of that kind carries out.
+                properties:
+                  name:
+                    description: Name is the Operation's.
+                    type: string
+                  spec:
+                    description: Spec is a copy. It has requestedBy only if the API
+                      server vouched for the name, and the state of a Rollback.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  uid:
+                    description: UID tells it from another of that name.
+                    type: string
+                required:
+                - name
+                - spec
+                - uid
+                type: object
               policies:
                 description: Policies are the ValidatingPolicies that check the plan.
                 items:
@@ -417,8 +500,9 @@ spec:
                 - full-control
                 type: string
               preview:
-                description: Preview is set for a pull request's plan, which never
-                  applies. WorkspaceUID is then the Preview's.
+                description: |-
+                  Preview is set for a pull request's plan and for a read of the state, which change nothing. WorkspaceUID is then
+                  the Preview's or the Operation's.
                 properties:
                   inputs:
                     description: Inputs is that of the plan's identity, taken before
@@ -848,7 +932,7 @@ spec:
                     format: date-time
                     type: string
                   verdict:
-                    description: Verdict is Succeeded, Failed, Refused, StateChanged,
+                    description: Verdict is Succeeded, Failed, Refused, Frozen, StateChanged,
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
@@ -1012,7 +1096,7 @@ spec:
                     format: date-time
                     type: string
                   verdict:
-                    description: Verdict is Succeeded, Failed, Refused, StateChanged,
+                    description: Verdict is Succeeded, Failed, Refused, Frozen, StateChanged,
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
@@ -1208,6 +1292,37 @@ spec:
                     description: Resources counts managed resource instances.
                     format: int32
                     type: integer
+                type: object
+              stateCopy:
+                description: StateCopy is the state that an Operation read or, still
+                  encrypted if it was, the one from before its edit.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 512
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
                 type: object
               stateUnwritten:
                 description: StateUnwritten is true when an encrypted state may still

@@ -3767,6 +3767,15 @@ spec:
                   commit:
                     description: Commit is the commit that was planned.
                     type: string
+                  excluded:
+                    description: Excluded is who asked for the Operation, if that
+                      person's approval does not count.
+                    type: string
+                  needed:
+                    description: Needed is how many more named approvers the Project
+                      asks for. It is zero where any one approval will do.
+                    format: int32
+                    type: integer
                   outdated:
                     description: Outdated is set when a run started now would plan
                       something else.
@@ -3856,6 +3865,10 @@ spec:
                         format: int32
                         type: integer
                     type: object
+                  taken:
+                    description: Taken is the approval annotations as they were last
+                      read, so that they can be cleared for the next approver.
+                    type: string
                 required:
                 - runID
                 - since
@@ -3929,10 +3942,375 @@ spec:
                 description: Excluded is true when the latest run to report found
                   that the unit's exclude block forbids it.
                 type: boolean
+              frozen:
+                description: Frozen says what keeps the saved plan from applying.
+                properties:
+                  by:
+                    description: By is who made the Freeze.
+                    type: string
+                  reason:
+                    description: Reason is the Freeze's, or describes the window.
+                    type: string
+                  scope:
+                    description: Scope is the install, the namespace or a Project,
+                      in words.
+                    type: string
+                  until:
+                    description: Until is when it ends, if that is known.
+                    format: date-time
+                    type: string
+                  window:
+                    description: Window is true when a Project's windows do it.
+                    type: boolean
+                required:
+                - reason
+                - scope
+                type: object
               lastApplyRunID:
                 description: LastApplyRunID identifies the latest run whose apply
                   has ended, well or not.
                 type: string
+              lastFullRun:
+                description: LastFullRun is kept while the latest run is an Operation's.
+                properties:
+                  run:
+                    description: Run is how it ended.
+                    properties:
+                      abandoned:
+                        description: Abandoned is set when the plan starts from nothing,
+                          and an earlier state may track the same resources.
+                        properties:
+                          kept:
+                            description: Kept is true when it is gone from the namespace,
+                              and only an administrator can restore it.
+                            type: boolean
+                          stateKey:
+                            description: StateKey is the key that leads to it.
+                            type: string
+                          workspace:
+                            description: Workspace is the name of the one that had
+                              it, unless it was in the place that is now empty.
+                            type: string
+                        required:
+                        - stateKey
+                        type: object
+                      approval:
+                        description: Approval is set once the plan has been approved.
+                        properties:
+                          approver:
+                            description: Approver is set only when the API server
+                              or the forge vouched for the name.
+                            type: string
+                          pullRequest:
+                            description: PullRequest is the address of the pull request
+                              whose review released the plan.
+                            type: string
+                          time:
+                            description: Time is when the approval was seen.
+                            format: date-time
+                            type: string
+                        required:
+                        - time
+                        type: object
+                      approvers:
+                        description: Approvers are the named people who have approved
+                          so far.
+                        items:
+                          type: string
+                        type: array
+                      attempt:
+                        description: Attempt counts the runs in a row with these inputs
+                          that did not succeed, this one included.
+                        format: int32
+                        type: integer
+                      attemptsWithoutApply:
+                        description: AttemptsWithoutApply counts those of the attempts
+                          that ended before their apply.
+                        format: int32
+                        type: integer
+                      commit:
+                        description: Commit is the commit that was planned or, before
+                          that, the one that the run is pinned to.
+                        type: string
+                      contested:
+                        description: Contested is the state that the run found, when
+                          another Workspace owns it.
+                        properties:
+                          backend:
+                            description: Backend is the backend's type, or "default".
+                            maxLength: 63
+                            type: string
+                          encryptedFor:
+                            description: EncryptedFor is a hash of the inputs with
+                              which an encrypted state was last written.
+                            type: string
+                          lineage:
+                            description: Lineage is a hash of the state's lineage.
+                              It is empty when there is no state.
+                            pattern: ^[0-9a-f]{16}$
+                            type: string
+                          place:
+                            description: Place is a hash of where in that backend
+                              the state is. One Workspace at a time may own a place.
+                            pattern: ^[0-9a-f]{16}$
+                            type: string
+                          resources:
+                            description: Resources counts managed resource instances.
+                            format: int32
+                            type: integer
+                        type: object
+                      destroy:
+                        description: Destroy is true when the kind is Destroy.
+                        type: boolean
+                      detectedRevision:
+                        description: DetectedRevision is the pushed commit that was
+                          known when the run started.
+                        type: string
+                      inputs:
+                        description: Inputs identifies what the run was started with.
+                        properties:
+                          configuration:
+                            description: Configuration covers the spec and its ProviderConfigs.
+                            type: string
+                          credentials:
+                            description: Credentials is the version of the repository
+                              Secret. Changing it only retries a failed run.
+                            type: string
+                          dependencies:
+                            description: Dependencies covers the outputs of other
+                              Workspaces that values refers to.
+                            type: string
+                          optional:
+                            description: Optional lists the optional references that
+                              had their source.
+                            items:
+                              description: OptionalSource is an optional reference
+                                whose source exists.
+                              properties:
+                                key:
+                                  description: Key is set when the key is known to
+                                    count.
+                                  type: string
+                                kind:
+                                  description: Kind is Secret or ConfigMap.
+                                  type: string
+                                name:
+                                  description: Name is the object's name.
+                                  type: string
+                                uid:
+                                  description: UID tells the object from a later one
+                                    of the same name.
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              - uid
+                              type: object
+                            type: array
+                          ref:
+                            description: Ref covers the repository and the target
+                              revision.
+                            type: string
+                          sources:
+                            description: Sources lists the Secrets and ConfigMaps
+                              that the run reads.
+                            items:
+                              description: SourceVersion is one version of a Secret
+                                or a ConfigMap.
+                              properties:
+                                kind:
+                                  description: Kind is Secret or ConfigMap.
+                                  type: string
+                                name:
+                                  description: Name is the object's name.
+                                  type: string
+                                version:
+                                  description: Version is the object's resourceVersion.
+                                  type: string
+                              required:
+                              - kind
+                              - name
+                              - version
+                              type: object
+                            type: array
+                          variables:
+                            description: Variables covers the effective variables
+                              and the versions of their sources.
+                            type: string
+                        required:
+                        - configuration
+                        type: object
+                      kind:
+                        description: Kind is Reconcile, Destroy or Operation. Without
+                          it, destroy tells which.
+                        type: string
+                      newerCommit:
+                        description: NewerCommit is the latest commit that was compared
+                          with the saved plan.
+                        properties:
+                          author:
+                            description: Author is its author's name.
+                            type: string
+                          effect:
+                            description: Effect is Unrelated, Reverts or Changes.
+                              It is empty until git has been asked.
+                            type: string
+                          id:
+                            description: ID is the commit's full ID.
+                            type: string
+                          subject:
+                            description: Subject is the first line of its message.
+                            type: string
+                        required:
+                        - id
+                        type: object
+                      number:
+                        description: Number counts the Workspace's runs.
+                        format: int64
+                        type: integer
+                      operation:
+                        description: Operation is what a run of that kind carries
+                          out.
+                        properties:
+                          name:
+                            description: Name is the Operation's.
+                            type: string
+                          spec:
+                            description: Spec is a copy. It has requestedBy only if
+                              the API server vouched for the name, and the state of
+                              a Rollback.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          uid:
+                            description: UID tells it from another of that name.
+                            type: string
+                        required:
+                        - name
+                        - spec
+                        - uid
+                        type: object
+                      ordered:
+                        description: Ordered is true when a Rollout's earlier steps
+                          had applied these inputs as the run started.
+                        type: boolean
+                      outcome:
+                        description: Outcome is set once the run has ended.
+                        properties:
+                          endTime:
+                            description: EndTime is when the run ended.
+                            format: date-time
+                            type: string
+                          message:
+                            description: Message explains the reason.
+                            type: string
+                          reason:
+                            description: Reason is the cause in one word.
+                            type: string
+                          result:
+                            description: Result is Applied, NoChanges, Observed, Failed,
+                              Denied, Rejected or Discarded.
+                            type: string
+                          reviewed:
+                            description: Reviewed is true when a person approved or
+                              rejected the plan.
+                            type: boolean
+                          reviewer:
+                            description: Reviewer is that person, when the API server
+                              vouches for the name.
+                            type: string
+                        type: object
+                      overriddenBy:
+                        description: OverriddenBy is who let the run through the freezes.
+                        type: string
+                      planDigest:
+                        description: PlanDigest identifies the saved plan.
+                        type: string
+                      policy:
+                        description: Policy is the limit on this run's changes.
+                        enum:
+                        - observe
+                        - observe-only
+                        - create-only
+                        - apply
+                        - create-update-only
+                        - full-control
+                        type: string
+                      requests:
+                        description: Requests are the one-shot annotations that the
+                          run answers.
+                        properties:
+                          acceptState:
+                            description: AcceptState is the value of accept-state.
+                            type: string
+                          reconcile:
+                            description: Reconcile is the value of reconcile-request.
+                            type: string
+                          restoreState:
+                            description: RestoreState is the value of restore-state.
+                            type: string
+                          unlock:
+                            description: Unlock is the value of unlock.
+                            type: string
+                        type: object
+                      retryTime:
+                        description: RetryTime is when a failed run is tried again.
+                          It is absent while the state is on hold.
+                        format: date-time
+                        type: string
+                      stage:
+                        description: Stage is Planning, Planned, Applying or Ended.
+                        type: string
+                      takesOver:
+                        description: TakesOver is true when another Workspace was
+                          the last to apply to the state.
+                        type: boolean
+                      tree:
+                        description: Tree is a digest of all the planned commit's
+                          files.
+                        type: string
+                      unrelatedCommit:
+                        description: |-
+                          UnrelatedCommit is the one before it, if that left the plan's files alone. The detected-revision annotation
+                          is written after the status, and holds it until then.
+                        type: string
+                      warnings:
+                        description: Warnings are the run's faults that did not stop
+                          it.
+                        items:
+                          type: string
+                        type: array
+                      wasFrozen:
+                        description: WasFrozen is true once a freeze has held the
+                          plan. It then applies only if it is still current.
+                        type: boolean
+                      watch:
+                        description: Watch says which paths the plan depends on.
+                        properties:
+                          digest:
+                            description: Digest covers the git objects at those paths.
+                            type: string
+                          paths:
+                            description: Paths are files and folders, from the repository's
+                              root.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - digest
+                        - paths
+                        type: object
+                    required:
+                    - inputs
+                    - number
+                    - stage
+                    type: object
+                  trigger:
+                    description: Trigger says what started it.
+                    type: string
+                required:
+                - run
+                - trigger
+                type: object
               lastReconcileTime:
                 description: LastReconcileTime is when a run last started or ended.
                 format: date-time
@@ -4088,6 +4466,10 @@ spec:
                   - since
                   type: object
                 type: array
+              nextOperation:
+                description: NextOperation names the Operation that waits for its
+                  turn.
+                type: string
               nextReconcileTime:
                 description: NextReconcileTime is when the next drift check falls
                   due.
@@ -4130,8 +4512,8 @@ spec:
                       properties:
                         action:
                           description: |-
-                            Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
-                            request's name.
+                            Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
+                            override, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -4169,6 +4551,10 @@ spec:
                           description: Number counts the Workspace's Notices.
                           format: int64
                           type: integer
+                        operation:
+                          description: Operation says which Operation the run carried
+                            out.
+                          type: string
                         phase:
                           description: Phase is the Workspace's.
                           type: string
@@ -4191,6 +4577,9 @@ spec:
                           description: Repeat is true for a failure or a drift that
                             has been told before.
                           type: boolean
+                        requestedBy:
+                          description: RequestedBy is who asked for it.
+                          type: string
                         result:
                           description: Result is how the run ended.
                           type: string
@@ -4340,6 +4729,12 @@ spec:
                   - policy
                   type: object
                 type: array
+              projects:
+                description: 'Projects are those whose rules bind it: its own, and
+                  any that it or its state has left without being released.'
+                items:
+                  type: string
+                type: array
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
@@ -4347,6 +4742,10 @@ spec:
                 description: Recovery is set while an interrupted run or a doubtful
                   state needs care.
                 properties:
+                  editedBy:
+                    description: EditedBy is the run that edited the state. Until
+                      a full run has succeeded, no plan applies by itself.
+                    type: string
                   hold:
                     description: Hold stops all runs until restore-state or accept-state
                       names its run ID.
@@ -4472,6 +4871,12 @@ spec:
                     required:
                     - time
                     type: object
+                  approvers:
+                    description: Approvers are the named people who have approved
+                      so far.
+                    items:
+                      type: string
+                    type: array
                   attempt:
                     description: Attempt counts the runs in a row with these inputs
                       that did not succeed, this one included.
@@ -4593,8 +4998,8 @@ spec:
                     - configuration
                     type: object
                   kind:
-                    description: Kind is Reconcile or Destroy. Without it, destroy
-                      tells which.
+                    description: Kind is Reconcile, Destroy or Operation. Without
+                      it, destroy tells which.
                     type: string
                   newerCommit:
                     description: NewerCommit is the latest commit that was compared
@@ -4620,6 +5025,25 @@ spec:
                     description: Number counts the Workspace's runs.
                     format: int64
                     type: integer
+                  operation:
+                    description: Operation is what a run of that kind carries out.
+                    properties:
+                      name:
+                        description: Name is the Operation's.
+                        type: string
+                      spec:
+                        description: Spec is a copy. It has requestedBy only if the
+                          API server vouched for the name, and the state of a Rollback.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      uid:
+                        description: UID tells it from another of that name.
+                        type: string
+                    required:
+                    - name
+                    - spec
+                    - uid
+                    type: object
                   ordered:
                     description: Ordered is true when a Rollout's earlier steps had
                       applied these inputs as the run started.
@@ -4650,6 +5074,9 @@ spec:
                           vouches for the name.
                         type: string
                     type: object
+                  overriddenBy:
+                    description: OverriddenBy is who let the run through the freezes.
+                    type: string
                   planDigest:
                     description: PlanDigest identifies the saved plan.
                     type: string
@@ -4705,6 +5132,10 @@ spec:
                     items:
                       type: string
                     type: array
+                  wasFrozen:
+                    description: WasFrozen is true once a freeze has held the plan.
+                      It then applies only if it is still current.
+                    type: boolean
                   watch:
                     description: Watch says which paths the plan depends on.
                     properties:

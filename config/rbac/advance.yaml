@@ -8,7 +8,7 @@ rules:
     resources: [workspaces]
     verbs: [get, list, patch]
   - apiGroups: [magosproject.io]
-    resources: [workspaces/status, workspaces/finalizers, runs/status, runs/finalizers]
+    resources: [workspaces/status, workspaces/finalizers, runs/status, runs/finalizers, operations/status]
     verbs: [update]
   - apiGroups: [magosproject.io]
     resources: [projects, rollouts, variablesets, providerconfigs]
@@ -16,6 +16,9 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [runs]
     verbs: [get, list, create, patch, delete]
+  - apiGroups: [magosproject.io]
+    resources: [operations, freezes]
+    verbs: [get, list, delete]
   # To see what else waits for a runner slot, or for the next ping.
   - apiGroups: [magosproject.io]
     resources: [previews, pullrequests]
@@ -49,7 +52,7 @@ rules:
     verbs: [list]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    resourceNames: [magos-approval, magos-signatures]
+    resourceNames: [magos-approval, magos-authors, magos-signatures]
     verbs: [get]
   # Giving each run an account of its own.
   - apiGroups: [""]

@@ -11,7 +11,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [runs, histories, pullrequests, previews]
+    resources: [runs, histories, pullrequests, previews, operations, freezes]
     verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -26,6 +26,7 @@ rules:
     verbs: [create, update, patch, delete, deletecollection]
 ---
 # To keep approval from editors, remove the aggregate-to-edit label and bind this role to the approvers.
+# With verdicts-only and without update, the admission policy magos-approval lets a patch change nothing else.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -36,4 +37,56 @@ metadata:
 rules:
   - apiGroups: [magosproject.io]
     resources: [workspaces]
-    verbs: [approve]
+    verbs: [approve, patch, verdicts-only]
+---
+# It is part of no other role, since it also passes a Freeze of the whole install.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-override-freeze
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [workspaces]
+    verbs: [override-freeze, patch, verdicts-only]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-operate
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [operations]
+    verbs: [create, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-freeze
+  labels:
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [freezes]
+    verbs: [create, update, patch, delete]
+---
+# A Freeze of the whole install concerns every person and every runner.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: magos-see-freezes
+  namespace: magos-system
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [freezes]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: magos-see-freezes
+  namespace: magos-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: magos-see-freezes}
+subjects:
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}

@@ -48,6 +48,10 @@ spec:
       kind: WorkspaceSet
     - apiVersion: magosproject.io/v1alpha1
       kind: Notifier
+    - apiVersion: magosproject.io/v1alpha1
+      kind: Operation
+    - apiVersion: magosproject.io/v1alpha1
+      kind: Freeze
     - apiVersion: v1
       kind: Secret
       selector: {"matchExpressions":[{"key":"magosproject.io/run-id","operator":"DoesNotExist"},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
@@ -195,6 +199,12 @@ spec:
         - all:
             - exact: {kind: "Secret"}
             - exact: {magossource: "gates"}
+        - all:
+            - exact: {kind: "Operation"}
+            - exact: {magossource: "references"}
+        - all:
+            - exact: {kind: "Freeze"}
+            - exact: {magossource: "references"}
   subscriber:
     ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: workspace}
   delivery:

@@ -60,13 +60,17 @@ func (c *console) handler() http.Handler {
 	const workspace = "/workspaces/{namespace}/{name}"
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]func(*visit, context.Context) error{
-		"GET /{$}":                      (*visit).overview,
-		"GET /approvals":                (*visit).approvals,
-		"POST /approvals":               (*visit).approveGroup,
-		"GET /rollouts":                 (*visit).rollouts,
-		"GET /history":                  (*visit).history,
-		"GET /pulls":                    (*visit).pullRequests,
-		"GET /pulls/{namespace}/{name}": (*visit).pullRequest,
+		"GET /{$}":                                      (*visit).overview,
+		"GET /approvals":                                (*visit).approvals,
+		"POST /approvals":                               (*visit).approveGroup,
+		"GET /freezes":                                  (*visit).freezes,
+		"POST /freezes":                                 (*visit).freeze,
+		"POST /freezes/{namespace}/{name}/lift":         (*visit).lift,
+		"GET " + workspace + "/operations":              (*visit).operations,
+		"GET /rollouts":                                 (*visit).rollouts,
+		"GET /history":                                  (*visit).history,
+		"GET /pulls":                                    (*visit).pullRequests,
+		"GET /pulls/{namespace}/{name}":                 (*visit).pullRequest,
 		"GET /pulls/{namespace}/{name}/{workspace}":     (*visit).pullRequest,
 		"GET /pulls/{namespace}/{name}/{workspace}/log": (*visit).previewLog,
 		"GET /graph":                                    (*visit).graph,
@@ -144,7 +148,7 @@ type problem struct{ Heading, Message string }
 func (v *visit) showError(err error) {
 	status, heading := http.StatusBadGateway, "The API server did not answer as expected"
 	switch {
-	case is[badRequest](err):
+	case is[badRequest](err) || apierrors.IsInvalid(err):
 		status, heading = http.StatusBadRequest, "That request makes no sense"
 	case is[operate.Refusal](err) || apierrors.IsConflict(err):
 		status, heading = http.StatusConflict, "Nothing was changed"

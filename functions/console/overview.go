@@ -15,6 +15,7 @@ import (
 const workspacesPerPage = 50
 
 type overview struct {
+	Freezes              []freezeView
 	Search, Project      string
 	State                explain.State
 	Namespaces, Projects []string
@@ -63,6 +64,9 @@ func (v *visit) overview(ctx context.Context) error {
 			t.Link = v.with("state", "")
 		}
 		o.Tiles = append(o.Tiles, t)
+	}
+	if o.Freezes, err = v.viewFreezes(ctx); err != nil {
+		return err
 	}
 	slices.SortStableFunc(o.Rows, byUrgency)
 	o.Rows, o.Pager = paginate(v, o.Rows, workspacesPerPage)

@@ -24,6 +24,7 @@ type heading struct {
 	// Repository has no user name or password.
 	Repository string
 	MayEdit    bool
+	Frozen     *api.Frozen
 }
 
 func (v *visit) heading(ctx context.Context, tab string) (h heading, err error) {
@@ -34,7 +35,10 @@ func (v *visit) heading(ctx context.Context, tab string) (h heading, err error) 
 	if address, err := address.ParseURL(h.Spec.Source.RepoURL); err == nil {
 		h.Repository = address.Key()
 	}
-	h.MayEdit, err = v.May(ctx, h.Namespace, h.Name, "patch")
+	if h.Frozen, err = v.Frozen(ctx, h.Workspace); err != nil {
+		return h, err
+	}
+	h.MayEdit, err = v.MayEdit(ctx, h.Namespace, h.Name)
 	return h, err
 }
 
@@ -70,6 +74,11 @@ type runView struct {
 	Outdated            *api.Outdated
 	MayApprove, MayEdit bool
 	Approval            *api.Approval
+	// Approvers says how many more are needed, and NotCounted why this person cannot be one.
+	Approvers, NotCounted string
+	// Frozen is true while a freeze holds this very run.
+	Frozen, MayOverride bool
+	OverriddenBy        string
 }
 
 func (v *visit) workspace(ctx context.Context) error {
@@ -94,7 +103,7 @@ func (v *visit) workspace(ctx context.Context) error {
 		p.History = append(p.History, runEntry{
 			Run: run, Progress: explain.ProgressOf(ws, run),
 			Shown: run.Spec.ID == cmp.Or(pinned, ws.Status.CurrentRunID),
-			Cause: explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs),
+			Cause: explain.CauseOf(run, runs),
 		})
 	}
 	if i := slices.IndexFunc(p.History, func(entry runEntry) bool { return entry.Shown }); i >= 0 {
@@ -132,9 +141,14 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 		view.PlanError = sentence(err)
 	}
 	if run.Spec.Apply != nil {
-		view.Approval = run.Spec.Apply.Approval
+		view.Approval, view.OverriddenBy = run.Spec.Apply.Approval, run.Spec.Apply.OverriddenBy
 	} else if view.Latest && ws.Status.Run != nil {
-		view.Approval = ws.Status.Run.Approval
+		view.Approval, view.OverriddenBy = ws.Status.Run.Approval, ws.Status.Run.OverriddenBy
+	}
+	if view.Frozen = view.Latest && ws.Status.Frozen != nil; view.Frozen {
+		if view.MayOverride, err = v.May(ctx, ws.Namespace, ws.Name, "patch", "override-freeze"); err != nil {
+			return nil, err
+		}
 	}
 	if waiting := ws.Status.AwaitingApproval; waiting == nil || waiting.RunID != run.Spec.ID {
 		return view, nil
@@ -143,6 +157,7 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 	run.Status.Violations = ws.Status.PolicyViolations
 	view.Decided = explain.Decided(ws, run.Spec.ID)
 	view.Waiting, view.Caution, view.Outdated = !view.Decided, explain.Caution(ws), ws.Status.AwaitingApproval.Outdated
+	view.Approvers, view.NotCounted = explain.Approvers(ws), explain.WhyNotCounted(ws, v.user)
 	view.MayApprove, err = v.May(ctx, ws.Namespace, ws.Name, "patch", "approve")
 	return view, err
 }
@@ -180,6 +195,10 @@ func (v *visit) act(ctx context.Context) (err error) {
 		} else {
 			_, err = v.Reject(ctx, plan)
 		}
+	case "override-freeze":
+		_, err = v.OverrideFreeze(ctx, plan)
+	case "operations":
+		err = v.ask(ctx, plan.Namespace, plan.Name)
 	case "reconcile":
 		_, err = v.Reconcile(ctx, plan.Namespace, plan.Name)
 	case "suspend", "resume":

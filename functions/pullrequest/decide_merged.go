@@ -22,7 +22,7 @@ func runAfter(
 		later := picked != nil || (run.Spec.Number > status.AfterRun && !run.CreationTimestamp.Before(&merge.Time) &&
 			(followed || (trigger != api.TriggerScheduled && trigger != api.TriggerRetry)))
 		atMerge := isDirect && run.Status.Commit != "" && run.Status.Commit == merge.Commit
-		if !later && !atMerge && (!same || run.Spec.Number <= status.AfterRun) {
+		if trigger == api.TriggerOperation || (!later && !atMerge && (!same || run.Spec.Number <= status.AfterRun)) {
 			continue
 		}
 		picked = run

@@ -143,11 +143,16 @@ func (p *pass) look(
 	if merged.NotReleased = obstacles(p.pr, shown, preview, ws, run); len(merged.NotReleased) > 0 {
 		return none, p.addDifferences(ctx, preview, run)
 	}
+	review := advance.Review{RunID: run.Spec.ID, PullRequest: p.pr.Status.URL}
+	for _, reviewer := range p.pr.Status.Merge.Reviewers {
+		review.Reviewers = append(review.Reviewers, api.ForgePrefix+reviewer)
+	}
+	if slices.Contains(ws.Status.Run.Approvers, review.Reviewers[0]) {
+		merged.NotReleased = []string{"The review has been counted, and the Project asks for more approvers."}
+		return none, nil
+	}
 	merged.Release, merged.Waiting, merged.Seen = run.Spec.ID, false, ""
-	return advance.Review{
-		RunID: run.Spec.ID, PullRequest: p.pr.Status.URL,
-		Reviewers: "forge:" + strings.Join(p.pr.Status.Merge.Reviewers, ", forge:"),
-	}, nil
+	return review, nil
 }
 
 // hasAllOutputs reports a Workspace whose latest run took the outputs that its producers have been left with.

@@ -87,7 +87,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 func (h handler) job(ctx context.Context, hint host.Hint) error {
 	var job batchv1.Job
 	// The function deletes a Job itself once it has its verdict. The tick notices when someone else does.
-	if !hint.Snapshot(&job) || hint.Gone || runjob.End(&job) == nil {
+	if !hint.Snapshot(&job) || hint.Gone || runjob.End(&job) == nil || job.Labels[api.LabelPullRequest] == "" {
 		return nil
 	}
 	return h.advance(ctx, hint.Namespace, job.Labels[api.LabelPullRequest])

@@ -14,12 +14,14 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/operations"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/cadence"
+	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
@@ -57,17 +59,34 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return h.turns.Take("sweep", func() error {
 			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
 				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx),
-				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.forges(ctx), h.expireHistory(ctx))
+				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.forges(ctx), h.expireHistory(ctx),
+				h.operations().Expire(ctx), h.expireFreezes(ctx))
 		})
 	}
 	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
 	return h.turns.Take("tick", func() error {
 		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.queues(ctx), h.pullRequests(ctx),
+			h.operations().SyncUnfinished(ctx),
 			h.workspaces(ctx, func(ws *api.Workspace) bool {
 				interval, _ := advance.PollInterval(ws)
 				return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, tick, now))
 			}))
 	})
+}
+
+func (h handler) operations() operations.Syncer {
+	return operations.Syncer{Env: h.env, Advancer: h.advancer}
+}
+
+// expireFreezes leaves one with a name of its own, which may be in git.
+func (h handler) expireFreezes(ctx context.Context) error {
+	freezes, err := freeze.List(ctx, h.env.Client, "", "")
+	return errors.Join(err, parallel.ForEach(ctx, freezes, func(f *api.Freeze) error {
+		if f.GenerateName == "" || !freeze.IsOver(f, h.env.Now()) {
+			return nil
+		}
+		return kube.IgnoreNotFound(h.env.Client.DeleteUnchanged(ctx, f))
+	}))
 }
 
 // workspaces advances every Workspace that is not at rest, then checks the refs of those that checkRef picks.

@@ -1,8 +1,9 @@
 // Package workspace is the function that answers changes to Workspaces, to their Jobs and pods, and to the
-// Projects, Rollouts, ProviderConfigs and repository Secrets that they depend on.
+// Projects, Rollouts, ProviderConfigs, repository Secrets, Operations and Freezes that concern them.
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/operations"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
@@ -42,7 +44,10 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	case "Pod":
 		return h.pod(ctx, hint)
 	case "Project":
-		return h.advancer.AdvanceSelected(ctx, rolloutsync.Members(hint.Namespace, hint.Name))
+		// Its rules may also hold Workspaces that have left it.
+		return errors.Join(h.advancer.AdvanceSelected(ctx, rolloutsync.Members(hint.Namespace, hint.Name)),
+			h.withReason(ctx, hint.Namespace, api.ReasonAwaitingApprovers),
+			h.withReason(ctx, hint.Namespace, api.ReasonFrozen))
 	case "Rollout":
 		waiting := rolloutsync.Members(hint.Namespace, hint.Name)
 		waiting.Fields += ",status.reason=" + api.ReasonAwaitingRollout
@@ -50,6 +55,14 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	case "ProviderConfig":
 		return h.advancer.AdvanceSelected(ctx,
 			kube.Query{Namespace: hint.Namespace, Labels: names.Index(names.UsesProviderConfig, hint.Name)})
+	case "Operation":
+		return h.operation(ctx, hint.Namespace, hint.Name)
+	case "Freeze":
+		scope := hint.Namespace
+		if scope == h.env.Settings.SystemNamespace {
+			scope = ""
+		}
+		return errors.Join(h.withReason(ctx, scope, api.ReasonFrozen), h.awaitingApproval(ctx, scope))
 	case api.KindSecret:
 		// New credentials matter at once only to a run that failed.
 		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed),
@@ -57,6 +70,19 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	default:
 		return nil
 	}
+}
+
+// operation cannot know the Workspace of an Operation that has gone, whose plan may be waiting.
+func (h handler) operation(ctx context.Context, namespace, name string) error {
+	operation, err := kube.Find[api.Operation](ctx, h.env.Client, namespace, name)
+	if operation == nil {
+		return cmp.Or(err, h.withReason(ctx, namespace, api.ReasonOperationPlanned))
+	}
+	return operations.Syncer{Env: h.env, Advancer: h.advancer}.Sync(ctx, operation)
+}
+
+func (h handler) awaitingApproval(ctx context.Context, namespace string) error {
+	return h.advancer.AdvanceSelected(ctx, kube.Query{Namespace: namespace, Labels: api.LabelAwaitingApproval})
 }
 
 func (h handler) withReason(ctx context.Context, namespace, reason string) error {
@@ -99,6 +125,9 @@ func (h handler) job(ctx context.Context, hint host.Hint) error {
 	if hint.Snapshot(&job) && !hint.Gone && len(job.Status.Conditions) == 0 &&
 		(job.Status.StartTime == nil || job.Status.Active > 0) {
 		return nil // It is new or at work.
+	}
+	if name := job.Labels[api.LabelOperation]; name != "" {
+		return h.operation(ctx, hint.Namespace, name)
 	}
 	return h.advanceOwner(ctx, hint.Namespace, hint.Name, job.Labels[api.LabelWorkspace])
 }

@@ -74,6 +74,12 @@ func (f *approveFlags) approve(ctx context.Context, s *session, args []string) e
 		return err
 	}
 	s.say(green, "Approved run %s of %s/%s.", plan.RunID, ws.Namespace, ws.Name)
+	if more := int(ws.Status.AwaitingApproval.Needed) - 1; more > 0 {
+		s.say(yellow, "It needs %s.", explain.Count(more, "more approver"))
+	}
+	if frozen := ws.Status.Frozen; frozen != nil && f.run != "" {
+		s.say(yellow, "%s", explain.Line(frozen.String()))
+	}
 	return f.follow(ctx, s, ws, operate.Following{Number: ws.Status.Run.Number, Phases: []string{names.JobApply}})
 }
 
@@ -151,6 +157,7 @@ func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
 
 func (p *printer) cautions(ws *api.Workspace) {
 	p.field("Caution", explain.Caution(ws))
+	p.field("Approval", explain.Approvers(ws))
 	if outdated := ws.Status.AwaitingApproval.Outdated; outdated != nil {
 		p.field("Outdated", outdated.String())
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func systemNamespaceFlag(command *cobra.Command) *string {
-	return command.Flags().String("system-namespace", "magos-system", "namespace of the install")
+	return command.Flags().String("system-namespace", operate.SystemNamespace, "namespace of the install")
 }
 
 func newCheckCommand() *cobra.Command {

@@ -13,15 +13,15 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/operate/explain"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // watchInterval paces list --watch. Listing again needs no right beyond list, and survives a restart of the API server.
 const watchInterval = 2 * time.Second
 
 type listFlags struct {
-	selector, project, state string
-	watch                    bool
+	selection
+	state string
+	watch bool
 }
 
 func newListCommand() *cobra.Command {
@@ -30,8 +30,7 @@ func newListCommand() *cobra.Command {
 		Use: "list", Aliases: []string{"ls"}, Short: "List Workspaces, and what each is doing", Args: cobra.NoArgs,
 	}
 	s := onCluster(command, flags.list).withOutput().withAllNamespaces()
-	command.Flags().StringVarP(&flags.selector, "selector", "l", "", "only those with these labels")
-	command.Flags().StringVar(&flags.project, "project", "", "only this Project's members")
+	flags.addTo(command)
 	command.Flags().StringVar(&flags.state, "state", "", "only those in this state: "+strings.Join(stateNames(), ", "))
 	command.Flags().BoolVarP(&flags.watch, "watch", "w", false, "keep printing those that change")
 	s.suggest("state", stateNames()...)
@@ -62,11 +61,7 @@ type listed struct {
 func (l listed) key() string { return l.Namespace + "/" + l.Name }
 
 func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
-	query := kube.Query{Namespace: s.namespace, Labels: f.selector}
-	if f.project != "" {
-		query.Fields = "spec.projectRef.name=" + f.project
-	}
-	workspaces, err := s.Workspaces(ctx, query)
+	workspaces, err := s.Workspaces(ctx, f.query(s.namespace))
 	items := []listed{}
 	for i := range workspaces {
 		ws, status := &workspaces[i], &workspaces[i].Status
@@ -118,6 +113,9 @@ func (f *listFlags) list(ctx context.Context, s *session, _ []string) error {
 	case len(items) == 0 && !f.watch:
 		s.say(plain, "No Workspace matches in %s.", s.scope())
 		return nil
+	}
+	if err := s.noteFreezes(ctx); err != nil {
+		return err
 	}
 	var rows []row
 	for _, item := range items {

@@ -21,20 +21,17 @@ func requestCommand(
 		if err != nil {
 			return err
 		}
-		s.say(plain, "Asked %s/%s %s.", ws.Namespace, ws.Name, done)
-		return waiting.follow(ctx, s, ws,
-			operate.Following{Number: operate.NextRun(ws), Successors: true, Phases: operate.Phases})
+		return waiting.followRequest(ctx, s, ws, done)
 	}).withWorkspace()
 	waiting.addTo(command)
 	return command
 }
 
-func newReconcileCommand() *cobra.Command {
-	command := &cobra.Command{Use: "reconcile NAME", Short: "Start a fresh run, in place of any plan that waits"}
-	return requestCommand(command, "for a fresh run",
-		func(ctx context.Context, s *session, name string) (*api.Workspace, error) {
-			return s.Reconcile(ctx, s.namespace, name)
-		})
+func (f *waitFlags) followRequest(ctx context.Context, s *session, ws *api.Workspace, done string) error {
+	s.say(plain, "Asked %s/%s %s.", ws.Namespace, ws.Name, done)
+	return f.follow(ctx, s, ws, operate.Following{
+		Number: operate.NextRun(ws), Successors: true, Phases: operate.Phases,
+	})
 }
 
 func newUnlockCommand() *cobra.Command {
@@ -75,28 +72,32 @@ func newAcceptStateCommand() *cobra.Command {
 }
 
 func newSuspendCommand() *cobra.Command {
-	return suspension(&cobra.Command{Use: "suspend NAME", Short: "Start nothing new; a running Job finishes"}, true,
+	return suspension(&cobra.Command{Use: "suspend (NAME | -l LABELS | --project P)",
+		Short: "Start nothing new; a running Job finishes"}, true,
 		"Suspended")
 }
 
 func newResumeCommand() *cobra.Command {
-	return suspension(&cobra.Command{Use: "resume NAME", Short: "Let a suspended Workspace run again"}, false,
+	return suspension(&cobra.Command{Use: "resume (NAME | -l LABELS | --project P)",
+		Short: "Let a suspended Workspace run again"}, false,
 		"Resumed")
 }
 
 func suspension(command *cobra.Command, suspend bool, done string) *cobra.Command {
+	var chosen selection
+	command.Args = cobra.MaximumNArgs(1)
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
-		ws, err := s.Workspace(ctx, s.namespace, args[0])
-		if err != nil {
+		return chosen.each(ctx, s, args, func(ws *api.Workspace) error {
+			if notice := explain.OnResume(ws); notice != "" && !suspend {
+				s.say(yellow, "%s", notice)
+			}
+			_, err := s.Suspend(ctx, ws.Namespace, ws.Name, suspend)
+			if err == nil {
+				s.say(plain, "%s %s/%s.", done, ws.Namespace, ws.Name)
+			}
 			return err
-		}
-		if notice := explain.OnResume(ws); notice != "" && !suspend {
-			s.say(yellow, "%s", notice)
-		}
-		if ws, err = s.Suspend(ctx, s.namespace, args[0], suspend); err == nil {
-			s.say(plain, "%s %s/%s.", done, ws.Namespace, ws.Name)
-		}
-		return err
-	}).withWorkspace()
+		})
+	}).withWorkspace().withAllNamespaces()
+	chosen.addTo(command)
 	return command
 }

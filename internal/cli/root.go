@@ -75,9 +75,9 @@ func newRootCommand() *cobra.Command {
 	})
 	addGroup(root, "Look", newListCommand(), newWhyCommand(), newPlanCommand(), newLogsCommand(), newRunsCommand(),
 		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newStateCommand(),
-		newHistoryCommand(), newPreviewsCommand(), newConsoleCommand())
+		newHistoryCommand(), newPreviewsCommand(), newOperationsCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
-		newResumeCommand())
+		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
 	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand())
 	root.AddCommand(

@@ -43,7 +43,7 @@ func newRunsCommand() *cobra.Command {
 			past := pastRun{
 				ID: run.Spec.ID, Number: run.Spec.Number, Started: run.CreationTimestamp, Trigger: run.Spec.Trigger,
 				Commit:  run.Status.Commit,
-				Cause:   explain.Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs),
+				Cause:   explain.CauseOf(run, runs),
 				Summary: run.Status.Summary, Outcome: progress.Outcome, PullRequest: explain.PullRequestOf(run),
 			}
 			if order := run.Spec.Apply; order != nil && order.Approval != nil {

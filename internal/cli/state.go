@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -17,6 +18,7 @@ import (
 	"github.com/magos-serverless/magos/internal/statefile"
 	"github.com/magos-serverless/magos/internal/stateserver"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
@@ -25,66 +27,73 @@ import (
 
 func newStateCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "state", Short: "Read a state of the default backend, or its earlier versions",
-		Long: "Read a state of the default backend, or its earlier versions.\n\nIt takes the right to get Secrets.",
+		Use: "state", Short: "Read a state and its earlier versions, or ask for an edit",
+		Long: "Read a state and its earlier versions, or ask for an edit.\n\nReading takes the right to get Secrets. " +
+			"Each edit is an Operation, which waits for approval.",
 		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(newStateListCommand(), newStateShowCommand(), newStateVersionsCommand(), newStatePullCommand(),
-		newStateServeCommand(), newStateKeptCommand(), newStateRestoreCommand())
+		newStateServeCommand(), newStateKeptCommand(), newStateRestoreCommand(), newStateMoveCommand(),
+		newStateRemoveCommand(), newStatePushCommand(), newStateRollbackCommand())
 	return command
 }
 
-// onState is onWorkspace for a Workspace whose state is in the default backend.
-func onState(command *cobra.Command, run func(context.Context, *session, statestore.Store) error) *session {
-	return onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
-		if state := ws.Status.State; state != nil && state.Backend != "" && state.Backend != api.BackendDefault {
-			return fmt.Errorf("the state of %s is in its own %s backend: read it with the engine", ws.Name,
-				state.Backend)
-		}
-		return run(ctx, s, statestore.For(s.Client, ws.Namespace, names.StateKey(ws.Name, &ws.Spec)))
-	})
+func hasOwnBackend(ws *api.Workspace) bool {
+	state := ws.Status.State
+	return state != nil && state.Backend != "" && state.Backend != api.BackendDefault
 }
 
-func openState(ctx context.Context, store statestore.Store) (*statestore.Head, error) {
-	head, err := store.Open(ctx)
-	if err == nil && !head.Exists() {
-		err = errors.New("the default backend has no state for it: it has applied nothing, or uses another backend")
+func (s *session) storeOf(ws *api.Workspace) statestore.Store {
+	return statestore.For(s.Client, ws.Namespace, names.StateKey(ws.Name, &ws.Spec))
+}
+
+const versionFlagUsage = "an earlier `VERSION`, as magos state versions gives it"
+
+// readState reads the default backend itself, and has a runner read any other.
+func (s *session) readState(ctx context.Context, ws *api.Workspace, version string) ([]byte, error) {
+	number, unnumbered := strconv.Atoi(version)
+	switch {
+	case version != "" && (unnumbered != nil || hasOwnBackend(ws)):
+		edit, err := s.Edit(ctx, ws, version)
+		if err != nil {
+			return nil, err
+		}
+		return artifact.Read(ctx, s.Client, ws.Namespace, edit.Status.StateCopy)
+	case hasOwnBackend(ws):
+		return s.ReadState(ctx, ws)
 	}
-	return head, err
-}
-
-// onRawState adds --version, and reads the state that it names.
-func onRawState(command *cobra.Command, run func(context.Context, *session, statestore.Store, []byte) error) *session {
-	number := command.Flags().Int("version", 0, "an earlier version's `NUMBER`, as magos state versions gives it")
-	return onState(command, func(ctx context.Context, s *session, store statestore.Store) error {
-		head, err := openState(ctx, store)
-		if err != nil {
-			return err
-		}
-		var raw []byte
-		if command.Flags().Changed("version") {
-			raw, err = head.ReadVersion(ctx, *number)
-		} else {
-			raw, err = head.Read(ctx)
-		}
-		if err != nil {
-			return err
-		}
-		return run(ctx, s, store, raw)
-	})
+	switch head, err := s.storeOf(ws).Open(ctx); {
+	case err != nil:
+		return nil, err
+	case !head.Exists():
+		return nil, errors.New("the default backend has no state for it, and no run has found one elsewhere")
+	case version != "":
+		return head.ReadVersion(ctx, number)
+	default:
+		return head.Read(ctx)
+	}
 }
 
 // onInstances hides what a run's log would: the state's sensitive values, and those that were ever given as secrets.
 func onInstances(command *cobra.Command, run func(*session, []statefile.Shown) error) {
-	onRawState(command, func(ctx context.Context, s *session, store statestore.Store, raw []byte) error {
+	version := command.Flags().String("version", "", versionFlagUsage)
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		raw, err := s.readState(ctx, ws, *version)
+		if err == nil && *version == "" && statefile.IsEncrypted(raw) {
+			raw, err = s.ReadState(ctx, ws)
+		}
+		if err != nil {
+			return err
+		}
 		state, err := statefile.Parse(raw)
 		if errors.Is(err, statefile.ErrEncrypted) {
-			return fmt.Errorf("%w: read it with OpenTofu and its keys, through magos state serve", err)
+			return fmt.Errorf("%w: pull that version, and read it with OpenTofu and its keys", err)
 		} else if err != nil {
 			return err
 		}
 		var masked corev1.Secret
-		err = kube.IgnoreNotFound(s.Client.Get(ctx, store.Namespace, names.KnownSecretsOfState(store.Suffix), &masked))
+		err = kube.IgnoreNotFound(s.Client.Get(ctx, ws.Namespace, names.KnownSecretsOfState(s.storeOf(ws).Suffix),
+			&masked))
 		var known [][]byte
 		if text := masked.Data[runprotocol.KnownSecretsKey]; err == nil && text != nil {
 			err = json.Unmarshal(text, &known)
@@ -146,29 +155,71 @@ func newStateShowCommand() *cobra.Command {
 	return command
 }
 
+// stateVersion is a version of the default backend or, with no number, the state that a run kept before its edit.
+type stateVersion struct {
+	statestore.Version
+	Edit string `json:"edit,omitempty"`
+}
+
+func (s *session) stateVersions(ctx context.Context, ws *api.Workspace) ([]stateVersion, error) {
+	versions := []stateVersion{}
+	if !hasOwnBackend(ws) {
+		head, err := s.storeOf(ws).Open(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, version := range head.Versions {
+			version.Parts = nil
+			versions = append(versions, stateVersion{Version: version})
+		}
+	}
+	edits, err := s.Edits(ctx, ws)
+	for _, run := range edits {
+		at := slices.IndexFunc(versions, func(v stateVersion) bool { return v.ReplacedBy == run.Spec.ID })
+		if at < 0 {
+			at, versions = len(versions), append(versions, stateVersion{Version: statestore.Version{
+				Size: int(run.Status.StateCopy.Size), ReplacedBy: run.Spec.ID,
+				ReplacedAt: cmp.Or(run.Status.Apply.StartTime, &run.CreationTimestamp).UTC(),
+			}})
+		}
+		versions[at].Edit = run.Spec.Operation.Spec.String()
+	}
+	return versions, err
+}
+
 func newStateVersionsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "versions NAME", Short: "List the states from before the latest changes"}
-	onState(command, func(ctx context.Context, s *session, store statestore.Store) error {
-		head, err := openState(ctx, store)
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		versions, err := s.stateVersions(ctx, ws)
 		if err != nil {
 			return err
 		}
-		versions, rows := []statestore.Version{}, []row{}
-		for _, version := range head.Versions {
-			version.Parts = nil
-			versions, rows = append(versions, version), append(rows, row{cells: []string{
-				strconv.Itoa(version.Number), strconv.FormatInt(version.Serial, 10), strconv.Itoa(version.Size),
-				version.ReplacedAt.Format(time.RFC3339), version.ReplacedBy,
+		var rows []row
+		for _, version := range versions {
+			name, serial := version.ReplacedBy, ""
+			if version.Number > 0 {
+				name, serial = strconv.Itoa(version.Number), strconv.FormatInt(version.Serial, 10)
+			}
+			rows = append(rows, row{cells: []string{
+				name, serial, strconv.Itoa(version.Size), version.ReplacedAt.Format(time.RFC3339), version.ReplacedBy,
+				version.Edit,
 			}})
 		}
-		return s.show(versions, func() { s.table([]string{"VERSION", "SERIAL", "BYTES", "REPLACED", "BY"}, rows) })
+		return s.show(versions, func() {
+			s.table([]string{"VERSION", "SERIAL", "BYTES", "REPLACED", "BY", "EDIT"}, rows)
+		})
 	}).withOutput()
 	return command
 }
 
 func newStatePullCommand() *cobra.Command {
-	command := &cobra.Command{Use: "pull NAME", Short: "Print the state as the engine wrote it, secrets and all"}
-	onRawState(command, func(_ context.Context, s *session, _ statestore.Store, raw []byte) error {
+	command := &cobra.Command{Use: "pull NAME", Short: "Print the state, secrets and all"}
+	version := command.Flags().String("version", "", versionFlagUsage)
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		raw, err := s.readState(ctx, ws, *version)
+		if err != nil {
+			return err
+		}
 		return s.raw(raw)
 	})
 	return command
@@ -190,12 +241,16 @@ func newStateServeCommand() *cobra.Command {
 		Long: "Offer the state to your own engine, as an http backend on loopback, until SIGINT or SIGTERM.\n\n" +
 			"The engine takes the same lock as the runs, and each change leaves a version.",
 	}
-	onState(command, func(ctx context.Context, s *session, store statestore.Store) error {
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		if hasOwnBackend(ws) {
+			return fmt.Errorf("the state of %s is in its own %s backend: reach it there", ws.Name,
+				ws.Status.State.Backend)
+		}
 		user, err := s.User(ctx)
 		if err != nil {
 			return err
 		}
-		server, err := stateserver.Start(store, user, func(fault error) { s.say(red, "# %v", fault) })
+		server, err := stateserver.Start(s.storeOf(ws), user, func(fault error) { s.say(red, "# %v", fault) })
 		if err != nil {
 			return err
 		}

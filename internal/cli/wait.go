@@ -31,20 +31,32 @@ func (f *waitFlags) follow(ctx context.Context, s *session, ws *api.Workspace, f
 	if !f.wait {
 		return nil
 	}
+	return f.limited(ctx, s, ws, func(ctx context.Context) error { return s.follow(ctx, ws, following) })
+}
+
+func (f *waitFlags) limited(
+	ctx context.Context, s *session, ws *api.Workspace, wait func(context.Context) error,
+) error {
 	if f.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, f.timeout)
 		defer cancel()
 	}
+	err := wait(ctx)
+	if err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		s.say(yellow, "Stopped waiting after %s. The request stands: magos why %s -n %s", f.timeout, ws.Name,
+			ws.Namespace)
+		return exitTimedOut
+	}
+	return err
+}
+
+func (s *session) follow(ctx context.Context, ws *api.Workspace, following operate.Following) error {
 	log := &logWriter{printer: s.printer}
 	following.Log, following.Note = log, s.note
 	ending, err := s.Follow(ctx, ws, following)
 	log.flush()
 	switch {
-	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		s.say(yellow, "Stopped waiting after %s. The request stands: magos why %s -n %s", f.timeout, ws.Name,
-			ws.Namespace)
-		return exitTimedOut
 	case err != nil:
 		return err
 	case ending.Workspace == nil:

@@ -17,6 +17,7 @@ var explainedKinds = map[string]string{
 	"variableset": explain.KindVariableSet, "varset": explain.KindVariableSet, "claimsource": explain.KindClaimSource,
 	"workspaceset": explain.KindWorkspaceSet, "notifier": explain.KindNotifier,
 	"pullrequest": explain.KindPullRequest, "pr": explain.KindPullRequest, "preview": explain.KindPreview,
+	"operation": explain.KindOperation,
 }
 
 func newWhyCommand() *cobra.Command {
@@ -33,7 +34,8 @@ func newWhyCommand() *cobra.Command {
 		kind, known := explainedKinds[strings.ToLower(word)]
 		if !known || name == "" || strings.Contains(name, "/") {
 			return fmt.Errorf("cannot explain %q: give NAME, or workspace, project, rollout, "+
-				"variableset, workspaceset, claimsource, notifier, pr or preview, a slash and the name", args[0])
+				"variableset, workspaceset, claimsource, notifier, operation, pr or preview, a slash and the name",
+				args[0])
 		}
 		why, err := s.Why(ctx, kind, s.namespace, name)
 		if err != nil {
@@ -58,6 +60,9 @@ func (p *printer) explanation(why explain.Explanation) {
 		p.field("Trigger", fmt.Sprintf("%s (%s).", run.Cause, run.Trigger))
 	}
 	p.field("Next", why.Next)
+	if why.Frozen != nil && !strings.Contains(why.Message, why.Frozen.String()) {
+		p.field("Frozen", why.Frozen.String())
+	}
 	for _, warning := range why.Warnings {
 		p.field("Warning", warning)
 	}

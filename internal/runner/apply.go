@@ -57,6 +57,9 @@ func (r *runner) reopen(ctx context.Context, tools *toolchain, saved *savedplan.
 }
 
 func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *savedplan.Saved) error {
+	if r.worksOnState() {
+		return r.applyEdit(ctx, work, saved)
+	}
 	if saved.NewWorkspace != "" {
 		if err := r.restoreInputs(work.Module, saved, true); err != nil {
 			return err
@@ -69,7 +72,8 @@ func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *save
 	if err := r.restoreInputs(work.Module, saved, r.workspace().Terraform.Engine == api.EngineOpenTofu); err != nil {
 		return err
 	}
-	if err := r.recheckPolicies(ctx, work.engine); err != nil {
+	if err := r.recheckPolicies(ctx,
+		func() ([]byte, error) { return work.engine.show(ctx, r.path(planFile)) }); err != nil {
 		return err
 	}
 	if err := ctx.Err(); err != nil {

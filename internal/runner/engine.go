@@ -18,7 +18,6 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/statefile"
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // driver runs the engine's commands in one folder.
@@ -115,7 +114,7 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 	case err == nil:
 		return nil
 	case strings.Contains(err.Error(), "state migration"):
-		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with `state push`, "+
+		return fmt.Errorf("the source holds a terraform.tfstate: push it to the backend with magos state push, "+
 			"and remove it from the source: %w", err)
 	case backend.Type == rootmodule.BackendKubernetes && strings.Contains(err.Error(), "is forbidden"):
 		return fmt.Errorf("a kubernetes backend with settings of its own lists the namespace's Secrets, which the "+
@@ -142,11 +141,11 @@ func (d *driver) holding(end *heldOutput, command func() error) error {
 }
 
 func (d *driver) plan(
-	ctx context.Context, planFile string, kind api.RunKind, diff *heldOutput,
+	ctx context.Context, planFile string, options []tfexec.PlanOption, diff *heldOutput,
 ) (changes bool, err error) {
 	err = d.holding(diff, func() (err error) {
-		changes, err = d.tf.Plan(ctx, tfexec.Out(planFile), tfexec.Destroy(kind == api.RunDestroy),
-			d.parallelismOf("plan"), tfexec.Lock(!d.unlocked), tfexec.LockTimeout(d.flags.LockTimeout("plan")))
+		changes, err = d.tf.Plan(ctx, append(options, tfexec.Out(planFile), d.parallelismOf("plan"),
+			tfexec.Lock(!d.unlocked), tfexec.LockTimeout(d.flags.LockTimeout("plan")))...)
 		return err
 	})
 	return changes, err

@@ -116,6 +116,16 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	if err != nil {
 		return err
 	}
+	switch operation := r.operation(); {
+	case operation.Type == api.OperationRead:
+		return r.offerState(ctx, current)
+	case operation.Type.EditsState():
+		return r.planEdit(ctx, work, fetched, current)
+	case operation.Type == api.OperationImport:
+		if err := work.AddImport(string(operation.Addresses[0]), operation.ImportID); err != nil {
+			return err
+		}
+	}
 	if err := r.asNewIfMissing(ctx, work, func() error { return r.makePlan(ctx, work) }); err != nil {
 		return err
 	}
@@ -129,6 +139,9 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 		return err
 	}
 	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		if r.run.Spec.Operation != nil {
+			return nil
+		}
 		if err := r.rewriteEncryptedState(ctx, work); err != nil {
 			return err
 		}
@@ -143,7 +156,7 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	engine, diff := work.engine, &heldOutput{from: diffStart}
 	defer diff.release(r.log)
 	err := r.unlocking(ctx, engine, func() (err error) {
-		changes, err = engine.plan(ctx, r.path(planFile), r.run.Spec.Work(), diff)
+		changes, err = engine.plan(ctx, r.path(planFile), r.planOptions(), diff)
 		return err
 	})
 	if err != nil {
@@ -153,32 +166,39 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	if err != nil {
 		return err
 	}
-	readable, err := planview.Parse(planJSON)
+	readable, err := r.readablePlan(planJSON)
 	if err != nil {
 		return err
 	}
 	if err := work.noteChanges(planJSON); err != nil {
 		return err
 	}
+	r.learnFrom(readable)
+	diff.release(r.log)
+	if err := r.recordPlan(ctx, readable, planJSON, changes && !readable.OnlyReads()); err != nil ||
+		!r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		return err
+	}
+	work.planLimit, err = r.checkStateSize(ctx, work, planJSON)
+	return err
+}
+
+// learnFrom masks the secrets that only a plan reveals.
+func (r *runner) learnFrom(readable *planview.Plan) {
 	r.superseded, r.copied = readable.Superseded(r.known.finder.String), readable.CopiedSecrets()
 	r.treatAsSecret(r.superseded...)
 	r.secrets.Add(r.copied...)
-	diff.release(r.log)
+}
+
+// recordPlan stores what people and policies make of a plan, which may have changes that it does not list.
+func (r *runner) recordPlan(ctx context.Context, readable *planview.Plan, planJSON []byte, hasChanges bool) error {
 	readable.Redact(r.secrets.String)
 	summary := readable.Summary()
-	summary.HasChanges = summary.HasChanges || (changes && !readable.OnlyReads())
+	summary.HasChanges = summary.HasChanges || hasChanges
 	r.run.Status.Summary = &summary
 	r.run.Status.Changes, r.run.Status.MoreChanges = readable.Changes()
-	if err := r.checkPolicies(ctx, r.run.Spec.Policies, planJSON); err != nil {
+	if err := r.checkPolicies(ctx, r.run.Spec.Policies, planJSON); err != nil || !summary.HasChanges {
 		return err
-	}
-	if !summary.HasChanges {
-		return nil
-	}
-	if r.run.Spec.Policy.Level() > 0 {
-		if work.planLimit, err = r.checkStateSize(ctx, work, planJSON); err != nil {
-			return err
-		}
 	}
 	text, err := json.Marshal(readable)
 	if err == nil {

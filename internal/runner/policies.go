@@ -25,13 +25,13 @@ func (r *runner) checkPolicies(ctx context.Context, policies []api.Policy, planJ
 }
 
 // recheckPolicies uses the policies of now, which may not be those that the plan passed.
-func (r *runner) recheckPolicies(ctx context.Context, engine *driver) error {
+func (r *runner) recheckPolicies(ctx context.Context, show func() ([]byte, error)) error {
 	order := r.run.Spec.Apply
 	if len(order.Policies) == 0 {
 		r.run.Status.Violations = nil
 		return nil
 	}
-	planJSON, err := engine.show(ctx, r.path(planFile))
+	planJSON, err := show()
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -107,7 +108,7 @@ func (r *runner) work(ctx context.Context) error {
 	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.phase); err != nil {
 		return err
 	}
-	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy {
+	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy && r.run.Spec.Operation == nil {
 		return fmt.Errorf("this runner knows no run of kind %s: use the runner image of the functions' release", kind)
 	}
 	err := r.confirmGuard(ctx)
@@ -119,6 +120,9 @@ func (r *runner) work(ctx context.Context) error {
 	}
 	perform := r.plan
 	if r.phase == runprotocol.Apply {
+		if err := runprotocol.ConfirmNoFreeze(ctx, r.client, r.run, time.Now()); err != nil {
+			return err
+		}
 		perform = r.apply
 	}
 	err = r.stopServing(perform(ctx))
@@ -158,6 +162,8 @@ func verdictOf(failure error) api.Verdict {
 		return api.VerdictSucceeded
 	case errors.Is(failure, errRefused):
 		return api.VerdictRefused
+	case errors.Is(failure, runprotocol.ErrFrozen):
+		return api.VerdictFrozen
 	case errors.Is(failure, errStateChanged):
 		return api.VerdictStateChanged
 	case errors.As(failure, new(*terragrunt.Awaiting)):

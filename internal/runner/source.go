@@ -87,7 +87,7 @@ func (r *runner) checkOut(ctx context.Context, revision string) (*remote.Checkou
 		return nil, err
 	}
 	origin := remotes[0]
-	if r.isPreview() {
+	if r.run.Spec.IsForPullRequest() {
 		return r.writeSource(ctx, origin)
 	}
 	checkout, err := origin.Checkout(ctx, revision, r.treePath())

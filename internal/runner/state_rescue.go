@@ -43,16 +43,10 @@ func (r *runner) restoreState(ctx context.Context, work *workingCopy) error {
 	if err != nil {
 		return err
 	}
-	file := r.path("rescued.tfstate")
-	if err := os.WriteFile(file, rescued, 0o600); err != nil {
+	if rescued, err = r.inClearText(ctx, work, rescued); err != nil {
 		return err
 	}
-	if statefile.IsEncrypted(rescued) {
-		if err := decrypt(ctx, work, file); err != nil {
-			return fmt.Errorf("decrypt it with the module's keys: %w", err)
-		}
-	}
-	if err := r.unlocking(ctx, work.engine, func() error { return work.engine.pushState(ctx, file) }); err != nil {
+	if err := r.unlocking(ctx, work.engine, func() error { return r.pushDocument(ctx, work, rescued) }); err != nil {
 		return err
 	}
 	r.run.Status.Restored = true
@@ -60,19 +54,21 @@ func (r *runner) restoreState(ctx context.Context, work *workingCopy) error {
 	return nil
 }
 
-// decrypt has the engine read a state file as its backend, because state push takes only clear text.
-func decrypt(ctx context.Context, work *workingCopy, file string) error {
-	var document []byte
-	selected := work.Selected()
+// inClearText has the engine read an encrypted state as its backend, because state push takes only clear text.
+func (r *runner) inClearText(ctx context.Context, work *workingCopy, raw []byte) (document []byte, _ error) {
+	if !statefile.IsEncrypted(raw) {
+		return raw, nil
+	}
+	file, selected := r.path("encrypted.tfstate"), work.Selected()
+	if err := os.WriteFile(file, raw, 0o600); err != nil {
+		return nil, err
+	}
 	err := work.withLocalState(ctx, file, false, func() (err error) {
 		document, err = work.engine.pullState(ctx)
 		return err
 	})
-	if err == nil {
-		err = work.init(ctx, work.backend, selected, false)
-	}
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("decrypt the state with the module's keys: %w", err)
 	}
-	return os.WriteFile(file, document, 0o600)
+	return document, work.init(ctx, work.backend, selected, false)
 }

@@ -18,6 +18,9 @@ import (
 	"github.com/magos-serverless/magos/shared/model/valueref"
 )
 
+// stateCommand has Terragrunt prepare a unit without the hooks of a plan or an apply.
+var stateCommand = []string{"state", "pull"}
+
 func (r *runner) openUnit(ctx context.Context, tools *toolchain, order terragrunt.Order) (*terragrunt.Unit, error) {
 	spec := r.workspace().Terraform
 	program, err := r.locate(ctx, engine.Terragrunt, spec.Terragrunt.Version, runprotocol.EnvTerragruntMirror)
@@ -96,6 +99,8 @@ func (r *runner) applyUnit(ctx context.Context, tools *toolchain, saved *savedpl
 	command := []string{"apply", r.path(planFile)}
 	if r.run.Spec.Work() == api.RunDestroy {
 		command = []string{"destroy", "-auto-approve"}
+	} else if r.worksOnState() {
+		command = stateCommand
 	}
 	var work *workingCopy
 	applied, err := unit.Run(ctx, func(call terragrunt.Call) (err error) {

@@ -34,6 +34,8 @@ func (r *runner) planUnit(ctx context.Context, tools *toolchain, fetched source)
 	order := terragrunt.Order{Dir: path.Clean("./" + fetched.dir), Actions: []string{"plan"}}
 	command := []string{"plan", "-out=" + r.path(planFile)}
 	switch {
+	case r.worksOnState():
+		command, order.Actions, order.Settled = stateCommand, nil, r.operation().Type == api.OperationRead
 	case r.run.Spec.Work() == api.RunDestroy:
 		// With this flag, Terragrunt enforces prevent_destroy.
 		command, order.Actions, order.Settled = append(command, "-destroy"), []string{"destroy"}, true

@@ -102,7 +102,7 @@ func (w *workingCopy) withLocalState(ctx context.Context, file string, download 
 // planAgainInWorkspace replaces a plan that was made without a workspace, and so names no backend that could take
 // its state, by one that does exactly the same.
 func (r *runner) planAgainInWorkspace(ctx context.Context, work *workingCopy, saved *savedplan.Saved) error {
-	_, err := work.engine.plan(ctx, r.path(planFile), r.run.Spec.Work(), &heldOutput{from: diffStart})
+	_, err := work.engine.plan(ctx, r.path(planFile), r.planOptions(), &heldOutput{from: diffStart})
 	if err != nil {
 		return r.noteLock(ctx, err)
 	}

@@ -20,7 +20,6 @@ type Shown struct {
 // Show hides what is marked as sensitive, its copies, and what mask finds. An older engine's state does not mark
 // everything, so no value of it is shown.
 func (s *State) Show(mask func(string) string) []Shown {
-	written, err := version.NewVersion(s.EngineVersion)
 	h := hider{mask: mask, marked: map[any]bool{}}
 	for _, value := range s.markedValues() {
 		h.collect(value.Value, value.Marks)
@@ -28,18 +27,24 @@ func (s *State) Show(mask func(string) string) []Shown {
 	shown := []Shown{}
 	for _, resource := range s.Resources {
 		for _, instance := range resource.Instances {
-			marks := instance.marks()
-			if attributes, _ := instance.Attributes.(map[string]any); err != nil || written.LessThan(marksSchemas) {
-				all := map[string]any{}
-				for name := range attributes {
-					all[name] = true
-				}
-				marks = all
-			}
+			marks := s.safeMarks(instance)
 			shown = append(shown, Shown{mask(resource.Address(instance)), h.hide(instance.Attributes, marks)})
 		}
 	}
 	return shown
+}
+
+// safeMarks are an instance's marks or, where those may be incomplete, marks on everything.
+func (s *State) safeMarks(instance Instance) any {
+	if written, err := version.NewVersion(s.EngineVersion); err == nil && !written.LessThan(marksSchemas) {
+		return instance.marks()
+	}
+	all := map[string]any{}
+	attributes, _ := instance.Attributes.(map[string]any)
+	for name := range attributes {
+		all[name] = true
+	}
+	return all
 }
 
 type hider struct {

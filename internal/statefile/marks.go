@@ -10,6 +10,7 @@ import (
 type Instance struct {
 	Key        any `json:"index_key"`
 	Deposed    string
+	Status     string
 	Attributes any
 	Sensitive  [][]struct{ Value any } `json:"sensitive_attributes"`
 }

@@ -16,6 +16,7 @@ var ErrEncrypted = errors.New("the state is encrypted")
 type State struct {
 	EngineVersion string `json:"terraform_version"`
 	Lineage       string
+	Serial        int64
 	Outputs       map[string]Output
 	Resources     []Resource
 }
@@ -28,8 +29,8 @@ type Output struct {
 
 // Resource is one block of the configuration.
 type Resource struct {
-	Module, Mode, Type, Name string
-	Instances                []Instance
+	Module, Mode, Type, Name, Provider string
+	Instances                          []Instance
 }
 
 // IsEncrypted reports whether OpenTofu has encrypted a state file.

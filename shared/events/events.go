@@ -11,6 +11,7 @@ const (
 	TypeRunFailed           = "io.magosproject.run.failed"
 	TypeRunRequested        = "io.magosproject.run.requested"
 	TypeRunApproved         = "io.magosproject.run.approved"
+	TypeRunOverridden       = "io.magosproject.run.overridden"
 	TypeRunRejected         = "io.magosproject.run.rejected"
 	TypeRunUnchanged        = "io.magosproject.run.unchanged"
 	TypeRunObserved         = "io.magosproject.run.observed"
@@ -84,6 +85,8 @@ type Run struct {
 	By          string `json:"by,omitempty"`
 	Approved    bool   `json:"approved,omitempty"`
 	PullRequest string `json:"pullRequest,omitempty"`
+	Operation   string `json:"operation,omitempty"`
+	RequestedBy string `json:"requestedBy,omitempty"`
 	Subject     string `json:"subject,omitempty"`
 	Author      string `json:"author,omitempty"`
 	PlanDigest  string `json:"planDigest,omitempty"`

@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/operate/explain"
@@ -68,16 +70,18 @@ func (o *Operator) Approve(
 	if err != nil {
 		return nil, fmt.Errorf("find out who approves: %w", err)
 	}
-	// The admission policy checks this too, but only where it is installed.
-	if may, err := o.May(ctx, plan.Namespace, plan.Name, "approve"); err != nil {
+	if err := cmp.Or(o.require(ctx, plan, "approve"), o.awaitCount(ctx, plan)); err != nil {
 		return nil, err
-	} else if !may {
-		return nil, apierrors.NewForbidden(schema.GroupResource{Resource: "Workspace"}, plan.Name,
-			fmt.Errorf("%s may not approve plans in %s; ask for the ClusterRole magos-approve", user, plan.Namespace))
 	}
 	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
 		if err := stillWaiting(ws, plan.RunID); err != nil {
 			return nil, err
+		}
+		if why := explain.WhyNotCounted(ws, user); why != "" {
+			return nil, Refusal(why)
+		}
+		if isUncounted(ws) {
+			return nil, refuse("another approval of run %s has yet to be counted: try again", plan.RunID)
 		}
 		if ws.Annotations[api.AnnotationRejected] == plan.RunID {
 			return nil, refuse("run %s of %s has been rejected", plan.RunID, ws.Name)
@@ -92,6 +96,33 @@ func (o *Operator) Approve(
 		}
 		return map[string]string{api.AnnotationApproved: plan.RunID}, nil
 	})
+}
+
+// require checks a verb that the admission policy checks too, but only where it is installed.
+func (o *Operator) require(ctx context.Context, plan explain.WaitingPlan, verb string) error {
+	if may, err := o.May(ctx, plan.Namespace, plan.Name, verb); may || err != nil {
+		return err
+	}
+	user, _ := o.User(ctx) // It is only for the message.
+	return apierrors.NewForbidden(schema.GroupResource{Resource: "Workspace"}, plan.Name,
+		fmt.Errorf("%s may not %s in %s; ask for the ClusterRole magos-%[2]s", user, verb, plan.Namespace))
+}
+
+// isUncounted reports one of several approvals that no function has seen. Another would overwrite it.
+func isUncounted(ws *api.Workspace) bool {
+	waiting := ws.Status.AwaitingApproval
+	return waiting != nil && waiting.Needed > 1 && ws.Annotations[api.AnnotationApproved] == waiting.RunID
+}
+
+func (o *Operator) awaitCount(ctx context.Context, plan explain.WaitingPlan) error {
+	err := wait.PollUntilContextTimeout(ctx, pollInterval, patience, true, func(ctx context.Context) (bool, error) {
+		ws, err := o.Workspace(ctx, plan.Namespace, plan.Name)
+		return err != nil || !isUncounted(ws), nil
+	})
+	if wait.Interrupted(err) {
+		return nil // Approve says why.
+	}
+	return err
 }
 
 // Verdict is what became of one member of a group.
@@ -120,7 +151,11 @@ func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, 
 // Reject discards the plan that the person was shown, and no other.
 func (o *Operator) Reject(ctx context.Context, plan explain.WaitingPlan) (*api.Workspace, error) {
 	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
-		return map[string]string{api.AnnotationRejected: plan.RunID}, stillWaiting(ws, plan.RunID)
+		verdict := map[string]string{api.AnnotationRejected: plan.RunID}
+		if ws.Status.Frozen != nil && ws.Status.CurrentRunID == plan.RunID {
+			return verdict, nil
+		}
+		return verdict, stillWaiting(ws, plan.RunID)
 	})
 }
 

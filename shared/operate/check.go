@@ -103,7 +103,7 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	}
 	missing := slices.DeleteFunc([]string{
 		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource", "WorkspaceSet",
-		"Notifier", "History", "PullRequest", "Preview",
+		"Notifier", "History", "PullRequest", "Preview", "Operation", "Freeze",
 	}, func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
 			return resource.Kind == kind
@@ -124,12 +124,16 @@ func (c checker) findPolicy(ctx context.Context, name string) error {
 
 func (c checker) admission(ctx context.Context) (Grade, string, error) {
 	if err := c.findPolicy(ctx, "magos-approval"); err != nil {
-		return Warn, "It is not bound, so whoever can edit a Workspace can approve its plans, " +
+		return Warn, "It is not bound, so editors can approve plans, approvers can edit Workspaces, " +
 			"and no approver is recorded. Apply config/admission.", kube.IgnoreNotFound(err)
 	}
 	if err := c.findPolicy(ctx, "magos-signatures"); err != nil {
 		return Warn,
 			"magos-signatures is not bound, so the history names nobody but approvers. Apply config/admission.",
+			kube.IgnoreNotFound(err)
+	}
+	if err := c.findPolicy(ctx, "magos-authors"); err != nil {
+		return Warn, "magos-authors is not bound, so nobody is named for an Operation. Apply config/admission.",
 			kube.IgnoreNotFound(err)
 	}
 	return Pass, "Approving needs the verb approve.", nil

@@ -73,10 +73,15 @@ func (o *Operator) User(ctx context.Context) (string, error) {
 
 // May reports whether RBAC gives the person all these verbs on a Workspace.
 func (o *Operator) May(ctx context.Context, namespace, name string, verbs ...string) (bool, error) {
+	return o.MayOn(ctx, "workspaces", namespace, name, verbs...)
+}
+
+// MayOn is May for any of the product's resources.
+func (o *Operator) MayOn(ctx context.Context, resource, namespace, name string, verbs ...string) (bool, error) {
 	for _, verb := range verbs {
 		var review authorizationv1.SelfSubjectAccessReview
 		review.Spec.ResourceAttributes = &authorizationv1.ResourceAttributes{
-			Namespace: namespace, Name: name, Verb: verb, Group: api.GroupVersion.Group, Resource: "workspaces",
+			Namespace: namespace, Name: name, Verb: verb, Group: api.GroupVersion.Group, Resource: resource,
 		}
 		if err := o.review(ctx, "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", &review); err != nil ||
 			!review.Status.Allowed {
@@ -84,6 +89,17 @@ func (o *Operator) May(ctx context.Context, namespace, name string, verbs ...str
 		}
 	}
 	return true, nil
+}
+
+// MayEdit reports whether the person's right to patch a Workspace is for more than verdicts.
+func (o *Operator) MayEdit(ctx context.Context, namespace, name string) (bool, error) {
+	if may, err := o.May(ctx, namespace, name, "patch"); !may {
+		return false, err
+	}
+	if limited, err := o.May(ctx, namespace, name, "verdicts-only"); !limited {
+		return err == nil, err
+	}
+	return o.May(ctx, namespace, name, "update")
 }
 
 // Workspace reads one Workspace.
@@ -181,7 +197,9 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 		why := explain.Workspace(ws, runs, time.Now())
 		reasons, reviewErr := o.NotReleased(ctx, ws)
 		why.NotReleased = reasons
-		return why, cmp.Or(err, reviewErr)
+		frozen, freezeErr := o.Frozen(ctx, ws)
+		why.Frozen = frozen
+		return why, cmp.Or(err, reviewErr, freezeErr)
 	}
 	if kind == explain.KindPullRequest {
 		pr, err := o.PullRequest(ctx, namespace, name)

@@ -86,7 +86,8 @@ func (f *fixture) grant(user, role string) {
 		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role},
 		Subjects:   []rbacv1.Subject{{Kind: "User", Name: user}},
 	})
-	verb := map[string]string{"view": "list", "edit": "approve", "magos-edit": "patch"}[role]
+	verb := map[string]string{"view": "list", "edit": "approve", "magos-edit": "update",
+		"magos-approve": "approve"}[role]
 	f.Eventually(user+" to hold "+role, func() bool {
 		_, err := f.TryKubectl("", "auth", "can-i", verb, "workspaces.magosproject.io", "--as", user)
 		return err == nil

@@ -209,3 +209,28 @@ spec:
 	story.AwaitGate(h, "audited")
 	story.AwaitGate(h, "emptied")
 }
+
+func TestAReviewCountsAsOneOfTwoApprovers(t *testing.T) {
+	t.Parallel()
+	h, forge := harness.New(t), forges.NewLocal(t, "github")
+	forge.Push("main", files{"app/main.tf": empty})
+	project := story.Project(h)
+	project.Spec.Approvals = &api.Approvals{Count: 2}
+	p := story.Previewing(h, forge, project, api.PullRequests{ApproveByReview: true})
+	p.Listen()
+	create(p, p.Root("app"))
+	number, _ := p.Propose("feature", files{"app/main.tf": resource(`"x"`)}, "success")
+	forge.Approve(number, forges.Reviewer)
+	forge.Merge(number)
+	p.AwaitComment(number, "The review has been counted")
+
+	approveAs := func(user string) {
+		magos(p, "approve", "app", "--run", story.AwaitGate(h, "app"), "--as", user, "--as-group", "system:masters")
+	}
+	approveAs(forges.Reviewer + "@example.com")
+	waiting := harness.Await(h, "app", "both names",
+		func(ws *api.Workspace) bool { return len(ws.Status.Run.Approvers) == 2 })
+	assert.EqualValues(t, 1, waiting.Status.AwaitingApproval.Needed)
+	approveAs("other")
+	p.AwaitComment(number, "Applied, by `forge:reviewer, reviewer@example.com, other`")
+}

@@ -35,12 +35,13 @@ var alwaysSo = []string{
 
 var remedies = map[string]string{
 	"target target-file exclude exclude-file": "it would record part of a commit as applied. " +
-		"Give those resources a Workspace of their own",
-	"replace": "it would replace the resource on every run. Use replace_triggered_by in the module",
+		"Give those resources a Workspace of their own, or use magos reconcile --target once",
+	"replace": "it would replace the resource on every run. " +
+		"Use replace_triggered_by in the module, or magos reconcile --replace once",
 	"invoke":  "it would run the action in place of the plan. Use action_trigger in the module",
 	"destroy": "it would destroy on every run. Set deletionPolicy: Destroy and delete the Workspace",
 	"refresh refresh-only": "the run would not compare the module with what exists. " +
-		"To look without changing anything, set policy: observe",
+		"To look without changing anything, set policy: observe. Or use magos reconcile --refresh-only once",
 	"var var-file": "it would hide an input from the Workspace. Use values, a VariableSet or terraform.varFiles",
 	"upgrade":      "the apply could get other providers than the plan. Commit a new lock file",
 	"lock":         "two engines could write one state. To wait for a lock, use -lock-timeout",

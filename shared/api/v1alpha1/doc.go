@@ -29,6 +29,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&History{}, &HistoryList{},
 		&PullRequest{}, &PullRequestList{},
 		&Preview{}, &PreviewList{},
+		&Operation{}, &OperationList{},
+		&Freeze{}, &FreezeList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

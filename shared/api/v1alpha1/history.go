@@ -51,6 +51,8 @@ const (
 	ActionSuspension Action = "suspension"
 	ActionResumption Action = "resumption"
 	ActionDeletion   Action = "deletion"
+	ActionOperation  Action = "operation"
+	ActionOverride   Action = "override"
 	// ActionLoss stands for the Records and events that did not fit in the outbox.
 	ActionLoss Action = "loss"
 )
@@ -61,8 +63,8 @@ type Record struct {
 	ID string `json:"id"`
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
-	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, loss or a
-	// request's name.
+	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
+	// override, loss or a request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.
@@ -74,6 +76,12 @@ type Record struct {
 	// PullRequest is the address of the pull request whose review did.
 	// +optional
 	PullRequest string `json:"pullRequest,omitempty"`
+	// Operation says which Operation the run carried out.
+	// +optional
+	Operation string `json:"operation,omitempty"`
+	// RequestedBy is who asked for it.
+	// +optional
+	RequestedBy string `json:"requestedBy,omitempty"`
 	// Commit is the commit that was planned.
 	// +optional
 	Commit string `json:"commit,omitempty"`

@@ -11,6 +11,8 @@ const (
 	AnnotationApprovedBy = "magosproject.io/approved-by"
 	// AnnotationRejected discards the waiting plan whose run ID it holds.
 	AnnotationRejected = "magosproject.io/rejected"
+	// AnnotationOverrideFreeze lets the run whose ID it holds apply through freezes. It counts only with a name.
+	AnnotationOverrideFreeze = "magosproject.io/override-freeze"
 	// AnnotationReconcileRequest asks for one fresh run.
 	AnnotationReconcileRequest = "magosproject.io/reconcile-request"
 	// AnnotationReconcileInterval is the time between drift checks.

@@ -51,7 +51,54 @@ type ProjectSpec struct {
 	// PullRequests, when present, has the members planned for each pull request.
 	// +optional
 	PullRequests *PullRequests `json:"pullRequests,omitempty"`
+	// Approvals, when present, has the members' plans wait for named approvers, whatever their autoApply says.
+	// +optional
+	Approvals *Approvals `json:"approvals,omitempty"`
+	// Windows say when the members may apply.
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Windows []Window `json:"windows,omitempty"`
+	// Released names the Workspaces that have left the Project and are free of its approvals, windows and Freezes.
+	// +kubebuilder:validation:MaxItems=1024
+	// +kubebuilder:validation:items:MaxLength=253
+	// +optional
+	Released []string `json:"released,omitempty"`
 }
+
+// Approvals are a Project's rules for approvers.
+type Approvals struct {
+	// When is Always, the default, or Destructive: only for a plan that deletes, replaces, forgets or invokes.
+	// +kubebuilder:validation:Enum=Always;Destructive
+	// +optional
+	When string `json:"when,omitempty"`
+	// Count is how many different people must approve. It defaults to one.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10
+	// +optional
+	Count int32 `json:"count,omitempty"`
+	// ExcludeRequester keeps whoever asked for an Operation from counting as its approver.
+	// +optional
+	ExcludeRequester bool `json:"excludeRequester,omitempty"`
+	// People says which names are one person.
+	// +kubebuilder:validation:MaxItems=1024
+	// +optional
+	People []Person `json:"people,omitempty"`
+}
+
+// WhenDestructive is a value of Approvals.When.
+const WhenDestructive = "Destructive"
+
+// Person is someone with several names.
+type Person struct {
+	// Names are Kubernetes user names, and forge:<name> for an account on a forge.
+	// +kubebuilder:validation:MinItems=2
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MaxLength=512
+	Names []string `json:"names"`
+}
+
+// ForgePrefix begins the name of a reviewer on a forge.
+const ForgePrefix = "forge:"
 
 // ProjectStatus says who lets a Project's members run.
 type ProjectStatus struct {

@@ -41,6 +41,10 @@ const (
 	ReasonStateTakenOver     = "StateTakenOver"
 	ReasonStateKept          = "StateKept"
 	ReasonDestroyBlocked     = "DestroyBlocked"
+	ReasonOperationPlanned   = "OperationPlanned"
+	ReasonStateEdited        = "StateEdited"
+	ReasonAwaitingApprovers  = "AwaitingApprovers"
+	ReasonFrozen             = "Frozen"
 )
 
 // Reasons of a Workspace whose Job exists.

@@ -58,12 +58,15 @@ type RunSpec struct {
 	// Void is true when the inputs changed before the Run could be written. No runner may reserve it.
 	// +optional
 	Void bool `json:"void,omitempty"`
-	// Kind is Reconcile or Destroy. Without it, destroy tells which.
+	// Kind is Reconcile, Destroy or Operation. Without it, destroy tells which.
 	// +optional
 	Kind RunKind `json:"kind,omitempty"`
 	// Requests are the one-shot annotations that the run answers.
 	// +optional
 	Requests Requests `json:"requests,omitzero"`
+	// Operation is what a run of that kind carries out.
+	// +optional
+	Operation *TakenOperation `json:"operation,omitempty"`
 	// Destroy is true when the kind is Destroy.
 	// +optional
 	Destroy bool `json:"destroy,omitempty"`
@@ -90,7 +93,8 @@ type RunSpec struct {
 	// Restore is a rescued state to push to the backend before planning.
 	// +optional
 	Restore *Artifact `json:"restore,omitempty"`
-	// Preview is set for a pull request's plan, which never applies. WorkspaceUID is then the Preview's.
+	// Preview is set for a pull request's plan and for a read of the state, which change nothing. WorkspaceUID is then
+	// the Preview's or the Operation's.
 	// +optional
 	Preview *PreviewOrder `json:"preview,omitempty"`
 	// Apply is added when the saved plan is released.
@@ -192,6 +196,12 @@ type ApplyOrder struct {
 	// Acknowledged are the Audit violations that the approval covers.
 	// +optional
 	Acknowledged []PolicyViolation `json:"acknowledged,omitempty"`
+	// Freezes has the runner look for a freeze before it applies.
+	// +optional
+	Freezes *FreezeCheck `json:"freezes,omitempty"`
+	// OverriddenBy is who let the run through the freezes.
+	// +optional
+	OverriddenBy string `json:"overriddenBy,omitempty"`
 }
 
 // RunStatus is what happened in a run.
@@ -273,6 +283,9 @@ type RunStatus struct {
 	// RescuedState is state that could not be saved to the backend. It outlives the Run.
 	// +optional
 	RescuedState *Artifact `json:"rescuedState,omitempty"`
+	// StateCopy is the state that an Operation read or, still encrypted if it was, the one from before its edit.
+	// +optional
+	StateCopy *Artifact `json:"stateCopy,omitempty"`
 	// Restored is true once spec.restore has been pushed to the backend.
 	// +optional
 	Restored bool `json:"restored,omitempty"`
@@ -292,6 +305,8 @@ const (
 	VerdictFailed Verdict = "Failed"
 	// VerdictRefused is an apply that changed nothing because the policies now object to the plan.
 	VerdictRefused Verdict = "Refused"
+	// VerdictFrozen is an apply that changed nothing because its pod started during a freeze.
+	VerdictFrozen Verdict = "Frozen"
 	// VerdictStateChanged is a state that is not the expected one.
 	VerdictStateChanged Verdict = "StateChanged"
 	// VerdictAwaiting is a Terragrunt unit that cannot be planned without another unit's outputs.
@@ -319,7 +334,7 @@ type Report struct {
 	// EndTime is when the verdict was given.
 	// +optional
 	EndTime *metav1.Time `json:"endTime,omitempty"`
-	// Verdict is Succeeded, Failed, Refused, StateChanged, Awaiting, Excluded or Cancelled.
+	// Verdict is Succeeded, Failed, Refused, Frozen, StateChanged, Awaiting, Excluded or Cancelled.
 	// +optional
 	Verdict Verdict `json:"verdict,omitempty"`
 	// Message is the cause of a failure, in the engine's own words where it has any.

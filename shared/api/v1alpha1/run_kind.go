@@ -9,6 +9,8 @@ const (
 	RunReconcile RunKind = "Reconcile"
 	// RunDestroy removes everything that the last applied inputs made.
 	RunDestroy RunKind = "Destroy"
+	// RunOperation carries out an Operation.
+	RunOperation RunKind = "Operation"
 )
 
 // kindOf reads both stored forms. Format 1 has only the flag, and its replicas drop the kind when they write.
@@ -44,3 +46,6 @@ func (r *RunProgress) SetWork(kind RunKind) { r.Kind, r.Destroy = kind, kind == 
 func (s *RunSpec) OnlyObserves() bool {
 	return s.WorkspaceSpec.Policy == PolicyObserve && s.Work() != RunDestroy
 }
+
+// IsForPullRequest reports a run of code that nobody has reviewed.
+func (s *RunSpec) IsForPullRequest() bool { return s.Preview != nil && s.Operation == nil }

@@ -24,6 +24,15 @@ type AwaitingApproval struct {
 	// Outdated is set when a run started now would plan something else.
 	// +optional
 	Outdated *Outdated `json:"outdated,omitempty"`
+	// Needed is how many more named approvers the Project asks for. It is zero where any one approval will do.
+	// +optional
+	Needed int32 `json:"needed,omitempty"`
+	// Excluded is who asked for the Operation, if that person's approval does not count.
+	// +optional
+	Excluded string `json:"excluded,omitempty"`
+	// Taken is the approval annotations as they were last read, so that they can be cleared for the next approver.
+	// +optional
+	Taken string `json:"taken,omitempty"`
 }
 
 // Approval records the release of a plan.

@@ -43,6 +43,18 @@ type WorkspaceStatus struct {
 	// Run is the progress of the latest run.
 	// +optional
 	Run *RunProgress `json:"run,omitempty"`
+	// LastFullRun is kept while the latest run is an Operation's.
+	// +optional
+	LastFullRun *FullRun `json:"lastFullRun,omitempty"`
+	// NextOperation names the Operation that waits for its turn.
+	// +optional
+	NextOperation string `json:"nextOperation,omitempty"`
+	// Projects are those whose rules bind it: its own, and any that it or its state has left without being released.
+	// +optional
+	Projects []string `json:"projects,omitempty"`
+	// Frozen says what keeps the saved plan from applying.
+	// +optional
+	Frozen *Frozen `json:"frozen,omitempty"`
 	// LastSuccess describes the latest run that ended well.
 	// +optional
 	LastSuccess *Success `json:"lastSuccess,omitempty"`
@@ -82,6 +94,8 @@ const (
 	TriggerVariables     Trigger = "variables"
 	TriggerDependency    Trigger = "dependency"
 	TriggerDeletion      Trigger = "deletion"
+	TriggerOperation     Trigger = "operation"
+	TriggerStateEdit     Trigger = "state-edit"
 	TriggerPullRequest   Trigger = "pull-request"
 )
 
@@ -102,7 +116,7 @@ type RunProgress struct {
 	Number int64 `json:"number"`
 	// Stage is Planning, Planned, Applying or Ended.
 	Stage Stage `json:"stage"`
-	// Kind is Reconcile or Destroy. Without it, destroy tells which.
+	// Kind is Reconcile, Destroy or Operation. Without it, destroy tells which.
 	// +optional
 	Kind RunKind `json:"kind,omitempty"`
 	// Destroy is true when the kind is Destroy.
@@ -113,6 +127,9 @@ type RunProgress struct {
 	// Requests are the one-shot annotations that the run answers.
 	// +optional
 	Requests Requests `json:"requests,omitzero"`
+	// Operation is what a run of that kind carries out.
+	// +optional
+	Operation *TakenOperation `json:"operation,omitempty"`
 	// DetectedRevision is the pushed commit that was known when the run started.
 	// +optional
 	DetectedRevision string `json:"detectedRevision,omitempty"`
@@ -150,6 +167,15 @@ type RunProgress struct {
 	// TakesOver is true when another Workspace was the last to apply to the state.
 	// +optional
 	TakesOver bool `json:"takesOver,omitempty"`
+	// Approvers are the named people who have approved so far.
+	// +optional
+	Approvers []string `json:"approvers,omitempty"`
+	// WasFrozen is true once a freeze has held the plan. It then applies only if it is still current.
+	// +optional
+	WasFrozen bool `json:"wasFrozen,omitempty"`
+	// OverriddenBy is who let the run through the freezes.
+	// +optional
+	OverriddenBy string `json:"overriddenBy,omitempty"`
 	// Approval is set once the plan has been approved.
 	// +optional
 	Approval *Approval `json:"approval,omitempty"`
@@ -322,6 +348,9 @@ type Recovery struct {
 	// Lock is the state lock that stopped the latest run.
 	// +optional
 	Lock *StateLock `json:"lock,omitempty"`
+	// EditedBy is the run that edited the state. Until a full run has succeeded, no plan applies by itself.
+	// +optional
+	EditedBy string `json:"editedBy,omitempty"`
 	// PartialRunID is a run whose apply failed before any had succeeded. A destroy uses its inputs.
 	// +optional
 	PartialRunID string `json:"partialRunID,omitempty"`

@@ -56,6 +56,8 @@ func New(env host.Env) *Advancer {
 type call struct {
 	push   Push
 	review Review
+	// forOperations is true when the caller has seen an Operation of the Workspace.
+	forOperations bool
 	// pushing is true until the Workspace's annotation holds the commit.
 	pushing bool
 	// refusal is the API server's answer to the Run or Job that was just sent.
@@ -91,12 +93,18 @@ func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, pu
 
 // Review is an approval, given on a forge, of the plan that one run has saved.
 type Review struct {
-	RunID, Reviewers, PullRequest string
+	RunID, PullRequest string
+	Reviewers          []string
 }
 
 // AdvanceReviewed is Advance with a review. That releases only a plan which nothing but autoApply holds.
 func (a *Advancer) AdvanceReviewed(ctx context.Context, namespace, name string, review Review) error {
 	return a.advanceAndWake(ctx, namespace, name, &call{review: review})
+}
+
+// AdvanceForOperations is Advance with a look at the Workspace's Operations.
+func (a *Advancer) AdvanceForOperations(ctx context.Context, namespace, name string) error {
+	return a.advanceAndWake(ctx, namespace, name, &call{forOperations: true})
 }
 
 // advanceAndWake goes on to the Workspaces that waited for this one. If it fails between the two, a tick makes up for
@@ -127,8 +135,8 @@ func (a *Advancer) advance(ctx context.Context, namespace, name string, call *ca
 		return errors.New("it keeps changing")
 	}
 	take := a.turns.Take
-	if call.pushing || call.review.RunID != "" {
-		take = a.turns.TakeOwn // No other caller's turn knows of the commit, or of the review.
+	if call.pushing || call.review.RunID != "" || call.forOperations {
+		take = a.turns.TakeOwn // No other caller's turn knows what this one does.
 	}
 	if err := take(namespace+"/"+name, passes); err != nil {
 		return fmt.Errorf("advance Workspace %s/%s: %w", namespace, name, err)
@@ -149,7 +157,9 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 		return false, err
 	}
 	f := a.newFacts(ws)
-	f.review = call.review
+	if f.review = call.review; call.forOperations {
+		f.operations = &askedOperations{}
+	}
 	if f.refusal = call.refusal; call.pushing {
 		f.pushed = call.push.Commit
 	}

@@ -48,6 +48,9 @@ func newDecider(f *facts) *decider {
 func decide(f *facts) decision {
 	d := newDecider(f)
 	d.followSchedule()
+	if f.operations != nil {
+		d.status.NextOperation = f.operations.waiting
+	}
 	switch progress := d.status.Run; {
 	case progress.HasJob():
 		d.duringJob()
@@ -91,7 +94,7 @@ func (s situation) requests() api.Requests { return pendingRequests(s.ws, s.curr
 
 // newRevision is a detected commit that the latest run has not tried.
 func (s situation) newRevision() string {
-	detected, last := s.detectedRevision(), s.current.Run
+	detected, last := s.detectedRevision(), s.current.StandingRun()
 	tried := last != nil &&
 		slices.Contains([]string{last.Commit, last.DetectedRevision, last.UnrelatedCommit}, detected)
 	if newer := s.examinedCommit(); newer != nil {
@@ -104,6 +107,6 @@ func (s situation) newRevision() string {
 }
 
 func revisionApplied(status *api.WorkspaceStatus, commit string) bool {
-	return status.Run.Result().Succeeded() && status.LastSuccess != nil &&
+	return status.StandingRun().Result().Succeeded() && status.LastSuccess != nil &&
 		(commit == status.LastSuccess.Commit || commit == status.LastSuccess.CheckedCommit)
 }

@@ -15,6 +15,13 @@ func (d *decider) whileIdle() {
 		d.need = needDesiredRun
 		return
 	}
+	if d.hasLeftAProject() && !d.has(needRules) {
+		d.need = needRules
+		return
+	}
+	if d.hasLeftAProject() || hasRules(d.desired.project) {
+		d.noteProjects()
+	}
 	d.status.ObservedGeneration = d.ws.Generation
 	d.status.MissingSources = d.missingSources()
 	d.scheduleSpentRetry()
@@ -35,7 +42,7 @@ func (d *decider) whileIdle() {
 
 // missingSources keeps the time at which each was first missed.
 func (s situation) missingSources() (missing []api.MissingSource) {
-	for _, ref := range s.desired.Lost(cmp.Or(s.current.Run, &api.RunProgress{}).Inputs) {
+	for _, ref := range s.desired.Lost(cmp.Or(s.current.StandingRun(), &api.RunProgress{}).Inputs) {
 		source := api.MissingSource{SourceRef: ref, Since: metav1.NewTime(s.now)}
 		for _, known := range s.current.MissingSources {
 			if known.SourceRef == ref {
@@ -65,8 +72,10 @@ func (d *decider) whileDeleting() {
 
 // trigger is the strongest reason to run, or empty.
 func (s situation) trigger() api.Trigger {
-	last, wanted := s.current.Run, s.desired.Inputs
+	last, wanted := s.current.StandingRun(), s.desired.Inputs
 	switch {
+	case s.nextOperation() != nil:
+		return api.TriggerOperation
 	case last == nil:
 		return api.TriggerConfiguration
 	case s.requests().Any():
@@ -81,11 +90,15 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerDependency
 	case s.newRevision() != "":
 		return api.TriggerRevision
+	case s.endedOperation().Result().Succeeded() && s.current.Recovery.EditedBy != "":
+		return api.TriggerStateEdit
 	case foundNothingToPlan(last):
 		if s.driftDue() {
 			return api.TriggerScheduled
 		}
 		return ""
+	case last.Result() == api.ResultDiscarded && s.endedOperation() != nil:
+		return s.current.LastFullRun.Trigger
 	case last.Result() == api.ResultDiscarded:
 		return s.current.CurrentRunTrigger
 	case last.Result() == api.ResultFailed:
@@ -107,18 +120,18 @@ func foundNothingToPlan(run *api.RunProgress) bool {
 }
 
 func (d *decider) start(trigger api.Trigger) {
-	last, requests := d.status.Run, d.requests()
+	last, requests := d.status.StandingRun(), d.requests()
 	next := &api.RunProgress{
 		Number: 1, Attempt: 1, Stage: api.StagePlanning,
 		Inputs: d.desired.Inputs, Requests: requests, Policy: d.ws.Spec.Policy,
 		Commit: d.checks.order.Commit, Ordered: d.checks.follower,
 		DetectedRevision: d.detectedRevision(),
 	}
-	if last != nil {
-		next.Number = last.Number + 1
-		if continuesAttempts(last, next, trigger) {
-			next.Attempt, next.AttemptsWithoutApply = last.Attempt+1, last.AttemptsWithoutApply
-		}
+	if d.status.Run != nil {
+		next.Number = d.status.Run.Number + 1
+	}
+	if last != nil && continuesAttempts(last, next, trigger) {
+		next.Attempt, next.AttemptsWithoutApply = last.Attempt+1, last.AttemptsWithoutApply
 	}
 	next.SetWork(api.RunReconcile)
 	if d.deleting() {
@@ -128,6 +141,12 @@ func (d *decider) start(trigger api.Trigger) {
 		// A check that may not apply everything must not be the one that consumes a new commit.
 		next.Policy, next.Commit = limit, d.status.LastSuccess.Commit
 	}
+	if trigger == api.TriggerOperation {
+		d.takeOperation(next)
+	} else {
+		d.status.LastFullRun = nil
+	}
+	d.noteProjects()
 	if requests.AcceptState != "" {
 		d.status.Recovery.Interrupted = &api.Interruption{RunID: requests.AcceptState, Applying: true}
 		d.status.Recovery.Hold, d.status.State = nil, nil
@@ -156,7 +175,8 @@ func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
 		success == nil || !success.Inputs.Same(d.desired.Inputs) || d.detectedRevision() != "" {
 		return ""
 	}
-	if trigger == api.TriggerScheduled || (trigger == api.TriggerRetry && d.status.Run.Policy == sync.Policy) {
+	if trigger == api.TriggerScheduled ||
+		(trigger == api.TriggerRetry && d.status.StandingRun().Policy == sync.Policy) {
 		return sync.Policy
 	}
 	return ""

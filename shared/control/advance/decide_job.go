@@ -43,6 +43,8 @@ func (d *decider) showJob() {
 	verb := "the changes"
 	if d.status.Run.Work() == api.RunDestroy {
 		verb = "the destruction"
+	} else if operation := d.status.Run.Operation; operation != nil {
+		verb = "Operation " + operation.Name
 	}
 	if d.status.Run.Stage == api.StageApplying {
 		if approval := d.status.Run.Approval; approval != nil {
@@ -96,6 +98,8 @@ func (d *decider) beforeReservation() {
 	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
 		if !d.has(needStartChecks) {
 			d.need = needStartChecks
+		} else if !d.has(needRules) {
+			d.need = needRules
 		} else if d.checks.policyError != "" {
 			cancel(d.checks.policyError)
 		}
@@ -191,6 +195,8 @@ func (d *decider) reported(report *api.Report) {
 		d.end(api.ResultDiscarded, api.ReasonAwaitingDependency, report.Message)
 	case report.Verdict == api.VerdictExcluded && progress.Stage == api.StagePlanning:
 		d.end(api.ResultDiscarded, api.ReasonExcluded, report.Message)
+	case report.Verdict == api.VerdictFrozen:
+		d.discard(report.Message)
 	case report.Verdict == api.VerdictRefused:
 		if violation := api.BlockingViolation(d.status.PolicyViolations); violation != nil {
 			d.deny(violation)
@@ -201,6 +207,9 @@ func (d *decider) reported(report *api.Report) {
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
 	case report.Verdict != api.VerdictSucceeded:
 		d.fail(d.failureReason(), d.stopCause()+report.Message)
+	case progress.Stage == api.StageApplying && progress.Operation != nil:
+		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
+			&progress.Operation.Spec, cmp.Or(found.Summary, &api.PlanSummary{})))
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
 			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))

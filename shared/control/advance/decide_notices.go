@@ -106,6 +106,12 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 			PlanDigest: cut(progress.PlanDigest, maxFieldRunes), Message: cut(status.Message, maxNoticeRunes),
 		},
 	}
+	if operation := progress.Operation; operation != nil {
+		notice.Operation, notice.RequestedBy = operation.Spec.String(), operation.Spec.RequestedBy
+		if outcome := progress.Outcome; outcome != nil {
+			notice.Message = cut(outcome.Message, maxNoticeRunes) // The status may show the last full run's.
+		}
+	}
 	if progress.Approval != nil {
 		notice.PullRequest = progress.Approval.PullRequest
 	}
@@ -138,6 +144,11 @@ func (d *decider) startNotices() (notices []api.Notice) {
 			notices = append(notices, notice)
 		}
 	}
+	if d.status.Run.Operation != nil {
+		notice := d.runNotice(events.TypeRunRequested, api.ActionOperation)
+		notice.By, notice.Message = notice.RequestedBy, notice.Operation
+		notices = append(notices, notice)
+	}
 	started := d.runNotice(events.TypeRunStarted, "")
 	started.Routine = d.status.CurrentRunTrigger == api.TriggerScheduled
 	return append(notices, started)
@@ -160,6 +171,11 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		approval := d.runNotice(events.TypeRunApproved, api.ActionApproval)
 		approval.By = progress.Approval.Approver
 		notices = append(notices, approval)
+	}
+	if before.OverriddenBy != progress.OverriddenBy {
+		override := d.runNotice(events.TypeRunOverridden, api.ActionOverride)
+		override.By, override.Message = progress.OverriddenBy, cut(d.rules.frozen.String(), maxNoticeRunes)
+		notices = append(notices, override)
 	}
 	if progress.Open() {
 		return notices
@@ -200,6 +216,7 @@ func (d *decider) closingNotice() api.Notice {
 	notice.Result, notice.Reason, notice.Repeat = outcome.Result, outcome.Reason, repeat
 	notice.By, notice.Approved = outcome.Reviewer, progress.Approval != nil && outcome.Result != api.ResultRejected
 	switch {
+	case progress.Operation != nil: // It says nothing of whether full runs fail.
 	case eventType == events.TypeRunFailed:
 		box.Failing = failure
 	case outcome.Result.Succeeded():

@@ -23,16 +23,21 @@ func (d *decider) fail(reason, message string) {
 	// Even a deleted Run is noted when there is no other, so that a destroy is blocked and not silently skipped.
 	usable := d.run != nil || d.status.Recovery.PartialRunID == ""
 	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable &&
-		progress.Work() != api.RunDestroy {
+		progress.Work() == api.RunReconcile {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
-	if d.status.Recovery.Hold == nil {
+	if d.status.Recovery.Hold == nil && progress.Operation == nil {
 		progress.RetryTime = d.retryTime()
 	}
 	d.end(api.ResultFailed, reason, message)
 }
 
 func (d *decider) succeed(result api.Result, reason, message string) {
+	if d.status.Run.Operation != nil {
+		d.keepOperationsResult(result)
+		d.end(result, reason, message)
+		return
+	}
 	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
 	outputs := d.stamped(found.Outputs)
 	if result != api.ResultObserved {
@@ -92,6 +97,10 @@ func (d *decider) end(result api.Result, reason, message string) {
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
 	}
+	if progress.Stage == api.StageApplying && progress.Operation != nil &&
+		(result == api.ResultApplied || result == api.ResultFailed) {
+		d.noteOperationsApply()
+	}
 	if progress.Stage == api.StageApplying {
 		d.status.LastApplyRunID = d.status.CurrentRunID
 	} else if !result.Succeeded() {
@@ -105,7 +114,7 @@ func (d *decider) end(result api.Result, reason, message string) {
 	} else if progress.Approval != nil {
 		progress.Outcome.Reviewed, progress.Outcome.Reviewer = true, progress.Approval.Approver
 	}
-	d.status.AwaitingApproval, d.status.LastReconcileTime = nil, &now
+	d.status.AwaitingApproval, d.status.Frozen, d.status.LastReconcileTime = nil, nil, &now
 	d.settleRevision()
 	d.forgetRequests()
 	if d.status.CurrentRunTrigger != api.TriggerManual && d.driftDue() {
@@ -118,7 +127,7 @@ func (d *decider) end(result api.Result, reason, message string) {
 // Otherwise a later force-push back to the first would look like old news.
 func (d *decider) settleRevision() {
 	progress := d.status.Run
-	if progress.Commit == "" || progress.DetectedRevision == "" {
+	if progress.Commit == "" || progress.DetectedRevision == "" || progress.Operation != nil {
 		return
 	}
 	if d.detectedRevision() == progress.DetectedRevision {
@@ -137,10 +146,20 @@ func (d *decider) forgetRequests() {
 }
 
 func (d *decider) showLastOutcome() {
-	last := d.status.Run
+	last := d.status.StandingRun()
+	if last == nil && !d.operationLeftTrouble() {
+		d.status.MarkWaiting(api.PhasePending, api.ReasonSuperseded, d.status.Run.Outcome.Message)
+		return
+	}
+	if d.operationLeftTrouble() {
+		last = d.status.Run
+	}
 	reason, message := last.Outcome.Reason, last.Outcome.Message
 	switch last.Result() {
 	case api.ResultApplied, api.ResultNoChanges:
+		if operation := d.endedOperation(); operation.Result() == api.ResultApplied {
+			message = operation.Outcome.Message
+		}
 		if d.ws.Spec.Suspend {
 			reason, message = api.ReasonSuspended, suspendedMessage+" "+message
 		}
@@ -150,7 +169,7 @@ func (d *decider) showLastOutcome() {
 	case api.ResultDenied:
 		d.status.MarkFailed(api.PhaseValidationFailed, reason, message)
 	case api.ResultFailed:
-		d.showFailure()
+		d.showFailure(last)
 	default:
 		if last.Contested != nil {
 			d.status.MarkFailed(api.PhaseFailed, reason, message)

@@ -44,7 +44,7 @@ func (d *decider) planned() {
 	case !summary.HasChanges:
 		d.succeed(api.ResultNoChanges, api.ReasonNoChanges,
 			fmt.Sprintf("No changes%s.", strings.Replace(atCommit(progress.Commit), " ", " at ", 1)))
-	case progress.Policy.Level() == 0:
+	case progress.Policy.Level() == 0 && progress.Operation == nil:
 		d.succeed(api.ResultObserved, api.ReasonDriftObserved,
 			fmt.Sprintf("The plan has %s. Policy %s applies nothing.", summary, progress.Policy))
 	case summary.Needs().Level() > progress.Policy.Level():
@@ -76,11 +76,21 @@ func (d *decider) withSavedPlan() {
 		d.fail(api.ReasonApplyFailed, "The Run was deleted with its saved plan. A new plan needs its own approval.")
 		return
 	}
-	if !d.has(needDesiredRun) || (d.planRemoves() && d.status.AppliedSource == "" && !d.has(needStartChecks)) {
+	needsChecks := d.approved() || (d.planRemoves() && d.status.AppliedSource == "")
+	if !d.has(needDesiredRun) || (needsChecks && !d.has(needStartChecks)) {
 		d.need = needStartChecks
 		return
 	}
+	if !d.has(needRules) {
+		d.need = needRules
+		return
+	}
+	d.noteProjects()
+	d.noteFreeze()
 	d.noteNewerCommit()
+	if d.needsApproval() {
+		d.countApprovers()
+	}
 	cause := d.staleness()
 	if cause == "" {
 		d.status.ObservedGeneration = d.ws.Generation
@@ -92,7 +102,9 @@ func (d *decider) withSavedPlan() {
 			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
 	case cause != "":
 		d.discardSavedPlan(cause)
-	case d.needsApproval() && !d.approved() && !d.reviewed():
+	case d.status.Run.Approval != nil && d.quorum().missing > 0:
+		d.discard("its Project now asks for other approvers")
+	case d.needsApproval() && !d.isApprovedEnough():
 		d.awaitApproval()
 	case !d.has(needStartChecks):
 		d.need = needStartChecks
@@ -103,12 +115,8 @@ func (d *decider) withSavedPlan() {
 
 // discardSavedPlan still records an approval that came too late.
 func (d *decider) discardSavedPlan(cause string) {
-	if d.status.AwaitingApproval != nil && d.approved() {
-		if !d.has(needStartChecks) {
-			d.need = needStartChecks
-			return
-		}
-		d.status.Run.Approval = &api.Approval{Time: metav1.NewTime(d.now), Approver: d.checks.approver}
+	if d.status.AwaitingApproval != nil && d.approved() && d.isApprovedEnough() {
+		d.noteApproval()
 	}
 	d.discard(cause)
 }
@@ -144,10 +152,7 @@ func (s situation) reviewed() bool {
 func (d *decider) releasePlan() {
 	progress := d.status.Run
 	if d.needsApproval() {
-		progress.Approval = &api.Approval{Time: metav1.NewTime(d.now), Approver: d.checks.approver}
-		if !d.approved() {
-			progress.Approval.Approver, progress.Approval.PullRequest = d.review.Reviewers, d.review.PullRequest
-		}
+		d.noteApproval()
 	}
 	d.status.AwaitingApproval = nil
 	if d.checks.follower && !progress.Ordered {
@@ -156,7 +161,17 @@ func (d *decider) releasePlan() {
 		progress.Stage = api.StageApplying
 		d.showJob()
 	} else {
+		progress.WasFrozen = progress.WasFrozen || d.status.Frozen != nil
 		d.show(ruled, api.PhasePlanned)
+	}
+}
+
+func (d *decider) noteApproval() {
+	progress := d.status.Run
+	progress.Approval = &api.Approval{Time: metav1.NewTime(d.now), Approver: strings.Join(progress.Approvers, ", ")}
+	if slices.ContainsFunc(progress.Approvers,
+		func(name string) bool { return strings.HasPrefix(name, api.ForgePrefix) }) {
+		progress.Approval.PullRequest = cmp.Or(d.review.PullRequest, d.run.Annotations[api.AnnotationPullRequest])
 	}
 }
 
@@ -181,8 +196,10 @@ func (d *decider) awaitApproval() {
 	if waiting.Outdated != nil {
 		sentences = append(sentences, waiting.Outdated.String())
 	}
-	ruled.hold.message = fmt.Sprintf("%s To apply it, annotate %s=%s.", strings.Join(sentences, " "),
-		api.AnnotationApproved, waiting.RunID)
+	if d.status.Frozen != nil {
+		sentences = append(sentences, d.status.Frozen.String())
+	}
+	ruled.hold.message = strings.Join(append(sentences, d.askForApprovers(waiting)), " ")
 	d.status.AwaitingApproval = waiting
 	d.show(ruled, api.PhasePlanned)
 }

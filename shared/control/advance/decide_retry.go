@@ -39,7 +39,7 @@ func retryDelay(base time.Duration, attempt int32, runID string) time.Duration {
 
 // scheduleSpentRetry takes up a failure that format 1 gave up on. It counts from now, so an upgrade starts no run.
 func (d *decider) scheduleSpentRetry() {
-	last := d.status.Run
+	last := d.status.StandingRun()
 	if last.Result() != api.ResultFailed || last.RetryTime != nil || d.status.Recovery.Hold != nil {
 		return
 	}
@@ -51,15 +51,15 @@ func (d *decider) scheduleSpentRetry() {
 
 // showFailure leaves a failure that is on show as it is. Releases word its end differently, and during an upgrade
 // their replicas would rewrite it in turn.
-func (d *decider) showFailure() {
-	outcome := d.status.Run.Outcome
+func (d *decider) showFailure(last *api.RunProgress) {
+	outcome := last.Outcome
 	if d.status.Reason != outcome.Reason || !strings.HasPrefix(d.status.Message, outcome.Message+"\n") {
-		d.status.MarkFailed(api.PhaseFailed, outcome.Reason, outcome.Message+"\n"+d.afterFailure())
+		d.status.MarkFailed(api.PhaseFailed, outcome.Reason, outcome.Message+"\n"+d.afterFailure(last))
 	}
 }
 
-func (s situation) afterFailure() string {
-	last, hold := s.current.Run, s.current.Recovery.Hold
+func (s situation) afterFailure(last *api.RunProgress) string {
+	hold := s.current.Recovery.Hold
 	switch {
 	case hold != nil && hold.Rescued != nil:
 		return fmt.Sprintf("Runs are held. Annotate %s=%s to push the rescued state to the backend, "+
@@ -67,6 +67,8 @@ func (s situation) afterFailure() string {
 	case hold != nil:
 		return fmt.Sprintf("Runs are held. Repair the backend or check that the change was meant, "+
 			"then annotate %s=%s. The next plan will wait for approval.", api.AnnotationAcceptState, hold.RunID)
+	case last.RetryTime == nil:
+		return "It is not tried again."
 	case last.Attempt < s.settings.MaxAttempts:
 		return fmt.Sprintf("Attempt %d of %d. The next is due at %s.", last.Attempt, s.settings.MaxAttempts,
 			last.RetryTime.UTC().Format(clockTime))

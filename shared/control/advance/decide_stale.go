@@ -24,7 +24,8 @@ func (d *decider) noteNewerCommit() {
 
 // examinedCommit is the detected commit, if it has been compared with the latest run's plan.
 func (s situation) examinedCommit() *api.NewerCommit {
-	if run := s.current.Run; run != nil && run.NewerCommit != nil && run.NewerCommit.ID == s.detectedRevision() {
+	if run := s.current.StandingRun(); run != nil && run.NewerCommit != nil &&
+		run.NewerCommit.ID == s.detectedRevision() {
 		return run.NewerCommit
 	}
 	return nil
@@ -68,9 +69,13 @@ func (s situation) staleness() string {
 		return "the spec changed"
 	case s.planWaits() && s.requests().Any():
 		return "a fresh run was requested"
+	case progress.Operation != nil && !s.operations.hasCurrent:
+		return "its Operation was deleted"
+	case progress.Operation == nil && s.planWaits() && s.nextOperation() != nil:
+		return "Operation " + s.nextOperation().Name + " was asked for"
 	case outdated.Commit != nil && outdated.Commit.Effect == api.CommitReverts:
 		return fmt.Sprintf("commit %.12s takes its files back to those last applied", outdated.Commit.ID)
-	case !s.ws.Spec.DiscardStalePlan && (!s.makesWay() || !s.planWaits()):
+	case !s.ws.Spec.DiscardStalePlan && !progress.WasFrozen && (!s.makesWay() || !s.planWaits()):
 		return ""
 	case outdated.Inputs:
 		return "its variables changed"

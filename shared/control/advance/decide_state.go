@@ -1,7 +1,9 @@
 package advance
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
@@ -23,7 +25,7 @@ type ownership struct {
 // stateInQuestion is the state that a runner has just reported on, or that the last run found taken. It is nil for
 // an observer, who may share.
 func (f *facts) stateInQuestion() *api.StateInfo {
-	progress := f.ws.Status.Run
+	progress := f.ws.Status.StandingRun()
 	switch {
 	case progress == nil:
 		return nil
@@ -59,7 +61,13 @@ func (d *decider) takeState() (taken bool) {
 		d.end(api.ResultDiscarded, api.ReasonStateInUse, d.inUseMessage(state))
 		return false
 	}
-	had, wanted, known := d.ownership.record, d.recordOf(state), d.ws.Status.State
+	had := d.ownership.record
+	// The record is written before the status, so it counts until the status has had the place.
+	isNew := had != nil && (had.UID != d.ws.UID || cmp.Or(d.ws.Status.State, &api.StateInfo{}).Place != state.Place)
+	if isNew && had.Namespace == d.ws.Namespace && had.Projects != "" {
+		d.status.Projects = union(d.status.Projects, strings.Split(had.Projects, ",")...)
+	}
+	wanted, known := d.recordOf(state), d.ws.Status.State
 	if progress.Stage == api.StagePlanning {
 		if d.ownership.refusal != "" {
 			d.fail(api.ReasonPlanFailed, "The state's owner could not be recorded: "+d.ownership.refusal)
@@ -82,6 +90,7 @@ func (s situation) recordOf(state *api.StateInfo) *stateowner.Record {
 	record := &stateowner.Record{
 		Place: state.Place, Namespace: s.ws.Namespace, Workspace: s.ws.Name, UID: s.ws.UID, Generation: s.ws.Generation,
 		StateKey: names.StateKey(s.ws.Name, spec), Backend: state.Backend, Lineage: state.Lineage,
+		Projects: strings.Join(s.current.Projects, ","),
 	}
 	if had != nil {
 		record.Version, record.Origin, record.AppliedBy = had.Version, had.Origin, had.AppliedBy

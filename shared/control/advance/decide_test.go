@@ -48,7 +48,7 @@ func atRestAfter(edits ...edit) *facts {
 			SourceGracePeriod: 2 * time.Minute,
 		},
 		desired: &desiredRun{Resolved: inputs.Resolved{Inputs: applied}, project: &api.Project{}},
-		checks:  &startChecks{},
+		checks:  &startChecks{}, rules: &rules{},
 	}
 	for _, change := range edits {
 		change(f)

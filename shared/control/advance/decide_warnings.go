@@ -23,7 +23,7 @@ func (d *decider) warnings() []string {
 	_, driftWarning := driftCadence(d.ws, d.settings)
 	_, pollWarning := PollInterval(d.ws)
 	_, levelWarning := logLevel(d.ws)
-	warnings := []string{driftWarning, pollWarning, levelWarning}
+	warnings := []string{driftWarning, pollWarning, levelWarning, d.operationWarning()}
 	if success := d.status.LastSuccess; success != nil && success.Repeats >= convergenceLimit {
 		warnings = append(warnings, "NotConverging: every drift check finds changes to apply, so checks are slowed. "+
 			"Look for timestamp(), uuid(), or another system that changes the same resources.")

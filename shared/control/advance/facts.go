@@ -46,10 +46,14 @@ type facts struct {
 	// slotRefused is the priority at which the pass asked for a runner slot and got none.
 	slotRefused runnerslots.Priority
 
+	// operations is nil when nothing suggests that there are any.
+	operations *askedOperations
+
 	// The groups below cost more reads, so they are gathered only when a decision asks for them.
 	desired   *desiredRun
 	checks    *startChecks
 	ownership *ownership
+	rules     *rules
 }
 
 // desiredRun is what the Workspace should be running with.
@@ -88,13 +92,17 @@ const (
 	needNothing need = iota
 	needDesiredRun
 	needStartChecks
-	// needOwnership stands alone.
+	// needOwnership and needRules stand alone.
 	needOwnership
+	needRules
 )
 
 func (f *facts) has(wanted need) bool {
 	if wanted == needOwnership {
 		return f.ownership != nil || f.stateInQuestion() == nil
+	}
+	if wanted == needRules {
+		return f.rules != nil
 	}
 	return wanted == needNothing || (f.desired != nil && (wanted == needDesiredRun || f.checks != nil))
 }

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -28,6 +29,32 @@ func resourcesMayBeUntracked(s situation) *hold {
 	}
 	return &hold{reason: api.ReasonPlanSucceeded, message: fmt.Sprintf(
 		"After run %s, resources may exist that the state does not track.", interrupted.RunID)}
+}
+
+func isOperation(s situation) *hold {
+	operation := s.current.Run.Operation
+	if operation == nil {
+		return nil
+	}
+	return &hold{reason: api.ReasonOperationPlanned, message: fmt.Sprintf("It is Operation %s, asked for by %s: %s.",
+		operation.Name, cmp.Or(operation.Spec.RequestedBy, "someone unnamed"), &operation.Spec)}
+}
+
+func approversCounted(s situation) *hold {
+	project := s.quorum().project
+	if project == "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonAwaitingApprovers, message: "Project " + project + " requires approval."}
+}
+
+func stateWasEdited(s situation) *hold {
+	if s.current.Recovery.EditedBy == "" || s.current.Run.Operation != nil {
+		return nil
+	}
+	return &hold{reason: api.ReasonStateEdited, message: fmt.Sprintf("Run %s edited the state. Check that the plan "+
+		"does not build again, or delete, what exists. If it does, use magos state rollback.",
+		s.current.Recovery.EditedBy)}
 }
 
 func autoApplyOff(s situation) *hold {

@@ -2,13 +2,15 @@ package advance
 
 import (
 	"fmt"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/rollout"
 )
 
 func stateOnHold(s situation) *hold {
-	if requests := s.requests(); s.current.Recovery.Hold == nil || requests.RestoreState+requests.AcceptState != "" {
+	if requests := s.requests(); s.current.Recovery.Hold == nil || requests.RestoreState+requests.AcceptState != "" ||
+		s.nextOperation() != nil {
 		return nil
 	}
 	return &hold{display: asLastOutcome}
@@ -29,9 +31,9 @@ func inputsIncomplete(s situation) *hold {
 
 // unitAwaited lets a change through, since only a runner can tell whether the unit still has that dependency.
 func unitAwaited(s situation) *hold {
-	awaited, last, wanted := s.desired.Awaited, s.current.Run, s.desired.Inputs
+	awaited, last, wanted := s.desired.Awaited, s.current.StandingRun(), s.desired.Inputs
 	if awaited == nil || last == nil || wanted.Configuration != last.Inputs.Configuration ||
-		wanted.Variables != last.Inputs.Variables || s.requests().Any() || s.newRevision() != "" {
+		wanted.Variables != last.Inputs.Variables || s.isAsked() || s.newRevision() != "" {
 		return nil
 	}
 	if awaited.Fault {
@@ -47,13 +49,13 @@ func (s situation) settling() bool {
 
 // hasOtherWork reports a reason to run that does not depend on the variables.
 func (s situation) hasOtherWork() bool {
-	last := s.current.Run
+	last := s.current.StandingRun()
 	return last == nil || s.desired.Inputs.Configuration != last.Inputs.Configuration ||
-		s.requests().Any() || s.newRevision() != "" || s.driftDue()
+		s.isAsked() || s.newRevision() != "" || s.driftDue()
 }
 
 func stalenessUnknown(s situation) *hold {
-	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || (s.makesWay() && s.planWasShown())
+	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || s.current.Run.WasFrozen || (s.makesWay() && s.planWasShown())
 	if !discardsIfOutdated || !s.settling() {
 		return nil
 	}
@@ -78,9 +80,9 @@ func sourceMayReturn(s situation) *hold {
 
 // stateInUse lets a change through, since only a runner can tell whether that leads to another state.
 func stateInUse(s situation) *hold {
-	last := s.current.Run
+	last := s.current.StandingRun()
 	if last == nil || last.Contested == nil || s.ownership.owner == nil || !s.desired.Inputs.Same(last.Inputs) ||
-		s.requests().Any() || s.newRevision() != "" {
+		s.isAsked() || s.newRevision() != "" {
 		return nil
 	}
 	return &hold{reason: api.ReasonStateInUse, message: s.inUseMessage(last.Contested), display: asFault}
@@ -91,6 +93,17 @@ func suspended(s situation) *hold {
 		return nil
 	}
 	return &hold{reason: api.ReasonSuspended, message: suspendedMessage}
+}
+
+func frozen(s situation) *hold {
+	if s.rules.frozen == nil || s.current.Run.OverriddenBy != "" {
+		return nil
+	}
+	message := s.rules.frozen.String() + " The plan applies then, if it is still current."
+	if project, isProject := strings.CutPrefix(s.rules.frozen.Scope, "Project "); isProject {
+		message += s.howToLeave(project)
+	}
+	return &hold{reason: api.ReasonFrozen, message: message}
 }
 
 // grantMissing lets a destroy pass, as its Project is often deleted with it.

@@ -24,7 +24,7 @@ type gate struct {
 	needs need
 	// approvable gates are all passed by one approval of the plan.
 	approvable bool
-	// reviewable is for the approvable gate that a review on a forge passes too.
+	// reviewable is for an approvable gate that a review on a forge passes too.
 	reviewable bool
 	// caution is for an approvable gate that finds signs of an accident. Its message is shown whichever gate is first.
 	caution bool
@@ -61,6 +61,10 @@ var gates = []gate{
 	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},
 	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
 	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
+	{name: "operation", holds: startApply, approvable: true, check: isOperation},
+	{name: "state-edited", holds: startApply, approvable: true, caution: true, check: stateWasEdited},
+	{name: "approvers", holds: startApply, needs: needRules, approvable: true, reviewable: true,
+		check: approversCounted},
 	{name: "auto-apply", holds: startApply, approvable: true, reviewable: true, check: autoApplyOff},
 	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
@@ -69,6 +73,7 @@ var gates = []gate{
 	{name: "taken-over", holds: startApply, approvable: true, caution: true, check: removesAnothersResources},
 	{name: "failing-apply", holds: startApply, approvable: true, caution: true, check: applyKeepsFailing},
 	{name: "suspended", holds: startPlan | startApply, check: suspended},
+	{name: "freeze", holds: startApply, needs: needRules, check: frozen},
 	{name: "grant", holds: startPlan | startApply, needs: needDesiredRun, check: grantMissing},
 	{name: "rollout-member", holds: startPlan | startApply, needs: needStartChecks, check: rolloutRefuses},
 	{name: "consumers", holds: startPlan | startApply | endDeletion, needs: needStartChecks, check: consumerRemains},

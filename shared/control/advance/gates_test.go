@@ -82,6 +82,17 @@ func gateCases() []gateCase {
 		f.desired.Awaited = &inputs.Block{Reason: api.ReasonAwaitingDependency, Message: "Waiting for vpc."}
 	}
 	return []gateCase{
+		{"an Operation", startApply, []edit{operating(api.OperationTarget)}, "operation", "asked for by asker"},
+		{"an edited state", startApply, []edit{stateEdited}, "state-edited", "Run r0 edited the state"},
+		{"a Project's rule", startApply, []edit{requiring(api.Approvals{})}, "approvers", "Project p requires"},
+		{"one for deletions", startApply, []edit{requiring(api.Approvals{When: api.WhenDestructive})}, "", ""},
+		{
+			"and a replacement", startApply, []edit{requiring(api.Approvals{When: api.WhenDestructive}), replacing},
+			"approvers", "",
+		},
+		{"a freeze", startApply, []edit{inFreeze, manual, recorded}, "freeze", "until further notice, by oncall"},
+		{"plans go on in it", startPlan, []edit{inFreeze}, "", ""},
+		{"an override", startApply, []edit{inFreeze, func(f *facts) { f.ws.Status.Run.OverriddenBy = "lead" }}, "", ""},
 		{"a unit's dependency", startPlan, []edit{awaited}, "unit", "Waiting for vpc."},
 		{"a commit may drop it", startPlan, []edit{awaited, pushed("B")}, "", ""},
 		{"and so may an edit", startPlan, []edit{awaited, edited}, "", ""},
@@ -202,13 +213,15 @@ func TestAReviewPassesOnlyAutoApply(t *testing.T) {
 		edit     edit
 		releases bool
 	}{
-		"a plan that waits":       {func(*facts) {}, true},
-		"another run's review":    {func(f *facts) { f.review.RunID = "r0" }, false},
-		"a plan not yet shown":    {func(f *facts) { f.ws.Status.Run.Stage = api.StagePlanning }, false},
-		"an outdated plan":        {rotated, false},
-		"an Audit violation":      {audited, false},
-		"one that leaves nothing": {emptying, false},
-		"after a cut-off apply":   {cutOff(true), false},
+		"a plan that waits":          {func(*facts) {}, true},
+		"another run's review":       {func(f *facts) { f.review.RunID = "r0" }, false},
+		"a plan not yet shown":       {func(f *facts) { f.ws.Status.Run.Stage = api.StagePlanning }, false},
+		"an outdated plan":           {rotated, false},
+		"an Operation":               {operating(api.OperationTarget), false},
+		"after an edit of the state": {stateEdited, false},
+		"an Audit violation":         {audited, false},
+		"one that leaves nothing":    {emptying, false},
+		"after a cut-off apply":      {cutOff(true), false},
 	} {
 		review := func(f *facts) { f.review.RunID = f.ws.Status.CurrentRunID }
 		assert.Equal(t, test.releases, newDecider(atRestAfter(finishedPlan, parked, review, test.edit)).reviewed(),

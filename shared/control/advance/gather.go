@@ -56,6 +56,11 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 		return err
 	}
 	progress := f.ws.Status.Run
+	if f.operations != nil || f.ws.Status.NextOperation != "" || (progress.Open() && progress.Operation != nil) {
+		if err := gatherOperations(ctx, reader, f); err != nil {
+			return err
+		}
+	}
 	if progress == nil {
 		return nil
 	}
@@ -128,7 +133,7 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 		} else {
 			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
 		}
-		if err == nil && f.ws.Status.Run.Result() == api.ResultFailed {
+		if err == nil && f.ws.Status.StandingRun().Result() == api.ResultFailed {
 			err = gatherCredentials(ctx, reader, f) // New ones are a reason to try again.
 		}
 		return err
@@ -155,6 +160,8 @@ func (a *Advancer) gatherAndDecide(ctx context.Context, reader *kube.Memo, f *fa
 			return d, nil
 		case d.need == needOwnership:
 			err = a.gatherOwnership(ctx, f)
+		case d.need == needRules:
+			err = gatherRules(ctx, reader, f, d.status.Projects)
 		case f.desired == nil:
 			err = gatherDesiredRun(ctx, reader, f)
 		default:

@@ -18,14 +18,21 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// keptChecks is how many uneventful drift checks stay in the history, apart from the real runs.
-const keptChecks = 2
+const (
+	// keptChecks is how many uneventful drift checks stay in the history, apart from the real runs.
+	keptChecks = 2
+	// keptEdits is how many edits of the state can be rolled back.
+	keptEdits = 10
+)
 
 // record copies an ended run's outcome to its Run, after removing what only an open run needs.
 // It comes before any decision, so no later run can start and leave this one unrecorded.
 func (a *Advancer) record(ctx context.Context, f *facts) error {
 	if f.ws.Status.Run.Open() || (f.run != nil && f.run.Status.Result != "") {
 		return nil
+	}
+	if err := a.markOperation(ctx, f.ws); err != nil {
+		return err
 	}
 	if err := a.tellRoutine(ctx, f); err != nil || f.run == nil {
 		return err
@@ -51,6 +58,9 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 	}
 	if rescued := run.Spec.Restore; rescued != nil && run.Status.Restored {
 		spent = append(spent, rescued)
+	}
+	if run.Spec.Apply == nil {
+		spent = append(spent, run.Status.StateCopy) // The edit was not made.
 	}
 	for _, ref := range spent {
 		if err := artifact.Delete(ctx, a.env.Client, run.Namespace, ref); err != nil {
@@ -127,10 +137,14 @@ const (
 	ordinary
 	// lasting Runs applied, or have a person's verdict.
 	lasting
+	// stateEdit Runs hold the state from before them.
+	stateEdit
 )
 
 func weightOf(run *api.Run) weight {
 	switch result, order := run.Status.Result, cmp.Or(run.Spec.Apply, &api.ApplyOrder{}); {
+	case run.Spec.Apply != nil && run.Status.StateCopy != nil:
+		return stateEdit
 	case result == api.ResultApplied || result == api.ResultRejected || run.Status.Reviewed || order.Approval != nil:
 		return lasting
 	case run.Spec.Trigger == api.TriggerScheduled && result != api.ResultFailed:
@@ -142,9 +156,10 @@ func weightOf(run *api.Run) weight {
 
 func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplus []api.Run) {
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
-	room := map[weight]int{lasting: limit, ordinary: limit, uneventful: keptChecks}
+	room := map[weight]int{lasting: limit, ordinary: limit, uneventful: keptChecks, stateEdit: keptEdits}
+	operation := cmp.Or(cmp.Or(status.Run, &api.RunProgress{}).Operation, &api.TakenOperation{})
 	for _, run := range runs {
-		needed := run.Spec.ID == inputs.DestroyBasis(status) ||
+		needed := run.Spec.ID == inputs.DestroyBasis(status) || run.Spec.ID == operation.Spec.RollsBackRun() ||
 			(status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)
 		if room[weightOf(&run)]--; room[weightOf(&run)] < 0 && !needed {
 			surplus = append(surplus, run)

@@ -30,6 +30,9 @@ func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err er
 func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 	client, progress := a.env.Client, f.ws.Status.Run
 	if f.run == nil {
+		if err := a.markOperation(ctx, f.ws); err != nil {
+			return err
+		}
 		run := newRun(f)
 		err := client.Create(ctx, run)
 		if apierrors.IsAlreadyExists(err) {
@@ -76,7 +79,7 @@ func newRun(f *facts) *api.Run {
 		Spec: api.RunSpec{
 			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
 			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
-			Commit: progress.Commit, Policy: progress.Policy,
+			Commit: progress.Commit, Policy: progress.Policy, Operation: progress.Operation,
 			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "",
 			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
@@ -95,17 +98,24 @@ func newRun(f *facts) *api.Run {
 	if hold := status.Recovery.Hold; hold != nil {
 		run.Spec.Restore, run.Spec.ExpectedState = hold.Rescued, nil
 	}
+	if progress.Operation.Type().ReplacesState() {
+		run.Spec.ExpectedState = nil
+	}
 	return run.DeepCopy()
 }
 
 func (a *Advancer) orderApply(ctx context.Context, f *facts) error {
 	status := &f.ws.Status
+	order := api.ApplyOrder{
+		PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies,
+		Acknowledged: status.PolicyViolations, OverriddenBy: status.Run.OverriddenBy,
+	}
+	if order.OverriddenBy == "" {
+		order.Freezes = new(f.freezeCheck())
+	}
 	patch, err := json.Marshal(map[string]any{
 		"metadata": map[string]string{"resourceVersion": f.run.ResourceVersion},
-		"spec": map[string]api.ApplyOrder{"apply": {
-			PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies,
-			Acknowledged: status.PolicyViolations,
-		}},
+		"spec":     map[string]api.ApplyOrder{"apply": order},
 	})
 	if err != nil {
 		return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -81,9 +79,7 @@ func (a *Advancer) removeOwnerless(ctx context.Context, managed func(string) (bo
 }
 
 func isRunOf(workspace types.UID, runID string) bool {
-	count, _, _ := strings.Cut(strings.TrimPrefix(runID, "r"), "-")
-	number, _ := strconv.ParseInt(count, 10, 64) // Anything else matches no run.
-	return names.RunID(workspace, number) == runID
+	return names.RunID(workspace, names.RunNumber(runID)) == runID
 }
 
 // removeOwnerlessRun asks again, since the labels that led here can be edited.

@@ -59,7 +59,7 @@ func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Worksp
 	if managed, err := a.env.ManagesAsRead(ctx, shared, ws.Namespace); err != nil || !managed {
 		return err == nil
 	}
-	if ws.Status.Run.HasJob() {
+	if ws.Status.Run.HasJob() || ws.Status.NextOperation != "" {
 		return false
 	}
 	f := a.newFacts(ws)

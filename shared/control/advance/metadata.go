@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -37,12 +38,18 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	}
 	// A verdict counts only for a plan that exists, so one given in advance is dropped like any stale one.
 	planExists := status.Run.Open() && status.Run.Stage != api.StagePlanning
-	if !planExists || f.annotation(api.AnnotationApproved) != status.CurrentRunID {
+	waiting := cmp.Or(status.AwaitingApproval, &api.AwaitingApproval{})
+	counted := waiting.Needed > 0 && waiting.Taken == f.approvalAnnotations()
+	if !planExists || counted || f.annotation(api.AnnotationApproved) != status.CurrentRunID {
 		delete(meta.Annotations, api.AnnotationApproved)
 		delete(meta.Annotations, api.AnnotationApprovedBy)
 	}
 	if !planExists || f.annotation(api.AnnotationRejected) != status.CurrentRunID {
 		delete(meta.Annotations, api.AnnotationRejected)
+	}
+	if !planExists || f.annotation(api.AnnotationOverrideFreeze) != status.CurrentRunID {
+		delete(meta.Annotations, api.AnnotationOverrideFreeze)
+		delete(meta.Annotations, api.SignedBy(api.AnnotationOverrideFreeze))
 	}
 	f.dropSpentSignatures(meta.Annotations)
 }

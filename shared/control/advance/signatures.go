@@ -15,6 +15,9 @@ import (
 // signaturePolicy names the ValidatingAdmissionPolicy, and its binding, that guard who is named for an action.
 const signaturePolicy = "magos-signatures"
 
+// authorsPolicy guards who is named for an Operation.
+const authorsPolicy = "magos-authors"
+
 // signed are the annotations that may have a name beside them. An approval has a policy of its own.
 var signed = []string{
 	api.AnnotationRejected, api.AnnotationReconcileRequest, api.AnnotationUnlock, api.AnnotationRestoreState,

@@ -31,7 +31,8 @@ func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 		Commit: notice.Commit, Phase: notice.Phase, Reason: notice.Reason, Message: notice.Message,
 		Summary: notice.Summary, Action: notice.Action, Result: notice.Result, By: notice.By, Approved: notice.Approved,
 		Subject: notice.Subject, Author: notice.Author, PlanDigest: notice.PlanDigest, Repeat: notice.Repeat,
-		Recovered: notice.Recovered, PullRequest: notice.PullRequest,
+		Recovered: notice.Recovered, PullRequest: notice.PullRequest, Operation: notice.Operation,
+		RequestedBy: notice.RequestedBy,
 	}
 	if notice.Type == events.TypeRunRequested {
 		e.ID += "/" + string(notice.Action) // One run may answer several.
@@ -79,7 +80,7 @@ func (e Event) Topics() []api.Topic {
 	}
 }
 
-var defaultTopics = []api.Topic{"awaiting-approval", "applied", "failed", "recovered", "drift"}
+var defaultTopics = []api.Topic{"awaiting-approval", "applied", "failed", "recovered", "drift", "overridden"}
 
 func wants(notifier *api.Notifier, ws *api.Workspace, e Event) bool {
 	spec, topics := notifier.Spec, notifier.Spec.Events

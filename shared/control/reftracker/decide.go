@@ -25,7 +25,7 @@ type facts struct {
 }
 
 func factsOf(ws *api.Workspace, pathFilter bool) facts {
-	run, success := ws.Status.Run, ws.Status.LastSuccess
+	run, success := ws.Status.StandingRun(), ws.Status.LastSuccess
 	f := facts{
 		uid: ws.UID, repoURL: ws.Spec.Source.RepoURL, revision: ws.Spec.Source.TargetRevision,
 		detected: ws.Annotations[api.AnnotationDetectedRevision], hasRun: run != nil,
@@ -61,6 +61,7 @@ func Outline(ws *api.Workspace) *api.Workspace {
 		},
 		Status: api.WorkspaceStatus{
 			Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess, CurrentRunID: ws.Status.CurrentRunID,
+			LastFullRun: ws.Status.LastFullRun,
 		},
 	}
 	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration

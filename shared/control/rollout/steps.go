@@ -81,7 +81,7 @@ func Done(ws *api.Workspace) bool {
 		return status.CurrentRunTrigger == api.TriggerScheduled &&
 			status.LastSuccess.RunID == names.RunID(ws.UID, status.Run.Number-1)
 	}
-	return status.Run.Result().Succeeded() && status.IsReady()
+	return status.StandingRun().Result().Succeeded() && status.IsReady()
 }
 
 func failed(ws *api.Workspace) bool {

@@ -79,12 +79,17 @@ func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, pha
 	if err := ensureGitTokens(ctx, client, run, phase, meta); err != nil {
 		return err
 	}
+	if phase == runprotocol.Apply {
+		meta.Name += "-apply" // The plan's Role may be from a release that knew fewer of the apply's needs.
+	}
 	return parallel.ForEach(ctx, []kube.Object{
 		token,
 		&rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)},
 		&rbacv1.RoleBinding{
 			ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
-			Subjects: []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: meta.Name}},
+			Subjects: []rbacv1.Subject{
+				{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: account.Name},
+			},
 		},
 	}, func(obj *kube.Object) error { return kube.IgnoreExists(client.Create(ctx, *obj)) })
 }
@@ -108,6 +113,9 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	allow([]string{"update"}, ours, "runs/status", run.Name)
 	allow(create, core, "secrets")
 	allow(create, core, "configmaps")
+	if run.Spec.Apply != nil {
+		allow([]string{"list"}, ours, "freezes")
+	}
 	isPreview := run.Spec.Preview != nil
 	if isPreview {
 		allow(get, core, "secrets", names.RunAccount(run.Name)) // The runner tests the admission policy with it.

@@ -35,7 +35,7 @@ func ensureGitTokens(
 		}
 		token := &corev1.Secret{ObjectMeta: *owned.DeepCopy()}
 		token.Name = gitTokenName(run, phase, index)
-		if token.Data, err = gitToken(ctx, forge, access.URL, run.Spec.Preview != nil); ctx.Err() != nil {
+		if token.Data, err = gitToken(ctx, forge, access.URL, run.Spec.IsForPullRequest()); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			// The runner says so, unless it has nothing to fetch.

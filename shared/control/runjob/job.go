@@ -49,7 +49,9 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	labels[api.LabelJobType] = jobType
 	timeout := *cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))
 	if run.Spec.Preview != nil {
-		owners, labels[api.LabelPullRequest] = kube.OwnedBy(run), run.Labels[api.LabelPullRequest]
+		owners = kube.OwnedBy(run)
+		kube.SetOrDelete(labels, api.LabelPullRequest, run.Labels[api.LabelPullRequest])
+		kube.SetOrDelete(labels, api.LabelOperation, run.Labels[api.LabelOperation])
 		timeout, overrides.TerminationGracePeriodSeconds = min(timeout, previewTimeout), new(int64(previewGracePeriod))
 	}
 	meta := metav1.ObjectMeta{

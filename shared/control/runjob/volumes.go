@@ -81,6 +81,9 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	if phase == runprotocol.Plan && run.Spec.Restore != nil {
 		set.project(runprotocol.EnvRestoreDir, "restore", artifact.Projection(run.Spec.Restore))
 	}
+	if operation := run.Spec.Operation; phase == runprotocol.Plan && operation != nil && operation.Spec.State != nil {
+		set.project(runprotocol.EnvGivenStateDir, "given-state", artifact.Projection(operation.Spec.State))
+	}
 	// The runner cannot tell which variables envFrom made, so it is shown the same Secrets as files.
 	for index, source := range overrides.EnvFrom {
 		if ref := source.SecretRef; ref != nil {

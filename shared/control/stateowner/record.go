@@ -30,6 +30,8 @@ type Record struct {
 	// Origin and AppliedBy are empty unless the state tracks resources.
 	Origin    string `json:"origin,omitempty"`
 	AppliedBy string `json:"appliedBy,omitempty"`
+	// Projects are those whose rules bind the owner, with commas between them. They bind its successor too.
+	Projects string `json:"projects,omitempty"`
 
 	// Version is the resourceVersion on which a write is conditional. It is empty for a new record.
 	Version string `json:"-"`

@@ -34,12 +34,16 @@ const (
 	ReadablePlan Kind = "changes"
 	PlanLog      Kind = "plan-log"
 	ApplyLog     Kind = "apply-log"
+	// StateCopy is a state that an Operation read, or found before its edit.
+	StateCopy Kind = "state"
+	// PushedState is a state that an Operation is to push.
+	PushedState Kind = "pushed-state"
 	// Source is a commit that previews are made from.
 	Source Kind = "source"
 )
 
 func (k Kind) holdsSecrets() bool {
-	return k == SavedPlan || k == RescuedState || k == Source
+	return k == SavedPlan || k == RescuedState || k == Source || k == StateCopy || k == PushedState
 }
 
 // Compress gzips content, which may then be no larger than limit.

@@ -52,7 +52,7 @@ func Of(sync *api.Sync, fallback time.Duration) (Cadence, error) {
 	case sync.Enabled != nil && !*sync.Enabled:
 		return Cadence{}, nil
 	case sync.Schedule != "":
-		return parseSchedule(sync.Schedule, sync.Timezone)
+		return Cron(sync.Schedule, sync.Timezone)
 	case sync.Period != "":
 		return parsePeriod(sync.Period)
 	default:
@@ -71,10 +71,20 @@ func parsePeriod(text string) (Cadence, error) {
 	return Every(time.Duration(count) * unit), nil
 }
 
-func parseSchedule(text, zone string) (Cadence, error) {
-	location, err := time.LoadLocation(zone)
-	if err != nil || zone == "Local" {
-		return Cadence{}, fmt.Errorf("unknown time zone %.64q: use an IANA name, such as Europe/Madrid", zone)
+// Zone finds a time zone. With no name it is UTC.
+func Zone(name string) (*time.Location, error) {
+	location, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, fmt.Errorf("unknown time zone %.64q: use an IANA name, such as Europe/Madrid", name)
+	}
+	return location, nil
+}
+
+// Cron reads a cron schedule.
+func Cron(text, zone string) (Cadence, error) {
+	location, err := Zone(zone)
+	if err != nil {
+		return Cadence{}, err
 	}
 	parser, err := cron.NewDefaultParser(cron.SecondOptional | cron.StandardOptions)
 	if err != nil {
@@ -170,4 +180,18 @@ func (c Cadence) Next(now time.Time, seed string) time.Time {
 // its interval without a stored time.
 func Crossed(period, tick time.Duration, now time.Time) bool {
 	return period <= tick || now.Add(-tick).Truncate(period) != now.Truncate(period)
+}
+
+// Span reads a Go duration that may begin with days, such as 2d12h.
+func Span(text string) (time.Duration, error) {
+	days, rest, hasDays := strings.Cut(text, "d")
+	if !hasDays {
+		days, rest = "0", text
+	}
+	count, unreadable := strconv.ParseUint(days, 10, 12)
+	span, err := time.ParseDuration(cmp.Or(rest, "0"))
+	if span += time.Duration(count) * 24 * time.Hour; unreadable != nil || err != nil || span <= 0 {
+		return 0, fmt.Errorf("the duration %.20q must be above zero, such as 90m, 8h or 2d", text)
+	}
+	return span, nil
 }

@@ -44,6 +44,7 @@ var headings = []struct {
 }{
 	{"failed", "Failed"}, {"awaiting-approval", "Waiting for approval"}, {"drift", "Drift found"},
 	{"failed-again", "Failed again"}, {"recovered", "Recovered"}, {"applied", "Applied"}, {"approved", "Approved"},
+	{"overridden", "Let through a freeze"},
 	{"rejected", "Rejected"}, {"deleted", "Deleted"}, {"suspended", "Suspended"}, {"resumed", "Resumed"},
 	{"requested", "Run requested"}, {"observed", "Changes observed"}, {"discarded", "Discarded"},
 	{"unchanged", "No changes"}, {"started", "Started"}, {"test", "Test"},
@@ -132,6 +133,10 @@ func (e Event) describe(withName bool) string {
 	var sentences []string
 	if withName {
 		sentences = append(sentences, fmt.Sprintf("%.80s:", e.Workspace))
+	}
+	if e.Operation != "" {
+		sentences = append(sentences,
+			fmt.Sprintf("%.80s, for %.60s.", e.Operation, cmp.Or(e.RequestedBy, "someone unnamed")))
 	}
 	if e.Summary != nil && e.Summary.HasChanges {
 		sentences = append(sentences, e.Summary.String()+".")

@@ -17,7 +17,7 @@ var formulaStart = regexp.MustCompile(`(^|[;,\t\r\n])([\s"]*[=+\-@＝＋－＠])
 func WriteCSV(w io.Writer, entries []Entry) error {
 	rows := [][]string{{
 		"time", "namespace", "workspace", "id", "action", "by", "approved", "result", "commit", "subject", "author",
-		"planDigest", "summary", "changes", "moreChanges", "message", "pullRequest",
+		"planDigest", "summary", "changes", "moreChanges", "message", "pullRequest", "operation", "requestedBy",
 	}}
 	for _, e := range entries {
 		summary := ""
@@ -27,7 +27,8 @@ func WriteCSV(w io.Writer, entries []Entry) error {
 		row := []string{
 			e.Time.UTC().Format(time.RFC3339), e.Namespace, e.Workspace, e.ID, string(e.Action), e.By,
 			strconv.FormatBool(e.Approved), string(e.Result), e.Commit, e.Subject, e.Author, e.PlanDigest, summary,
-			strings.Join(e.Changes, "\n"), strconv.Itoa(int(e.MoreChanges)), e.Message, e.PullRequest,
+			strings.Join(e.Changes, "\n"), strconv.Itoa(int(e.MoreChanges)), e.Message, e.PullRequest, e.Operation,
+			e.RequestedBy,
 		}
 		for i := range row {
 			row[i] = formulaStart.ReplaceAllString(strings.Map(withoutControls, row[i]), "$1'$2")

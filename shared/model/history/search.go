@@ -132,7 +132,8 @@ func (s Search) take(page api.History, found *Found) {
 	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
 	for _, record := range page.Records {
 		switch {
-		case record.Time.Time.Before(s.Since) || record.Time.After(s.Until) || !holds(record.By, s.By):
+		case record.Time.Time.Before(s.Since) || record.Time.After(s.Until) ||
+			(!holds(record.By, s.By) && !holds(record.RequestedBy, s.By)):
 		case s.Resource == "" || slices.ContainsFunc(record.Changes, func(change string) bool {
 			_, address, _ := strings.Cut(change, " ")
 			return holds(address, s.Resource)
@@ -154,6 +155,9 @@ func listsNothing(record api.Record) bool {
 // Who words the person of a Record.
 func (e Entry) Who() string {
 	switch isApply := e.Action == api.ActionApply || e.Action == api.ActionDestroy; {
+	case e.Approved && e.Operation != "":
+		return "asked by " + cmp.Or(e.RequestedBy, "someone unnamed") + ", approved by " +
+			cmp.Or(e.By, "someone unnamed")
 	case e.Approved:
 		return "approved by " + cmp.Or(e.By, "someone unnamed")
 	case isApply:
@@ -167,8 +171,12 @@ func (e Entry) Who() string {
 
 // What words the plan's changes or, without any, the message.
 func (e Entry) What() string {
-	if e.Summary != nil && e.Summary.HasChanges {
+	switch hasChanges := e.Summary != nil && e.Summary.HasChanges; {
+	case hasChanges && e.Operation != "":
+		return e.Operation + ": " + e.Summary.String()
+	case hasChanges:
 		return e.Summary.String()
+	default:
+		return e.Message
 	}
-	return e.Message
 }

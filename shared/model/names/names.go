@@ -55,6 +55,13 @@ func RunID(workspace types.UID, number int64) string {
 	return "r" + count + "-" + shorthash.Of(string(workspace), count)[:10]
 }
 
+// RunNumber is the number in a run ID, or zero.
+func RunNumber(runID string) int64 {
+	count, _, _ := strings.Cut(strings.TrimPrefix(runID, "r"), "-")
+	number, _ := strconv.ParseInt(count, 10, 64)
+	return number
+}
+
 // Run names a Run. It leaves room for the Job's type and the pod's suffix, so that a pod's host name is its whole name.
 func Run(workspace, runID string) string {
 	return stem(workspace, 48-len(runID)) + "-" + runID

@@ -16,6 +16,7 @@ type enginePlan struct {
 	FormatVersion   string                  `json:"format_version"`
 	Errored         bool                    `json:"errored"`
 	ResourceChanges []engineResource        `json:"resource_changes"`
+	ResourceDrift   []engineResource        `json:"resource_drift"`
 	Invocations     []engineInvocation      `json:"action_invocations"`
 	OutputChanges   map[string]engineChange `json:"output_changes"`
 }
@@ -74,7 +75,12 @@ var (
 
 // Parse reads the output of `show -json`. An action that it does not know is an error, since nothing could then vouch
 // for the counts.
-func Parse(planJSON []byte) (*Plan, error) {
+func Parse(planJSON []byte) (*Plan, error) { return parse(planJSON, false) }
+
+// ParseDrift is Parse for a plan that only refreshes. Its changes are to the state, so what has gone is forgotten.
+func ParseDrift(planJSON []byte) (*Plan, error) { return parse(planJSON, true) }
+
+func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
 	var source enginePlan
 	decoder := json.NewDecoder(bytes.NewReader(planJSON))
 	decoder.UseNumber()
@@ -89,6 +95,14 @@ func Parse(planJSON []byte) (*Plan, error) {
 		return nil, errors.New("the plan is incomplete, because planning failed")
 	}
 
+	if onlyRefreshes {
+		source.ResourceChanges = source.ResourceDrift
+		for i := range source.ResourceChanges {
+			if actions := source.ResourceChanges[i].Change.Actions; slices.Equal(actions, []string{"delete"}) {
+				actions[0] = "forget"
+			}
+		}
+	}
 	plan := &Plan{copiedSecrets: source.copiedSecrets()}
 	for _, invocation := range source.Invocations {
 		plan.addInvocation(invocation)

@@ -55,6 +55,7 @@ const (
 	EnvBucketLinksDir   = "MAGOS_BUCKET_LINKS_DIR"
 	EnvTokenDir         = "MAGOS_TOKEN_DIR"
 	EnvRestoreDir       = "MAGOS_RESTORE_DIR"
+	EnvGivenStateDir    = "MAGOS_GIVEN_STATE_DIR"
 	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
 	EnvSourceDir        = "MAGOS_SOURCE_DIR"
 	EnvReviewKeyDir     = "MAGOS_REVIEW_KEY_DIR"

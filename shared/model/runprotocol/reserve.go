@@ -6,11 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -84,6 +87,22 @@ func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase
 	default:
 		return nil
 	}
+}
+
+// ErrFrozen says that an apply must not begin.
+var ErrFrozen = errors.New("its pod started during a freeze, so nothing was applied")
+
+// ConfirmNoFreeze is for an apply, whose pod may start long after its plan was released.
+func ConfirmNoFreeze(ctx context.Context, client kube.Reader, run *api.Run, now time.Time) error {
+	check := run.Spec.Apply.Freezes
+	if check == nil {
+		return nil
+	}
+	freezes, err := freeze.List(ctx, client, run.Namespace, check.SystemNamespace)
+	if frozen := freeze.Of(freezes, run.Namespace, *check, now); frozen != nil {
+		return fmt.Errorf("%w. %s", ErrFrozen, strings.TrimSuffix(frozen.String(), "."))
+	}
+	return err
 }
 
 // Report writes all that the runner has gathered in run's status, and leaves the functions' fields as they are now.

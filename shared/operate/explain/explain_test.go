@@ -95,6 +95,26 @@ func TestWhy(t *testing.T) {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonAuditViolation)), Approval, "approved",
 			"magos approve app --run r2-a --acknowledge",
 		},
+		"an Operation waits": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonOperationPlanned)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"approvers are counted": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonAwaitingApprovers)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"the state was edited": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateEdited)), Approval, "approved",
+			"magos state rollback app",
+		},
+		"a plan is frozen": {
+			workspace(at(api.StagePlanned), waits(api.ReasonFrozen)), Waiting, "when the freeze ends",
+			"magos override-freeze app --run r2-a",
+		},
+		"an Operation failed": {
+			workspace(failed(api.ReasonApplyFailed), func(ws *api.Workspace) { ws.Status.Run.Kind = api.RunOperation }),
+			Failed, "not tried again", "magos logs app",
+		},
 		"a plan leaves nothing": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonLeavesNothing)), Approval, "approved",
 			"magos approve app --run r2-a",

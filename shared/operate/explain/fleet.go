@@ -51,6 +51,15 @@ func Caution(ws *api.Workspace) string {
 	if waiting := ws.Status.AwaitingApproval; waiting != nil && waiting.Caution != "" {
 		risks = append(risks, Line(waiting.Caution))
 	}
+	if operation := cmp.Or(ws.Status.Run, &api.RunProgress{}).Operation; operation != nil {
+		risks = append(risks, Line(AskedFor(operation))+".")
+		if operation.Spec.Type.EditsState() {
+			risks = append(risks, "That changes the state, and no infrastructure.")
+		}
+	}
+	if frozen := ws.Status.Frozen; frozen != nil {
+		risks = append(risks, Line(frozen.String()))
+	}
 	if ws.Spec.Suspend {
 		risks = append(risks, SuspendedApproval)
 	}
@@ -71,6 +80,31 @@ func OnResume(ws *api.Workspace) string {
 		return fmt.Sprintf("The plan of run %s has been approved, and resuming applies it.", status.CurrentRunID)
 	case status.AwaitingApproval == nil:
 		return fmt.Sprintf("The plan of run %s needs no approval, and resuming applies it.", status.CurrentRunID)
+	default:
+		return ""
+	}
+}
+
+// Approvers says who has approved the waiting plan and how many more must, or is empty where any approval will do.
+func Approvers(ws *api.Workspace) string {
+	waiting := ws.Status.AwaitingApproval
+	if waiting == nil || waiting.Needed == 0 {
+		return ""
+	}
+	if given := ws.Status.Run.Approvers; len(given) > 0 {
+		return fmt.Sprintf("Approved by %s. It needs %s.", strings.Join(given, ", "),
+			Count(int(waiting.Needed), "more named approver"))
+	}
+	return fmt.Sprintf("It needs %s.", Count(int(waiting.Needed), "named approver"))
+}
+
+// WhyNotCounted is empty when this person's approval of the waiting plan may count.
+func WhyNotCounted(ws *api.Workspace, user string) string {
+	switch waiting := ws.Status.AwaitingApproval; {
+	case waiting.Excluded != "" && waiting.Excluded == user:
+		return "you asked for this Operation, so someone else must approve it"
+	case waiting.Needed > 0 && slices.Contains(ws.Status.Run.Approvers, user):
+		return "you have approved run " + waiting.RunID + " already, and it needs someone else"
 	default:
 		return ""
 	}

@@ -31,7 +31,7 @@ func Lookup(kind, reason string) (Reason, bool) {
 			return section.Reasons[i], true
 		}
 	}
-	if kind == KindPreview { // Its inputs and its pod fail as a Workspace's do.
+	if kind == KindPreview || kind == KindOperation { // Its run ends as a Workspace's does.
 		found, known := Lookup(KindWorkspace, reason)
 		found.Commands = nil
 		return found, known
@@ -50,6 +50,7 @@ const (
 	KindWorkspaceSet = "WorkspaceSet"
 	KindPullRequest  = "PullRequest"
 	KindPreview      = "Preview"
+	KindOperation    = "Operation"
 )
 
 const (
@@ -81,6 +82,18 @@ var Sections = []Section{
 		{api.ReasonAuditViolation, "A saved plan fails an Audit policy, so it waits for approval even with autoApply.",
 			"Read the violations and the plan, then acknowledge and approve it, or reject it.",
 			[]string{showPlan, approveAnyway, rejectPlan}},
+		{api.ReasonAwaitingApprovers, "Its Project requires approval by named people, whatever autoApply says.",
+			"Have as many different people approve it as the message asks for. One who only annotates is not named.",
+			[]string{showPlan, approvePlan, rejectPlan}},
+		{api.ReasonOperationPlanned, "An Operation has been planned. Each waits for approval.",
+			"Read what it will do, then approve or reject it.", []string{showPlan, approvePlan, rejectPlan}},
+		{api.ReasonStateEdited,
+			"An Operation edited the state, so the next plan waits for approval even with autoApply.",
+			"If the plan builds again or deletes what exists, roll the edit back. Otherwise approve it.",
+			[]string{showPlan, "magos state rollback NAME", approvePlan}},
+		{api.ReasonFrozen, "A Freeze, or its Project's windows, keep the saved plan from applying.",
+			"Wait until the time in the message, lift the Freeze, or have someone with the right let this run through.",
+			[]string{"magos freeze --list", "magos override-freeze NAME --run RUN", rejectPlan}},
 		{api.ReasonLeavesNothing, "The plan would leave no resource, so it waits for approval even with autoApply.",
 			"If files went by mistake, push them back. Otherwise approve it, or set allowEmpty.",
 			[]string{showPlan, approvePlan, rejectPlan}},
@@ -143,6 +156,14 @@ var Sections = []Section{
 			[]string{editWorkspace}},
 		{api.ReasonSuperseded, "The latest run was discarded because its inputs changed. It applied nothing.",
 			"A new run starts by itself, and its plan needs its own approval.", []string{"magos runs NAME"}},
+	}},
+	{KindOperation, "An Operation", []Reason{
+		{api.ReasonAwaitingTurn, "Another run is open, or something holds its Workspace.",
+			"See what the Workspace waits for. Deleting the Operation withdraws it.", []string{"magos list"}},
+		{api.ReasonTakenUp, "A run is carrying it out. When that ends, the Operation has the run's reason.", "", nil},
+		{api.ReasonStateRead, "A runner has read the state for the CLI.", "", nil},
+		{api.ReasonNotRun, "Its Workspace is missing, is being deleted, or has no state to read.",
+			"Check the name, and ask again.", []string{"magos list"}},
 	}},
 	{KindWorkspace, "A Workspace with a Job", []Reason{
 		{api.ReasonPlanStarted, "A runner is planning.", "", []string{followLog}},

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -28,6 +29,8 @@ type Explanation struct {
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Frozen says what stops its applies.
+	Frozen *api.Frozen `json:"frozen,omitempty"`
 	// NotReleased says why the review of a merged pull request has not released the plan that waits.
 	NotReleased []string `json:"notReleased,omitempty"`
 }
@@ -117,7 +120,8 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		e.LastRun = &LastRun{
 			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage,
 			Result: latest.Result(),
-			Cause:  Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs),
+			Cause: cmp.Or(AskedFor(latest.Operation),
+				Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs)),
 		}
 	}
 	return e
@@ -125,19 +129,25 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 
 func next(ws *api.Workspace, now time.Time) string {
 	status := &ws.Status
-	switch latest := status.Run; {
+	switch latest := status.StandingRun(); {
 	case ws.Spec.Suspend:
 		return strings.TrimSpace("Nothing starts until it is resumed. " + OnResume(ws))
 	case status.AwaitingApproval != nil:
 		return "Nothing applies until run " + status.AwaitingApproval.RunID + " is approved."
 	case latest.HasJob():
 		return "No other run starts until this one has ended."
+	case status.Reason == api.ReasonFrozen:
+		return "Run " + status.CurrentRunID + " applies when the freeze ends. A change of its inputs makes a new plan."
+	case status.NextOperation != "" && status.Recovery.Hold == nil:
+		return "Operation " + status.NextOperation + " is next, once any cause above is gone."
 	case status.Recovery.Hold != nil && !latest.Open():
 		return "Nothing runs until someone has decided about the state."
 	case status.Reason == api.ReasonStateInUse:
 		return "It runs again when the state's owner has gone, or when its own inputs change."
 	case status.Reason == api.ReasonSuperseded:
 		return "A new run is about to start."
+	case latest != status.Run && status.Run.Outcome.Reason == status.Reason && status.Phase == api.PhaseFailed:
+		return "The Operation is not tried again. A changed input, a drift check or a request starts a full run."
 	case latest == nil || latest.Outcome == nil ||
 		(latest.Outcome.Reason != status.Reason && status.Reason != api.ReasonSuspended):
 		return "It goes on by itself once the cause above is gone."
@@ -172,7 +182,21 @@ var causes = map[api.Trigger]string{
 	api.TriggerRetry:         "The run before it failed",
 	api.TriggerVariables:     "A variable changed",
 	api.TriggerDependency:    "An output that it uses changed",
+	api.TriggerStateEdit:     "The state was edited",
 	api.TriggerDeletion:      "The Workspace was deleted",
+}
+
+// AskedFor says what an Operation's run does, and for whom. It is empty for any other run.
+func AskedFor(operation *api.TakenOperation) string {
+	if operation == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s asked for %s", cmp.Or(operation.Spec.RequestedBy, "Someone"), &operation.Spec)
+}
+
+// CauseOf is Cause for a Run.
+func CauseOf(run *api.Run, runs []api.Run) string {
+	return cmp.Or(AskedFor(run.Spec.Operation), Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs))
 }
 
 // Cause says what started the run with this number and these inputs. The Workspace's other runs may be left out.

@@ -131,6 +131,7 @@ var Sources = []Source{
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
 		{ours, "ClaimSource", nil}, {ours, "WorkspaceSet", nil}, {ours, "Notifier", nil},
+		{ours, "Operation", nil}, {ours, "Freeze", nil},
 		{"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
 	}},
 	{"gates", Reference, []Watch{
@@ -159,7 +160,8 @@ func kindFrom(source, kind string) Filter { return Filter{SourceExtension: sourc
 var Triggers = []Trigger{
 	{Workspace, []Filter{
 		from("objects"), kindFrom("references", "Project"), kindFrom("references", "Rollout"),
-		kindFrom("references", "ProviderConfig"), kindFrom("gates", "Secret"),
+		kindFrom("references", "ProviderConfig"), kindFrom("gates", "Secret"), kindFrom("references", "Operation"),
+		kindFrom("references", "Freeze"),
 	}},
 	{Project, []Filter{kindFrom("references", "Project"), kindFrom("references", "Rollout"), from("members")}},
 	{VariableSet, []Filter{

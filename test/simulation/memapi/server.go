@@ -123,6 +123,8 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 		selectable["status.state.lineage"] = cmp.Or(obj.Status.State, &api.StateInfo{}).Lineage
 	case *api.Run:
 		selectable["status.result"] = string(obj.Status.Result)
+	case *api.Operation:
+		selectable["spec.workspace"], selectable["status.result"] = obj.Spec.Workspace, string(obj.Status.Result)
 	case *api.Preview:
 		selectable["status.reason"] = obj.Status.Reason
 	case *corev1.Secret:

@@ -1,0 +1,30 @@
+# Lets the functions believe who asked for an Operation or made a Freeze.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: magos-authors
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [magosproject.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [operations, freezes]
+  variables:
+    - name: field
+      expression: "request.resource.resource == 'freezes' ? 'by' : 'requestedBy'"
+  validations:
+    - expression: >-
+        (oldObject != null && object.spec == oldObject.spec) ||
+        (variables.field in object.spec && object.spec[variables.field] == request.userInfo.username)
+      reason: Forbidden
+      messageExpression: "'spec.' + variables.field + ' must name yourself: set it to ' + request.userInfo.username"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: magos-authors
+spec:
+  policyName: magos-authors
+  validationActions: [Deny]

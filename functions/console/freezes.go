@@ -1,0 +1,69 @@
+package console
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/freeze"
+	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
+)
+
+type freezeView struct {
+	Namespace, Name, Text string
+	MayLift               bool
+}
+
+func (v *visit) viewFreezes(ctx context.Context) (views []freezeView, _ error) {
+	all, err := v.Freezes(ctx, v.r.Form.Get("namespace"))
+	for _, f := range all {
+		views = append(views, freezeView{
+			Namespace: f.Namespace, Name: f.Name, Text: freeze.Describe(&f, operate.SystemNamespace).String(),
+		})
+	}
+	return views, err
+}
+
+func (v *visit) freezes(ctx context.Context) error {
+	views, err := v.viewFreezes(ctx)
+	if err == nil {
+		err = parallel.ForEach(ctx, views, func(view *freezeView) (err error) {
+			view.MayLift, err = v.MayOn(ctx, "freezes", view.Namespace, view.Name, "delete")
+			return err
+		})
+	}
+	if err == nil {
+		v.show(http.StatusOK, "freezes", page{Title: "Freezes", Section: "freezes", Data: views})
+	}
+	return err
+}
+
+func (v *visit) freeze(ctx context.Context) error {
+	form := v.r.PostForm
+	namespace, project := form.Get("namespace"), strings.TrimSpace(form.Get("project"))
+	if namespace == "" || checkNames(project) != nil {
+		return badRequest("a freeze needs a namespace, and may name a Project there")
+	}
+	end, err := operate.EndOfFreeze(form.Get("until"), time.Now())
+	if err == nil {
+		_, err = v.Freeze(ctx, namespace, api.FreezeSpec{Project: project, Reason: form.Get("reason"), Until: end})
+	}
+	if err == nil {
+		http.Redirect(v.w, v.r, "/freezes?namespace="+namespace, http.StatusSeeOther)
+	}
+	return err
+}
+
+func (v *visit) lift(ctx context.Context) error {
+	meta := metav1.ObjectMeta{Namespace: v.r.PathValue("namespace"), Name: v.r.PathValue("name")}
+	err := v.Client.Delete(ctx, &api.Freeze{ObjectMeta: meta})
+	if err == nil {
+		http.Redirect(v.w, v.r, "/freezes?namespace="+meta.Namespace, http.StatusSeeOther)
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package advance
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/rollout"
+)
+
+func taken(kind api.OperationType) *api.TakenOperation {
+	return &api.TakenOperation{Name: "op", Spec: api.OperationSpec{Type: kind, RequestedBy: "asker"}}
+}
+
+func askedFor(kind api.OperationType) edit {
+	return func(f *facts) { f.operations = &askedOperations{waiting: "op", next: taken(kind)} }
+}
+
+func operating(kind api.OperationType) edit {
+	return func(f *facts) {
+		f.ws.Status.Run.Kind, f.ws.Status.Run.Operation = api.RunOperation, taken(kind)
+		f.operations = &askedOperations{hasCurrent: true}
+	}
+}
+
+func stateEdited(f *facts) { f.ws.Status.Recovery.EditedBy = "r0" }
+
+// carriedOut takes an Operation from its start to the end of its apply at commit B, and returns the facts after it.
+func carriedOut(t *testing.T, kind api.OperationType, verdict api.Verdict, edits ...edit) *facts {
+	f := atRestAfter(append(edits, askedFor(kind))...)
+	f.ws.Status = decide(f).status
+	require.Equal(t, api.TriggerOperation, f.ws.Status.CurrentRunTrigger)
+	f.operations = &askedOperations{hasCurrent: true}
+	finishedPlan(f)
+	f.ws.Status.Run.Stage, f.run.Status.Commit = api.StageApplying, "B"
+	f.run.Status.Apply = &api.Report{Pod: "pod", Verdict: verdict}
+	f.run.Status.Outputs = []api.Output{{Name: "made", Digest: "d"}, {Name: "unreached", Null: true, Digest: "null"}}
+	f.ws.Status, f.operations = decide(f).status, nil
+	require.False(t, f.ws.Status.Run.Open())
+	return f
+}
+
+func TestWhatFollowsAnOperation(t *testing.T) {
+	endedAs := func(result api.Result) edit {
+		return func(f *facts) {
+			f.ws.Status.Run.Outcome.Result, f.ws.Status.CurrentRunTrigger = result, api.TriggerManual
+		}
+	}
+	const good, bad = api.VerdictSucceeded, api.VerdictFailed
+	for name, test := range map[string]struct {
+		kind    api.OperationType
+		verdict api.Verdict
+		edits   []edit
+		next    api.Trigger
+		done    bool
+	}{
+		"nothing":                         {api.OperationTarget, good, nil, "", true},
+		"no retry of a failure":           {api.OperationTarget, bad, nil, "", false},
+		"the commit is still to be tried": {api.OperationTarget, good, []edit{pushed("B")}, api.TriggerRevision, false},
+		"and so is a rotation":            {api.OperationReplace, good, []edit{rotated}, api.TriggerVariables, false},
+		"a rejection stands":              {api.OperationTarget, good, []edit{endedAs(api.ResultRejected)}, "", false},
+		"a plan that made way comes back": {
+			api.OperationTarget, good, []edit{endedAs(api.ResultDiscarded)}, api.TriggerManual, false,
+		},
+		"an edit is checked by a plan": {api.OperationRemove, good, nil, api.TriggerStateEdit, false},
+		"but not one that failed":      {api.OperationRemove, bad, nil, "", false},
+	} {
+		f := carriedOut(t, test.kind, test.verdict, test.edits...)
+		assert.Equal(t, "A", f.ws.Status.LastSuccess.Commit, name)
+		assert.Equal(t, test.kind.EditsState(), f.ws.Status.Recovery.EditedBy != "", name)
+		assert.Equal(t, test.next, newDecider(f).trigger(), name)
+		f.ws.Status = decide(f).status
+		assert.Equal(t, test.done, rollout.Done(f.ws), name)
+	}
+}
+
+func TestAPartialApplyOffersNoNullForAnOutputThatItDidNotReach(t *testing.T) {
+	outputs := carriedOut(t, api.OperationTarget, api.VerdictSucceeded).ws.Status.Outputs
+	require.Len(t, outputs, 1)
+	assert.Equal(t, "made", outputs[0].Name)
+}
+
+func TestWhichPlanMakesWayForAnOperation(t *testing.T) {
+	stage := func(edits ...edit) api.Stage {
+		return decide(atRestAfter(append([]edit{finishedPlan, parked}, edits...)...)).status.Run.Stage
+	}
+	behind := func(f *facts) { f.operations.next = taken(api.OperationMove) }
+	withdrawn := func(f *facts) { f.operations.hasCurrent = false }
+	assert.Equal(t, api.StageEnded, stage(askedFor(api.OperationMove)))
+	assert.Equal(t, api.StagePlanned, stage(operating(api.OperationTarget), behind))
+	assert.Equal(t, api.StageEnded, stage(operating(api.OperationTarget), withdrawn))
+}

@@ -1,0 +1,178 @@
+package operate
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// Ask creates an Operation in the person's own name. A Push comes with its state.
+func (o *Operator) Ask(
+	ctx context.Context, ws *api.Workspace, spec api.OperationSpec, state []byte,
+) (_ *api.Operation, err error) {
+	if err := mayOperate(ws, spec.Type); err != nil {
+		return nil, err
+	}
+	if spec.RequestedBy, err = o.User(ctx); err != nil {
+		return nil, fmt.Errorf("find out who asks: %w", err)
+	}
+	spec.Workspace = ws.Name
+	operation := &api.Operation{Spec: spec}
+	operation.Namespace = ws.Namespace
+	// The name is chosen here because the state is stored under it first.
+	operation.GenerateName = names.Run(ws.Name, strings.ToLower(string(spec.Type))) + "-"
+	operation.Name = operation.GenerateName + strings.ToLower(rand.Text()[:8])
+	if state != nil {
+		meta := metav1.ObjectMeta{Namespace: ws.Namespace, Labels: names.RunLabels(ws.Name, operation.Name)}
+		operation.Spec.State, err = artifact.PutFor(ctx, o.Client, operation.Name, meta, artifact.PushedState, state,
+			artifact.MaxSize)
+		if err != nil {
+			return nil, fmt.Errorf("store the state: %w", err)
+		}
+	}
+	if err := o.Client.Create(ctx, operation); err != nil {
+		return nil, cmp.Or(err, artifact.Delete(ctx, o.Client, ws.Namespace, operation.Spec.State))
+	}
+	owned, _ := json.Marshal(map[string]any{"metadata": map[string]any{"ownerReferences": kube.OwnedBy(operation)}})
+	for index := range int(cmp.Or(operation.Spec.State, &api.Artifact{}).Chunks) {
+		chunk := metav1.ObjectMeta{Namespace: ws.Namespace, Name: artifact.ChunkName(operation.Spec.State, index)}
+		// The functions delete it when the Operation ends. An owner only sees to one that is withdrawn.
+		_ = o.Client.Patch(ctx, &corev1.Secret{ObjectMeta: chunk}, owned)
+	}
+	return operation, nil
+}
+
+func mayOperate(ws *api.Workspace, kind api.OperationType) error {
+	switch hold := ws.Status.Recovery.Hold; {
+	case kind == api.OperationRead:
+		return nil
+	case ws.DeletionTimestamp != nil:
+		return refuse("%s is being deleted", ws.Name)
+	case hold != nil && (hold.Rescued != nil || !kind.ReplacesState()):
+		return refuse("the runs of %s are held until the state of run %s is restored or accepted; magos why says how",
+			ws.Name, hold.RunID)
+	default:
+		return nil
+	}
+}
+
+// Operations lists a namespace's or, with a name, one Workspace's, the newest first.
+func (o *Operator) Operations(ctx context.Context, namespace, workspace string) ([]api.Operation, error) {
+	var list api.OperationList
+	query := kube.Query{Namespace: namespace}
+	if workspace != "" {
+		query.Fields = "spec.workspace=" + workspace
+	}
+	err := o.Client.List(ctx, query, &list)
+	slices.SortStableFunc(list.Items, func(a, b api.Operation) int {
+		return b.CreationTimestamp.Compare(a.CreationTimestamp.Time)
+	})
+	return list.Items, err
+}
+
+// AwaitOperation reads an Operation again until done says so, or it has ended.
+func (o *Operator) AwaitOperation(ctx context.Context, operation *api.Operation, done func() (bool, error)) error {
+	return wait.PollUntilContextCancel(ctx, pollInterval/2, true, func(ctx context.Context) (bool, error) {
+		if err := o.Client.Get(ctx, operation.Namespace, operation.Name, operation); err != nil {
+			return false, err
+		}
+		if operation.Status.Result != "" {
+			return true, nil
+		}
+		return done()
+	})
+}
+
+// ReadState has a runner pull a Workspace's state from whichever backend it is in. It comes in clear text.
+func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, error) {
+	operation, err := o.Ask(ctx, ws, api.OperationSpec{Type: api.OperationRead}, nil)
+	if err != nil {
+		return nil, err
+	}
+	// The copy goes with it. If this fails, a sweep deletes it.
+	defer func() { _ = o.Client.Delete(context.WithoutCancel(ctx), operation) }()
+	if err := o.AwaitOperation(ctx, operation, func() (bool, error) {
+		if operation.Status.Reason == "" && time.Since(operation.CreationTimestamp.Time) > neglectAfter {
+			return false, errors.New("no function has taken up the request to read the state: run magos check")
+		}
+		return false, nil
+	}); err != nil {
+		return nil, err
+	}
+	if operation.Status.Reason != api.ReasonStateRead {
+		return nil, fmt.Errorf("the state could not be read: %s", operation.Status.Message)
+	}
+	var run api.Run
+	if err := o.Client.Get(ctx, ws.Namespace, names.Run(ws.Name, operation.Status.RunID), &run); err != nil {
+		return nil, err
+	}
+	return artifact.Read(ctx, o.Client, ws.Namespace, run.Status.StateCopy)
+}
+
+// Edits lists the runs whose edit of the state can be rolled back, the newest first.
+func (o *Operator) Edits(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
+	runs, err := o.Runs(ctx, ws)
+	return slices.DeleteFunc(runs, func(run api.Run) bool {
+		return run.Spec.Apply == nil || run.Status.StateCopy == nil || run.Spec.Operation == nil ||
+			cmp.Or(run.Status.Apply, &api.Report{}).Pod == ""
+	}), err
+}
+
+// RollbackTo describes a rollback to a version or, with none, to the state from before the latest edit.
+func (o *Operator) RollbackTo(ctx context.Context, ws *api.Workspace, version string) (api.OperationSpec, error) {
+	spec := api.OperationSpec{Type: api.OperationRollback, Version: version}
+	if _, unnumbered := strconv.Atoi(version); unnumbered == nil {
+		return spec, nil
+	}
+	edit, err := o.Edit(ctx, ws, version)
+	if err == nil {
+		spec.Version = edit.Spec.ID
+	}
+	return spec, err
+}
+
+// Edit finds the run with this ID among the Edits or, with none, the latest.
+func (o *Operator) Edit(ctx context.Context, ws *api.Workspace, runID string) (*api.Run, error) {
+	edits, err := o.Edits(ctx, ws)
+	if at := slices.IndexFunc(edits, func(run api.Run) bool { return runID == "" || run.Spec.ID == runID }); at >= 0 {
+		return &edits[at], nil
+	}
+	return nil, cmp.Or(err, error(Missing(fmt.Sprintf(
+		"no state from before such an edit of %s is kept: magos state versions lists those that are", ws.Name))))
+}
+
+// AwaitTurn returns when a run has taken an Operation up, when it has ended without one, or when it needs a person.
+func (o *Operator) AwaitTurn(ctx context.Context, operation *api.Operation, note func(string)) error {
+	f := follower{}
+	return o.AwaitOperation(ctx, operation, func() (bool, error) {
+		ws, err := o.Workspace(ctx, operation.Namespace, operation.Spec.Workspace)
+		if err != nil || operation.Status.RunID != "" {
+			return true, err
+		}
+		if status := ws.Status.Reason + ": " + ws.Status.Message; ws.Status.NextOperation != "" && status != f.shown {
+			f.shown = status
+			note(status)
+		}
+		// An ordinary plan makes way, and another Operation's does not.
+		behind := ws.Status.AwaitingApproval != nil && ws.Status.Run.Operation != nil &&
+			ws.Status.Run.Operation.UID != operation.UID && !explain.Decided(ws, ws.Status.CurrentRunID)
+		return behind || f.blocked(ws), nil
+	})
+}
