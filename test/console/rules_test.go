@@ -29,15 +29,15 @@ func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {
 		`{"metadata": {"annotations": {"magosproject.io/override-freeze": "` + run + `"}}}`,
 		`{"metadata": {"annotations": {"magosproject.io/approved": "` + run + `", "note": "x"}}}`,
 	} {
-		_, err := f.TryKubectl("", "patch", "workspace", "app", "--as", "approver", "--type", "merge", "-p", patch)
-		assert.ErrorContains(t, err, "magos-approval", patch)
+		refusal, _ := f.TryKubectl("", "patch", "workspace", "app", "--as", "approver", "--type", "merge", "-p", patch)
+		assert.Contains(t, refusal, "magos-approval", patch)
 	}
 	for _, line := range []string{
 		"delete workspace app", `patch project app --type merge -p {"spec":{"description":"x"}}`,
 		`patch workspace app --subresource status --type merge -p {"status":{"reason":"x"}}`,
 	} {
-		_, err := f.TryKubectl("", append(strings.Fields(line), "--as", "approver")...)
-		assert.ErrorContains(t, err, "forbidden", line)
+		refusal, _ := f.TryKubectl("", append(strings.Fields(line), "--as", "approver")...)
+		assert.Contains(t, refusal, "forbidden", line)
 	}
 	c := f.clientOf(f.As("approver"))
 	for _, path := range []string{f.path("app") + "/suspend", f.path("app") + "/operations", "/freezes"} {

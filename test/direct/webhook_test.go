@@ -74,6 +74,9 @@ func TestRecordedGiteaHooksReachTheirWorkspaces(t *testing.T) {
 	})
 	env := f.Env(routes.Webhook)
 	env.Send = func(ctx context.Context, e event.Event) error {
+		if e.Type() == events.TypePullRequest {
+			return e.Validate()
+		}
 		var push events.Push
 		return errors.Join(e.Validate(), e.DataAs(&push), tracker.Push(ctx, push))
 	}
@@ -82,7 +85,7 @@ func TestRecordedGiteaHooksReachTheirWorkspaces(t *testing.T) {
 		status  int
 		started []string
 	}{
-		{"pull_request-opened", http.StatusOK, nil},
+		{"pull_request-opened", http.StatusAccepted, nil},
 		{"create-new-branch", http.StatusOK, nil},
 		{"push-new-branch", http.StatusAccepted, []string{"feature"}},
 		{"push-branch-form", http.StatusAccepted, []string{"feature", "main"}},

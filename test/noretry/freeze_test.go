@@ -57,9 +57,9 @@ func TestAnApprovedPlanWaitsThroughAFreeze(t *testing.T) {
 	f.reach(name, api.ReasonFrozen)
 	override := "override-freeze " + name + " --wait --run " + run
 	assert.Contains(t, f.as("owner", "admin").exits(1, override), "magos-override-freeze")
-	_, err := f.TryKubectl("", "annotate", "workspace", name, "--as", "owner", api.AnnotationOverrideFreeze+"="+run,
+	refusal, _ := f.TryKubectl("", "annotate", "workspace", name, "--as", "owner", api.AnnotationOverrideFreeze+"="+run,
 		api.SignedBy(api.AnnotationOverrideFreeze)+"="+run+"/owner")
-	assert.ErrorContains(t, err, "magos-override-freeze")
+	assert.Contains(t, refusal, "magos-override-freeze")
 	f.as("lead", "magos-override-freeze").magos(override)
 	f.Eventually("the record", func() bool {
 		return regexp.MustCompile(`override +lead`).MatchString(f.try("", "history").stdout)

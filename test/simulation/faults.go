@@ -18,6 +18,8 @@ type faults struct {
 	drop, repeat, delay float64
 	// Of each request to the API server or to git. Only a write crashes or loses its answer.
 	stall, crash, refuse, loseAnswer float64
+	// crashAt is no probability, but the number of the one write before which a function crashes.
+	crashAt int
 	// Of each event given to the sink.
 	sinkDown float64
 	// Of each call of the forge.
@@ -115,7 +117,7 @@ func (c client) write(obj kube.Object, do func(kube.Object) error) (err error) {
 	for c.pause(c.faults.stall) {
 		c.writes++
 		switch {
-		case !c.runner && c.chance(c.faults.crash):
+		case !c.runner && (c.chance(c.faults.crash) || c.writes == c.faults.crashAt):
 			c.logf("crashes")
 			c.task.dead = true
 			return errDead

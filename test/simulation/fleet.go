@@ -57,6 +57,8 @@ type member struct {
 	// These are about the present object. The two moments are versions of the API server.
 	createdAt, deletedAt                 int
 	touched, untracked, lostRun, renamed bool
+	// edited is true from an edit of the state until a full run has made the state its own.
+	edited, fullRunFailed bool
 	// paths are the folders that it has applied from, and failedApplies counts those since its inputs last changed.
 	paths         map[string]bool
 	failedApplies int32
@@ -171,6 +173,9 @@ func (w *world) ensureProject(name string) {
 	if w.forge != nil {
 		project.Spec.PullRequests = &api.PullRequests{ApproveByReview: true}
 	}
+	if w.dayTwo != nil && w.dayTwo.needsTwo {
+		project.Spec.Approvals = &api.Approvals{Count: 2}
+	}
 	if w.policies {
 		project.Spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{}}
 	}
@@ -197,7 +202,7 @@ func (w *world) createWorkspace(m *member) {
 	}
 	w.create(ws)
 	m.createdAt, m.touched, m.untracked, m.lostRun, m.renamed = w.api.Version(), false, false, false, false
-	m.paths = map[string]bool{}
+	m.paths, m.edited = map[string]bool{}, false
 }
 
 func (m *member) values() *runtime.RawExtension {

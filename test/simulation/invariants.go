@@ -47,10 +47,12 @@ type plan struct {
 	// text is how a preview of the same plan would read.
 	text string
 	// accident says why the plan must not apply by itself, whatever autoApply says.
-	accident string
-	commit   *commit
-	destroy  bool
-	wanted   deployment
+	accident  string
+	commit    *commit
+	destroy   bool
+	wanted    deployment
+	operation api.OperationType
+	approvers []string
 
 	approved, rejected, applied bool
 	automatic, ordered          bool
@@ -71,6 +73,10 @@ func (w *world) planMade(p *plan) {
 func (w *world) accidentIn(p *plan) string {
 	m, ws := p.member, w.workspace(p.member.name)
 	switch {
+	case p.operation != "":
+		return "it is an Operation"
+	case m.edited:
+		return "the state was edited"
 	case m.failedApplies >= w.settings.MaxAttempts:
 		return "its apply keeps failing"
 	case p.destroy && m.renamed:
@@ -140,6 +146,7 @@ func (w *world) witness(kind string, before, after kube.Object) {
 	}
 	if ws, exists := after.(*api.Workspace); exists {
 		w.noteSteps(old, ws)
+		w.witnessOperations(old, ws)
 	}
 	m := w.memberNamed(old.Name)
 	switch ws, _ := after.(*api.Workspace); {
@@ -181,7 +188,10 @@ func (w *world) engineStarted(m *member, started engine) {
 }
 
 func (w *world) checkApply(p *plan) {
-	w.checkPermissions(p)
+	if w.checkPermissions(p); p.operation != "" {
+		p.applied = true
+		return
+	}
 	w.checkSource(p)
 	if p.destroy {
 		w.checkDestroy(p.member)
@@ -207,7 +217,7 @@ func (w *world) checkPermissions(p *plan) {
 		w.violate(asksFirst, "run %s of %s applies by itself, though %s", p.runID, m.name, p.accident)
 	case !p.approved && m.untracked:
 		w.violate(needsApproval, "run %s of %s follows an apply that was killed", p.runID, m.name)
-	case objected && (flaw == denied || !p.approved):
+	case objected && p.operation == "" && (flaw == denied || !p.approved):
 		w.violate(needsPolicy, "run %s of %s is %s", p.runID, m.name, flaw)
 	}
 }
@@ -243,7 +253,7 @@ func (w *world) checkDestroy(m *member) {
 
 // reached records that the infrastructure is all that a plan wanted.
 func (m *member) reached(p *plan) {
-	m.paths[p.path] = true
+	m.paths[p.path], m.edited = true, false
 	if !p.destroy {
 		m.had[p.commit], m.had[p.wanted.module], m.had[p.wanted.secret] = true, true, true
 	}

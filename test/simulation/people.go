@@ -46,7 +46,7 @@ var actions = []func(*world, *member){
 }
 
 // work has people repeat a few kinds of action, in bursts, while someone reviews the waiting plans.
-func (w *world) work() {
+func (w *world) work(more ...func(*world, *member)) {
 	habits := make([]func(*world, *member), 2+w.IntN(4))
 	for i := range habits {
 		habits[i] = pick(&w.scheduler, actions...)
@@ -54,6 +54,7 @@ func (w *world) work() {
 	if w.ordered && w.chance(0.5) {
 		habits = []func(*world, *member){habits[0], func(w *world, _ *member) { w.rotate() }}
 	}
+	habits = append(habits, more...)
 	act := func(m *member) { pick(&w.scheduler, habits...)(w, m) }
 	var span time.Duration
 	for range 1 + w.IntN(4) {
@@ -156,7 +157,10 @@ func (w *world) requestRun(m *member) {
 func (w *world) review(m *member, approve bool) {
 	if ws := w.workspace(m.name); ws != nil && ws.Status.AwaitingApproval != nil {
 		runID := ws.Status.AwaitingApproval.RunID
-		w.noteVerdict(runID, approve)
+		if w.noteVerdict(runID, approve); approve && w.dayTwo != nil && w.chance(0.9) {
+			w.approveByName(m, runID)
+			return
+		}
 		w.annotate(m, map[bool]string{true: api.AnnotationApproved, false: api.AnnotationRejected}[approve], runID)
 	}
 }
@@ -259,8 +263,9 @@ func (w *world) attend() {
 			m.destroys = false
 			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
 		}
-		run := ws.Status.Run
-		if (run.Result() == api.ResultRejected || run.Result() == api.ResultObserved) &&
+		run := ws.Status.StandingRun()
+		failedOperation := run != ws.Status.Run && ws.Status.Run.Result() == api.ResultFailed && !m.fullRunFailed
+		if (run.Result() == api.ResultRejected || run.Result() == api.ResultObserved || failedOperation) &&
 			ws.Annotations[api.AnnotationReconcileRequest] == "" {
 			w.requestRun(m)
 		}

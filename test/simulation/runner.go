@@ -33,9 +33,12 @@ type runner struct {
 	pod    *pod
 	run    *api.Run
 	member *member
+	// started is the version of the API server at which the process began.
+	started int
 }
 
 func (r *runner) main() (exitCode int32) {
+	r.started = r.api.Version()
 	runName, _ := names.RunOfJob(r.pod.job.Name)
 	phase := runprotocol.PhaseOfJob(r.pod.job.Labels[api.LabelJobType])
 	report := api.Report{
@@ -69,6 +72,8 @@ func (r *runner) main() (exitCode int32) {
 		exitCode, report.Verdict, report.Message = 1, api.VerdictFailed, err.Error()
 		if errors.Is(err, errRefused) {
 			report.Verdict = api.VerdictRefused
+		} else if errors.Is(err, runprotocol.ErrFrozen) {
+			report.Verdict = api.VerdictFrozen
 		}
 	}
 	if runprotocol.Report(r.ctx, r.client, r.run, phase, &report) != nil {
@@ -106,7 +111,9 @@ func (r *runner) plan() error {
 	if len(spec.Variables) > 0 && r.pod.secret == "" {
 		return errors.New("the source of a variable went just as the run started")
 	}
-	p.path = spec.WorkspaceSpec.Source.Path
+	if p.path = spec.WorkspaceSpec.Source.Path; spec.Operation != nil {
+		return r.planOperation(p)
+	}
 	var values struct{ Size string }
 	r.must(json.Unmarshal(spec.WorkspaceSpec.Values.Raw, &values))
 	if !p.destroy {
@@ -183,7 +190,13 @@ func (r *runner) apply() error {
 		r.api.Peek("Secret", namespace, artifact.ChunkName(status.SavedPlan, 0)) == nil {
 		return errors.New("the saved plan cannot be used")
 	}
+	if err := runprotocol.ConfirmNoFreeze(r.ctx, r.client, r.run, r.now()); err != nil {
+		return err
+	}
 	p := r.plans[slices.IndexFunc(r.plans, func(p *plan) bool { return p.digest == order.PlanDigest })]
+	if r.checkDayTwo(p, r.started); p.operation != "" {
+		return r.applyOperation(p)
+	}
 	status.Violations = evaluate(order.Policies, p)
 	for _, violation := range status.Violations {
 		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {

@@ -21,7 +21,7 @@ func (w *world) settle() {
 	for end := w.elapsed + settleLimit; w.violation == nil; {
 		w.attend()
 		w.runFor(attendEvery)
-		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered(), w.misinformation())
+		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered(), w.misinformation(), w.unfinishedOperation())
 		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
 			if problem = w.leftover(); problem == "" {
 				break

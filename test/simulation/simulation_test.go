@@ -35,6 +35,7 @@ func TestMain(m *testing.M) {
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {
 	t.Run("fleet", func(t *testing.T) { runSchedules(t, simulate, *schedules) })
 	t.Run("pulls", func(t *testing.T) { runSchedules(t, simulatePulls, *schedules/4) })
+	t.Run("operations", func(t *testing.T) { runSchedules(t, simulateOperations, *schedules/4) })
 }
 
 func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, count uint64) {
@@ -47,7 +48,7 @@ func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, co
 		return
 	}
 	const maxFailures, reportEvery = 20, 5000
-	var started, passed, failed, requests, applies, reviewed atomic.Uint64
+	var started, passed, failed, requests, applies, reviewed, operated atomic.Uint64
 	// An interrupted run still says how far it got.
 	ctx, stop := signal.NotifyContext(t.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -62,6 +63,9 @@ func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, co
 				for _, p := range w.plans {
 					if p.applied {
 						applies.Add(1)
+					}
+					if p.applied && p.operation != "" {
+						operated.Add(1)
 					}
 					if p.applied && !p.approved && !p.automatic {
 						reviewed.Add(1)
@@ -78,8 +82,9 @@ func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, co
 		})
 	}
 	workers.Wait()
-	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies, %d of them by review",
-		passed.Load(), failed.Load(), requests.Load(), applies.Load(), reviewed.Load())
+	t.Logf("%d schedules passed and %d failed, with %d requests and %d applies, %d by review and %d of Operations",
+		passed.Load(), failed.Load(), requests.Load(), applies.Load(), reviewed.Load(), operated.Load())
+	assert.Equal(t, strings.HasSuffix(t.Name(), "operations"), operated.Load() > passed.Load()/4)
 	assert.NoError(t, ctx.Err(), "the run was interrupted")
 	assert.Equal(t, strings.HasSuffix(t.Name(), "pulls"), reviewed.Load() > 0)
 	assert.Greater(t, applies.Load(), passed.Load(), "too little happened for the invariants to mean anything")

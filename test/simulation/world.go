@@ -27,6 +27,7 @@ type world struct {
 	api      *memapi.Server
 	git      repository
 	forge    *forge
+	dayTwo   *dayTwo
 	settings settings.Settings
 	faults   faults
 	sabotage sabotage
