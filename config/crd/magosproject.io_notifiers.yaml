@@ -70,6 +70,7 @@ spec:
                   enum:
                   - started
                   - requested
+                  - frozen
                   - overridden
                   - awaiting-approval
                   - approved

@@ -386,6 +386,9 @@ spec:
                   final:
                     description: Final is true when nothing more is expected.
                     type: boolean
+                  frozen:
+                    description: Frozen says what keeps its plan from applying.
+                    type: string
                   message:
                     description: Message says more.
                     type: string

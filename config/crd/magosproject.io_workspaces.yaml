@@ -3973,6 +3973,10 @@ spec:
               lastFullRun:
                 description: LastFullRun is kept while the latest run is an Operation's.
                 properties:
+                  editedSince:
+                    description: EditedSince is true once an Operation has edited
+                      the state, which calls for another.
+                    type: boolean
                   run:
                     description: Run is how it ended.
                     properties:

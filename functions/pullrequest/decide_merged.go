@@ -40,15 +40,20 @@ func runAfter(
 func describeRun(merged *api.MergedRun, ws *api.Workspace, run *api.Run) {
 	merged.RunID, merged.Stage, merged.Waiting, merged.NotReleased = run.Spec.ID, api.StageEnded, false, nil
 	merged.Result, merged.Message, merged.Approver = run.Status.Result, bounded(run.Status.Message), run.Status.Reviewer
+	merged.Frozen = ""
 	if progress := ws.Status.Run; ws.Status.CurrentRunID == run.Spec.ID && progress.Open() {
 		merged.Stage, merged.Waiting = progress.Stage, ws.Status.AwaitingApproval != nil
 		merged.Message, merged.Approver = "", cmp.Or(progress.Approval, &api.Approval{}).Approver
+		if ws.Status.Frozen != nil {
+			merged.Frozen = ws.Status.Frozen.String()
+		}
 	}
 }
 
 // isAtWork reports a run that will move on without a person.
 func isAtWork(merged *api.MergedRun) bool {
-	return merged != nil && !merged.Final && merged.Stage != "" && merged.Stage != api.StageEnded && !merged.Waiting
+	return merged != nil && !merged.Final && merged.Stage != "" && merged.Stage != api.StageEnded && !merged.Waiting &&
+		merged.Frozen == ""
 }
 
 // standInFor is what a Workspace's status tells of its latest Run. It has no name.

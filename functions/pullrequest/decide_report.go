@@ -146,6 +146,9 @@ func rowOf(preview *api.Preview, link string, s situation) comment.Row {
 	if row.Remarks = slices.Concat(merged.NotReleased, row.Remarks); row.Failed {
 		row.Remarks = append([]string{merged.Message}, row.Remarks...)
 	}
+	if merged.Frozen != "" {
+		row.Remarks = append([]string{merged.Frozen}, row.Remarks...)
+	}
 	if merged.RunID != "" && s.consoleURL != "" {
 		row.Link = strings.TrimRight(s.consoleURL, "/") + "/workspaces/" + preview.Namespace + "/" + name + "/runs/" +
 			merged.RunID

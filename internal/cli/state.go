@@ -49,18 +49,34 @@ func (s *session) storeOf(ws *api.Workspace) statestore.Store {
 
 const versionFlagUsage = "an earlier `VERSION`, as magos state versions gives it"
 
-// readState reads the default backend itself, and has a runner read any other.
-func (s *session) readState(ctx context.Context, ws *api.Workspace, version string) ([]byte, error) {
+// readState reads the default backend itself, and has a runner read any other, or decrypt the present state.
+func (s *session) readState(
+	ctx context.Context, ws *api.Workspace, version string, decrypt bool,
+) (read statefile.Pulled, err error) {
+	if version != "" || !hasOwnBackend(ws) {
+		read.State, err = s.storedState(ctx, ws, version)
+		if _, unnumbered := strconv.Atoi(version); version != "" && unnumbered != nil {
+			read.Schema = statefile.Schema{} // An edit's copy was pulled, and its schema is not kept.
+		}
+		if err != nil || version != "" || !decrypt || !statefile.IsEncrypted(read.State) {
+			return read, err
+		}
+	}
+	pulled, err := s.ReadState(ctx, ws)
+	if err == nil && json.Unmarshal(pulled, &read) != nil {
+		err = errors.New("the runner's copy of the state cannot be read: use the CLI of the cluster's release")
+	}
+	return read, err
+}
+
+func (s *session) storedState(ctx context.Context, ws *api.Workspace, version string) ([]byte, error) {
 	number, unnumbered := strconv.Atoi(version)
-	switch {
-	case version != "" && (unnumbered != nil || hasOwnBackend(ws)):
+	if version != "" && (unnumbered != nil || hasOwnBackend(ws)) {
 		edit, err := s.Edit(ctx, ws, version)
 		if err != nil {
 			return nil, err
 		}
 		return artifact.Read(ctx, s.Client, ws.Namespace, edit.Status.StateCopy)
-	case hasOwnBackend(ws):
-		return s.ReadState(ctx, ws)
 	}
 	switch head, err := s.storeOf(ws).Open(ctx); {
 	case err != nil:
@@ -78,19 +94,17 @@ func (s *session) readState(ctx context.Context, ws *api.Workspace, version stri
 func onInstances(command *cobra.Command, run func(*session, []statefile.Shown) error) {
 	version := command.Flags().String("version", "", versionFlagUsage)
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
-		raw, err := s.readState(ctx, ws, *version)
-		if err == nil && *version == "" && statefile.IsEncrypted(raw) {
-			raw, err = s.ReadState(ctx, ws)
-		}
+		read, err := s.readState(ctx, ws, *version, true)
 		if err != nil {
 			return err
 		}
-		state, err := statefile.Parse(raw)
+		state, err := statefile.Parse(read.State)
 		if errors.Is(err, statefile.ErrEncrypted) {
 			return fmt.Errorf("%w: pull that version, and read it with OpenTofu and its keys", err)
 		} else if err != nil {
 			return err
 		}
+		state.Schema = read.Schema
 		var masked corev1.Secret
 		err = kube.IgnoreNotFound(s.Client.Get(ctx, ws.Namespace, names.KnownSecretsOfState(s.storeOf(ws).Suffix),
 			&masked))
@@ -216,11 +230,11 @@ func newStatePullCommand() *cobra.Command {
 	command := &cobra.Command{Use: "pull NAME", Short: "Print the state, secrets and all"}
 	version := command.Flags().String("version", "", versionFlagUsage)
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
-		raw, err := s.readState(ctx, ws, *version)
+		read, err := s.readState(ctx, ws, *version, false)
 		if err != nil {
 			return err
 		}
-		return s.raw(raw)
+		return s.raw(read.State)
 	})
 	return command
 }

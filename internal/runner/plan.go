@@ -118,7 +118,7 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	}
 	switch operation := r.operation(); {
 	case operation.Type == api.OperationRead:
-		return r.offerState(ctx, current)
+		return r.offerState(ctx, work, current)
 	case operation.Type.EditsState():
 		return r.planEdit(ctx, work, fetched, current)
 	case operation.Type == api.OperationImport:

@@ -10,6 +10,8 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/hashicorp/terraform-exec/tfexec"
+
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -33,14 +35,31 @@ func (s *state) isBaseOf(edit stateEdit) bool {
 }
 
 // offerState stores the state for the person who asked to read it.
-func (r *runner) offerState(ctx context.Context, current *state) (err error) {
-	r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, []byte(current.text),
+func (r *runner) offerState(ctx context.Context, work *workingCopy, current *state) (err error) {
+	pulled, _ := json.Marshal(statefile.Pulled{State: []byte(current.text), Schema: r.schema(ctx, work)}) // It encodes.
+	r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, pulled,
 		maxRescued)
 	return err
 }
 
+// schema is empty when the providers cannot be asked, and every value is then hidden.
+func (r *runner) schema(ctx context.Context, work *workingCopy) statefile.Schema {
+	schema := statefile.Schema{}
+	if err := work.engine.run(io.Discard, func() error {
+		providers, err := work.engine.tf.ProvidersSchema(ctx)
+		if err == nil {
+			schema = statefile.SchemaOf(providers)
+		}
+		return err
+	}); err != nil {
+		r.log.Printf("No value will be shown, because the providers' schemas cannot be read: %v", err)
+	}
+	return schema
+}
+
 // planEdit has the engine edit a copy of the state in a local backend, and saves the result as the plan.
 func (r *runner) planEdit(ctx context.Context, work *workingCopy, fetched source, current *state) error {
+	current.Schema = r.schema(ctx, work)
 	// These stay as the engine wrote them, so what was encrypted is kept encrypted.
 	before, after := r.path("before.tfstate"), r.path("after.tfstate")
 	edited, err := r.edited(ctx, work, current, after)
@@ -100,12 +119,13 @@ func (r *runner) edited(ctx context.Context, work *workingCopy, current *state, 
 	if current.Lineage == "" {
 		return nil, errors.New("there is no state to edit")
 	}
+	backup := tfexec.Backup(r.path("edit.backup")) // In the module's folder, it would be saved with the plan.
 	return r.inLocalState(ctx, work, file, []byte(current.text), func() error {
 		if operation.Type == api.OperationMove {
-			return tf.StateMv(ctx, string(operation.Addresses[0]), string(operation.To))
+			return tf.StateMv(ctx, string(operation.Addresses[0]), string(operation.To), backup)
 		}
 		for _, address := range operation.Addresses {
-			if err := tf.StateRm(ctx, string(address)); err != nil {
+			if err := tf.StateRm(ctx, string(address), backup); err != nil {
 				return err
 			}
 		}
@@ -175,6 +195,7 @@ func (r *runner) givenState(ctx context.Context, work *workingCopy, current *sta
 
 func (r *runner) compare(current *state, edited []byte) (planJSON []byte, result *statefile.State, err error) {
 	if result, err = statefile.Parse(edited); err == nil {
+		result.Schema = current.Schema
 		planJSON, err = statefile.AsPlan(current.State, result)
 	}
 	return planJSON, result, err

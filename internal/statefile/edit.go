@@ -79,7 +79,7 @@ func (s *State) tracked() (all []tracked) {
 			all = append(all, tracked{resource.Address(instance), object{
 				"address": resource.Address(instance), "module_address": resource.Module, "mode": resource.Mode,
 				"type": resource.Type, "name": resource.Name, "index": instance.Key,
-			}, values, s.safeMarks(instance)})
+			}, values, s.safeMarks(resource, instance)})
 		}
 	}
 	return all

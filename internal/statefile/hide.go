@@ -2,6 +2,8 @@ package statefile
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/go-version"
 )
@@ -27,24 +29,30 @@ func (s *State) Show(mask func(string) string) []Shown {
 	shown := []Shown{}
 	for _, resource := range s.Resources {
 		for _, instance := range resource.Instances {
-			marks := s.safeMarks(instance)
+			marks := s.safeMarks(resource, instance)
 			shown = append(shown, Shown{mask(resource.Address(instance)), h.hide(instance.Attributes, marks)})
 		}
 	}
 	return shown
 }
 
-// safeMarks are an instance's marks or, where those may be incomplete, marks on everything.
-func (s *State) safeMarks(instance Instance) any {
-	if written, err := version.NewVersion(s.EngineVersion); err == nil && !written.LessThan(marksSchemas) {
-		return instance.marks()
+// safeMarks are an instance's marks and its schema's or, where those may be incomplete, marks on everything.
+func (s *State) safeMarks(resource Resource, instance Instance) any {
+	sensitive, complete := s.Schema[resource.Mode+" "+resource.Type]
+	if written, err := version.NewVersion(s.EngineVersion); s.Schema == nil {
+		complete = err == nil && !written.LessThan(marksSchemas)
 	}
-	all := map[string]any{}
 	attributes, _ := instance.Attributes.(map[string]any)
-	for name := range attributes {
-		all[name] = true
+	if !complete {
+		sensitive = slices.Collect(maps.Keys(attributes))
 	}
-	return all
+	marks := instance.marks()
+	for _, name := range sensitive {
+		if attributes[name] != nil || !complete {
+			marks = withMark(marks, instance.Attributes, []any{name})
+		}
+	}
+	return marks
 }
 
 type hider struct {

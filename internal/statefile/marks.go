@@ -30,7 +30,11 @@ func (i Instance) marks() (marks any) {
 func (s *State) markedValues() (values []planview.MarkedValue) {
 	for _, resource := range s.Resources {
 		for _, instance := range resource.Instances {
-			values = append(values, planview.MarkedValue{Value: instance.Attributes, Marks: instance.marks()})
+			marks := instance.marks()
+			if _, known := s.Schema[resource.Mode+" "+resource.Type]; known {
+				marks = s.safeMarks(resource, instance)
+			}
+			values = append(values, planview.MarkedValue{Value: instance.Attributes, Marks: marks})
 		}
 	}
 	return values

@@ -19,6 +19,8 @@ type State struct {
 	Serial        int64
 	Outputs       map[string]Output
 	Resources     []Resource
+	// Schema is set for a state that an engine has pulled, which then bears that engine's version whoever wrote it.
+	Schema Schema `json:"-"`
 }
 
 // Output is a root module's output.

@@ -11,6 +11,7 @@ const (
 	TypeRunFailed           = "io.magosproject.run.failed"
 	TypeRunRequested        = "io.magosproject.run.requested"
 	TypeRunApproved         = "io.magosproject.run.approved"
+	TypeRunFrozen           = "io.magosproject.run.frozen"
 	TypeRunOverridden       = "io.magosproject.run.overridden"
 	TypeRunRejected         = "io.magosproject.run.rejected"
 	TypeRunUnchanged        = "io.magosproject.run.unchanged"

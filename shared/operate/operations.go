@@ -100,7 +100,8 @@ func (o *Operator) AwaitOperation(ctx context.Context, operation *api.Operation,
 	})
 }
 
-// ReadState has a runner pull a Workspace's state from whichever backend it is in. It comes in clear text.
+// ReadState has a runner pull a Workspace's state from whichever backend it is in. It is a statefile.Pulled, in clear
+// text.
 func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, error) {
 	operation, err := o.Ask(ctx, ws, api.OperationSpec{Type: api.OperationRead}, nil)
 	if err != nil {
@@ -130,8 +131,9 @@ func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, er
 func (o *Operator) Edits(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
 	runs, err := o.Runs(ctx, ws)
 	return slices.DeleteFunc(runs, func(run api.Run) bool {
-		return run.Spec.Apply == nil || run.Status.StateCopy == nil || run.Spec.Operation == nil ||
-			cmp.Or(run.Status.Apply, &api.Report{}).Pod == ""
+		report := cmp.Or(run.Status.Apply, &api.Report{})
+		return run.Status.StateCopy == nil || run.Spec.Operation == nil || report.Pod == "" ||
+			report.Verdict == api.VerdictFrozen || report.Verdict == api.VerdictRefused
 	}), err
 }
 
@@ -142,10 +144,14 @@ func (o *Operator) RollbackTo(ctx context.Context, ws *api.Workspace, version st
 		return spec, nil
 	}
 	edit, err := o.Edit(ctx, ws, version)
-	if err == nil {
-		spec.Version = edit.Spec.ID
+	if err != nil {
+		return spec, err
 	}
-	return spec, err
+	if spec.Version = edit.Spec.ID; version == "" && edit.Status.Apply.Verdict != api.VerdictSucceeded {
+		return spec, refuse("the latest edit, run %s, may have written nothing: "+
+			"name a version from magos state versions", edit.Spec.ID)
+	}
+	return spec, nil
 }
 
 // Edit finds the run with this ID among the Edits or, with none, the latest.

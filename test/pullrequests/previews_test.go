@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
@@ -231,6 +232,10 @@ func TestAReviewCountsAsOneOfTwoApprovers(t *testing.T) {
 	waiting := harness.Await(h, "app", "both names",
 		func(ws *api.Workspace) bool { return len(ws.Status.Run.Approvers) == 2 })
 	assert.EqualValues(t, 1, waiting.Status.AwaitingApproval.Needed)
+	magos(p, "freeze", "--reason", "weekend")
 	approveAs("other")
+	p.AwaitComment(number, "| Frozen", `until further notice, by admin: "weekend"`)
+	story.AwaitSent(h, events.TypeRunFrozen, 1)
+	magos(p, "unfreeze")
 	p.AwaitComment(number, "Applied, by `forge:reviewer, reviewer@example.com, other`")
 }

@@ -35,6 +35,7 @@ func simulatePulls(seed uint64, removed sabotage, tracing bool) *world {
 	}}
 	secret.Labels = map[string]string{api.LabelSecretType: api.SecretTypeForge}
 	w.create(secret)
+	w.create(&corev1.Secret{ObjectMeta: named(names.ReviewKey)}) // The function would make one at random.
 	w.install(fleet{members: []*member{net, app}, adopting: true})
 	w.runFor(2 * time.Minute)
 

@@ -49,7 +49,7 @@ const (
 
 // Topic is a filter's name for some events.
 //
-// +kubebuilder:validation:Enum=started;requested;overridden;awaiting-approval;approved;rejected;applied;unchanged;observed;discarded;failed;failed-again;recovered;drift;suspended;resumed;deleted
+// +kubebuilder:validation:Enum=started;requested;frozen;overridden;awaiting-approval;approved;rejected;applied;unchanged;observed;discarded;failed;failed-again;recovered;drift;suspended;resumed;deleted
 type Topic string
 
 // NotifierSpec says where to send, and what.

@@ -210,6 +210,9 @@ type FullRun struct {
 	Trigger Trigger `json:"trigger"`
 	// Run is how it ended.
 	Run RunProgress `json:"run"`
+	// EditedSince is true once an Operation has edited the state, which calls for another.
+	// +optional
+	EditedSince bool `json:"editedSince,omitempty"`
 }
 
 // StandingRun is the latest run or, if that was an Operation's and has ended, the last full run before it. So an

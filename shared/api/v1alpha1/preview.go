@@ -198,6 +198,9 @@ type MergedRun struct {
 	// Waiting is true while its plan waits for approval.
 	// +optional
 	Waiting bool `json:"waiting,omitempty"`
+	// Frozen says what keeps its plan from applying.
+	// +optional
+	Frozen string `json:"frozen,omitempty"`
 	// NotReleased says why no review released that plan, and how it differs from the preview.
 	// +optional
 	NotReleased []string `json:"notReleased,omitempty"`

@@ -19,9 +19,7 @@ func (d *decider) whileIdle() {
 		d.need = needRules
 		return
 	}
-	if d.hasLeftAProject() || hasRules(d.desired.project) {
-		d.noteProjects()
-	}
+	d.noteProjects()
 	d.status.ObservedGeneration = d.ws.Generation
 	d.status.MissingSources = d.missingSources()
 	d.scheduleSpentRetry()
@@ -59,6 +57,11 @@ func routine(trigger api.Trigger) bool {
 	return trigger == api.TriggerScheduled || trigger == api.TriggerRetry
 }
 
+// checksDrift reports a run that stands in for a drift check which is due.
+func checksDrift(trigger api.Trigger) bool {
+	return trigger != api.TriggerManual && trigger != api.TriggerOperation
+}
+
 // whileDeleting destroys what should be destroyed, and then lets the Workspace go.
 func (d *decider) whileDeleting() {
 	if d.destroyRemains() {
@@ -90,7 +93,7 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerDependency
 	case s.newRevision() != "":
 		return api.TriggerRevision
-	case s.endedOperation().Result().Succeeded() && s.current.Recovery.EditedBy != "":
+	case s.endedOperation() != nil && s.current.LastFullRun.EditedSince:
 		return api.TriggerStateEdit
 	case foundNothingToPlan(last):
 		if s.driftDue() {
@@ -146,12 +149,11 @@ func (d *decider) start(trigger api.Trigger) {
 	} else {
 		d.status.LastFullRun = nil
 	}
-	d.noteProjects()
 	if requests.AcceptState != "" {
 		d.status.Recovery.Interrupted = &api.Interruption{RunID: requests.AcceptState, Applying: true}
 		d.status.Recovery.Hold, d.status.State = nil, nil
 	}
-	if trigger != api.TriggerManual && d.driftDue() {
+	if checksDrift(trigger) && d.driftDue() {
 		d.postponeDrift()
 	}
 	d.status.Run, d.status.PolicyViolations, d.status.MissingSources = next, nil, nil

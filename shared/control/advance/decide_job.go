@@ -172,7 +172,10 @@ func (d *decider) reported(report *api.Report) {
 	if !d.takeState() {
 		return
 	}
-	if found.State != nil && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil &&
+	// A push does not check the state that it finds, so that becomes the expected one only by being replaced.
+	unchecked := progress.Operation.Type().ReplacesState() &&
+		(progress.Stage == api.StagePlanning || report.Verdict != api.VerdictSucceeded)
+	if found.State != nil && !unchecked && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil &&
 		found.RescuedState == nil {
 		d.status.State = found.State.DeepCopy()
 	}

@@ -172,6 +172,9 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		approval.By = progress.Approval.Approver
 		notices = append(notices, approval)
 	}
+	if !before.WasFrozen && progress.WasFrozen {
+		notices = append(notices, d.runNotice(events.TypeRunFrozen, ""))
+	}
 	if before.OverriddenBy != progress.OverriddenBy {
 		override := d.runNotice(events.TypeRunOverridden, api.ActionOverride)
 		override.By, override.Message = progress.OverriddenBy, cut(d.rules.frozen.String(), maxNoticeRunes)

@@ -38,6 +38,9 @@ func (d *decider) takeOperation(next *api.RunProgress) {
 // keepOperationsResult takes from a successful Operation only what is true of the state now.
 func (d *decider) keepOperationsResult(result api.Result) {
 	kind := d.status.Run.Operation.Type()
+	if full := d.status.LastFullRun; full != nil && kind.EditsState() && result == api.ResultApplied {
+		full.EditedSince = true
+	}
 	switch {
 	case kind.ReplacesState() && d.status.Recovery.Hold != nil && result == api.ResultApplied:
 		d.status.Recovery.Hold, d.status.State = nil, d.run.Status.State.DeepCopy()

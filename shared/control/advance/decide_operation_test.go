@@ -8,6 +8,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/rollout"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 )
 
 func taken(kind api.OperationType) *api.TakenOperation {
@@ -65,7 +66,10 @@ func TestWhatFollowsAnOperation(t *testing.T) {
 			api.OperationTarget, good, []edit{endedAs(api.ResultDiscarded)}, api.TriggerManual, false,
 		},
 		"an edit is checked by a plan": {api.OperationRemove, good, nil, api.TriggerStateEdit, false},
-		"but not one that failed":      {api.OperationRemove, bad, nil, "", false},
+		"and a drift check": {api.OperationTarget, good, []edit{func(f *facts) {
+			f.ws.Status.NextReconcileTime.Time = noon
+		}}, api.TriggerScheduled, false},
+		"but not one that failed": {api.OperationRemove, bad, nil, "", false},
 	} {
 		f := carriedOut(t, test.kind, test.verdict, test.edits...)
 		assert.Equal(t, "A", f.ws.Status.LastSuccess.Commit, name)
@@ -91,4 +95,29 @@ func TestWhichPlanMakesWayForAnOperation(t *testing.T) {
 	assert.Equal(t, api.StageEnded, stage(askedFor(api.OperationMove)))
 	assert.Equal(t, api.StagePlanned, stage(operating(api.OperationTarget), behind))
 	assert.Equal(t, api.StageEnded, stage(operating(api.OperationTarget), withdrawn))
+}
+
+// planFails takes another Operation from its start to the failure of its plan, which found this state.
+func planFails(f *facts, kind api.OperationType, found *api.StateInfo) {
+	askedFor(kind)(f)
+	f.ws.Status, f.operations = decide(f).status, &askedOperations{hasCurrent: true}
+	finishedPlan(f)
+	f.run.Status.Plan.Verdict, f.run.Status.State = api.VerdictFailed, found
+	f.ws.Status, f.operations = decide(f).status, nil
+}
+
+func TestAnOperationThatComesToNothingUndoesNoSafeguard(t *testing.T) {
+	f := carriedOut(t, api.OperationRemove, api.VerdictSucceeded)
+	f.ws.Status.State = &api.StateInfo{Lineage: "ours", Resources: 1}
+	planFails(f, api.OperationPush, &api.StateInfo{Lineage: "another's", Resources: 9})
+	assert.Equal(t, "ours", f.ws.Status.State.Lineage)
+	assert.Equal(t, api.TriggerStateEdit, newDecider(f).trigger(), "the plan that the first edit calls for")
+
+	f.ws.Status.Recovery.Hold, f.ws.Status.Run.Outcome.Result = &api.Hold{RunID: "r0"}, api.ResultRejected
+	assert.Equal(t, api.ReasonStateChanged, decide(f).status.Reason)
+
+	f = atRestAfter(finishedPlan, operating(api.OperationRefresh))
+	f.run.Status.Summary, f.ownership = &api.PlanSummary{},
+		&ownership{record: &stateowner.Record{Origin: "o", AppliedBy: "other"}}
+	assert.Equal(t, "other", newDecider(f).recordOf(&api.StateInfo{Resources: 1}).AppliedBy)
 }

@@ -117,7 +117,7 @@ func (d *decider) end(result api.Result, reason, message string) {
 	d.status.AwaitingApproval, d.status.Frozen, d.status.LastReconcileTime = nil, nil, &now
 	d.settleRevision()
 	d.forgetRequests()
-	if d.status.CurrentRunTrigger != api.TriggerManual && d.driftDue() {
+	if checksDrift(d.status.CurrentRunTrigger) && d.driftDue() {
 		d.postponeDrift()
 	}
 	d.showLastOutcome()
@@ -147,6 +147,11 @@ func (d *decider) forgetRequests() {
 
 func (d *decider) showLastOutcome() {
 	last := d.status.StandingRun()
+	if hold := d.status.Recovery.Hold; hold != nil && d.endedOperation() != nil && !d.operationLeftTrouble() {
+		d.status.MarkFailed(api.PhaseFailed, api.ReasonStateChanged,
+			fmt.Sprintf("The state is still not the one that run %s expected.\n%s", hold.RunID, d.afterFailure(last)))
+		return
+	}
 	if last == nil && !d.operationLeftTrouble() {
 		d.status.MarkWaiting(api.PhasePending, api.ReasonSuperseded, d.status.Run.Outcome.Message)
 		return

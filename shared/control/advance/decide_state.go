@@ -95,9 +95,10 @@ func (s situation) recordOf(state *api.StateInfo) *stateowner.Record {
 	if had != nil {
 		record.Version, record.Origin, record.AppliedBy = had.Version, had.Origin, had.AppliedBy
 	}
-	// What is known of the resources stands until a run has made the state its own, so a second plan asks again.
+	// What is known of the resources stands until a full run has made the state its own, so a second plan asks again.
 	summary := s.run.Status.Summary
-	switch applied := s.current.Run.Stage == api.StageApplying || (summary != nil && !summary.HasChanges); {
+	switch applied := s.current.Run.Operation == nil &&
+		(s.current.Run.Stage == api.StageApplying || (summary != nil && !summary.HasChanges)); {
 	case state.Resources == 0 && applied:
 		record.Origin, record.AppliedBy = "", ""
 	case state.Resources > 0 && (applied || record.Origin == ""):

@@ -72,7 +72,7 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 			return err
 		}
 	}
-	if err := a.leaveState(ctx, ws); err != nil {
+	if err := cmp.Or(a.leaveProjects(ctx, ws), a.leaveState(ctx, ws)); err != nil {
 		return err
 	}
 	if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {

@@ -3,6 +3,7 @@ package advance
 import (
 	"context"
 	"errors"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -85,6 +86,23 @@ func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) (err error
 		return err
 	}
 	return a.keepState(ctx, ws, key)
+}
+
+// leaveProjects binds the next owner of the state, when no run has recorded the Projects that bind this one.
+func (a *Advancer) leaveProjects(ctx context.Context, ws *api.Workspace) error {
+	if ws.Status.State == nil || ws.Status.State.Place == "" {
+		return nil
+	}
+	record, err := a.owners.Find(ctx, ws.Status.State.Place)
+	projects := strings.Join(union(ws.Status.Projects, ws.Spec.ProjectRef.Name), ",")
+	if record == nil || record.UID != ws.UID || record.Projects == projects {
+		return err
+	}
+	record.Projects = projects
+	if err := kube.IgnoreNotFound(a.owners.Write(ctx, record, a.env.Now())); !kube.IsRefusal(err) {
+		return err
+	}
+	return nil
 }
 
 // wakeContestants advances the Workspaces that wait for a state's owner to go. There are seldom any.

@@ -80,7 +80,7 @@ func (e Event) Topics() []api.Topic {
 	}
 }
 
-var defaultTopics = []api.Topic{"awaiting-approval", "applied", "failed", "recovered", "drift", "overridden"}
+var defaultTopics = []api.Topic{"awaiting-approval", "applied", "failed", "recovered", "drift", "frozen", "overridden"}
 
 func wants(notifier *api.Notifier, ws *api.Workspace, e Event) bool {
 	spec, topics := notifier.Spec, notifier.Spec.Events

@@ -44,7 +44,7 @@ var headings = []struct {
 }{
 	{"failed", "Failed"}, {"awaiting-approval", "Waiting for approval"}, {"drift", "Drift found"},
 	{"failed-again", "Failed again"}, {"recovered", "Recovered"}, {"applied", "Applied"}, {"approved", "Approved"},
-	{"overridden", "Let through a freeze"},
+	{"frozen", "Held by a freeze"}, {"overridden", "Let through a freeze"},
 	{"rejected", "Rejected"}, {"deleted", "Deleted"}, {"suspended", "Suspended"}, {"resumed", "Resumed"},
 	{"requested", "Run requested"}, {"observed", "Changes observed"}, {"discarded", "Discarded"},
 	{"unchanged", "No changes"}, {"started", "Started"}, {"test", "Test"},
@@ -147,7 +147,8 @@ func (e Event) describe(withName bool) string {
 	case e.By != "":
 		sentences = append(sentences, fmt.Sprintf("By %.80s.", e.By))
 	}
-	if e.Summary == nil || !e.Summary.HasChanges || e.Result == api.ResultFailed || e.Result == api.ResultDenied {
+	if e.Summary == nil || !e.Summary.HasChanges || e.Result == api.ResultFailed || e.Result == api.ResultDenied ||
+		e.Topic == "frozen" || e.Topic == "overridden" {
 		sentences = append(sentences, e.Message)
 	}
 	return strings.Join(sentences, " ")

@@ -36,6 +36,8 @@ func MergedResult(merged *api.MergedRun, ended bool) string {
 		return "No run followed"
 	case merged.Waiting:
 		return "Waits for approval"
+	case merged.Frozen != "":
+		return "Frozen"
 	case merged.Stage == api.StageEnded:
 		return cmp.Or(map[api.Result]string{
 			api.ResultApplied: "Applied", api.ResultNoChanges: "No changes", api.ResultObserved: "Observed",
