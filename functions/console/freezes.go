@@ -12,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 type freezeView struct {
@@ -23,7 +24,7 @@ func (v *visit) viewFreezes(ctx context.Context) (views []freezeView, _ error) {
 	all, err := v.Freezes(ctx, v.r.Form.Get("namespace"))
 	for _, f := range all {
 		views = append(views, freezeView{
-			Namespace: f.Namespace, Name: f.Name, Text: freeze.Describe(&f, operate.SystemNamespace).String(),
+			Namespace: f.Namespace, Name: f.Name, Text: freeze.Describe(&f, settings.InstallNamespace).String(),
 		})
 	}
 	return views, err

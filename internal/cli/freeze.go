@@ -15,6 +15,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 // freezeScope is a Project, a namespace or the whole install.
@@ -75,7 +76,7 @@ func (s *session) listFreezes(ctx context.Context) error {
 		}
 		for _, f := range all {
 			s.say(plain, "%s/%s: %s", f.Namespace, f.Name,
-				explain.Line(freeze.Describe(&f, operate.SystemNamespace).String()))
+				explain.Line(freeze.Describe(&f, settings.InstallNamespace).String()))
 		}
 	})
 }
@@ -84,7 +85,7 @@ func (s *session) listFreezes(ctx context.Context) error {
 func (s *session) noteFreezes(ctx context.Context) error {
 	all, err := s.Freezes(ctx, s.namespace)
 	for _, f := range all {
-		newPrinter(s.command.ErrOrStderr()).note(freeze.Describe(&f, operate.SystemNamespace).String())
+		newPrinter(s.command.ErrOrStderr()).note(freeze.Describe(&f, settings.InstallNamespace).String())
 	}
 	return err
 }

@@ -13,10 +13,11 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 func systemNamespaceFlag(command *cobra.Command) *string {
-	return command.Flags().String("system-namespace", operate.SystemNamespace, "namespace of the install")
+	return command.Flags().String("system-namespace", settings.InstallNamespace, "namespace of the install")
 }
 
 func newCheckCommand() *cobra.Command {

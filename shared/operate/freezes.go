@@ -16,23 +16,21 @@ import (
 	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
-
-// SystemNamespace is where both installs put the product.
-const SystemNamespace = "magos-system"
 
 // Freezes lists those in force for a namespace or, with none, for all. It leaves out what the person may not read.
 func (o *Operator) Freezes(ctx context.Context, namespace string) ([]api.Freeze, error) {
-	all, err := freeze.List(ctx, o.Client, namespace, SystemNamespace)
+	all, err := freeze.List(ctx, o.Client, namespace, settings.InstallNamespace)
 	if apierrors.IsForbidden(err) {
-		all, err = freeze.List(ctx, o.Client, SystemNamespace, SystemNamespace)
+		all, err = freeze.List(ctx, o.Client, settings.InstallNamespace, settings.InstallNamespace)
 	}
 	if apierrors.IsForbidden(err) {
 		err = nil
 	}
 	return slices.DeleteFunc(all, func(f api.Freeze) bool {
 		return freeze.IsOver(&f, time.Now()) ||
-			(namespace != "" && f.Namespace != namespace && !freeze.CoversInstall(&f, SystemNamespace))
+			(namespace != "" && f.Namespace != namespace && !freeze.CoversInstall(&f, settings.InstallNamespace))
 	}), kube.IgnoreNotFound(err)
 }
 
@@ -41,7 +39,7 @@ func (o *Operator) Frozen(ctx context.Context, ws *api.Workspace) (*api.Frozen, 
 	if run := ws.Status.Run; ws.Status.Frozen != nil || (run.Open() && run.Stage != api.StagePlanning) {
 		return ws.Status.Frozen, nil
 	}
-	check := api.FreezeCheck{SystemNamespace: SystemNamespace}
+	check := api.FreezeCheck{SystemNamespace: settings.InstallNamespace}
 	for _, name := range slices.Compact(append([]string{ws.Spec.ProjectRef.Name}, ws.Status.Projects...)) {
 		project, err := kube.Find[api.Project](ctx, o.Client, ws.Namespace, name)
 		if err != nil && !apierrors.IsForbidden(err) {

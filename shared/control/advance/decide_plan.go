@@ -104,6 +104,8 @@ func (d *decider) withSavedPlan() {
 		d.discardSavedPlan(cause)
 	case d.status.Run.Approval != nil && d.quorum().missing > 0:
 		d.discard("its Project now asks for other approvers")
+	case cmp.Or(d.status.AwaitingApproval, &api.AwaitingApproval{}).Needed > 0 && !d.needsApproval():
+		d.discard("the Project's rule that it waited for has gone")
 	case d.needsApproval() && !d.isApprovedEnough():
 		d.awaitApproval()
 	case !d.has(needStartChecks):

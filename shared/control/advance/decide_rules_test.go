@@ -86,3 +86,9 @@ func TestWhatBecomesOfAPlanThatAFreezeHeld(t *testing.T) {
 		assert.Equal(t, test.want, decide(f).status.Run.Stage, name)
 	}
 }
+
+func TestAPlanThatWaitedForApproversDoesNotApplyWhenTheirRuleGoes(t *testing.T) {
+	f := atRestAfter(finishedPlan, requiring(api.Approvals{}))
+	f.ws.Status, f.rules = decide(f).status, &rules{}
+	assert.Equal(t, api.ResultDiscarded, decide(f).status.Run.Result())
+}

@@ -1,6 +1,7 @@
 package runjob
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 // AccountSelector picks the runs' accounts.
@@ -28,6 +30,10 @@ func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase r
 	if serviceAccount(run, phase) == api.DefaultServiceAccount {
 		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace) })
 	}
+	if order := run.Spec.Apply; order != nil && order.Freezes != nil &&
+		order.Freezes.SystemNamespace != settings.InstallNamespace {
+		steps = append(steps, func() error { return shareFreezes(ctx, client, order.Freezes.SystemNamespace) })
+	}
 	if err := parallel.ForEach(ctx, steps, func(step *func() error) error { return (*step)() }); err != nil {
 		return fmt.Errorf("give the run its account: %w", err)
 	}
@@ -38,6 +44,17 @@ func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase r
 func RevokeAccess(ctx context.Context, client kube.Client, namespace, run string) error {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: names.RunAccount(run)}}
 	return kube.IgnoreNotFound(client.Delete(ctx, account))
+}
+
+// shareFreezes does for another system namespace what config/rbac does for the usual one.
+func shareFreezes(ctx context.Context, client kube.Client, namespace string) error {
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: "magos-see-freezes"}
+	return cmp.Or(kube.IgnoreExists(client.Create(ctx, &rbacv1.Role{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{
+		Verbs: []string{"list"}, APIGroups: []string{api.GroupVersion.Group}, Resources: []string{"freezes"},
+	}}})), kube.IgnoreExists(client.Create(ctx, &rbacv1.RoleBinding{
+		ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
+		Subjects: []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"}},
+	})))
 }
 
 func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace string) error {

@@ -8,6 +8,9 @@ import (
 	"github.com/kelseyhightower/envconfig"
 )
 
+// InstallNamespace is where both installs put the product, and the default of SystemNamespace.
+const InstallNamespace = "magos-system"
+
 // Settings are the same for every function of one install.
 type Settings struct {
 	SystemNamespace string `split_words:"true" default:"magos-system"`
