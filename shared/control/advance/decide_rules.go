@@ -50,7 +50,7 @@ type quorum struct {
 	unknownAsker bool
 }
 
-func (s situation) quorumOf(approvedBy []string) (q quorum) {
+func (s situation) quorum() (q quorum) {
 	operation := s.current.Run.Operation
 	for _, project := range s.rules.projects {
 		asks, excluded := project.Spec.Approvals, ""
@@ -63,7 +63,7 @@ func (s situation) quorumOf(approvedBy []string) (q quorum) {
 			q.excluded, q.unknownAsker = excluded, excluded == ""
 		}
 		if !q.unknownAsker {
-			missing -= approvers.Count(asks, approvedBy, excluded)
+			missing -= approvers.Count(asks, s.current.Run.Approvers, excluded)
 		}
 		if q.project == "" || missing > q.missing {
 			q.project, q.missing = project.Name, max(missing, 0)
@@ -71,8 +71,6 @@ func (s situation) quorumOf(approvedBy []string) (q quorum) {
 	}
 	return q
 }
-
-func (s situation) quorum() quorum { return s.quorumOf(s.current.Run.Approvers) }
 
 // countApprovers adds the names of the approval and the review that are in hand.
 func (d *decider) countApprovers() {
