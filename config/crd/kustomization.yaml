@@ -2,6 +2,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - magosproject.io_claimsources.yaml
+  - magosproject.io_consolesessions.yaml
   - magosproject.io_freezes.yaml
   - magosproject.io_histories.yaml
   - magosproject.io_notifiers.yaml

@@ -282,7 +282,7 @@ spec:
                         type: integer
                       digest:
                         description: Digest is the same for plans whose readable changes
-                          are the same.
+                          are the same, but for old IDs and other computed values.
                         type: string
                       forget:
                         description: Forget counts resources dropped from the state

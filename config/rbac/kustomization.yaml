@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
   - accounts.yaml
   - advance.yaml
+  - console.yaml
   - events.yaml
   - functions.yaml
   - notify.yaml

@@ -13,6 +13,10 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [runs, histories, pullrequests, previews, operations, freezes]
     verbs: [get, list, watch]
+  # Plans and logs are kept in ConfigMaps, and RBAC cannot tell them from others.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -9,7 +9,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -26,7 +25,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 		return string(encoded), err
 	},
 	"account":   routes.Account,
-	"hasRights": func(name string) bool { return slices.Contains(routes.Functions, name) },
+	"hasRights": func(name string) bool { return name != "deadletter" },
 	"pingData":  func(ping routes.Ping) string { return string(relay.PingEvent("", ping).Data()) },
 }).ParseFS(templateFiles, "*.tmpl"))
 

@@ -72,12 +72,6 @@ spec:
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
 ---
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: magos-console
-  namespace: magos-system
----
 apiVersion: serving.knative.dev/v1
 kind: Service
 metadata:

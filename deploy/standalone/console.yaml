@@ -1,10 +1,3 @@
-# The console's account is bound to no role: it acts with the token of whoever has signed in.
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: magos-console
-  namespace: magos-system
----
 apiVersion: apps/v1
 kind: Deployment
 metadata:

@@ -7,40 +7,47 @@ import (
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-const groupsPerPage = 20
+const groupsPerPage = 10
 
 type queue struct {
-	Groups         []groupView
-	Plans, Total   int
-	Pager          pager
-	Stale, Limited bool
+	Groups       []groupView
+	Plans, Total int
+	Pager        pager
+	Stale        bool
 	// Fresh is the address of the queue as it is now.
 	Fresh string
 }
 
 type groupView struct {
 	explain.Group
-	Plan       *planview.Plan
-	PlanError  string
-	MayApprove bool
+	Plan       *planView
+	PlanRemark *remark
+	Plans      []memberView
+	// Approvable counts the members that this person can approve here.
+	Approvable int
+}
+
+type memberView struct {
+	explain.WaitingPlan
+	// Barred says why this person cannot approve it, and Approvers how many more it needs.
+	Barred, Approvers string
 }
 
 // approvals never changes by itself, since a plan must not join a group under the button. It says when it is out of
 // date.
 func (v *visit) approvals(ctx context.Context) error {
-	waiting, limited, err := v.workspaces(ctx, api.LabelAwaitingApproval+"=true")
+	waiting, err := v.workspaces(ctx, api.LabelAwaitingApproval+"=true")
 	if err != nil {
 		return err
 	}
 	groups := explain.Groups(waiting)
-	q := queue{Total: len(groups), Limited: limited, Fresh: v.with("seen", "")}
+	q := queue{Total: len(groups), Fresh: v.with("seen", "")}
 	var ids []string
 	for _, group := range groups {
 		ids, q.Plans = append(ids, group.ID), q.Plans+len(group.Members)
@@ -57,8 +64,12 @@ func (v *visit) approvals(ctx context.Context) error {
 	for _, group := range groups {
 		q.Groups = append(q.Groups, groupView{Group: group})
 	}
+	byPath := map[string]*api.Workspace{}
+	for i := range waiting {
+		byPath[workspacePath(waiting[i].Namespace, waiting[i].Name)] = &waiting[i]
+	}
 	if err := parallel.ForEach(ctx, q.Groups, func(group *groupView) error {
-		return v.viewGroup(ctx, group)
+		return v.viewGroup(ctx, group, byPath, planBudget/len(q.Groups))
 	}); err != nil {
 		return err
 	}
@@ -66,12 +77,34 @@ func (v *visit) approvals(ctx context.Context) error {
 	return nil
 }
 
-func (v *visit) viewGroup(ctx context.Context, group *groupView) (err error) {
-	group.Plan, err = v.PlanOf(ctx, group.Members[0])
-	group.PlanError = sentence(err)
-	// One member tells whether to offer the button. Each approval is checked on its own.
+func (v *visit) viewGroup(ctx context.Context, group *groupView, byPath map[string]*api.Workspace, budget int) error {
 	first := group.Members[0]
-	group.MayApprove, err = v.May(ctx, first.Namespace, first.Name, "patch", "approve")
+	plan, err := v.PlanOf(ctx, group.Group)
+	group.Plan = startOfPlan(plan, budget, workspacePath(first.Namespace, first.Name)+"/runs/"+first.RunID)
+	group.PlanRemark = remarkOn(err)
+	mayAll, err := v.May(ctx, first.Namespace, "", "patch", "approve")
+	if err != nil {
+		return err
+	}
+	for _, member := range group.Members {
+		ws := byPath[workspacePath(member.Namespace, member.Name)]
+		group.Plans = append(group.Plans, memberView{member, explain.WhyNotCounted(ws, v.user), explain.Approvers(ws)})
+	}
+	err = parallel.ForEach(ctx, group.Plans, func(member *memberView) (err error) {
+		may := mayAll
+		if !may {
+			may, err = v.May(ctx, member.Namespace, member.Name, "patch", "approve")
+		}
+		if !may {
+			member.Barred = "you may not approve it"
+		}
+		return err
+	})
+	for _, member := range group.Plans {
+		if member.Barred == "" && group.Outdated == nil {
+			group.Approvable++
+		}
+	}
 	return err
 }
 
@@ -87,12 +120,15 @@ func (v *visit) approveGroup(ctx context.Context) error {
 	if len(plans) == 0 {
 		return operate.Refusal("no plan was ticked")
 	}
-	var result struct{ Approved, Refused []operate.Verdict }
+	var result struct{ Approved, Refused, Unknown []operate.Verdict }
 	status := http.StatusOK
 	for _, verdict := range v.ApproveAll(ctx, plans, v.r.PostForm.Get("acknowledge") == "yes") {
-		if verdict.Error == "" {
+		switch verdict.Error = sentence(verdict.Cause); {
+		case verdict.Cause == nil:
 			result.Approved = append(result.Approved, verdict)
-		} else {
+		case isOutage(verdict.Cause):
+			result.Unknown, status = append(result.Unknown, verdict), http.StatusConflict
+		default:
 			result.Refused, status = append(result.Refused, verdict), http.StatusConflict
 		}
 	}

@@ -1,24 +1,24 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
 	// The prefix makes browsers keep a cookie to this host, and to HTTPS or localhost.
-	tokenCookie = "__Host-magos-token-"
-	// A cookie holds 4 KiB, and a token with many groups is longer.
-	cookieBytes, cookieCount = 3800, 3
+	sessionCookie = "__Host-magos-session"
+	maxTokenBytes = 32 << 10
 )
 
 // Options configure the console in a cluster.
@@ -26,46 +26,65 @@ type Options struct {
 	// Namespaces are tried for a person who may list neither Workspaces everywhere nor namespaces.
 	Namespaces []string
 	// URL is the console's public address. OIDC needs it.
-	URL  string
-	OIDC OIDC
+	URL string
+	// SystemNamespace holds the sessions.
+	SystemNamespace string `ignored:"true"`
+	OIDC            OIDC
 }
 
-// cluster signs people in with bearer tokens. The token stays in the browser, so any replica can answer and none keeps
-// a secret.
+// cluster signs people in with bearer tokens.
 type cluster struct {
-	server *rest.Config
-	oidc   *relyingParty
+	server   *rest.Config
+	sessions sessions
+	oidc     *relyingParty
 }
 
-// NewCluster returns the console for a cluster. Of config it uses only the API server's address and certificate
-// authority.
+// NewCluster returns the console for a cluster. It uses the credentials of config for the sessions alone.
 func NewCluster(config *rest.Config, options Options) (http.Handler, error) {
 	party, err := newRelyingParty(options)
 	if err != nil {
 		return nil, err
 	}
-	gate := &cluster{server: rest.AnonymousClientConfig(config), oidc: party}
+	own, err := kube.New(impatient(config))
+	if err != nil {
+		return nil, err
+	}
+	gate := &cluster{
+		server: rest.AnonymousClientConfig(config), sessions: sessions{own, options.SystemNamespace}, oidc: party,
+	}
 	return (&console{gate: gate, namespaces: options.Namespaces, canSignOut: true}).handler(), nil
 }
 
-func (c *cluster) credentials(r *http.Request) *rest.Config {
-	token, fromProxy := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if !fromProxy {
-		token = ""
-		for i := range cookieCount {
-			if cookie, err := r.Cookie(tokenCookie + strconv.Itoa(i)); err == nil {
-				token += cookie.Value
-			}
-		}
+func (c *cluster) credentials(r *http.Request) (*rest.Config, error) {
+	if token, fromProxy := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer "); fromProxy && token != "" {
+		return c.as(token), nil
 	}
-	if token == "" {
+	cookie, err := r.Cookie(sessionCookie)
+	if err != nil {
+		return nil, errNotSignedIn
+	}
+	token, err := c.sessions.token(r.Context(), cookie.Value)
+	return c.as(token), ownFault(err)
+}
+
+// ownFault keeps the API server's refusal of the console's account from passing for a refusal of the person.
+func ownFault(err error) error {
+	if apierrors.IsUnauthorized(err) || apierrors.IsForbidden(err) || apierrors.IsNotFound(err) {
+		return fmt.Errorf("the console cannot keep its sessions, so apply this release's manifests: %s", err.Error())
+	}
+	return err
+}
+
+func (c *cluster) endSession(r *http.Request) error {
+	cookie, err := r.Cookie(sessionCookie)
+	if err != nil {
 		return nil
 	}
-	return c.as(token)
+	return ownFault(c.sessions.end(r.Context(), cookie.Value))
 }
 
 func (c *cluster) as(token string) *rest.Config {
-	config := rest.CopyConfig(c.server)
+	config := impatient(c.server)
 	config.BearerToken = token
 	return config
 }
@@ -80,14 +99,6 @@ func setCookie(w http.ResponseWriter, name, value string, maxAge int) {
 	})
 }
 
-func storeToken(w http.ResponseWriter, token string) {
-	for i := range cookieCount {
-		part := token[:min(len(token), cookieBytes)]
-		token = token[len(part):]
-		setCookie(w, tokenCookie+strconv.Itoa(i), part, 0)
-	}
-}
-
 func (c *cluster) routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, _ *http.Request) {
 		c.askToSignIn(w, http.StatusOK, "/", nil)
@@ -97,7 +108,12 @@ func (c *cluster) routes(mux *http.ServeMux) {
 			r.PostFormValue("next"))
 	})
 	mux.HandleFunc("POST /logout", func(w http.ResponseWriter, r *http.Request) {
-		storeToken(w, "")
+		if err := c.endSession(r); err != nil {
+			render(w, http.StatusBadGateway, "error", page{Title: "You are still signed in", CanSignOut: true,
+				Data: problem{Message: sentence(err) + " Sign out again in a moment.", Back: cameFrom(r)}})
+			return
+		}
+		setCookie(w, sessionCookie, "", 0)
 		http.Redirect(w, r, "/login", http.StatusSeeOther)
 	})
 	if c.oidc == nil {
@@ -105,7 +121,7 @@ func (c *cluster) routes(mux *http.ServeMux) {
 	}
 	mux.HandleFunc("GET /oidc/start", func(w http.ResponseWriter, r *http.Request) {
 		if err := c.oidc.start(w, r); err != nil {
-			c.askToSignIn(w, http.StatusBadGateway, "/", err)
+			c.askToSignIn(w, http.StatusBadGateway, r.URL.Query().Get("next"), err)
 		}
 	})
 	mux.HandleFunc("GET "+callbackPath, func(w http.ResponseWriter, r *http.Request) {
@@ -117,28 +133,22 @@ func (c *cluster) routes(mux *http.ServeMux) {
 	})
 }
 
-var (
-	bearerToken = regexp.MustCompile(`^[\w.~+/:=-]+$`)
-	ownPage     = regexp.MustCompile(`^/[a-z?][\w./?=&%+-]{0,1000}$`)
-)
-
-// localPath keeps a sign-in from ending on another site.
-func localPath(next string) string {
-	if ownPage.MatchString(next) && !strings.Contains(next, "..") {
-		return next
-	}
-	return "/"
-}
+var bearerToken = regexp.MustCompile(`^[\w.~+/:=-]+$`)
 
 func (c *cluster) signIn(w http.ResponseWriter, r *http.Request, token, next string) {
-	if len(token) > cookieBytes*cookieCount || !bearerToken.MatchString(token) {
+	if len(token) > maxTokenBytes || !bearerToken.MatchString(token) {
 		c.askToSignIn(w, http.StatusBadRequest, next, fmt.Errorf(
-			"that is no bearer token: it must be one word of at most %d characters", cookieBytes*cookieCount))
+			"that is no bearer token: it must be one word of at most %d characters", maxTokenBytes))
 		return
 	}
 	operator, err := operate.New(c.as(token))
+	var user, cookie string
 	if err == nil {
-		_, err = operator.User(r.Context())
+		user, err = operator.User(r.Context())
+	}
+	if err == nil {
+		cookie, err = c.sessions.begin(r.Context(), user, token)
+		err = cmp.Or(ownFault(err), c.endSession(r))
 	}
 	switch {
 	case apierrors.IsUnauthorized(err):
@@ -147,20 +157,17 @@ func (c *cluster) signIn(w http.ResponseWriter, r *http.Request, token, next str
 	case err != nil:
 		c.askToSignIn(w, http.StatusBadGateway, next, err)
 	default:
-		storeToken(w, token)
+		setCookie(w, sessionCookie, cookie, 0)
 		http.Redirect(w, r, localPath(next), http.StatusSeeOther)
 	}
 }
 
 func (c *cluster) turnAway(w http.ResponseWriter, r *http.Request, cause error) {
-	next := "/"
-	if r.Method == http.MethodGet {
-		next = r.URL.RequestURI()
+	shown := errSessionEnded
+	if errors.Is(cause, errNotSignedIn) {
+		shown = nil
 	}
-	if cause != nil {
-		cause = errors.New("your session has ended")
-	}
-	c.askToSignIn(w, http.StatusUnauthorized, next, cause)
+	c.askToSignIn(w, http.StatusUnauthorized, returnTo(r), shown)
 }
 
 func (c *cluster) askToSignIn(w http.ResponseWriter, status int, next string, cause error) {

@@ -1,11 +1,13 @@
-// Package console serves the web pages. It has no rights of its own: every request acts as the person who made it.
+// Package console serves the web pages. Every request acts as the person who made it.
 package console
 
 import (
 	"context"
 	"embed"
 	"errors"
+	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -19,7 +21,9 @@ import (
 const (
 	maxFormBytes   = 1 << 20
 	requestTimeout = 2 * time.Minute
-	contentPolicy  = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
+	// callTimeout is how long one call of the API server may take.
+	callTimeout   = 8 * time.Second
+	contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 
@@ -28,11 +32,19 @@ var assets embed.FS
 
 // gate is a way to sign in.
 type gate interface {
-	// credentials are those of the person who made the request, or nil.
-	credentials(r *http.Request) *rest.Config
-	// turnAway answers someone who is not signed in. Cause is why the API server refused them, if it did.
+	// credentials are those of the person who made the request.
+	credentials(r *http.Request) (*rest.Config, error)
+	// turnAway answers someone who is not signed in, whose session has ended, or whom the API server refuses.
 	turnAway(w http.ResponseWriter, r *http.Request, cause error)
 	routes(mux *http.ServeMux)
+}
+
+var errNotSignedIn = errors.New("not signed in")
+
+func impatient(config *rest.Config) *rest.Config {
+	config = rest.CopyConfig(config)
+	config.Timeout = callTimeout
+	return config
 }
 
 type console struct {
@@ -49,12 +61,11 @@ type visit struct {
 	w       http.ResponseWriter
 	r       *http.Request
 	user    string
+	// here is the address that the page's links to itself start from.
+	here url.URL
+	// limits is set once the person has turned out to be unable to list namespaces.
+	limits *limits
 }
-
-// badRequest is input that no page of ours would send.
-type badRequest string
-
-func (b badRequest) Error() string { return string(b) }
 
 func (c *console) handler() http.Handler {
 	const workspace = "/workspaces/{namespace}/{name}"
@@ -67,6 +78,8 @@ func (c *console) handler() http.Handler {
 		"POST /freezes":                                 (*visit).freeze,
 		"POST /freezes/{namespace}/{name}/lift":         (*visit).lift,
 		"GET " + workspace + "/operations":              (*visit).operations,
+		"GET " + workspace + "/state":                   (*visit).stateVersions,
+		"GET /secrets":                                  (*visit).secrets,
 		"GET /rollouts":                                 (*visit).rollouts,
 		"GET /history":                                  (*visit).history,
 		"GET /pulls":                                    (*visit).pullRequests,
@@ -102,17 +115,12 @@ func (c *console) handler() http.Handler {
 
 func (c *console) signedIn(serve func(*visit, context.Context) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		config := c.gate.credentials(r)
-		if config == nil {
-			c.gate.turnAway(w, r, nil)
-			return
-		}
 		v := &visit{console: c, w: w, r: r}
-		err := v.begin(r.Context(), config)
+		err := v.begin(r.Context())
 		if err == nil {
 			err = serve(v, r.Context())
 		}
-		if apierrors.IsUnauthorized(err) {
+		if errors.Is(err, errNotSignedIn) || errors.Is(err, errSessionEnded) || apierrors.IsUnauthorized(err) {
 			c.gate.turnAway(w, r, err)
 		} else if err != nil {
 			v.showError(err)
@@ -120,7 +128,11 @@ func (c *console) signedIn(serve func(*visit, context.Context) error) http.Handl
 	}
 }
 
-func (v *visit) begin(ctx context.Context, config *rest.Config) (err error) {
+func (v *visit) begin(ctx context.Context) error {
+	config, err := v.console.gate.credentials(v.r)
+	if err != nil {
+		return err
+	}
 	if v.Operator, err = operate.New(config); err != nil {
 		return err
 	}
@@ -130,8 +142,29 @@ func (v *visit) begin(ctx context.Context, config *rest.Config) (err error) {
 	if err := v.r.ParseForm(); err != nil {
 		return badRequest("the request cannot be read, or holds more than 1 MiB")
 	}
-	return checkNames(v.r.Form.Get("namespace"), v.r.Form.Get("workspace"), v.r.PathValue("namespace"),
-		v.r.PathValue("name"), v.r.PathValue("run"), v.r.PathValue("workspace"))
+	if shown := v.r.PostForm.Get("as"); shown != "" && shown != v.user {
+		return operate.Refusal(fmt.Sprintf("the page was opened as %s, and you are now signed in as %s: reload it",
+			shown, v.user))
+	}
+	return v.readNames()
+}
+
+// readNames takes names as people type them: with capitals, or with spaces around them.
+func (v *visit) readNames() error {
+	tidy := func(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+	query := v.r.URL.Query()
+	for _, key := range []string{"namespace", "project", "workspace", "name", "run"} {
+		v.r.SetPathValue(key, tidy(v.r.PathValue(key)))
+		v.r.Form.Set(key, tidy(v.r.Form.Get(key)))
+		if query.Has(key) {
+			query.Set(key, tidy(query.Get(key)))
+		}
+		if err := checkNames(v.r.PathValue(key), v.r.Form.Get(key)); err != nil {
+			return err
+		}
+	}
+	v.here = url.URL{Path: v.r.URL.Path, RawQuery: query.Encode()}
+	return nil
 }
 
 func checkNames(names ...string) error {
@@ -141,34 +174,4 @@ func checkNames(names ...string) error {
 		}
 	}
 	return nil
-}
-
-type problem struct{ Heading, Message string }
-
-func (v *visit) showError(err error) {
-	status, heading := http.StatusBadGateway, "The API server did not answer as expected"
-	switch {
-	case is[badRequest](err) || apierrors.IsInvalid(err):
-		status, heading = http.StatusBadRequest, "That request makes no sense"
-	case is[operate.Refusal](err) || apierrors.IsConflict(err):
-		status, heading = http.StatusConflict, "Nothing was changed"
-	case is[operate.Missing](err) || apierrors.IsNotFound(err):
-		status, heading = http.StatusNotFound, "Not found"
-	case apierrors.IsForbidden(err):
-		status, heading = http.StatusForbidden, "You may not do that"
-	}
-	v.show(status, "error", page{Title: heading, Data: problem{heading, sentence(err)}})
-}
-
-func is[E error](err error) bool {
-	_, found := errors.AsType[E](err)
-	return found
-}
-
-// sentence ends an error with a full stop. Its start stays as it is, since it is often a name.
-func sentence(err error) string {
-	if err == nil {
-		return ""
-	}
-	return strings.TrimSuffix(err.Error(), ".") + "."
 }

@@ -3,7 +3,7 @@ package console
 import (
 	"context"
 	"net/http"
-	"strings"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +11,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
@@ -21,11 +22,23 @@ type freezeView struct {
 }
 
 func (v *visit) viewFreezes(ctx context.Context) (views []freezeView, _ error) {
-	all, err := v.Freezes(ctx, v.r.Form.Get("namespace"))
-	for _, f := range all {
-		views = append(views, freezeView{
+	all, err := readable(ctx, v, func(namespace string) ([]api.Freeze, error) {
+		var list api.FreezeList
+		err := v.Client.List(ctx, kube.Query{Namespace: namespace}, &list)
+		return list.Items, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Everyone may see those of the whole install.
+	shared, err := v.Freezes(ctx, v.r.Form.Get("namespace"))
+	for _, f := range append(shared, all...) {
+		view := freezeView{
 			Namespace: f.Namespace, Name: f.Name, Text: freeze.Describe(&f, settings.InstallNamespace).String(),
-		})
+		}
+		if !freeze.IsOver(&f, time.Now()) && !slices.Contains(views, view) {
+			views = append(views, view)
+		}
 	}
 	return views, err
 }
@@ -38,16 +51,25 @@ func (v *visit) freezes(ctx context.Context) error {
 			return err
 		})
 	}
+	mayFreeze := true // Where, only the form says.
+	if namespace := v.r.Form.Get("namespace"); err == nil && namespace != "" {
+		mayFreeze, err = v.MayOn(ctx, "freezes", namespace, "", "create")
+	}
 	if err == nil {
-		v.show(http.StatusOK, "freezes", page{Title: "Freezes", Section: "freezes", Data: views})
+		v.show(http.StatusOK, "freezes", page{
+			Title: "Freezes", Section: "freezes", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: struct {
+				Freezes   []freezeView
+				MayFreeze bool
+			}{views, mayFreeze},
+		})
 	}
 	return err
 }
 
 func (v *visit) freeze(ctx context.Context) error {
-	form := v.r.PostForm
-	namespace, project := form.Get("namespace"), strings.TrimSpace(form.Get("project"))
-	if namespace == "" || checkNames(project) != nil {
+	form := v.r.Form
+	namespace, project := form.Get("namespace"), form.Get("project")
+	if namespace == "" {
 		return badRequest("a freeze needs a namespace, and may name a Project there")
 	}
 	end, err := operate.EndOfFreeze(form.Get("until"), time.Now())
@@ -62,7 +84,7 @@ func (v *visit) freeze(ctx context.Context) error {
 
 func (v *visit) lift(ctx context.Context) error {
 	meta := metav1.ObjectMeta{Namespace: v.r.PathValue("namespace"), Name: v.r.PathValue("name")}
-	err := v.Client.Delete(ctx, &api.Freeze{ObjectMeta: meta})
+	err := kube.IgnoreNotFound(v.Client.Delete(ctx, &api.Freeze{ObjectMeta: meta}))
 	if err == nil {
 		http.Redirect(v.w, v.r, "/freezes?namespace="+meta.Namespace, http.StatusSeeOther)
 	}

@@ -24,7 +24,6 @@ type historyView struct {
 	Entries      []history.Entry
 	Pager        pager
 	More         bool
-	Limited      bool
 	Unsearchable int
 	CSV, JSON    string
 }
@@ -42,7 +41,7 @@ func (v *visit) history(ctx context.Context) error {
 	if format != "" {
 		search.Limit = maxRecordsExported
 	}
-	results, limited, err := readable(ctx, v, func(namespace string) ([]history.Found, error) {
+	results, err := readable(ctx, v, func(namespace string) ([]history.Found, error) {
 		within := search
 		within.Namespace = namespace
 		found, err := within.Find(ctx, v.Client)
@@ -52,7 +51,7 @@ func (v *visit) history(ctx context.Context) error {
 		return err
 	}
 	view := historyView{
-		Form: form, Entries: []history.Entry{}, Limited: limited, CSV: v.with("format", "csv"),
+		Form: form, Entries: []history.Entry{}, CSV: v.with("format", "csv"),
 		JSON: v.with("format", "json"),
 	}
 	for _, found := range results {

@@ -13,7 +13,7 @@ import (
 // A page shows the end of a log. The whole of it is one link away.
 const (
 	shownLogLines = 500
-	shownLogBytes = 128 << 10
+	shownLogBytes = 40 << 10
 	maxLogBytes   = 8 << 20
 )
 
@@ -24,8 +24,8 @@ type stage struct {
 	State          explain.State
 	Lines          []logLine
 	// Cut is true when the start of the log is not shown.
-	Cut      bool
-	LogError string
+	Cut    bool
+	Remark *remark
 }
 
 type logLine struct{ Class, Text string }
@@ -42,7 +42,10 @@ func (v *visit) viewStage(ctx context.Context, run *runView, phase string) *stag
 		s.State = explain.Running
 	}
 	log := tail{limit: shownLogBytes}
-	s.LogError = sentence(v.Log(ctx, run.Run, phase, operate.LogOptions{Tail: shownLogLines + 1}, &log))
+	s.Remark = remarkOn(v.Log(ctx, run.Run, phase, operate.LogOptions{Tail: shownLogLines + 1}, &log))
+	if s.Remark != nil && !s.Remark.Fault && report.Log == nil {
+		s.Remark.Text += " The log appears here when this step has ended."
+	}
 	for line := range strings.Lines(explain.Printable(string(log.kept))) {
 		s.Lines = append(s.Lines, logLine{lineClass(line), line})
 	}

@@ -3,6 +3,7 @@ package console
 import (
 	"crypto/rand"
 	"crypto/subtle"
+	"errors"
 	"net"
 	"net/http"
 	"sync"
@@ -17,20 +18,26 @@ type Loopback struct {
 	config          *rest.Config
 	address, cookie string
 	session         string
-	renewed         func(link string)
+	links           LinkKeeper
 
 	mu  sync.Mutex
 	key string
 }
 
-// NewLoopback returns the console for a listener on loopback. A link works once; renewed is given the one that replaces
-// it.
-func NewLoopback(config *rest.Config, address net.Addr, namespace string, renewed func(link string)) *Loopback {
+// LinkKeeper is given the link that replaces a used one.
+type LinkKeeper struct {
+	// Place says where it puts the link, such as "in the terminal".
+	Place string
+	Keep  func(link string)
+}
+
+// NewLoopback returns the console for a listener on loopback. A link works once.
+func NewLoopback(config *rest.Config, address net.Addr, namespace string, links LinkKeeper) *Loopback {
 	_, port, _ := net.SplitHostPort(address.String())
 	// Cookies do not tell ports apart, so two consoles need two names.
 	l := &Loopback{
-		config: config, address: address.String(), cookie: "magos-" + port, session: rand.Text(), key: rand.Text(),
-		renewed: renewed,
+		config: impatient(config), address: address.String(), cookie: "magos-" + port, session: rand.Text(),
+		key: rand.Text(), links: links,
 	}
 	l.Handler = (&console{gate: l, namespaces: []string{namespace}}).handler()
 	return l
@@ -47,11 +54,11 @@ func (l *Loopback) link() string { return "http://" + l.address + "/login?key=" 
 
 func same(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }
 
-func (l *Loopback) credentials(r *http.Request) *rest.Config {
+func (l *Loopback) credentials(r *http.Request) (*rest.Config, error) {
 	if cookie, err := r.Cookie(l.cookie); err != nil || !same(cookie.Value, l.session) {
-		return nil
+		return nil, errNotSignedIn
 	}
-	return l.config
+	return l.config, nil
 }
 
 func (l *Loopback) redeem(key string) bool {
@@ -61,29 +68,52 @@ func (l *Loopback) redeem(key string) bool {
 		return false
 	}
 	l.key = rand.Text()
-	l.renewed(l.link())
+	l.links.Keep(l.link())
 	return true
 }
 
 func (l *Loopback) routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) {
-		if l.credentials(r) == nil && !l.redeem(r.URL.Query().Get("key")) {
-			l.turnAway(w, r, nil)
+		if _, err := l.credentials(r); err != nil && !l.redeem(r.URL.Query().Get("key")) {
+			l.askForLink(w)
 			return
 		}
-		http.SetCookie(w, &http.Cookie{
-			Name: l.cookie, Value: l.session, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		})
-		http.Redirect(w, r, "/", http.StatusSeeOther)
+		next := "/"
+		if wanted, err := r.Cookie(l.cookie + nextSuffix); err == nil {
+			next = localPath(wanted.Value)
+		}
+		l.setCookie(w, l.cookie+nextSuffix, "", -1)
+		l.setCookie(w, l.cookie, l.session, 0)
+		http.Redirect(w, r, next, http.StatusSeeOther)
 	})
 }
 
-func (l *Loopback) turnAway(w http.ResponseWriter, _ *http.Request, cause error) {
-	shown := problem{"Open the console's link",
-		"Each link works once. The newest is in the terminal that runs magos or, in local mode, " +
-			"in local.json as consoleURL."}
-	if cause != nil {
-		shown = problem{"The API server refuses your kubeconfig", "Renew its credentials, and start the console again."}
+// nextSuffix ends the name of the cookie that holds the page which was wanted before the sign-in.
+const nextSuffix = "-next"
+
+func (l *Loopback) setCookie(w http.ResponseWriter, name, value string, maxAge int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: name, Value: value, MaxAge: maxAge, Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode,
+	})
+}
+
+func (l *Loopback) turnAway(w http.ResponseWriter, r *http.Request, cause error) {
+	if !errors.Is(cause, errNotSignedIn) {
+		render(w, http.StatusUnauthorized, "error", page{
+			Title: "The API server refuses your kubeconfig",
+			Data:  problem{Message: "Renew its credentials, and start the console again.", Retry: returnTo(r)},
+		})
+		return
 	}
-	render(w, http.StatusUnauthorized, "error", page{Title: shown.Heading, Data: shown})
+	if destination := r.Header.Get("Sec-Fetch-Dest"); destination == "" || destination == "document" {
+		l.setCookie(w, l.cookie+nextSuffix, returnTo(r), attemptSeconds)
+	}
+	l.askForLink(w)
+}
+
+func (l *Loopback) askForLink(w http.ResponseWriter) {
+	render(w, http.StatusUnauthorized, "error", page{Title: "Open the console's link", Data: problem{
+		Message: "You are not signed in, and each link works once. The newest is " + l.links.Place +
+			". It leads back to the page that you wanted.",
+	}})
 }

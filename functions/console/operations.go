@@ -1,11 +1,13 @@
 package console
 
 import (
+	"cmp"
 	"context"
-	"net/http"
+	"slices"
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
 )
 
 func (v *visit) operations(ctx context.Context) error {
@@ -18,15 +20,33 @@ func (v *visit) operations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	v.show(http.StatusOK, "operations", page{
-		Title: head.Name, Section: "workspaces", Poll: v.r.URL.Path, Pause: whileIdle, Data: struct {
-			Head       heading
-			Operations []api.Operation
-			Error      string
-			MayAsk     bool
-		}{head, all, sentence(listErr), mayAsk},
+	return v.showTab(head, struct {
+		Head       heading
+		Operations []api.Operation
+		Remark     *remark
+		MayAsk     bool
+	}{head, all, remarkOn(listErr), mayAsk})
+}
+
+func (v *visit) stateVersions(ctx context.Context) error {
+	head, err := v.heading(ctx, "state")
+	if err != nil {
+		return err
+	}
+	versions, listErr := v.StateVersions(ctx, head.Workspace)
+	slices.SortStableFunc(versions, func(a, b operate.StateVersion) int {
+		return cmp.Or(b.ReplacedAt.Compare(a.ReplacedAt), cmp.Compare(b.Number, a.Number))
 	})
-	return nil
+	mayAsk, err := v.MayOn(ctx, "operations", head.Namespace, "", "create")
+	if err != nil {
+		return err
+	}
+	return v.showTab(head, struct {
+		Head               heading
+		Versions           []operate.StateVersion
+		Remark             *remark
+		MayAsk, OwnBackend bool
+	}{head, versions, remarkOn(listErr), mayAsk, operate.HasOwnBackend(head.Workspace)})
 }
 
 // ask leaves it to the API server to say which fields a type needs.

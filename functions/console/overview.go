@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
@@ -21,9 +24,13 @@ type overview struct {
 	Namespaces, Projects []string
 	Tiles                []tile
 	Rows                 []*api.Workspace
-	Pager                pager
+	// OldSecrets names those that a row has applied an earlier version of, by the row's path.
+	OldSecrets map[string][]string
+	// AbsentProject was asked for, and has no Workspace here.
+	AbsentProject string
+	Pager         pager
 	// Any is true when there are Workspaces, whatever the filters leave of them.
-	Any, Limited bool
+	Any bool
 }
 
 // tile counts the Workspaces in one state, and toggles the filter for it.
@@ -35,25 +42,32 @@ type tile struct {
 }
 
 func (v *visit) overview(ctx context.Context) error {
-	all, limited, err := v.workspaces(ctx, "")
+	all, err := v.workspaces(ctx, "")
 	if err != nil {
 		return err
 	}
 	form := v.r.Form
 	o := overview{
 		Search: strings.TrimSpace(form.Get("q")), Project: form.Get("project"),
-		State: explain.State(form.Get("state")), Any: len(all) > 0, Limited: limited,
+		State: explain.State(form.Get("state")), Any: len(all) > 0,
+	}
+	if o.Project != "" && !slices.ContainsFunc(all, func(ws api.Workspace) bool {
+		return ws.Spec.ProjectRef.Name == o.Project
+	}) {
+		o.AbsentProject, o.Project = o.Project, ""
 	}
 	namespaces, projects, counts := map[string]bool{}, map[string]bool{}, map[explain.State]int{}
 	for i := range all {
 		ws := &all[i]
-		project, state := ws.Spec.ProjectRef.Name, explain.StateOf(ws)
+		project, states := ws.Spec.ProjectRef.Name, explain.StatesOf(ws)
 		namespaces[ws.Namespace], projects[project] = true, true
-		searched := strings.ToLower(ws.Name + " " + ws.Status.Reason + " " + ws.Annotations[api.AnnotationExternalName])
-		if project != cmp.Or(o.Project, project) || !strings.Contains(searched, strings.ToLower(o.Search)) {
+		if project != cmp.Or(o.Project, project) || !matches(ws, o.Search) {
 			continue
 		}
-		if counts[state]++; state == cmp.Or(o.State, state) {
+		for _, state := range states {
+			counts[state]++
+		}
+		if o.State == "" || slices.Contains(states, o.State) {
 			o.Rows = append(o.Rows, ws)
 		}
 	}
@@ -65,14 +79,45 @@ func (v *visit) overview(ctx context.Context) error {
 		}
 		o.Tiles = append(o.Tiles, t)
 	}
-	if o.Freezes, err = v.viewFreezes(ctx); err != nil {
+	if o.Freezes, err = v.viewFreezes(ctx); err != nil && !apierrors.IsForbidden(err) {
 		return err
 	}
 	slices.SortStableFunc(o.Rows, byUrgency)
 	o.Rows, o.Pager = paginate(v, o.Rows, workspacesPerPage)
+	if o.OldSecrets, err = v.oldSecrets(ctx, o.Rows); err != nil {
+		return err
+	}
 	v.show(http.StatusOK, "overview",
 		page{Title: "Workspaces", Section: "workspaces", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: o})
 	return nil
+}
+
+// matches wants each word of a search somewhere.
+func matches(ws *api.Workspace, search string) bool {
+	if search == "" {
+		return true
+	}
+	text := strings.ToLower(strings.Join(append(operate.SecretsOf(ws), ws.Namespace+"/"+ws.Name, logicalName(ws),
+		ws.Spec.ProjectRef.Name, ws.Status.Reason, ws.Status.Message,
+		cmp.Or(cmp.Or(ws.Status.Run, &api.RunProgress{}).Outcome, &api.Outcome{}).Message), " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
+		return !strings.Contains(text, word)
+	})
+}
+
+func (v *visit) oldSecrets(ctx context.Context, rows []*api.Workspace) (map[string][]string, error) {
+	var shown []api.Workspace
+	for _, ws := range rows {
+		shown = append(shown, *ws)
+	}
+	old := map[string][]string{}
+	uses, err := v.SecretUsesOf(ctx, shown, "")
+	for _, use := range uses {
+		if path := workspacePath(use.Namespace, use.Workspace); use.IsOld() {
+			old[path] = append(old[path], use.Secret)
+		}
+	}
+	return old, err
 }
 
 func byUrgency(a, b *api.Workspace) int {

@@ -8,14 +8,13 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate"
 )
 
 const pullRequestsPerPage = 50
 
 func (v *visit) pullRequests(ctx context.Context) error {
-	all, limited, err := readable(ctx, v, func(namespace string) ([]api.PullRequest, error) {
+	all, err := readable(ctx, v, func(namespace string) ([]api.PullRequest, error) {
 		return v.PullRequests(ctx, namespace)
 	})
 	if err != nil {
@@ -26,8 +25,7 @@ func (v *visit) pullRequests(ctx context.Context) error {
 		Title: "Pull requests", Section: "pulls", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: struct {
 			PullRequests []api.PullRequest
 			Pager        pager
-			Limited      bool
-		}{shown, pages, limited},
+		}{shown, pages},
 	})
 	return nil
 }
@@ -37,9 +35,9 @@ type pullRequestPage struct {
 	Path     string
 	Previews []api.Preview
 	// Shown is the preview that the address names, or the only one.
-	Shown     *api.Preview
-	Plan      *planview.Plan
-	PlanError string
+	Shown      *api.Preview
+	Plan       *planView
+	PlanRemark *remark
 }
 
 func (v *visit) pullRequest(ctx context.Context) error {
@@ -61,13 +59,13 @@ func (v *visit) pullRequest(ctx context.Context) error {
 			return err
 		}
 		if run != nil && p.Shown.Status.Found != nil {
-			p.Plan, err = v.Plan(ctx, run)
-			p.PlanError = sentence(err)
+			plan, err := v.Plan(ctx, run)
+			p.Plan, p.PlanRemark = v.viewPlan(plan, p.Path+"/"+workspace), remarkOn(err)
 		}
 	}
 	v.show(http.StatusOK, "pull", page{
-		Title: fmt.Sprint("Pull request ", pr.Spec.Number), Section: "pulls", Poll: v.r.URL.Path, Pause: whileIdle,
-		Data: p,
+		Title: fmt.Sprint("Pull request ", pr.Spec.Number), Section: "pulls", Poll: v.r.URL.RequestURI(),
+		Pause: whileIdle, Data: p,
 	})
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/rollout"
+	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -30,7 +30,7 @@ type stepView struct {
 }
 
 func (v *visit) rollouts(ctx context.Context) error {
-	rollouts, limited, err := readable(ctx, v, func(namespace string) ([]api.Rollout, error) {
+	rollouts, err := readable(ctx, v, func(namespace string) ([]api.Rollout, error) {
 		var list api.RolloutList
 		err := v.Client.List(ctx, kube.Query{Namespace: namespace}, &list)
 		return list.Items, err
@@ -38,41 +38,27 @@ func (v *visit) rollouts(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	members, _, err := v.workspaces(ctx, api.LabelInRollout+"=true")
+	members, err := v.workspaces(ctx, api.LabelInRollout+"=true")
 	if err != nil {
 		return err
 	}
 	var data struct {
 		Rollouts []rolloutView
 		Pager    pager
-		Limited  bool
 	}
 	rollouts, data.Pager = paginate(v, rollouts, rolloutsPerPage)
 	for i := range rollouts {
 		data.Rollouts = append(data.Rollouts, viewRollout(&rollouts[i], members))
 	}
-	data.Limited = limited
 	v.show(http.StatusOK, "rollouts",
 		page{Title: "Rollouts", Section: "rollouts", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
 	return nil
 }
 
 func viewRollout(order *api.Rollout, workspaces []api.Workspace) rolloutView {
-	view := rolloutView{
-		Why:        explain.Object(explain.KindRollout, &order.ObjectMeta, &order.Status.Summary),
-		Unselected: order.Status.Unselected,
-	}
-	if order.Status.Reason == api.ReasonLevelProgressing {
-		view.Why.State = explain.Running
-	}
-	steps, _ := rollout.StepsOf(order) // The status reports an invalid selector.
-	members := map[int][]*api.Workspace{}
-	for i := range workspaces {
-		if ws := &workspaces[i]; ws.Namespace == order.Namespace && ws.Spec.ProjectRef.Name == order.Name {
-			step := steps.Of(ws)
-			members[step] = append(members[step], ws)
-		}
-	}
+	members := operate.MembersByStep(order, workspaces)
+	view := rolloutView{Why: explain.Rollout(order, members), Unselected: order.Status.Unselected}
+	members = append(members, make([][]*api.Workspace, len(order.Status.Steps))...) // The status may lag the spec.
 	for i, status := range order.Status.Steps {
 		slices.SortStableFunc(members[i], byUrgency)
 		named := min(len(members[i]), namedPerStep)

@@ -145,6 +145,7 @@ func differences(previewed, merged *planview.Plan) (lines []string) {
 
 func attributeDifferences(address string, previewed, merged []planview.Attribute) (lines []string) {
 	sides := map[string][2]string{}
+	cut := func(text string) string { return planview.Cut(text, 200) }
 	for side, attributes := range [][]planview.Attribute{previewed, merged} {
 		for _, attribute := range attributes {
 			both := sides[attribute.Path]
@@ -154,8 +155,8 @@ func attributeDifferences(address string, previewed, merged []planview.Attribute
 	}
 	for _, path := range slices.Sorted(maps.Keys(sides)) {
 		if both := sides[path]; both[0] != both[1] {
-			lines = append(lines, fmt.Sprintf("%.200s.%.200s: %.200s, and the preview had %.200s", address, path,
-				cmp.Or(both[1], "no change"), cmp.Or(both[0], "no change")))
+			lines = append(lines, fmt.Sprintf("%s.%s: %s, and the preview had %s", cut(address), cut(path),
+				cut(cmp.Or(both[1], "no change")), cut(cmp.Or(both[0], "no change"))))
 		}
 	}
 	return lines

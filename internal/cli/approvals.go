@@ -43,7 +43,7 @@ func newApprovalsCommand() *cobra.Command {
 func (s *session) showGroup(ctx context.Context, group explain.Group) {
 	s.say(bold, "Group %s: %s%s", group.ID, explain.Count(len(group.Members), "Workspace"),
 		map[bool]string{true: " (outlier)"}[group.Outlier])
-	if plan, err := s.PlanOf(ctx, group.Members[0]); err != nil {
+	if plan, err := s.PlanOf(ctx, group); err != nil {
 		s.say(red, "The plan has %s, but it cannot be shown: %s", group.Summary, err)
 	} else {
 		s.plan(plan)

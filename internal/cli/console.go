@@ -29,8 +29,9 @@ func newConsoleCommand() *cobra.Command {
 		if err != nil {
 			return fmt.Errorf("--port: %w", err)
 		}
-		pages := console.NewLoopback(s.config, listener.Addr(), s.namespace, func(link string) {
-			s.say(plain, "That link has been used. For another browser: %s", link)
+		pages := console.NewLoopback(s.config, listener.Addr(), s.namespace, console.LinkKeeper{
+			Place: "in the terminal that runs magos console",
+			Keep:  func(link string) { s.say(plain, "That link has been used. For another browser: %s", link) },
 		})
 		s.say(plain, "The console acts as %s until Ctrl-C. Open: %s", user, pages.Link())
 		return host.Serve(ctx, listener, pages)

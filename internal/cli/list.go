@@ -50,6 +50,7 @@ type listed struct {
 	Name      string        `json:"name"`
 	Project   string        `json:"project"`
 	State     explain.State `json:"state"`
+	Suspended bool          `json:"suspended,omitempty"`
 	Phase     api.Phase     `json:"phase,omitempty"`
 	Reason    string        `json:"reason,omitempty"`
 	Message   string        `json:"message,omitempty"`
@@ -65,10 +66,11 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 	items := []listed{}
 	for i := range workspaces {
 		ws, status := &workspaces[i], &workspaces[i].Status
-		if state := explain.StateOf(ws); f.state == "" || f.state == string(state) {
+		if states := explain.StatesOf(ws); f.state == "" || slices.Contains(states, explain.State(f.state)) {
 			items = append(items, listed{
-				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: state,
-				Phase: status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
+				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: states[0],
+				Suspended: ws.Spec.Suspend,
+				Phase:     status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
 				Commit:  cmp.Or(status.Run, &api.RunProgress{}).Commit,
 				Updated: *cmp.Or(status.LastReconcileTime, &metav1.Time{}),
 			})
@@ -93,8 +95,12 @@ func ago(t metav1.Time) string {
 }
 
 func (s *session) listRow(item listed) row {
+	state := string(item.State)
+	if item.Suspended && item.State != explain.Suspended {
+		state += "," + string(explain.Suspended)
+	}
 	return row{stateColours[item.State], s.columns(
-		item.Namespace, item.Name, item.Project, string(item.State), item.Reason, item.RunID,
+		item.Namespace, item.Name, item.Project, state, item.Reason, item.RunID,
 		explain.ShortCommit(item.Commit), ago(item.Updated))}
 }
 

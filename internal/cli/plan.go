@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -52,6 +54,10 @@ func (p *printer) runHeading(ws *api.Workspace, run *api.Run) {
 	}
 	p.say(bold, "Run %s of %s/%s%s: %s\n", run.Spec.ID, ws.Namespace, ws.Name, commit,
 		explain.ProgressOf(ws, run).Label)
+	if run.Status.Subject != "" {
+		p.say(plain, "%s", explain.Line(strings.TrimSpace(
+			fmt.Sprintf("%q by %s %s", run.Status.Subject, run.Status.Author, explain.CommitPage(run)))))
+	}
 	if link := explain.PullRequestOf(run); link != "" {
 		p.say(plain, "From %s\n", explain.Line(link))
 	}
@@ -69,7 +75,7 @@ func (p *printer) plan(plan *planview.Plan) {
 		if notes := explain.Notes(resource); notes != "" {
 			what += ": " + notes
 		}
-		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.Sign(resource.Action),
+		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.SignOf(resource),
 			explain.Line(resource.Address), explain.Line(what))
 		for _, attribute := range resource.Attributes {
 			note := ""
@@ -97,6 +103,14 @@ func (p *printer) plan(plan *planview.Plan) {
 }
 
 func (p *printer) change(action planview.Action, path string, before, after planview.Value, note string) {
+	if lines := planview.Lines(before, after); lines != nil {
+		p.say(plain, "      %s %s =%s", explain.Sign(action), explain.Line(path), note)
+		tones := map[rune]colour{planview.MarkAdded: green, planview.MarkRemoved: red, planview.MarkNote: faint}
+		for _, line := range lines {
+			p.say(tones[rune(line[0])], "          %s %s", line[:1], explain.Line(line[1:]))
+		}
+		return
+	}
 	values := after.String()
 	if before.Kind != "" {
 		values = before.String() + " -> " + values

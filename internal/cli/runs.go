@@ -45,9 +45,7 @@ func newRunsCommand() *cobra.Command {
 				Commit:  run.Status.Commit,
 				Cause:   explain.CauseOf(run, runs),
 				Summary: run.Status.Summary, Outcome: progress.Outcome, PullRequest: explain.PullRequestOf(run),
-			}
-			if order := run.Spec.Apply; order != nil && order.Approval != nil {
-				past.Approver = order.Approval.Approver
+				Approver: explain.Approver(ws, run),
 			}
 			if past.Summary != nil && past.Summary.HasChanges {
 				changes = past.Summary.String()

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,7 +20,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/shared/model/statestore"
+	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -38,22 +37,13 @@ func newStateCommand() *cobra.Command {
 	return command
 }
 
-func hasOwnBackend(ws *api.Workspace) bool {
-	state := ws.Status.State
-	return state != nil && state.Backend != "" && state.Backend != api.BackendDefault
-}
-
-func (s *session) storeOf(ws *api.Workspace) statestore.Store {
-	return statestore.For(s.Client, ws.Namespace, names.StateKey(ws.Name, &ws.Spec))
-}
-
 const versionFlagUsage = "an earlier `VERSION`, as magos state versions gives it"
 
 // readState reads the default backend itself, and has a runner read any other, or decrypt the present state.
 func (s *session) readState(
 	ctx context.Context, ws *api.Workspace, version string, decrypt bool,
 ) (read statefile.Pulled, err error) {
-	if version != "" || !hasOwnBackend(ws) {
+	if version != "" || !operate.HasOwnBackend(ws) {
 		read.State, err = s.storedState(ctx, ws, version)
 		if _, unnumbered := strconv.Atoi(version); version != "" && unnumbered != nil {
 			read.Schema = statefile.Schema{} // An edit's copy was pulled, and its schema is not kept.
@@ -71,14 +61,14 @@ func (s *session) readState(
 
 func (s *session) storedState(ctx context.Context, ws *api.Workspace, version string) ([]byte, error) {
 	number, unnumbered := strconv.Atoi(version)
-	if version != "" && (unnumbered != nil || hasOwnBackend(ws)) {
+	if version != "" && (unnumbered != nil || operate.HasOwnBackend(ws)) {
 		edit, err := s.Edit(ctx, ws, version)
 		if err != nil {
 			return nil, err
 		}
 		return artifact.Read(ctx, s.Client, ws.Namespace, edit.Status.StateCopy)
 	}
-	switch head, err := s.storeOf(ws).Open(ctx); {
+	switch head, err := s.StoreOf(ws).Open(ctx); {
 	case err != nil:
 		return nil, err
 	case !head.Exists():
@@ -106,7 +96,7 @@ func onInstances(command *cobra.Command, run func(*session, []statefile.Shown) e
 		}
 		state.Schema = read.Schema
 		var masked corev1.Secret
-		err = kube.IgnoreNotFound(s.Client.Get(ctx, ws.Namespace, names.KnownSecretsOfState(s.storeOf(ws).Suffix),
+		err = kube.IgnoreNotFound(s.Client.Get(ctx, ws.Namespace, names.KnownSecretsOfState(s.StoreOf(ws).Suffix),
 			&masked))
 		var known [][]byte
 		if text := masked.Data[runprotocol.KnownSecretsKey]; err == nil && text != nil {
@@ -169,54 +159,22 @@ func newStateShowCommand() *cobra.Command {
 	return command
 }
 
-// stateVersion is a version of the default backend or, with no number, the state that a run kept before its edit.
-type stateVersion struct {
-	statestore.Version
-	Edit string `json:"edit,omitempty"`
-}
-
-func (s *session) stateVersions(ctx context.Context, ws *api.Workspace) ([]stateVersion, error) {
-	versions := []stateVersion{}
-	if !hasOwnBackend(ws) {
-		head, err := s.storeOf(ws).Open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, version := range head.Versions {
-			version.Parts = nil
-			versions = append(versions, stateVersion{Version: version})
-		}
-	}
-	edits, err := s.Edits(ctx, ws)
-	for _, run := range edits {
-		at := slices.IndexFunc(versions, func(v stateVersion) bool { return v.ReplacedBy == run.Spec.ID })
-		if at < 0 {
-			at, versions = len(versions), append(versions, stateVersion{Version: statestore.Version{
-				Size: int(run.Status.StateCopy.Size), ReplacedBy: run.Spec.ID,
-				ReplacedAt: cmp.Or(run.Status.Apply.StartTime, &run.CreationTimestamp).UTC(),
-			}})
-		}
-		versions[at].Edit = run.Spec.Operation.Spec.String()
-	}
-	return versions, err
-}
-
 func newStateVersionsCommand() *cobra.Command {
 	command := &cobra.Command{Use: "versions NAME", Short: "List the states from before the latest changes"}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
-		versions, err := s.stateVersions(ctx, ws)
+		versions, err := s.StateVersions(ctx, ws)
 		if err != nil {
 			return err
 		}
 		var rows []row
 		for _, version := range versions {
-			name, serial := version.ReplacedBy, ""
+			serial := ""
 			if version.Number > 0 {
-				name, serial = strconv.Itoa(version.Number), strconv.FormatInt(version.Serial, 10)
+				serial = strconv.FormatInt(version.Serial, 10)
 			}
 			rows = append(rows, row{cells: []string{
-				name, serial, strconv.Itoa(version.Size), version.ReplacedAt.Format(time.RFC3339), version.ReplacedBy,
-				version.Edit,
+				version.Name(), serial, strconv.Itoa(version.Size), version.ReplacedAt.Format(time.RFC3339),
+				version.ReplacedBy, version.Edit,
 			}})
 		}
 		return s.show(versions, func() {
@@ -256,7 +214,7 @@ func newStateServeCommand() *cobra.Command {
 			"The engine takes the same lock as the runs, and each change leaves a version.",
 	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
-		if hasOwnBackend(ws) {
+		if operate.HasOwnBackend(ws) {
 			return fmt.Errorf("the state of %s is in its own %s backend: reach it there", ws.Name,
 				ws.Status.State.Backend)
 		}
@@ -264,7 +222,7 @@ func newStateServeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		server, err := stateserver.Start(s.storeOf(ws), user, func(fault error) { s.say(red, "# %v", fault) })
+		server, err := stateserver.Start(s.StoreOf(ws), user, func(fault error) { s.say(red, "# %v", fault) })
 		if err != nil {
 			return err
 		}

@@ -106,13 +106,12 @@ func newSecretsCommand() *cobra.Command {
 		}
 		var rows []row
 		for _, use := range uses {
-			tone, verdict := yellow, "old"
+			tone := yellow
 			if use.Current {
-				tone, verdict = green, "current"
-			} else if use.CurrentVersion == "" || use.AppliedVersion == "" {
-				verdict = "unknown"
+				tone = green
 			}
-			rows = append(rows, row{tone, s.columns(use.Namespace, use.Secret, use.Workspace, verdict, use.Reason)})
+			rows = append(rows,
+				row{tone, s.columns(use.Namespace, use.Secret, use.Workspace, use.Version(), use.Reason)})
 		}
 		err = s.show(uses, func() { s.table(s.columns("NAMESPACE", "SECRET", "WORKSPACE", "VERSION", "REASON"), rows) })
 		if err == nil && len(uses) > 0 && !uses[0].Current {

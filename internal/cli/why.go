@@ -51,6 +51,7 @@ func (p *printer) explanation(why explain.Explanation) {
 		why.State.Label(), cmp.Or(why.Reason, "no status"))
 	p.field("Meaning", why.Meaning)
 	p.field("Message", why.Message)
+	p.field("Change", why.Change)
 	if run := why.LastRun; run != nil {
 		facts := run.ID + ", " + cmp.Or(string(run.Result), string(run.Stage))
 		if run.Commit != "" {

@@ -16,13 +16,15 @@ func (c *Cluster) startConsole(context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.Console = console.NewLoopback(c.Plane.Admin, listener.Addr(), "default", func(link string) {
+	keep := func(link string) {
 		info := c.Info
 		info.ConsoleURL = link
 		if err := c.writeInfo(info); err != nil {
 			slog.Warn("cannot note the console's new link", "error", err)
 		}
-	})
+	}
+	c.Console = console.NewLoopback(c.Plane.Admin, listener.Addr(), "default",
+		console.LinkKeeper{Place: "consoleURL in the file " + c.path("local.json"), Keep: keep})
 	c.ConsoleURL = c.Console.Link()
 	server := &http.Server{Handler: c.Console, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }()

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -75,7 +77,10 @@ func (o *Operator) Approve(
 	}
 	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
 		if err := stillWaiting(ws, plan.RunID); err != nil {
-			return nil, err
+			return nil, cmp.Or(o.approvedBefore(ctx, ws, plan.RunID), err)
+		}
+		if ws.Status.AwaitingApproval.Needed > 0 && slices.Contains(ws.Status.Run.Approvers, user) {
+			return nil, AlreadyApproved(explain.WhyNotCounted(ws, user))
 		}
 		if why := explain.WhyNotCounted(ws, user); why != "" {
 			return nil, Refusal(why)
@@ -96,6 +101,21 @@ func (o *Operator) Approve(
 		}
 		return map[string]string{api.AnnotationApproved: plan.RunID}, nil
 	})
+}
+
+// AlreadyApproved answers an approval that has nothing left to do, as a repeat does whose first answer was lost.
+type AlreadyApproved string
+
+func (a AlreadyApproved) Error() string { return string(a) }
+
+// approvedBefore is nil unless the run is known to have been approved.
+func (o *Operator) approvedBefore(ctx context.Context, ws *api.Workspace, runID string) error {
+	run, err := o.Run(ctx, ws, runID)
+	if err != nil || explain.ApprovalOf(ws, run) == nil {
+		return nil
+	}
+	return AlreadyApproved(fmt.Sprintf("run %s of %s is not waiting for approval: %s has approved it", runID, ws.Name,
+		cmp.Or(explain.Approver(ws, run), "someone")))
 }
 
 // require checks a verb that the admission policy checks too, but only where it is installed.
@@ -130,6 +150,7 @@ type Verdict struct {
 	explain.WaitingPlan
 	// Error is empty when the plan was approved.
 	Error string `json:"error,omitempty"`
+	Cause error  `json:"-"`
 }
 
 // ApproveAll approves each plan by its own run ID. One that is refused, as an outdated one always is, does not stop the
@@ -140,8 +161,9 @@ func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, 
 		verdicts[i].WaitingPlan = plan
 	}
 	_ = parallel.ForEach(ctx, verdicts, func(verdict *Verdict) error {
-		if _, err := o.Approve(ctx, verdict.WaitingPlan, Acknowledged{Violations: violationsAcknowledged}); err != nil {
-			verdict.Error = err.Error()
+		_, err := o.Approve(ctx, verdict.WaitingPlan, Acknowledged{Violations: violationsAcknowledged})
+		if _, repeated := errors.AsType[AlreadyApproved](err); err != nil && !repeated {
+			verdict.Error, verdict.Cause = err.Error(), err
 		}
 		return nil
 	})
@@ -168,13 +190,29 @@ func mayRun(ws *api.Workspace) error {
 
 // Reconcile asks for a fresh run, which replaces a plan that waits.
 func (o *Operator) Reconcile(ctx context.Context, namespace, name string) (*api.Workspace, error) {
+	return o.annotate(ctx, namespace, name, requestRun)
+}
+
+// ReconcileAfter is Reconcile for someone who has seen this run as the latest. A repeat changes nothing.
+func (o *Operator) ReconcileAfter(ctx context.Context, namespace, name, runID string) (*api.Workspace, error) {
 	return o.annotate(ctx, namespace, name, func(ws *api.Workspace) (map[string]string, error) {
-		if hold := ws.Status.Recovery.Hold; hold != nil {
-			return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; "+
-				"magos why says how", name, hold.RunID)
+		if latest := ws.Status.CurrentRunID; latest != runID {
+			return nil, refuse("run %s of %s has started since, so look at that first", latest, name)
 		}
-		return map[string]string{api.AnnotationReconcileRequest: time.Now().UTC().Format(time.RFC3339Nano)}, mayRun(ws)
+		request, err := requestRun(ws)
+		if explain.IsRequested(ws) {
+			return nil, err
+		}
+		return request, err
 	})
+}
+
+func requestRun(ws *api.Workspace) (map[string]string, error) {
+	if hold := ws.Status.Recovery.Hold; hold != nil {
+		return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; "+
+			"magos why says how", ws.Name, hold.RunID)
+	}
+	return map[string]string{api.AnnotationReconcileRequest: time.Now().UTC().Format(time.RFC3339Nano)}, mayRun(ws)
 }
 
 // Unlock asks for a run that first releases the lock which stopped the last one.

@@ -3,6 +3,7 @@ package operate
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -10,6 +11,8 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -22,31 +25,66 @@ type Link struct {
 }
 
 // Links finds the links among all the Workspaces of one namespace, resolving names as the functions do.
-func Links(ctx context.Context, workspaces []api.Workspace) (links []Link) {
-	reader := kube.NewMemo(listed(workspaces))
+func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links []Link, _ error) {
+	reader, owners := kube.NewMemo(listed(workspaces)), map[string]string{}
+	for i := range workspaces {
+		owners[names.Outputs(workspaces[i].Name)] = workspaces[i].Name
+	}
 	resolve := func(name, written string) string {
 		if producers, _ := inputs.Producers(ctx, reader, "", name); len(producers) > 0 { // Memory cannot fail.
 			return producers[0].Name
 		}
 		return written
 	}
+	cluster := kube.NewMemo(o.Client)
 	for i := range workspaces {
 		ws := &workspaces[i]
 		if parent := ws.Annotations[api.AnnotationVariantOf]; parent != "" {
 			links = append(links, Link{From: resolve(parent, parent), To: ws.Name})
 		}
-		var uses []Link
+		uses := map[string][]string{}
 		for _, need := range inputs.Needs(ws) {
-			from, output := resolve(need.Name, need.Written), cmp.Or(need.Output, "Terragrunt dependency")
-			if at := slices.IndexFunc(uses, func(use Link) bool { return use.From == from }); at >= 0 {
-				uses[at].Outputs = append(uses[at].Outputs, output)
-			} else {
-				uses = append(uses, Link{From: from, To: ws.Name, Outputs: []string{output}})
+			from := resolve(need.Name, need.Written)
+			uses[from] = append(uses[from], cmp.Or(need.Output, "Terragrunt dependency"))
+		}
+		keys, err := secretKeysFromSets(ctx, cluster, ws)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			if from := owners[key.Name]; from != "" {
+				uses[from] = append(uses[from], key.Key)
 			}
 		}
-		links = append(links, uses...)
+		for _, secret := range SecretsOf(ws) {
+			if from := owners[secret]; from != "" && uses[from] == nil {
+				uses[from] = []string{"Secret " + secret}
+			}
+		}
+		for _, from := range slices.Sorted(maps.Keys(uses)) {
+			slices.Sort(uses[from])
+			links = append(links, Link{From: from, To: ws.Name, Outputs: slices.Compact(uses[from])})
+		}
 	}
-	return links
+	return links, nil
+}
+
+// secretKeysFromSets are those that a Workspace's variables come from. It leaves out what the person may not read.
+func secretKeysFromSets(ctx context.Context, reader kube.Reader, ws *api.Workspace) (keys []api.KeyRef, _ error) {
+	if ws.Labels[api.LabelUsesVariables] == "" && len(ws.Spec.VariableSetRef) == 0 {
+		return nil, nil
+	}
+	project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, ws.Spec.ProjectRef.Name)
+	if err != nil {
+		return nil, unlessForbidden(err)
+	}
+	resolution, err := variables.Resolve(ctx, &statusReader{Reader: reader}, ws, project)
+	for _, variable := range resolution.Variables {
+		if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			keys = append(keys, *from.SecretKeyRef)
+		}
+	}
+	return keys, unlessForbidden(err)
 }
 
 // listed answers inputs.Producers from memory. Its queries name one label that must exist.

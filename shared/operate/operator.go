@@ -46,6 +46,14 @@ type Missing string
 
 func (m Missing) Error() string { return string(m) }
 
+// unlessForbidden is for a read that only adds detail.
+func unlessForbidden(err error) error {
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
+}
+
 // review asks the API server a question, and reads the answer into it.
 func (o *Operator) review(ctx context.Context, path string, question any) error {
 	body, err := json.Marshal(question)
@@ -166,13 +174,18 @@ func (o *Operator) Plan(ctx context.Context, run *api.Run) (*planview.Plan, erro
 	return plan, nil
 }
 
-// PlanOf reads the plan that a group's member waits with.
-func (o *Operator) PlanOf(ctx context.Context, member explain.WaitingPlan) (*planview.Plan, error) {
+// PlanOf reads what the plans of a group have in common.
+func (o *Operator) PlanOf(ctx context.Context, group explain.Group) (*planview.Plan, error) {
 	var run api.Run
-	if err := o.Client.Get(ctx, member.Namespace, names.Run(member.Name, member.RunID), &run); err != nil {
+	first := group.Members[0]
+	if err := o.Client.Get(ctx, first.Namespace, names.Run(first.Name, first.RunID), &run); err != nil {
 		return nil, err
 	}
-	return o.Plan(ctx, &run)
+	plan, err := o.Plan(ctx, &run)
+	if err != nil || len(group.Members) == 1 {
+		return plan, err
+	}
+	return plan.Common(), nil
 }
 
 // readPublic reads an artifact that is meant to be shown. A runner names it, and must not get a Secret shown that way.
@@ -191,15 +204,17 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 			return explain.Explanation{}, err
 		}
 		runs, err := o.Runs(ctx, ws)
-		if apierrors.IsForbidden(err) {
-			err = nil // They only add detail.
-		}
 		why := explain.Workspace(ws, runs, time.Now())
+		old, secretsErr := o.OldSecrets(ctx, ws)
+		why.Warnings = append(why.Warnings, old...)
 		reasons, reviewErr := o.NotReleased(ctx, ws)
 		why.NotReleased = reasons
 		frozen, freezeErr := o.Frozen(ctx, ws)
 		why.Frozen = frozen
-		return why, cmp.Or(err, reviewErr, freezeErr)
+		return why, cmp.Or(unlessForbidden(err), secretsErr, reviewErr, freezeErr)
+	}
+	if kind == explain.KindRollout {
+		return o.whyRollout(ctx, namespace, name)
 	}
 	if kind == explain.KindPullRequest {
 		pr, err := o.PullRequest(ctx, namespace, name)

@@ -28,6 +28,21 @@ type SecretUse struct {
 	Reason string `json:"reason"`
 }
 
+// Version is current, old or unknown.
+func (u SecretUse) Version() string {
+	switch {
+	case u.Current:
+		return "current"
+	case u.CurrentVersion == "" || u.AppliedVersion == "":
+		return "unknown"
+	default:
+		return "old"
+	}
+}
+
+// IsOld reports a Workspace that is known to hold an earlier version.
+func (u SecretUse) IsOld() bool { return u.Version() == "old" }
+
 // SecretUses lists who has applied which version of the named Secret, or of all. Those who lag come first.
 // It asks each Workspace, and not the sets, whose lists are cut short and leave out ProviderConfigs and values.
 func (o *Operator) SecretUses(ctx context.Context, namespace, secret string) ([]SecretUse, error) {
@@ -35,7 +50,29 @@ func (o *Operator) SecretUses(ctx context.Context, namespace, secret string) ([]
 	if err != nil {
 		return nil, err
 	}
-	uses, reader := []SecretUse{}, kube.NewMemo(o.Client)
+	return o.SecretUsesOf(ctx, workspaces, secret)
+}
+
+// OldSecrets says which Secrets have changed since a Workspace applied them.
+func (o *Operator) OldSecrets(ctx context.Context, ws *api.Workspace) (warnings []string, _ error) {
+	uses, err := o.SecretUsesOf(ctx, []api.Workspace{*ws}, "")
+	for _, use := range uses {
+		if use.IsOld() {
+			warnings = append(warnings, "It last applied an old version of Secret "+use.Secret+".")
+		}
+	}
+	return warnings, err
+}
+
+// SecretsOf names the Secrets that a Workspace uses.
+func SecretsOf(ws *api.Workspace) []string { return slices.Sorted(maps.Keys(appliedVersions(ws))) }
+
+// SecretUsesOf is SecretUses for these Workspaces.
+func (o *Operator) SecretUsesOf(
+	ctx context.Context, workspaces []api.Workspace, secret string,
+) (uses []SecretUse, err error) {
+	uses = []SecretUse{}
+	reader := kube.NewMemo(o.Client)
 	for _, ws := range workspaces {
 		applied := appliedVersions(&ws)
 		for _, name := range slices.Sorted(maps.Keys(applied)) {
@@ -97,5 +134,5 @@ func secretVersion(ctx context.Context, reader kube.Reader, namespace, name stri
 			}
 		}
 	}
-	return "", err
+	return "", unlessForbidden(err)
 }

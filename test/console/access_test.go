@@ -22,7 +22,7 @@ func TestAReaderSeesOnlyTheirNamespacesAndCannotApprove(t *testing.T) {
 	run := own.seed(waitingPlan("own-app", smallPlan)).Status.CurrentRunID
 	second.seed(waitingPlan("second-app", smallPlan))
 	foreign.seed(waitingPlan("foreign-app", smallPlan))
-	own.grant("reader", "view")
+	own.grant("reader", "magos-view")
 	second.grant("reader", "view")
 	c := own.clientOf(f.As("reader"))
 
@@ -30,9 +30,18 @@ func TestAReaderSeesOnlyTheirNamespacesAndCannotApprove(t *testing.T) {
 	assert.Contains(t, page, "own-app")
 	assert.NotContains(t, page, "second-app")
 	assert.Contains(t, page, "You may not list namespaces")
-	assert.Contains(t, c.get("/?namespace="+second.Namespace).body, "second-app")
+	assert.Contains(t, c.get("/?namespace=+"+strings.ToUpper(second.Namespace)+"+").body, "second-app")
+	assert.Contains(t, c.get("/approvals").body, "second-app", "the browser remembers the namespace")
+	stranger := own.clientOf(f.As("stranger"))
+	for _, path := range []string{
+		"/", "/approvals", "/rollouts", "/graph", "/pulls", "/freezes", "/secrets", "/history",
+	} {
+		assert.Contains(t, stranger.get(path).body, "in the namespaces that were read", path)
+		assert.Contains(t, stranger.get(path+"?namespace="+own.Namespace).body, "Your Kubernetes user may not", path)
+	}
 
 	own.letListNamespaces("reader")
+	c = own.clientOf(f.As("reader"))
 	f.Eventually("both namespaces to show", func() bool { return strings.Contains(c.get("/").body, "second-app") })
 	for _, path := range []string{"/", "/approvals"} {
 		page := c.get(path).body
@@ -61,7 +70,7 @@ func TestAReaderSeesOnlyTheirNamespacesAndCannotApprove(t *testing.T) {
 	assert.Empty(t, own.workspace("own-app").Annotations)
 	assert.Contains(t, c.post(own.path("own-app")+"/suspend", nil).body, `id="resume"`)
 	assert.Contains(t, c.post(own.path("own-app")+"/resume", nil).body, `id="suspend"`)
-	assert.Equal(t, http.StatusOK, c.post(own.path("own-app")+"/reconcile", nil).status)
+	assert.Equal(t, http.StatusOK, c.post(own.path("own-app")+"/reconcile", url.Values{"run": {run}}).status)
 	assert.NotEmpty(t, own.workspace("own-app").Annotations[api.AnnotationReconcileRequest])
 }
 
@@ -114,9 +123,9 @@ func TestLocalModesLinkWorksOnce(t *testing.T) {
 	}
 	address, link := noted()
 	first, second := newClient(t, address), newClient(t, address)
-	assert.Equal(t, http.StatusUnauthorized, first.get("/").status)
+	assert.Contains(t, first.get("/rollouts?namespace=default").body, filepath.Join(f.Dir, "local.json"))
 	assert.Equal(t, http.StatusUnauthorized, first.get("/login").status)
-	assert.Equal(t, http.StatusOK, first.get(link).status)
+	assert.Equal(t, "/rollouts?namespace=default", first.get(link).path)
 	assert.Equal(t, http.StatusOK, first.get(link).status, "the browser that used it stays in")
 	assert.Equal(t, http.StatusUnauthorized, second.get(link).status)
 

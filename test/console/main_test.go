@@ -86,7 +86,7 @@ func (f *fixture) grant(user, role string) {
 		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: role},
 		Subjects:   []rbacv1.Subject{{Kind: "User", Name: user}},
 	})
-	verb := map[string]string{"view": "list", "edit": "approve", "magos-edit": "update",
+	verb := map[string]string{"view": "list", "edit": "approve", "magos-edit": "update", "magos-view": "list",
 		"magos-approve": "approve"}[role]
 	f.Eventually(user+" to hold "+role, func() bool {
 		_, err := f.TryKubectl("", "auth", "can-i", verb, "workspaces.magosproject.io", "--as", user)
@@ -107,7 +107,8 @@ func (f *fixture) letListNamespaces(user string) {
 // serve starts a console as magos console would, and returns its address and link.
 func (f *fixture) serve(config *rest.Config) (address, link string) {
 	server := httptest.NewUnstartedServer(nil)
-	pages := console.NewLoopback(config, server.Listener.Addr(), f.Namespace, func(string) {})
+	pages := console.NewLoopback(config, server.Listener.Addr(), f.Namespace,
+		console.LinkKeeper{Place: "nowhere", Keep: func(string) {}})
 	server.Config.Handler = pages
 	server.Start()
 	f.t.Cleanup(server.Close)

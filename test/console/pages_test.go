@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -19,9 +20,9 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
-var screenshots = flag.String("screenshots", "", "folder to save a picture of each page in, light and dark")
+var screenshots = flag.String("screenshots", "", "folder to save a picture of each page in")
 
-// look opens a page, checks that it fits the window, and saves its pictures if they are wanted.
+// look opens a page, checks that it fits a phone and a laptop, and saves its pictures if they are wanted.
 func (b *browser) look(name, path string) {
 	b.t.Helper()
 	b.open(path)
@@ -30,20 +31,29 @@ func (b *browser) look(name, path string) {
 
 func (b *browser) photograph(name string) {
 	b.t.Helper()
-	assert.Equal(b.t, "true", b.eval("document.documentElement.scrollWidth <= innerWidth"),
-		"%s is wider than the window", name)
-	for _, scheme := range []string{"light", "dark"} {
-		if *screenshots == "" {
-			return
+	for _, width := range []int64{360, 1280} {
+		b.do(chromedp.EmulateViewport(width, 900))
+		assert.Equal(b.t, "true", b.eval("document.documentElement.scrollWidth <= innerWidth"),
+			"%s is wider than %d pixels", name, width)
+		assert.Empty(b.t, b.eval(`[...document.querySelectorAll(".bar *, td, .members a, main button")].filter(
+			(e) => e.getBoundingClientRect().right > innerWidth).map((e) => e.textContent)`),
+			"on %s these lie beyond %d pixels", name, width)
+		for _, scheme := range []string{"dark", "light"} {
+			if *screenshots != "" {
+				b.savePicture(fmt.Sprintf("%s-%d-%s.png", name, width, scheme), scheme)
+			}
 		}
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-		})
-		require.NoError(b.t, err)
-		picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
-		require.NoError(b.t, err)
-		require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, name+"-"+scheme+".png"), picture, 0o600))
 	}
+}
+
+func (b *browser) savePicture(file, scheme string) {
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
+	require.NoError(b.t, err)
+	picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+	require.NoError(b.t, err)
+	require.NoError(b.t, os.WriteFile(filepath.Join(*screenshots, file), picture, 0o600))
 }
 
 // seedFleet writes the samples, and a Rollout with the status that follows from them.
@@ -61,7 +71,7 @@ func (f *fixture) seedFleet(samples []sample) {
 	var members api.WorkspaceList
 	f.List(api.LabelInRollout, &members)
 	for i := range members.Items {
-		members.Items[i].Status.LastSuccess = &api.Success{}
+		members.Items[i].Status.LastSuccess = cmp.Or(members.Items[i].Status.LastSuccess, &api.Success{})
 	}
 	order.Status, _ = rollout.Progress(order, members.Items)
 	require.NoError(f.t, f.Client.UpdateStatus(f.t.Context(), order))
@@ -79,7 +89,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	b := f.browserOf(f.As("operator"))
 	for path, help := range map[string]string{
 		"": "No Workspaces", "approvals": "Nothing waits", "rollouts": "No Rollouts", "graph": "No Workspace depends",
-		"history": "No records",
+		"history": "No records", "secrets": "No Workspace", "freezes": "No Freeze", "pulls": "No pull requests",
 	} {
 		b.look("empty-"+path, "/"+path)
 		assert.Contains(t, b.text(".empty h2"), help)
@@ -93,7 +103,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 			name: "bucket", project: "platform", reason: api.ReasonDriftObserved,
 			message: "The plan has 1 to update. Policy observe applies nothing.",
 		},
-		{name: "bucket-eu", project: "platform", variantOf: "bucket"},
+		{name: "bucket-eu", project: "platform", variantOf: "bucket", uses: "bucket"},
 		{
 			name: "bucket-us", project: "platform", variantOf: "bucket", reason: api.ReasonSuspended,
 			message: "Suspended.",
@@ -130,12 +140,29 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	b.do(chromedp.KeyEvent("BUCKET-\r"))
 	b.await("#tile-failed", "0")
 	assert.Equal(t, "bucket-us|bucket-eu", b.text(".fleet .name"))
+
+	t.Log("after Back the boxes say what the rows are")
+	b.eval("history.back()")
+	b.await("#tile-failed", "1")
+	b.Eventually("the search to be empty",
+		func() bool { return b.eval("document.getElementById('search').value") == "" })
+	b.open("/?namespace=payments&project=elsewhere")
+	assert.Contains(t, b.text("#absent"), "so all Projects are shown")
+	assert.Contains(t, b.text(".fleet .name"), "orders")
+	for search, found := range map[string]string{"%22tll%22+argument": "dns", "payments+canary": "web-canary"} {
+		b.open("/?q=" + search)
+		assert.Equal(t, found, b.text(".fleet .name"))
+	}
 	b.open("/?project=platform&state=ready")
 	assert.Equal(t, "bucket-eu|network", b.text(".fleet .name"))
 
 	b.look("waiting", f.path("orders"))
 	assert.Equal(t, "replace|update|create", b.text(".resource .action"), "the destructive change comes first")
 	assert.Equal(t, "5", b.eval("document.querySelectorAll('.history a').length"))
+	assert.Contains(t, b.text(".history .approver"), "Approved by on-call")
+	assert.Equal(t, "Commit 4be1c07d Encrypt the orders database by platform-team", b.text("#commit"))
+	assert.Equal(t, "https://git.example.com/acme/infra/commit/"+seededCommit,
+		b.eval("document.querySelector('#commit a').href"))
 	b.look("failed", f.path("dns"))
 	assert.Contains(t, b.text("#why"), "magos logs dns -n payments")
 	assert.Contains(t, b.text("#plan-log .delete"), "Unsupported argument")
@@ -146,25 +173,28 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	assert.Equal(t, "Outlier|Destructive|1 violation", b.text(".group header .pill"))
 	b.look("rollouts", "/rollouts?namespace=payments")
 	assert.Equal(t, "1 of 1|0 of 3|0 of 1", b.text(".step h3 + span"))
+	assert.Equal(t, "Needs approval", b.text(".rollout header .pill"))
+	assert.Equal(t, "It is rolling out commit 4be1c07d.", b.text(".change"))
+	b.open(f.path("web-production"))
+	assert.Contains(t, b.text("#why"), "It waits for its turn")
+	assert.NotContains(t, b.text("#why"), "Create")
+	b.look("empty-operations", f.path("network")+"/operations")
+	b.look("empty-state", f.path("network")+"/state")
 	b.look("graph", "/graph?namespace=payments")
 	assert.Contains(t, b.text(".edge:not(.variant)"), "web-eu uses id of network")
 	assert.Equal(t, "bucket-eu is a variant of bucket|bucket-us is a variant of bucket", b.text(".edge.variant"))
 	assert.Contains(t, b.text(".absent"), "warehouse")
+	assert.Contains(t, b.text(".uses li"), "id of network is used by cluster, orders, web-eu")
+	assert.Equal(t, "true", b.eval(`((paths) => new Set(paths).size === paths.length)(
+		[...document.querySelectorAll(".picture:has(.variant) .edge")].map((e) => e.getAttribute("d")))`),
+		"no line hides another")
 	b.look("error", f.path("missing"))
-
-	b.do(chromedp.EmulateViewport(400, 800))
-	b.look("narrow", f.path("orders"))
 
 	t.Log("the queue says that it has changed, and stays as it was")
 	b.open("/approvals?namespace=payments")
 	f.seed(waitingPlan("web-late", smallPlan))
 	b.await("#stale", "The queue has changed")
 	assert.NotContains(t, b.text(".members"), "web-late")
-
-	b.do(chromedp.EmulateViewport(1280, 700))
-	b.address = f.startFunction()
-	b.look("login", "/")
-	assert.Equal(t, "Sign in", b.text("h1"))
 }
 
 func TestPagesOf500Workspaces(t *testing.T) {

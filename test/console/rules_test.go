@@ -70,6 +70,9 @@ func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {
 	b.await("#progress", "Rejected")
 	b.open(f.path("app") + "/operations")
 	b.await("#operations", "rejected by approver")
+	b.photograph("operations")
+	b.look("freezes", "/freezes?namespace="+f.Namespace)
+	b.assertAbsent("main button")
 
 	t.Log("kubectl alone approves, and the plan applies when the freeze is lifted")
 	ask(url.Values{"type": {"Replace"}, "address": {"terraform_data.first"}})
@@ -80,4 +83,15 @@ func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {
 	lift := regexp.MustCompile(`/freezes/[^"]+/lift`).FindString(editor.get("/freezes?namespace=" + f.Namespace).body)
 	assert.Contains(t, editor.post(lift, nil).body, "No Freeze is in force")
 	assert.Equal(t, api.ResultApplied, story.AwaitEnd(f.H, "app", 3).Status.Run.Result())
+
+	t.Log("the editor finds the state from before that, and the approver is told why there is none to see")
+	b.open(f.path("app") + "/state")
+	assert.Contains(t, b.text("#versions .remark.muted"), "which viewers do not read")
+	b = f.browserOf(f.As("editor"))
+	b.open(f.path("app") + "/operations")
+	b.click("#ask")
+	b.await("#notice", "Not done")
+	b.look("state", f.path("app")+"/state")
+	b.click("#versions button")
+	b.await("#operations", "roll")
 }

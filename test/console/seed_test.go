@@ -35,7 +35,8 @@ const (
 	{"address": "aws_kms_key.orders", "mode": "managed", "change": {"actions": ["create"],
 		"after": {"enable_key_rotation": true}, "after_unknown": {"arn": true}}}`
 
-	seededLog = "magos: planning with OpenTofu\nInitializing the backend...\n\n  ~ resource \"aws_instance\" " +
+	seededCommit = "4be1c07d52aa9f0e4be1c07d52aa9f0e4be1c07d"
+	seededLog    = "magos: planning with OpenTofu\nInitializing the backend...\n\n  ~ resource \"aws_instance\" " +
 		"\"web\" {\n      + team = \"payments\"\n    }\n"
 )
 
@@ -104,7 +105,7 @@ func (s sample) status(ws *api.Workspace, plan *planview.Plan) {
 		names.RunID(ws.UID, number), api.TriggerRevision
 	status.LastReconcileTime, status.State, status.PolicyViolations = &now, &api.StateInfo{Resources: 14}, s.violations
 	status.Run = &api.RunProgress{
-		Number: number, Stage: api.StageEnded, Commit: "4be1c07d52aa9f0e",
+		Number: number, Stage: api.StageEnded, Commit: seededCommit,
 		Outcome: &api.Outcome{Result: api.ResultApplied, Reason: reason, Message: message},
 	}
 	switch reason {
@@ -166,6 +167,9 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 			}[(ws.Status.Run.Number-number)%4],
 		},
 	}
+	if run.Spec.Trigger == api.TriggerVariables {
+		run.Spec.Apply = &api.ApplyOrder{Approval: &api.Approval{Time: metav1.Now(), Approver: "on-call"}}
+	}
 	if err := f.Client.Create(ctx, run); err != nil {
 		return err
 	}
@@ -173,7 +177,8 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 		Pod: "gone", Verdict: api.VerdictSucceeded, StartTime: new(metav1.NewTime(time.Now().Add(-12 * time.Second))),
 		EndTime: new(metav1.Now()),
 	}
-	run.Status = api.RunStatus{Plan: report, Commit: ws.Status.Run.Commit, Summary: new(plan.Summary())}
+	run.Status = api.RunStatus{Plan: report, Commit: ws.Status.Run.Commit, Summary: new(plan.Summary()),
+		Subject: "Encrypt the orders database", Author: "platform-team"}
 	log := seededLog
 	switch latest := id == ws.Status.CurrentRunID; {
 	case latest && ws.Status.Reason == api.ReasonPlanFailed:
@@ -198,4 +203,11 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 		}
 	}
 	return f.Client.UpdateStatus(ctx, run)
+}
+
+// restate edits a seeded Workspace's status.
+func (f *fixture) restate(name string, edit func(*api.WorkspaceStatus)) {
+	ws := f.workspace(name)
+	edit(&ws.Status)
+	require.NoError(f.t, f.Client.UpdateStatus(f.t.Context(), ws))
 }

@@ -1,6 +1,8 @@
 package console_test
 
 import (
+	"encoding/base64"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -9,18 +11,22 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/rest"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
-// startFunction runs the real program with an administrator's kubeconfig, none of whose rights may reach a visitor.
+// startFunction runs the real program with its own account.
 // It must be told its public address before it has a port, so a proxy stands in front, as an ingress would.
 func (f *fixture) startFunction() (address string) {
 	ingress := httptest.NewUnstartedServer(nil)
@@ -34,7 +40,8 @@ func (f *fixture) startFunction() (address string) {
 	}
 
 	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/functions/console"))
-	command.Env = append(os.Environ(), "KUBECONFIG="+f.Kubeconfig, "MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0",
+	command.Env = append(os.Environ(), "KUBECONFIG="+f.KubeconfigFor(f.AsFunction("console")),
+		"MAGOS_BIND_ADDRESS=127.0.0.1", "PORT=0",
 		"SSL_CERT_FILE="+issuer.authority,
 		"MAGOS_CONSOLE_URL="+address, "MAGOS_CONSOLE_NAMESPACES=default,"+f.Namespace,
 		"MAGOS_CONSOLE_OIDC_ISSUER="+issuer.URL,
@@ -85,13 +92,48 @@ func TestSigningInToTheFunction(t *testing.T) {
 		assert.Equal(t, "/", home.path)
 		assert.Contains(t, home.body, f.path("app"))
 		assert.Equal(t, http.StatusForbidden, c.post(f.path("app")+"/approve", url.Values{"run": {run}}).status)
+
+		t.Log("the cookie is no token, works on another replica, and dies on all of them")
+		cookie := c.cookie("__Host-magos-session")
+		assert.NotContains(t, token, cookie.Value)
+		asToken := rest.AnonymousClientConfig(f.Config)
+		asToken.BearerToken = cookie.Value
+		refusal := f.ClientFor(asToken).Get(t.Context(), f.Namespace, "app", &api.Workspace{})
+		assert.True(t, apierrors.IsUnauthorized(refusal), refusal)
+		stored := f.Kubectl("get", "consolesessions", "-n", f.Settings.SystemNamespace, "-o", "json")
+		assert.Contains(t, stored, f.Namespace+":reader")
+		for _, secret := range []string{
+			cookie.Value, token[:40], base64.StdEncoding.EncodeToString([]byte(token[:39])),
+		} {
+			assert.NotContains(t, stored, secret)
+		}
+		copied := newClient(t, f.startFunction())
+		assert.Equal(t, http.StatusOK, copied.get(f.path("app"), "Cookie", cookie.String()).status)
 		c.post("/logout", nil)
 		assert.Equal(t, http.StatusUnauthorized, c.get("/").status)
+		for _, got := range []answer{
+			copied.get(f.path("app"), "Cookie", cookie.String()),
+			copied.post(f.path("app")+"/suspend", nil, "Cookie", cookie.String(), "Referer", address+f.path("app")),
+		} {
+			assert.Equal(t, http.StatusUnauthorized, got.status)
+			assert.Contains(t, got.body, "your session has ended")
+			assert.Contains(t, got.body, `name="next" value="`+f.path("app"))
+		}
+	})
+
+	t.Run("one user cannot fill the cluster with sessions", func(t *testing.T) {
+		f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("eager")})
+		token := url.Values{"token": {f.Kubectl("create", "token", "eager")}, "next": {"/login"}}
+		for range 22 {
+			newClient(t, address).post("/login", token)
+		}
+		assert.Equal(t, 20, strings.Count(f.Kubectl("get", "consolesessions", "-n", f.Settings.SystemNamespace),
+			f.Namespace+":eager"))
 	})
 
 	t.Run("OIDC signs in a user whom the API server vouches for", func(t *testing.T) {
 		f.grant("user@example.com", "edit")
-		issuer.issue(map[string]any{"padding": strings.Repeat("more than one cookie holds ", 200)})
+		issuer.issue(map[string]any{"padding": strings.Repeat("more than a cookie holds ", 200)})
 		c := newClient(t, address)
 		f.Eventually("the API server to have met the issuer", func() bool {
 			return c.get("/oidc/start").status == http.StatusOK
@@ -117,4 +159,51 @@ func TestSigningInToTheFunction(t *testing.T) {
 	t.Run("a callback that this browser did not ask for is refused", func(t *testing.T) {
 		assert.Contains(t, newClient(t, address).get("/oidc/callback?code=x&state=").body, "did not start that sign-in")
 	})
+}
+
+func (c *client) cookie(name string) *http.Cookie {
+	address, err := url.Parse(c.address)
+	require.NoError(c.t, err)
+	cookies := c.Jar.Cookies(address)
+	return cookies[slices.IndexFunc(cookies, func(cookie *http.Cookie) bool { return cookie.Name == name })]
+}
+
+func TestAnOpenPageFollowsItsSession(t *testing.T) {
+	f := newFixture(t).seeded("")
+	f.seed(waitingPlan("app", smallPlan))
+	tokens := map[string]string{}
+	for _, name := range []string{"first", "second"} {
+		f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta(name)})
+		f.grant("system:serviceaccount:"+f.Namespace+":"+name, "edit")
+		tokens[name] = strings.TrimSpace(f.Kubectl("create", "token", name))
+	}
+	b := f.browserOf(f.Config)
+	b.address = f.startFunction()
+	signIn := func(name string) {
+		b.await("h1", "Sign in")
+		b.eval("document.getElementById('token').value = " + strconv.Quote(tokens[name]))
+		b.click("form button")
+		b.await(".user", name)
+	}
+	inAnotherTab := func(path, body string) {
+		b.eval(fmt.Sprintf("fetch(%q, {method: 'POST', body: new URLSearchParams(%q)})", path, body))
+	}
+	b.look("login", f.path("app")+"/variables")
+	signIn("first")
+	assert.Equal(t, f.path("app")+"/variables", b.eval("location.pathname"))
+
+	t.Log("someone else signs in")
+	inAnotherTab("/login", "token="+tokens["second"])
+	b.await("#connection", "you are now signed in as system:serviceaccount:"+f.Namespace+":second")
+	assert.Equal(t, "true", b.eval("document.querySelector('main').inert"))
+	b.eval("document.getElementById('suspend').form.requestSubmit()")
+	b.await("#notice", "Not done: the page was opened as")
+	assert.False(t, f.workspace("app").Spec.Suspend)
+
+	t.Log("the session ends")
+	b.click("#connection a")
+	b.await("main:not([inert])", "Variables")
+	inAnotherTab("/logout", "")
+	signIn("first")
+	assert.Equal(t, f.path("app")+"/variables", b.eval("location.pathname"))
 }

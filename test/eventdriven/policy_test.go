@@ -109,7 +109,9 @@ func TestPolicyThatArrivesWhileThePlanWaitsIsCheckedBeforeItApplies(t *testing.T
 
 			applyPolicy(h, action, nothingPublic)
 			story.Annotate(h, "bucket", api.AnnotationApproved, runID)
-			require.Len(t, h.AwaitPhase("bucket", phase).Status.PolicyViolations, 1)
+			checked := h.AwaitPhase("bucket", phase).Status
+			require.Len(t, checked.PolicyViolations, 1)
+			assert.Empty(t, checked.Warnings, "a policy has checked it after all")
 			assert.Empty(t, journal.Entries())
 		})
 	}

@@ -14,10 +14,16 @@ const (
 	columnGap = 72
 	rowGap    = 12
 	margin    = 8
+	// An edge that is drawn aside runs lower, and turns between the lanes of the others.
+	asideDown, asideLeft = 10, 4
 )
 
 // Edge joins two named nodes.
-type Edge struct{ From, To string }
+type Edge struct {
+	From, To string
+	// Aside draws the line beside those of the other edges, so that neither sort hides the other.
+	Aside bool
+}
 
 // Box is a node's place.
 type Box struct {
@@ -128,7 +134,7 @@ func layPart(edges []Edge, members []int) (part Part) {
 		}
 	}
 	for at, route := range routes {
-		part.Lines = append(part.Lines, Line{Edge: members[at], Path: path(route)})
+		part.Lines = append(part.Lines, Line{Edge: members[at], Path: path(route, edges[members[at]].Aside)})
 	}
 	return part
 }
@@ -169,16 +175,20 @@ func stack(nodes []*node) {
 	}
 }
 
-func path(route []*node) string {
+func path(route []*node, aside bool) string {
+	down, left := 0, 0
+	if aside {
+		down, left = asideDown, asideLeft
+	}
 	from, to := route[0], route[len(route)-1]
 	if to.column <= from.column {
-		below := max(from.y, to.y) + BoxHeight + rowGap/2
-		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+BoxWidth*2/3, from.y+BoxHeight, below, to.x()+BoxWidth/3,
-			to.y+BoxHeight)
+		below := max(from.y, to.y) + BoxHeight + rowGap/2 + left
+		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+BoxWidth*2/3+left, from.y+BoxHeight, below,
+			to.x()+BoxWidth/3-left, to.y+BoxHeight)
 	}
-	data := fmt.Sprintf("M%d %d", from.x()+BoxWidth, from.middle())
+	data := fmt.Sprintf("M%d %d", from.x()+BoxWidth, from.middle()+down)
 	for i, n := range route[1:] {
-		if data += crossing(route[i], n); n != to {
+		if data += crossing(route[i], n, left); n != to {
 			data += fmt.Sprintf("h%d", BoxWidth)
 		}
 	}
@@ -186,9 +196,9 @@ func path(route []*node) string {
 }
 
 // crossing leads over the gap between two columns. A node's lines share a trunk, so that a hundred are as clear as two.
-func crossing(from, to *node) string {
+func crossing(from, to *node, left int) string {
 	const radius, lanes, laneGap = 8, 5, 8
-	trunk := to.x() - columnGap/3 - from.y/(BoxHeight+rowGap)%lanes*laneGap
+	trunk := to.x() - columnGap/3 - from.y/(BoxHeight+rowGap)%lanes*laneGap - left
 	drop := to.middle() - from.middle()
 	turn := max(-radius, min(radius, drop/2))
 	return fmt.Sprintf("H%dq%d 0 %[2]d %dv%dq0 %[3]d %[2]d %[3]dH%[5]d", trunk-radius, radius, turn,

@@ -10,7 +10,7 @@ import (
 )
 
 func TestProducersStandLeftOfTheirConsumers(t *testing.T) {
-	parts := Lay([]Edge{{"b", "c"}, {"x", "y"}, {"a", "c"}, {"a", "b"}})
+	parts := Lay([]Edge{{From: "b", To: "c"}, {From: "x", To: "y"}, {From: "a", To: "c"}, {From: "a", To: "b"}})
 	require.Len(t, parts, 2)
 	x := map[string]int{}
 	for _, box := range parts[0].Boxes {
@@ -26,7 +26,7 @@ func TestAnyGraphIsDrawnWholeWithNoBoxOnAnother(t *testing.T) {
 		edges, lines := make([]Edge, random.IntN(20)), 0
 		for i := range edges {
 			// Cycles and loops come up often.
-			edges[i] = Edge{strconv.Itoa(random.IntN(12)), strconv.Itoa(random.IntN(12))}
+			edges[i] = Edge{strconv.Itoa(random.IntN(12)), strconv.Itoa(random.IntN(12)), i%3 == 0}
 		}
 		for _, part := range Lay(edges) {
 			lines += len(part.Lines)

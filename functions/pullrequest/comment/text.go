@@ -3,7 +3,6 @@ package comment
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate/explain"
@@ -14,7 +13,7 @@ const maxLineRunes = 1000
 var codeBreakers = strings.NewReplacer("`", "'", "|", "¦")
 
 func code(text string) string {
-	return "`" + codeBreakers.Replace(fmt.Sprintf("%.300s", explain.Line(text))) + "`"
+	return "`" + codeBreakers.Replace(planview.Cut(explain.Line(text), 300)) + "`"
 }
 
 // fenced cuts at a line's end, and says so. No line can close the fence, since each begins with a mark of ours.
@@ -23,9 +22,7 @@ func fenced(lines []string, limit int) string {
 	var out strings.Builder
 	out.WriteString("```diff\n")
 	for i, line := range lines {
-		if line = explain.Line(line); utf8.RuneCountInString(line) > maxLineRunes {
-			line = fmt.Sprintf("%.*s… (cut)", maxLineRunes, line)
-		}
+		line = planview.Cut(explain.Line(line), maxLineRunes)
 		// Some readers of Markdown look for a fence anywhere in a line.
 		line = strings.ReplaceAll(line, "```", "'''")
 		if out.Len()+len(line)+cutNote > limit {
@@ -62,11 +59,20 @@ func planLines(plan *planview.Plan) (lines []string) {
 	if plan == nil {
 		return []string{"# The stored plan is lost. To make another, comment: magos plan"}
 	}
-	change := func(action planview.Action, indent, path string, before, after planview.Value) string {
-		if before.Kind == "" {
-			return fmt.Sprintf("%s %s%s = %s", mark(action), indent, path, after)
+	change := func(action planview.Action, indent, path string, before, after planview.Value) {
+		start := fmt.Sprintf("%s %s%s =", mark(action), indent, path)
+		switch diff := planview.Lines(before, after); {
+		case diff != nil:
+			lines = append(lines, start)
+			for _, line := range diff {
+				// A line that began with a space could close the fence.
+				lines = append(lines, strings.Replace(line[:1], " ", "=", 1)+"         "+line[1:])
+			}
+		case before.Kind == "":
+			lines = append(lines, fmt.Sprint(start, " ", after))
+		default:
+			lines = append(lines, fmt.Sprint(start, " ", before, " -> ", after))
 		}
-		return fmt.Sprintf("%s %s%s = %s -> %s", mark(action), indent, path, before, after)
 	}
 	omitted := func(count int, what string) {
 		if count > 0 {
@@ -80,13 +86,13 @@ func planLines(plan *planview.Plan) (lines []string) {
 		}
 		lines = append(lines, line)
 		for _, a := range resource.Attributes {
-			lines = append(lines, change(explain.ActionOn(a.Before, a.After), "    ", a.Path, a.Before, a.After))
+			change(explain.ActionOn(a.Before, a.After), "    ", a.Path, a.Before, a.After)
 		}
 		omitted(resource.OmittedAttributes, "more attribute")
 	}
 	omitted(plan.OmittedResources, "more resource")
 	for _, output := range plan.Outputs {
-		lines = append(lines, change(output.Action, "output ", output.Name, output.Before, output.After))
+		change(output.Action, "output ", output.Name, output.Before, output.After)
 	}
 	omitted(plan.OmittedOutputs, "more output")
 	return lines

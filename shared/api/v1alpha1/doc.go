@@ -31,6 +31,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Preview{}, &PreviewList{},
 		&Operation{}, &OperationList{},
 		&Freeze{}, &FreezeList{},
+		&ConsoleSession{}, &ConsoleSessionList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

@@ -380,7 +380,7 @@ type PlanSummary struct {
 	// LeavesNothing is true when the plan deletes or forgets every resource, and makes none.
 	// +optional
 	LeavesNothing bool `json:"leavesNothing,omitempty"`
-	// Digest is the same for plans whose readable changes are the same.
+	// Digest is the same for plans whose readable changes are the same, but for old IDs and other computed values.
 	// +optional
 	Digest string `json:"digest,omitempty"`
 }

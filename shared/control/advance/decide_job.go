@@ -223,8 +223,10 @@ func (d *decider) reported(report *api.Report) {
 
 func (d *decider) runWarnings() []string {
 	warnings := d.run.Status.DeepCopy().Warnings
+	// A policy that arrived while the plan waited has checked it before the apply.
+	policies := len(d.run.Spec.Policies) + len(cmp.Or(d.run.Spec.Apply, &api.ApplyOrder{}).Policies)
 	if validation := d.run.Spec.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil &&
-		len(d.run.Spec.Policies) == 0 {
+		policies == 0 {
 		warnings = append(warnings, "The policySelector matches no ValidatingPolicy, so no policy checked the plan.")
 	}
 	if lock := d.run.Status.ReleasedLock; lock != nil {

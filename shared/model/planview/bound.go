@@ -32,9 +32,7 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 				resource.OmittedAttributes += len(all) - i
 				break
 			}
-			attribute.Path, attribute.Before, attribute.After = cut(attribute.Path), attribute.Before.bounded(),
-				attribute.After.bounded()
-			room -= entryOverhead + len(attribute.Path) + len(attribute.Before.Text) + len(attribute.After.Text)
+			room -= bound(&attribute.Path, &attribute.Before, &attribute.After)
 			resource.Attributes = append(resource.Attributes, attribute)
 		}
 		resource.Address, resource.MovedFrom = cut(resource.Address), cut(resource.MovedFrom)
@@ -48,23 +46,30 @@ func (p Plan) MarshalJSON() ([]byte, error) {
 		if i >= MaxOutputs || room <= 0 {
 			break
 		}
-		output.Name, output.Before, output.After = cut(output.Name), output.Before.bounded(), output.After.bounded()
-		room -= entryOverhead + len(output.Name) + len(output.Before.Text) + len(output.After.Text)
+		room -= bound(&output.Name, &output.Before, &output.After)
 		bounded.Outputs = append(bounded.Outputs, output)
 	}
 	bounded.OmittedOutputs = p.OmittedOutputs + len(p.Outputs) - len(bounded.Outputs)
 	return json.Marshal(bounded)
 }
 
-func (v Value) bounded() Value {
-	v.Truncated = v.Truncated || len(v.Text) > MaxTextBytes
-	v.Text = cut(v.Text)
-	return v
+// bound cuts one change, and returns the room that it takes.
+func bound(name *string, before, after *Value) int {
+	if before.Kind == KindString && after.Kind == KindString && max(len(before.Text), len(after.Text)) > MaxTextBytes {
+		after.Diff = strings.Join(Lines(*before, *after), "\n")
+	}
+	for _, value := range []*Value{before, after} {
+		if len(value.Text) > MaxTextBytes {
+			value.Text, value.Truncated = strings.ToValidUTF8(value.Text[:MaxTextBytes], ""), true
+		}
+	}
+	*name = cut(*name)
+	return entryOverhead + len(*name) + len(before.Text) + len(after.Text) + len(after.Diff)
 }
 
-func cut(text string) string {
-	if len(text) <= MaxTextBytes {
-		return text
+func cut(name string) string {
+	if len(name) <= MaxTextBytes {
+		return name
 	}
-	return strings.ToValidUTF8(text[:MaxTextBytes], "")
+	return strings.ToValidUTF8(name[:MaxTextBytes-len(cutSign)], "") + cutSign
 }

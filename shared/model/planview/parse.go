@@ -149,6 +149,10 @@ func (p *Plan) addResource(source engineResource) error {
 	resource := Resource{
 		Address: source.Address, Action: action, Deposed: source.Deposed != "", Reason: source.reason(),
 	}
+	if action == ActionReplace {
+		resource.CreatesFirst = source.Change.Actions[0] == "create"
+		resource.ForgetsOld = slices.Contains(source.Change.Actions, "forget")
+	}
 	if importing := source.Change.Importing; importing != nil {
 		p.Totals.Import++
 		resource.Imported, resource.ImportID, resource.Action = true, importing.ID,

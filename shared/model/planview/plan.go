@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -52,6 +53,10 @@ type Resource struct {
 	Action  Action `json:"action"`
 	// Reason says in words why the resource is replaced, deleted or read late.
 	Reason string `json:"reason,omitempty"`
+	// CreatesFirst is true for a replacement that makes the new object before it removes the old.
+	CreatesFirst bool `json:"createsFirst,omitempty"`
+	// ForgetsOld is true for a replacement that leaves the old object standing.
+	ForgetsOld bool `json:"forgetsOld,omitempty"`
 	// MovedFrom is the address that the resource had.
 	MovedFrom string `json:"movedFrom,omitempty"`
 	// Imported is true when the resource is adopted into the state.
@@ -128,9 +133,33 @@ func (p *Plan) Redact(redact func(string) string) {
 	p.Totals.Digest = p.digest()
 }
 
+// Common is what plans with the same digest share. It lacks the old values that no two Workspaces have in common: those
+// that the apply computes again, and the ID of what is deleted.
+func (p *Plan) Common() *Plan {
+	own := Value{Kind: KindLiteral, Text: "(each its own)"}
+	common := *p
+	common.Resources, common.Outputs = slices.Clone(p.Resources), slices.Clone(p.Outputs)
+	for i := range common.Resources {
+		resource := &common.Resources[i]
+		resource.Attributes = slices.Clone(resource.Attributes)
+		for j, a := range resource.Attributes {
+			if a.Before.Kind != "" &&
+				(a.After.Kind == KindUnknown || resource.Action == ActionDelete && a.Path == "id") {
+				resource.Attributes[j].Before = own
+			}
+		}
+	}
+	for i, output := range common.Outputs {
+		if output.Before.Kind != "" && output.After.Kind == KindUnknown {
+			common.Outputs[i].Before = own
+		}
+	}
+	return &common
+}
+
 // digest covers the changes before they are bounded, so that plans which differ only in an omitted part still differ.
 func (p *Plan) digest() string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode([]any{p.Resources, p.Outputs}) // Strings always encode.
+	hash, common := sha256.New(), p.Common()
+	_ = json.NewEncoder(hash).Encode([]any{common.Resources, common.Outputs}) // Strings always encode.
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

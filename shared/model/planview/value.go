@@ -1,6 +1,9 @@
 package planview
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+)
 
 // Kind says how a Value is to be shown.
 type Kind string
@@ -20,6 +23,8 @@ type Value struct {
 	Text string `json:"text,omitempty"`
 	// Truncated is true when Text is only the start.
 	Truncated bool `json:"truncated,omitempty"`
+	// Diff is the Lines that lead to this value, kept when they cannot be had from the stored texts.
+	Diff string `json:"diff,omitempty"`
 }
 
 // String gives the value on one line, with control characters escaped.
@@ -36,7 +41,17 @@ func (v Value) String() string {
 		text = strconv.Quote(text)
 	}
 	if v.Truncated {
-		text += "…"
+		text += cutSign
+	}
+	return text
+}
+
+const cutSign = "… (cut)"
+
+// Cut shortens a text to a number of characters, and says so.
+func Cut(text string, limit int) string {
+	if start := fmt.Sprintf("%.*s", limit, text); len(start) < len(text) {
+		return start + cutSign
 	}
 	return text
 }

@@ -136,7 +136,7 @@ var Sections = []Section{
 			"Push a change or ask for a fresh run. The next drift check also plans again.", []string{runAgain}},
 		{api.ReasonAwaitingRollout, "The Project does not let it run: the Project is missing, " +
 			"no Rollout step selects the Workspace, or an earlier step has not applied.",
-			"Create the Project, give the Workspace a step's labels, or see what holds the earlier step.",
+			"Do as the message says. One that only waits for its turn needs nothing.",
 			[]string{"magos why project/PROJECT", "magos list --project PROJECT"}},
 		{api.ReasonAwaitingDependency, "Its values use an output that no Workspace has published.",
 			"Get the producer to apply, or correct the name in the reference.", []string{showVariables, "magos list"}},

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 
 	"knative.dev/pkg/apis"
@@ -49,6 +50,8 @@ func StateOf(ws *api.Workspace) State {
 		return Failed
 	case status.Run.HasJob():
 		return Running
+	case ws.DeletionTimestamp != nil && !ws.Spec.Suspend:
+		return Waiting
 	case ws.Spec.Suspend:
 		return Suspended
 	case status.Reason == api.ReasonDriftObserved:
@@ -56,6 +59,21 @@ func StateOf(ws *api.Workspace) State {
 	default:
 		return state
 	}
+}
+
+// StatesOf is StateOf, and then Suspended where something more urgent hides that.
+func StatesOf(ws *api.Workspace) []State {
+	states := []State{StateOf(ws)}
+	if ws.Spec.Suspend && states[0] != Suspended {
+		return append(states, Suspended)
+	}
+	return states
+}
+
+// IsRequested reports that someone has asked for a run, and none has answered yet.
+func IsRequested(ws *api.Workspace) bool {
+	request := ws.Annotations[api.AnnotationReconcileRequest]
+	return request != "" && request != cmp.Or(ws.Status.Run, &api.RunProgress{}).Requests.Reconcile
 }
 
 // StateOfSummary classifies any object by its Ready condition.

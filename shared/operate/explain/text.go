@@ -38,16 +38,29 @@ var lineBreaks = strings.NewReplacer("\n", `\n`, "\t", `\t`)
 // Line is Printable for text that must not pass for several lines or columns.
 func Line(text string) string { return lineBreaks.Replace(Printable(text)) }
 
-// Relative gives a time as "5m ago" or "in 30s".
+// Relative gives a time as "5m ago" or "in 1h59m".
 func Relative(then, now time.Time) string {
 	switch gap := now.Sub(then); {
 	case gap.Abs() < time.Second:
 		return "now"
 	case gap < 0:
-		return "in " + duration.ShortHumanDuration(-gap)
+		return "in " + span(-gap)
 	default:
-		return duration.ShortHumanDuration(gap) + " ago"
+		return span(gap) + " ago"
 	}
+}
+
+// span has two units from an hour on, where one would be wrong by up to half.
+func span(gap time.Duration) string {
+	const day = 24 * time.Hour
+	whole, rest := duration.ShortHumanDuration(gap), gap%time.Hour
+	if gap >= day {
+		rest = (gap % day).Truncate(time.Hour)
+	}
+	if gap < time.Hour || gap >= 10*day || rest < time.Minute {
+		return whole
+	}
+	return whole + duration.ShortHumanDuration(rest)
 }
 
 // Count gives "1 plan" or "2 plans".

@@ -26,6 +26,8 @@ type Explanation struct {
 	Remedy    string    `json:"remedy,omitempty"`
 	Commands  []string  `json:"commands,omitempty"`
 	LastRun   *LastRun  `json:"lastRun,omitempty"`
+	// Change names what a Rollout is rolling out.
+	Change string `json:"change,omitempty"`
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -84,6 +86,15 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	e := object(KindWorkspace, &ws.ObjectMeta, &status.Summary, own)
 	e.State, e.Next, e.Warnings = StateOf(ws), next(ws, now), slices.Clone(status.Warnings)
 
+	if IsRequested(ws) {
+		e.Next = Requested(ws)
+	}
+	if status.Reason == api.ReasonAwaitingRollout && strings.HasPrefix(status.Message, "Waiting for") {
+		e.Meaning = "It waits for its turn in the Rollout."
+		e.Remedy = "It goes on by itself. If that takes long, see what holds the earlier step."
+		e.Commands = []string{own.fill("magos why rollout/PROJECT", ws.Namespace)}
+	}
+
 	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
 	var first []string
 	if ws.Spec.Suspend {
@@ -125,6 +136,22 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		}
 	}
 	return e
+}
+
+// Requested says when a run that has been asked for will start.
+func Requested(ws *api.Workspace) string {
+	const asked = "A run has been asked for. "
+	switch status := &ws.Status; {
+	case ws.Spec.Suspend || status.Recovery.Hold != nil:
+		return asked + next(ws, time.Time{})
+	case status.Run.HasJob():
+		return asked + "It starts when run " + status.CurrentRunID + " has ended."
+	case StateOfSummary(&status.Summary) == Ready || status.AwaitingApproval != nil ||
+		status.Run != nil && status.Run.Outcome != nil && status.Run.Outcome.Reason == status.Reason:
+		return asked + "It starts as soon as it may."
+	default:
+		return strings.TrimSpace(asked + "It starts when nothing holds it any more. " + status.Message)
+	}
 }
 
 func next(ws *api.Workspace, now time.Time) string {

@@ -1,0 +1,50 @@
+package console
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+func workspacePath(namespace, name string) string { return "/workspaces/" + namespace + "/" + name }
+
+var ownPage = regexp.MustCompile(`^/[a-z?][\w./?=&%+*~:,-]{0,1000}$`)
+
+// localPath keeps a sign-in from ending on another site.
+func localPath(next string) string {
+	if path, _, _ := strings.Cut(next, "?"); ownPage.MatchString(next) && !strings.Contains(path, "..") {
+		return next
+	}
+	return "/"
+}
+
+// cameFrom is the page that made a request.
+func cameFrom(r *http.Request) string {
+	referrer, err := url.Parse(r.Referer())
+	if err != nil || strings.HasPrefix(referrer.Path, "/log") {
+		return "/"
+	}
+	return localPath(referrer.RequestURI())
+}
+
+// returnTo is where the person wants to be once a sign-in or an outage is over.
+func returnTo(r *http.Request) string {
+	if r.Method == http.MethodGet {
+		return localPath(r.URL.RequestURI())
+	}
+	return cameFrom(r)
+}
+
+// with is this page's address with one parameter changed, on the first page unless that is the parameter.
+func (v *visit) with(key, value string) string {
+	query := v.here.Query()
+	query.Del("page")
+	query.Set(key, value)
+	for name := range query {
+		if query.Get(name) == "" {
+			query.Del(name)
+		}
+	}
+	return (&url.URL{Path: v.here.Path, RawQuery: query.Encode()}).String()
+}
