@@ -3938,6 +3938,10 @@ spec:
                     maxItems: 128
                     type: array
                 type: object
+              due:
+                description: Due is the minute in which a tick next reads a Workspace
+                  at rest, or never. Without it, every tick does.
+                type: string
               excluded:
                 description: Excluded is true when the latest run to report found
                   that the unit's exclude block forbids it.
@@ -5205,6 +5209,7 @@ spec:
     selectableFields:
     - jsonPath: .spec.projectRef.name
     - jsonPath: .status.reason
+    - jsonPath: .status.due
     - jsonPath: .status.state.lineage
     served: true
     storage: true

@@ -125,14 +125,14 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-webhook}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
-# To tell a push that matches nothing from one that is for a ClaimSource.
+# To hand a push on only where it concerns them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: magos-gitpush
 rules:
   - apiGroups: [magosproject.io]
-    resources: [claimsources, workspacesets]
+    resources: [claimsources, workspacesets, pullrequests]
     verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

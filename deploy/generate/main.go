@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -26,7 +27,10 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	},
 	"account":   routes.Account,
 	"hasRights": func(name string) bool { return name != "deadletter" },
-	"pingData":  func(ping routes.Ping) string { return string(relay.PingEvent("", ping).Data()) },
+	"fetches": func(name string) bool {
+		return slices.Contains([]string{routes.GitPush, routes.Claim, routes.PullRequest, routes.Schedule}, name)
+	},
+	"pingData": func(ping routes.Ping) string { return string(relay.PingEvent("", ping).Data()) },
 }).ParseFS(templateFiles, "*.tmpl"))
 
 func main() {

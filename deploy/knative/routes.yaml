@@ -140,6 +140,9 @@ spec:
     - apiVersion: batch/v1
       kind: Job
       selector: {"matchLabels":{"magosproject.io/job-type":"preview"}}
+    - apiVersion: v1
+      kind: Pod
+      selector: {"matchLabels":{"magosproject.io/job-type":"preview"}}
   ceOverrides:
     extensions:
       magossource: previews
@@ -186,7 +189,14 @@ spec:
   filters:
     - any:
         - all:
+            - exact: {kind: "Workspace"}
             - exact: {magossource: "objects"}
+        - all:
+            - exact: {magossource: "objects"}
+            - exact: {type: "dev.knative.apiserver.resource.update"}
+        - all:
+            - exact: {magossource: "objects"}
+            - exact: {type: "dev.knative.apiserver.resource.delete"}
         - all:
             - exact: {kind: "Project"}
             - exact: {magossource: "references"}
@@ -329,7 +339,7 @@ spec:
             - exact: {kind: "Secret"}
             - exact: {magossource: "gates"}
         - all:
-            - exact: {type: "io.magosproject.git.push"}
+            - exact: {type: "io.magosproject.git.source-pushed"}
         - all:
             - exact: {kind: "Workspace"}
             - exact: {magossource: "objects"}
@@ -352,9 +362,6 @@ spec:
   broker: magos
   filters:
     - any:
-        - all:
-            - exact: {kind: "Workspace"}
-            - exact: {magossource: "objects"}
         - all:
             - exact: {kind: "Notifier"}
             - exact: {magossource: "references"}
@@ -379,11 +386,18 @@ spec:
   filters:
     - any:
         - all:
+            - exact: {kind: "Workspace"}
             - exact: {magossource: "previews"}
+        - all:
+            - exact: {magossource: "previews"}
+            - exact: {type: "dev.knative.apiserver.resource.update"}
+        - all:
+            - exact: {magossource: "previews"}
+            - exact: {type: "dev.knative.apiserver.resource.delete"}
         - all:
             - exact: {type: "io.magosproject.git.pull-request"}
         - all:
-            - exact: {type: "io.magosproject.git.push"}
+            - exact: {type: "io.magosproject.git.base-pushed"}
         - all:
             - exact: {type: "io.magosproject.previews.due"}
   subscriber:

@@ -71,6 +71,10 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: fetches, mountPath: /tmp}
+      volumes:
+        - {name: fetches, emptyDir: {}}
 ---
 apiVersion: serving.knative.dev/v1
 kind: Service
@@ -186,6 +190,10 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: fetches, mountPath: /tmp}
+      volumes:
+        - {name: fetches, emptyDir: {}}
 ---
 apiVersion: serving.knative.dev/v1
 kind: Service
@@ -294,6 +302,10 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: fetches, mountPath: /tmp}
+      volumes:
+        - {name: fetches, emptyDir: {}}
 ---
 apiVersion: serving.knative.dev/v1
 kind: Service
@@ -332,6 +344,10 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: fetches, mountPath: /tmp}
+      volumes:
+        - {name: fetches, emptyDir: {}}
 ---
 apiVersion: serving.knative.dev/v1
 kind: Service

@@ -51,6 +51,10 @@ spec:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
             seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: fetches, mountPath: /tmp}
+      volumes:
+        - {name: fetches, emptyDir: {}}
 ---
 apiVersion: v1
 kind: Service

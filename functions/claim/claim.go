@@ -31,7 +31,7 @@ func New(env host.Env) host.Handler {
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
-	if e.Type() == events.TypePush {
+	if e.Type() == events.TypeSourcePushed {
 		return h.handlePush(ctx, e)
 	}
 	hint, ok := host.HintOf(e)

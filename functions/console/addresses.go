@@ -19,19 +19,23 @@ func localPath(next string) string {
 	return "/"
 }
 
+func pageOf(address *url.URL) string {
+	return localPath((&url.URL{Path: address.Path, RawQuery: address.Query().Encode()}).String())
+}
+
 // cameFrom is the page that made a request.
 func cameFrom(r *http.Request) string {
 	referrer, err := url.Parse(r.Referer())
 	if err != nil || strings.HasPrefix(referrer.Path, "/log") {
 		return "/"
 	}
-	return localPath(referrer.RequestURI())
+	return pageOf(referrer)
 }
 
 // returnTo is where the person wants to be once a sign-in or an outage is over.
 func returnTo(r *http.Request) string {
 	if r.Method == http.MethodGet {
-		return localPath(r.URL.RequestURI())
+		return pageOf(r.URL)
 	}
 	return cameFrom(r)
 }

@@ -126,7 +126,7 @@ func (v *visit) approveGroup(ctx context.Context) error {
 		switch verdict.Error = sentence(verdict.Cause); {
 		case verdict.Cause == nil:
 			result.Approved = append(result.Approved, verdict)
-		case isOutage(verdict.Cause):
+		case operate.IsOutage(verdict.Cause):
 			result.Unknown, status = append(result.Unknown, verdict), http.StatusConflict
 		default:
 			result.Refused, status = append(result.Refused, verdict), http.StatusConflict

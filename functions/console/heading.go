@@ -37,6 +37,14 @@ func (h heading) OffersRun() bool {
 	return !run.Open() || run.Operation == nil && (h.ShowsLatest || run.Stage == api.StageApplying)
 }
 
+// DiscardedByOperation is the run whose plan an Operation would replace, or empty.
+func (h heading) DiscardedByOperation() string {
+	if run := h.Status.Run; run.Open() && run.Stage == api.StagePlanned && run.Operation == nil {
+		return h.Status.CurrentRunID
+	}
+	return ""
+}
+
 func logicalName(ws *api.Workspace) string {
 	return cmp.Or(ws.Annotations[api.AnnotationExternalName], ws.Name)
 }

@@ -55,6 +55,11 @@ func (v *visit) ask(ctx context.Context, namespace, name string) error {
 	if err != nil {
 		return err
 	}
+	if discarded := (heading{Workspace: ws}).DiscardedByOperation(); discarded != "" &&
+		discarded != v.r.Form.Get("run") {
+		return operate.Refusal("that would discard the plan of run " + discarded +
+			", which is newer than the page: reload it")
+	}
 	field := func(name string) string { return strings.TrimSpace(v.r.PostForm.Get(name)) }
 	spec := api.OperationSpec{Type: api.OperationType(field("type"))}
 	switch spec.Type {

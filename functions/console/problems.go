@@ -1,10 +1,7 @@
 package console
 
 import (
-	"context"
 	"errors"
-	"io"
-	"net"
 	"net/http"
 	"regexp"
 	"strings"
@@ -39,7 +36,7 @@ func (v *visit) showError(err error) {
 		status, heading = http.StatusNotFound, "Not found"
 	case apierrors.IsForbidden(err):
 		status, heading = http.StatusForbidden, "You may not do that"
-	case isOutage(err):
+	case operate.IsOutage(err):
 		heading, shown.Detail = "The API server is not answering", err.Error()
 		if v.r.Method != http.MethodGet {
 			shown.Message += " It is not known whether your request was carried out, so look before you repeat it."
@@ -48,7 +45,9 @@ func (v *visit) showError(err error) {
 	p := page{Title: heading, Data: &shown}
 	if v.r.Method == http.MethodGet && status != http.StatusBadRequest {
 		shown.Retry, shown.Back = returnTo(v.r), ""
-		p.Poll, p.Pause = shown.Retry, whileIdle
+		if retried, _, _ := strings.Cut(shown.Retry, "?"); retried == v.r.URL.Path {
+			p.Poll, p.Pause = shown.Retry, whileIdle
+		}
 	}
 	v.show(status, "error", p)
 }
@@ -56,12 +55,6 @@ func (v *visit) showError(err error) {
 func is[E error](err error) bool {
 	_, found := errors.AsType[E](err)
 	return found
-}
-
-func isOutage(err error) bool {
-	return is[net.Error](err) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, io.ErrUnexpectedEOF) ||
-		apierrors.IsServiceUnavailable(err) || apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err) ||
-		apierrors.IsTooManyRequests(err)
 }
 
 var missingRight = regexp.MustCompile(
@@ -72,8 +65,8 @@ func sentence(err error) string {
 	if err == nil {
 		return ""
 	}
-	if isOutage(err) {
-		return "The Kubernetes API server cannot be reached, or takes too long."
+	if operate.IsOutage(err) {
+		return "The Kubernetes API server cannot be reached, or is failing."
 	}
 	if right := missingRight.FindStringSubmatch(err.Error()); right != nil && apierrors.IsForbidden(err) {
 		where := "all namespaces"

@@ -93,8 +93,8 @@ func (v *visit) workspace(ctx context.Context) error {
 	if ws.Status.Run.HasJob() || (p.Run != nil && p.Run.Decided) {
 		shown.Pause = whileActive
 	}
-	// Once a page offers to approve a run it stays on that run, so that a newer plan never slips under the button.
-	if p.Run != nil && p.Run.Waiting {
+	// Once a page offers to release a run it stays on that run, so that a newer plan never slips under the button.
+	if p.Run != nil && (p.Run.Waiting || p.Run.Frozen) {
 		shown.Poll = (&url.URL{Path: p.Run.Path, RawQuery: v.r.URL.RawQuery}).String()
 	}
 	v.show(http.StatusOK, "workspace", shown)

@@ -10,7 +10,6 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/delivery"
 	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/events"
@@ -34,19 +33,10 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	if e.Type() == events.TypeDue {
 		return h.handleDue(ctx, e)
 	}
-	var snapshot struct {
-		Status struct{ Outbox api.Outbox }
-	}
-	switch hint, ok := host.HintOf(e); {
-	case !ok || hint.Gone:
-		return nil
-	case hint.Kind == "Notifier":
+	if hint, ok := host.HintOf(e); ok && !hint.Gone && hint.Kind == "Notifier" {
 		return h.inTurn(ctx, "Notifier", hint.Namespace+"/"+hint.Name, h.sender.Attend)
-	case hint.Snapshot(&snapshot) && !snapshot.Status.Outbox.Pending():
-		return nil
-	default:
-		return h.inTurn(ctx, "Workspace", hint.Namespace+"/"+hint.Name, h.dispatcher.Drain)
 	}
+	return nil
 }
 
 func (h handler) handleDue(ctx context.Context, e event.Event) error {

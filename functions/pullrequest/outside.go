@@ -27,7 +27,7 @@ type Outside interface {
 type Tree interface {
 	fs.FS
 	Digest(paths []string) (string, error)
-	Bundle() ([]byte, error)
+	Bundle(ctx context.Context) ([]byte, error)
 }
 
 type realOutside struct{}

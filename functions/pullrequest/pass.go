@@ -172,7 +172,7 @@ func (p *pass) run(ctx context.Context, askForge bool) error {
 	}
 	status.ObservedGeneration = p.pr.Generation
 	report.mark(status)
-	if report.Settled && !p.stored.AtRest {
+	if report.Settled {
 		if err := p.removeBundles(ctx); err != nil {
 			return err
 		}

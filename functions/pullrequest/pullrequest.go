@@ -14,6 +14,7 @@ import (
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
@@ -59,6 +60,8 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	}
 	if hint, ok := host.HintOf(e); ok && hint.Kind == "Job" {
 		return h.job(ctx, hint)
+	} else if ok && hint.Kind == "Pod" {
+		return h.pod(ctx, hint)
 	} else if ok {
 		return h.workspace(ctx, hint)
 	}
@@ -71,7 +74,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		scope = ""
 	}
 	switch {
-	case e.Type() == events.TypePush:
+	case e.Type() == events.TypeBasePushed:
 		return h.pushed(ctx, scope, urls, data.Refs)
 	case e.Type() == events.TypePullRequest && data.Number > 0:
 		return h.hooked(ctx, scope, urls, data.Number)
@@ -91,6 +94,16 @@ func (h handler) job(ctx context.Context, hint host.Hint) error {
 		return nil
 	}
 	return h.advance(ctx, hint.Namespace, job.Labels[api.LabelPullRequest])
+}
+
+// pod does not wait for the Job's end, which a sidecar would put off.
+func (h handler) pod(ctx context.Context, hint host.Hint) error {
+	var pod corev1.Pod
+	if !hint.Snapshot(&pod) || hint.Gone || pod.DeletionTimestamp != nil || runjob.RunnerEnd(&pod) == nil ||
+		pod.Labels[api.LabelPullRequest] == "" {
+		return nil
+	}
+	return h.advance(ctx, hint.Namespace, pod.Labels[api.LabelPullRequest])
 }
 
 // workspace follows a run that may have moved the state under a preview, or that a merge has led to.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -22,9 +23,6 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
-
-// maxBundleBytes bounds what one commit takes of etcd while its previews run.
-const maxBundleBytes = 32 << 20
 
 // readWork reads the Runs that have not ended, and their Jobs, by run ID.
 func (p *pass) readWork(ctx context.Context) (map[string]work, error) {
@@ -181,11 +179,7 @@ func (p *pass) bundle(ctx context.Context, next *step) (_ *api.Artifact, err err
 	}
 	var pack []byte
 	if err == nil {
-		pack, err = tree.Bundle()
-	}
-	if err == nil && len(pack) > maxBundleBytes {
-		err = fmt.Errorf("the commit is %d MiB compressed, and a preview takes %d MiB", len(pack)>>20,
-			maxBundleBytes>>20)
+		pack, err = tree.Bundle(ctx)
 	}
 	if err != nil {
 		hold{api.PhaseFailed, api.ReasonPlanFailed, err.Error()}.mark(&next.preview.Status.Summary)
@@ -203,6 +197,10 @@ func (p *pass) bundle(ctx context.Context, next *step) (_ *api.Artifact, err err
 func (p *pass) removeBundles(ctx context.Context) error {
 	chunks, err := kube.ListMetadata(ctx, p.env.Client, &corev1.Secret{}, ownedBy(p.namespace, p.pr.Name))
 	return cmp.Or(err, parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
+		// At rest there is only what a slow replica stored too late, or what a faster one has just stored.
+		if p.stored.AtRest && p.env.Now().Sub(chunk.CreationTimestamp.Time) < 10*time.Minute {
+			return nil
+		}
 		return p.remove(ctx, &corev1.Secret{ObjectMeta: *chunk})
 	}))
 }

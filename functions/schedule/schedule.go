@@ -1,5 +1,5 @@
 // Package schedule is the function that the pings wake. A tick starts what has fallen due and makes up for lost
-// events about Workspaces and Jobs. A sweep also checks what costs more: git refs, Variable Sets and claims.
+// events about work under way. A sweep checks everything: Workspaces at rest, git refs, Variable Sets and claims.
 // It does that work itself, since events might be lost. Only what waits for a receiver or a forge is left to the
 // notify and pullrequest functions, which each ping wakes again.
 package schedule
@@ -7,7 +7,6 @@ package schedule
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/cloudevents/sdk-go/v2/event"
@@ -19,8 +18,10 @@ import (
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
-	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/cadence"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -55,23 +56,48 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 	}
 	var ping host.Ping
 	_ = e.DataAs(&ping) // A ping without readable data is a tick.
+	ctx = remote.GivingUpOnSilence(ctx)
 	if ping.Sweep {
-		return h.turns.Take("sweep", func() error {
-			return errors.Join(h.variableSets(ctx), h.projects(ctx), h.workspaces(ctx,
-				func(*api.Workspace) bool { return true }), h.advancer.SweepStrays(ctx), h.claims(ctx),
-				h.advancer.SweepLeftovers(ctx), h.notifiers(ctx), h.forges(ctx), h.expireHistory(ctx),
-				h.operations().Expire(ctx), h.expireFreezes(ctx))
-		})
+		return h.turns.Take("sweep", func() error { return h.sweep(ctx) })
 	}
-	tick, now := time.Duration(max(ping.PeriodSeconds, 1))*time.Second, h.env.Now()
-	return h.turns.Take("tick", func() error {
-		return errors.Join(h.advancer.ReclaimSlots(ctx), h.rollouts(ctx), h.queues(ctx), h.pullRequests(ctx),
-			h.operations().SyncUnfinished(ctx),
-			h.workspaces(ctx, func(ws *api.Workspace) bool {
-				interval, _ := advance.PollInterval(ws)
-				return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, tick, now))
-			}))
-	})
+	period := time.Duration(max(ping.PeriodSeconds, 1)) * time.Second
+	return h.turns.Take("tick", func() error { return h.tick(ctx, period) })
+}
+
+func (h handler) tick(ctx context.Context, period time.Duration) error {
+	now := h.env.Now()
+	var queries []kube.Query
+	for _, selector := range due.Selectors(now, period) {
+		queries = append(queries, kube.Query{Fields: selector})
+	}
+	round := &workspaceRound{handler: h, queries: queries, checksRef: func(ws *api.Workspace) bool {
+		interval, _ := advance.PollInterval(ws)
+		return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, period, now))
+	}}
+	return inStages(ctx, h.advancer.ReclaimSlots, h.rollouts, h.queues, h.pullRequests, h.operations().SyncUnfinished,
+		round.advance, round.checkRefs, round.introduceNamespaces)
+}
+
+func (h handler) sweep(ctx context.Context) error {
+	round := &workspaceRound{
+		handler: h, queries: []kube.Query{{}}, checksRef: func(*api.Workspace) bool { return true },
+	}
+	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.checkRefs, h.advancer.SweepStrays, h.claims,
+		h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory, h.operations().Expire, h.expireFreezes)
+}
+
+// pingTime is a little less than a request may last.
+const pingTime = 280 * time.Second
+
+// inStages gives each stage half of the time that is left, so that none can keep a later one from its turn.
+func inStages(ctx context.Context, stages ...func(context.Context) error) (err error) {
+	end := time.Now().Add(pingTime)
+	for _, stage := range stages {
+		limited, cancel := context.WithTimeout(ctx, time.Until(end)/2)
+		err = errors.Join(err, stage(limited))
+		cancel()
+	}
+	return err
 }
 
 func (h handler) operations() operations.Syncer {
@@ -89,39 +115,18 @@ func (h handler) expireFreezes(ctx context.Context) error {
 	}))
 }
 
-// workspaces advances every Workspace that is not at rest, then checks the refs of those that checkRef picks.
-func (h handler) workspaces(ctx context.Context, checkRef func(*api.Workspace) bool) error {
-	var picked []*api.Workspace
-	var untold []string
-	anyQueued := false
-	err := h.advancer.AdvanceEach(ctx, kube.Query{}, func(ws *api.Workspace) bool {
-		if ws.Spec.Source.RepoURL != "" && checkRef(ws) {
-			picked = append(picked, reftracker.Outline(ws))
-		}
-		if ws.Status.Outbox.Pending() {
-			untold = append(untold, ws.Namespace+"/"+ws.Name)
-		}
-		// The queued are left to Drain, which serves them in order. A crash can leave the label on one that has its
-		// slot.
-		queued := ws.Labels[api.LabelQueued] != ""
-		anyQueued = anyQueued || queued
-		return !queued || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation
-	})
-	if anyQueued {
-		err = errors.Join(err, h.advancer.Drain(ctx))
-	}
-	for some := range slices.Chunk(untold, 200) {
-		h.env.Wake(ctx, events.TypeDue, events.Due{Workspaces: some})
-	}
-	return errors.Join(err, h.refs.Check(ctx, picked))
+func (h handler) everySet(ctx context.Context) error { return h.variableSets(ctx, "") }
+
+func (h handler) everyProject(ctx context.Context) error {
+	return errors.Join(h.rollouts(ctx), h.projects(ctx, ""))
 }
 
-func (h handler) variableSets(ctx context.Context) error {
+func (h handler) variableSets(ctx context.Context, namespace string) error {
 	var sets api.VariableSetList
-	if err := h.env.Client.List(ctx, kube.Query{}, &sets); err != nil {
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: namespace}, &sets); err != nil {
 		return err
 	}
-	return parallel.ForEach(ctx, sets.Items, func(set *api.VariableSet) error {
+	return parallel.ForEach(ctx, parallel.Rotated(sets.Items, h.env.Now()), func(set *api.VariableSet) error {
 		if managed, err := h.env.Manages(ctx, set.Namespace); !managed {
 			return err
 		}
@@ -142,29 +147,34 @@ func (h handler) rollouts(ctx context.Context) error {
 	if err := h.env.Client.List(ctx, kube.Query{}, &rollouts); err != nil {
 		return err
 	}
-	return parallel.ForEach(ctx, rollouts.Items, func(rollout *api.Rollout) error { return h.grant(ctx, rollout) })
+	return parallel.ForEach(ctx, parallel.Rotated(rollouts.Items, h.env.Now()),
+		func(rollout *api.Rollout) error { return h.grant(ctx, rollout) })
 }
 
 // projects passes over a settled Project without a Rollout, whose members grant themselves.
-func (h handler) projects(ctx context.Context) error {
+func (h handler) projects(ctx context.Context, namespace string) error {
 	var projects api.ProjectList
-	if err := h.env.Client.List(ctx, kube.Query{}, &projects); err != nil {
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: namespace}, &projects); err != nil {
 		return err
 	}
-	return errors.Join(h.rollouts(ctx), parallel.ForEach(ctx, projects.Items, func(project *api.Project) error {
+	return parallel.ForEach(ctx, projects.Items, func(project *api.Project) error {
 		if project.DeletionTimestamp == nil && project.Status.ObservedGeneration == project.Generation &&
 			project.Status.Reason == api.ReasonDefaultParallel {
 			return nil
 		}
 		return h.grant(ctx, project)
-	}))
+	})
 }
 
 func (h handler) claims(ctx context.Context) error {
 	sources, err := workspacesync.List(ctx, h.env.Client, kube.Query{})
 	syncer := workspacesync.New(h.env)
-	return errors.Join(err, parallel.ForEach(ctx, sources, func(listed **workspacesync.Source) error {
-		source := *listed
-		return syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName())
-	}))
+	hostOf := func(source *workspacesync.Source) string {
+		repository, _ := address.ParseURL(source.RepoURL) // Sync reports one that cannot be read.
+		return repository.HostPort()
+	}
+	return errors.Join(err, parallel.ByKey(ctx, parallel.Rotated(sources, h.env.Now()), hostOf,
+		func(source *workspacesync.Source) error {
+			return syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName())
+		}))
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/operations"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -122,9 +123,13 @@ func isApproved(ws *api.Workspace) bool {
 
 func (h handler) job(ctx context.Context, hint host.Hint) error {
 	var job batchv1.Job
-	if hint.Snapshot(&job) && !hint.Gone && len(job.Status.Conditions) == 0 &&
-		(job.Status.StartTime == nil || job.Status.Active > 0) {
-		return nil // It is new or at work.
+	known := hint.Snapshot(&job)
+	// Between a pod's end and its Job's, the controller counts the pod in several steps.
+	counting := job.Status.Succeeded+job.Status.Failed > 0 || job.Status.UncountedTerminatedPods != nil &&
+		len(job.Status.UncountedTerminatedPods.Succeeded)+len(job.Status.UncountedTerminatedPods.Failed) > 0
+	if known && !hint.Gone && len(job.Status.Conditions) == 0 &&
+		(job.Status.StartTime == nil || job.Status.Active > 0 || counting) {
+		return nil
 	}
 	if name := job.Labels[api.LabelOperation]; name != "" {
 		return h.operation(ctx, hint.Namespace, name)
@@ -137,11 +142,21 @@ func (h handler) pod(ctx context.Context, hint host.Hint) error {
 	if !hint.Snapshot(&pod) {
 		return nil
 	}
-	// A pod that starts clears the trouble that it may have shown, and one that goes may be the last of a deleted Job.
-	if trouble, _ := advance.PodTrouble(&pod); trouble == "" && !hint.Gone && pod.Status.Phase != corev1.PodRunning {
+	job, workspace := pod.Labels[batchv1.JobNameLabel], pod.Labels[api.LabelWorkspace]
+	switch trouble, _ := advance.PodTrouble(&pod); {
+	case runjob.RunnerEnd(&pod) != nil && pod.Labels[api.LabelOperation] != "":
+		return h.operation(ctx, hint.Namespace, pod.Labels[api.LabelOperation])
+	case trouble != "" || hint.Gone || runjob.RunnerEnd(&pod) != nil:
+	case pod.Status.Phase != corev1.PodRunning:
 		return nil
+	case names.IsWhole(workspace):
+		// A pod that starts matters only where it has shown trouble.
+		ws, err := kube.Find[api.Workspace](ctx, h.env.Client, hint.Namespace, workspace)
+		if ws == nil || h.advancer.AwaitsOnlyItsJob(ws) {
+			return err
+		}
 	}
-	return h.advanceOwner(ctx, hint.Namespace, pod.Labels[batchv1.JobNameLabel], pod.Labels[api.LabelWorkspace])
+	return h.advanceOwner(ctx, hint.Namespace, job, workspace)
 }
 
 // advanceOwner finds a Job's Workspace by its label when that holds the whole name, and otherwise through the Run.

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -87,10 +88,14 @@ func (s *session) approveGroup(ctx context.Context, id string, acknowledged bool
 	for _, verdict := range s.ApproveAll(ctx, groups[i].Members, acknowledged) {
 		if verdict.Error == "" {
 			s.say(green, "Approved run %s of %s/%s.", verdict.RunID, verdict.Namespace, verdict.Name)
-		} else {
-			refused++
-			s.say(red, "Not approved: %s/%s: %s", verdict.Namespace, verdict.Name, explain.Line(verdict.Error))
+			continue
 		}
+		refused++
+		outcome := "Not approved"
+		if operate.IsOutage(verdict.Cause) {
+			outcome = "Not known, so look at magos approvals"
+		}
+		s.say(red, "%s: %s/%s: %s", outcome, verdict.Namespace, verdict.Name, explain.Line(verdict.Error))
 	}
 	if refused > 0 {
 		return fmt.Errorf("not approved: %d of %d", refused, len(groups[i].Members))

@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
 
@@ -40,6 +41,7 @@ GET /healthz on the webhook address answers 200 once the watches are open.`,
 }
 
 func runServe(ctx context.Context, kubeconfig, address string) error {
+	_, _ = memlimit.Set() // It follows the container's limit, where there is one.
 	if err := telemetry.Start(ctx, "serve"); err != nil {
 		return err
 	}

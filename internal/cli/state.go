@@ -66,7 +66,7 @@ func (s *session) storedState(ctx context.Context, ws *api.Workspace, version st
 		if err != nil {
 			return nil, err
 		}
-		return artifact.Read(ctx, s.Client, ws.Namespace, edit.Status.StateCopy)
+		return artifact.Read(ctx, s.Client, ws.Namespace, artifact.StateCopy, edit.Status.StateCopy)
 	}
 	switch head, err := s.StoreOf(ws).Open(ctx); {
 	case err != nil:

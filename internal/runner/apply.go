@@ -116,7 +116,11 @@ func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
 
 func (r *runner) restoreFiles(ctx context.Context, saved *savedplan.Saved) error {
 	if saved.Commit != "" {
-		checkout, err := r.checkOut(ctx, saved.Commit)
+		paths := saved.Paths
+		if paths == nil {
+			paths = everything
+		}
+		checkout, err := r.checkOut(ctx, saved.Commit, paths)
 		if err != nil {
 			return err
 		}

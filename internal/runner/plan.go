@@ -77,6 +77,10 @@ func (r *runner) plan(ctx context.Context) error {
 	if err := r.initialise(ctx, work); err != nil {
 		return err
 	}
+	if err := r.widenForDownloadedModules(ctx, work, &fetched); err != nil {
+		return err
+	}
+	work.manifest.Paths = fetched.paths
 	return r.planModule(ctx, work, fetched)
 }
 

@@ -51,17 +51,17 @@ func (r *runner) checkBackendIsKept(work *workingCopy) error {
 }
 
 // writeSource is checkOut for a preview, whose pod is given the files.
-func (r *runner) writeSource(ctx context.Context, origin remote.Remote) (*remote.Checkout, error) {
+func (r *runner) writeSource(ctx context.Context, origin remote.Remote, paths []string) (*remote.Checkout, error) {
 	pack, err := artifact.ReadMounted(os.Getenv(runprotocol.EnvSourceDir), r.run.Spec.Preview.Source)
 	if err != nil {
 		// Without a verdict, the preview is made again.
 		return nil, fmt.Errorf("read the pull request's files: %w", errors.Join(err, errUntracked))
 	}
-	snapshot, err := remote.OpenBundle(pack)
+	snapshot, err := remote.OpenBundle(ctx, pack)
 	if err != nil {
 		return nil, err
 	}
-	return origin.Write(ctx, snapshot, r.treePath())
+	return origin.Write(ctx, snapshot, r.treePath(), paths...)
 }
 
 // offerPlannedOutputs keeps the outputs that the plan changes for the previews downstream.

@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -64,6 +65,7 @@ func Main(args []string) int {
 			runprotocol.Command)
 		return 2
 	}
+	_, _ = memlimit.Set() // It follows the container's limit, where there is one.
 	// The first signal interrupts the engine. Later ones are swallowed, because a second would make it drop its state.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()

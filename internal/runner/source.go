@@ -30,6 +30,8 @@ type source struct {
 	// checkout and baseline are set for a git source.
 	checkout *remote.Checkout
 	baseline savedplan.Baseline
+	// paths are those that were asked of the checkout. They are nil when it is whole.
+	paths []string
 	// gaps says why each part that the working copy lacks is missing.
 	gaps map[string]error
 }
@@ -57,7 +59,8 @@ func (r *runner) fetch(ctx context.Context, tools *toolchain) (fetched source, e
 }
 
 func (r *runner) fetchCommit(ctx context.Context, fetched *source) error {
-	checkout, err := r.checkOut(ctx, cmp.Or(r.run.Spec.Commit, r.workspace().Source.TargetRevision))
+	fetched.paths = r.firstPaths()
+	checkout, err := r.checkOut(ctx, cmp.Or(r.run.Spec.Commit, r.workspace().Source.TargetRevision), fetched.paths)
 	if err != nil {
 		return err
 	}
@@ -77,20 +80,23 @@ func (r *runner) fetchCommit(ctx context.Context, fetched *source) error {
 	if r.run.Status.Tree, err = checkout.Digest([]string{"."}); err != nil {
 		return err
 	}
+	if err := r.completeCheckout(ctx, fetched); err != nil {
+		return err
+	}
 	fetched.baseline, err = savedplan.NewBaseline(r.treePath(), checkout.Commit)
 	return err
 }
 
-func (r *runner) checkOut(ctx context.Context, revision string) (*remote.Checkout, error) {
+func (r *runner) checkOut(ctx context.Context, revision string, paths []string) (*remote.Checkout, error) {
 	remotes, err := r.remotes()
 	if err != nil {
 		return nil, err
 	}
 	origin := remotes[0]
 	if r.run.Spec.IsForPullRequest() {
-		return r.writeSource(ctx, origin)
+		return r.writeSource(ctx, origin, paths)
 	}
-	checkout, err := origin.Checkout(ctx, revision, r.treePath())
+	checkout, err := origin.Checkout(ctx, revision, r.treePath(), paths...)
 	if err != nil {
 		return nil, fmt.Errorf("fetch %s from %s: %w", revision, origin.URL, err)
 	}

@@ -45,6 +45,13 @@ type Due struct {
 // TypePush is the type of the event whose data is a Push.
 const TypePush = "io.magosproject.git.push"
 
+// The gitpush function hands a Push on under these types, where a repository has ClaimSources or WorkspaceSets, and
+// where it has pull requests.
+const (
+	TypeSourcePushed = "io.magosproject.git.source-pushed"
+	TypeBasePushed   = "io.magosproject.git.base-pushed"
+)
+
 // TypePullRequest is the type of the event whose data is a PullRequest.
 const TypePullRequest = "io.magosproject.git.pull-request"
 
@@ -97,7 +104,7 @@ type Run struct {
 	Link string `json:"link,omitempty"`
 }
 
-// Push is a hint that a repository's refs have moved. It names no commit, because git is asked for that.
+// Push is a hint that a repository's refs have moved. Git is asked where to.
 type Push struct {
 	// Namespace is the namespace whose hook received the push. The product's own stands for all.
 	Namespace string `json:"namespace"`
@@ -109,4 +116,6 @@ type Push struct {
 	URLs []string `json:"urls"`
 	// Refs are the full names of the refs that moved. With none, any may have.
 	Refs []string `json:"refs,omitempty"`
+	// Commit is where the forge says that the only ref went. It serves to recognise a repeat, and is never run.
+	Commit string `json:"commit,omitempty"`
 }

@@ -114,6 +114,10 @@ func (o *Operator) approvedBefore(ctx context.Context, ws *api.Workspace, runID 
 	if err != nil || explain.ApprovalOf(ws, run) == nil {
 		return nil
 	}
+	if outcome := explain.ProgressOf(ws, run).Outcome; outcome != nil &&
+		outcome.Result != api.ResultApplied && outcome.Result != api.ResultFailed {
+		return nil // Its plan was given up all the same.
+	}
 	return AlreadyApproved(fmt.Sprintf("run %s of %s is not waiting for approval: %s has approved it", runID, ws.Name,
 		cmp.Or(explain.Approver(ws, run), "someone")))
 }

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -41,7 +42,7 @@ func (o *Operator) Log(ctx context.Context, run *api.Run, phase string, options 
 		return Missing(fmt.Sprintf("run %s has no %s log, since no runner has started that phase", run.Spec.ID, phase))
 	}
 	if report.Log != nil {
-		content, err := o.readPublic(ctx, run.Namespace, report.Log)
+		content, err := artifact.Read(ctx, o.Client, run.Namespace, artifact.PlanLog, report.Log)
 		if err != nil {
 			return fmt.Errorf("read the %s log of run %s: %w", phase, run.Spec.ID, err)
 		}

@@ -124,7 +124,7 @@ func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, er
 	if err := o.Client.Get(ctx, ws.Namespace, names.Run(ws.Name, operation.Status.RunID), &run); err != nil {
 		return nil, err
 	}
-	return artifact.Read(ctx, o.Client, ws.Namespace, run.Status.StateCopy)
+	return artifact.Read(ctx, o.Client, ws.Namespace, artifact.StateCopy, run.Status.StateCopy)
 }
 
 // Edits lists the runs whose edit of the state can be rolled back, the newest first.

@@ -5,7 +5,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
+	"net"
+	"net/http"
 	"slices"
 	"time"
 
@@ -45,6 +49,14 @@ func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(forma
 type Missing string
 
 func (m Missing) Error() string { return string(m) }
+
+// IsOutage reports that the API server gave no proper answer. A write may have been made all the same.
+func IsOutage(err error) bool {
+	_, unreached := errors.AsType[net.Error](err)
+	status, answered := errors.AsType[*apierrors.StatusError](err)
+	return unreached || errors.Is(err, io.ErrUnexpectedEOF) || apierrors.IsTooManyRequests(err) ||
+		answered && status.Status().Code >= http.StatusInternalServerError
+}
 
 // unlessForbidden is for a read that only adds detail.
 func unlessForbidden(err error) error {
@@ -186,14 +198,6 @@ func (o *Operator) PlanOf(ctx context.Context, group explain.Group) (*planview.P
 		return plan, err
 	}
 	return plan.Common(), nil
-}
-
-// readPublic reads an artifact that is meant to be shown. A runner names it, and must not get a Secret shown that way.
-func (o *Operator) readPublic(ctx context.Context, namespace string, ref *api.Artifact) ([]byte, error) {
-	if ref.Store != api.StoreConfigMap {
-		return nil, fmt.Errorf("%s is kept in a %s, and only ConfigMaps are shown", ref.Name, ref.Store)
-	}
-	return artifact.Read(ctx, o.Client, namespace, ref)
 }
 
 // Why explains an object of one of explain's kinds.

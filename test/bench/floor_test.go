@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,7 +33,9 @@ func startFloor(h *harness.H) (stop func()) {
 	for range workers {
 		running.Go(func() {
 			for object := range added {
-				assert.NoError(h.T, threeWrites(h.T.Context(), h, client, object))
+				var ws api.Workspace
+				assert.NoError(h.T, json.Unmarshal(object, &ws))
+				assert.NoError(h.T, threeWrites(h.T.Context(), h, client, &ws))
 			}
 		})
 	}
@@ -44,17 +47,27 @@ func startFloor(h *harness.H) (stop func()) {
 	return func() { stopWatching(); close(added); running.Wait() }
 }
 
-func threeWrites(ctx context.Context, h *harness.H, client kube.Client, object []byte) error {
-	ws := &api.Workspace{}
-	if err := json.Unmarshal(object, ws); err != nil {
-		return err
-	}
+// fanOutFloor lists the namespace's Workspaces, and makes the same three writes for each.
+func fanOutFloor(h *harness.H) time.Duration {
+	ctx, client := h.T.Context(), h.ClientFor(h.AsFunction(routes.Workspace))
+	require.NoError(h.T, runjob.EnsureAccess(ctx, client, &api.Run{ObjectMeta: h.Meta("floor")}, runprotocol.Plan))
+	jobs, stop := fleet.WatchJobs(h)
+	defer stop()
+	defer awaitPods(h, jobs)
+	began := time.Now()
+	var list api.WorkspaceList
+	require.NoError(h.T, client.List(ctx, kube.Query{Namespace: h.Namespace}, &list))
+	fleet.Each(h, list.Items, func(ws api.Workspace) error { return threeWrites(ctx, h, client, &ws) })
+	return jobs.Await(len(list.Items)).Seen.Sub(began)
+}
+
+func threeWrites(ctx context.Context, h *harness.H, client kube.Client, ws *api.Workspace) error {
 	if err := kube.EditMetadata(ctx, client, ws, func(meta *metav1.ObjectMeta) {
-		meta.Finalizers = []string{api.Finalizer}
+		meta.Finalizers, meta.Annotations["floor"] = []string{api.Finalizer}, "true"
 	}); err != nil {
 		return err
 	}
-	id := names.RunID(ws.UID, 1)
+	id := names.RunID(ws.UID, 2)
 	ws.Status.CurrentRunID = id
 	ws.Status.MarkWaiting(api.PhasePlanning, api.ReasonPlanStarted, "Planning.")
 	if err := client.UpdateStatus(ctx, ws); err != nil {

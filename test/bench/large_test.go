@@ -66,7 +66,8 @@ func large(t *testing.T) {
 		baseline: "among 1,000: " + show(small[bareList].times),
 	})
 	for _, ping := range []string{tick, sweep} {
-		reportRatio(t, ping+" at 10,000", big[ping].times, "at 1,000", small[ping].times, 10)
+		reportRatio(t, ping+" at 10,000", big[ping].times, "at 1,000", small[ping].times,
+			map[string]float64{tick: 1.5, sweep: 10}[ping])
 		describe := func(c *cost) string {
 			return fmt.Sprintf("%.0f MiB, %d requests, %d writes", median(c.memory), c.requests, c.writes)
 		}

@@ -45,6 +45,10 @@ func TestRows(t *testing.T) {
 	t.Run("large", large)
 	t.Run("start", start)
 	t.Run("runner", runner)
+	t.Run("applied", applied)
+	t.Run("bloat", bloat)
+	t.Run("silent", silent)
+	t.Run("preview", preview)
 }
 
 // line is one figure. Without a target it has no verdict.

@@ -66,11 +66,28 @@ func (p program) ask(t testing.TB, question func(url string) error) (time.Durati
 	require.NoError(t, question("http://"+address.String()))
 	took := time.Since(began)
 
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", child.PID()))
-	require.NoError(t, err)
-	kibibytes, err := strconv.ParseFloat(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 64)
-	require.NoError(t, err)
-	return took, kibibytes / 1024
+	return took, peakMemory(child.PID())
+}
+
+var highWaterMark = regexp.MustCompile(`VmHWM:\s*(\d+)`)
+
+// peakMemory is in MiB, and zero for a process that has ended.
+func peakMemory(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	found := highWaterMark.FindSubmatch(status)
+	if found == nil {
+		return 0
+	}
+	kibibytes, _ := strconv.ParseFloat(string(found[1]), 64)
+	return kibibytes / 1024
+}
+
+func pushEvent(h *harness.H, repoURL string) event.Event {
+	push := fleet.Ping(h, false)
+	push.SetType(events.TypePush)
+	require.NoError(h.T,
+		push.SetData(event.ApplicationJSON, events.Push{Namespace: h.Namespace, URLs: []string{repoURL}}))
+	return push
 }
 
 // firstQuestions each make a function read from the API server before it answers.
@@ -87,10 +104,7 @@ func firstQuestions(h *harness.H) map[string]func(url string) error {
 		require.Equal(h.T, http.StatusUnauthorized, response.StatusCode)
 		return response.Body.Close()
 	}}
-	push := fleet.Ping(h, false)
-	push.SetType(events.TypePush)
-	require.NoError(h.T, push.SetData(event.ApplicationJSON,
-		events.Push{Namespace: h.Namespace, URLs: []string{"http://127.0.0.1/absent"}}))
+	push := pushEvent(h, "http://127.0.0.1/absent")
 	for name, e := range map[string]event.Event{
 		routes.Workspace:   h.Event("objects", kube.VerbUpdate, absent),
 		routes.Approval:    h.Event("gates", kube.VerbUpdate, absent),
@@ -98,6 +112,7 @@ func firstQuestions(h *harness.H) map[string]func(url string) error {
 		routes.VariableSet: h.Event("references", kube.VerbUpdate, story.Set(h, "absent")),
 		routes.Claim:       h.Event("references", kube.VerbUpdate, &api.ClaimSource{ObjectMeta: h.Meta("absent")}),
 		routes.Notify:      h.Event("references", kube.VerbUpdate, &api.Notifier{ObjectMeta: h.Meta("absent")}),
+		routes.PullRequest: h.Event("previews", kube.VerbUpdate, absent),
 		routes.GitPush:     push,
 		routes.Schedule:    fleet.Ping(h, false),
 	} {

@@ -68,10 +68,11 @@ func (w *wave) measure(h *harness.H, repo fleet.Repository, functions *fleet.Fun
 	w.lookUps, w.fetches = append(w.lookUps, repo.LookUps()-lookUps), append(w.fetches, repo.Fetches()-fetches)
 }
 
-func (w *wave) report(t *testing.T, cause string) {
-	report(t, line{measure: cause + " to the last of 500 plan Jobs",
-		result: fmt.Sprintf("%s; %.1f writes and %.1f reads each",
-			show(w.times), float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize)})
+func (w *wave) report(t *testing.T, cause string, floor []time.Duration) {
+	reportRatio(t, cause+" to the last of 500 plan Jobs", w.times, "floor", floor, 2)
+	writes, reads := float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize
+	report(t, line{"Requests for each of them", fmt.Sprintf("%.1f writes, %.1f reads", writes, reads),
+		"floor: 3 writes", "5 writes, 6 reads", writes <= 5 && reads <= 6})
 	report(t,
 		line{"Its git requests", fmt.Sprintf("look-ups: %d, fetches: %d", median(w.lookUps), median(w.fetches)), "",
 			"1 of each", median(w.lookUps) <= 1 && median(w.fetches) <= 1})
@@ -80,7 +81,7 @@ func (w *wave) report(t *testing.T, cause string) {
 func fanOut(t *testing.T) {
 	cluster := harness.Alone(t)
 	var pushed, rotated wave
-	var answers, lonelyAnswers []time.Duration
+	var answers, lonelyAnswers, floor []time.Duration
 	for range *repeats {
 		h := withProject(cluster)
 		repo, lonely := fleet.NewRepository(h, fanOutSize), fleet.NewRepository(h, 1)
@@ -106,10 +107,14 @@ func fanOut(t *testing.T) {
 		functions = fleet.Start(h, 1)
 		rotated.measure(h, repo, functions, func() { h.Edit(secret, func() { secret.Data["key"] = []byte("two") }) })
 		functions.Stop()
+
+		h = withProject(cluster)
+		repo.Seed(h, repo.Workspaces(h, "app", fanOutSize))
+		floor = append(floor, fanOutFloor(h))
 	}
 	report(t, line{"The webhook's answer to a push that reaches 500", show(answers),
 		"one that reaches 1: " + show(lonelyAnswers),
 		"100 ms", median(answers) <= 100*time.Millisecond})
-	pushed.report(t, "That push")
-	rotated.report(t, "A rotation")
+	pushed.report(t, "That push", floor)
+	rotated.report(t, "A rotation", floor)
 }

@@ -28,6 +28,9 @@ func TestAskingForARunDiscardsNothingUnseenAndIsAnswered(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusConflict, c.post(f.path("app")+"/reconcile", url.Values{"run": {older}}).status)
 	assert.Empty(t, f.workspace("app").Annotations)
+	assert.Contains(t, c.get(f.path("app")+"/operations").body, "An Operation discards the waiting plan")
+	assert.Equal(t, http.StatusConflict,
+		c.post(f.path("app")+"/operations", url.Values{"type": {"Refresh"}, "run": {older}}).status)
 
 	held := f.seed(sample{name: "held", reason: api.ReasonAwaitingRollout, message: heldBack})
 	b.open(f.path("held"))
@@ -69,6 +72,8 @@ func TestOpenPagesStayTrue(t *testing.T) {
 	b.do(chromedp.Focus(chromedp.CSS("#suspend")), chromedp.KeyEvent(kb.Enter))
 	b.await("h1 .pill", "Failed|Suspended")
 	assert.Equal(t, "resume", b.eval("document.activeElement.id"))
+	assert.Equal(t, "false", b.eval(`document.getElementById("resume").dispatchEvent(
+		new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}))`), "a double click does not undo it")
 	b.open("/?state=suspended&namespace=" + f.Namespace)
 	assert.Equal(t, "1|1|app", b.text("#tile-failed b, #tile-suspended b, .fleet .name"))
 

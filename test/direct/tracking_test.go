@@ -219,7 +219,8 @@ func TestACheckWritesOnlyForACommitThatWasMissed(t *testing.T) {
 	f.applied("unreachable", func(s *api.Source) { s.RepoURL = down.URL + "/acme/infra" })
 	all := []*api.Workspace{f.workspace("unreachable"), f.workspace("deleted-ref"), f.workspace("app")}
 	require.NoError(t, f.tracker().Check(t.Context(), all))
-	assert.Empty(t, f.Writes())
+	assert.Contains(t, down.URL, f.workspace("unreachable").Annotations[api.AnnotationGitUnreachable])
+	assert.Len(t, f.Writes(), 1, "only that mark")
 	assert.Equal(t, [2]int{1, 0}, [2]int{f.repo.LookUps(), f.repo.Fetches()})
 
 	f.repo.Commit(files{"app/main.tf": "# B"})

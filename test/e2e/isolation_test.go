@@ -66,7 +66,7 @@ func (s *story) testIsolation(t *testing.T) {
 		assert.NotEmpty(t, run.Status.Result)
 	})
 	require.Equal(t, api.ResultApplied, run.Status.Result, run.Status.Message)
-	log, err := artifact.Read(background, s.client, s.namespace, run.Status.Apply.Log)
+	log, err := artifact.Read(background, s.client, s.namespace, artifact.PlanLog, run.Status.Apply.Log)
 	require.NoError(t, err)
 
 	const tokens = 2 // The pod's and the run's, and only the second opens the run's own Run.

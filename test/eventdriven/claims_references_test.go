@@ -79,7 +79,7 @@ output "token" {
 	for _, run := range runs.Items {
 		require.NotNil(t, run.Status.Apply, run.Name)
 		for _, stored := range []*api.Artifact{run.Status.ReadablePlan, run.Status.Plan.Log, run.Status.Apply.Log} {
-			text, err := artifact.Read(t.Context(), h.Client, h.Namespace, stored)
+			text, err := artifact.Read(t.Context(), h.Client, h.Namespace, artifact.ReadablePlan, stored)
 			require.NoError(t, err)
 			visible += string(text)
 		}

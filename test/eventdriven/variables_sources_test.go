@@ -50,7 +50,7 @@ resource "terraform_data" "login" {
 
 	var run api.Run
 	h.Get(names.Run(ws.Name, ws.Status.CurrentRunID), &run)
-	log, err := artifact.Read(t.Context(), h.Client, h.Namespace, run.Status.Apply.Log)
+	log, err := artifact.Read(t.Context(), h.Client, h.Namespace, artifact.PlanLog, run.Status.Apply.Log)
 	require.NoError(t, err)
 	assert.Contains(t, string(log), "revoking [redacted]")
 	assert.NotContains(t, string(log), earlier)

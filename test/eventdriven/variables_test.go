@@ -293,7 +293,7 @@ func TestSecretValueIsFoundNowhereButInSecrets(t *testing.T) {
 			}
 		}
 		for _, ref := range slices.DeleteFunc(stored, func(ref *api.Artifact) bool { return ref == nil }) {
-			content, err := artifact.Read(t.Context(), h.Client, h.Namespace, ref)
+			content, err := artifact.Read(t.Context(), h.Client, h.Namespace, artifact.ReadablePlan, ref)
 			require.NoError(t, err)
 			places["stored logs and plans"] += string(content)
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/assert"
@@ -26,14 +27,16 @@ import (
 	"github.com/magos-serverless/magos/test/story"
 )
 
-// markerPrefix names the Workspaces that Settle sends down the watches. No function sees them.
-const markerPrefix = "marker-"
+// MarkerPrefix names the Workspaces that Settle sends down the watches. No function sees them.
+const MarkerPrefix = "marker-"
 
 // Functions are replicas of all the functions, with h.Settings. Each replica gets every event, and none gets a ping
 // unless Tick is called.
 type Functions struct {
 	// Stop ends the replicas, and with them all that they remember.
 	Stop func()
+	// HandedOn counts the deliveries that came from no watch.
+	HandedOn atomic.Int64
 
 	h        *harness.H
 	replicas []*standalone.Server
@@ -83,7 +86,10 @@ func (f *Functions) credentials(account string) (*rest.Config, error) {
 func (f *Functions) intercept(name string, next host.Handler) host.Handler {
 	return func(ctx context.Context, e event.Event) error {
 		hint, ok := host.HintOf(e)
-		if !ok || !strings.HasPrefix(hint.Name, markerPrefix) {
+		if !ok {
+			f.HandedOn.Add(1)
+		}
+		if !ok || !strings.HasPrefix(hint.Name, MarkerPrefix) {
 			return next(ctx, e)
 		}
 		if name == routes.Workspace && hint.Gone {
@@ -124,7 +130,7 @@ func (f *Functions) Settle() Requests {
 	var all Requests
 	for {
 		// A watch keeps its order, so once the marker has arrived, so has all that came before it.
-		marker := story.Inline(f.h, markerPrefix+strings.ToLower(rand.Text()), "")
+		marker := story.Inline(f.h, MarkerPrefix+strings.ToLower(rand.Text()), "")
 		marker.Spec.ProjectRef.Name = "none"
 		f.h.Create(marker)
 		story.Delete(f.h, marker)
@@ -143,4 +149,11 @@ func (f *Functions) Settle() Requests {
 			return all
 		}
 	}
+}
+
+// Markers counts those that Settle has made and deleted.
+func (f *Functions) Markers() int {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return len(f.markers)
 }

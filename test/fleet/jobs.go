@@ -111,6 +111,14 @@ func (j *Jobs) Await(number int) Job {
 // and ends the pod. The real Job controller then completes the Job.
 func Finish(h *harness.H, job string, found api.RunStatus) {
 	h.T.Helper()
+	pod := Report(h, job, found)
+	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodSucceeded
+	require.NoError(h.T, h.Client.UpdateStatus(h.T.Context(), pod))
+}
+
+// Report is the runner's part of Finish.
+func Report(h *harness.H, job string, found api.RunStatus) *corev1.Pod {
+	h.T.Helper()
 	var pods corev1.PodList
 	h.Eventually("the pod of "+job, func() bool {
 		h.List(batchv1.JobNameLabel+"="+job, &pods)
@@ -126,6 +134,5 @@ func Finish(h *harness.H, job string, found api.RunStatus) {
 		run.Status = found
 	}
 	require.NoError(h.T, runprotocol.Report(ctx, h.Client, run, phase, &report))
-	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodSucceeded
-	require.NoError(h.T, h.Client.UpdateStatus(ctx, pod))
+	return pod
 }

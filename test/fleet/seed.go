@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,7 +16,9 @@ import (
 	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
@@ -143,6 +146,7 @@ func MakeDue(h *harness.H, workspaces []*api.Workspace) {
 	h.T.Helper()
 	Each(h, workspaces, func(ws *api.Workspace) error {
 		ws.Status.NextReconcileTime = new(metav1.Unix(1, 0))
+		ws.Status.Due = due.EachTick
 		return h.Client.UpdateStatus(h.T.Context(), ws)
 	})
 }
@@ -155,4 +159,31 @@ func SeedSecrets(h *harness.H, prefix string, count int) {
 		secrets[i] = story.Secret(h, fmt.Sprintf("%s-%d", prefix, i), "key", "unrelated")
 	}
 	Each(h, secrets, func(secret kube.Object) error { return h.Client.Create(h.T.Context(), secret) })
+}
+
+// Poll has each tick ask git about these Workspaces.
+func Poll(workspaces []*api.Workspace) []*api.Workspace {
+	for _, ws := range workspaces {
+		metav1.SetMetaDataAnnotation(&ws.ObjectMeta, api.AnnotationGitPollInterval, "1m")
+	}
+	return workspaces
+}
+
+// MoveTo gives each seeded Workspace a repository of its own on a host, without starting a run.
+func MoveTo(h *harness.H, host string, workspaces []*api.Workspace) {
+	h.T.Helper()
+	var project api.Project
+	h.Get(workspaces[0].Spec.ProjectRef.Name, &project)
+	reader := kube.NewMemo(h.Client)
+	Each(h, workspaces, func(ws *api.Workspace) error {
+		ws.Spec.Source.RepoURL = host + "/" + ws.Name + ".git"
+		ws.Labels[api.LabelRepository] = address.Label(ws.Spec.Source.RepoURL)
+		if err := h.Client.Update(h.T.Context(), ws); err != nil {
+			return err
+		}
+		resolved, err := inputs.Resolve(h.T.Context(), reader, ws, &project)
+		ws.Status.Run.Inputs, ws.Status.LastSuccess.Inputs = resolved.Inputs, resolved.Inputs
+		ws.Status.ObservedGeneration = ws.Generation
+		return cmp.Or(err, h.Client.UpdateStatus(h.T.Context(), ws))
+	})
 }

@@ -72,6 +72,7 @@ type Local struct {
 	isGitLab bool
 	token    string
 	hookURL  string
+	lastHook time.Time
 
 	mutex    sync.Mutex
 	pulls    []*pull
@@ -184,7 +185,11 @@ func (l *Local) change(number int64, note string, edit func(*pull)) {
 	}
 }
 
+// LastHook is when the latest hook was sent.
+func (l *Local) LastHook() time.Time { return l.lastHook }
+
 func (l *Local) hook(event string, payload fields) {
+	l.lastHook = time.Now()
 	if l.hookURL == "" {
 		return
 	}

@@ -44,7 +44,7 @@ func loadArtifacts(t *testing.T) storedArtifacts {
 }
 
 func (s storedArtifacts) read(t *testing.T, kind artifact.Kind) []byte {
-	content, err := artifact.Read(t.Context(), s.server, "team", s.Artifacts[kind])
+	content, err := artifact.Read(t.Context(), s.server, "team", kind, s.Artifacts[kind])
 	require.NoError(t, err)
 	return content
 }

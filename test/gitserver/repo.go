@@ -1,6 +1,7 @@
 package gitserver
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -63,6 +64,15 @@ func (r *Repo) Commit(files map[string]string) string {
 	r.Git("add", "--all")
 	r.Git("commit", "--quiet", "--allow-empty", "--message", "Change files")
 	return r.Git("rev-parse", "HEAD")
+}
+
+// CommitMany adds small files under a folder, a hundred to each subfolder.
+func (r *Repo) CommitMany(folder string, count int) string {
+	files := map[string]string{}
+	for i := range count {
+		files[fmt.Sprintf("%s/%d/%d.txt", folder, i/100, i)] = fmt.Sprintln("file", i)
+	}
+	return r.Commit(files)
 }
 
 func (r *Repo) prepare(name string) string {

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -26,11 +27,13 @@ type Server struct {
 	Username, Password, CABundle string
 	// SSHPrivateKey opens an SSH server.
 	SSHPrivateKey string
+	// SendsWholeCommits makes it a plain git server, which leaves no file out of a fetch.
+	SendsWholeCommits bool
 
-	t                testing.TB
-	root             string
-	hostKey          atomic.Value
-	lookUps, fetches atomic.Int64
+	t                      testing.TB
+	root                   string
+	hostKey                atomic.Value
+	lookUps, fetches, sent atomic.Int64
 }
 
 // New starts a public HTTP server.
@@ -73,7 +76,11 @@ func (s *Server) Handler() http.Handler {
 		} else {
 			s.fetches.Add(1)
 		}
-		backend.ServeHTTP(w, r)
+		backend := *backend
+		if !s.SendsWholeCommits {
+			backend.Env = append(slices.Clip(backend.Env), asForgesDo)
+		}
+		backend.ServeHTTP(countingWriter{w, &s.sent}, r)
 	})
 }
 
@@ -82,6 +89,30 @@ func (s *Server) LookUps() int { return int(s.lookUps.Load()) }
 
 // Fetches counts the requests for objects.
 func (s *Server) Fetches() int { return int(s.fetches.Load()) }
+
+// BytesSent counts the bodies of all answers over HTTP.
+func (s *Server) BytesSent() int { return int(s.sent.Load()) }
+
+type countingWriter struct {
+	http.ResponseWriter
+	sent *atomic.Int64
+}
+
+func (w countingWriter) Write(body []byte) (int, error) {
+	w.sent.Add(int64(len(body)))
+	return w.ResponseWriter.Write(body)
+}
+
+// NewSilent returns the address of a host that accepts connections and never answers.
+func NewSilent(t testing.TB) string {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		<-r.Context().Done()
+	}))
+	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	return server.URL
+}
+
+const asForgesDo = "GIT_CONFIG_PARAMETERS='uploadpack.allowFilter=true' 'uploadpack.allowAnySHA1InWant=true'"
 
 func gitEnvironment() []string {
 	return []string{

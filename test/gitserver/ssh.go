@@ -103,6 +103,9 @@ func (s *Server) uploadPack(channel ssh.Channel, dir string) uint32 {
 	s.lookUps.Add(1)
 	command := exec.Command("git", "upload-pack", dir)
 	command.Env, command.Stdout, command.Stderr = gitEnvironment(), channel, channel.Stderr()
+	if !s.SendsWholeCommits {
+		command.Env = append(command.Env, asForgesDo)
+	}
 	input, err := command.StdinPipe()
 	if err != nil {
 		return 1

@@ -15,12 +15,19 @@ import (
 // Its etcd syncs to disk, as a real one does, and its API server can be profiled, so it suits measurements.
 func Alone(t testing.TB) *H {
 	t.Helper()
+	return AloneWith(t, nil)
+}
+
+// AloneWith is Alone with a kubelet that runs these programs.
+func AloneWith(t testing.TB, programs map[string][]string) *H {
+	t.Helper()
 	emptyMirror := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(emptyMirror.Close)
 	install, err := testSettings(Options{}, emptyMirror.URL)
 	require.NoError(t, err)
-	cluster, err := local.Start(t.Context(),
-		local.Options{Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}})
+	cluster, err := local.Start(t.Context(), local.Options{
+		Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}, Programs: programs,
+	})
 	require.NoError(t, err)
 	t.Cleanup(cluster.Stop)
 	return (&H{

@@ -139,7 +139,7 @@ func (f *fixture) outputs() map[string]string {
 
 func (f *fixture) read(ref *api.Artifact) string {
 	f.t.Helper()
-	content, err := artifact.Read(f.t.Context(), f.Client, f.Namespace, ref)
+	content, err := artifact.Read(f.t.Context(), f.Client, f.Namespace, artifact.SavedPlan, ref)
 	require.NoError(f.t, err)
 	return string(content)
 }

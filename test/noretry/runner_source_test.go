@@ -45,7 +45,7 @@ func TestAGitSourceIsPlannedAppliedAndThenLeftAlone(t *testing.T) {
 			"modules/file/name.txt": "world",
 			"vars/prod.tfvars":      fmt.Sprintf("\ufefftarget = %q\r\ntext = \"hello\"\r\n", target),
 			// A checkout this large is fetched again by the apply, and not saved with the plan.
-			"docs/large.txt": strings.Repeat("filler\n", 200_000),
+			"modules/file/large.txt": strings.Repeat("filler\n", 200_000),
 		})
 		f.git(repo, "envs/prod")
 		f.spec.Terraform.TfvarsPath = "vars/prod.tfvars"

@@ -81,7 +81,7 @@ func (t tree) Digest(paths []string) (string, error) {
 	return t.commit.Digest(paths)
 }
 
-func (t tree) Bundle() ([]byte, error) { return []byte(t.id), nil }
+func (t tree) Bundle(context.Context) ([]byte, error) { return []byte(t.id), nil }
 
 // outside is a task's faulty connection to the forge and its repository.
 type outside struct{ client }

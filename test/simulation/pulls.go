@@ -178,7 +178,7 @@ func planText(m *member, wanted deployment) string {
 // preview is the model engine's plan for a pull request.
 func (r *runner) preview() error {
 	spec, status, m := &r.run.Spec, &r.run.Status, r.member
-	id, err := artifact.Read(r.ctx, r.api, namespace, spec.Preview.Source)
+	id, err := artifact.Read(r.ctx, r.api, namespace, artifact.Source, spec.Preview.Source)
 	if err != nil {
 		return errors.Join(err, errNoVerdict)
 	}

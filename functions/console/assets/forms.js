@@ -54,6 +54,8 @@ document.addEventListener("submit", (event) => {
 });
 
 document.addEventListener("click", (event) => {
+  // By the second click, another button may have taken the place of the first.
+  if (event.detail > 1 && event.target.closest("button")) return event.preventDefault();
   const staysHere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
   if (!staysHere && event.target.closest("a[href^='/']:not([download])")) awaitPage();
 });
@@ -71,6 +73,7 @@ addEventListener("pageshow", (event) => {
 });
 
 document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.target.matches("button") && ["Enter", " "].includes(event.key)) event.preventDefault();
   const search = document.getElementById("search");
   if (event.key !== "/" || !search || event.target.matches("input, select")) return;
   event.preventDefault();

@@ -85,6 +85,9 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 			if err != nil {
 				return "", err
 			}
+			if plan != nil && len(g) > 1 {
+				plan = plan.Common()
+			}
 			lines = append(lines, planLines(plan)...)
 		}
 		// One long plan must not push out all that follow.

@@ -37,14 +37,33 @@ type file struct {
 // NewBaseline records a fresh checkout of commit.
 func NewBaseline(treePath, commit string) (Baseline, error) {
 	files, err := scan(treePath)
+	return Baseline{commit: commit, files: files}, err
+}
+
+// Grow takes in the files that checkOut adds.
+func (b Baseline) Grow(treePath string, checkOut func() error) error {
+	before, err := scan(treePath)
+	if err == nil {
+		err = checkOut()
+	}
+	if err != nil {
+		return err
+	}
+	after, err := scan(treePath)
+	for name, added := range after {
+		if _, existed := before[name]; !existed {
+			b.files[name] = added
+		}
+	}
+	return err
+}
+
+func (b Baseline) isSmall() bool {
 	var size int64
-	for _, file := range files {
+	for _, file := range b.files {
 		size += file.size
 	}
-	if err != nil || size <= smallCheckout {
-		return Baseline{}, err
-	}
-	return Baseline{commit: commit, files: files}, nil
+	return size <= smallCheckout
 }
 
 // Pack saves the plan with what has happened to the working copy since the baseline: the lock file, downloaded
@@ -53,6 +72,9 @@ func Pack(manifest Manifest, plan []byte, treePath string, baseline Baseline) ([
 	files, err := scan(treePath)
 	if err != nil {
 		return nil, err
+	}
+	if baseline.isSmall() {
+		baseline = Baseline{}
 	}
 	manifest.Version, manifest.Commit = formatVersion, baseline.commit
 	for _, name := range slices.Sorted(maps.Keys(baseline.files)) {

@@ -32,6 +32,8 @@ type Manifest struct {
 	Version int `json:"version"`
 	// Commit must be checked out before the saved files are laid over it. Without it they are the whole working copy.
 	Commit string `json:"commit,omitempty"`
+	// Paths are those of the commit that the plan was made from. Without them it is all.
+	Paths []string `json:"paths,omitempty"`
 	// Removed are the commit's files that were gone when the plan was made.
 	Removed []string `json:"removed,omitempty"`
 	// Dir is the root module's folder in the working copy.

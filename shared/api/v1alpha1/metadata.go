@@ -44,6 +44,8 @@ const (
 	AnnotationDetectedRevision = "magosproject.io/detected-revision"
 	// AnnotationSlotRevoked is the version of the Workspace whose unused runner slot was taken back.
 	AnnotationSlotRevoked = "magosproject.io/slot-revoked"
+	// AnnotationGitUnreachable names the host of the repository, while the tick or the sweep cannot reach it.
+	AnnotationGitUnreachable = "magosproject.io/git-unreachable"
 	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim that looks like this new one.
 	AnnotationRenamedFrom = "magosproject.io/renamed-from"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".

@@ -14,6 +14,7 @@ import (
 // +kubebuilder:resource:shortName=ws,categories=magos
 // +kubebuilder:selectablefield:JSONPath=`.spec.projectRef.name`
 // +kubebuilder:selectablefield:JSONPath=`.status.reason`
+// +kubebuilder:selectablefield:JSONPath=`.status.due`
 // +kubebuilder:selectablefield:JSONPath=`.status.state.lineage`
 // +kubebuilder:printcolumn:name="Project",type=string,JSONPath=`.spec.projectRef.name`
 // +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`

@@ -27,6 +27,9 @@ type WorkspaceStatus struct {
 	// NextReconcileTime is when the next drift check falls due.
 	// +optional
 	NextReconcileTime *metav1.Time `json:"nextReconcileTime,omitempty"`
+	// Due is the minute in which a tick next reads a Workspace at rest, or never. Without it, every tick does.
+	// +optional
+	Due string `json:"due,omitempty"`
 	// Schedule describes the drift schedule that nextReconcileTime follows.
 	// +optional
 	Schedule string `json:"schedule,omitempty"`

@@ -246,6 +246,11 @@ func (a *Advancer) followUp(
 	}
 	defer a.announce(ctx, f, before)
 
+	if moved && f.job != nil && f.keptBySidecar() {
+		if err := a.remove(ctx, f.job); err != nil {
+			return false, err
+		}
+	}
 	if status.Run.HasJob() && (moved || (f.job == nil && f.report() == nil && f.livePod() == nil)) {
 		if call.refusal, err = a.launch(ctx, f); err != nil || call.refusal != "" {
 			return err == nil, err

@@ -11,6 +11,7 @@ import (
 	"knative.dev/pkg/apis"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -46,7 +47,7 @@ func (a *Advancer) announce(ctx context.Context, f *facts, before *api.Workspace
 			eventType = corev1.EventTypeWarning
 		}
 		slog.InfoContext(ctx, "workspace moved on", "phase", status.Phase, "reason", status.Reason)
-		if status.Reason != "" {
+		if status.Reason != "" && !isUneventful(before, status) {
 			Event(ctx, a.env, f.ws, eventType, status.Reason, status.Message)
 		}
 	}
@@ -60,10 +61,23 @@ func (a *Advancer) announce(ctx context.Context, f *facts, before *api.Workspace
 			slog.InfoContext(ctx, "recorded", "action", notice.Action, "by", notice.By, "result", notice.Result)
 		}
 	}
+	if status.Outbox.Pending() && status.Outbox.Count != before.Outbox.Count {
+		a.wakeNotify(ctx, f.ws)
+	}
 	if status.CurrentRunID != before.CurrentRunID {
 		telemetry.RunStarted(ctx, string(status.CurrentRunTrigger))
 	} else if before.Run.Open() && !status.Run.Open() && f.run != nil {
 		telemetry.RunEnded(ctx, string(status.CurrentRunTrigger), string(status.Run.Result()),
 			f.now.Sub(f.run.CreationTimestamp.Time))
 	}
+}
+
+// isUneventful reports the start of a drift check, or its end without a finding.
+func isUneventful(before, status *api.WorkspaceStatus) bool {
+	ends := before.Run.Open() && status.Run.Result() == api.ResultNoChanges
+	return status.CurrentRunTrigger == api.TriggerScheduled && (status.Reason == api.ReasonPlanStarted || ends)
+}
+
+func (a *Advancer) wakeNotify(ctx context.Context, ws *api.Workspace) {
+	a.env.Wake(ctx, events.TypeDue, events.Due{Workspaces: []string{ws.Namespace + "/" + ws.Name}})
 }

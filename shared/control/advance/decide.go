@@ -6,6 +6,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/due"
 )
 
 const suspendedMessage = "Suspended. Set spec.suspend to false to resume."
@@ -67,7 +68,7 @@ func decide(f *facts) decision {
 	if d.need == needNothing {
 		d.tell()
 	}
-	d.status.Warnings = d.warnings()
+	d.status.Warnings, d.status.Due = d.warnings(), due.Key(f.ws, &d.status, f.now)
 	return d.decision
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -93,7 +92,7 @@ func (d *decider) beforeReservation() {
 		cancel("")
 	case d.refusal != "":
 		cancel(d.refusal)
-	case runjob.End(d.job) != nil:
+	case d.job != nil && !d.jobRunning():
 		cancel(cmp.Or(cause, d.endedUnreserved()))
 	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
 		if !d.has(needStartChecks) {

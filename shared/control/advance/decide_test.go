@@ -217,8 +217,7 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	pod := func(phase corev1.PodPhase, reason string) edit {
 		return func(f *facts) {
 			f.pods = []corev1.Pod{{
-				ObjectMeta: metav1.ObjectMeta{Name: "pod"},
-				Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "plan"}}},
+				ObjectMeta: metav1.ObjectMeta{Name: "pod", Labels: map[string]string{api.LabelJobType: "plan"}},
 				Status: corev1.PodStatus{Phase: phase, ContainerStatuses: []corev1.ContainerStatus{
 					{
 						Name: "plan", State: corev1.ContainerState{
@@ -261,7 +260,7 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	}
 
 	unreachable := decide(atRestAfter(finishedPlan, pod(corev1.PodRunning, ""), func(f *facts) {
-		f.run.Status.Plan.Verdict, f.job = "", nil
+		f.run.Status.Plan.Verdict, f.job, f.pods[0].Status.ContainerStatuses = "", nil, nil
 	}))
 	assert.Equal(t, api.StagePlanning, unreachable.status.Run.Stage, "nothing starts beside a pod that may be running")
 }

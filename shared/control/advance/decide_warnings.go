@@ -28,6 +28,10 @@ func (d *decider) warnings() []string {
 		warnings = append(warnings, "NotConverging: every drift check finds changes to apply, so checks are slowed. "+
 			"Look for timestamp(), uuid(), or another system that changes the same resources.")
 	}
+	if host := d.annotation(api.AnnotationGitUnreachable); host != "" && d.ws.Spec.Source.RepoURL != "" {
+		warnings = append(warnings, fmt.Sprintf(
+			"GitUnreachable: %.300q did not answer when it was last asked, so a new commit may go unnoticed.", host))
+	}
 	if d.status.Outbox.Lost > 0 {
 		warnings = append(warnings, "OutboxFull: the oldest events were given up, because the notify function has "+
 			"not taken any for many runs. Run magos check.")

@@ -2,6 +2,7 @@ package advance
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -142,14 +143,24 @@ func (f *facts) report() *api.Report {
 	return f.phase().Report(&f.run.Status)
 }
 
-func (f *facts) jobRunning() bool { return f.job != nil && runjob.End(f.job) == nil }
+// jobRunning does not wait for the Job controller where it has nothing to add: after a success, or behind a sidecar.
+func (f *facts) jobRunning() bool {
+	report := cmp.Or(f.report(), &api.Report{})
+	succeeded := report.Verdict == api.VerdictSucceeded && f.termination(report.Pod) != nil
+	return f.job != nil && runjob.End(f.job) == nil && !succeeded && !f.keptBySidecar()
+}
+
+func (f *facts) keptBySidecar() bool {
+	return slices.ContainsFunc(f.pods, func(pod corev1.Pod) bool { return runjob.IsKeptBySidecar(&pod) })
+}
 
 func (f *facts) jobOlderThan(age time.Duration) bool {
 	return f.job != nil && f.job.Status.StartTime != nil && f.now.Sub(f.job.Status.StartTime.Time) > age
 }
 
 func podEnded(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed ||
+		runjob.RunnerEnd(pod) != nil
 }
 
 func (f *facts) livePod() *corev1.Pod {

@@ -72,14 +72,20 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 		return err
 	}
 	report := f.report()
-	if report != nil && (report.Verdict != "" || f.jobRunning()) {
-		return nil
+	if report != nil && report.Verdict != "" {
+		if !f.jobRunning() {
+			return nil
+		}
+		return gatherPods(ctx, reader, f) // Its runner may have ended before the Job says so.
 	}
-	if f.run != nil && f.jobRunning() && f.job.Status.StartTime == nil {
+	if f.run != nil && report == nil && f.jobRunning() && f.job.Status.StartTime == nil {
 		return nil // The Job controller has not looked at it yet, so there is no pod to ask about.
 	}
 	if err := gatherPods(ctx, reader, f); err != nil {
 		return err
+	}
+	if report != nil && f.jobRunning() {
+		return nil
 	}
 	// A runner may have reserved or reported since the first read. Silence only counts if it has lasted.
 	again, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, f.runName())

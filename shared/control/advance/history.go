@@ -13,6 +13,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -84,6 +85,8 @@ func (a *Advancer) tellRoutine(ctx context.Context, f *facts) error {
 		box.Notices[i].SinkOnly = box.Notices[i].SinkOnly || box.Notices[i].Routine
 	}
 	makePending(box)
+	f.ws.Status.Due = due.EachTick
+	defer a.wakeNotify(ctx, f.ws)
 	return movedIfGone(a.env.Client.UpdateStatus(ctx, f.ws))
 }
 

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -15,7 +17,7 @@ import (
 
 // AdvanceSelected advances those of the selected Workspaces that have something to do about a changed input.
 func (a *Advancer) AdvanceSelected(ctx context.Context, query kube.Query) error {
-	return a.AdvanceEach(ctx, query, func(ws *api.Workspace) bool { return !a.AwaitsOnlyItsJob(ws) })
+	return a.AdvanceEach(ctx, func(ws *api.Workspace) bool { return !a.AwaitsOnlyItsJob(ws) }, query)
 }
 
 // WakeConsumers advances the Workspaces that refer to a Workspace's outputs.
@@ -24,30 +26,42 @@ func (a *Advancer) WakeConsumers(ctx context.Context, producer *api.Workspace) e
 	if err != nil {
 		return err
 	}
-	return a.advanceAll(ctx, kube.NewMemo(a.env.Client), consumers)
+	return a.advanceAll(ctx, a.restless(ctx, kube.NewMemo(a.env.Client), consumers))
 }
 
 // AdvanceEach shows keep every selected Workspace, a page at a time, and advances those that it keeps.
-func (a *Advancer) AdvanceEach(ctx context.Context, query kube.Query, keep func(*api.Workspace) bool) error {
+func (a *Advancer) AdvanceEach(ctx context.Context, keep func(*api.Workspace) bool, queries ...kube.Query) (err error) {
 	shared := kube.NewMemo(a.env.Client)
-	var failure error
-	err := kube.EachWorkspacePage(ctx, a.env.Client, query, func(page []api.Workspace) error {
-		page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return !keep(&ws) })
-		if err := a.advanceAll(ctx, shared, page); err != nil {
-			failure = err
+	var all []types.NamespacedName
+	for _, query := range queries {
+		err = errors.Join(err, kube.EachWorkspacePage(ctx, a.env.Client, query, func(page []api.Workspace) error {
+			page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return !keep(&ws) })
+			all = append(all, a.restless(ctx, shared, page)...)
+			return nil
+		}))
+	}
+	return errors.Join(err, a.advanceAll(ctx, all))
+}
+
+// restless picks the Workspaces that have something to do. It tries the decision on reads that they share, so one that
+// is at rest costs no request of its own.
+func (a *Advancer) restless(ctx context.Context, shared *kube.Memo, listed []api.Workspace) []types.NamespacedName {
+	var mutex sync.Mutex
+	var picked []types.NamespacedName
+	_ = parallel.ForEach(ctx, listed, func(ws *api.Workspace) error { // No worker returns an error.
+		if !a.atRest(ctx, shared, ws) {
+			mutex.Lock()
+			defer mutex.Unlock()
+			picked = append(picked, types.NamespacedName{Namespace: ws.Namespace, Name: ws.Name})
 		}
 		return nil
 	})
-	return errors.Join(err, failure)
+	return picked
 }
 
-// advanceAll advances those of the listed Workspaces that have something to do. It first tries the decision on
-// reads that they share, so one that is at rest costs no request of its own. One failure does not stop the others.
-func (a *Advancer) advanceAll(ctx context.Context, shared *kube.Memo, workspaces []api.Workspace) error {
-	return parallel.ForEach(ctx, workspaces, func(ws *api.Workspace) error {
-		if a.atRest(ctx, shared, ws) {
-			return nil
-		}
+// advanceAll lets no failure stop the others.
+func (a *Advancer) advanceAll(ctx context.Context, all []types.NamespacedName) error {
+	return parallel.ForEach(ctx, parallel.Rotated(all, a.env.Now()), func(ws *types.NamespacedName) error {
 		return a.Advance(ctx, ws.Namespace, ws.Name)
 	})
 }

@@ -36,6 +36,9 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	if f.ws.Spec.Source.RepoURL == "" || revisionApplied(status, f.annotation(api.AnnotationDetectedRevision)) {
 		delete(meta.Annotations, api.AnnotationDetectedRevision)
 	}
+	if f.ws.Spec.Source.RepoURL == "" || address.IsCommit(f.ws.Spec.Source.TargetRevision) {
+		delete(meta.Annotations, api.AnnotationGitUnreachable) // Nothing asks git for it any more.
+	}
 	// A verdict counts only for a plan that exists, so one given in advance is dropped like any stale one.
 	planExists := status.Run.Open() && status.Run.Stage != api.StagePlanning
 	waiting := cmp.Or(status.AwaitingApproval, &api.AwaitingApproval{})

@@ -56,16 +56,9 @@ func (f *facts) stuck() (reason, message string) {
 }
 
 func (f *facts) termination(podName string) *corev1.ContainerStateTerminated {
-	for _, pod := range f.pods {
-		if podName != "" && pod.Name != podName {
-			continue
-		}
-		for _, container := range pod.Status.ContainerStatuses {
-			// ContainerStatusUnknown is the kubelet's guess about a container that it has lost track of.
-			if ended := container.State.Terminated; ended != nil && container.Name == pod.Spec.Containers[0].Name &&
-				ended.Reason != "ContainerStatusUnknown" {
-				return ended
-			}
+	for i := range f.pods {
+		if ended := runjob.RunnerEnd(&f.pods[i]); ended != nil && (podName == "" || f.pods[i].Name == podName) {
+			return ended
 		}
 	}
 	return nil
@@ -85,7 +78,8 @@ func describe(ended *corev1.ContainerStateTerminated) string {
 
 // endedUnreserved explains a Job that ended before its runner could reserve the phase.
 func (f *facts) endedUnreserved() string {
-	cause := strings.TrimSuffix(cmp.Or(runjob.End(f.job).Message, "it reported nothing"), ".")
+	cause := strings.TrimSuffix(cmp.Or(cmp.Or(runjob.End(f.job), &batchv1.JobCondition{}).Message,
+		"it reported nothing"), ".")
 	if ended := f.termination(""); ended != nil {
 		cause = describe(ended)
 	}

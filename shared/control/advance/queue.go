@@ -111,6 +111,9 @@ func (a *Advancer) ReclaimSlots(ctx context.Context) error {
 			return err
 		}
 		if ws != nil && ws.Status.Run.HasJob() {
+			if err := a.reclaimAbandoned(ctx, ws); err != nil {
+				return err
+			}
 			continue
 		}
 		if ws != nil && ws.ResourceVersion == holder.Version {
@@ -128,4 +131,20 @@ func (a *Advancer) ReclaimSlots(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// reclaimAbandoned is for a run that no function will follow up, because its namespace has left the selector.
+func (a *Advancer) reclaimAbandoned(ctx context.Context, ws *api.Workspace) error {
+	if managed, err := a.env.Manages(ctx, ws.Namespace); err != nil || managed || ws.DeletionTimestamp != nil {
+		return err
+	}
+	f := a.newFacts(ws)
+	switch err := gatherRun(ctx, a.env.Client, f); {
+	case errors.Is(err, errMoved):
+		return nil
+	case err != nil || f.jobRunning() || f.livePod() != nil:
+		return err
+	default:
+		return a.slots.ReleaseAbandoned(ctx, ws)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"slices"
 	"time"
 
@@ -57,6 +58,7 @@ func (d Dispatcher) Drain(ctx context.Context, namespace, name string) error {
 		if box.Lost = max(0, box.Lost-recordedLoss); len(box.Notices) == before {
 			return nil
 		}
+		ws.Status.Due = due.Key(ws, &ws.Status, d.env.Now())
 		err := d.env.Client.UpdateStatus(ctx, ws)
 		if apierrors.IsConflict(err) {
 			ws = &api.Workspace{}

@@ -65,8 +65,10 @@ func Outline(ws *api.Workspace) *api.Workspace {
 		},
 	}
 	outline.Status.ObservedGeneration = ws.Status.ObservedGeneration
-	if detected := ws.Annotations[api.AnnotationDetectedRevision]; detected != "" {
-		outline.Annotations = map[string]string{api.AnnotationDetectedRevision: detected}
+	for _, key := range []string{api.AnnotationDetectedRevision, api.AnnotationGitUnreachable} {
+		if value := ws.Annotations[key]; value != "" {
+			metav1.SetMetaDataAnnotation(&outline.ObjectMeta, key, value)
+		}
 	}
 	return outline
 }

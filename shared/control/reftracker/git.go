@@ -20,7 +20,7 @@ type Repository interface {
 	Close()
 }
 
-// Tree is a commit's content.
+// Tree is a commit's folders.
 type Tree interface {
 	Digest(paths []string) (string, error)
 	Describe() (subject, author string)
@@ -39,7 +39,7 @@ func (realGit) Open(ctx context.Context, remote remote.Remote) (Repository, erro
 type realRepository struct{ *remote.Session }
 
 func (r realRepository) Trees(ctx context.Context, commits []string) (map[string]Tree, error) {
-	snapshots, err := r.Snapshots(ctx, commits)
+	snapshots, err := r.Outlines(ctx, commits)
 	trees := make(map[string]Tree, len(snapshots))
 	for commit, snapshot := range snapshots {
 		trees[commit] = snapshot

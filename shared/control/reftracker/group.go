@@ -18,6 +18,8 @@ type group struct {
 	workspaces []*api.Workspace
 }
 
+func (g *group) host() string { return g.remotes[0].URL.HostPort() }
+
 // access is equal for remotes that git would answer alike, so no Workspace learns through another's credentials.
 type access struct {
 	repository, scheme, hostPort, user, password string

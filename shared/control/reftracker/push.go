@@ -3,7 +3,6 @@ package reftracker
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
@@ -27,31 +26,34 @@ func (t *Tracker) Push(ctx context.Context, push events.Push) error {
 			push.Forge)
 		return nil
 	}
-	scope := push.Namespace
-	if scope == t.env.Settings.SystemNamespace {
-		scope = ""
-	}
-	var concerned []*api.Workspace
-	matched := false
-	query := kube.Query{Namespace: scope, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"}
-	err := kube.EachWorkspacePage(ctx, t.env.Client, query, func(page []api.Workspace) error {
-		for i := range page {
-			matched = true
-			if mayHaveMoved(page[i].Spec.Source.TargetRevision, push.Refs) {
-				concerned = append(concerned, &page[i])
-			}
-		}
-		return nil
-	})
+	// A forge gives each delivery of one push another ID.
+	key := shorthash.Of(slices.Concat([]string{push.Namespace, push.Commit}, labels, push.Refs)...)
+	return t.pushes.Take(key, func() error { return t.handlePush(ctx, push, labels, key) })
+}
+
+func (t *Tracker) handlePush(ctx context.Context, push events.Push, labels []string, key string) error {
+	found, err := t.audienceOf(ctx, push, labels)
 	if err != nil {
-		return fmt.Errorf("list the repository's Workspaces: %w", err)
+		return err
 	}
-	if !matched {
-		return t.reportUnmatched(ctx, push, scope, labels)
+	if !found.anyWorkspace && len(found.sourceCommits) == 0 {
+		err = t.reportUnmatched(ctx, push, labels)
+	}
+	if t.recent.has(key, t.env.Now()) && found.knows(push.Commit) {
+		return err
 	}
 	slog.InfoContext(ctx, "push received", "repository", printable(push.URLs), "refs", push.Refs, "delivery",
-		push.Delivery, "workspaces", len(concerned))
-	return (&pass{Tracker: t, pushed: true}).run(ctx, concerned)
+		push.Delivery, "workspaces", len(found.workspaces))
+	if len(found.sourceCommits) > 0 {
+		err = errors.Join(err, t.env.HandOn(ctx, events.TypeSourcePushed, push))
+	}
+	if found.anyPullRequest {
+		err = errors.Join(err, t.env.HandOn(ctx, events.TypeBasePushed, push))
+	}
+	if err = errors.Join(err, (&pass{Tracker: t, pushed: true}).run(ctx, found.workspaces)); err == nil {
+		t.recent.add(key, t.env.Now())
+	}
+	return err
 }
 
 func printable(addresses []string) string {
@@ -72,21 +74,10 @@ func mayHaveMoved(revision string, refs []string) bool {
 }
 
 // reportUnmatched shows the operator a hook that does nothing, which the forge lists as a success.
-func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, scope string, labels []string) error {
-	var claims api.ClaimSourceList
-	var sets api.WorkspaceSetList
-	query := kube.Query{Namespace: scope}
-	if err := errors.Join(t.env.Client.List(ctx, query, &claims), t.env.Client.List(ctx, query, &sets)); err != nil {
-		return fmt.Errorf("list ClaimSources and WorkspaceSets: %w", err)
-	}
-	pushed := func(repoURL string) bool { return slices.Contains(labels, address.Label(repoURL)) }
-	if slices.ContainsFunc(claims.Items, func(s api.ClaimSource) bool { return pushed(s.Spec.RepoURL) }) ||
-		slices.ContainsFunc(sets.Items, func(s api.WorkspaceSet) bool { return pushed(s.Spec.RepoURL) }) {
-		return nil
-	}
+func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, labels []string) error {
 	slog.WarnContext(ctx, "push matches nothing", "namespace", push.Namespace, "repository",
 		printable(push.URLs))
-	if managed, err := t.env.Manages(ctx, push.Namespace); err != nil || !managed && scope != "" {
+	if managed, err := t.env.Manages(ctx, push.Namespace); err != nil || !managed && t.scopeOf(push) != "" {
 		return err
 	}
 	secret := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}

@@ -5,7 +5,9 @@
 package reftracker
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -15,6 +17,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
@@ -33,7 +36,7 @@ const (
 )
 
 const (
-	parallelFetches = 2
+	parallelFetches = 4
 	maxAttempts     = 5
 )
 
@@ -43,8 +46,10 @@ type Tracker struct {
 
 	env      host.Env
 	advancer *advance.Advancer
-	// fetches bounds memory, since a fetch is held there.
+	// fetches bounds memory, since a commit's folders are held there.
 	fetches *semaphore.Weighted
+	pushes  parallel.Turns
+	recent  recentPushes
 }
 
 // New returns a Tracker that advances each Workspace that has a commit to run.
@@ -54,8 +59,8 @@ func New(env host.Env) *Tracker {
 	}
 }
 
-// Check looks for commits whose push was never heard of. It writes nothing when there are none, and only logs
-// a repository that it cannot read. The Workspaces must come from the API server, whole or as an Outline.
+// Check looks for commits whose push was never heard of. It writes nothing when there are none, but to
+// mark those whose host it cannot reach. The Workspaces must come from the API server, whole or as an Outline.
 func (t *Tracker) Check(ctx context.Context, workspaces []*api.Workspace) error {
 	// One that has never run will find the newest commit by itself.
 	started := slices.DeleteFunc(slices.Clone(workspaces), func(ws *api.Workspace) bool {
@@ -84,7 +89,10 @@ func (p *pass) run(ctx context.Context, workspaces []*api.Workspace) error {
 		if err != nil {
 			return err
 		}
-		each(ctx, groups, func(g *group) { p.serve(ctx, g) })
+		_ = parallel.ByKey(ctx, parallel.Rotated(groups, p.env.Now()), (*group).host, func(g *group) error {
+			p.serve(ctx, g)
+			return nil
+		})
 		if workspaces, p.moved = p.moved, nil; len(workspaces) == 0 {
 			return p.result()
 		}
@@ -119,7 +127,7 @@ func (p *pass) serve(ctx context.Context, g *group) {
 	findings, err := p.lookUp(ctx, g)
 	if err == nil {
 		each(ctx, findings, func(f finding) {
-			if err := p.act(ctx, f); err != nil {
+			if err := cmp.Or(p.act(ctx, f), p.noteUnreachable(ctx, f.workspace, "")); err != nil {
 				p.fail(fmt.Errorf("workspace %s/%s: %w", f.workspace.Namespace, f.workspace.Name, err))
 			}
 		})
@@ -129,12 +137,32 @@ func (p *pass) serve(ctx context.Context, g *group) {
 	switch {
 	case ctx.Err() != nil, p.pushed && errors.Is(err, remote.ErrUnreachable):
 		p.fail(err)
+	case errors.Is(err, remote.ErrUnreachable):
+		each(ctx, g.workspaces, func(ws *api.Workspace) {
+			if err := p.noteUnreachable(ctx, ws, g.host()); err != nil {
+				p.fail(err)
+			}
+		})
 	case p.pushed:
 		each(ctx, g.workspaces, func(ws *api.Workspace) {
 			advance.Event(ctx, p.env, ws, corev1.EventTypeWarning, ReasonRepositoryUnreadable,
 				"A push could not be confirmed: "+err.Error())
 		})
 	}
+}
+
+// noteUnreachable writes only a change. An empty host takes the mark away.
+func (p *pass) noteUnreachable(ctx context.Context, ws *api.Workspace, host string) error {
+	if ws.Annotations[api.AnnotationGitUnreachable] == host {
+		return nil
+	}
+	mark := map[string]any{api.AnnotationGitUnreachable: nil}
+	if host != "" {
+		mark[api.AnnotationGitUnreachable] = host
+	}
+	patch, _ := json.Marshal(map[string]any{"metadata": map[string]any{"annotations": mark}}) // Strings always encode.
+	marked := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, Name: ws.Name}}
+	return kube.IgnoreNotFound(p.env.Client.Patch(ctx, marked, patch))
 }
 
 func (p *pass) act(ctx context.Context, f finding) error {

@@ -195,6 +195,16 @@ func (p *Pool) acquire(ctx context.Context, wanted Holder, priority Priority) (a
 // Release frees a Workspace's slot unless it has a Job or may be about to commit one. It reads the ledger before
 // the Workspace, so a slow caller cannot free a slot that was taken again meanwhile.
 func (p *Pool) Release(ctx context.Context, namespace, name string) (released bool, err error) {
+	return p.release(ctx, namespace, name, "")
+}
+
+// ReleaseAbandoned is Release for a Workspace that still shows a Job which has ended, while it stays at this version.
+func (p *Pool) ReleaseAbandoned(ctx context.Context, ws *api.Workspace) error {
+	_, err := p.release(ctx, ws.Namespace, ws.Name, ws.ResourceVersion)
+	return err
+}
+
+func (p *Pool) release(ctx context.Context, namespace, name, abandonedVersion string) (released bool, err error) {
 	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
 		released = false
 		at := ledger.find(Holder{Namespace: namespace, Name: name})
@@ -202,7 +212,8 @@ func (p *Pool) Release(ctx context.Context, namespace, name string) (released bo
 			return false, nil
 		}
 		ws, err := kube.Find[api.Workspace](ctx, p.Client, namespace, name)
-		if err != nil || (ws != nil && (ws.Status.Run.HasJob() || ws.ResourceVersion == ledger.Holders[at].Version)) {
+		if err != nil || (ws != nil && ws.ResourceVersion != abandonedVersion &&
+			(ws.Status.Run.HasJob() || ws.ResourceVersion == ledger.Holders[at].Version)) {
 			return false, err
 		}
 		ledger.Holders, released = slices.Delete(ledger.Holders, at, at+1), true

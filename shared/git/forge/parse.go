@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/git/address"
 )
 
 // Limits that keep a Push small, whatever the payload holds.
@@ -20,8 +21,8 @@ const (
 
 // change is what a payload says has moved. A reader returns nil for an event that moves no ref.
 type change struct {
-	urls, refs []string
-	delivery   string
+	urls, refs       []string
+	delivery, commit string
 }
 
 // Push returns the push that the hook reports, without its namespace. It is nil for a ping and for any other event.
@@ -45,6 +46,9 @@ func (v Verified) Push() (*events.Push, error) {
 	push := &events.Push{Forge: h.Forge, URLs: cleanURLs(moved.urls), Refs: cleanRefs(moved.refs)}
 	if len(push.URLs) == 0 {
 		return nil, errors.New("the payload holds no address of a repository")
+	}
+	if len(push.Refs) == 1 && address.IsCommit(moved.commit) {
+		push.Commit = moved.commit
 	}
 	if delivery := cmp.Or(h.delivery, moved.delivery); len(delivery) <= maxTextLength {
 		push.Delivery = delivery
@@ -71,18 +75,18 @@ func (h Hook) reader() func(payload []byte) (*change, error) {
 
 func cleanURLs(addresses []string) []string {
 	var cleaned []string
-	for _, address := range addresses {
-		if strings.Contains(address, "://") {
-			parsed, err := url.Parse(address)
+	for _, text := range addresses {
+		if strings.Contains(text, "://") {
+			parsed, err := url.Parse(text)
 			if err != nil {
 				continue
 			}
 			parsed.User = nil
-			address = parsed.String()
+			text = parsed.String()
 		}
-		if address != "" && len(address) <= maxTextLength && len(cleaned) < maxURLs &&
-			!slices.Contains(cleaned, address) {
-			cleaned = append(cleaned, address)
+		if text != "" && len(text) <= maxTextLength && len(cleaned) < maxURLs &&
+			!slices.Contains(cleaned, text) {
+			cleaned = append(cleaned, text)
 		}
 	}
 	return cleaned

@@ -13,7 +13,7 @@ func fullRef(kind, name string) string {
 
 func readGitHub(payload []byte) (*change, error) {
 	var p struct {
-		Ref        string
+		Ref, After string
 		RefType    string `json:"ref_type"`
 		Repository struct {
 			CloneURL string `json:"clone_url"`
@@ -24,27 +24,32 @@ func readGitHub(payload []byte) (*change, error) {
 	err := json.Unmarshal(payload, &p)
 	return &change{
 		urls: []string{p.Repository.CloneURL, p.Repository.SSHURL, p.Repository.HTMLURL},
-		refs: []string{fullRef(p.RefType, p.Ref)},
+		refs: []string{fullRef(p.RefType, p.Ref)}, commit: p.After,
 	}, err
 }
 
 func readGitLab(payload []byte) (*change, error) {
 	var p struct {
-		Ref     string
-		Project struct {
+		Ref, After string
+		Project    struct {
 			HTTPURL string `json:"git_http_url"`
 			SSHURL  string `json:"git_ssh_url"`
 			WebURL  string `json:"web_url"`
 		}
 	}
 	err := json.Unmarshal(payload, &p)
-	return &change{urls: []string{p.Project.HTTPURL, p.Project.SSHURL, p.Project.WebURL}, refs: []string{p.Ref}}, err
+	return &change{
+		urls: []string{p.Project.HTTPURL, p.Project.SSHURL, p.Project.WebURL}, refs: []string{p.Ref}, commit: p.After,
+	}, err
 }
 
 type bitbucketLink struct{ Href string }
 
 func readBitbucketCloud(payload []byte) (*change, error) {
-	type ref struct{ Type, Name string }
+	type ref struct {
+		Type, Name string
+		Target     struct{ Hash string }
+	}
 	var p struct {
 		Repository struct{ Links struct{ HTML bitbucketLink } }
 		Push       struct{ Changes []struct{ New, Old ref } }
@@ -53,7 +58,7 @@ func readBitbucketCloud(payload []byte) (*change, error) {
 	moved := &change{urls: []string{p.Repository.Links.HTML.Href}}
 	for _, c := range p.Push.Changes {
 		named := cmp.Or(c.New, c.Old) // A deletion has only the old.
-		moved.refs = append(moved.refs, fullRef(named.Type, named.Name))
+		moved.refs, moved.commit = append(moved.refs, fullRef(named.Type, named.Name)), c.New.Target.Hash
 	}
 	return moved, err
 }
@@ -65,7 +70,7 @@ func readBitbucketDataCenter(payload []byte) (*change, error) {
 		Repository struct {
 			Links struct{ Clone, Self []bitbucketLink }
 		}
-		Changes []struct{ RefID string }
+		Changes []struct{ RefID, ToHash string }
 	}
 	err := json.Unmarshal(payload, &p)
 	moved := &change{}
@@ -78,7 +83,7 @@ func readBitbucketDataCenter(payload []byte) (*change, error) {
 		}
 	}
 	for _, c := range p.Changes {
-		moved.refs = append(moved.refs, c.RefID)
+		moved.refs, moved.commit = append(moved.refs, c.RefID), c.ToHash
 	}
 	return moved, err
 }
@@ -93,12 +98,12 @@ func readAzureDevOps(payload []byte) (*change, error) {
 	}
 	var p struct {
 		Repository struct{ RemoteURL, SSHURL string }
-		RefUpdates []struct{ Name string }
+		RefUpdates []struct{ Name, NewObjectID string }
 	}
 	err := json.Unmarshal(envelope.Resource, &p)
 	moved := &change{urls: []string{p.Repository.RemoteURL, p.Repository.SSHURL}, delivery: envelope.ID}
 	for _, update := range p.RefUpdates {
-		moved.refs = append(moved.refs, update.Name)
+		moved.refs, moved.commit = append(moved.refs, update.Name), update.NewObjectID
 	}
 	return moved, err
 }

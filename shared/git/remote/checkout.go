@@ -3,146 +3,153 @@ package remote
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
-// Checkout is a commit that has been written to disk.
+// fewFiles is the size of a commit whose small files are all written, whatever is asked for.
+const fewFiles = 1000
+
+// Checkout is a commit that has been written to disk, in whole or in part.
 type Checkout struct {
-	// Commit is the commit's full ID.
-	Commit string
+	// Snapshot stays as it was committed, whatever has happened to the files since.
+	*Snapshot
 	// DefaultRef is the ref that the repository's HEAD names.
 	DefaultRef string
 	// Submodules has the path of each, with the error of one that could not be had.
 	Submodules map[string]error
-	// outline has the commit's trees and links, without the content of its files.
-	outline *Snapshot
+
+	remote Remote
+	dir    string
+	// written holds the place of everything on disk.
+	written map[string]bool
+	budget  *checkoutBudget
 }
 
-// Digest equals the Digest of the commit's Snapshot, whatever has happened to the files since.
-func (c *Checkout) Digest(paths []string) (string, error) { return c.outline.Digest(paths) }
-
-// Describe is the same as the Snapshot's.
-func (c *Checkout) Describe() (subject, author string) { return c.outline.Describe() }
-
-// Checkout writes a revision and its submodules into dir, which must be empty or absent. It makes no .git folder.
-// Symbolic links are made as they were committed and never written through; write into the result through an os.Root.
-func (r Remote) Checkout(ctx context.Context, revision, dir string) (*Checkout, error) {
-	snapshot, err := r.snapshot(ctx, revision, maxCheckoutBytes)
-	if err != nil {
-		return nil, err
-	}
-	return r.Write(ctx, snapshot, dir)
-}
-
-// Write is Checkout for a commit that is at hand. It leaves the Snapshot without its files' content.
-func (r Remote) Write(ctx context.Context, snapshot *Snapshot, dir string) (*Checkout, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, err
-	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	writer := &checkoutWriter{outcomes: map[string]error{}}
-	if err := cmp.Or(writer.commit(ctx, r, snapshot, root, place{}), ctx.Err()); err != nil {
-		return nil, err
-	}
-	forgetContent(snapshot.root.folder)
-	snapshot.objects = nil
-	return &Checkout{
-		Commit: snapshot.Commit, DefaultRef: snapshot.defaultRef, Submodules: writer.outcomes, outline: snapshot,
-	}, nil
-}
-
-// forgetContent frees the memory for the engine.
-func forgetContent(f *folder) {
-	for _, e := range f.entries {
-		e.blob = nil
-		if e.folder != nil {
-			forgetContent(e.folder)
-		}
-	}
-}
-
-// checkoutWriter counts what a commit and all its submodules put on disk.
-type checkoutWriter struct {
+// checkoutBudget counts what a commit and all its submodules put on disk.
+type checkoutBudget struct {
 	size       int64
 	submodules int
-	outcomes   map[string]error
 }
 
-// place is where a commit is written: at the checkout's root, or as a submodule.
-type place struct {
-	path  string
-	depth int
-}
-
-// gitlink is a submodule's place and commit.
-type gitlink struct{ path, commit string }
-
-func (w *checkoutWriter) commit(ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, at place) error {
-	if w.size+snapshot.root.folder.size > maxCheckoutBytes {
-		return r.describe(ctx, tooLarge(maxCheckoutBytes))
+// Checkout writes these paths of a revision into dir, which must be empty or absent. The path "." is everything.
+// Links and submodules are always written, and there is no .git folder. Links are made as they were committed and
+// never written through; write into the result through an os.Root.
+func (r Remote) Checkout(ctx context.Context, revision, dir string, paths ...string) (*Checkout, error) {
+	filter := noFiles
+	if slices.Contains(paths, ".") {
+		filter = ""
 	}
-	w.size += snapshot.root.folder.size
-	links, err := writeFolder(root, snapshot.root.folder, "")
+	snapshot, err := r.snapshot(ctx, revision, filter, maxCheckoutBytes)
 	if err != nil {
-		return fmt.Errorf("write the checkout: %w", err)
+		return nil, err
 	}
-	w.writeSubmodules(ctx, r, snapshot, root, links, at)
+	if filter != "" && snapshot.root.folder.count <= fewFiles {
+		if err := snapshot.fetchSmallFiles(ctx); err != nil {
+			return nil, r.describe(ctx, err)
+		}
+	}
+	return r.Write(ctx, snapshot, dir, paths...)
+}
+
+// Write is Checkout for a commit that is at hand.
+func (r Remote) Write(ctx context.Context, snapshot *Snapshot, dir string, paths ...string) (*Checkout, error) {
+	c := newCheckout(r, snapshot, dir, &checkoutBudget{})
+	return c, cmp.Or(c.begin(ctx, paths, place{}, c.Submodules), ctx.Err())
+}
+
+func newCheckout(r Remote, snapshot *Snapshot, dir string, budget *checkoutBudget) *Checkout {
+	return &Checkout{
+		Snapshot: snapshot, DefaultRef: snapshot.defaultRef, Submodules: map[string]error{}, remote: r, dir: dir,
+		written: map[string]bool{}, budget: budget,
+	}
+}
+
+func (c *Checkout) begin(ctx context.Context, paths []string, at place, outcomes map[string]error) error {
+	chosen, few := choice{}, c.root.folder.count <= fewFiles
+	var submodules []gitlink
+	c.root.walk(".", func(e *entry, location string) bool {
+		switch {
+		case e.mode == filemode.Submodule:
+			submodules = append(submodules, gitlink{location, e.id.String()})
+		case e.mode == filemode.Symlink && turnsBack(e.target):
+			paths = []string{"."}
+		case e.folder != nil:
+			return few || e.folder.hasLinks || e.folder.hasSubmodules
+		case e.isFile() && (!few || !c.isSmallerThan(e, largeFileBytes)):
+			return false
+		}
+		chosen.add(location)
+		return false
+	})
+	if len(submodules) > 0 {
+		paths = append(paths, ".gitmodules")
+	}
+	c.choose(chosen, paths)
+	if err := c.write(ctx, chosen); err != nil {
+		return err
+	}
+	c.writeSubmodules(ctx, submodules, at, outcomes)
 	return nil
 }
 
-// writeFolder only ever creates: a name that exists already, as a link or otherwise, is an error.
-func writeFolder(root *os.Root, f *folder, location string) (links []gitlink, err error) {
-	for _, e := range f.entries {
-		var below []gitlink
-		switch e.mode {
-		case filemode.Dir:
-			below, err = writeSubfolder(root, e, path.Join(location, e.name))
-		case filemode.Submodule:
-			below, err = []gitlink{{path.Join(location, e.name), e.id.String()}}, root.Mkdir(e.name, 0o755)
-		case filemode.Symlink:
-			err = root.Symlink(e.target, e.name)
-		default:
-			err = writeFile(root, e)
-		}
+// turnsBack reports a link such as a/../b, which leads nowhere unless a is on disk too.
+func turnsBack(target string) bool {
+	return strings.Contains("/"+strings.TrimLeft(target, "./")+"/", "/../")
+}
+
+// Add writes more paths. Those that the commit does not have are passed over.
+func (c *Checkout) Add(ctx context.Context, paths ...string) error {
+	chosen := choice{}
+	c.choose(chosen, paths)
+	return c.write(ctx, chosen)
+}
+
+// IsWhole reports that nothing of the commit has been left out.
+func (c *Checkout) IsWhole() bool { return len(c.written) == c.root.folder.count }
+
+// choice holds places to write, with the folders that lead to them.
+type choice map[string]bool
+
+func (c choice) add(location string) {
+	for ; location != "." && !c[location]; location = path.Dir(location) {
+		c[location] = true
+	}
+}
+
+// choose takes in all that is under the paths, and all that the links there lead to.
+func (c *Checkout) choose(chosen choice, paths []string) {
+	searched := map[string]bool{}
+	for paths = slices.Clone(paths); len(paths) > 0; paths = paths[1:] {
+		found, location, _, err := c.locate(path.Clean("./"+paths[0]), true)
 		if err != nil {
-			return nil, err
+			continue
 		}
-		links = append(links, below...)
+		found.walk(location, func(e *entry, location string) bool {
+			if searched[location] {
+				return false
+			}
+			if searched[location] = true; e.mode == filemode.Symlink {
+				paths = append(paths, location)
+			}
+			chosen.add(location)
+			return true
+		})
 	}
-	return links, nil
 }
 
-func writeSubfolder(parent *os.Root, e *entry, location string) ([]gitlink, error) {
-	if err := parent.Mkdir(e.name, 0o755); err != nil {
-		return nil, err
+// fetchSmallFiles spares a small commit a request for each folder that its module turns out to need.
+func (s *Snapshot) fetchSmallFiles(ctx context.Context) error {
+	lacksAny := false
+	s.root.walk(".", func(e *entry, _ string) bool {
+		lacksAny = lacksAny || e.isFile() && s.objects.file(e.id) == nil
+		return !lacksAny
+	})
+	if !lacksAny {
+		return nil
 	}
-	root, err := parent.OpenRoot(e.name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = root.Close() }()
-	return writeFolder(root, e.folder, location)
-}
-
-func writeFile(root *os.Root, e *entry) error {
-	content, err := e.blob.Reader()
-	if err != nil {
-		return err
-	}
-	file, err := root.OpenFile(e.name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fileInfo{entry: e}.Mode())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, content)
-	return errors.Join(err, file.Close())
+	return s.objects.repeat(ctx, smallFiles)
 }

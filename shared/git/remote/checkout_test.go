@@ -59,7 +59,7 @@ func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 				origin = anonymous(t, "file://"+repo.Dir)
 				origin.AllowLocal = true
 			}
-			_, err := origin.Checkout(t.Context(), "main", t.TempDir())
+			_, err := origin.Checkout(t.Context(), "main", t.TempDir(), ".")
 			require.ErrorIs(t, err, address.ErrRevisionNotFound, "an empty repository")
 
 			commits := files{}
@@ -81,7 +81,7 @@ func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 				commits["old"][:8]: "old",
 			}) {
 				dir := filepath.Join(t.TempDir(), "new")
-				checkout, err := origin.Checkout(t.Context(), revision, dir)
+				checkout, err := origin.Checkout(t.Context(), revision, dir, ".")
 				require.NoError(t, err, revision)
 				assert.Equal(t, commits[want], checkout.Commit, revision)
 				assert.Equal(t, want, read(t, dir, "dir/file"), revision)
@@ -94,7 +94,7 @@ func TestEveryKindOfRevisionOverEveryTransport(t *testing.T) {
 				strings.Repeat("ab", 20): address.ErrRevisionNotFound,
 				"both":                   address.ErrAmbiguousRevision,
 			} {
-				_, err := origin.Checkout(t.Context(), revision, t.TempDir())
+				_, err := origin.Checkout(t.Context(), revision, t.TempDir(), ".")
 				assert.ErrorIs(t, err, want, revision)
 				assert.ErrorContains(t, err, revision)
 			}
@@ -114,15 +114,15 @@ func TestSeveralCommitsCostOneLookUpAndOneFetch(t *testing.T) {
 		head := repo.Commit(files{"a": "2"})
 		session, err := remoteOf(t, repo).Open(t.Context())
 		require.NoError(t, err)
-		snapshots, err := session.Snapshots(t.Context(), []string{tagged, head})
+		snapshots, err := session.Outlines(t.Context(), []string{tagged, head})
 		session.Close()
 		require.NoError(t, err)
+		assert.Equal(t, [2]int{1, 1}, [2]int{repo.LookUps(), repo.Fetches()})
 		for commit, want := range (files{tagged: "1", head: "2"}) {
 			text, err := fs.ReadFile(snapshots[commit], "a")
 			require.NoError(t, err)
 			assert.Equal(t, want, string(text))
 		}
-		assert.Equal(t, [2]int{1, 1}, [2]int{repo.LookUps(), repo.Fetches()})
 	}
 }
 
@@ -145,7 +145,7 @@ func TestSubmodules(t *testing.T) {
 			}
 
 			dir := t.TempDir()
-			_, err := remoteOf(t, repo).Checkout(t.Context(), "main", dir)
+			_, err := remoteOf(t, repo).Checkout(t.Context(), "main", dir, ".")
 			require.NoError(t, err)
 			assert.Equal(t, "inner", read(t, dir, "vendor/library/inner/f"))
 			assert.Equal(t, "public", read(t, dir, "public/f"))
@@ -154,7 +154,7 @@ func TestSubmodules(t *testing.T) {
 			repo.Submodule("disk", public.Dir, public.Git("rev-parse", "HEAD"))
 			origin := remoteOf(t, repo)
 			origin.AllowLocal = true
-			checkout, err := origin.Checkout(t.Context(), "main", t.TempDir())
+			checkout, err := origin.Checkout(t.Context(), "main", t.TempDir(), ".")
 			require.NoError(t, err)
 			assert.ErrorContains(t, checkout.Submodules["disk"],
 				"submodule disk: invalid repository URL: "+
@@ -194,7 +194,7 @@ func TestHostileCommitsWriteNothing(t *testing.T) {
 		"trees that multiply":             {endless, remote.ErrTooLarge},
 	} {
 		repo.Git("update-ref", "refs/heads/main", repo.Git("commit-tree", "-m", "x", c.tree))
-		_, err := remoteOf(t, repo).Checkout(t.Context(), "main", filepath.Join(outside, "checkout"))
+		_, err := remoteOf(t, repo).Checkout(t.Context(), "main", filepath.Join(outside, "checkout"), ".")
 		assert.ErrorIs(t, err, c.want, name)
 		written, err := os.ReadDir(outside)
 		require.NoError(t, err)
@@ -249,7 +249,7 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 	repo.Submodule("vendor", "../library.git", library.Commit(files{"net/main.tf": ""}))
 	paths := []string{"envs/prod", "vendor/net", "prod.tfvars"}
 
-	checkout, err := remoteOf(t, repo).Checkout(t.Context(), "main", t.TempDir())
+	checkout, err := remoteOf(t, repo).Checkout(t.Context(), "main", t.TempDir(), ".")
 	require.NoError(t, err)
 	last, err := checkout.Digest([]string{"/prod.tfvars", "./vendor/net", "envs/prod/", "envs/prod"})
 	require.NoError(t, err)

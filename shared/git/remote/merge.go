@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"sort"
@@ -12,7 +13,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/memory"
 )
 
 const maxNamedConflicts = 10
@@ -29,11 +29,11 @@ func (s *Session) Merge(ctx context.Context, base, head string) (before, merged 
 	trees := newTreeLoader(objects)
 	var sides [3]*Snapshot
 	for i, id := range []plumbing.Hash{common, ours, theirs} {
-		if sides[i], err = trees.snapshot(id); err != nil {
+		if sides[i], err = trees.snapshot(ctx, id); err != nil {
 			return nil, nil, err
 		}
 	}
-	m := &merger{objects: objects}
+	m := &merger{objects: objects, read: sides[1].contentOf}
 	tree, _, err := m.folders(sides[0].root, sides[1].root, sides[2].root, "")
 	if err != nil {
 		return nil, nil, err
@@ -50,23 +50,26 @@ func (s *Session) Merge(ctx context.Context, base, head string) (before, merged 
 		ParentHashes: []plumbing.Hash{ours, theirs},
 	}).Encode)
 	if err == nil {
-		merged, err = trees.snapshot(id)
+		merged, err = trees.snapshot(ctx, id)
 	}
 	return sides[1], merged, err
 }
 
 // merger writes the merged trees and files beside those that were fetched.
 type merger struct {
-	objects   *memory.Storage
+	objects   *store
+	read      func(*entry) (*io.SectionReader, error)
 	conflicts []string
 }
 
 func (m *merger) store(encode func(plumbing.EncodedObject) error) (plumbing.Hash, error) {
-	encoded := m.objects.NewEncodedObject()
+	encoded := &plumbing.MemoryObject{}
 	if err := encode(encoded); err != nil {
 		return plumbing.ZeroHash, err
 	}
-	return m.objects.SetEncodedObject(encoded)
+	reader, _ := encoded.Reader() // Memory cannot fail.
+	content, _ := io.ReadAll(reader)
+	return m.objects.put(encoded.Type(), content)
 }
 
 func (e *entry) equals(other *entry) bool {
@@ -80,8 +83,6 @@ func (e *entry) children() *folder {
 	}
 	return e.folder
 }
-
-func (e *entry) isFile() bool { return e != nil && e.blob != nil && e.mode != filemode.Symlink }
 
 // entries returns nil for a name that the merge removes.
 func (m *merger) entries(common, ours, theirs *entry, name string) (*entry, error) {
@@ -130,12 +131,16 @@ func (m *merger) folders(common, ours, theirs *entry, location string) (_ plumbi
 func (m *merger) files(common, ours, theirs *entry, name string) (_ *entry, err error) {
 	var texts [3][]byte
 	for i, side := range []*entry{common, ours, theirs} {
-		if texts[i], err = side.content(); err != nil {
+		content, err := m.read(side)
+		if err == nil {
+			texts[i], err = io.ReadAll(io.LimitReader(content, maxMergedBytes+1))
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
 	text, clean := mergeLines(string(texts[0]), string(texts[1]), string(texts[2]))
-	if !clean {
+	if !clean || max(len(texts[0]), len(texts[1]), len(texts[2])) > maxMergedBytes { // Those were read in part.
 		m.conflicts = append(m.conflicts, name)
 		return nil, nil
 	}
@@ -143,9 +148,6 @@ func (m *merger) files(common, ours, theirs *entry, name string) (_ *entry, err 
 	if ours.mode == common.mode {
 		merged.mode = theirs.mode
 	}
-	blob := &plumbing.MemoryObject{}
-	blob.SetType(plumbing.BlobObject)
-	_, _ = blob.Write([]byte(text)) // Memory takes every write.
-	merged.id, err = m.objects.SetEncodedObject(blob)
+	merged.id, err = m.objects.put(plumbing.BlobObject, []byte(text))
 	return merged, err
 }

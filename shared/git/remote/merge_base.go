@@ -9,22 +9,22 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/memory"
 )
 
 // mergeDepths are the lengths of history that are fetched in turn, until two branches are seen to meet.
 var mergeDepths = []int{4, 32, 256, 2048}
 
 // fetchToMergeBase fetches both commits, and their histories down to where they parted.
-func (s *Session) fetchToMergeBase(ctx context.Context, a, b plumbing.Hash) (*memory.Storage, plumbing.Hash, error) {
+func (s *Session) fetchToMergeBase(ctx context.Context, a, b plumbing.Hash) (*store, plumbing.Hash, error) {
 	for _, depth := range mergeDepths {
-		objects, err := s.fetch(ctx, []plumbing.Hash{a, b}, depth, maxSnapshotBytes)
+		objects, err := s.fetch(ctx, order{[]plumbing.Hash{a, b}, depth, smallFiles}, maxSnapshotBytes)
 		if err != nil {
 			return nil, plumbing.ZeroHash, err
 		}
 		history := history{}
-		for id := range objects.Commits {
-			if history[id], err = object.GetCommit(objects, id); err != nil {
+		for _, id := range objects.commits() {
+			history[id] = &object.Commit{}
+			if err := objects.decode(plumbing.CommitObject, id, history[id].Decode); err != nil {
 				return nil, plumbing.ZeroHash, damaged(err)
 			}
 		}

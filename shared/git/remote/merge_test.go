@@ -72,9 +72,9 @@ func TestAMergeIsGitsOwn(t *testing.T) {
 				return
 			}
 			require.NoError(t, err)
-			pack, err := merged.Bundle()
+			pack, err := merged.Bundle(t.Context())
 			require.NoError(t, err)
-			opened, err := remote.OpenBundle(pack)
+			opened, err := remote.OpenBundle(t.Context(), pack)
 			require.NoError(t, err)
 			repo.Git("merge", "--quiet", "--message", "Merge", "feature")
 			byGit, err := anonymous(t, repo.URL).Snapshot(t.Context(), "main")

@@ -19,9 +19,9 @@ func TestAFetchIsMeasuredUnpacked(t *testing.T) {
 	remote, err := New(nil, "team", repo.URL, nil, false)
 	require.NoError(t, err)
 
-	_, err = remote.snapshot(t.Context(), "main", 1<<20)
+	_, err = remote.snapshot(t.Context(), "main", "", 1<<20)
 	assert.ErrorIs(t, err, ErrTooLarge)
 	assert.ErrorContains(t, err, "more than 1 MiB unpacked")
-	_, err = remote.snapshot(t.Context(), "main", 2<<20)
+	_, err = remote.snapshot(t.Context(), "main", "", 2<<20)
 	assert.NoError(t, err)
 }

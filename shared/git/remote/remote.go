@@ -4,6 +4,7 @@ package remote
 import (
 	"context"
 
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -56,25 +57,25 @@ func (r Remote) Resolve(ctx context.Context, revision string) (string, error) {
 	if !isAbbreviation(revision, err) {
 		return commit, r.describe(ctx, err)
 	}
-	snapshot, err := session.snapshot(ctx, revision, maxSnapshotBytes)
+	snapshot, err := session.snapshot(ctx, revision, noFiles, maxSnapshotBytes)
 	if err != nil {
 		return "", err
 	}
 	return snapshot.Commit, nil
 }
 
-// Snapshot fetches one revision into memory, without its submodules.
+// Snapshot fetches one revision, without its submodules. A large file is fetched when it is first read.
 func (r Remote) Snapshot(ctx context.Context, revision string) (*Snapshot, error) {
-	return r.snapshot(ctx, revision, maxSnapshotBytes)
+	return r.snapshot(ctx, revision, smallFiles, maxSnapshotBytes)
 }
 
-func (r Remote) snapshot(ctx context.Context, revision string, limit int64) (*Snapshot, error) {
+func (r Remote) snapshot(ctx context.Context, revision string, filter packp.Filter, limit int64) (*Snapshot, error) {
 	session, err := r.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer session.Close()
-	snapshot, err := session.snapshot(ctx, revision, limit)
+	snapshot, err := session.snapshot(ctx, revision, filter, limit)
 	if err == nil {
 		snapshot.defaultRef = defaultRefOf(session.advertised)
 	}

@@ -6,15 +6,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp"
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/capability"
-	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
-	"github.com/go-git/go-git/v5/storage/memory"
 
 	"github.com/magos-serverless/magos/shared/git/address"
 )
@@ -24,7 +21,7 @@ const (
 	lookUpTimeout    = 30 * time.Second
 	fetchTimeout     = 10 * time.Minute
 	maxRefsBytes     = 64 << 20
-	maxSnapshotBytes = 128 << 20
+	maxSnapshotBytes = 512 << 20
 	maxCheckoutBytes = 1 << 30
 )
 
@@ -33,6 +30,8 @@ type wire interface {
 	advertise(ctx context.Context) (*packp.AdvRefs, error)
 	upload(ctx context.Context, request *packp.UploadPackRequest) (io.ReadCloser, error)
 	close()
+	// reusable is true when the wire can carry any number of fetches, even after close.
+	reusable() bool
 }
 
 // Session is one look-up of a repository's refs, which a fetch may follow without a second one.
@@ -42,7 +41,7 @@ type Session struct {
 	wire       wire
 	advertised *packp.AdvRefs
 	refs       address.Refs
-	// spent is true once the wire has carried its one fetch.
+	// spent is true once the wire has carried a fetch, or has been closed.
 	spent bool
 }
 
@@ -56,7 +55,16 @@ func (r Remote) Open(ctx context.Context) (*Session, error) {
 	return session, nil
 }
 
-func (s *Session) connect(ctx context.Context) (err error) {
+func (s *Session) connect(ctx context.Context) error {
+	return hostsOf(ctx).ask(ctx, s.remote.URL, s.dial)
+}
+
+func (s *Session) reconnect(ctx context.Context) error {
+	s.wire.close()
+	return s.connect(ctx)
+}
+
+func (s *Session) dial(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookUpTimeout)
 	defer cancel()
 	var w wire
@@ -83,8 +91,11 @@ func (s *Session) connect(ctx context.Context) (err error) {
 	return nil
 }
 
-// Close ends the session.
-func (s *Session) Close() { s.wire.close() }
+// Close ends the connection. A Snapshot that lacks a file makes another.
+func (s *Session) Close() {
+	s.wire.close()
+	s.spent = true
+}
 
 // Refs returns the refs as they were when the session was opened.
 func (s *Session) Refs() address.Refs { return s.refs }
@@ -92,40 +103,42 @@ func (s *Session) Refs() address.Refs { return s.refs }
 // DefaultRef is the ref that the repository's HEAD names.
 func (s *Session) DefaultRef() string { return defaultRefOf(s.advertised) }
 
-// Snapshots fetches commits, given by their full IDs, in one request.
-func (s *Session) Snapshots(ctx context.Context, commits []string) (map[string]*Snapshot, error) {
-	objects, err := s.fetch(ctx, s.wants(commits), 1, maxSnapshotBytes)
+// Outlines fetches commits, given by their full IDs, as far as Digest and Describe need them: their folders and links.
+func (s *Session) Outlines(ctx context.Context, commits []string) (map[string]*Snapshot, error) {
+	objects, err := s.fetch(ctx, order{wants: s.wants(commits), depth: 1, filter: noFiles}, maxSnapshotBytes)
 	if err != nil {
 		return nil, s.remote.describe(ctx, err)
 	}
 	snapshots := map[string]*Snapshot{}
 	trees := newTreeLoader(objects)
 	for _, commit := range commits {
-		if snapshots[commit], err = trees.snapshot(plumbing.NewHash(commit)); err != nil {
+		if snapshots[commit], err = trees.withoutLinks(plumbing.NewHash(commit)); err != nil {
 			return nil, s.remote.describe(ctx, err)
 		}
 	}
-	return snapshots, nil
+	return snapshots, s.remote.describe(ctx, trees.readLinks(ctx))
 }
 
-func (s *Session) snapshot(ctx context.Context, revision string, limit int64) (snapshot *Snapshot, err error) {
+func (s *Session) snapshot(
+	ctx context.Context, revision string, filter packp.Filter, limit int64,
+) (snapshot *Snapshot, err error) {
 	defer func() { err = s.remote.describe(ctx, err) }()
 	commit, err := s.refs.Resolve(revision)
 	if isAbbreviation(revision, err) {
-		return s.searchHistory(ctx, revision, limit)
+		return s.searchHistory(ctx, revision, filter, limit)
 	}
 	if err != nil {
 		return nil, err
 	}
-	objects, err := s.fetch(ctx, s.wants([]string{commit}), 1, limit)
+	objects, err := s.fetch(ctx, order{wants: s.wants([]string{commit}), depth: 1, filter: filter}, limit)
 	if err == nil {
-		return newTreeLoader(objects).snapshot(plumbing.NewHash(commit))
+		return newTreeLoader(objects).snapshot(ctx, plumbing.NewHash(commit))
 	}
-	if errors.Is(err, ErrTooLarge) || errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+	if isFinal(ctx, err) {
 		return nil, err
 	}
 	// Many servers hand out only the tips of refs, and a tip may have moved since it was listed.
-	return s.searchHistory(ctx, commit, limit)
+	return s.searchHistory(ctx, commit, filter, limit)
 }
 
 func isAbbreviation(revision string, resolveErr error) bool {
@@ -149,9 +162,13 @@ func (s *Session) wants(commits []string) []plumbing.Hash {
 }
 
 // searchHistory fetches all branches and tags, to find the commit whose ID starts with prefix.
-func (s *Session) searchHistory(ctx context.Context, prefix string, limit int64) (*Snapshot, error) {
-	if err := s.refresh(ctx); err != nil {
-		return nil, err
+func (s *Session) searchHistory(
+	ctx context.Context, prefix string, filter packp.Filter, limit int64,
+) (*Snapshot, error) {
+	if s.spent {
+		if err := s.reconnect(ctx); err != nil {
+			return nil, err
+		}
 	}
 	var tips, found []plumbing.Hash
 	for name, id := range s.advertised.References {
@@ -159,11 +176,11 @@ func (s *Session) searchHistory(ctx context.Context, prefix string, limit int64)
 			tips = append(tips, id)
 		}
 	}
-	objects, err := s.fetch(ctx, tips, 0, limit)
+	objects, err := s.fetch(ctx, order{wants: tips, filter: filter}, limit)
 	if err != nil {
 		return nil, err
 	}
-	for id := range objects.Commits {
+	for _, id := range objects.commits() {
 		if strings.HasPrefix(id.String(), strings.ToLower(prefix)) {
 			found = append(found, id)
 		}
@@ -173,57 +190,10 @@ func (s *Session) searchHistory(ctx context.Context, prefix string, limit int64)
 		return nil, fmt.Errorf("%w: no branch or tag is named %q or leads to that commit; push it, "+
 			"or correct targetRevision", address.ErrRevisionNotFound, prefix)
 	case 1:
-		return newTreeLoader(objects).snapshot(found[0])
+		return newTreeLoader(objects).snapshot(ctx, found[0])
 	}
 	return nil, fmt.Errorf("%w: %d commits start with %s; write the full ID", address.ErrAmbiguousRevision,
 		len(found), prefix)
-}
-
-func (s *Session) refresh(ctx context.Context) error {
-	if !s.spent {
-		return nil
-	}
-	s.wire.close()
-	return s.connect(ctx)
-}
-
-// fetch takes depth commits of each history or, with zero, all.
-func (s *Session) fetch(ctx context.Context, wants []plumbing.Hash, depth int, limit int64) (*memory.Storage, error) {
-	if len(wants) == 0 {
-		return memory.NewStorage(), nil
-	}
-	if err := s.refresh(ctx); err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
-	defer cancel()
-
-	offered := s.advertised.Capabilities
-	request := packp.NewUploadPackRequestFromCapabilities(offered)
-	request.Capabilities.Delete(capability.ThinPack)
-	plumbing.HashesSort(wants)
-	request.Wants = slices.Compact(wants)
-	if depth > 0 && offered.Supports(capability.Shallow) {
-		request.Depth = packp.DepthCommits(depth)
-		if err := request.Capabilities.Set(capability.Shallow); err != nil {
-			return nil, err
-		}
-	}
-	s.spent = true
-	response, err := s.wire.upload(ctx, request)
-	if err != nil {
-		return nil, interrupted(ctx, err)
-	}
-	defer func() { _ = response.Close() }()
-
-	var pack io.Reader = response
-	if request.Capabilities.Supports(capability.Sideband64k) {
-		pack = sideband.NewDemuxer(sideband.Sideband64k, response)
-	} else if request.Capabilities.Supports(capability.Sideband) {
-		pack = sideband.NewDemuxer(sideband.Sideband, response)
-	}
-	objects, err := unpack(pack, limit)
-	return objects, interrupted(ctx, err)
 }
 
 // interrupted replaces the error of a connection that was cut because its time was up.

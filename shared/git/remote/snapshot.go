@@ -1,7 +1,7 @@
 package remote
 
 import (
-	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,17 +10,20 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/storage/memory"
 )
 
-const maxLinkHops = 40
+const (
+	maxLinkHops = 40
+	// lateFileTimeout bounds the fetch of a large file when it is first opened.
+	lateFileTimeout = time.Minute
+)
 
 var (
 	errOutside  = errors.New("leads outside the repository")
 	errLinkLoop = errors.New("too many levels of symbolic links")
 )
 
-// Snapshot is one commit in memory. It is an fs.FS that follows symbolic links within the repository and shows
+// Snapshot is one commit. It is an fs.FS that follows symbolic links within the repository and shows
 // submodules as empty folders. It is safe for concurrent use.
 type Snapshot struct {
 	// Commit is the commit's full ID.
@@ -30,7 +33,7 @@ type Snapshot struct {
 	// defaultRef is what HEAD named when the commit was fetched.
 	defaultRef string
 	root       *entry
-	objects    *memory.Storage
+	objects    *store
 }
 
 // locate follows a path as a file system would, and returns what it names and where that really is.
@@ -96,14 +99,26 @@ func (s *Snapshot) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &openFile{info: fileInfo{e, path.Base(name)}, content: bytes.NewReader(nil)}
-	if e.folder != nil {
-		file.unread = e.folder.entries
+	file := &openFile{info: fileInfo{s, e, path.Base(name)}, unread: e.children().entries}
+	if e.isFile() {
+		if file.content, err = s.contentOf(e); err != nil {
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		}
 	}
-	if e.blob != nil {
-		file.content, err = e.blob.Reader()
-	}
-	return file, err
+	return file, nil
+}
+
+func (s *Snapshot) contentOf(e *entry) (*io.SectionReader, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lateFileTimeout)
+	defer cancel()
+	err := s.objects.load(ctx, []*entry{e})
+	return s.objects.file(e.id), err
+}
+
+// isSmallerThan is false for a file that has not been fetched.
+func (s *Snapshot) isSmallerThan(e *entry, size int64) bool {
+	content := s.objects.file(e.id)
+	return content != nil && content.Size() < size
 }
 
 // Lstat implements fs.ReadLinkFS.
@@ -112,7 +127,7 @@ func (s *Snapshot) Lstat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return fileInfo{e, e.name}, nil
+	return fileInfo{s, e, e.name}, nil
 }
 
 // ReadLink implements fs.ReadLinkFS.
@@ -154,15 +169,16 @@ func (f *openFile) ReadDir(n int) ([]fs.DirEntry, error) {
 	}
 	entries := make([]fs.DirEntry, n)
 	for i, e := range f.unread[:n] {
-		entries[i] = fs.FileInfoToDirEntry(fileInfo{e, e.name})
+		entries[i] = fs.FileInfoToDirEntry(fileInfo{f.info.snapshot, e, e.name})
 	}
 	f.unread = f.unread[n:]
 	return entries, nil
 }
 
 type fileInfo struct {
-	entry *entry
-	name  string
+	snapshot *Snapshot
+	entry    *entry
+	name     string
 }
 
 func (i fileInfo) Name() string       { return i.name }
@@ -171,10 +187,14 @@ func (i fileInfo) IsDir() bool        { return i.Mode().IsDir() }
 func (i fileInfo) Sys() any           { return nil }
 
 func (i fileInfo) Size() int64 {
-	if i.entry.blob == nil {
-		return 0
+	if !i.entry.isFile() {
+		return int64(len(i.entry.target))
 	}
-	return i.entry.blob.Size()
+	content, err := i.snapshot.contentOf(i.entry)
+	if err != nil {
+		return largeFileBytes // Opening it gives the error.
+	}
+	return content.Size()
 }
 
 func (i fileInfo) Mode() fs.FileMode {

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/format/config"
@@ -20,44 +20,51 @@ const (
 	maxSubmoduleDepth = 5
 )
 
+// place is where a commit is written: at the checkout's root, or as a submodule.
+type place struct {
+	path  string
+	depth int
+}
+
+// gitlink is a submodule's place and commit.
+type gitlink struct{ path, commit string }
+
 // writeSubmodules notes those that fail and goes on, since most root modules use none of them.
-func (w *checkoutWriter) writeSubmodules(
-	ctx context.Context, r Remote, snapshot *Snapshot, root *os.Root, links []gitlink, parent place,
-) {
-	addresses, unreadable := submoduleAddresses(snapshot)
+func (c *Checkout) writeSubmodules(ctx context.Context, links []gitlink, parent place, outcomes map[string]error) {
+	if len(links) == 0 {
+		return
+	}
+	addresses, unreadable := submoduleAddresses(c.Snapshot)
 	for _, link := range links {
 		at, err := place{path.Join(parent.path, link.path), parent.depth + 1}, unreadable
 		if location, listed := addresses[link.path]; listed { // git too leaves the folders of the others empty.
-			err = w.writeSubmodule(ctx, r, location, link, root, at)
+			err = c.writeSubmodule(ctx, location, link, at, outcomes)
 		}
 		if err != nil {
 			err = fmt.Errorf("submodule %s: %w", at.path, err)
 		}
-		w.outcomes[at.path] = err
+		outcomes[at.path] = err
 	}
 }
 
-func (w *checkoutWriter) writeSubmodule(
-	ctx context.Context, parent Remote, location string, link gitlink, parentRoot *os.Root, at place,
+func (c *Checkout) writeSubmodule(
+	ctx context.Context, location string, link gitlink, at place, outcomes map[string]error,
 ) error {
-	if w.submodules++; w.submodules > maxSubmodules || at.depth > maxSubmoduleDepth {
+	if c.budget.submodules++; c.budget.submodules > maxSubmodules || at.depth > maxSubmoduleDepth {
 		return fmt.Errorf("%w: it has more than %d submodules, or nests them more than %d deep", ErrTooLarge,
 			maxSubmodules, maxSubmoduleDepth)
 	}
-	remote, err := parent.submodule(location)
+	remote, err := c.remote.submodule(location)
 	if err != nil {
 		return err
 	}
-	snapshot, err := remote.snapshot(ctx, link.commit, maxCheckoutBytes)
+	snapshot, err := remote.snapshot(ctx, link.commit, "", maxCheckoutBytes)
 	if err != nil {
 		return err
 	}
-	root, err := parentRoot.OpenRoot(link.path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Close() }()
-	return w.commit(ctx, remote, snapshot, root, at)
+	// Each folder on the way was made a moment ago, so none is a link.
+	inner := newCheckout(remote, snapshot, filepath.Join(c.dir, link.path), c.budget)
+	return inner.begin(ctx, []string{"."}, at, outcomes)
 }
 
 // submodule keeps the credentials, which know the one host that they are for.

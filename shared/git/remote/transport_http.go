@@ -98,6 +98,8 @@ func (w *httpWire) upload(ctx context.Context, request *packp.UploadPackRequest)
 
 func (w *httpWire) close() { w.transport.CloseIdleConnections() }
 
+func (*httpWire) reusable() bool { return true }
+
 func (w *httpWire) explain(err error) error {
 	if unexpected, ok := errors.AsType[*plumbing.UnexpectedError](err); ok {
 		err = unexpected.Err

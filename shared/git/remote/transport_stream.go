@@ -99,7 +99,8 @@ func (r Remote) dialLocal() (wire, error) {
 		return nil, fmt.Errorf("%w: only local mode reads repositories from disk; use an HTTPS or SSH address",
 			address.ErrInvalidURL)
 	}
-	command := exec.Command("git", "upload-pack", r.URL.Path)
+	command := exec.Command("git", "-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true",
+		"upload-pack", r.URL.Path)
 	w := &streamWire{complaint: new(complaint), wait: sync.OnceValue(command.Wait)}
 	command.Stderr, command.WaitDelay = w.complaint, time.Second
 	var err error
@@ -150,6 +151,8 @@ func (w *streamWire) close() {
 	_, _ = io.WriteString(w.in, "0000") // Tells a server that still waits for a request that none will come.
 	w.stop()
 }
+
+func (*streamWire) reusable() bool { return false }
 
 // complaint keeps the start of what git-upload-pack writes to its standard error.
 type complaint struct {

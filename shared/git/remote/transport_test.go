@@ -171,7 +171,7 @@ func TestThePasswordFollowsNeitherARedirectNorASubmoduleToAnotherServer(t *testi
 	origin := anonymous(t, moved+"/acme/infra.git")
 	origin.Credentials = address.Credentials{URL: origin.URL, Username: "me", Password: "hunter2"}
 	dir := t.TempDir()
-	_, err := origin.Checkout(t.Context(), "main", dir)
+	_, err := origin.Checkout(t.Context(), "main", dir, ".")
 	require.NoError(t, err)
 	assert.Equal(t, "x", read(t, dir, "library/f"))
 	assert.Zero(t, passwords.Load())

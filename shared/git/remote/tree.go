@@ -1,15 +1,15 @@
 package remote
 
 import (
+	"context"
 	"fmt"
-	"io"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/memory"
 
 	"github.com/magos-serverless/magos/shared/git/address"
 )
@@ -26,8 +26,7 @@ type entry struct {
 	name string
 	mode filemode.FileMode
 	id   plumbing.Hash
-	// blob is a file's content, target a link's, and folder a folder's.
-	blob   plumbing.EncodedObject
+	// target is a link's content, and folder a folder's.
 	target string
 	folder *folder
 }
@@ -35,10 +34,9 @@ type entry struct {
 // folder is a git tree. Equal trees share one.
 type folder struct {
 	entries []*entry // Sorted by name.
-	// count, size and hasLinks cover everything below.
-	count    int
-	size     int64
-	hasLinks bool
+	// These cover everything below.
+	count                   int
+	hasLinks, hasSubmodules bool
 }
 
 func (f *folder) find(name string) *entry {
@@ -50,19 +48,43 @@ func (f *folder) find(name string) *entry {
 	return nil
 }
 
+// walk visits an entry and, where visit says so, what is in it.
+func (e *entry) walk(location string, visit func(e *entry, location string) (enter bool)) {
+	if visit(e, location) && e.folder != nil {
+		for _, inner := range e.folder.entries {
+			inner.walk(path.Join(location, inner.name), visit)
+		}
+	}
+}
+
+func (e *entry) isFile() bool {
+	return e != nil && e.mode != filemode.Dir && e.mode != filemode.Submodule && e.mode != filemode.Symlink
+}
+
 // treeLoader turns fetched objects into folders, and refuses what could not be written to a disk safely.
 type treeLoader struct {
-	objects *memory.Storage
+	objects *store
 	loaded  map[plumbing.Hash]*folder
+	// links are those whose targets have yet to be read.
+	links []*entry
 }
 
-func newTreeLoader(objects *memory.Storage) treeLoader {
-	return treeLoader{objects: objects, loaded: map[plumbing.Hash]*folder{}}
+func newTreeLoader(objects *store) *treeLoader {
+	return &treeLoader{objects: objects, loaded: map[plumbing.Hash]*folder{}}
 }
 
-func (l treeLoader) snapshot(id plumbing.Hash) (*Snapshot, error) {
-	commit, err := object.GetCommit(l.objects, id)
+func (l *treeLoader) snapshot(ctx context.Context, id plumbing.Hash) (*Snapshot, error) {
+	snapshot, err := l.withoutLinks(id)
 	if err != nil {
+		return nil, err
+	}
+	return snapshot, l.readLinks(ctx)
+}
+
+// withoutLinks lets several commits share one request for their links.
+func (l *treeLoader) withoutLinks(id plumbing.Hash) (*Snapshot, error) {
+	var commit object.Commit
+	if err := l.objects.decode(plumbing.CommitObject, id, commit.Decode); err != nil {
 		return nil, fmt.Errorf("%w: %s is not a commit", address.ErrRevisionNotFound, id)
 	}
 	root, err := l.load(commit.TreeHash, 0)
@@ -76,15 +98,15 @@ func (l treeLoader) snapshot(id plumbing.Hash) (*Snapshot, error) {
 	}, nil
 }
 
-func (l treeLoader) load(id plumbing.Hash, depth int) (*folder, error) {
+func (l *treeLoader) load(id plumbing.Hash, depth int) (*folder, error) {
 	if f, ok := l.loaded[id]; ok {
 		return f, nil
 	}
 	if depth > maxTreeDepth {
 		return nil, fmt.Errorf("%w: folders are nested more than %d deep", ErrTooLarge, maxTreeDepth)
 	}
-	tree, err := object.GetTree(l.objects, id)
-	if err != nil {
+	var tree object.Tree
+	if err := l.objects.decode(plumbing.TreeObject, id, tree.Decode); err != nil {
 		return nil, fmt.Errorf("%w: read tree %s: %w", ErrUnsafeTree, id, err)
 	}
 	f := &folder{}
@@ -107,7 +129,7 @@ func (l treeLoader) load(id plumbing.Hash, depth int) (*folder, error) {
 	return f, nil
 }
 
-func (l treeLoader) add(f *folder, e *entry, depth int) (err error) {
+func (l *treeLoader) add(f *folder, e *entry, depth int) (err error) {
 	if e.name == "" || e.name == "." || e.name == ".." || strings.EqualFold(e.name, ".git") ||
 		strings.Contains(e.name, "/") {
 		return fmt.Errorf("%w: it holds a file named %q, which git itself would not check out", ErrUnsafeTree, e.name)
@@ -116,35 +138,37 @@ func (l treeLoader) add(f *folder, e *entry, depth int) (err error) {
 	f.count++
 	switch e.mode {
 	case filemode.Submodule:
-		return nil
+		f.hasSubmodules = true
+	case filemode.Symlink:
+		f.hasLinks, l.links = true, append(l.links, e)
 	case filemode.Dir:
 		if e.folder, err = l.load(e.id, depth+1); err != nil {
 			return err
 		}
 		f.count += e.folder.count
-		f.size += e.folder.size
-		f.hasLinks = f.hasLinks || e.folder.hasLinks
-		return nil
+		f.hasLinks, f.hasSubmodules = f.hasLinks || e.folder.hasLinks, f.hasSubmodules || e.folder.hasSubmodules
 	}
-	if e.blob, err = l.objects.EncodedObject(plumbing.BlobObject, e.id); err != nil {
-		return fmt.Errorf("read %q: %w", e.name, err)
-	}
-	f.size += e.blob.Size()
-	if e.mode != filemode.Symlink {
-		return nil
-	}
-	if e.blob.Size() > maxLinkLength {
-		return fmt.Errorf("%w: the link %q is longer than %d bytes", ErrUnsafeTree, e.name, maxLinkLength)
-	}
-	target, err := e.content()
-	e.target, f.hasLinks = string(target), true
-	return err
+	return nil
 }
 
-func (e *entry) content() ([]byte, error) {
-	reader, err := e.blob.Reader()
-	if err != nil {
-		return nil, err
+func (l *treeLoader) readLinks(ctx context.Context) error {
+	if err := l.objects.load(ctx, l.links); err != nil {
+		return err
 	}
-	return io.ReadAll(reader)
+	targets := map[plumbing.Hash]string{}
+	for _, link := range l.links {
+		if l.objects.file(link.id).Size() > maxLinkLength {
+			return fmt.Errorf("%w: the link %q is longer than %d bytes", ErrUnsafeTree, link.name, maxLinkLength)
+		}
+		if targets[link.id] == "" {
+			target, err := l.objects.read(plumbing.BlobObject, link.id)
+			if err != nil {
+				return err
+			}
+			targets[link.id] = string(target)
+		}
+		link.target = targets[link.id]
+	}
+	l.links = nil
+	return nil
 }

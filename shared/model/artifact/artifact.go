@@ -46,6 +46,20 @@ func (k Kind) holdsSecrets() bool {
 	return k == SavedPlan || k == RescuedState || k == Source || k == StateCopy || k == PushedState
 }
 
+// limit is the most that an artifact of this kind unpacks to. Those that the console and the functions read are small.
+func (k Kind) limit() int {
+	switch k {
+	case PlanLog, ApplyLog:
+		return 8 << 20
+	case ReadablePlan:
+		return 24 << 20
+	case Source:
+		return MaxSize
+	default:
+		return MaxContent
+	}
+}
+
 // Compress gzips content, which may then be no larger than limit.
 func Compress(content []byte, limit int) ([]byte, error) {
 	if len(content) > MaxContent {
@@ -69,6 +83,9 @@ func Pack(run *api.Run, kind Kind, content []byte, limit int) (*api.Artifact, []
 }
 
 func pack(owner string, kind Kind, content []byte, limit int) (*api.Artifact, []byte, error) {
+	if len(content) > kind.limit() {
+		return nil, nil, fmt.Errorf("it is %d MiB, and the limit is %d MiB", len(content)>>20, kind.limit()>>20)
+	}
 	packed, err := Compress(content, limit)
 	if err != nil {
 		return nil, nil, err

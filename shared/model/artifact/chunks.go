@@ -1,6 +1,7 @@
 package artifact
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,9 +29,9 @@ const (
 	ChunkKey = "chunk"
 
 	chunkSize = 960 << 10
-	// maxPlanBytes is several times what the limits of a readable plan let through.
-	maxPlanBytes = 32 << 20
-	secretType   = "magosproject.io/artifact"
+	// maxPlanValues is above what the limits of a readable plan let through. Each takes far more memory than its text.
+	maxPlanValues = 300_000
+	secretType    = "magosproject.io/artifact"
 )
 
 // ChunkName names the Secret or ConfigMap that holds one chunk.
@@ -85,26 +86,46 @@ func newChunk(store api.ArtifactStore, meta metav1.ObjectMeta, part []byte) kube
 	return &corev1.ConfigMap{ObjectMeta: meta, Immutable: new(true), BinaryData: data}
 }
 
-// Read returns an artifact's content.
-func Read(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact) ([]byte, error) {
-	return read(ctx, reader, namespace, ref, MaxContent)
+// Read returns an artifact's content. A runner names it, and must get neither a Secret shown in place of a log or a
+// plan, nor much memory taken.
+func Read(ctx context.Context, reader kube.Reader, namespace string, kind Kind, ref *api.Artifact) ([]byte, error) {
+	if ref != nil && (!kind.holdsSecrets() && ref.Store != api.StoreConfigMap ||
+		int(ref.Chunks) > kind.limit()/chunkSize+1) {
+		return nil, fmt.Errorf("%s is %w: no %s is kept in %d of kind %s", ref.Name, ErrDamaged, kind, ref.Chunks,
+			ref.Store)
+	}
+	return read(ctx, reader, namespace, ref, kind.limit())
 }
 
-// ReadPlan returns a readable plan. A runner names it, and must get neither a Secret shown nor much memory taken.
+// ReadPlan returns a readable plan.
 func ReadPlan(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact) (*planview.Plan, error) {
-	if ref.Store != api.StoreConfigMap || ref.Chunks > maxPlanBytes/chunkSize {
-		return nil, fmt.Errorf("%s is %w: a readable plan is a few ConfigMaps, and this is %d of kind %s", ref.Name,
-			ErrDamaged, ref.Chunks, ref.Store)
-	}
-	content, err := read(ctx, reader, namespace, ref, maxPlanBytes)
+	content, err := Read(ctx, reader, namespace, ReadablePlan, ref)
 	if err != nil {
 		return nil, err
 	}
 	var plan planview.Plan
-	if err := json.Unmarshal(content, &plan); err != nil {
+	if holdsTooManyValues(content) {
+		err = fmt.Errorf("it holds more than %d values", maxPlanValues)
+	} else {
+		err = json.Unmarshal(content, &plan)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s is %w: %w", ref.Name, ErrDamaged, err)
 	}
 	return &plan, nil
+}
+
+func holdsTooManyValues(content []byte) bool {
+	if bytes.Count(content, []byte(",")) < maxPlanValues {
+		return false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(content))
+	for range 2 * maxPlanValues { // Names count too.
+		if _, err := decoder.Token(); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func read(ctx context.Context, reader kube.Reader, namespace string, ref *api.Artifact, limit int) ([]byte, error) {

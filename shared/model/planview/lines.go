@@ -46,12 +46,15 @@ func Lines(before, after Value) []string {
 		})
 	case !isText(before) || !isText(after):
 		return nil
-	case both && before == after && !before.Truncated:
+	case both && before.Text == after.Text && !before.Truncated && !after.Truncated:
 		return []string{note("The difference is in a part that is masked")}
-	case !needsLines(before.Text, both) && !needsLines(after.Text, both):
+	case !needsLines(before.Text, both) && !needsLines(after.Text, both) && !after.MaskDiffers:
 		return nil
 	}
 	lines := compare(before, after)
+	if after.MaskDiffers {
+		lines = append(lines, note("A part that is masked may differ too"))
+	}
 	if before.Truncated || after.Truncated {
 		lines = append(lines, note("Only the first %d KiB are stored. The log has the rest", MaxTextBytes>>10))
 	}
@@ -165,12 +168,17 @@ func differingRuns(was, is []string) []lineRun {
 	return runs
 }
 
-// aroundChange shortens a long line to where it differs from its counterpart.
+// aroundChange shortens a long line to where it differs from the most alike of the others near its place.
 func aroundChange(line string, others []string, at int) string {
-	if len(line) <= maxInlineRunes || at >= len(others) {
+	if len(line) <= maxInlineRunes || len(others) == 0 {
 		return line
 	}
-	runes, other := []rune(line), []rune(others[at])
+	const reach = 20
+	at = min(at, len(others)-1)
+	alike := slices.MinFunc(others[max(0, at-reach):min(len(others), at+reach)], func(a, b string) int {
+		return len(between(line, a)) - len(between(line, b))
+	})
+	runes, other := []rune(line), []rune(alike)
 	limit, start, end := min(len(runes), len(other)), 0, 0
 	for start < limit && runes[start] == other[start] {
 		start++

@@ -26,6 +26,12 @@ func TestAStoredPlanShowsWhereATextChanges(t *testing.T) {
 		"a change at the end of one long line": {long + "a", long + "b", []string{
 			"-…(4960 unchanged)…" + long[:80] + "a", "+…(4960 unchanged)…" + long[:80] + "b",
 		}},
+		"a long line that changes below a new one": {"a\n" + long + "x", "a\nnew\n" + long + "y", []string{
+			" a", "-…(4960 unchanged)…" + long[:80] + "x", "+new", "+…(4960 unchanged)…" + long[:80] + "y",
+		}},
+		"a masked change beside another": {"secret1\na", "secret2\nb", []string{
+			" ***", "-a", "+b", "#A part that is masked may differ too.",
+		}},
 		"JSON":                    {`{"a":1}`, `{"a":2}`, []string{" {", `-  "a": 1`, `+  "a": 2`, " }"}},
 		"only JSON's spacing":     {`{"a":1}`, `{"a": 1}`, []string{`-{"a":1}`, `+{"a": 1}`}},
 		"line ends":               {"a\nb", "a\r\nb", []string{"-a", "+a\r", " b"}},

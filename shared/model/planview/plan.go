@@ -124,27 +124,40 @@ func (p *Plan) Redact(redact func(string) string) {
 		apply(&resource.Address, &resource.MovedFrom, &resource.ImportID, &resource.Reason)
 		for j := range resource.Attributes {
 			attribute := &resource.Attributes[j]
-			apply(&attribute.Path, &attribute.Before.Text, &attribute.After.Text)
+			apply(&attribute.Path)
+			redactChange(&attribute.Before, &attribute.After, redact)
 		}
 	}
 	for i := range p.Outputs {
-		apply(&p.Outputs[i].Name, &p.Outputs[i].Before.Text, &p.Outputs[i].After.Text)
+		apply(&p.Outputs[i].Name)
+		redactChange(&p.Outputs[i].Before, &p.Outputs[i].After, redact)
 	}
 	p.Totals.Digest = p.digest()
 }
 
+func redactChange(before, after *Value, redact func(string) string) {
+	var hidden [2]string
+	for i, value := range []*Value{before, after} {
+		if value.Text != "" {
+			masked := redact(value.Text)
+			hidden[i], value.Text = between(value.Text, masked), masked
+		}
+	}
+	after.MaskDiffers = hidden[0] != hidden[1] && hidden[0] != "" && hidden[1] != ""
+}
+
 // Common is what plans with the same digest share. It lacks the old values that no two Workspaces have in common: those
-// that the apply computes again, and the ID of what is deleted.
+// that a replacement computes again, and the ID of what is deleted.
 func (p *Plan) Common() *Plan {
-	own := Value{Kind: KindLiteral, Text: "(each its own)"}
+	own := Value{Kind: KindLiteral, Text: "(may differ)"}
 	common := *p
 	common.Resources, common.Outputs = slices.Clone(p.Resources), slices.Clone(p.Outputs)
 	for i := range common.Resources {
 		resource := &common.Resources[i]
 		resource.Attributes = slices.Clone(resource.Attributes)
 		for j, a := range resource.Attributes {
-			if a.Before.Kind != "" &&
-				(a.After.Kind == KindUnknown || resource.Action == ActionDelete && a.Path == "id") {
+			computed := resource.Action == ActionReplace && a.After.Kind == KindUnknown && !a.ForcesReplacement
+			if a.Before.Kind != "" && (computed || resource.Action == ActionDelete && a.Path == "id") {
 				resource.Attributes[j].Before = own
 			}
 		}

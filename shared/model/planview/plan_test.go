@@ -166,6 +166,8 @@ func TestDigest(t *testing.T) {
 	require.Equal(t, base, digest(`"before":{"v":"a"},"after":{"v":"secret2"}`),
 		"a secret cannot be guessed from the digest")
 	require.NotEqual(t, base, digest(`"before":{"v":"a"},"after":{"v":"b"}`))
+	require.NotEqual(t, digest(`"before":{"v":"a"},"after":{},"after_unknown":{"v":true}`),
+		digest(`"before":{"v":"b"},"after":{},"after_unknown":{"v":true}`), "an update's old value counts")
 }
 
 func TestStoredFormIsBounded(t *testing.T) {

@@ -23,6 +23,8 @@ type Value struct {
 	Text string `json:"text,omitempty"`
 	// Truncated is true when Text is only the start.
 	Truncated bool `json:"truncated,omitempty"`
+	// MaskDiffers is true when this value and the one before it have masked parts, which are not the same.
+	MaskDiffers bool `json:"maskDiffers,omitempty"`
 	// Diff is the Lines that lead to this value, kept when they cannot be had from the stored texts.
 	Diff string `json:"diff,omitempty"`
 }

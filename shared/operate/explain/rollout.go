@@ -31,20 +31,15 @@ func Rollout(order *api.Rollout, steps [][]*api.Workspace) Explanation {
 	return e
 }
 
-// commitsUnderWay are those that the first follower of a ref has reached, and some member has not applied.
+// commitsUnderWay are those that some member has been told of or is working on, and has not applied.
 func commitsUnderWay(members []*api.Workspace) (changes []string) {
-	leading := map[string]string{}
 	for _, ws := range members {
 		run, success := cmp.Or(ws.Status.Run, &api.RunProgress{}), cmp.Or(ws.Status.LastSuccess, &api.Success{})
-		applied, ref := cmp.Or(success.CheckedCommit, success.Commit), cmp.Or(run.Inputs.Ref, success.Inputs.Ref)
-		if leading[ref] == "" {
-			if leading[ref] = applied; !run.Result().Succeeded() && run.Commit != success.Commit {
-				leading[ref] = cmp.Or(run.Commit, applied)
+		for _, commit := range []string{run.Commit, ws.Annotations[api.AnnotationDetectedRevision]} {
+			applied := commit == "" || commit == success.Commit || commit == success.CheckedCommit
+			if change := "commit " + ShortCommit(commit); !applied && !slices.Contains(changes, change) {
+				changes = append(changes, change)
 			}
-		}
-		if change := "commit " + ShortCommit(leading[ref]); leading[ref] != "" && leading[ref] != applied &&
-			leading[ref] != success.Commit && !slices.Contains(changes, change) {
-			changes = append(changes, change)
 		}
 	}
 	return changes

@@ -33,6 +33,8 @@ func TestARolloutNamesItsChangeAndWhatItWaitsFor(t *testing.T) {
 		return ws
 	}
 	behind := applied("old", "1", api.ReasonAwaitingRollout)
+	told := behind.DeepCopy()
+	told.Annotations = map[string]string{api.AnnotationDetectedRevision: "new"}
 	for name, test := range map[string]struct {
 		first, second *api.Workspace
 		state         State
@@ -43,9 +45,10 @@ func TestARolloutNamesItsChangeAndWhatItWaitsFor(t *testing.T) {
 			running(api.StageApplying, "old", "2"), behind, Running, "a new version of Secret token.",
 		},
 		"between two steps": {
-			applied("new", "2", ""), behind, Waiting, "commit new and a new version of Secret token.",
+			applied("new", "2", ""), told, Waiting, "commit new and a new version of Secret token.",
 		},
-		"nothing is under way": {applied("old", "2", ""), applied("old", "1", ""), Waiting, ""},
+		"the first member lags": {told, applied("new", "1", ""), Waiting, "commit new."},
+		"nothing is under way":  {applied("old", "2", ""), applied("old", "1", ""), Waiting, ""},
 	} {
 		order := &api.Rollout{}
 		order.Status.MarkWaiting(api.PhaseReconciling, api.ReasonLevelProgressing, "")

@@ -31,14 +31,19 @@ type Env struct {
 
 // Wake asks another function for work in a request of its own. If that is lost, the next ping asks again.
 func (e Env) Wake(ctx context.Context, eventType string, data any) {
-	hint := event.New()
-	hint.SetType(eventType)
-	hint.SetID(shorthash.Of(fmt.Sprint(data, e.Now())))
-	hint.SetSource("/magos/functions")
-	_ = hint.SetData(event.ApplicationJSON, data) // The events' data always encodes.
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if err := e.Send(ctx, hint); err != nil {
+	if err := e.HandOn(ctx, eventType, data); err != nil {
 		slog.WarnContext(ctx, "could not wake another function", "eventType", eventType, "error", err)
 	}
+}
+
+// HandOn is Wake for a caller whose own event should come again if this one is not taken.
+func (e Env) HandOn(ctx context.Context, eventType string, data any) error {
+	hint := event.New()
+	hint.SetType(eventType)
+	hint.SetID(shorthash.Of(fmt.Sprint(eventType, data, e.Now())))
+	hint.SetSource("/magos/functions")
+	_ = hint.SetData(event.ApplicationJSON, data) // The events' data always encodes.
+	return e.Send(ctx, hint)
 }

@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/cloudevents/sdk-go/v2/event"
 	"knative.dev/pkg/network/handlers"
 
@@ -50,6 +51,7 @@ func run(name string, withoutSink func(context.Context, event.Event) error, buil
 	if err := telemetry.Start(ctx, name); err != nil {
 		return err
 	}
+	_, _ = memlimit.Set() // It follows the container's limit, where there is one.
 	env := Env{Send: withoutSink, Now: time.Now}
 	if sink := os.Getenv("K_SINK"); sink != "" {
 		env.Send = SendTo(sink)

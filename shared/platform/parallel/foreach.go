@@ -4,12 +4,22 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"slices"
+	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 )
 
-// parallelism keeps one request from crowding the API server.
-const parallelism = 8
+const (
+	// parallelism keeps one request from crowding the API server, or one forge.
+	parallelism = 8
+	// lanes is how many keys ByKey serves at once.
+	lanes = 32
+)
 
 type inOrderKey struct{}
 
@@ -18,18 +28,59 @@ func InOrder(ctx context.Context) context.Context {
 	return context.WithValue(ctx, inOrderKey{}, true)
 }
 
-// ForEach works on all the items, a few at a time, and returns the first error.
-func ForEach[T any](ctx context.Context, items []T, work func(*T) error) (err error) {
-	if ctx.Value(inOrderKey{}) != nil {
+// ForEach works on all the items, a few at a time, and returns the first error. A panic reaches the caller, once the
+// other items are done.
+func ForEach[T any](ctx context.Context, items []T, work func(*T) error) error {
+	return forEach(ctx, items, parallelism, work)
+}
+
+func forEach[T any](ctx context.Context, items []T, limit int, work func(*T) error) (err error) {
+	if ctx.Value(inOrderKey{}) != nil || len(items) == 1 {
 		for i := range items {
 			err = cmp.Or(err, work(&items[i]))
 		}
 		return err
 	}
 	var group errgroup.Group
-	group.SetLimit(parallelism)
+	var panicked atomic.Pointer[string]
+	group.SetLimit(limit)
 	for i := range items {
-		group.Go(func() error { return work(&items[i]) })
+		group.Go(func() error {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panicked.CompareAndSwap(nil, new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+				}
+			}()
+			return work(&items[i])
+		})
 	}
-	return group.Wait()
+	if err = group.Wait(); panicked.Load() != nil {
+		panic(*panicked.Load())
+	}
+	return err
+}
+
+// ByKey is ForEach with a lane for each key, so that the slow items of one hold up no other's.
+func ByKey[T any](ctx context.Context, items []T, key func(T) string, work func(T) error) error {
+	var all [][]T
+	laneOf := map[string]int{}
+	for _, item := range items {
+		at, known := laneOf[key(item)]
+		if !known {
+			at, all = len(all), append(all, nil)
+			laneOf[key(item)] = at
+		}
+		all[at] = append(all[at], item)
+	}
+	return forEach(ctx, all, lanes, func(lane *[]T) error {
+		return ForEach(ctx, *lane, func(item *T) error { return work(*item) })
+	})
+}
+
+// Rotated starts somewhere else each minute, so that work which runs out of time does not always miss the same items.
+func Rotated[T any](items []T, now time.Time) []T {
+	// Steps of the golden ratio spread evenly, whatever the length and however many minutes lie between two calls.
+	_, fraction := math.Modf(float64(now.Unix()/60) * math.Phi)
+	start := int(fraction * float64(len(items)))
+	return slices.Concat(items[start:], items[:start])
 }

@@ -143,6 +143,7 @@ var Sources = []Source{
 	{"previews", Resource, []Watch{
 		{ours, "Workspace", labelled(api.LabelPreviewed, "true")},
 		{"batch/v1", "Job", labelled(api.LabelJobType, "preview")},
+		{"v1", "Pod", labelled(api.LabelJobType, "preview")},
 	}},
 }
 
@@ -156,13 +157,21 @@ func from(source string) Filter { return Filter{SourceExtension: source} }
 
 func kindFrom(source, kind string) Filter { return Filter{SourceExtension: source, "kind": kind} }
 
+// changesFrom leaves out new Jobs and pods, which decide nothing.
+func changesFrom(source string) []Filter {
+	return []Filter{
+		kindFrom(source, "Workspace"), {SourceExtension: source, "type": Resource.EventType("update")},
+		{SourceExtension: source, "type": Resource.EventType("delete")},
+	}
+}
+
 // Triggers has one entry for each function that receives events.
 var Triggers = []Trigger{
-	{Workspace, []Filter{
-		from("objects"), kindFrom("references", "Project"), kindFrom("references", "Rollout"),
+	{Workspace, append(changesFrom("objects"),
+		kindFrom("references", "Project"), kindFrom("references", "Rollout"),
 		kindFrom("references", "ProviderConfig"), kindFrom("gates", "Secret"), kindFrom("references", "Operation"),
 		kindFrom("references", "Freeze"),
-	}},
+	)},
 	{Project, []Filter{kindFrom("references", "Project"), kindFrom("references", "Rollout"), from("members")}},
 	{VariableSet, []Filter{
 		kindFrom("references", "VariableSet"), kindFrom("references", "Secret"), kindFrom("references", "ConfigMap"),
@@ -172,13 +181,14 @@ var Triggers = []Trigger{
 	{GitPush, []Filter{{"type": events.TypePush}}},
 	{Claim, []Filter{
 		kindFrom("references", "ClaimSource"), kindFrom("references", "WorkspaceSet"),
-		kindFrom("gates", "Secret"), {"type": events.TypePush},
+		kindFrom("gates", "Secret"), {"type": events.TypeSourcePushed},
 		{SourceExtension: "objects", "kind": "Workspace", "type": Resource.EventType("delete")},
 	}},
-	{Notify, []Filter{kindFrom("objects", "Workspace"), kindFrom("references", "Notifier"), {"type": events.TypeDue}}},
-	{PullRequest, []Filter{
-		from("previews"), {"type": events.TypePullRequest}, {"type": events.TypePush}, {"type": events.TypePreviewsDue},
-	}},
+	{Notify, []Filter{kindFrom("references", "Notifier"), {"type": events.TypeDue}}},
+	{PullRequest, append(changesFrom("previews"),
+		Filter{"type": events.TypePullRequest}, Filter{"type": events.TypeBasePushed},
+		Filter{"type": events.TypePreviewsDue},
+	)},
 	{Schedule, []Filter{from("tick"), from("sweep")}},
 }
 

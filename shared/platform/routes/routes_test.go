@@ -22,11 +22,11 @@ func TestSubscribers(t *testing.T) {
 		event event.Event
 		want  []string
 	}{
-		"a changed Workspace wakes workspace and notify": {
-			sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace, Notify},
+		"a changed Workspace wakes workspace": {
+			sent("objects", "Workspace", Resource.EventType("update")), []string{Workspace},
 		},
 		"a deleted Workspace also wakes claim": {
-			sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim, Notify},
+			sent("objects", "Workspace", Resource.EventType("delete")), []string{Workspace, Claim},
 		},
 		"a deleted Job does not wake claim": {
 			sent("objects", "Job", Resource.EventType("delete")), []string{Workspace},
@@ -43,7 +43,8 @@ func TestSubscribers(t *testing.T) {
 		"a waiting Workspace wakes approval": {
 			sent("gates", "Workspace", Reference.EventType("update")), []string{Approval},
 		},
-		"a push wakes three": {sent("", "", events.TypePush), []string{GitPush, Claim, PullRequest}},
+		"a push wakes only gitpush": {sent("", "", events.TypePush), []string{GitPush}},
+		"a new pod wakes nothing":   {sent("objects", "Pod", Resource.EventType("add")), nil},
 		"a sweep wakes schedule": {
 			sent("sweep", "", "dev.knative.sources.ping"), []string{Schedule},
 		},

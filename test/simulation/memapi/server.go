@@ -120,6 +120,7 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 	switch obj := obj.(type) {
 	case *api.Workspace:
 		selectable["spec.projectRef.name"], selectable["status.reason"] = obj.Spec.ProjectRef.Name, obj.Status.Reason
+		selectable["status.due"] = obj.Status.Due
 		selectable["status.state.lineage"] = cmp.Or(obj.Status.State, &api.StateInfo{}).Lineage
 	case *api.Run:
 		selectable["status.result"] = string(obj.Status.Result)

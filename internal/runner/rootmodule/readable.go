@@ -1,0 +1,71 @@
+package rootmodule
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
+)
+
+// maxSearchedBytes is larger than any script, template or list of settings.
+const maxSearchedBytes = 1 << 20
+
+var errMayClimb = errors.New("a file may name a path outside")
+
+// Readable is Watched, unless a script, a template or data among those paths may name another. Then it is nil.
+func (s *Survey) Readable(treePath string) []string {
+	paths := s.Watched()
+	if bytes.Contains(s.text, []byte(treePath)) {
+		return nil
+	}
+	for _, inside := range paths {
+		if inside != ".gitmodules" && s.module.searchFiles(inside) != nil {
+			return nil
+		}
+	}
+	return paths
+}
+
+// searchFiles leaves configuration to the survey, which knows a module's source from other paths.
+func (m *Module) searchFiles(from string) error {
+	return fs.WalkDir(m.tree.FS(), from, func(inside string, entry fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if err != nil || !entry.Type().IsRegular() || tfconfig.IsConfigFile(entry.Name()) ||
+			strings.EqualFold(path.Ext(inside), ".md") {
+			return err
+		}
+		if info, err := entry.Info(); err != nil || info.Size() > maxSearchedBytes {
+			return err
+		}
+		text, err := m.tree.ReadFile(inside)
+		if err == nil && !bytes.ContainsRune(text, 0) && tfconfig.ClimbsOut(text) {
+			return errMayClimb
+		}
+		return err
+	})
+}
+
+// DownloadedModulesMayClimb reports that a module which init installed may read outside its own folder.
+func (m *Module) DownloadedModulesMayClimb() bool {
+	var installed struct{ Modules []struct{ Dir string } }
+	list, err := m.tree.ReadFile(path.Join(m.dir, DataDir, "modules", "modules.json"))
+	if err != nil || json.Unmarshal(list, &installed) != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	for _, module := range installed.Modules {
+		if !strings.HasPrefix(module.Dir, DataDir+"/") {
+			continue
+		}
+		declared, err := tfconfig.Read(m.tree.FS(), path.Join(m.dir, module.Dir), m.engine)
+		if err != nil || declared.Opaque || m.searchFiles(path.Join(m.dir, module.Dir)) != nil {
+			return true
+		}
+	}
+	return false
+}
