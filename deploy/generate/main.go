@@ -58,6 +58,7 @@ func generate(root string) (map[string][]byte, error) {
 	facts := map[string]any{
 		"Functions": functions, "Sources": routes.Sources, "Pings": routes.Pings, "Triggers": routes.Triggers,
 		"EventsAccount": routes.EventsAccount, "SourceExtension": routes.SourceExtension,
+		"Retries": routes.Retries, "FirstRetry": routes.FirstRetry,
 	}
 	files := map[string][]byte{}
 	for _, manifest := range templates.Templates() {

@@ -8,7 +8,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Resource
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Workspace
@@ -32,7 +33,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Reference
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Project
@@ -72,7 +74,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Reference
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Workspace
@@ -94,7 +97,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Resource
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Workspace
@@ -113,7 +117,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Resource
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Workspace
@@ -132,7 +137,8 @@ metadata:
 spec:
   serviceAccountName: magos-events
   mode: Resource
-  namespaceSelector: {}
+  # Applied over a selector with labels, a bare {} removes the field, and the source watches only this namespace.
+  namespaceSelector: {matchLabels: {}}
   resources:
     - apiVersion: magosproject.io/v1alpha1
       kind: Workspace

@@ -63,7 +63,7 @@ spec:
             - configMapRef:
                 name: magos-settings
           resources:
-            requests: {cpu: 25m, memory: 64Mi}
+            requests: {cpu: 25m, memory: 64Mi, ephemeral-storage: 1Gi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true
@@ -182,7 +182,7 @@ spec:
             - configMapRef:
                 name: magos-settings
           resources:
-            requests: {cpu: 25m, memory: 64Mi}
+            requests: {cpu: 25m, memory: 64Mi, ephemeral-storage: 1Gi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true
@@ -294,7 +294,7 @@ spec:
             - configMapRef:
                 name: magos-settings
           resources:
-            requests: {cpu: 25m, memory: 64Mi}
+            requests: {cpu: 25m, memory: 64Mi, ephemeral-storage: 1Gi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true
@@ -336,7 +336,7 @@ spec:
             - configMapRef:
                 name: magos-settings
           resources:
-            requests: {cpu: 25m, memory: 64Mi}
+            requests: {cpu: 25m, memory: 64Mi, ephemeral-storage: 1Gi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true

@@ -43,7 +43,7 @@ spec:
             preStop:
               sleep: {seconds: 5}
           resources:
-            requests: {cpu: 50m, memory: 128Mi}
+            requests: {cpu: 50m, memory: 128Mi, ephemeral-storage: 2Gi}
             limits: {memory: 1Gi}
           securityContext:
             runAsNonRoot: true

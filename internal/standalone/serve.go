@@ -28,6 +28,8 @@ type Options struct {
 	Sink host.Handler
 	// Pings, when set, replaces routes.Pings.
 	Pings []routes.Ping
+	// Manner is the relay's.
+	Manner relay.Manner
 	// Intercept, when set, wraps what the relay calls for each function.
 	Intercept func(name string, next host.Handler) host.Handler
 }
@@ -57,7 +59,7 @@ func New(options Options) (*Server, error) {
 			targets[name] = options.Intercept(name, targets[name])
 		}
 	}
-	s.Relay = relay.New(targets)
+	s.Relay = relay.New(targets, options.Manner)
 
 	env, err := s.Env(routes.Webhook)
 	if err != nil {
@@ -72,6 +74,7 @@ func New(options Options) (*Server, error) {
 	if s.sources, err = relay.NewSources(config, options.Settings, s.Relay.Publish); err != nil {
 		return nil, err
 	}
+	s.sources.Manner = options.Manner
 	if options.Pings != nil {
 		s.sources.Pings = options.Pings
 	}

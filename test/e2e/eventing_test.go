@@ -61,10 +61,10 @@ func (c *cluster) startEventing(t *testing.T) *eventing {
 	for _, trigger := range routes.Triggers {
 		targets[trigger.Function] = e.deliverTo(trigger.Function)
 	}
-	e.Relay = relay.New(targets)
+	e.Relay = relay.New(targets, relay.LikeEventing)
 	sources, err := relay.NewSources(c.as(routes.EventsAccount), settings.Settings{SystemNamespace: system}, e.publish)
 	require.NoError(t, err)
-	sources.Pings = nil
+	sources.Pings, sources.Manner = nil, relay.LikeEventing
 
 	broker := http.NewServeMux()
 	broker.Handle("/"+system+"/magos", host.Receive("broker", e.publish))

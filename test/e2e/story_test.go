@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -96,7 +97,9 @@ func (s *story) begin(t *testing.T, module string, edits ...func(*api.WorkspaceS
 		Source:     api.Source{RepoURL: s.repoURL, TargetRevision: "main"},
 		Terraform:  openTofu,
 		// Small, so that all the stories fit on two cores at once.
-		Pod: &api.PodOverrides{Resources: &corev1.ResourceRequirements{}},
+		Pod: &api.PodOverrides{Resources: &corev1.ResourceRequirements{
+			Requests: corev1.ResourceList{corev1.ResourceEphemeralStorage: resource.MustParse("200Mi")},
+		}},
 	}}
 	workspace.Annotations = map[string]string{api.AnnotationReconcileInterval: "8760h"}
 	for _, edit := range edits {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/local"
 	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/internal/standalone/relay"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/shared/platform/settings"
@@ -95,6 +96,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 		shared.only = options.Only
 		setup.Functions = &standalone.Options{
 			Settings: shared.settings, Pings: pings(options), Sink: shared.sink, Intercept: shared.intercept,
+			Manner: relay.LikeEventing,
 		}
 	}
 	if shared.cluster, err = local.Start(context.Background(), setup); err != nil {

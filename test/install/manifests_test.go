@@ -97,23 +97,23 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		verb, kind, labels string
 		wakes              []string
 	}{
-		"a new Workspace":     {"add", "Workspace", "", []string{"workspace", "notify"}},
-		"a deleted Workspace": {"delete", "Workspace", "", []string{"workspace", "claim", "notify"}},
+		"a new Workspace":     {"add", "Workspace", "", []string{"workspace"}},
+		"a deleted Workspace": {"delete", "Workspace", "", []string{"workspace", "claim"}},
 		"a Workspace that waits": {
-			"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval", "notify"},
+			"update", "Workspace", api.LabelAwaitingApproval + "=true", []string{"workspace", "approval"},
 		},
 		"a member of a Rollout": {
-			"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project", "notify"},
+			"update", "Workspace", api.LabelInRollout + "=true", []string{"workspace", "project"},
 		},
 		"a consumer of variables": {
-			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset", "notify"},
+			"update", "Workspace", api.LabelUsesVariables + "=true", []string{"workspace", "variableset"},
 		},
 		"a runner's Job": {"update", "Job", api.LabelJobType + "=plan", []string{"workspace"}},
 		"a preview's Job": {
 			"update", "Job", api.LabelJobType + "=preview," + api.LabelPullRequest + "=pr-1", []string{"pullrequest"},
 		},
 		"a Workspace with previews": {
-			"update", "Workspace", api.LabelPreviewed + "=true", []string{"workspace", "pullrequest", "notify"},
+			"update", "Workspace", api.LabelPreviewed + "=true", []string{"workspace", "pullrequest"},
 		},
 		"a runner's pod":      {"update", "Pod", api.LabelJobType + "=apply", []string{"workspace"}},
 		"a Project":           {"add", "Project", "", []string{"project", "workspace"}},
@@ -128,6 +128,8 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"a repository's Secret": {
 			"add", "Secret", api.LabelSecretType + "=repository", []string{"variableset", "workspace", "claim"},
 		},
+		"a new Job wakes nothing":     {"add", "Job", api.LabelJobType + "=plan", nil},
+		"a new pod wakes nothing":     {"add", "Pod", api.LabelJobType + "=preview", nil},
 		"another Job wakes nothing":   {"update", "Job", "", nil},
 		"another pod wakes nothing":   {"update", "Pod", "", nil},
 		"state wakes nothing":         {"update", "Secret", "tfstate=true", nil},
@@ -155,7 +157,9 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		assert.ElementsMatch(t, change.wakes, functions, name)
 	}
 
-	assert.ElementsMatch(t, []string{"gitpush", "claim", "pullrequest"}, woken(events.TypePush))
+	assert.Equal(t, []string{"gitpush"}, woken(events.TypePush))
+	assert.Equal(t, []string{"claim"}, woken(events.TypeSourcePushed))
+	assert.Equal(t, []string{"pullrequest"}, woken(events.TypeBasePushed))
 	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePullRequest))
 	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePreviewsDue))
 	assert.Equal(t, []string{"notify"}, woken(events.TypeDue))

@@ -35,6 +35,7 @@ var known = []programs.Program{
 	{Name: "terragrunt", Version: TerragruntVersion, CondaPackage: "terragrunt"},
 	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
+	programs.Helm,
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
 	{Name: "kubelet", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
 	{Name: "kube-proxy", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},

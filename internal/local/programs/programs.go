@@ -44,6 +44,9 @@ var (
 	}
 )
 
+// Helm packages and tests the chart.
+var Helm = Program{Name: "helm", Version: "4.2.0", CondaPackage: "kubernetes-helm"}
+
 // kubernetes describes a Kubernetes program, which may be up to skew minor versions from the pinned one.
 func kubernetes(name, condaPackage string, skew int, versionArgs ...string) Program {
 	return Program{

@@ -2,6 +2,7 @@ package relay
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -17,23 +18,21 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// The retries and the timeout are Knative's defaults.
 const (
 	workersPerFunction = 32
 	maxWaiting         = 50_000
-	maxRetries         = 10
-	firstRetry         = 200 * time.Millisecond
-	handlerTimeout     = 5 * time.Minute
+	handlerTimeout     = 5 * time.Minute // Knative's default.
 )
 
 // errRefused marks a failure that another try would not mend.
 var errRefused = errors.New("the event was refused")
 
-// queue holds one function's events. It keeps only the newest event about each thing, which is enough because
-// an event is a hint, and never handles two about one thing at once.
+// queue holds one function's events. It keeps only the newest event on each topic, which is enough because
+// an event is a hint, and never handles two on one topic at once.
 type queue struct {
 	function string
 	target   host.Handler
+	topic    func(event.Event) string
 	keys     workqueue.TypedRateLimitingInterface[string]
 
 	mutex    sync.Mutex
@@ -41,16 +40,20 @@ type queue struct {
 	handling int
 }
 
-func newQueue(name string, target host.Handler) *queue {
+func newQueue(name string, target host.Handler, manner Manner) *queue {
+	topic := subjectOf
+	if manner == LikeEventing {
+		topic = func(event.Event) string { return rand.Text() }
+	}
 	return &queue{
-		function: name, target: target, waiting: map[string]event.Event{},
+		function: name, target: target, topic: topic, waiting: map[string]event.Event{},
 		keys: workqueue.NewTypedRateLimitingQueue(
-			workqueue.NewTypedItemExponentialFailureRateLimiter[string](firstRetry, 2*time.Minute)),
+			workqueue.NewTypedItemExponentialFailureRateLimiter[string](routes.FirstRetry, 2*time.Minute)),
 	}
 }
 
-// topic says what an event is about. A deletion is a topic of its own, since no later read can replace what it carries.
-func topic(e event.Event) string {
+// subjectOf says what an event is about. A deletion stands apart, since no later read can replace what it carries.
+func subjectOf(e event.Event) string {
 	source := routes.Attribute(e, routes.SourceExtension)
 	if hint, ok := host.HintOf(e); ok {
 		return strings.Join([]string{source, hint.Kind, hint.Namespace, hint.Name, fmt.Sprint(hint.Gone)}, "/")
@@ -59,7 +62,7 @@ func topic(e event.Event) string {
 }
 
 func (q *queue) add(e event.Event) error {
-	key := topic(e)
+	key := q.topic(e)
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
 	if q.keys.ShuttingDown() {
@@ -113,7 +116,7 @@ func (q *queue) settle(ctx context.Context, key string, e event.Event, err error
 	switch {
 	case err == nil || superseded:
 		q.keys.Forget(key)
-	case errors.Is(err, errRefused) || q.keys.NumRequeues(key) >= maxRetries:
+	case errors.Is(err, errRefused) || q.keys.NumRequeues(key) >= routes.Retries:
 		q.keys.Forget(key)
 		slog.ErrorContext(ctx, "gave up on an event; the sweep will make up for it",
 			"function", q.function, "eventType", e.Type(), "subject", e.Subject(), "error", err)

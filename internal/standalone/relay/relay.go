@@ -21,16 +21,26 @@ import (
 // drainTimeout fits in a pod's default grace period.
 const drainTimeout = 20 * time.Second
 
+// Manner says how much the relay spares the functions.
+type Manner int
+
+const (
+	// Sparing merges the events about one object, delivers them in turn, and sweeps when a change may have been missed.
+	Sparing Manner = iota
+	// LikeEventing does none of that. Tests use it, so that nothing comes to depend on what Knative does not do.
+	LikeEventing
+)
+
 // Relay is the Broker's part: it takes events at once, and delivers them later.
 type Relay struct {
 	queues map[string]*queue
 }
 
 // New makes a relay for targets, which are keyed by function. A function that has none gets no events.
-func New(targets map[string]host.Handler) *Relay {
+func New(targets map[string]host.Handler, manner Manner) *Relay {
 	relay := &Relay{queues: map[string]*queue{}}
 	for name, target := range targets {
-		relay.queues[name] = newQueue(name, target)
+		relay.queues[name] = newQueue(name, target, manner)
 	}
 	return relay
 }

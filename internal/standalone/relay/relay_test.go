@@ -30,7 +30,11 @@ func workspaceEvent(verb, name, data string) event.Event {
 
 // start runs a relay until stop is called or the test ends.
 func start(t *testing.T, targets map[string]host.Handler) (relay *Relay, stop func()) {
-	relay = New(targets)
+	return startIn(t, Sparing, targets)
+}
+
+func startIn(t *testing.T, manner Manner, targets map[string]host.Handler) (relay *Relay, stop func()) {
+	relay = New(targets, manner)
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { relay.Run(ctx) })
@@ -56,6 +60,22 @@ func TestEventsAboutABusyObjectAreCoalescedButItsDeletionIsKept(t *testing.T) {
 		stop()
 		require.Len(t, seen, 3)
 		assert.Equal(t, []string{"0", "2", "4"}, []string{<-seen, <-seen, <-seen})
+	})
+}
+
+func TestLikeEventingDeliversEveryEventAboutOneObjectAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var handling atomic.Int32
+		proceed := make(chan struct{})
+		relay, _ := startIn(t, LikeEventing, map[string]host.Handler{
+			routes.Workspace: func(context.Context, event.Event) error { handling.Add(1); <-proceed; return nil },
+		})
+		for range 5 {
+			require.NoError(t, relay.Publish(t.Context(), workspaceEvent(kube.VerbUpdate, "network", "{}")))
+		}
+		synctest.Wait()
+		assert.EqualValues(t, 5, handling.Load())
+		close(proceed)
 	})
 }
 
@@ -89,7 +109,7 @@ func TestRetries(t *testing.T) {
 		tries    int32
 	}{
 		"a passing failure is tried until it works": {3, errors.New("busy"), 4},
-		"a lasting one is given up":                 {100, errors.New("broken"), 1 + maxRetries},
+		"a lasting one is given up":                 {100, errors.New("broken"), 1 + routes.Retries},
 		"a refusal is final":                        {100, errRefused, 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -18,11 +18,12 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
-// Sources is the part of the ApiServerSources and PingSources. Like them it replays nothing. Instead it asks
-// for a sweep at the start, and whenever it may have missed a change.
+// Sources is the part of the ApiServerSources and PingSources. Like them it replays nothing. If it is Sparing,
+// it asks for a sweep at the start, and whenever it may have missed a change.
 type Sources struct {
-	// Pings starts as routes.Pings, and may be changed before Run.
-	Pings []routes.Ping
+	// Pings starts as routes.Pings. Both may be changed before Run.
+	Pings  []routes.Ping
+	Manner Manner
 
 	namespace string
 	publish   host.Handler
@@ -103,7 +104,7 @@ func (s *Sources) ping(ctx context.Context, ping routes.Ping) {
 	ticker := time.NewTicker(ping.Period)
 	defer ticker.Stop()
 	var missed <-chan struct{}
-	if ping.Sweep {
+	if ping.Sweep && s.Manner == Sparing {
 		missed = s.missed
 	}
 	for {

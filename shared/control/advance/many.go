@@ -61,7 +61,7 @@ func (a *Advancer) restless(ctx context.Context, shared *kube.Memo, listed []api
 
 // advanceAll lets no failure stop the others.
 func (a *Advancer) advanceAll(ctx context.Context, all []types.NamespacedName) error {
-	return parallel.ForEach(ctx, parallel.Rotated(all, a.env.Now()), func(ws *types.NamespacedName) error {
+	return parallel.Wide(ctx, parallel.Rotated(all, a.env.Now()), func(ws *types.NamespacedName) error {
 		return a.Advance(ctx, ws.Namespace, ws.Name)
 	})
 }

@@ -244,7 +244,6 @@ func (p *pass) result() error {
 	return errors.Join(p.failures...)
 }
 
-// each works on a few items at a time.
 func each[T any](ctx context.Context, items []T, work func(T)) {
-	_ = parallel.ForEach(ctx, items, func(item *T) error { work(*item); return nil }) // No worker returns an error.
+	_ = parallel.Wide(ctx, items, func(item *T) error { work(*item); return nil }) // No worker returns an error.
 }

@@ -55,7 +55,8 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 		timeout, overrides.TerminationGracePeriodSeconds = min(timeout, previewTimeout), new(int64(previewGracePeriod))
 	}
 	meta := metav1.ObjectMeta{
-		Labels: merge(overrides.Labels, labels), Annotations: merge(keepRunning, spec.Annotations, job.Annotations),
+		Labels:      merge(overrides.Labels, labels),
+		Annotations: merge(keepRunning(phase), spec.Annotations, job.Annotations),
 	}
 	pod, err := podSpec(run, phase, overrides, options)
 	if err = errors.Join(err, validateMetadata(meta)); err != nil {
@@ -82,10 +83,40 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	}, nil
 }
 
-// keepRunning asks autoscalers to leave the pod's node alone.
-var keepRunning = map[string]string{
-	"cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
-	"karpenter.sh/do-not-disrupt":                    "true",
+// keepRunning asks autoscalers to leave the pod's node alone. A plan does not ask the cluster autoscaler, since GKE
+// Autopilot answers with a node for each pod, and a plan that is evicted is only made again.
+func keepRunning(phase runprotocol.Phase) map[string]string {
+	annotations := map[string]string{"karpenter.sh/do-not-disrupt": "true"}
+	if phase == runprotocol.Apply {
+		annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"] = "false"
+	}
+	return annotations
+}
+
+// resources always asks for disk, since a pod that uses more than it asked for is the first to be evicted.
+func resources(overrides *api.PodOverrides) corev1.ResourceRequirements {
+	wanted := *cmp.Or(overrides.Resources, &corev1.ResourceRequirements{Requests: corev1.ResourceList{
+		corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi"),
+	}})
+	if _, limited := wanted.Limits[corev1.ResourceEphemeralStorage]; !limited {
+		requests := corev1.ResourceList{corev1.ResourceEphemeralStorage: resource.MustParse("2Gi")}
+		maps.Copy(requests, wanted.Requests)
+		wanted.Requests = requests
+	}
+	return wanted
+}
+
+// podSecurity leaves the user to the image, because OpenShift rejects a pod that names one. Only an image of the
+// Workspace's own may name root, and only its own volumes may need a group.
+func podSecurity(overrides *api.PodOverrides, install settings.Settings) *corev1.PodSecurityContext {
+	security := &corev1.PodSecurityContext{
+		RunAsNonRoot: new(true), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+	}
+	if user := new(int64(runnerUser)); !install.ClusterAssignsUsers &&
+		(overrides.Image != "" || len(overrides.Volumes) > 0) {
+		security.RunAsUser, security.RunAsGroup, security.FSGroup = user, user, user
+	}
+	return security
 }
 
 func podSpec(
@@ -100,10 +131,6 @@ func podSpec(
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}
-	resources := corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    resource.MustParse("100m"),
-		corev1.ResourceMemory: resource.MustParse("256Mi"),
-	}}
 	return corev1.PodSpec{
 		RestartPolicy:                corev1.RestartPolicyNever,
 		ServiceAccountName:           serviceAccount(run, phase),
@@ -117,13 +144,7 @@ func podSpec(
 		Affinity:          overrides.Affinity,
 		PriorityClassName: overrides.PriorityClassName,
 		Volumes:           mounts.volumes,
-		SecurityContext: &corev1.PodSecurityContext{
-			RunAsNonRoot:   new(true),
-			RunAsUser:      new(int64(runnerUser)),
-			RunAsGroup:     new(int64(runnerUser)),
-			FSGroup:        new(int64(runnerUser)),
-			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
-		},
+		SecurityContext:   podSecurity(overrides, options.Settings),
 		Containers: []corev1.Container{{
 			Name:                     jobType,
 			Image:                    cmp.Or(overrides.Image, options.Settings.RunnerImage),
@@ -132,7 +153,7 @@ func podSpec(
 			Args:                     []string{jobType},
 			Env:                      env,
 			EnvFrom:                  overrides.EnvFrom,
-			Resources:                *cmp.Or(overrides.Resources, &resources),
+			Resources:                resources(overrides),
 			VolumeMounts:             mounts.mounts,
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 			SecurityContext: &corev1.SecurityContext{

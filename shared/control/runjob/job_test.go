@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -162,5 +163,54 @@ func TestFaultsOfTheSpec(t *testing.T) {
 		run.Spec.WorkspaceSpec.Pod, run.Spec.Providers = &test.pod, test.providers
 		_, err := runjob.Build(run, "plan", options)
 		assert.ErrorContains(t, err, test.want)
+	}
+}
+
+func TestAPodNamesAUserOnlyWhereItsOwnImageOrVolumesNeedOne(t *testing.T) {
+	volumes := []corev1.Volume{{Name: "cache"}}
+	for name, c := range map[string]struct {
+		pod             *api.PodOverrides
+		assigned, names bool
+	}{
+		"by default":                {nil, false, false},
+		"with its own image":        {&api.PodOverrides{Image: "mine"}, false, true},
+		"with its own volumes":      {&api.PodOverrides{Volumes: volumes}, false, true},
+		"where the cluster assigns": {&api.PodOverrides{Image: "mine", Volumes: volumes}, true, false},
+	} {
+		run := newRun()
+		run.Spec.WorkspaceSpec.Pod = c.pod
+		job, err := runjob.Build(run, runprotocol.Plan,
+			runjob.Options{Settings: settings.Settings{ClusterAssignsUsers: c.assigned}})
+		require.NoError(t, err)
+		security := job.Spec.Template.Spec.SecurityContext
+		assert.True(t, *security.RunAsNonRoot, name)
+		for _, id := range []*int64{security.RunAsUser, security.RunAsGroup, security.FSGroup} {
+			assert.Equal(t, c.names, id != nil, name)
+		}
+	}
+}
+
+func TestOnlyAnApplyAsksTheClusterAutoscalerForItsNode(t *testing.T) {
+	for jobType, want := range map[string]string{"plan": "", "apply": "false", "destroy": "false"} {
+		job, _ := build(t, newRun(), jobType)
+		assert.Equal(t, want, job.Spec.Template.Annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"], jobType)
+	}
+}
+
+func TestAPodAsksForDiskUnlessItsWorkspaceSaysHowMuch(t *testing.T) {
+	disk := corev1.ResourceList{corev1.ResourceEphemeralStorage: resource.MustParse("1Gi")}
+	for name, c := range map[string]struct {
+		own  *corev1.ResourceRequirements
+		want string
+	}{
+		"by default":         {nil, "2Gi"},
+		"with other amounts": {&corev1.ResourceRequirements{}, "2Gi"},
+		"with a request":     {&corev1.ResourceRequirements{Requests: disk}, "1Gi"},
+		"with a limit":       {&corev1.ResourceRequirements{Limits: disk}, "0"},
+	} {
+		run := newRun()
+		run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{Resources: c.own}
+		job, _ := build(t, run, "plan")
+		assert.Equal(t, c.want, job.Spec.Template.Spec.Containers[0].Resources.Requests.StorageEphemeral().String(), name)
 	}
 }

@@ -19,6 +19,8 @@ const (
 	parallelism = 8
 	// lanes is how many keys ByKey serves at once.
 	lanes = 32
+	// wide is for items that mostly ask the API server the same: the more ask at once, the more share one request.
+	wide = 32
 )
 
 type inOrderKey struct{}
@@ -32,6 +34,11 @@ func InOrder(ctx context.Context) context.Context {
 // other items are done.
 func ForEach[T any](ctx context.Context, items []T, work func(*T) error) error {
 	return forEach(ctx, items, parallelism, work)
+}
+
+// Wide is ForEach with many at a time.
+func Wide[T any](ctx context.Context, items []T, work func(*T) error) error {
+	return forEach(ctx, items, wide, work)
 }
 
 func forEach[T any](ctx context.Context, items []T, limit int, work func(*T) error) (err error) {

@@ -40,6 +40,12 @@ const EventsAccount = "magos-events"
 // Account names a function's ServiceAccount.
 func Account(function string) string { return "magos-" + function }
 
+// A failed delivery is tried again Retries times. The first wait is FirstRetry, and each later one twice as long.
+const (
+	Retries    = 8
+	FirstRetry = 500 * time.Millisecond
+)
+
 // SourceExtension is the attribute that holds the name of the Source or Ping that sent an event.
 const SourceExtension = "magossource"
 

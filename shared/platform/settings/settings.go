@@ -24,6 +24,8 @@ type Settings struct {
 	OpentofuMirrorURL   string        `split_words:"true"`
 	TerragruntMirrorURL string        `split_words:"true"`
 	ProviderMirror      string        `split_words:"true"`
+	// ClusterAssignsUsers keeps every runner pod from naming a user or a group, as OpenShift demands.
+	ClusterAssignsUsers bool `split_words:"true"`
 
 	DriftInterval time.Duration `split_words:"true" default:"3m"`
 	RetryBase     time.Duration `split_words:"true" default:"20s"`

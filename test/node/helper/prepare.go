@@ -15,7 +15,7 @@ import (
 func prepare(work, knative string) error {
 	for _, program := range []string{
 		"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy", "kubectl",
-		"coredns", "tofu",
+		"coredns", "tofu", "helm",
 	} {
 		path, err := testtools.Find(program)
 		if err != nil {
