@@ -27,7 +27,7 @@ test: chromium
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
-	go test -vet=off ./deploy/... ./functions/... ./internal/... ./shared/... ./test/formats ./test/simulation
+	go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
 
 # An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:
@@ -48,7 +48,7 @@ chromium:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; } || \
 		{ echo "The tests need chromium on PATH. Install it with your system's package manager." >&2; exit 1; }
 
-# ROWS picks some of new, push, burst, fanout, large, start and runner, as in ROWS='new|push'.
+# ROWS picks some of new, push, burst, fanout, large, start, runner, applied, bloat, silent and preview, as in ROWS='new|push'.
 # PROFILES is a folder for CPU profiles of the burst.
 ROWS ?= .*
 REPEATS ?= 3
@@ -75,5 +75,6 @@ $(GOLANGCI_LINT_PREFIX)/bin/golangci-lint:
 generate:
 	$(CONTROLLER_GEN) object crd paths=./shared/api/... output:crd:dir=config/crd
 	go run ./deploy/generate
+	GENERATE=1 go test -count=1 -run 'ReferenceIsCurrent|TheRunbook' ./config ./internal/cli ./shared/operate/explain
 
 include deploy/release.mk

@@ -14,19 +14,26 @@ images: ## Write image archives to dist/images or, with PUSH=1, push them to REG
 	rm -rf dist/images
 	go run ./deploy/images -registry '$(REGISTRY)' -tag '$(TAG)' $(if $(PUSH),-push,-archives dist/images)
 
-dist: ## Write the CLI's archives and the rendered manifests to dist/release
+dist: ## Write the CLI's archives, the chart and the rendered manifests to dist/release
 	rm -rf dist/release
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/} && name=magos_$(TAG)_$${os}_$$arch && \
 		GOOS=$$os GOARCH=$$arch $(SHIP_BUILD) -o dist/build/$$name/magos ./cmd/magos && \
-		cp $(wildcard README.md LICENSE) docs/install.md dist/build/$$name && \
+		cp $(wildcard README.md LICENSE) docs/guides/install.md dist/build/$$name && \
 		mkdir -p dist/release && tar -czf dist/release/$$name.tar.gz -C dist/build $$name || exit; \
 	done
 	go run ./deploy/render -registry '$(REGISTRY)' -tag '$(TAG)' -out dist/release
 	cd dist/release && sha256sum magos* >SHA256SUMS
 
-e2e: ## Test the images and manifests on a real node with Knative Serving (needs root)
-	$(MAKE) images REGISTRY=dev.local/magos TAG=dev PUSH=
+# The release that make e2e upgrades from. It needs the git history.
+dist/format1/built:
+	rm -rf dist/format1 && mkdir -p dist/format1
+	git archive 73a7a14 | tar -x -C dist/format1
+	GOFLAGS=-buildvcs=false $(MAKE) -C dist/format1 images REGISTRY=dev.local/magos TAG=format1 PUSH=
+	touch $@
+
+e2e: dist/format1/built ## Test the images and the chart on a real node with Knative Serving (needs root)
+	$(MAKE) images dist REGISTRY=dev.local/magos TAG=dev PUSH=
 	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
 	NODE_LOGS=dist/node-logs test/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
 

@@ -1,4 +1,5 @@
-// Command render writes each install as one file, with the images of a release. Run it at the top of the checkout.
+// Command render writes the chart's archive, and each install as one file, with the images of a release. Run it at
+// the top of the checkout.
 package main
 
 import (
@@ -22,9 +23,12 @@ func main() {
 	out := flag.String("out", ".", "the folder to write to")
 	flag.Parse()
 
-	paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Kubectl)
+	paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Kubectl, programs.Helm)
 	if err != nil {
 		log.Fatal(err)
+	}
+	if err := packageChart(paths["helm"], *registry, *tag, *out); err != nil {
+		log.Fatalf("package the chart: %v", err)
 	}
 	overlays, _ := filepath.Glob("deploy/overlays/*") // The pattern is valid.
 	for _, folder := range append(overlays, "deploy/knative", "deploy/standalone") {

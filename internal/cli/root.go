@@ -78,7 +78,8 @@ func newRootCommand() *cobra.Command {
 		newHistoryCommand(), newPreviewsCommand(), newOperationsCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
 		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand())
-	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand())
+	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand(),
+		newBackupCommand())
 	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand())
 	root.AddCommand(
 		newDemoCommand(),

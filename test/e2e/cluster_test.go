@@ -17,11 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/test/manifests"
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
@@ -76,21 +74,6 @@ func kubectl(t *testing.T, arguments ...string) string {
 func eventually(t *testing.T, what string, check func(*assert.CollectT)) {
 	t.Helper()
 	require.EventuallyWithT(t, check, patience, 300*time.Millisecond, what)
-}
-
-// install applies a shipped kustomization, less what needs Knative Eventing.
-func install(t *testing.T, folder string) {
-	objects := manifests.Render(t, folder).Where(func(object *unstructured.Unstructured) bool {
-		return !manifests.IsEventing(object)
-	})
-	run(t, objects.Stream(t), "kubectl", "apply", "--server-side", "--warnings-as-errors", "-f", "-")
-	kubectl(t, "wait", "--for=condition=Established", "--timeout="+patience.String(), "crd", "--all")
-}
-
-// uninstall is what docs/install.md says to do.
-func uninstall(t *testing.T) {
-	kubectl(t, "delete", "namespace", system, "--ignore-not-found", "--timeout="+patience.String())
-	kubectl(t, "delete", "clusterrolebindings", "--selector=app.kubernetes.io/part-of=magos")
 }
 
 // functionPods lists the pods of the named functions or, with no names, of all.

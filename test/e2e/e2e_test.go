@@ -16,8 +16,13 @@ import (
 
 func TestInstalls(t *testing.T) {
 	c := connect(t)
-	install(t, "knative")
-	kubectl(t, "-n", system, "wait", "--for=condition=Ready", "--timeout="+patience.String(), "ksvc", "--all")
+	t.Run("Helm takes over from the manifests of format 1 during an apply", c.testUpgradeFromFormat1)
+
+	acceptEventingKinds(t)
+	install(t, "knative", "--force-conflicts", "--set", "console.ingress.host=console.example.com")
+	await(t, "--for=condition=Ready", "ksvc", "--all")
+	await(t, "--for=condition=DomainClaimed", "domainmapping/console.example.com")
+	await(t, "--for=condition=ReferenceResolved", "domainmapping/console.example.com")
 	c.webhookURL = functionURL(routes.Webhook)
 	broker := c.startEventing(t)
 
@@ -43,19 +48,13 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 	state := s.state(t)
 
 	broker.stop()
-	c.awaitZero(t) // Otherwise Kubernetes waits for half of their grace period before it looks again.
-	uninstall(t)
+	run(t, "", "helm", "uninstall", "magos", "--namespace", system)
+	c.awaitZero(t)
 	require.Nil(t, s.workspace(t).DeletionTimestamp, "uninstalling deletes no Workspace")
 	require.Equal(t, state, s.state(t), "uninstalling leaves the state alone")
 
 	install(t, "standalone")
-	kubectl(t, "-n", system, "wait", "--for=jsonpath={.status.readyReplicas}=2", "--timeout="+patience.String(),
-		"deployment/magos")
-	kubectl(t, "-n", system, "wait", "--for=condition=Available", "--timeout="+patience.String(),
-		"deployment/magos-console")
-	c.webhookURL = "http://magos-webhook." + system + ".svc.cluster.local"
-	awaitPage(t, c.webhookURL+"/healthz")
-	awaitPage(t, "http://magos-console."+system+".svc.cluster.local/login")
+	c.awaitStandalone(t)
 
 	commit := s.push(t, map[string]string{"main.tf": s.slowModule(`"two"`)})
 	pod := s.awaitGate(t)

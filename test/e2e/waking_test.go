@@ -21,6 +21,7 @@ import (
 func TestWaking(t *testing.T) {
 	const rounds = 9
 	c := connect(t)
+	acceptEventingKinds(t)
 	install(t, "knative")
 	kubectl(t, "-n", system, "create", "-f", "/run/config/empty-function.yaml")
 	kubectl(t, "-n", system, "wait", "--for=condition=Ready", "--timeout="+patience.String(), "ksvc", "--all")

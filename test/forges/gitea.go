@@ -1,7 +1,9 @@
 package forges
 
 import (
+	"encoding/base64"
 	"net/url"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -67,10 +69,13 @@ func (g *Gitea) Secret() map[string]string {
 }
 
 // SendHooksTo implements Forge.
-func (g *Gitea) SendHooksTo(url string) {
+func (g *Gitea) SendHooksTo(url string) { g.SendSignedHooksTo(url, HookSecret) }
+
+// SendSignedHooksTo is SendHooksTo with another secret.
+func (g *Gitea) SendSignedHooksTo(url, secret string) {
 	g.server.Post("/repos/acme/infra/hooks", fields{
 		"type": "gitea", "active": true, "events": []string{"push", "pull_request"},
-		"config": fields{"url": url, "content_type": "json", "secret": HookSecret},
+		"config": fields{"url": url, "content_type": "json", "secret": secret},
 	})
 }
 
@@ -82,6 +87,21 @@ func (g *Gitea) Push(branch string, files map[string]string) string {
 	}
 	g.clone.Git("push", "--quiet", g.origin(user), branch)
 	return commit
+}
+
+// Checkout returns the folder of a clone from which the author can push.
+func (g *Gitea) Checkout() string {
+	dir := g.t.TempDir()
+	login := base64.StdEncoding.EncodeToString([]byte(Author + ":" + g.server.Password))
+	output, err := exec.Command("git", "clone", "-c", "http.extraHeader=Authorization: Basic "+login,
+		"-c", "user.name="+Author, "-c", "user.email=author@example.com", g.RepoURL(), dir).CombinedOutput()
+	require.NoError(g.t, err, "%s", output)
+	return dir
+}
+
+// Fetch learns of a branch that was pushed from a Checkout.
+func (g *Gitea) Fetch(branch string) {
+	g.clone.Git("fetch", "--quiet", g.origin(owner), branch+":"+branch)
 }
 
 func (g *Gitea) open(user, head string) (number int64) {

@@ -1,9 +1,10 @@
-// Package manifests renders the shipped kustomizations for tests.
+// Package manifests renders the shipped kustomizations and the chart for tests.
 package manifests
 
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -26,18 +27,36 @@ func Render(t testing.TB, folder string) Objects {
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(testtools.Root(t), "deploy", folder)
 	}
+	objects, err := printedBy(t, exec.Command(testtools.Path(t, "kubectl"), "kustomize", folder))
+	require.NoError(t, err)
+	return objects
+}
+
+// Chart is the Helm chart's folder.
+func Chart(t testing.TB) string { return filepath.Join(testtools.Root(t), "deploy", "helm", "magos") }
+
+// RenderChart builds the chart with values in YAML. It asks no cluster.
+func RenderChart(t testing.TB, values string, flags ...string) (Objects, error) {
+	command := exec.Command(testtools.Path(t, "helm"),
+		append([]string{"template", "magos", Chart(t), "--namespace", "magos-system", "--values", "-"}, flags...)...)
+	command.Stdin = strings.NewReader(values)
+	return printedBy(t, command)
+}
+
+func printedBy(t testing.TB, command *exec.Cmd) (Objects, error) {
 	var complaints bytes.Buffer
-	command := exec.Command(testtools.Path(t, "kubectl"), "kustomize", folder)
 	command.Stderr = &complaints
 	rendered, err := command.Output()
-	require.NoError(t, err, "%s", &complaints)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", err, &complaints)
+	}
 
 	var objects Objects
 	for decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(rendered)); ; {
 		object := &unstructured.Unstructured{}
 		err := decoder.Decode(object)
 		if errors.Is(err, io.EOF) {
-			return objects
+			return objects, nil
 		}
 		require.NoError(t, err)
 		objects = append(objects, object)

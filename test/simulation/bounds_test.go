@@ -70,7 +70,7 @@ func TestWithOnlyThePingsEverythingConvergesWithinItsBound(t *testing.T) {
 				})
 				worst = bound{max(worst.sweeps, took.sweeps), max(worst.ticks, took.ticks)}
 			}
-			assert.Equal(t, test.want, worst, "docs/simulation.md states this bound")
+			assert.Equal(t, test.want, worst, "docs/internals/simulation.md states this bound")
 		})
 	}
 }

@@ -167,11 +167,12 @@ func TestAnUnreadablePlanBlocks(t *testing.T) {
 }
 
 func TestTheManualsExample(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/policies.md")
+	page, err := os.ReadFile("../../../docs/guides/policies.md")
 	require.NoError(t, err)
 	_, spec, _ := strings.Cut(string(page), "\nspec:\n")
 	spec, _, _ = strings.Cut(spec, "```")
 	policies := []api.Policy{newPolicy(t, "p", spec)}
+	require.Contains(t, string(policies[0].Spec.Raw), `"matchConstraints":{"resourceRules":[{`, "Kyverno demands one")
 
 	require.Empty(t, policy.Evaluate(t.Context(), policies, []byte(`{}`)))
 	require.Equal(t, []api.PolicyViolation{

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,9 +11,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-)
 
-var update = flag.Bool("update", false, "rewrite the runbook's tables")
+	"github.com/magos-serverless/magos/test/testtools"
+)
 
 func TestEveryReasonIsExplained(t *testing.T) {
 	files, err := filepath.Glob("../../api/v1alpha1/*.go")
@@ -43,9 +42,8 @@ func TestEveryReasonIsExplained(t *testing.T) {
 }
 
 func TestTheRunbookHoldsTheSameWords(t *testing.T) {
-	const path, marker = "../../../docs/runbook.md", "<!-- The rest is written by `go test ./shared/operate/explain " +
-		"-update`. -->\n"
-	page, err := os.ReadFile(path)
+	const path, marker = "docs/guides/runbook.md", "<!-- The rest is written by `make generate`. -->\n"
+	page, err := os.ReadFile(filepath.Join(testtools.Root(t), path))
 	require.NoError(t, err)
 	want, _, found := strings.Cut(string(page), marker)
 	require.True(t, found)
@@ -60,9 +58,5 @@ func TestTheRunbookHoldsTheSameWords(t *testing.T) {
 			want += fmt.Sprintf("| `%s` | %s | %s |\n", reason.Name, reason.Meaning, strings.TrimPrefix(remedy, "<br>"))
 		}
 	}
-	if *update {
-		require.NoError(t, os.WriteFile(path, []byte(want), 0o644))
-		return
-	}
-	assert.Equal(t, want, string(page), "run go test ./shared/operate/explain -update")
+	testtools.Generated(t, path, want)
 }

@@ -1,0 +1,40 @@
+{{- /* magos.adapt changes one shipped object in place, as the values ask. */}}
+{{- define "magos.adapt" }}
+  {{- $object := .object }}
+  {{- $values := .top.Values }}
+  {{- if eq $object.kind "CustomResourceDefinition" }}
+    {{- /* Deleting a CRD deletes every object of its kind. */}}
+    {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false" }}
+    {{- $_ := merge $object.metadata (dict "annotations" $keep) }}
+  {{- else if eq $object.kind "ApiServerSource" }}
+    {{- $_ := set $object.spec "namespaceSelector" (dict "matchLabels" $values.namespaceSelector) }}
+  {{- else if and (eq $object.kind "Broker") $values.kafka.enabled }}
+    {{- $_ := set $object.metadata "annotations" (dict "eventing.knative.dev/broker.class" "Kafka") }}
+    {{- $_ := set $object.spec "config" (merge (dict "apiVersion" "v1" "kind" "ConfigMap") $values.kafka.configMap) }}
+  {{- else if dig "spec" "template" "" $object }}
+    {{- include "magos.adaptPods" . }}
+  {{- end }}
+{{- end }}
+
+{{- define "magos.adaptPods" }}
+  {{- $values := .top.Values }}
+  {{- $template := .object.spec.template }}
+  {{- /* Other settings make new pods. */}}
+  {{- $_ := merge $template.metadata (dict "annotations" (dict "magosproject.io/settings" (sha256sum .settings))) }}
+  {{- range $field := list "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+    {{- with get $values $field }}{{ $_ := set $template.spec $field . }}{{ end }}
+  {{- end }}
+  {{- range $values.image.pullSecrets }}
+    {{- $_ := set $template.spec "imagePullSecrets" (append ($template.spec.imagePullSecrets | default list) (dict "name" .)) }}
+  {{- end }}
+  {{- $container := first $template.spec.containers }}
+  {{- $_ := set $container "image" (include "magos.image" (list .top (base $container.image | trimSuffix ":dev"))) }}
+  {{- range $key := list "all" (get $template.metadata.labels "app.kubernetes.io/component") }}
+    {{- with get $values.resources $key }}{{ $_ := mergeOverwrite $container.resources (deepCopy .) }}{{ end }}
+  {{- end }}
+{{- end }}
+
+{{- define "magos.image" }}
+  {{- $top := first . }}
+  {{- printf "%s/%s:%s" $top.Values.image.registry (last .) ($top.Values.image.tag | default $top.Chart.AppVersion) }}
+{{- end }}

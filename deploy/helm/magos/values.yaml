@@ -1,0 +1,41 @@
+# knative needs Knative Serving and Eventing. standalone needs Kubernetes alone.
+install: knative
+
+image:
+  # Where make images pushed to.
+  registry: dev.local/magos
+  # Empty means the chart's appVersion.
+  tag: ""
+  # Names of Secrets in magos-system. Runner pods take theirs from their Workspace or its ServiceAccount.
+  pullSecrets: []
+
+# Any variable of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 20.
+settings: {}
+
+# Merged over the shipped requests and limits. The key is all, serve, console, or a function's name.
+resources: {}
+
+# For the product's own pods, and not for runners. Knative accepts each only with its feature flag.
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""
+
+# Labels that a namespace must have to be acted in. Empty means every namespace.
+namespaceSelector: {}
+
+# Keeps events in Kafka. It needs Knative's Kafka Broker, set up in this ConfigMap.
+kafka:
+  enabled: false
+  configMap: {namespace: knative-eventing, name: kafka-broker-config}
+
+# A host makes an Ingress or, on Knative, a DomainMapping. tlsSecret names a Secret in magos-system.
+webhook:
+  ingress: {host: "", tlsSecret: "", className: "", annotations: {}}
+console:
+  ingress: {host: "", tlsSecret: "", className: "", annotations: {}}
+  # A client secret goes in the Secret magos-console, under MAGOS_CONSOLE_OIDC_CLIENT_SECRET.
+  oidc: {issuer: "", clientID: "", scopes: []}
+
+# Adds the ValidatingPolicy kind. Leave it off where Kyverno is installed.
+policyCRD: false
