@@ -45,6 +45,8 @@ type work struct {
 	run                    *api.Run
 	job                    *batchv1.Job
 	stuckReason, stuckText string
+	// runnerEnded is for a Job that a sidecar keeps running.
+	runnerEnded bool
 }
 
 func (w work) verdict() api.Verdict {
@@ -57,7 +59,7 @@ func (w work) verdict() api.Verdict {
 // looksLost reports a run from which no verdict can come.
 func (w work) looksLost() bool {
 	return w.verdict() == "" &&
-		(w.run == nil || runjob.End(w.job) != nil || (w.job == nil && w.run.Status.Plan != nil))
+		(w.run == nil || w.runnerEnded || runjob.End(w.job) != nil || (w.job == nil && w.run.Status.Plan != nil))
 }
 
 // observe moves an unfinished preview on by what its run has done.

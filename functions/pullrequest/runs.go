@@ -51,6 +51,20 @@ func (p *pass) readWork(ctx context.Context) (map[string]work, error) {
 
 // confirmWork looks again at a run that seems lost, and asks why a pod has been slow to start.
 func (p *pass) confirmWork(ctx context.Context, preview *api.Preview, w work) (_ work, err error) {
+	listPods := func() ([]corev1.Pod, error) {
+		var pods corev1.PodList
+		err := p.env.Client.List(ctx,
+			kube.Query{Namespace: p.namespace, Labels: api.LabelRunID + "=" + preview.Status.RunID}, &pods)
+		return pods.Items, err
+	}
+	if w.job != nil && w.verdict() == "" && w.run.Status.Plan != nil && w.job.Status.Ready != nil &&
+		*w.job.Status.Ready < w.job.Status.Active {
+		pods, err := listPods()
+		if err != nil {
+			return w, err
+		}
+		w.runnerEnded = slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return runjob.IsKeptBySidecar(&pod) })
+	}
 	if w.run != nil && w.looksLost() {
 		w.run, err = kube.Find[api.Run](ctx, p.env.Client, p.namespace, w.run.Name)
 		return w, err
@@ -58,13 +72,11 @@ func (p *pass) confirmWork(ctx context.Context, preview *api.Preview, w work) (_
 	if w.job == nil || w.run.Status.Plan != nil || p.now.Sub(w.job.CreationTimestamp.Time) <= stuckPatience {
 		return w, nil
 	}
-	var pods corev1.PodList
-	err = p.env.Client.List(ctx,
-		kube.Query{Namespace: p.namespace, Labels: api.LabelRunID + "=" + preview.Status.RunID}, &pods)
+	pods, err := listPods()
 	w.stuckReason, w.stuckText = api.ReasonPodRejected, fmt.Sprintf(
 		"Job %s has no pod. Check the previews' ServiceAccount, the quota and the Job's Events.", w.job.Name)
-	for i := range pods.Items {
-		w.stuckReason, w.stuckText = advance.PodTrouble(&pods.Items[i])
+	for i := range pods {
+		w.stuckReason, w.stuckText = advance.PodTrouble(&pods[i])
 	}
 	if w.stuckReason == api.ReasonPodUnschedulable {
 		w.stuckReason = "" // A node may come before the time limit.

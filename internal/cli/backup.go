@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
@@ -57,7 +56,7 @@ func newBackupCreateCommand() *cobra.Command {
 func newBackupRestoreCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "restore FILE", Args: cobra.ExactArgs(1),
-		Short: "Create a backup's objects, with their namespaces frozen. It replaces nothing.",
+		Short: "Create a backup's objects. It replaces nothing, and a first plan with changes waits for approval.",
 	}
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
 		if command.Flags().Changed("namespace") {
@@ -79,11 +78,8 @@ func newBackupRestoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		s.say(green, "Restored %d objects. Nothing applies until you have read the plans and lifted each freeze:",
+		s.say(green, "Restored %d objects. Each Workspace plans, and magos approvals -A lists those with changes.",
 			done.Created)
-		for _, namespace := range done.Frozen {
-			s.say(plain, "  magos list -n %[1]s\n  magos unfreeze %[2]s -n %[1]s", namespace, operate.RestoreFreeze)
-		}
 		return nil
 	})
 	return command

@@ -13,6 +13,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 var (
@@ -74,11 +75,12 @@ func (o *Operator) Backup(ctx context.Context, namespace, systemNamespace string
 	}
 	if namespace == "" {
 		add(policyKind, kube.Query{})
+	}
+	if namespace == "" && !inUse[systemNamespace] {
 		add(ours("Freeze"), kube.Query{Namespace: systemNamespace})
 		for _, name := range []string{api.WebhookSecretName, "magos-console"} {
 			add(core("Secret"), kube.Query{Namespace: systemNamespace, Fields: "metadata.name=" + name})
 		}
-		delete(inUse, systemNamespace)
 	}
 	for _, name := range slices.Sorted(maps.Keys(inUse)) {
 		add(core("Namespace"), kube.Query{Fields: "metadata.name=" + name})
@@ -107,7 +109,14 @@ func (b *Backup) add(ctx context.Context, from kube.Reader, kind schema.GroupVer
 }
 
 func belongsToItsCluster(object *unstructured.Unstructured) bool {
+	if object.GetNamespace() == settings.InstallNamespace &&
+		object.GetLabels()["app.kubernetes.io/part-of"] == "magos" {
+		return true // It comes with the install.
+	}
 	switch object.GetKind() {
+	case "ServiceAccount":
+		// Every namespace gets one, so it matters only if someone has given it an identity.
+		return object.GetName() == "default" && len(object.GetAnnotations()) == 0
 	case "Secret":
 		return object.Object["type"] == string(corev1.SecretTypeServiceAccountToken) ||
 			object.Object["type"] == "helm.sh/release.v1"

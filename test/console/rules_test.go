@@ -42,6 +42,7 @@ func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {
 	c := f.clientOf(f.As("approver"))
 	for _, path := range []string{f.path("app") + "/suspend", f.path("app") + "/operations", "/freezes"} {
 		form := url.Values{"type": {"Refresh"}, "namespace": {f.Namespace}, "reason": {"x"}}
+		form.Set("run", story.AwaitGate(f.H, "app"))
 		assert.Equal(t, http.StatusForbidden, c.post(path, form).status, path)
 	}
 

@@ -126,13 +126,14 @@ policyCRD: true`, "--api-versions", "security.openshift.io/v1")
 func TestBadValuesAreRefusedByName(t *testing.T) {
 	t.Parallel()
 	for values, want := range map[string]string{
-		"install: kubernetes":                           "/install",
-		"namespaceSelecter: {a: b}":                     "namespaceSelecter",
-		"settings: {MAGOS_MAX_RUNNER: 3}":               "MAGOS_MAX_RUNNER",
-		"image: {tag: 1.10}":                            "/image/tag",
-		"webhook: {ingress: {host: 'https://a.b'}}":     "/webhook/ingress/host",
-		"{install: standalone, kafka: {enabled: true}}": "has no Broker",
-		"console: {oidc: {clientID: magos}}":            "OIDC needs",
+		"install: kubernetes":                               "/install",
+		"namespaceSelecter: {a: b}":                         "namespaceSelecter",
+		"settings: {MAGOS_MAX_RUNNER: 3}":                   "MAGOS_MAX_RUNNER",
+		"image: {tag: 1.10}":                                "/image/tag",
+		"webhook: {ingress: {host: 'https://a.b'}}":         "/webhook/ingress/host",
+		"{install: standalone, kafka: {enabled: true}}":     "has no Broker",
+		"webhook: {ingress: {host: a.b, className: nginx}}": "leave out webhook.ingress.className",
+		"console: {oidc: {clientID: magos}}":                "OIDC needs",
 	} {
 		_, err := manifests.RenderChart(t, values)
 		assert.ErrorContains(t, err, want, values)

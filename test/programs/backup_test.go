@@ -55,11 +55,11 @@ func TestABackupRestoredIntoAnEmptyClusterBuildsNothingTwice(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(file+".cut", content[:len(content)/2], 0o600))
 	assert.Contains(t, command(1, "backup", "restore", file+".cut"), "cut short")
-	assert.Contains(t, command(0, "backup", "restore", file), "magos unfreeze restored -n "+h.Namespace)
+	command(0, "backup", "restore", file)
 	assert.Contains(t, command(0, "unfreeze", "-A"), "Lifted", "the install's Freeze came along")
 
 	assert.Equal(t, lineage, story.AwaitReason(h, "app", api.ReasonNoChanges).Status.State.Lineage)
-	story.AwaitReason(h, "later", api.ReasonFrozen)
+	story.AwaitReason(h, "later", api.ReasonRestored)
 	assert.Equal(t, built, journal.Entries())
 	assert.NotEmpty(t, story.History(h, "app"))
 	assert.Contains(t, command(0, "backup", "restore", file), "Workspace "+h.Namespace+"/app exists")

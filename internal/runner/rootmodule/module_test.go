@@ -1,6 +1,7 @@
 package rootmodule_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -252,4 +253,27 @@ func TestTextFillsAListOrAMap(t *testing.T) {
 	}
 	_, err := rootmodule.Typed([]byte(`"hunter2 !"`), cty.Map(cty.String))
 	require.EqualError(t, err, "the module wants a map of string, and the text is neither JSON nor HCL")
+}
+
+func TestEveryWayOfClimbingMakesTheWholeRepositoryReadable(t *testing.T) {
+	readable := func(more files, spec api.WorkspaceSpec) []string {
+		tree := files{"app/main.tf": resource}
+		maps.Copy(tree, more)
+		survey, err := open(t, api.EngineTerraform, tree).Survey()
+		require.NoError(t, err)
+		survey.AddInputs(&api.RunConfig{WorkspaceSpec: spec})
+		return survey.Readable("/checkout")
+	}
+	assert.Contains(t, readable(files{"app/more.tf": `locals { a = var.parent }`}, api.WorkspaceSpec{}), "app")
+	for name, text := range map[string]string{
+		"app/run.sh":  `cd "$(dirname "$(dirname "$0")")"`,
+		"app/cut.sh":  `cd "${PWD%/*}"`,
+		"app/run.py":  `root = Path(sys.argv[0]).resolve().parents[2]`,
+		"app/more.tf": `locals { a = fileset(trimsuffix(abspath(path.root), "/app"), "*") }`,
+	} {
+		assert.Nil(t, readable(files{name: text}, api.WorkspaceSpec{}), text)
+	}
+	for _, file := range []api.File{{Content: "#!/bin/sh\n../x"}, {BinaryContent: []byte("../x")}} {
+		assert.Nil(t, readable(nil, api.WorkspaceSpec{Files: []api.File{file}}), file)
+	}
 }

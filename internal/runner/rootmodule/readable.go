@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
@@ -14,7 +15,12 @@ import (
 // maxSearchedBytes is larger than any script, template or list of settings.
 const maxSearchedBytes = 1 << 20
 
-var errMayClimb = errors.New("a file may name a path outside")
+var (
+	errMayClimb = errors.New("a file may name a path outside")
+	// Configuration can cut an absolute path short, and shells and Python have their own words for a parent.
+	makesAbsolute = regexp.MustCompile(`\babspath\s*\(|\bpath\.cwd\b|\bdirname\b`)
+	namesParent   = regexp.MustCompile(`\.parents?\b|\b(__file__|__dir__|__dirname|getcwd|PWD|pwd)\b`)
+)
 
 // Readable is Watched, unless a script, a template or data among those paths may name another. Then it is nil.
 func (s *Survey) Readable(treePath string) []string {
@@ -30,24 +36,27 @@ func (s *Survey) Readable(treePath string) []string {
 	return paths
 }
 
-// searchFiles leaves configuration to the survey, which knows a module's source from other paths.
+// searchFiles leaves the ".." in configuration to the survey, which knows a module's source from other paths.
 func (m *Module) searchFiles(from string) error {
 	return fs.WalkDir(m.tree.FS(), from, func(inside string, entry fs.DirEntry, err error) error {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
-		if err != nil || !entry.Type().IsRegular() || tfconfig.IsConfigFile(entry.Name()) ||
-			strings.EqualFold(path.Ext(inside), ".md") {
+		if err != nil || !entry.Type().IsRegular() || strings.EqualFold(path.Ext(inside), ".md") {
 			return err
 		}
 		if info, err := entry.Info(); err != nil || info.Size() > maxSearchedBytes {
 			return err
 		}
 		text, err := m.tree.ReadFile(inside)
-		if err == nil && !bytes.ContainsRune(text, 0) && tfconfig.ClimbsOut(text) {
+		if err != nil || bytes.ContainsRune(text, 0) {
+			return err
+		}
+		if makesAbsolute.Match(text) ||
+			(!tfconfig.IsConfigFile(entry.Name()) && (tfconfig.ClimbsOut(text) || namesParent.Match(text))) {
 			return errMayClimb
 		}
-		return err
+		return nil
 	})
 }
 

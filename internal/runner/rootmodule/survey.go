@@ -106,6 +106,9 @@ func (s *Survey) addLink(link, rest string) error {
 	return s.add(next)
 }
 
+// escapedSpace would, in JSON, join a letter to a path at the start of a line.
+var escapedSpace = regexp.MustCompile(`\\[nrt]`)
+
 // AddInputs takes in the files that a Workspace names, and the paths that its values may hold.
 func (s *Survey) AddInputs(config *api.RunConfig) {
 	spec := &config.WorkspaceSpec
@@ -113,7 +116,12 @@ func (s *Survey) AddInputs(config *api.RunConfig) {
 	named := slices.DeleteFunc(append(slices.Clone(spec.Terraform.VarFiles), spec.Terraform.TfvarsPath),
 		func(name string) bool { return name == "" })
 	s.AddPaths(slices.Concat(named, spec.Source.WatchPaths, cmp.Or(spec.Backend, &api.Backend{}).ConfigFiles))
-	inputs, _ := json.Marshal([]any{spec.Values, spec.Files, config.Variables})
+	inputs, _ := json.Marshal(
+		[]any{spec.Values, spec.Files, spec.Backend, config.Variables, config.Providers, config.Backend})
+	inputs = escapedSpace.ReplaceAll(inputs, []byte(" "))
+	for _, file := range spec.Files {
+		inputs = append(append(inputs, '\n'), file.BinaryContent...)
+	}
 	for _, name := range append(varFiles, named...) {
 		_, text, _ := s.module.ReadSource(name) // A missing var file fails the run later.
 		inputs = append(append(inputs, '\n'), text...)

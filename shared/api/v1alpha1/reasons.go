@@ -39,6 +39,7 @@ const (
 	ReasonOwnerlessState     = "OwnerlessState"
 	ReasonStateLost          = "StateLost"
 	ReasonStateTakenOver     = "StateTakenOver"
+	ReasonRestored           = "Restored"
 	ReasonStateKept          = "StateKept"
 	ReasonDestroyBlocked     = "DestroyBlocked"
 	ReasonOperationPlanned   = "OperationPlanned"

@@ -155,6 +155,15 @@ func mayBuildTwice(s situation) *hold {
 	return &hold{reason: api.ReasonOwnerlessState, message: message + "."}
 }
 
+// backupMayBeBehind holds until an apply or an empty plan has shown that the restored state is whole.
+func backupMayBeBehind(s situation) *hold {
+	if s.annotation(api.AnnotationRestored) == "" || s.current.AppliedSource != "" {
+		return nil
+	}
+	return &hold{reason: api.ReasonRestored, message: "Its state came from a backup. If it applied after that was " +
+		"made, what it created then would be built again."}
+}
+
 func removesAnothersResources(s situation) *hold {
 	if !s.current.Run.TakesOver || (!s.planRemoves() && s.current.Run.Work() != api.RunDestroy) {
 		return nil

@@ -70,6 +70,7 @@ var gates = []gate{
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
 	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: claimMayBeRenamed},
 	{name: "abandoned-state", holds: startApply, approvable: true, caution: true, check: mayBuildTwice},
+	{name: "restored", holds: startApply, approvable: true, caution: true, check: backupMayBeBehind},
 	{name: "taken-over", holds: startApply, approvable: true, caution: true, check: removesAnothersResources},
 	{name: "failing-apply", holds: startApply, approvable: true, caution: true, check: applyKeepsFailing},
 	{name: "suspended", holds: startPlan | startApply, check: suspended},

@@ -140,6 +140,8 @@ func gateCases() []gateCase {
 		},
 		{"but not its later ones", startApply, []edit{claim, renamedFrom}, "", ""},
 		{"nor its own destroy", startApply, []edit{claim, renamedFrom, destroying}, "", ""},
+		{"a restored one", startApply, []edit{annotated(api.AnnotationRestored, "true"), first}, "restored", "backup"},
+		{"but not once it has converged", startApply, []edit{annotated(api.AnnotationRestored, "true")}, "", ""},
 		{"the last attempt to apply", startApply, []edit{attempt(3, 0)}, "", ""},
 		{"one more", startApply, []edit{attempt(4, 0)}, "failing-apply", "attempts (3) are spent"},
 		{"a plan after an outage", startApply, []edit{attempt(40, 39)}, "", ""},

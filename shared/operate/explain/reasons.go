@@ -121,6 +121,10 @@ var Sections = []Section{
 			"The plan removes resources from a state that another Workspace last applied, so it waits for approval.",
 			"If it should not have that state, change stateKey or the backend's location. Otherwise approve the plan.",
 			[]string{showPlan, editWorkspace, approvePlan}},
+		{api.ReasonRestored,
+			"It came from a backup and has changes, so its state may be older than its last apply.",
+			"Import what the plan would create and already exists. Otherwise approve the plan.",
+			[]string{showPlan, approvePlan}},
 		{api.ReasonApplyKeepsFailing, "The apply has used its attempts, so the next one waits for approval.",
 			"Fix the cause that the earlier runs show, then approve the plan. " +
 				"A new commit or changed input has fresh attempts.",

@@ -2,8 +2,8 @@
 {{- define "magos.adapt" }}
   {{- $object := .object }}
   {{- $values := .top.Values }}
-  {{- if eq $object.kind "CustomResourceDefinition" }}
-    {{- /* Deleting a CRD deletes every object of its kind. */}}
+  {{- /* Deleting a CRD deletes every object of its kind. A Job that is still running needs the other two. */}}
+  {{- if or (eq $object.kind "CustomResourceDefinition") (has $object.metadata.name (list "magos-state-backend" "magos-runs")) }}
     {{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Delete=false,Prune=false" }}
     {{- $_ := merge $object.metadata (dict "annotations" $keep) }}
   {{- else if eq $object.kind "ApiServerSource" }}

@@ -18,7 +18,12 @@ metadata:
   namespace: magos-system
   labels: {app.kubernetes.io/part-of: magos}
   {{- $annotations := deepCopy $ingress.annotations }}
-  {{- with $ingress.className }}{{ $_ := set $annotations "networking.knative.dev/ingress-class" . }}{{ end }}
+  {{- with $ingress.className }}
+    {{- if not (hasSuffix ".networking.knative.dev" .) }}
+      {{- fail (printf "%s is no class of Knative's: leave out %s.ingress.className" . $name) }}
+    {{- end }}
+    {{- $_ := set $annotations "networking.knative.dev/ingress-class" . }}
+  {{- end }}
   annotations: {{ toJson $annotations }}
 spec:
   ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: {{ $name }}}
