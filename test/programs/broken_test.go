@@ -51,6 +51,6 @@ func TestInvalidModulesAreTriedOnlyWhenARetryIsDueAcrossRestarts(t *testing.T) {
 	functions := fleet.Start(h, 1)
 	functions.Tick()
 	functions.Send(routes.Schedule, fleet.Ping(h, true))
-	assert.Zero(t, functions.Settle().Writes())
+	assert.Equal(t, workspaces, functions.Settle().Writes(), "each only puts its status.due back")
 	assert.Len(t, jobs.Started(), workspaces*attempts)
 }

@@ -3,6 +3,7 @@ package s3server
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -28,6 +29,18 @@ const (
 	Bucket    = "states"
 )
 
+// reservePort keeps below the ports that the kernel hands out, since SeaweedFS takes seconds to bind all of its own.
+func reservePort(t *testing.T) (listener net.Listener) {
+	var err error
+	for range 100 {
+		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", 20000+rand.IntN(10000))); err == nil {
+			break
+		}
+	}
+	require.NoError(t, err)
+	return listener
+}
+
 // Start runs SeaweedFS on loopback, with one empty bucket that needs the keys.
 func Start(t *testing.T) *minio.Client {
 	t.Helper()
@@ -49,8 +62,7 @@ func Start(t *testing.T) *minio.Client {
 		"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port",
 		"filer.port.grpc",
 	} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		require.NoError(t, err)
+		listener := reservePort(t)
 		listeners = append(listeners, listener)
 		args = append(args, fmt.Sprintf("-%s=%d", flag, listener.Addr().(*net.TCPAddr).Port))
 	}
