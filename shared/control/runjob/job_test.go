@@ -211,6 +211,7 @@ func TestAPodAsksForDiskUnlessItsWorkspaceSaysHowMuch(t *testing.T) {
 		run := newRun()
 		run.Spec.WorkspaceSpec.Pod = &api.PodOverrides{Resources: c.own}
 		job, _ := build(t, run, "plan")
-		assert.Equal(t, c.want, job.Spec.Template.Spec.Containers[0].Resources.Requests.StorageEphemeral().String(), name)
+		requests := job.Spec.Template.Spec.Containers[0].Resources.Requests
+		assert.Equal(t, c.want, requests.StorageEphemeral().String(), name)
 	}
 }
