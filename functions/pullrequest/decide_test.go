@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -139,4 +140,13 @@ func TestARunAfterTheMergesOwnIsFollowedThoughThePreviewIsNewer(t *testing.T) {
 	picked, final := runAfter(&api.Merge{Commit: "merged"}, preview, runs, false)
 	assert.EqualValues(t, 8, picked.Spec.Number)
 	assert.True(t, final)
+}
+
+func TestAPreviewWhoseRunnerDiedBesideASidecarIsTriedAgain(t *testing.T) {
+	for runnerEnded, wantRun := range map[bool]string{false: "p1", true: ""} {
+		status := api.PreviewStatus{RunID: "p1"}
+		reserved := &api.Run{Status: api.RunStatus{Plan: &api.Report{}}}
+		observe(&status, work{run: reserved, job: &batchv1.Job{}, runnerEnded: runnerEnded}, noon)
+		assert.Equal(t, wantRun, status.RunID)
+	}
 }

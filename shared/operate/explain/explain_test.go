@@ -139,6 +139,9 @@ func TestWhy(t *testing.T) {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateTakenOver)), Approval, "approved",
 			"kubectl edit workspace app",
 		},
+		"a restored state": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonRestored)), Approval, "approved", "magos plan app",
+		},
 		"a kept state": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateKept)), Approval, "approved",
 			"magos state restore app",
