@@ -22,10 +22,18 @@ type Event struct {
 	Time   metav1.Time `json:"time"`
 	Number int64       `json:"number"`
 	Data   events.Run  `json:"data"`
+	// Created is when the Workspace was. One that is created again counts from 1, perhaps within the same second.
+	Created metav1.Time `json:"created,omitzero"`
+}
+
+func (e Event) compare(other Event) int {
+	return cmp.Or(e.Time.Compare(other.Time.Time), e.Created.Compare(other.Created.Time),
+		cmp.Compare(e.Number, other.Number))
 }
 
 func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 	e := Event{ID: notice.ID + "/" + notice.Type, Type: notice.Type, Time: notice.Time, Number: notice.Number}
+	e.Created = ws.CreationTimestamp
 	e.Data = events.Run{
 		Namespace: ws.Namespace, Workspace: ws.Name, Project: ws.Spec.ProjectRef.Name, Trigger: notice.Trigger,
 		Commit: notice.Commit, Phase: notice.Phase, Reason: notice.Reason, Message: notice.Message,

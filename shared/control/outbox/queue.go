@@ -1,7 +1,6 @@
 package outbox
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
@@ -100,9 +99,7 @@ func (q Queues) Ready(ctx context.Context, receiver string, now time.Time) (item
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(items, func(a, b *Item) int {
-		return cmp.Or(a.Event.Time.Compare(b.Event.Time.Time), cmp.Compare(a.Event.Number, b.Event.Number))
-	})
+	slices.SortStableFunc(items, func(a, b *Item) int { return a.Event.compare(b.Event) })
 	return items, nil
 }
 
