@@ -3,25 +3,12 @@ package config_test
 import (
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
-
 	"github.com/magos-serverless/magos/test/testtools"
 )
-
-type schema struct {
-	Type, Description string
-	Default           any
-	Enum              []any
-	Required          []string
-	Properties        map[string]schema
-	Items             *schema
-}
 
 // describedElsewhere are Kubernetes' own types, and a Workspace's spec within another kind.
 var describedElsewhere = []string{
@@ -29,7 +16,7 @@ var describedElsewhere = []string{
 	"policySelector", "selector", "spec",
 }
 
-func rows(prefix string, object schema) (table string) {
+func rows(prefix string, object testtools.Schema) (table string) {
 	for _, name := range slices.Sorted(maps.Keys(object.Properties)) {
 		field, note := object.Properties[name], ""
 		if field.Default != nil {
@@ -55,23 +42,13 @@ func rows(prefix string, object schema) (table string) {
 func TestTheFieldReferenceIsCurrent(t *testing.T) {
 	page := "# Fields\n\n<!-- Written by `make generate`. -->\n\nThe `spec` of each kind that you write. " +
 		"`kubectl explain` also has the statuses, and Kubernetes' own types.\n"
-	for _, resource := range []string{
-		"workspaces", "projects", "variablesets", "rollouts", "workspacesets", "claimsources", "providerconfigs",
-		"operations", "freezes", "notifiers",
+	schemas := testtools.Schemas(t)
+	for _, kind := range []string{
+		"Workspace", "Project", "VariableSet", "Rollout", "WorkspaceSet", "ClaimSource", "ProviderConfig",
+		"Operation", "Freeze", "Notifier",
 	} {
-		content, err := os.ReadFile("crd/magosproject.io_" + resource + ".yaml")
-		require.NoError(t, err)
-		var crd struct {
-			Spec struct {
-				Names    struct{ Kind string }
-				Versions []struct {
-					Schema struct{ OpenAPIV3Schema schema }
-				}
-			}
-		}
-		require.NoError(t, yaml.Unmarshal(content, &crd))
-		page += "\n## " + crd.Spec.Names.Kind + "\n\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n" +
-			rows("", crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"])
+		page += "\n## " + kind + "\n\n| Field | Type | Default | Meaning |\n|---|---|---|---|\n" +
+			rows("", schemas[kind].Properties["spec"])
 	}
 	testtools.Generated(t, "docs/reference/fields.md", page)
 }

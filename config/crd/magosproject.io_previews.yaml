@@ -409,8 +409,8 @@ spec:
                     description: RunID identifies the run that took the merge up.
                     type: string
                   seen:
-                    description: Seen is a hash of the Workspace's status when it
-                      was last looked at.
+                    description: Seen is the Workspace's resourceVersion when it was
+                      last looked at.
                     type: string
                   stage:
                     description: Stage is that run's.

@@ -66,8 +66,8 @@ spec:
                 type: object
               inline:
                 description: |-
-                  Inline is HCL added to the root module in place of the block that config would make. It may hold {{ tfStateKey
-                  }}.
+                  Inline is HCL added to the root module in place of the block that config would make. It may hold
+                  {{ tfStateKey }}.
                 type: string
               secrets:
                 description: Secrets are added to the engine's environment by the

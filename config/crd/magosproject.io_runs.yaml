@@ -223,8 +223,8 @@ spec:
                         type: object
                       inline:
                         description: |-
-                          Inline is HCL added to the root module in place of the block that config would make. It may hold {{ tfStateKey
-                          }}.
+                          Inline is HCL added to the root module in place of the block that config would make. It may hold
+                          {{ tfStateKey }}.
                         type: string
                       secrets:
                         description: Secrets are added to the engine's environment
@@ -595,8 +595,8 @@ spec:
                           type: object
                         inline:
                           description: |-
-                            Inline is HCL added to the root module in place of the block that config would make. It may hold {{ tfStateKey
-                            }}.
+                            Inline is HCL added to the root module in place of the block that config would make. It may hold
+                            {{ tfStateKey }}.
                           type: string
                         secrets:
                           description: Secrets are added to the engine's environment
@@ -1238,7 +1238,7 @@ spec:
                 type: string
               savedPlan:
                 description: SavedPlan is the plan with the files that its apply needs.
-                  It is kept in Secrets.
+                  It is kept in Secrets, or in a bucket.
                 properties:
                   chunks:
                     description: Chunks counts the Secrets or ConfigMaps.

@@ -1,4 +1,5 @@
-# What each function needs beyond advancing Workspaces. The sweep does the others' work, so schedule has their roles too.
+# What each function needs beyond advancing Workspaces. The sweep does the work of variableset, project and claim,
+# so schedule has their roles too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -13,13 +13,11 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 var (
-	core       = corev1.SchemeGroupVersion.WithKind
-	ours       = api.GroupVersion.WithKind
-	policyKind = schema.GroupVersionKind{Group: "policies.kyverno.io", Version: "v1", Kind: "ValidatingPolicy"}
+	core = corev1.SchemeGroupVersion.WithKind
+	ours = api.GroupVersion.WithKind
 	// teamKinds are in the order of a restore: a Workspace comes after all that it reads, and before what renders it.
 	teamKinds = []schema.GroupVersionKind{
 		ours("Freeze"), core("Secret"), core("ConfigMap"), core("ServiceAccount"), ours("History"), ours("Notifier"),
@@ -40,6 +38,8 @@ type Backup struct {
 	Objects []unstructured.Unstructured
 	// Warnings name the Workspaces whose stored state may lack something.
 	Warnings []string
+
+	systemNamespace string
 }
 
 // Backup reads one namespace or, with none, each that uses the product, and what the install has for them all.
@@ -52,7 +52,7 @@ func (o *Operator) Backup(ctx context.Context, namespace, systemNamespace string
 	if err := o.Client.List(ctx, kube.Query{Namespace: namespace}, &projects); err != nil {
 		return nil, err
 	}
-	backup, inUse := &Backup{}, map[string]bool{}
+	backup, inUse := &Backup{systemNamespace: systemNamespace}, map[string]bool{}
 	for _, project := range projects.Items {
 		inUse[project.Namespace] = true
 	}
@@ -74,7 +74,7 @@ func (o *Operator) Backup(ctx context.Context, namespace, systemNamespace string
 		}
 	}
 	if namespace == "" {
-		add(policyKind, kube.Query{})
+		add(api.PolicyKind, kube.Query{})
 	}
 	if namespace == "" && !inUse[systemNamespace] {
 		add(ours("Freeze"), kube.Query{Namespace: systemNamespace})
@@ -101,16 +101,15 @@ func (b *Backup) add(ctx context.Context, from kube.Reader, kind schema.GroupVer
 	}
 	for _, object := range list.Items {
 		// A Workspace that is being destroyed would be built again.
-		if object.GetDeletionTimestamp() == nil && !belongsToItsCluster(&object) {
+		if object.GetDeletionTimestamp() == nil && !b.belongsToItsCluster(&object) {
 			b.Objects = append(b.Objects, portable(object))
 		}
 	}
 	return nil
 }
 
-func belongsToItsCluster(object *unstructured.Unstructured) bool {
-	if object.GetNamespace() == settings.InstallNamespace &&
-		object.GetLabels()["app.kubernetes.io/part-of"] == "magos" {
+func (b *Backup) belongsToItsCluster(object *unstructured.Unstructured) bool {
+	if object.GetNamespace() == b.systemNamespace && object.GetLabels()["app.kubernetes.io/part-of"] == "magos" {
 		return true // It comes with the install.
 	}
 	switch object.GetKind() {

@@ -148,7 +148,7 @@ func (c checker) guard(ctx context.Context) (Grade, string, error) {
 
 func (c checker) policies(ctx context.Context) (Grade, string, error) {
 	var list struct{ Items []struct{} }
-	if err := c.get(ctx, "/apis/policies.kyverno.io/v1/validatingpolicies", &list); err != nil {
+	if err := c.get(ctx, kube.Path(api.PolicyKind, ""), &list); err != nil {
 		return Warn, "There is no ValidatingPolicy kind, so a Workspace with a policySelector fails. " +
 			"Install Kyverno or config/policy.", kube.IgnoreNotFound(err)
 	}

@@ -22,7 +22,7 @@ type Restored struct {
 // Restore creates the objects of a backup, and replaces none. It may be repeated.
 func (o *Operator) Restore(ctx context.Context, objects []unstructured.Unstructured) (done Restored, _ error) {
 	for _, object := range objects {
-		if kind := object.GroupVersionKind(); !slices.Contains(teamKinds, kind) && kind != policyKind &&
+		if kind := object.GroupVersionKind(); !slices.Contains(teamKinds, kind) && kind != api.PolicyKind &&
 			kind != core("Namespace") {
 			return done, refuse("a backup holds no %.60q, so this is not one: nothing was restored", kind.Kind)
 		}

@@ -2,34 +2,19 @@ package formats_test
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"sigs.k8s.io/yaml"
+
+	"github.com/magos-serverless/magos/test/testtools"
 )
 
 // The API server adds a default to each stored object as it reads it. So a new default, or a changed one, is an
 // edit of every Workspace: it would start a run of each and void every waiting plan.
 func TestTheCRDsHaveNoOtherDefaults(t *testing.T) {
-	files, err := filepath.Glob("../../config/crd/magosproject.io_*.yaml")
-	require.NoError(t, err)
 	var found []string
-	for _, file := range files {
-		content, err := os.ReadFile(file)
-		require.NoError(t, err)
-		var crd struct {
-			Spec struct {
-				Names    struct{ Kind string }
-				Versions []struct {
-					Schema struct{ OpenAPIV3Schema schema }
-				}
-			}
-		}
-		require.NoError(t, yaml.Unmarshal(content, &crd))
-		found = append(found, crd.Spec.Versions[0].Schema.OpenAPIV3Schema.defaults(crd.Spec.Names.Kind)...)
+	for kind, schema := range testtools.Schemas(t) {
+		found = append(found, defaults(schema, kind)...)
 	}
 	assert.ElementsMatch(t, []string{
 		"ClaimSource.spec.autoApply=true",
@@ -55,22 +40,16 @@ func TestTheCRDsHaveNoOtherDefaults(t *testing.T) {
 	}, found)
 }
 
-type schema struct {
-	Default    any
-	Properties map[string]schema
-	Items      *schema
-}
-
 // defaults leaves out empty strings, which Go cannot tell from an absent field.
-func (s schema) defaults(path string) (found []string) {
+func defaults(s testtools.Schema, path string) (found []string) {
 	if s.Default != nil && s.Default != "" {
 		found = append(found, fmt.Sprintf("%s=%v", path, s.Default))
 	}
 	for name, property := range s.Properties {
-		found = append(found, property.defaults(path+"."+name)...)
+		found = append(found, defaults(property, path+"."+name)...)
 	}
 	if s.Items != nil {
-		found = append(found, s.Items.defaults(path)...)
+		found = append(found, defaults(*s.Items, path)...)
 	}
 	return found
 }

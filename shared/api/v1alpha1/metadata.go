@@ -62,7 +62,7 @@ const (
 const (
 	// LabelWorkspace holds the Workspace's name, shortened with a hash when it is too long for a label.
 	LabelWorkspace = "magosproject.io/workspace"
-	// LabelJobType is plan, apply or destroy.
+	// LabelJobType is plan, apply, destroy or preview.
 	LabelJobType = "magosproject.io/job-type"
 	// LabelRunID holds the run ID.
 	LabelRunID = "magosproject.io/run-id"
@@ -94,7 +94,7 @@ const (
 
 // Repository and webhook Secrets.
 const (
-	// LabelSecretType, marks git credentials.
+	// LabelSecretType marks git credentials.
 	LabelSecretType = "magosproject.io/secret-type"
 	// SecretTypeRepository opens one repository.
 	SecretTypeRepository = "repository"

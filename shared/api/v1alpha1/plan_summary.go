@@ -5,6 +5,46 @@ import (
 	"strings"
 )
 
+// PlanSummary counts a plan's changes. Each resource counts once, but an import or move may also be an update.
+type PlanSummary struct {
+	// HasChanges is true when applying the plan would change resources, outputs or the state.
+	// +optional
+	HasChanges bool `json:"hasChanges,omitempty"`
+	// Create counts new resources.
+	// +optional
+	Create int32 `json:"create,omitempty"`
+	// Update counts resources changed in place.
+	// +optional
+	Update int32 `json:"update,omitempty"`
+	// Replace counts resources destroyed and made again.
+	// +optional
+	Replace int32 `json:"replace,omitempty"`
+	// Delete counts resources destroyed.
+	// +optional
+	Delete int32 `json:"delete,omitempty"`
+	// Forget counts resources dropped from the state and left standing.
+	// +optional
+	Forget int32 `json:"forget,omitempty"`
+	// Import counts resources adopted into the state.
+	// +optional
+	Import int32 `json:"import,omitempty"`
+	// Move counts resources that change their address.
+	// +optional
+	Move int32 `json:"move,omitempty"`
+	// Invoke counts the actions that the apply runs.
+	// +optional
+	Invoke int32 `json:"invoke,omitempty"`
+	// Outputs counts changed outputs.
+	// +optional
+	Outputs int32 `json:"outputs,omitempty"`
+	// LeavesNothing is true when the plan deletes or forgets every resource, and makes none.
+	// +optional
+	LeavesNothing bool `json:"leavesNothing,omitempty"`
+	// Digest is the same for plans whose readable changes are the same, but for old IDs and other computed values.
+	// +optional
+	Digest string `json:"digest,omitempty"`
+}
+
 // String gives the counts in words, such as "2 to create, 1 to delete".
 func (s PlanSummary) String() string {
 	var parts []string

@@ -177,7 +177,7 @@ type PlannedOutput struct {
 
 // MergedRun says what a Workspace did after the merge.
 type MergedRun struct {
-	// Seen is a hash of the Workspace's status when it was last looked at.
+	// Seen is the Workspace's resourceVersion when it was last looked at.
 	// +optional
 	Seen string `json:"seen,omitempty"`
 	// RunID identifies the run that took the merge up.

@@ -42,8 +42,8 @@ type ProviderConfigSpec struct {
 	// Config is the block's settings as a JSON object. A string may hold ${{ secrets.NAME }} and {{ tfStateKey }}.
 	// +optional
 	Config string `json:"config,omitempty"`
-	// Inline is HCL added to the root module in place of the block that config would make. It may hold {{ tfStateKey
-	// }}.
+	// Inline is HCL added to the root module in place of the block that config would make. It may hold
+	// {{ tfStateKey }}.
 	// +optional
 	Inline string `json:"inline,omitempty"`
 	// Env is added to the engine's environment.

@@ -113,6 +113,7 @@ func requiredSources(config api.RunConfig) []api.SourceVersion {
 			sources = append(sources, api.SourceVersion{Kind: api.KindSecret, Name: ref.Secret.Name})
 		}
 	}
+	// The backend comes first, unlike in runprotocol.ProviderConfigs. The order is in a destroy's fingerprint.
 	for _, provider := range append([]api.NamedProviderConfig{*cmp.Or(config.Backend, &api.NamedProviderConfig{})},
 		config.Providers...) {
 		for _, secret := range provider.Spec.Secrets {

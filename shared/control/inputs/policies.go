@@ -28,8 +28,7 @@ func (r *Resolved) Policies(ctx context.Context, reader kube.Reader) (policies [
 		return nil, fmt.Sprintf("The policySelector is invalid: %s.", err), nil
 	}
 	var list unstructured.UnstructuredList
-	list.SetAPIVersion("policies.kyverno.io/v1")
-	list.SetKind("ValidatingPolicyList")
+	list.SetGroupVersionKind(api.PolicyKind)
 	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
 	case apierrors.IsNotFound(err):
 		return nil, "Policies are selected, but this cluster has no ValidatingPolicy kind. " +

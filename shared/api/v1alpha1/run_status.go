@@ -1,0 +1,144 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// RunStatus is what happened in a run.
+type RunStatus struct {
+	Outcome `json:",inline"`
+
+	// Plan is the plan runner's reservation and report.
+	// +optional
+	Plan *Report `json:"plan,omitempty"`
+	// Apply is the apply runner's reservation and report.
+	// +optional
+	Apply *Report `json:"apply,omitempty"`
+
+	// Commit is the commit that was planned.
+	// +optional
+	Commit string `json:"commit,omitempty"`
+	// Subject is the first line of its message.
+	// +optional
+	Subject string `json:"subject,omitempty"`
+	// Author is the name that the commit gives.
+	// +optional
+	Author string `json:"author,omitempty"`
+	// Changes are the plan's first changes, each an action and an address.
+	// +optional
+	Changes []string `json:"changes,omitempty"`
+	// MoreChanges counts the rest.
+	// +optional
+	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// Watch says which paths the plan depends on. Without it every commit starts a run.
+	// +optional
+	Watch *Watch `json:"watch,omitempty"`
+	// Tree is a digest of all the commit's files.
+	// +optional
+	Tree string `json:"tree,omitempty"`
+	// DefaultRef is the ref that the repository's HEAD named.
+	// +optional
+	DefaultRef string `json:"defaultRef,omitempty"`
+	// Summary counts the plan's changes.
+	// +optional
+	Summary *PlanSummary `json:"summary,omitempty"`
+	// ChangesDigest is a keyed hash of the unmasked changes. It is set where reviews release plans.
+	// +kubebuilder:validation:MaxLength=64
+	// +optional
+	ChangesDigest string `json:"changesDigest,omitempty"`
+	// PlannedOutputs are those that a preview changes.
+	// +kubebuilder:validation:MaxItems=1024
+	// +optional
+	PlannedOutputs []PlannedOutput `json:"plannedOutputs,omitempty"`
+	// SavedPlan is the plan with the files that its apply needs. It is kept in Secrets, or in a bucket.
+	// +optional
+	SavedPlan *Artifact `json:"savedPlan,omitempty"`
+	// ReadablePlan is the plan by resource, as JSON, without sensitive values.
+	// +optional
+	ReadablePlan *Artifact `json:"readablePlan,omitempty"`
+	// EphemeralVariables are read again when the plan is applied.
+	// +optional
+	EphemeralVariables []string `json:"ephemeralVariables,omitempty"`
+	// Violations are the policies that the plan failed when it was last checked.
+	// +optional
+	Violations []PolicyViolation `json:"violations,omitempty"`
+	// Outputs lists the outputs that the run published.
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
+	// Dependencies are what the Terragrunt unit takes from other units. They are set only when they are not the spec's.
+	// +optional
+	Dependencies *Dependencies `json:"dependencies,omitempty"`
+	// State describes the state as the run last saw it.
+	// +optional
+	State *StateInfo `json:"state,omitempty"`
+	// StateUnwritten is true when an encrypted state may still be under an earlier key than this run's.
+	// +optional
+	StateUnwritten bool `json:"stateUnwritten,omitempty"`
+	// Lock is the state lock that stopped the run.
+	// +optional
+	Lock *StateLock `json:"lock,omitempty"`
+	// ReleasedLock is a state lock that the run released.
+	// +optional
+	ReleasedLock *StateLock `json:"releasedLock,omitempty"`
+	// RescuedState is state that could not be saved to the backend. It outlives the Run.
+	// +optional
+	RescuedState *Artifact `json:"rescuedState,omitempty"`
+	// StateCopy is the state that an Operation read or, still encrypted if it was, the one from before its edit.
+	// +optional
+	StateCopy *Artifact `json:"stateCopy,omitempty"`
+	// Restored is true once spec.restore has been pushed to the backend.
+	// +optional
+	Restored bool `json:"restored,omitempty"`
+	// Warnings are faults that did not stop the run.
+	// +optional
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Verdict is a runner's word on its phase.
+type Verdict string
+
+// Verdicts.
+const (
+	// VerdictSucceeded is a finished plan, whatever its violations, or a finished apply.
+	VerdictSucceeded Verdict = "Succeeded"
+	// VerdictFailed is any fault that has no verdict of its own.
+	VerdictFailed Verdict = "Failed"
+	// VerdictRefused is an apply that changed nothing because the policies now object to the plan.
+	VerdictRefused Verdict = "Refused"
+	// VerdictFrozen is an apply that changed nothing because its pod started during a freeze.
+	VerdictFrozen Verdict = "Frozen"
+	// VerdictStateChanged is a state that is not the expected one.
+	VerdictStateChanged Verdict = "StateChanged"
+	// VerdictAwaiting is a Terragrunt unit that cannot be planned without another unit's outputs.
+	VerdictAwaiting Verdict = "Awaiting"
+	// VerdictExcluded is a Terragrunt unit whose exclude block forbids the run, or a preview that must not be made.
+	VerdictExcluded Verdict = "Excluded"
+	// VerdictCancelled is written by a function, so that no runner can reserve the phase.
+	VerdictCancelled Verdict = "Cancelled"
+)
+
+// Report is written twice: as a reservation before the engine starts, and with a verdict after it has ended.
+type Report struct {
+	// Pod is the pod that reserved the phase.
+	// +optional
+	Pod string `json:"pod,omitempty"`
+	// Process is a random ID that tells the runner from another process of the same pod.
+	// +optional
+	Process string `json:"process,omitempty"`
+	// Host is the host name that the engine's locks carry, when that name is the pod's alone.
+	// +optional
+	Host string `json:"host,omitempty"`
+	// StartTime is when the phase was reserved.
+	// +optional
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// EndTime is when the verdict was given.
+	// +optional
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+	// Verdict is Succeeded, Failed, Refused, Frozen, StateChanged, Awaiting, Excluded or Cancelled.
+	// +optional
+	Verdict Verdict `json:"verdict,omitempty"`
+	// Message is the cause of a failure, in the engine's own words where it has any.
+	// +optional
+	Message string `json:"message,omitempty"`
+	// Log is the redacted log.
+	// +optional
+	Log *Artifact `json:"log,omitempty"`
+}
