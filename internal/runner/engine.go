@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/terraform-exec/tfexec"
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
+	"github.com/magos-serverless/magos/internal/runner/engine"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/statefile"
 )
@@ -199,9 +200,13 @@ func (t *toolchain) newDriver(ctx context.Context, dir string) (*driver, error) 
 	if err := tf.SetWaitDelay(0); err != nil {
 		return nil, err
 	}
-	// terraform-exec asks for the version before its first command, and would put the answer in the log.
-	if _, _, err := tf.Version(ctx, false); err != nil {
+	// A folder's name proves nothing. terraform-exec would also ask before its first command, and log the answer.
+	reported, _, err := tf.Version(ctx, false)
+	if err != nil {
 		return nil, printable(err)
+	}
+	if err := engine.ConfirmVersion(t.program, reported.String(), t.version); err != nil {
+		return nil, err
 	}
 	if t.debugLog != nil {
 		err = errors.Join(tf.SetLog(os.Getenv("TF_LOG")), tf.SetLogCore(os.Getenv("TF_LOG_CORE")),

@@ -16,8 +16,18 @@ type endedAtStart struct{ context.Context }
 
 func (endedAtStart) Err() error { return context.Canceled }
 
+func tofuAs(t *testing.T, version string) *toolchain {
+	log := newJournal(io.Discard, &redact.Redactor{})
+	return &toolchain{program: testtools.Path(t, "tofu"), version: version, log: log}
+}
+
+func TestAnEngineOfAnotherVersionGetsNoCommand(t *testing.T) {
+	_, err := tofuAs(t, "1.2.3").newDriver(t.Context(), t.TempDir())
+	require.ErrorContains(t, err, `is version "`+testtools.TofuVersion+`" and not 1.2.3`)
+}
+
 func TestAnInterruptionJustAsACommandStartsReadsAsOne(t *testing.T) {
-	tools := &toolchain{program: testtools.Path(t, "tofu"), log: newJournal(io.Discard, &redact.Redactor{})}
+	tools := tofuAs(t, "v"+testtools.TofuVersion)
 	_, err := tools.newDriver(endedAtStart{t.Context()}, t.TempDir())
 	require.EqualError(t, err, "context canceled")
 

@@ -28,7 +28,7 @@ type workingCopy struct {
 	backend rootmodule.Backend
 	// place says where the state is, once init has run.
 	place api.StateInfo
-	// isNew is true while the named workspace does not exist in the backend.
+	// isNew is true while the named workspace does not exist, or a preview must not open the backend.
 	isNew bool
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
 	manifest  savedplan.Manifest
@@ -142,7 +142,7 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	if err := r.rememberSecrets(ctx, current, work.changes); err != nil {
 		return err
 	}
-	if !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+	if r.nothingToApply() {
 		if r.run.Spec.Operation != nil {
 			return nil
 		}
@@ -152,6 +152,11 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 		return r.publishOutputs(ctx, work, current)
 	}
 	return r.savePlan(ctx, work, fetched.baseline)
+}
+
+// nothingToApply reports a plan without changes, or one that the policy only observes.
+func (r *runner) nothingToApply() bool {
+	return !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0
 }
 
 // makePlan plans, and records what people and policies make of the plan.
@@ -180,7 +185,7 @@ func (r *runner) makePlan(ctx context.Context, work *workingCopy) error {
 	r.learnFrom(readable)
 	diff.release(r.log)
 	if err := r.recordPlan(ctx, readable, planJSON, changes && !readable.OnlyReads()); err != nil ||
-		!r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+		r.nothingToApply() {
 		return err
 	}
 	work.planLimit, err = r.checkStateSize(ctx, work, planJSON)

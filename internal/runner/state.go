@@ -10,7 +10,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// state is a state as the engine gave it.
+// state is a state with its text.
 type state struct {
 	*statefile.State
 	text string
@@ -24,17 +24,33 @@ func (s *state) info() *api.StateInfo {
 	return info
 }
 
-// readState pulls the state and describes it in the status.
-func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, error) {
-	var document []byte
-	var err error
-	if !work.isNew {
-		if document, err = work.engine.pullState(ctx); err != nil {
-			return nil, err
+// pullState starts no engine for a state that the runner serves and can read itself. An edit rests on the engine's
+// own spelling of the state.
+func (r *runner) pullState(ctx context.Context, work *workingCopy) (*state, error) {
+	if work.isNew {
+		return &state{State: &statefile.State{}}, nil
+	}
+	if r.served != nil && !r.worksOnState() {
+		stored, err := r.served.State(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the default backend failed: %w", err)
+		}
+		if parsed, err := statefile.Version4(stored); err == nil || stored == nil {
+			return &state{parsed, string(stored)}, nil
 		}
 	}
-	current := &state{text: string(document)}
-	if current.State, err = statefile.Parse(document); err != nil {
+	document, err := work.engine.pullState(ctx)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := statefile.Parse(document)
+	return &state{parsed, string(document)}, err
+}
+
+// readState pulls the state and describes it in the status.
+func (r *runner) readState(ctx context.Context, work *workingCopy) (*state, error) {
+	current, err := r.pullState(ctx, work)
+	if err != nil {
 		return nil, err
 	}
 	r.treatAsSecret(current.CopiedSecrets()...)

@@ -38,7 +38,7 @@ func (s *state) isBaseOf(edit stateEdit) bool {
 func (r *runner) offerState(ctx context.Context, work *workingCopy, current *state) (err error) {
 	pulled, _ := json.Marshal(statefile.Pulled{State: []byte(current.text), Schema: r.schema(ctx, work)}) // It encodes.
 	r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, pulled,
-		maxRescued)
+		maxStateArtifact)
 	return err
 }
 
@@ -79,9 +79,8 @@ func (r *runner) planEdit(ctx context.Context, work *workingCopy, fetched source
 	}
 	r.treatAsSecret(result.CopiedSecrets()...)
 	r.learnFrom(readable)
-	work.planLimit = maxRescued
-	if err := r.recordPlan(ctx, readable, planJSON, edit.Content != statefile.Content(edited)); err != nil ||
-		!r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 {
+	work.planLimit = maxStateArtifact
+	if err := r.recordPlan(ctx, readable, planJSON, edit.Content != statefile.Content(edited)); err != nil || r.nothingToApply() {
 		return err
 	}
 	if current.Lineage != "" {
@@ -90,7 +89,7 @@ func (r *runner) planEdit(ctx context.Context, work *workingCopy, fetched source
 		}
 		kept, err := os.ReadFile(before)
 		if err == nil {
-			r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, kept, maxRescued)
+			r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, kept, maxStateArtifact)
 		}
 		if err != nil {
 			return fmt.Errorf("keep the state from before the edit: %w", err)

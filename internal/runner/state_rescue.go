@@ -16,8 +16,8 @@ import (
 const (
 	// unsavedStateFile is where an engine leaves a state that the backend would not take.
 	unsavedStateFile = "errored.tfstate"
-	// maxRescued is well above what the default backend takes, since size may be why it refused.
-	maxRescued = 4 * statestore.MaxSize
+	// maxStateArtifact is well above what the default backend takes, since size may be why it refused.
+	maxStateArtifact = 4 * statestore.MaxSize
 )
 
 // rescueState stores a state that would die with the pod, and adds to the failure what became of it.
@@ -28,7 +28,7 @@ func (r *runner) rescueState(ctx context.Context, work *workingCopy, failure err
 	}
 	if err == nil {
 		r.run.Status.RescuedState, err = artifact.PutWithin(ctx, r.client, r.run, artifact.RescuedState, unsaved,
-			maxRescued)
+			maxStateArtifact)
 	}
 	if err != nil {
 		return fmt.Errorf("the backend did not take the state, and rescuing it failed too (%w), so %w: %w", err,

@@ -26,10 +26,10 @@ const debugLogDrain = 5 * time.Second
 
 // toolchain is the engine's program and what it needs around it.
 type toolchain struct {
-	program     string
-	log         *journal
-	flags       cliargs.Flags
-	parallelism int
+	program, version string
+	log              *journal
+	flags            cliargs.Flags
+	parallelism      int
 	// debugLog is a named pipe into the redacted log, open while TF_LOG is set.
 	debugLog *os.File
 	drained  chan struct{}
@@ -44,7 +44,9 @@ func (r *runner) openToolchain(ctx context.Context) (*toolchain, error) {
 	if err != nil {
 		return nil, err
 	}
-	tools := &toolchain{program: program, log: r.log, flags: r.flags, parallelism: int(wanted.Parallelism)}
+	tools := &toolchain{
+		program: program, version: wanted.Version, log: r.log, flags: r.flags, parallelism: int(wanted.Parallelism),
+	}
 	if os.Getenv("TF_LOG")+os.Getenv("TF_LOG_CORE")+os.Getenv("TF_LOG_PROVIDER") == "" {
 		return tools, nil
 	}
@@ -55,6 +57,8 @@ func (r *runner) locate(ctx context.Context, name api.Engine, version, mirrorVar
 	program, err := engine.Locate(ctx, engine.Request{
 		Engine: name, Version: version, ToolDir: os.Getenv(runprotocol.EnvToolDir),
 		MirrorURL: os.Getenv(mirrorVariable), DownloadDir: r.path("engines"),
+		// newDriver confirms it, but Terragrunt would run the engine before that.
+		CallerConfirms: r.workspace().Terraform.Terragrunt == nil,
 	})
 	if err == nil {
 		r.log.Printf("Using %s %s", engine.Program(name), version)

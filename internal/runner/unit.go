@@ -66,7 +66,7 @@ func (r *runner) unitSources() (map[string]terragrunt.Source, error) {
 }
 
 // adoptCall gives the engine the variables and flags that Terragrunt would have. Variable Sets still win.
-func (r *runner) adoptCall(call terragrunt.Call, command string) (cliargs.UnitFlags, error) {
+func (r *runner) adoptCall(call terragrunt.Call) (cliargs.UnitFlags, error) {
 	for name, value := range call.Env {
 		inSet := slices.ContainsFunc(r.run.Spec.Variables, func(variable api.Variable) bool {
 			return runprotocol.VariablePrefix+variable.Name == name
@@ -82,7 +82,7 @@ func (r *runner) adoptCall(call terragrunt.Call, command string) (cliargs.UnitFl
 		}
 	}
 	keepsBackend := r.run.Spec.Backend == nil && cmp.Or(r.workspace().Backend, &api.Backend{}).Type == ""
-	return r.flags.AddUnit(command, call.Words, call.Env, keepsBackend)
+	return r.flags.AddUnit(call.Command, call.Words, call.Env, keepsBackend)
 }
 
 // applyUnit has Terragrunt evaluate the unit again for the sake of its hooks and credentials. What is applied, and
@@ -108,7 +108,7 @@ func (r *runner) applyUnit(ctx context.Context, tools *toolchain, saved *savedpl
 		if !isInit {
 			call.Command = "apply"
 		}
-		if _, err := r.adoptCall(call, call.Command); err != nil {
+		if _, err := r.adoptCall(call); err != nil {
 			return err
 		}
 		if work == nil {

@@ -61,7 +61,7 @@ func (r *runner) planUnit(ctx context.Context, tools *toolchain, fetched source)
 }
 
 func (p *unitPlan) handle(ctx context.Context, call terragrunt.Call) error {
-	flags, err := p.adoptCall(call, call.Command)
+	flags, err := p.adoptCall(call)
 	if err != nil {
 		return err
 	}
@@ -111,7 +111,11 @@ func (p *unitPlan) prepare(ctx context.Context, call terragrunt.Call, flags clia
 	if err := p.configure(p.work); err != nil {
 		return err
 	}
-	if err := p.setVariables(p.work.Module, nil); err != nil {
+	// Terragrunt passes the settings of a unit's own backend as flags too, so only the default one is guarded.
+	if p.work.backend.Default {
+		err = p.flags.CheckBackend(p.work.backend.Settings)
+	}
+	if err := cmp.Or(err, p.setVariables(p.work.Module, nil)); err != nil {
 		return err
 	}
 	p.work.engine.upgrade = flags.Upgrade

@@ -32,7 +32,7 @@ type Server struct {
 	http   *http.Server
 
 	mutex sync.Mutex
-	// identity and content are the state as the engine last saw it.
+	// identity and content are the state as it was last read or saved. A save must build on it.
 	identity string
 	content  []byte
 	// savedUnder is the lock of the last save. An apply saves often, and is still one change.
@@ -77,17 +77,29 @@ func (s *Server) handler(answer func(http.ResponseWriter, *http.Request, []byte)
 	}
 }
 
-func (s *Server) read(w http.ResponseWriter, r *http.Request, _ []byte) error {
-	head, err := s.store.Open(r.Context())
-	if err != nil {
+// State is what an engine would be sent now, or nil.
+func (s *Server) State(ctx context.Context) ([]byte, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	err := s.refresh(ctx)
+	return s.content, err
+}
+
+func (s *Server) refresh(ctx context.Context) error {
+	head, err := s.store.Open(ctx)
+	if err != nil || head.Identity() == s.identity {
 		return err
 	}
-	if head.Identity() != s.identity {
-		content, err := head.Read(r.Context())
-		if err != nil {
-			return err
-		}
+	content, err := head.Read(ctx)
+	if err == nil {
 		s.identity, s.content = head.Identity(), content
+	}
+	return err
+}
+
+func (s *Server) read(w http.ResponseWriter, r *http.Request, _ []byte) error {
+	if err := s.refresh(r.Context()); err != nil {
+		return err
 	}
 	if s.content == nil {
 		w.WriteHeader(http.StatusNotFound)

@@ -183,6 +183,12 @@ func TestWhatAUnitForbidsIsNotDone(t *testing.T) {
 		"precious/terragrunt.hcl": includeRoot + "prevent_destroy = true",
 		"broken/terragrunt.hcl":   includeRoot + "inputs = {\n",
 		"huge/terragrunt.hcl":     includeRoot + strings.Repeat("#", 1<<20),
+		"diverted/terragrunt.hcl": includeRoot + `terraform {
+			extra_arguments "a" {
+			  commands  = ["init"]
+			  arguments = ["-backend-config=address=http://127.0.0.1:1"]
+			}
+		}`,
 		"targeted/terragrunt.hcl": includeRoot + `terraform {
 			extra_arguments "a" {
 			  commands  = ["plan"]
@@ -198,6 +204,7 @@ func TestWhatAUnitForbidsIsNotDone(t *testing.T) {
 	l.unit("broken").giving(api.ReasonPlanFailed, "broken/terragrunt.hcl:3", "Missing expression")
 	l.unit("huge").giving(api.ReasonPlanFailed, "huge/terragrunt.hcl:2", "limit of 1 MiB")
 	l.unit("targeted").giving(api.ReasonPlanFailed, "-target is refused")
+	l.unit("diverted").giving(api.ReasonPlanFailed, "-backend-config is refused")
 	noRun.giving(api.ReasonExcluded)
 	assert.EqualValues(t, 1, excluded.giving(api.ReasonExcluded, "forbids plan").Status.Run.Number)
 	precious.endedAs(1, api.ResultApplied)

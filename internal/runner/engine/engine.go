@@ -31,6 +31,8 @@ type Request struct {
 	MirrorURL string
 	// DownloadDir receives a download, in the layout of ToolDir.
 	DownloadDir string
+	// CallerConfirms spares a start of the tool folder's program, for a caller that asks it for its version anyway.
+	CallerConfirms bool
 
 	// signingKey replaces the makers' public key in tests.
 	signingKey string
@@ -68,7 +70,9 @@ func Locate(ctx context.Context, request Request) (string, error) {
 		return "", err
 	}
 
-	if path, found := request.installedIn(request.ToolDir); found {
+	if path, found := request.installedIn(request.ToolDir); found && request.CallerConfirms {
+		return filepath.Abs(path)
+	} else if found {
 		return request.confirm(ctx, path)
 	}
 	if path, err := exec.LookPath(Program(request.Engine)); err == nil {
@@ -122,8 +126,17 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 	} else if err := json.Unmarshal(output, &report); err != nil {
 		return "", fmt.Errorf("read the version of %s: %w", path, err)
 	}
-	if report.Version != r.Version {
-		return "", fmt.Errorf("%s is version %q and not %s: replace or remove it", path, report.Version, r.Version)
+	if err := ConfirmVersion(path, report.Version, r.Version); err != nil {
+		return "", err
 	}
 	return path, nil
+}
+
+// ConfirmVersion compares what a program says of itself with the version that was asked for.
+func ConfirmVersion(path, reported, wanted string) error {
+	wanted, err := ExactVersion(wanted)
+	if err == nil && reported != wanted {
+		return fmt.Errorf("%s is version %q and not %s: replace or remove it", path, reported, wanted)
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,7 +23,7 @@ var (
 // forms lists the texts that would give a value away.
 func forms(value string) []string {
 	var all []string
-	for _, whole := range append(members(value), value, strings.TrimSpace(value)) {
+	for _, whole := range distinct(append(members(value), value, strings.TrimSpace(value))) {
 		if commonplace.MatchString(strings.TrimSpace(whole)) {
 			continue
 		}
@@ -36,8 +37,11 @@ func forms(value string) []string {
 			}
 		}
 	}
-	return all
+	return distinct(all)
 }
+
+// distinct spares work on a large value, most of whose forms are the same.
+func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
 
 // members returns the strings inside a list or map, which an engine prints one by one.
 func members(value string) []string {
@@ -58,7 +62,7 @@ func members(value string) []string {
 // quotings gives text as it stands inside Go, HCL and JSON strings, once and twice over, as in JSON within a log field.
 func quotings(text string) []string {
 	all := []string{text}
-	for _, once := range quoteOnce(text) {
+	for _, once := range distinct(quoteOnce(text)) {
 		all = append(append(all, once), quoteOnce(once)...)
 	}
 	return all

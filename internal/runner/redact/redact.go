@@ -35,8 +35,8 @@ func (r *Redactor) Add(values ...string) {
 	}
 	for _, value := range values {
 		for _, form := range forms(value) {
-			needle, _ := collapse(form)
-			if needle = strings.Trim(needle, " "); !commonplace.MatchString(needle) && !r.known[needle] {
+			needle := strings.Join(strings.FieldsFunc(form, isSpace), " ")
+			if !commonplace.MatchString(needle) && !r.known[needle] {
 				r.known[needle] = true
 				r.byFirstByte[needle[0]] = append(r.byFirstByte[needle[0]], needle)
 			}
@@ -91,11 +91,13 @@ func (r *Redactor) mask(text string) (masked string, unfinished bool) {
 	return out.String(), unfinished
 }
 
+func isSpace(char rune) bool { return char == ' ' || char == '\t' || char == '\r' || char == '\n' }
+
 // collapse turns each run of white space into one space, and says where each remaining byte was.
 func collapse(text string) (string, []int) {
 	flat, offsets := make([]byte, 0, len(text)), make([]int, 0, len(text))
 	for at, char := range []byte(text) {
-		if slices.Contains([]byte(" \t\r\n"), char) {
+		if isSpace(rune(char)) {
 			if char = ' '; len(flat) > 0 && flat[len(flat)-1] == ' ' {
 				continue
 			}

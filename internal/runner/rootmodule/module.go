@@ -1,5 +1,5 @@
 // Package rootmodule reads a root module in a working copy, and writes into it what a Workspace adds:
-// files, variables, providers and the backend. Nothing it does can reach outside the working copy.
+// files, variables, providers and the backend. No path that a Workspace names can lead outside the working copy.
 package rootmodule
 
 import (

@@ -23,6 +23,7 @@ var (
 )
 
 // Readable is Watched, unless a script, a template or data among those paths may name another. Then it is nil.
+// It doubts more readily: a file that is missing can plan deletions, and a commit that is missed only comes late.
 func (s *Survey) Readable(treePath string) []string {
 	paths := s.Watched()
 	if bytes.Contains(s.text, []byte(treePath)) {

@@ -65,7 +65,8 @@ func ask(args []string) (answer reply, err error) {
 		return answer, errors.New("the runner that started Terragrunt does not answer")
 	}
 	defer func() { _ = response.Body.Close() }()
-	return answer, gob.NewDecoder(response.Body).Decode(&answer)
+	err = gob.NewDecoder(response.Body).Decode(&answer)
+	return answer, err
 }
 
 // listen passes the relays' requests to whoever waits for Terragrunt, so that all is done on one goroutine.
