@@ -74,13 +74,9 @@ func (h handler) handlePush(ctx context.Context, e event.Event) error {
 	}
 
 	var failures []error
-	seen := map[string]bool{"": true}
-	for _, repoURL := range push.URLs[:min(len(push.URLs), maxPushURLs)] {
-		if label := address.Label(repoURL); !seen[label] {
-			seen[label] = true
-			query.Labels = api.LabelRepository + "=" + label
-			failures = append(failures, h.syncEach(ctx, query, moved))
-		}
+	for _, label := range address.Labels(push.URLs[:min(len(push.URLs), maxPushURLs)]) {
+		query.Labels = api.LabelRepository + "=" + label
+		failures = append(failures, h.syncEach(ctx, query, moved))
 	}
 	return errors.Join(failures...)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -131,8 +130,9 @@ func (p *pass) look(
 		return none, nil
 	}
 	if run.Annotations[api.AnnotationPullRequest] == "" {
-		link := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%s}}}`, api.AnnotationPullRequest,
-			jsonText(p.pr.Status.URL))
+		link, _ := json.Marshal(map[string]any{"metadata": map[string]any{ // Strings always encode.
+			"annotations": map[string]string{api.AnnotationPullRequest: p.pr.Status.URL},
+		}})
 		if err := kube.IgnoreNotFound(p.env.Client.Patch(ctx, run.DeepCopy(), link)); err != nil {
 			return none, err
 		}
@@ -165,11 +165,6 @@ func (p *pass) hasAllOutputs(ctx context.Context, preview *api.Preview, ws *api.
 	}
 	resolved, err := inputs.Resolve(ctx, p.reader, ws, p.projects[ws.Spec.ProjectRef.Name])
 	return err == nil && resolved.Inputs.Same(ws.Status.Run.Inputs), err
-}
-
-func jsonText(text string) []byte {
-	encoded, _ := json.Marshal(text) // A string always encodes.
-	return encoded
 }
 
 func (p *pass) addDifferences(ctx context.Context, preview *api.Preview, run *api.Run) error {

@@ -94,7 +94,7 @@ func (p *pass) letRunsEnd(ctx context.Context, works map[string]work) error {
 func (p *pass) observed(ctx context.Context, preview *api.Preview, works map[string]work) (next *step, err error) {
 	next = &step{preview: preview, before: *preview.Status.DeepCopy()}
 	if status := &preview.Status; status.RunID != "" && status.Unfinished() {
-		if next.work, err = p.confirmWork(ctx, preview, works[status.RunID]); err == nil {
+		if next.work, err = p.confirmWork(ctx, works[status.RunID]); err == nil {
 			observe(status, next.work, p.now)
 		}
 	}

@@ -48,7 +48,7 @@ func (p *pass) openForge(ctx context.Context) (err error) {
 }
 
 // readForge reads the comments before the head, so a command that it follows was given for that head or an earlier
-// one. With a new head it reads them again, and follows none that is there by then.
+// one. With a fork's new head it reads them again, and follows none that is there by then.
 func (p *pass) readForge(ctx context.Context, status *api.PullRequestStatus) error {
 	if err := p.openForge(ctx); err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -14,7 +13,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/artifact"
@@ -23,66 +21,6 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
-
-// readWork reads the Runs that have not ended, and their Jobs, by run ID.
-func (p *pass) readWork(ctx context.Context) (map[string]work, error) {
-	var runs api.RunList
-	var jobs batchv1.JobList
-	query := ownedBy(p.namespace, p.pr.Name)
-	query.Fields = "status.result="
-	if err := p.env.Client.List(ctx, query, &runs); err != nil || len(runs.Items) == 0 {
-		return nil, err
-	}
-	if err := p.env.Client.List(ctx, ownedBy(p.namespace, p.pr.Name), &jobs); err != nil {
-		return nil, err
-	}
-	works := map[string]work{}
-	for i, run := range runs.Items {
-		works[run.Spec.ID] = work{run: &runs.Items[i]}
-	}
-	for i, job := range jobs.Items {
-		if w, found := works[job.Labels[api.LabelRunID]]; found {
-			w.job = &jobs.Items[i]
-			works[w.run.Spec.ID] = w
-		}
-	}
-	return works, nil
-}
-
-// confirmWork looks again at a run that seems lost, and asks why a pod has been slow to start.
-func (p *pass) confirmWork(ctx context.Context, preview *api.Preview, w work) (_ work, err error) {
-	listPods := func() ([]corev1.Pod, error) {
-		var pods corev1.PodList
-		err := p.env.Client.List(ctx,
-			kube.Query{Namespace: p.namespace, Labels: api.LabelRunID + "=" + preview.Status.RunID}, &pods)
-		return pods.Items, err
-	}
-	if w.job != nil && w.verdict() == "" && w.run.Status.Plan != nil && w.job.Status.Ready != nil &&
-		*w.job.Status.Ready < w.job.Status.Active {
-		pods, err := listPods()
-		if err != nil {
-			return w, err
-		}
-		w.runnerEnded = slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return runjob.IsKeptBySidecar(&pod) })
-	}
-	if w.run != nil && w.looksLost() {
-		w.run, err = kube.Find[api.Run](ctx, p.env.Client, p.namespace, w.run.Name)
-		return w, err
-	}
-	if w.job == nil || w.run.Status.Plan != nil || p.now.Sub(w.job.CreationTimestamp.Time) <= stuckPatience {
-		return w, nil
-	}
-	pods, err := listPods()
-	w.stuckReason, w.stuckText = api.ReasonPodRejected, fmt.Sprintf(
-		"Job %s has no pod. Check the previews' ServiceAccount, the quota and the Job's Events.", w.job.Name)
-	for i := range pods {
-		w.stuckReason, w.stuckText = advance.PodTrouble(&pods[i])
-	}
-	if w.stuckReason == api.ReasonPodUnschedulable {
-		w.stuckReason = "" // A node may come before the time limit.
-	}
-	return w, err
-}
 
 // start writes the Runs, and gives a Job to each that gets a runner slot.
 func (p *pass) start(ctx context.Context, steps []*step) error {
@@ -106,9 +44,9 @@ func (p *pass) start(ctx context.Context, steps []*step) error {
 		if next.work.run == nil {
 			continue
 		}
-		limit, hasSlot := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners,
-			ledger.HoldsPreview(next.work.run)
-		if hasSlot = hasSlot || (limit == 0 && p.env.Settings.MaxRunners == 0); !hasSlot && !full[project] {
+		limit := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners
+		hasSlot := ledger.HoldsPreview(next.work.run) || (limit == 0 && p.env.Settings.MaxRunners == 0)
+		if !hasSlot && !full[project] {
 			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, project, limit); err != nil {
 				return err
 			}

@@ -111,7 +111,7 @@ func (h handler) expireFreezes(ctx context.Context) error {
 		if f.GenerateName == "" || !freeze.IsOver(f, h.env.Now()) {
 			return nil
 		}
-		return kube.IgnoreNotFound(h.env.Client.DeleteUnchanged(ctx, f))
+		return h.env.Client.DeleteUnchanged(ctx, f)
 	}))
 }
 

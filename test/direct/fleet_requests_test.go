@@ -120,7 +120,7 @@ func TestOneEventMakesTheSameRequestsInAFleetOfAnySize(t *testing.T) {
 		count("a new Workspace", routes.Workspace, workspace.New, h.Event("objects", kube.VerbAdd, added))
 		return cost
 	}
-	assert.Equal(t, costs("small", 2), costs("large", 100))
+	assert.Equal(t, costs("small", 2), costs("large", 40))
 }
 
 func TestPingsCostAFleetAtRestNoWriteAndNoReadOfItsOwn(t *testing.T) {

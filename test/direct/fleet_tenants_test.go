@@ -16,7 +16,6 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/due"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 	"github.com/magos-serverless/magos/test/fleet"
 	"github.com/magos-serverless/magos/test/gitserver"
@@ -68,6 +67,16 @@ func TestASlotComesBackFromANamespaceThatLeftTheSelector(t *testing.T) {
 	h.Eventually("the slot to come back", func() bool { functions.Tick(); return len(holders(h)) == 0 })
 }
 
+func endBesideSidecar(h *harness.H, pod *corev1.Pod) {
+	ended := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
+	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodRunning
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+		{Name: "linkerd-proxy", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
+		{Name: pod.Labels[api.LabelJobType], State: ended},
+	}
+	require.NoError(h.T, h.Client.UpdateStatus(h.T.Context(), pod))
+}
+
 func TestARunMovesOnWhenItsRunnerEndsBehindASidecar(t *testing.T) {
 	h := begin(t, 1)
 	h.Create(story.Project(h))
@@ -86,19 +95,23 @@ func TestARunMovesOnWhenItsRunnerEndsBehindASidecar(t *testing.T) {
 	fleet.MakeDue(h, drifting)
 	functions.Tick()
 	job := jobs.Await(1).Name
-	pod := fleet.Report(h, job, repo.NoChanges()(drifting[0]))
-	pod.ResourceVersion, pod.Status.Phase = "", corev1.PodRunning
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{
-		{Name: "linkerd-proxy", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
-		{Name: names.JobPlan, State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}},
-	}
-	require.NoError(t, h.Client.UpdateStatus(t.Context(), pod))
+	found := repo.NoChanges()(drifting[0])
+	found.State = &api.StateInfo{Backend: "s3"}
+	endBesideSidecar(h, fleet.Report(h, job, found))
 	assert.Equal(t, api.ResultNoChanges, story.AwaitEnd(h, "app-0", 2).Status.Run.Result())
 	functions.Settle()
 	assert.Empty(t, holders(h))
 	assert.NotContains(t, h.Kubectl("get", "jobs"), job, "the sidecar is not left running")
 	assert.Equal(t, before, h.Kubectl("get", "events", "--field-selector", "source=magos", "-o", "name"),
 		"an uneventful drift check leaves no Event")
+
+	t.Log("a state's reader that is killed is missed at once")
+	h.Create(&api.Operation{
+		ObjectMeta: h.Meta("read"),
+		Spec:       api.OperationSpec{Workspace: "app-0", Type: api.OperationRead, RequestedBy: "admin"},
+	})
+	endBesideSidecar(h, fleet.AwaitPod(h, jobs.Await(2).Name))
+	harness.Await(h, "read", "to fail", func(o *api.Operation) bool { return o.Status.Result == api.ResultFailed })
 }
 
 func TestRepeatsOfOnePushAskGitOnceAndWakeNoOtherFunction(t *testing.T) {

@@ -116,15 +116,21 @@ func Finish(h *harness.H, job string, found api.RunStatus) {
 	require.NoError(h.T, h.Client.UpdateStatus(h.T.Context(), pod))
 }
 
-// Report is the runner's part of Finish.
-func Report(h *harness.H, job string, found api.RunStatus) *corev1.Pod {
+// AwaitPod waits for the Job controller to create a Job's pod.
+func AwaitPod(h *harness.H, job string) *corev1.Pod {
 	h.T.Helper()
 	var pods corev1.PodList
 	h.Eventually("the pod of "+job, func() bool {
 		h.List(batchv1.JobNameLabel+"="+job, &pods)
 		return len(pods.Items) > 0
 	})
-	ctx, pod := h.T.Context(), &pods.Items[0]
+	return &pods.Items[0]
+}
+
+// Report is the runner's part of Finish.
+func Report(h *harness.H, job string, found api.RunStatus) *corev1.Pod {
+	h.T.Helper()
+	ctx, pod := h.T.Context(), AwaitPod(h, job)
 	name, _ := names.RunOfJob(job)
 	phase, report := runprotocol.PhaseOfJob(pod.Labels[api.LabelJobType]), api.Report{Pod: pod.Name}
 	run, err := runprotocol.Reserve(ctx, h.Client, h.Namespace, name, phase, report)

@@ -19,6 +19,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/outbox"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/statevault"
@@ -246,7 +247,7 @@ func (a *Advancer) followUp(
 	}
 	defer a.announce(ctx, f, before)
 
-	if moved && f.job != nil && f.keptBySidecar() {
+	if moved && f.job != nil && runjob.IsKeptBySidecar(f.pods) {
 		if err := a.remove(ctx, f.job); err != nil {
 			return false, err
 		}

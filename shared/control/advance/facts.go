@@ -2,7 +2,6 @@ package advance
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -147,11 +146,7 @@ func (f *facts) report() *api.Report {
 func (f *facts) jobRunning() bool {
 	report := cmp.Or(f.report(), &api.Report{})
 	succeeded := report.Verdict == api.VerdictSucceeded && f.termination(report.Pod) != nil
-	return f.job != nil && runjob.End(f.job) == nil && !succeeded && !f.keptBySidecar()
-}
-
-func (f *facts) keptBySidecar() bool {
-	return slices.ContainsFunc(f.pods, func(pod corev1.Pod) bool { return runjob.IsKeptBySidecar(&pod) })
+	return f.job != nil && runjob.End(f.job) == nil && !succeeded && !runjob.IsKeptBySidecar(f.pods)
 }
 
 func (f *facts) jobOlderThan(age time.Duration) bool {

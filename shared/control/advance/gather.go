@@ -8,10 +8,10 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -96,13 +96,11 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 	return err
 }
 
-func gatherPods(ctx context.Context, reader kube.Reader, f *facts) error {
-	var pods corev1.PodList
-	selector := labels.Set{api.LabelRunID: f.ws.Status.CurrentRunID, api.LabelJobType: jobType(f.ws.Status.Run)}
-	if err := reader.List(ctx, kube.Query{Namespace: f.ws.Namespace, Labels: selector.String()}, &pods); err != nil {
+func gatherPods(ctx context.Context, reader kube.Reader, f *facts) (err error) {
+	f.pods, err = runjob.ListPods(ctx, reader, f.ws.Namespace, f.ws.Status.CurrentRunID, jobType(f.ws.Status.Run))
+	if err != nil {
 		return err
 	}
-	f.pods = pods.Items
 	query := kube.Query{Namespace: f.ws.Namespace}
 	switch {
 	case len(f.pods) == 0 && f.job != nil:
@@ -152,8 +150,7 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 		return nil
 	}
 	f.desired = wanted
-	return parallel.ForEach(ctx, []func() error{readAhead, readRollout, readInputs},
-		func(read *func() error) error { return (*read)() })
+	return parallel.All(ctx, readAhead, readRollout, readInputs)
 }
 
 // gatherAndDecide decides, gathering more facts for as long as the decision asks for them.

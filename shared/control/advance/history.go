@@ -116,9 +116,7 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 		return run.Spec.Number >= f.ws.Status.Run.Number
 	})
 	for i, job := range jobs.Items {
-		if runjob.End(&job) != nil && slices.ContainsFunc(earlier, func(run api.Run) bool {
-			return run.Spec.ID == job.Labels[api.LabelRunID]
-		}) {
+		if isSpent(&job, earlier) {
 			if err := a.remove(ctx, &jobs.Items[i]); err != nil {
 				return err
 			}
@@ -130,6 +128,15 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 		}
 	}
 	return nil
+}
+
+// isSpent reports a Job of these runs that has ended. One whose runner succeeded may not say so yet.
+func isSpent(job *batchv1.Job, earlier []api.Run) bool {
+	return slices.ContainsFunc(earlier, func(run api.Run) bool {
+		report := runprotocol.PhaseOfJob(job.Labels[api.LabelJobType]).Report(&run.Status)
+		return run.Spec.ID == job.Labels[api.LabelRunID] &&
+			(runjob.End(job) != nil || (report != nil && report.Verdict == api.VerdictSucceeded))
+	})
 }
 
 // weight sorts Runs into those that are counted apart, so that none pushes out a weightier one.

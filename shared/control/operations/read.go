@@ -28,11 +28,16 @@ func (s Syncer) read(
 	status.RunID = names.PreviewRunID(operation.UID, 1)
 	client, name := s.Env.Client, names.Run(ws.Name, status.RunID)
 	fail := func(message string) { status.End(api.ResultFailed, api.ReasonPlanFailed, message) }
-	// The Job comes first: a runner reports before it ends.
+	// The Job and its pods come first: a runner reports before it ends.
 	job, err := kube.Find[batchv1.Job](ctx, client, ws.Namespace, names.Job(name, names.JobPreview))
 	if err != nil {
 		return err
 	}
+	pods, err := runjob.ListPods(ctx, client, ws.Namespace, status.RunID, names.JobPreview)
+	if err != nil {
+		return err
+	}
+	hasEnded := runjob.End(job) != nil || runjob.IsKeptBySidecar(pods)
 	run, err := kube.Find[api.Run](ctx, client, ws.Namespace, name)
 	if run == nil && err == nil {
 		run, err = s.createRead(ctx, operation, ws, status.RunID)
@@ -49,7 +54,7 @@ func (s Syncer) read(
 		status.End(api.ResultObserved, api.ReasonStateRead, "The state has been read.")
 	case report.Verdict != "":
 		fail(report.Message)
-	case runjob.End(job) != nil || s.Env.Now().Sub(operation.CreationTimestamp.Time) > readPatience:
+	case hasEnded || s.Env.Now().Sub(operation.CreationTimestamp.Time) > readPatience:
 		fail("Job " + names.Job(name, names.JobPreview) + " gave no answer. Check its pod and its Events.")
 	default:
 		status.MarkWaiting(api.PhaseReconciling, api.ReasonTakenUp, "A runner reads the state.")

@@ -50,12 +50,12 @@ func (t *Tracker) audienceOf(ctx context.Context, push events.Push, labels []str
 		return nil
 	}
 	notePullRequest := func(metav1.ObjectMeta) { found.anyPullRequest = true }
-	if err := parallel.ForEach(ctx, []func() error{
+	if err := parallel.All(ctx,
 		func() error { return kube.EachWorkspacePage(ctx, client, labelled, notePage) },
 		func() error { return kube.EachMetadata(ctx, client, &api.PullRequest{}, labelled, notePullRequest) },
 		func() error { return client.List(ctx, all, &claims) },
 		func() error { return client.List(ctx, all, &sets) },
-	}, func(read *func() error) error { return (*read)() }); err != nil {
+	); err != nil {
 		return found, fmt.Errorf("find who follows the repository: %w", err)
 	}
 	noteSource := func(repoURL, commit string) {

@@ -80,9 +80,9 @@ func (t *Tracker) reportUnmatched(ctx context.Context, push events.Push, labels 
 	if managed, err := t.env.Manages(ctx, push.Namespace); err != nil || !managed && t.scopeOf(push) != "" {
 		return err
 	}
-	secret := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
-	if err := t.env.Client.Get(ctx, push.Namespace, api.WebhookSecretName, secret); err != nil {
-		return kube.IgnoreNotFound(err)
+	secret, err := kube.FindMetadata(ctx, t.env.Client, api.KindSecret, push.Namespace, api.WebhookSecretName)
+	if secret == nil {
+		return err
 	}
 	now := metav1.NewTime(t.env.Now())
 	return kube.IgnoreExists(t.env.Client.Create(ctx, &corev1.Event{

@@ -34,7 +34,7 @@ func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase r
 		order.Freezes.SystemNamespace != settings.InstallNamespace {
 		steps = append(steps, func() error { return shareFreezes(ctx, client, order.Freezes.SystemNamespace) })
 	}
-	if err := parallel.ForEach(ctx, steps, func(step *func() error) error { return (*step)() }); err != nil {
+	if err := parallel.All(ctx, steps...); err != nil {
 		return fmt.Errorf("give the run its account: %w", err)
 	}
 	return nil

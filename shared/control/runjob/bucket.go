@@ -25,9 +25,9 @@ func linksName(run *api.Run, phase runprotocol.Phase) string {
 	return names.BucketLinks(names.Job(run.Name, phase.JobTypeOf(run)))
 }
 
-// EnsureBucketLinks lets a Job reach its own saved plan, if the namespace keeps those in a bucket. The bucket's keys
+// ensureBucketLinks lets a Job reach its own saved plan, if the namespace keeps those in a bucket. The bucket's keys
 // would open every other plan too, so they never reach a pod.
-func EnsureBucketLinks(
+func ensureBucketLinks(
 	ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase, job *batchv1.Job,
 ) error {
 	if plan := run.Status.SavedPlan; phase == runprotocol.Apply && (plan == nil || plan.Store != api.StoreS3) {

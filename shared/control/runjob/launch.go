@@ -17,7 +17,7 @@ func Launch(ctx context.Context, client kube.Client, run *api.Run, phase runprot
 		return InvalidSpec{Cause: err}
 	}
 	if run.Spec.Preview == nil {
-		if err := EnsureBucketLinks(ctx, client, run, phase, job); err != nil {
+		if err := ensureBucketLinks(ctx, client, run, phase, job); err != nil {
 			return err
 		}
 	}

@@ -91,3 +91,8 @@ func Rotated[T any](items []T, now time.Time) []T {
 	start := int(fraction * float64(len(items)))
 	return slices.Concat(items[start:], items[:start])
 }
+
+// All is ForEach for steps that differ.
+func All(ctx context.Context, steps ...func() error) error {
+	return ForEach(ctx, steps, func(step *func() error) error { return (*step)() })
+}

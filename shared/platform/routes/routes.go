@@ -29,7 +29,7 @@ const (
 	Webhook     = "webhook"
 )
 
-// Functions lists them all. Each runs under the ServiceAccount that Account names.
+// Functions lists all but console and deadletter. Each runs under the ServiceAccount that Account names.
 var Functions = []string{
 	Workspace, Project, VariableSet, Approval, GitPush, Claim, Notify, PullRequest, Schedule, Webhook,
 }
@@ -84,7 +84,7 @@ func (w Watch) GroupVersionKind() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(w.APIVersion, w.Kind)
 }
 
-// Ping is a PingSource. Its data is a function.Ping.
+// Ping is a PingSource. Its data is a host.Ping.
 type Ping struct {
 	Name string
 	// Schedule is Period as a cron expression.

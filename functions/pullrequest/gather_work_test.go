@@ -1,0 +1,57 @@
+package pullrequest
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/test/simulation/memapi"
+)
+
+func TestAPreviewsPodsSayWhatItsJobDoesNot(t *testing.T) {
+	killed := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137}}
+	noImage := corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ErrImagePull"}}
+	for name, test := range map[string]struct {
+		report *api.Report
+		age    time.Duration
+		runner *corev1.ContainerState
+		ended  bool
+		stuck  string
+	}{
+		"at work":                 {&api.Report{}, time.Hour, &corev1.ContainerState{}, false, ""},
+		"killed beside a sidecar": {&api.Report{}, 0, &killed, true, ""},
+		"not yet slow":            {nil, 0, &noImage, false, ""},
+		"with no image":           {nil, time.Hour, &noImage, false, api.ReasonImagePullFailed},
+		"with no pod":             {nil, time.Hour, nil, false, api.ReasonPodRejected},
+	} {
+		p := &pass{estate: &estate{namespace: "team"}, now: noon.Add(test.age)}
+		p.env.Client = memapi.New(time.Now)
+		if test.runner != nil {
+			pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "pod", Labels: map[string]string{
+				api.LabelRunID: "p1", api.LabelJobType: names.JobPreview,
+			}}}
+			require.NoError(t, p.env.Client.Create(t.Context(), pod))
+			pod.Status.ContainerStatuses = []corev1.ContainerStatus{
+				{Name: "proxy"}, {Name: names.JobPreview, State: *test.runner},
+			}
+			require.NoError(t, p.env.Client.UpdateStatus(t.Context(), pod))
+		}
+		w, err := p.askPods(t.Context(), work{
+			run: &api.Run{Spec: api.RunSpec{ID: "p1"}, Status: api.RunStatus{Plan: test.report}},
+			job: &batchv1.Job{
+				ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(noon)},
+				Status:     batchv1.JobStatus{Active: 1, Ready: new(int32(0))},
+			},
+		})
+		require.NoError(t, err)
+		assert.Equal(t, test.ended, w.runnerEnded, name)
+		assert.Equal(t, test.stuck, w.stuckReason, name)
+	}
+}
