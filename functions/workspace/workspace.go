@@ -9,14 +9,11 @@ import (
 	"slices"
 
 	"github.com/cloudevents/sdk-go/v2/event"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/operations"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -119,58 +116,4 @@ func isApproved(ws *api.Workspace) bool {
 	waiting := ws.Status.AwaitingApproval
 	return waiting != nil && ws.Annotations[api.AnnotationApproved] == waiting.RunID &&
 		ws.Labels[api.LabelAwaitingApproval] != ""
-}
-
-func (h handler) job(ctx context.Context, hint host.Hint) error {
-	var job batchv1.Job
-	known := hint.Snapshot(&job)
-	// Between a pod's end and its Job's, the controller counts the pod in several steps.
-	counting := job.Status.Succeeded+job.Status.Failed > 0 || job.Status.UncountedTerminatedPods != nil &&
-		len(job.Status.UncountedTerminatedPods.Succeeded)+len(job.Status.UncountedTerminatedPods.Failed) > 0
-	if known && !hint.Gone && len(job.Status.Conditions) == 0 &&
-		(job.Status.StartTime == nil || job.Status.Active > 0 || counting) {
-		return nil
-	}
-	if name := job.Labels[api.LabelOperation]; name != "" {
-		return h.operation(ctx, hint.Namespace, name)
-	}
-	return h.advanceOwner(ctx, hint.Namespace, hint.Name, job.Labels[api.LabelWorkspace])
-}
-
-func (h handler) pod(ctx context.Context, hint host.Hint) error {
-	var pod corev1.Pod
-	if !hint.Snapshot(&pod) {
-		return nil
-	}
-	job, workspace := pod.Labels[batchv1.JobNameLabel], pod.Labels[api.LabelWorkspace]
-	switch trouble, _ := advance.PodTrouble(&pod); {
-	case runjob.RunnerEnd(&pod) != nil && pod.Labels[api.LabelOperation] != "":
-		return h.operation(ctx, hint.Namespace, pod.Labels[api.LabelOperation])
-	case trouble != "" || hint.Gone || runjob.RunnerEnd(&pod) != nil:
-	case pod.Status.Phase != corev1.PodRunning:
-		return nil
-	case names.IsWhole(workspace):
-		// A pod that starts matters only where it has shown trouble.
-		ws, err := kube.Find[api.Workspace](ctx, h.env.Client, hint.Namespace, workspace)
-		if ws == nil || h.advancer.AwaitsOnlyItsJob(ws) {
-			return err
-		}
-	}
-	return h.advanceOwner(ctx, hint.Namespace, job, workspace)
-}
-
-// advanceOwner finds a Job's Workspace by its label when that holds the whole name, and otherwise through the Run.
-func (h handler) advanceOwner(ctx context.Context, namespace, job, label string) error {
-	if names.IsWhole(label) {
-		return h.advancer.Advance(ctx, namespace, label)
-	}
-	name, ours := names.RunOfJob(job)
-	if !ours || !names.IsWhole(name) {
-		return nil
-	}
-	run, err := kube.Find[api.Run](ctx, h.env.Client, namespace, name)
-	if run == nil || run.Status.Result != "" {
-		return err
-	}
-	return h.advancer.Advance(ctx, namespace, run.Spec.Workspace)
 }
