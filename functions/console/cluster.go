@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -39,8 +38,8 @@ type cluster struct {
 	oidc     *relyingParty
 }
 
-// NewCluster returns the console for a cluster. It uses the credentials of config for the sessions alone.
-func NewCluster(config *rest.Config, options Options) (http.Handler, error) {
+// newCluster returns the console for a cluster. It uses the credentials of config for the sessions alone.
+func newCluster(config *rest.Config, options Options) (http.Handler, error) {
 	party, err := newRelyingParty(options)
 	if err != nil {
 		return nil, err
@@ -148,7 +147,9 @@ func (c *cluster) signIn(w http.ResponseWriter, r *http.Request, token, next str
 	}
 	if err == nil {
 		cookie, err = c.sessions.begin(r.Context(), user, token)
-		err = cmp.Or(ownFault(err), c.endSession(r))
+		if err = ownFault(err); err == nil {
+			err = c.endSession(r)
+		}
 	}
 	switch {
 	case apierrors.IsUnauthorized(err):

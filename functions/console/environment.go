@@ -24,5 +24,5 @@ func FromEnvironment() (http.Handler, error) {
 	}
 	options.SystemNamespace = cmp.Or(os.Getenv("MAGOS_SYSTEM_NAMESPACE"), settings.InstallNamespace)
 	config.UserAgent = "magos-console"
-	return NewCluster(config, options)
+	return newCluster(config, options)
 }

@@ -58,8 +58,9 @@ func (s *session) showGroup(ctx context.Context, group explain.Group) {
 	s.field("Members", strings.Join(members, "\n"))
 	if first := group.Members[0]; group.Outdated != nil {
 		s.field("Outdated", group.Outdated.String())
-		s.field("Approve", fmt.Sprintf("magos approve %s --run %s --acknowledge -n %s\n", first.Name, first.RunID,
+		s.field("Approve", fmt.Sprintf("magos approve %s --run %s --acknowledge -n %s", first.Name, first.RunID,
 			first.Namespace))
+		s.say(plain, "")
 		return
 	}
 	flags := " -A"

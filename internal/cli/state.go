@@ -62,7 +62,7 @@ func (s *session) readState(
 func (s *session) storedState(ctx context.Context, ws *api.Workspace, version string) ([]byte, error) {
 	number, unnumbered := strconv.Atoi(version)
 	if version != "" && (unnumbered != nil || operate.HasOwnBackend(ws)) {
-		edit, err := s.Edit(ctx, ws, version)
+		edit, err := s.FindStateEdit(ctx, ws, version)
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/model/statevault"
 )
 
@@ -57,7 +55,7 @@ func newStateRestoreCommand() *cobra.Command {
 			if err != nil {
 				return nil, err
 			}
-			store := statestore.For(s.Client, ws.Namespace, names.StateKey(ws.Name, &ws.Spec))
+			store := s.StoreOf(ws)
 			if err := (statevault.Vault{Client: s.Client, Namespace: *system}).Restore(ctx, store); err != nil {
 				return nil, err
 			}

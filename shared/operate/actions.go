@@ -72,7 +72,10 @@ func (o *Operator) Approve(
 	if err != nil {
 		return nil, fmt.Errorf("find out who approves: %w", err)
 	}
-	if err := cmp.Or(o.require(ctx, plan, "approve"), o.awaitCount(ctx, plan)); err != nil {
+	if err := o.require(ctx, plan, "approve"); err != nil {
+		return nil, err
+	}
+	if err := o.awaitCount(ctx, plan); err != nil {
 		return nil, err
 	}
 	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
@@ -211,10 +214,14 @@ func (o *Operator) ReconcileAfter(ctx context.Context, namespace, name, runID st
 	})
 }
 
+func refuseHeld(ws *api.Workspace) error {
+	return refuse("the runs of %s are held until the state of run %s is restored or accepted; magos why says how",
+		ws.Name, ws.Status.Recovery.Hold.RunID)
+}
+
 func requestRun(ws *api.Workspace) (map[string]string, error) {
-	if hold := ws.Status.Recovery.Hold; hold != nil {
-		return nil, refuse("the runs of %s are held until the state of run %s is restored or accepted; "+
-			"magos why says how", ws.Name, hold.RunID)
+	if ws.Status.Recovery.Hold != nil {
+		return nil, refuseHeld(ws)
 	}
 	return map[string]string{api.AnnotationReconcileRequest: time.Now().UTC().Format(time.RFC3339Nano)}, mayRun(ws)
 }

@@ -25,13 +25,10 @@ func (o *Operator) Freezes(ctx context.Context, namespace string) ([]api.Freeze,
 	if apierrors.IsForbidden(err) {
 		all, err = freeze.List(ctx, o.Client, settings.InstallNamespace, settings.InstallNamespace)
 	}
-	if apierrors.IsForbidden(err) {
-		err = nil
-	}
 	return slices.DeleteFunc(all, func(f api.Freeze) bool {
 		return freeze.IsOver(&f, time.Now()) ||
 			(namespace != "" && f.Namespace != namespace && !freeze.CoversInstall(&f, settings.InstallNamespace))
-	}), kube.IgnoreNotFound(err)
+	}), kube.IgnoreNotFound(unlessForbidden(err))
 }
 
 // Frozen is what would stop a Workspace's apply now, or nil. Its status says so only while it has a plan.

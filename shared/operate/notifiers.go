@@ -57,8 +57,6 @@ func (c checker) notifications(ctx context.Context) (Grade, string, error) {
 			fmt.Sprintf("K_SINK has lost %s events, the last at %s. Once it works, delete the ConfigMap %s/%s.",
 				losses.Data["count"], losses.Data["last"], losses.Namespace, losses.Name), nil
 	}
-	if apierrors.IsForbidden(err) {
-		err = nil // The sink is the administrators' concern.
-	}
+	err = unlessForbidden(err) // The sink is the administrators' concern.
 	return Pass, fmt.Sprintf("%s, and none fails.", explain.Count(len(notifiers.Items), "Notifier")), err
 }

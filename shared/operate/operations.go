@@ -66,8 +66,7 @@ func mayOperate(ws *api.Workspace, kind api.OperationType) error {
 	case ws.DeletionTimestamp != nil:
 		return refuse("%s is being deleted", ws.Name)
 	case hold != nil && (hold.Rescued != nil || !kind.ReplacesState()):
-		return refuse("the runs of %s are held until the state of run %s is restored or accepted; magos why says how",
-			ws.Name, hold.RunID)
+		return refuseHeld(ws)
 	default:
 		return nil
 	}
@@ -87,8 +86,8 @@ func (o *Operator) Operations(ctx context.Context, namespace, workspace string) 
 	return list.Items, err
 }
 
-// AwaitOperation reads an Operation again until done says so, or it has ended.
-func (o *Operator) AwaitOperation(ctx context.Context, operation *api.Operation, done func() (bool, error)) error {
+// awaitOperation reads an Operation again until done says so, or it has ended.
+func (o *Operator) awaitOperation(ctx context.Context, operation *api.Operation, done func() (bool, error)) error {
 	return wait.PollUntilContextCancel(ctx, pollInterval/2, true, func(ctx context.Context) (bool, error) {
 		if err := o.Client.Get(ctx, operation.Namespace, operation.Name, operation); err != nil {
 			return false, err
@@ -109,7 +108,7 @@ func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, er
 	}
 	// The copy goes with it. If this fails, a sweep deletes it.
 	defer func() { _ = o.Client.Delete(context.WithoutCancel(ctx), operation) }()
-	if err := o.AwaitOperation(ctx, operation, func() (bool, error) {
+	if err := o.awaitOperation(ctx, operation, func() (bool, error) {
 		if operation.Status.Reason == "" && time.Since(operation.CreationTimestamp.Time) > neglectAfter {
 			return false, errors.New("no function has taken up the request to read the state: run magos check")
 		}
@@ -127,8 +126,8 @@ func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, er
 	return artifact.Read(ctx, o.Client, ws.Namespace, artifact.StateCopy, run.Status.StateCopy)
 }
 
-// Edits lists the runs whose edit of the state can be rolled back, the newest first.
-func (o *Operator) Edits(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
+// stateEdits lists the runs whose edit of the state can be rolled back, the newest first.
+func (o *Operator) stateEdits(ctx context.Context, ws *api.Workspace) ([]api.Run, error) {
 	runs, err := o.Runs(ctx, ws)
 	return slices.DeleteFunc(runs, func(run api.Run) bool {
 		report := cmp.Or(run.Status.Apply, &api.Report{})
@@ -143,7 +142,7 @@ func (o *Operator) RollbackTo(ctx context.Context, ws *api.Workspace, version st
 	if _, unnumbered := strconv.Atoi(version); unnumbered == nil {
 		return spec, nil
 	}
-	edit, err := o.Edit(ctx, ws, version)
+	edit, err := o.FindStateEdit(ctx, ws, version)
 	if err != nil {
 		return spec, err
 	}
@@ -154,9 +153,9 @@ func (o *Operator) RollbackTo(ctx context.Context, ws *api.Workspace, version st
 	return spec, nil
 }
 
-// Edit finds the run with this ID among the Edits or, with none, the latest.
-func (o *Operator) Edit(ctx context.Context, ws *api.Workspace, runID string) (*api.Run, error) {
-	edits, err := o.Edits(ctx, ws)
+// FindStateEdit finds the edit that the run with this ID made or, with none, the latest.
+func (o *Operator) FindStateEdit(ctx context.Context, ws *api.Workspace, runID string) (*api.Run, error) {
+	edits, err := o.stateEdits(ctx, ws)
 	if at := slices.IndexFunc(edits, func(run api.Run) bool { return runID == "" || run.Spec.ID == runID }); at >= 0 {
 		return &edits[at], nil
 	}
@@ -167,7 +166,7 @@ func (o *Operator) Edit(ctx context.Context, ws *api.Workspace, runID string) (*
 // AwaitTurn returns when a run has taken an Operation up, when it has ended without one, or when it needs a person.
 func (o *Operator) AwaitTurn(ctx context.Context, operation *api.Operation, note func(string)) error {
 	f := follower{}
-	return o.AwaitOperation(ctx, operation, func() (bool, error) {
+	return o.awaitOperation(ctx, operation, func() (bool, error) {
 		ws, err := o.Workspace(ctx, operation.Namespace, operation.Spec.Workspace)
 		if err != nil || operation.Status.RunID != "" {
 			return true, err

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -84,10 +83,7 @@ func (o *Operator) NotReleased(ctx context.Context, ws *api.Workspace) (reasons 
 			reasons = append(reasons, merged.NotReleased...)
 		}
 	}
-	if apierrors.IsForbidden(err) {
-		err = nil // They only add detail.
-	}
-	return reasons, err
+	return reasons, unlessForbidden(err) // They only add detail.
 }
 
 // pullRequests finds repositories whose previews cannot work, or that give pods more than they need.

@@ -48,7 +48,7 @@ func (o *Operator) StateVersions(ctx context.Context, ws *api.Workspace) ([]Stat
 			versions = append(versions, StateVersion{Version: version})
 		}
 	}
-	edits, err := o.Edits(ctx, ws)
+	edits, err := o.stateEdits(ctx, ws)
 	for _, run := range edits {
 		at := slices.IndexFunc(versions, func(v StateVersion) bool { return v.ReplacedBy == run.Spec.ID })
 		if at < 0 {

@@ -7,10 +7,10 @@ import (
 	"slices"
 )
 
-// Sizes, in pixels.
+// Sizes, in pixels. The template "box" of graph.html has the same.
 const (
-	BoxWidth  = 216
-	BoxHeight = 44
+	boxWidth  = 216
+	boxHeight = 44
 	columnGap = 72
 	rowGap    = 12
 	margin    = 8
@@ -58,10 +58,10 @@ func (n *node) height() int {
 	if n.name == "" {
 		return 0
 	}
-	return BoxHeight
+	return boxHeight
 }
 
-func (n *node) x() int      { return margin + n.column*(BoxWidth+columnGap) }
+func (n *node) x() int      { return margin + n.column*(boxWidth+columnGap) }
 func (n *node) middle() int { return n.y + n.height()/2 }
 
 // Lay returns the connected parts, in the order of their first edges.
@@ -128,7 +128,7 @@ func layPart(edges []Edge, members []int) (part Part) {
 	}
 	stack(nodes)
 	for _, n := range nodes {
-		part.Width, part.Height = max(part.Width, n.x()+BoxWidth+columnGap/2), max(part.Height, n.y+n.height()+rowGap)
+		part.Width, part.Height = max(part.Width, n.x()+boxWidth+columnGap/2), max(part.Height, n.y+n.height()+rowGap)
 		if n.name != "" {
 			part.Boxes = append(part.Boxes, Box{Name: n.name, X: n.x(), Y: n.y})
 		}
@@ -182,14 +182,14 @@ func path(route []*node, aside bool) string {
 	}
 	from, to := route[0], route[len(route)-1]
 	if to.column <= from.column {
-		below := max(from.y, to.y) + BoxHeight + rowGap/2 + left
-		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+BoxWidth*2/3+left, from.y+BoxHeight, below,
-			to.x()+BoxWidth/3-left, to.y+BoxHeight)
+		below := max(from.y, to.y) + boxHeight + rowGap/2 + left
+		return fmt.Sprintf("M%d %dV%dH%dV%d", from.x()+boxWidth*2/3+left, from.y+boxHeight, below,
+			to.x()+boxWidth/3-left, to.y+boxHeight)
 	}
-	data := fmt.Sprintf("M%d %d", from.x()+BoxWidth, from.middle()+down)
+	data := fmt.Sprintf("M%d %d", from.x()+boxWidth, from.middle()+down)
 	for i, n := range route[1:] {
 		if data += crossing(route[i], n, left); n != to {
-			data += fmt.Sprintf("h%d", BoxWidth)
+			data += fmt.Sprintf("h%d", boxWidth)
 		}
 	}
 	return data
@@ -198,7 +198,7 @@ func path(route []*node, aside bool) string {
 // crossing leads over the gap between two columns. A node's lines share a trunk, so that a hundred are as clear as two.
 func crossing(from, to *node, left int) string {
 	const radius, lanes, laneGap = 8, 5, 8
-	trunk := to.x() - columnGap/3 - from.y/(BoxHeight+rowGap)%lanes*laneGap - left
+	trunk := to.x() - columnGap/3 - from.y/(boxHeight+rowGap)%lanes*laneGap - left
 	drop := to.middle() - from.middle()
 	turn := max(-radius, min(radius, drop/2))
 	return fmt.Sprintf("H%dq%d 0 %[2]d %dv%dq0 %[3]d %[2]d %[3]dH%[5]d", trunk-radius, radius, turn,

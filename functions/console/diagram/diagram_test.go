@@ -31,10 +31,10 @@ func TestAnyGraphIsDrawnWholeWithNoBoxOnAnother(t *testing.T) {
 		for _, part := range Lay(edges) {
 			lines += len(part.Lines)
 			for i, box := range part.Boxes {
-				require.True(t, box.Y >= 0 && box.X+BoxWidth <= part.Width && box.Y+BoxHeight <= part.Height,
+				require.True(t, box.Y >= 0 && box.X+boxWidth <= part.Width && box.Y+boxHeight <= part.Height,
 					"%v", edges)
 				for _, other := range part.Boxes[:i] {
-					require.True(t, box.X != other.X || max(box.Y-other.Y, other.Y-box.Y) > BoxHeight, "%v", edges)
+					require.True(t, box.X != other.X || max(box.Y-other.Y, other.Y-box.Y) > boxHeight, "%v", edges)
 				}
 			}
 		}

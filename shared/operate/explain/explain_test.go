@@ -191,6 +191,11 @@ func TestWhy(t *testing.T) {
 		"it is suspended": {
 			workspace(suspended, waits(api.ReasonSuspended)), Suspended, "resumed", "magos resume app",
 		},
+		"a suspended plan is outdated": {
+			workspace(at(api.StagePlanned), parked, suspended, waits(api.ReasonPlanSucceeded), func(ws *api.Workspace) {
+				ws.Status.AwaitingApproval.Outdated = &api.Outdated{Inputs: true}
+			}), Approval, "resumed", "magos resume app",
+		},
 		"a suspension stops a retry": {
 			workspace(suspended, failed(api.ReasonPlanFailed)), Failed, "resumed", "magos resume app",
 		},

@@ -52,7 +52,7 @@ func Caution(ws *api.Workspace) string {
 		risks = append(risks, Line(waiting.Caution))
 	}
 	if operation := cmp.Or(ws.Status.Run, &api.RunProgress{}).Operation; operation != nil {
-		risks = append(risks, Line(AskedFor(operation))+".")
+		risks = append(risks, Line(askedFor(operation))+".")
 		if operation.Spec.Type.EditsState() {
 			risks = append(risks, "That changes the state, and no infrastructure.")
 		}

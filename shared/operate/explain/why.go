@@ -95,6 +95,14 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		e.Commands = []string{own.fill("magos why rollout/PROJECT", ws.Namespace)}
 	}
 
+	if waiting := status.AwaitingApproval; waiting != nil && waiting.Outdated != nil {
+		e.Remedy = "The plan is outdated. Ask for a fresh run, " +
+			"or read it and acknowledge that to approve it all the same."
+		e.Commands = nil
+		for _, command := range []string{runAgain, showPlan, approveAnyway, rejectPlan} {
+			e.Commands = append(e.Commands, own.fill(command, ws.Namespace))
+		}
+	}
 	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
 	var first []string
 	if ws.Spec.Suspend {
@@ -116,14 +124,6 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 			e.Commands = slices.Insert(e.Commands, 0, filled)
 		}
 	}
-	if waiting := status.AwaitingApproval; waiting != nil && waiting.Outdated != nil {
-		e.Remedy = "The plan is outdated. Ask for a fresh run, " +
-			"or read it and acknowledge that to approve it all the same."
-		e.Commands = nil
-		for _, command := range []string{runAgain, showPlan, approveAnyway, rejectPlan} {
-			e.Commands = append(e.Commands, own.fill(command, ws.Namespace))
-		}
-	}
 	if status.Reason != "" && status.ObservedGeneration != ws.Generation && ws.DeletionTimestamp == nil {
 		e.Warnings = append(e.Warnings, "The spec has changed since this status was written.")
 	}
@@ -131,7 +131,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		e.LastRun = &LastRun{
 			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage,
 			Result: latest.Result(),
-			Cause: cmp.Or(AskedFor(latest.Operation),
+			Cause: cmp.Or(askedFor(latest.Operation),
 				Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs)),
 		}
 	}
@@ -213,8 +213,8 @@ var causes = map[api.Trigger]string{
 	api.TriggerDeletion:      "The Workspace was deleted",
 }
 
-// AskedFor says what an Operation's run does, and for whom. It is empty for any other run.
-func AskedFor(operation *api.TakenOperation) string {
+// askedFor says what an Operation's run does, and for whom. It is empty for any other run.
+func askedFor(operation *api.TakenOperation) string {
 	if operation == nil {
 		return ""
 	}
@@ -223,7 +223,7 @@ func AskedFor(operation *api.TakenOperation) string {
 
 // CauseOf is Cause for a Run.
 func CauseOf(run *api.Run, runs []api.Run) string {
-	return cmp.Or(AskedFor(run.Spec.Operation), Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs))
+	return cmp.Or(askedFor(run.Spec.Operation), Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs))
 }
 
 // Cause says what started the run with this number and these inputs. The Workspace's other runs may be left out.
