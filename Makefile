@@ -22,12 +22,13 @@ demo: bin/magos
 	exec bin/magos demo
 
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
+# Every program here is Go and starts with a small heap, so rarer collections save time. A third package fills the waits.
 test: chromium
-	go test -count=1 -timeout=30m -vet=off ./...
+	GOGC=400 go test -p 3 -count=1 -timeout=30m -vet=off ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
-	go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
+	GOGC=400 go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
 
 # An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:

@@ -24,10 +24,8 @@ import (
 	"github.com/magos-serverless/magos/internal/local/programs"
 	"github.com/magos-serverless/magos/internal/standalone"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
-
-// accountsNamespace is where config/rbac puts the functions' accounts.
-const accountsNamespace = "magos-system"
 
 // Options say what to run, and where.
 type Options struct {
@@ -35,7 +33,7 @@ type Options struct {
 	Dir string
 	// Progress is told what is being installed and started.
 	Progress io.Writer
-	// Programs is kubelet.Options.Programs. With none, no kubelet runs.
+	// Programs is podrunner.Options.Programs. With none, no kubelet runs.
 	Programs map[string][]string
 	// Reaper is a program that calls Reap with its one further argument. With none, a crash leaves provisioners.
 	Reaper []string
@@ -206,7 +204,7 @@ func (c *Cluster) startFunctions(ctx context.Context) (err error) {
 	}
 	options := *c.options.Functions
 	options.Credentials = func(account string) (*rest.Config, error) {
-		credentials, err := c.Plane.ConfigForAccount(accountsNamespace, account)
+		credentials, err := c.Plane.ConfigForAccount(settings.InstallNamespace, account)
 		if err == nil && c.options.Configure != nil {
 			c.options.Configure(account, credentials)
 		}

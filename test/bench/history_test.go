@@ -70,8 +70,7 @@ func BenchmarkHistory(b *testing.B) {
 			require.NoError(b, err)
 			require.Len(b, found.Entries, 2*365)
 		}
-		slices.Sort(times)
-		return times[len(times)/2]
+		return median(times)
 	}
 	empty := etcdBytes()
 	storeYear("w0")

@@ -23,6 +23,7 @@ func TestAnUneventfulDriftCheckWritesOnlyItsStartAndItsEnd(t *testing.T) {
 	harness.Await(h, "app", "an empty outbox", func(ws *api.Workspace) bool {
 		return len(ws.Status.Outbox.Notices) == 0
 	})
+	h.Drop(nil)() // A write is recorded once its function has returned.
 	before := len(h.Writes())
 
 	story.AdvanceOverdue(h, "app")

@@ -107,7 +107,9 @@ func (g *Gitea) run(args ...string) {
 func (g *Gitea) command(args ...string) *exec.Cmd {
 	command := exec.Command(filepath.Join(g.dir, "gitea"),
 		append([]string{"--work-path", g.dir, "--config", filepath.Join(g.dir, "app.ini")}, args...)...)
-	command.Dir, command.Env = g.dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + g.dir, "USER=gitea"}
+	command.Dir, command.Env = g.dir, []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + g.dir, "USER=gitea", testtools.CollectorPace(),
+	}
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if os.Getuid() == 0 {
 		command.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}

@@ -134,7 +134,7 @@ func programs(options Options) (map[string][]string, error) {
 		return programs, nil
 	}
 	runner, err := testtools.Compile("./cmd/runner")
-	programs[runprotocol.Command] = []string{runner}
+	programs[runprotocol.Command] = []string{"env", testtools.CollectorPace(), runner}
 	return programs, err
 }
 

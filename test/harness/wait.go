@@ -14,8 +14,8 @@ import (
 // Timeout bounds each wait. It is generous, for busy machines.
 const Timeout = 4 * time.Minute
 
-// A wait pauses for many times as long as its last look took, within these bounds. On a busy machine,
-// frequent looks would take the CPU from the work that they wait for.
+// A wait pauses for many times as long as its last look took, and longer as it goes on, within these bounds. On a busy
+// machine, frequent looks would take the CPU from the work that they wait for.
 const (
 	pauseFactor        = 40
 	minPause, maxPause = 100 * time.Millisecond, time.Second
@@ -24,12 +24,12 @@ const (
 // Eventually waits for a condition, which it checks on the test's own goroutine.
 func (h *H) Eventually(what string, condition func() bool) {
 	h.T.Helper()
-	deadline := time.Now().Add(Timeout)
+	start := time.Now()
 	for began := time.Now(); !condition(); began = time.Now() {
-		if began.After(deadline) {
+		if began.Sub(start) > Timeout {
 			h.T.Fatalf("waited %s in vain for: %s", Timeout, what)
 		}
-		time.Sleep(min(max(pauseFactor*time.Since(began), minPause), maxPause))
+		time.Sleep(min(max(pauseFactor*time.Since(began), time.Since(start)/8, minPause), maxPause))
 	}
 }
 

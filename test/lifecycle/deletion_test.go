@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -199,7 +200,7 @@ func TestDeletingTheNamespaceEndsAndDestroysNothing(t *testing.T) {
 	story.Delete(h, namespace)
 	h.AwaitGone(idle)
 	h.Eventually("the namespace to go", func() bool {
-		return h.Kubectl("get", "namespace", h.Namespace, "--ignore-not-found") == ""
+		return apierrors.IsNotFound(h.Client.Get(t.Context(), "", h.Namespace, &corev1.Namespace{}))
 	})
 	assert.Equal(t, []string{"idle", "applying"}, journal.Entries())
 }

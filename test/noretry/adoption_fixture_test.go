@@ -47,6 +47,7 @@ func (f *fixture) newEstate(content files) *estate {
 			append(f.spec.Pod.Env, corev1.EnvVar{Name: name, Value: value})
 	}
 	e.env = append(e.env, "CHECKPOINT_DISABLE=1", "HOME="+f.t.TempDir(), "PATH="+os.Getenv("PATH"),
+		testtools.CollectorPace(),
 		"TG_TF_PATH="+testtools.Path(f.t, engine.Program(f.spec.Terraform.Engine)), "TG_NON_INTERACTIVE=true")
 	return e
 }

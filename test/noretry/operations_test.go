@@ -78,6 +78,7 @@ func onEachKindOfRoot(t *testing.T, test func(t *testing.T, f *fixture, commit f
 					    key_provider "pbkdf2" "key" {
 					      passphrase = "a passphrase, long enough"
 					      iterations = 200000
+					      hash_function = "sha256"
 					    }
 					    method "aes_gcm" "key" { keys = key_provider.pbkdf2.key }
 					    state { method = method.aes_gcm.key }
@@ -227,7 +228,8 @@ spec:
 	f.Eventually("the record", func() bool {
 		return strings.Contains(f.try("", "history", "--by", "asker").stdout, "asked by asker, approved by checker")
 	})
-	assert.Regexp(t, `state rm terraform_data.a +asker +r\S+ +ApplySucceeded`, f.magos("operations"))
+	ended := regexp.MustCompile(`state rm terraform_data.a +asker +r\S+ +ApplySucceeded`)
+	f.Eventually("the Operation's result", func() bool { return ended.MatchString(f.magos("operations")) })
 
 	t.Log("a state that has gone is pushed back, through the hold that it raised")
 	f.reach(name, api.ReasonStateEdited)

@@ -19,10 +19,12 @@ func encrypted(fallback string) string {
 		    key_provider "pbkdf2" "key" {
 		      passphrase = var.passphrase
 		      iterations = 200000
+		      hash_function = "sha256"
 		    }
 		    key_provider "pbkdf2" "earlier" {
 		      passphrase               = var.earlier
 		      iterations               = 200000
+		      hash_function = "sha256"
 		      encrypted_metadata_alias = "earlier"
 		    }
 		    method "aes_gcm" "key" { keys = key_provider.pbkdf2.key }

@@ -43,12 +43,12 @@ output "key" {
 	app.Spec.Values, dns.Spec.VariableSetRef = values(`{"given": "${{ tfworkspace:network:outputs.cidr }}"}`),
 		story.Refs("app")
 	p.Create(story.Set(p.H, "app", story.FromSecret("given", "app-outputs", "passed")))
-	create(p, p.Root("network"), app, dns, inline("late", "id"), inline("bystander", "region"), inline("vault", "key"))
+	p.Create(gated(p.Root("network")), gated(app), gated(dns))
 	for _, name := range []string{"network", "app", "dns"} {
-		ws := story.Current(p.H, name)
-		p.Edit(ws, func() { gated(ws) })
-		story.AwaitReason(p.H, name, api.ReasonNoChanges)
+		story.Annotate(p.H, name, api.AnnotationApproved, story.AwaitGate(p.H, name))
+		p.AwaitPhase(name, api.PhaseApplied)
 	}
+	create(p, inline("late", "id"), inline("bystander", "region"), inline("vault", "key"))
 
 	number, _ := p.Propose("feature", files{"network/main.tf": network("new")}, "success")
 	body := p.AwaitComment(number, "Changes in 4 of 5 Workspaces", `input = "old" -> "new"`,

@@ -57,8 +57,11 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 	number := forge.Open("feature")
 	pod, pid := p.AwaitProcess(api.LabelJobType + "=" + names.JobPreview)
 	assert.Equal(t, "weak", pod.Spec.ServiceAccountName)
-	given, err := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-	require.NoError(t, err)
+	var given []byte
+	p.Eventually("the runner itself, which the harness starts through env", func() bool {
+		given, _ = os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+		return strings.Contains(string(given), "GOGC=")
+	})
 	all, token := string(given), ""
 	for variable := range strings.SplitSeq(string(given), "\x00") {
 		name, dir, _ := strings.Cut(variable, "=")

@@ -57,6 +57,8 @@ type member struct {
 	// These are about the present object. The two moments are versions of the API server.
 	createdAt, deletedAt                 int
 	touched, untracked, lostRun, renamed bool
+	// restored has it created as from a backup.
+	restored bool
 	// edited is true from an edit of the state until a full run has made the state its own.
 	edited, fullRunFailed bool
 	// paths are the folders that it has applied from, and failedApplies counts those since its inputs last changed.
@@ -199,6 +201,9 @@ func (w *world) createWorkspace(m *member) {
 	}
 	if m.onlyWatches {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
+	}
+	if m.restored {
+		ws.Annotations = map[string]string{api.AnnotationRestored: "true"}
 	}
 	w.create(ws)
 	m.createdAt, m.touched, m.untracked, m.lostRun, m.renamed = w.api.Version(), false, false, false, false

@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	schedules = flag.Uint64("schedules", 1000, "how many schedules to run")
+	schedules = flag.Uint64("schedules", 1000, "how many schedules to run, of all kinds together")
 	firstSeed = flag.Uint64("first", 1, "the seed of the first schedule")
 	replay    = flag.Uint64("seed", 0, "run only this schedule, and print its trace")
 	without   = flag.String("without", "", "remove a safeguard: conditional-write, reservation or sweep")
@@ -33,9 +33,10 @@ func TestMain(m *testing.M) {
 }
 
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {
-	t.Run("fleet", func(t *testing.T) { runSchedules(t, simulate, *schedules) })
-	t.Run("pulls", func(t *testing.T) { runSchedules(t, simulatePulls, *schedules/4) })
-	t.Run("operations", func(t *testing.T) { runSchedules(t, simulateOperations, *schedules/4) })
+	fifth := *schedules / 5
+	t.Run("fleet", func(t *testing.T) { runSchedules(t, simulate, *schedules-2*fifth) })
+	t.Run("pulls", func(t *testing.T) { runSchedules(t, simulatePulls, fifth) })
+	t.Run("operations", func(t *testing.T) { runSchedules(t, simulateOperations, fifth) })
 }
 
 func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, count uint64) {

@@ -50,3 +50,19 @@ func TestARenamedWorkspaceWaitsAmidFaults(t *testing.T) {
 		require.False(t, renamed.touched, "seed %d", seed)
 	}
 }
+
+func TestARestoredWorkspaceAsksOnlyOnceAmidFaults(t *testing.T) {
+	for seed := range uint64(40) {
+		w, m := newWorld(seed, false), newMember("app", -1)
+		t.Cleanup(w.close)
+		m.restored, w.faults = true, troubled
+		w.install(fleet{members: []*member{m}})
+		waitFor(t, w, func() bool { return w.workspace(m.name).Status.Reason == api.ReasonRestored })
+		require.False(t, m.touched, "seed %d", seed)
+
+		w.review(m, true)
+		waitFor(t, w, func() bool { return w.divergence()+w.misreport() == "" })
+		w.push(w.git.addCommit(sound, m.path))
+		waitFor(t, w, func() bool { return w.divergence() == "" })
+	}
+}

@@ -35,6 +35,11 @@ var builds sync.Map
 
 // Compile is Build for callers that have no test.
 func Compile(pkg string) (string, error) {
+	// One build of all the functions reads their packages once.
+	if name, ok := strings.CutPrefix(pkg, "./cmd/functions/"); ok && name != "..." {
+		dir, err := Compile("./cmd/functions/...")
+		return filepath.Join(dir, name), err
+	}
 	build, _ := builds.LoadOrStore(pkg, sync.OnceValues(func() (string, error) { return compile(pkg) }))
 	return build.(func() (string, error))()
 }
@@ -53,7 +58,7 @@ func compile(pkg string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(root, "bin", "test", pkg)
+	path := strings.TrimSuffix(filepath.Join(root, "bin", "test", pkg), "...") // Ending in a slash, it is a folder.
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return "", err
 	}

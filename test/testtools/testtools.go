@@ -142,3 +142,6 @@ func ProviderMirror(t testing.TB) string {
 	require.NoError(t, err)
 	return dir
 }
+
+// CollectorPace is the variable by which make test makes Go programs quicker, for those that inherit no others.
+func CollectorPace() string { return "GOGC=" + os.Getenv("GOGC") }

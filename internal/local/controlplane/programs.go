@@ -41,7 +41,7 @@ func (p *Plane) startAPIServer(ctx context.Context) (err error) {
 		"--service-account-key-file=" + p.file("tokens.pem"),
 		"--service-account-signing-key-file=" + p.file("tokens.pem"),
 		"--authorization-mode=RBAC", "--anonymous-auth=false", "--profiling=false",
-		"--enable-priority-and-fairness=false",
+		"--enable-priority-and-fairness=false", "--feature-gates=APIResponseCompression=false",
 		"--service-cluster-ip-range=10.96.0.0/24", "--endpoint-reconciler-type=none",
 	}, p.options.APIServerFlags...), func(ctx context.Context) error {
 		return p.Client.Raw().Get().AbsPath("/readyz").Timeout(5 * time.Second).Do(ctx).Error()

@@ -12,13 +12,13 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"strings"
 	"text/template"
 	"time"
 
 	"github.com/magos-serverless/magos/internal/local"
 	"github.com/magos-serverless/magos/internal/local/controlplane"
 	"github.com/magos-serverless/magos/internal/local/programs"
+	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/history"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -132,7 +132,8 @@ It stays up until Ctrl-C. What to try next, in another terminal:
   # Read what the engine said.
   kubectl -n demo logs -l magosproject.io/workspace=app --tail=-1
 
-`, quote(d.cluster.Kubeconfig), quote(filepath.Dir(d.cluster.Kubectl)), quote(d.forge.repository.dir), releaseFile,
+`, cliargs.Quote(d.cluster.Kubeconfig), cliargs.Quote(filepath.Dir(d.cluster.Kubectl)),
+		cliargs.Quote(d.forge.repository.dir), releaseFile,
 		d.cluster.Console.Link())
 	for pause(ctx) == nil {
 		if d.forge.repository.head() != d.forge.announced {
@@ -142,9 +143,6 @@ It stays up until Ctrl-C. What to try next, in another terminal:
 		}
 	}
 }
-
-// quote makes a path one word of a shell command.
-func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }
 
 func (d *Demo) printf(format string, args ...any) { _, _ = fmt.Fprintf(d.out, format, args...) }
 
