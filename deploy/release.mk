@@ -7,14 +7,16 @@ SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w -
 
 .PHONY: images dist e2e e2e-waking test-dist test-schemas
 
-images: ## Write image archives to dist/images or, with PUSH=1, push them to REGISTRY as TAG
+# Write image archives to dist/images or, with PUSH=1, push them to REGISTRY as TAG.
+images:
 	$(SHIP_BUILD) -o dist/build/functions/ ./cmd/functions/...
 	$(SHIP_BUILD) -o dist/build/magos ./cmd/magos
 	$(SHIP_BUILD) -o dist/build/magos-runner ./cmd/runner
 	rm -rf dist/images
 	go run ./deploy/images -registry '$(REGISTRY)' -tag '$(TAG)' $(if $(PUSH),-push,-archives dist/images)
 
-dist: ## Write the CLI's archives, the chart and the rendered manifests to dist/release
+# Write the CLI's archives, the chart and the rendered manifests to dist/release.
+dist:
 	rm -rf dist/release
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/} && name=magos_$(TAG)_$${os}_$$arch && \
@@ -32,16 +34,20 @@ dist/format1/built:
 	GOFLAGS=-buildvcs=false $(MAKE) -C dist/format1 images REGISTRY=dev.local/magos TAG=format1 PUSH=
 	touch $@
 
-e2e: dist/format1/built ## Test the images and the chart on a real node with Knative Serving (needs root)
+# Test the images and the chart on a real node with Knative Serving (needs root).
+e2e: dist/format1/built
 	$(MAKE) images dist REGISTRY=dev.local/magos TAG=dev PUSH=
 	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
 	NODE_LOGS=dist/node-logs test/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
 
-e2e-waking: ## Measure waking from zero beside an empty Go function (needs root)
+# Measure waking from zero beside an empty Go function (needs root).
+e2e-waking:
 	$(MAKE) e2e E2E_TAGS=waking E2E_RUN=TestWaking
 
-test-dist: dist ## Run the demo from the archive, and from `go install` of the last commit
+# Run the demo from the archive, and from `go install` of the last commit.
+test-dist: dist
 	go test -count=1 -timeout=20m -tags dist -run TestInstalled ./test/install
 
-test-schemas: ## Validate the Eventing manifests against the CRDs in the folder EVENTING_SCHEMAS
+# Validate the Eventing manifests against the CRDs in the folder EVENTING_SCHEMAS.
+test-schemas:
 	EVENTING_SCHEMAS='$(abspath $(EVENTING_SCHEMAS))' go test -count=1 -tags schemas -run TestEventingSchemas ./test/install

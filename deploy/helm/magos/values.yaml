@@ -9,7 +9,8 @@ image:
   # Names of Secrets in magos-system. Runner pods take theirs from their Workspace or its ServiceAccount.
   pullSecrets: []
 
-# Any variable of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 20.
+# Variables of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 20.
+# MAGOS_SYSTEM_NAMESPACE is fixed, and MAGOS_NAMESPACE_SELECTOR follows from namespaceSelector.
 settings: {}
 
 # Merged over the shipped requests and limits. The key is all, serve, console, or a function's name.

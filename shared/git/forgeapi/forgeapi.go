@@ -19,8 +19,6 @@ const (
 	CallTimeout = 20 * time.Second
 	// MaxCommentBytes is below the smallest of the forges' limits, which is GitHub's.
 	MaxCommentBytes = 65_000
-	// MaxDescriptionRunes is GitHub's limit for a status.
-	MaxDescriptionRunes = 140
 
 	pageSize = 100
 	// maxPages bounds the comments and the reviews of one pull request.

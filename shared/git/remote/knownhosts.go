@@ -16,8 +16,7 @@ import (
 	"golang.org/x/crypto/ssh/knownhosts"
 )
 
-// knownHost is what a known_hosts text says about one host. The library's reader takes only files,
-// and a function has no disk to write one to.
+// knownHost is what a known_hosts text says about one host. The library's reader takes only files.
 type knownHost struct {
 	keys, authorities, revoked []ssh.PublicKey
 }

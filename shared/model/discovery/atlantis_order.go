@@ -28,8 +28,8 @@ func (a *atlantisFile) order(projects []*project) {
 		}
 		highest = max(highest, a.level(p, floor, byName))
 	}
-	for _, p := range projects {
-		if highest == 1 {
+	if highest == 1 {
+		for _, p := range projects {
 			p.level = 0
 		}
 	}

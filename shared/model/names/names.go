@@ -130,7 +130,7 @@ func BucketLinks(job string) string { return job + "-bucket" }
 // GitToken names the Secret with the token that a Job has been given for one entry of its Run's gitAccess.
 func GitToken(job string, index int) string { return job + "-git-" + strconv.Itoa(index) }
 
-// PullRequest names the object that follows a pull request. The repository is given by its label.
+// PullRequest names the object that follows a pull request. The repository is given by a hash of its identity.
 func PullRequest(repository string, number int64) string {
 	return fmt.Sprintf("pr-%d-%.8s", number, repository)
 }

@@ -21,7 +21,7 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
-// Node is a YAML value that remembers where it was written. It is a map when fields is not nil, and a list when items
+// Node is a YAML value that remembers where it was written. It is a map when Fields is not nil, and a list when Items
 // is not nil. Nodes are never changed once read, so a merge may share them.
 type Node struct {
 	At     Position

@@ -150,7 +150,7 @@ func (e *Expander) expandMap(source *yaml.Node, at Position, depth int) (*Node, 
 			key = key.Alias
 		}
 		if key.Kind != yaml.ScalarNode {
-			return nil, FaultAt(Position{e.File, line}, "a key must be Text: quote any value that begins with {{")
+			return nil, FaultAt(Position{e.File, line}, "a key must be text: quote any value that begins with {{")
 		}
 		if key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace) {
 			return nil, FaultAt(Position{e.File, line}, "this line is indented with no-break spaces: use plain ones")
