@@ -262,6 +262,7 @@ spec:
                   answered.
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -248,6 +248,7 @@ spec:
                 description: RunID is the run that took it up. No other will.
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

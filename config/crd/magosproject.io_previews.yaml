@@ -449,6 +449,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -342,6 +342,7 @@ spec:
                 description: URL is its page.
                 type: string
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -872,6 +872,7 @@ spec:
             - workspaceSpec
             - workspaceUID
             type: object
+            x-kubernetes-map-type: atomic
           status:
             description: Status is what happened.
             properties:
@@ -1432,6 +1433,7 @@ spec:
                 - paths
                 type: object
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

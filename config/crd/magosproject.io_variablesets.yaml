@@ -295,6 +295,7 @@ spec:
                   type: object
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -5203,6 +5203,7 @@ spec:
                   type: string
                 type: array
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

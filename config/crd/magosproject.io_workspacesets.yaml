@@ -241,6 +241,7 @@ spec:
                 format: int32
                 type: integer
             type: object
+            x-kubernetes-map-type: atomic
         required:
         - spec
         type: object

@@ -1,5 +1,8 @@
 // Package v1alpha1 holds the Go types of the magosproject.io/v1alpha1 API.
 //
+// What the product writes whole is marked atomic. The API server would otherwise list each of its fields again in
+// metadata.managedFields, and store and send that too.
+//
 // +kubebuilder:object:generate=true
 // +groupName=magosproject.io
 package v1alpha1

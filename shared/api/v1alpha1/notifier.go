@@ -73,6 +73,7 @@ type NotifierSpec struct {
 }
 
 // NotifierStatus says how sending goes.
+// +structType=atomic
 type NotifierStatus struct {
 	Summary `json:",inline"`
 

@@ -163,6 +163,7 @@ func (s *OperationSpec) String() string {
 }
 
 // OperationStatus says what became of an Operation.
+// +structType=atomic
 type OperationStatus struct {
 	Summary `json:",inline"`
 

@@ -88,6 +88,7 @@ type ProposedWorkspace struct {
 }
 
 // PreviewStatus says what a preview's plan found.
+// +structType=atomic
 type PreviewStatus struct {
 	Summary `json:",inline"`
 

@@ -93,6 +93,7 @@ type PullRequestSpec struct {
 }
 
 // PullRequestStatus says what the forge has said of a pull request, and what the forge has been told.
+// +structType=atomic
 type PullRequestStatus struct {
 	Summary   `json:",inline"`
 	ForgeView `json:",inline"`

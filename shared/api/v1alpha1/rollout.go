@@ -62,6 +62,7 @@ type Step struct {
 }
 
 // RolloutStatus says how far a Rollout has come.
+// +structType=atomic
 type RolloutStatus struct {
 	Summary `json:",inline"`
 

@@ -43,6 +43,7 @@ type RunList struct {
 }
 
 // RunSpec is the runner's order.
+// +structType=atomic
 type RunSpec struct {
 	// Workspace is the Workspace's name.
 	Workspace string `json:"workspace"`

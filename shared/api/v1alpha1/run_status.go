@@ -3,6 +3,7 @@ package v1alpha1
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // RunStatus is what happened in a run.
+// +structType=atomic
 type RunStatus struct {
 	Outcome `json:",inline"`
 

@@ -1,6 +1,7 @@
 package v1alpha1
 
 // SyncStatus says what a ClaimSource or a WorkspaceSet made of its repository.
+// +structType=atomic
 type SyncStatus struct {
 	Summary `json:",inline"`
 

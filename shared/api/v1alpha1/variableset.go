@@ -101,6 +101,7 @@ type KeyRef struct {
 }
 
 // VariableSetStatus says which of a set's references resolve.
+// +structType=atomic
 type VariableSetStatus struct {
 	Summary `json:",inline"`
 

@@ -3,6 +3,7 @@ package v1alpha1
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // WorkspaceStatus says what has run and what the Workspace waits for.
+// +structType=atomic
 type WorkspaceStatus struct {
 	Summary `json:",inline"`
 
