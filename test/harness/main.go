@@ -134,7 +134,8 @@ func programs(options Options) (map[string][]string, error) {
 		return programs, nil
 	}
 	runner, err := testtools.Compile("./cmd/runner")
-	programs[runprotocol.Command] = []string{"env", testtools.CollectorPace(), runner}
+	// The cores are busy anyway, so a pod's further threads would only spin.
+	programs[runprotocol.Command] = []string{"env", testtools.CollectorPace(), "GOMAXPROCS=1", runner}
 	return programs, err
 }
 

@@ -114,6 +114,14 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		run := f.parked()
 		assert.Equal(t, []string{"ticket", "token", "whole"}, run.Status.EphemeralVariables)
 		planLive := f.PodLog(run.Status.Plan.Pod)
+		remembered := func() (values [][]byte) {
+			var known corev1.Secret
+			f.Get(names.KnownSecrets(name), &known)
+			require.NoError(t, json.Unmarshal(known.Data["values.json"], &values))
+			return values
+		}
+		assert.ElementsMatch(t, [][]byte{[]byte(planned), []byte("MARKER-key"), []byte("MARKER-all")}, remembered(),
+			"no ephemeral value is stored")
 		f.Edit(secret, func() {
 			secret.StringData = map[string]string{"password": "rotated", "token": "new-token", "ticket": "new-ticket"}
 		})
@@ -123,12 +131,8 @@ func TestOnlyEphemeralVariablesAreReadAgainAndNoSecretIsShown(t *testing.T) {
 		given, err := os.ReadFile(seen)
 		require.NoError(t, err, run.Status.Message)
 		assert.Equal(t, planned+"|new-token|new-ticket", string(given))
-		var known corev1.Secret
-		var remembered [][]byte
-		f.Get(names.KnownSecrets(name), &known)
-		require.NoError(t, json.Unmarshal(known.Data["values.json"], &remembered))
-		assert.ElementsMatch(t, [][]byte{[]byte(planned), []byte("MARKER-key"), []byte("MARKER-all")}, remembered,
-			"no ephemeral value is stored")
+		// The rotation's own run may have added its values by now.
+		assert.NotRegexp(t, "token|ticket|passing", fmt.Sprintf("%s", remembered()), "nor does the apply store one")
 		assert.Contains(t, run.Status.Apply.Message, "Error: local-exec provisioner error")
 		assert.EqualValues(t, 1, run.Status.State.Resources, "the state is described after a failed apply")
 		assert.Contains(t, f.read(run.Status.Apply.Log), "[TRACE]")

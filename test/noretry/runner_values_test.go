@@ -53,26 +53,26 @@ func TestValuesArriveAsTheyWere(t *testing.T) {
 }
 
 func TestAnOutputThatTurnsNullArrivesAsNull(t *testing.T) {
-	onBothEngines(t, func(_ *testing.T, f *fixture) {
-		consumer := f.named("consumer")
-		f.inline(oneResource + "\n" + `output "id" { value = "first" }`)
-		consumer.inline(oneResource + "\nvariable \"id\" {}\n" + `output "got" { value = jsonencode(var.id) }`)
-		consumer.spec.Values = raw(`{"id": "${{ tfworkspace:app:outputs.id }}"}`)
-		consumer.spec.DeletionPolicy = api.DeletionDestroy
-		produce := func(more string) {
-			f.edit(func(spec *api.WorkspaceSpec) { spec.Source.Inline.Files["main.tf"] = oneResource + "\n" + more })
-		}
-		f.start()
-		consumer.start()
-		f.AwaitOutput("consumer", "got", `"first"`)
-		produce(`output "id" { value = null }`)
-		f.AwaitOutput("consumer", "got", "null")
-		produce(`output "id" { value = "back" }`)
-		f.AwaitOutput("consumer", "got", `"back"`)
+	f := newFixture(t, terraform)
+	consumer := f.named("consumer")
+	consumer.spec.Terraform = tofu
+	f.inline(oneResource + "\n" + `output "id" { value = "first" }`)
+	consumer.inline(oneResource + "\nvariable \"id\" {}\n" + `output "got" { value = jsonencode(var.id) }`)
+	consumer.spec.Values = raw(`{"id": "${{ tfworkspace:app:outputs.id }}"}`)
+	consumer.spec.DeletionPolicy = api.DeletionDestroy
+	produce := func(more string) {
+		f.edit(func(spec *api.WorkspaceSpec) { spec.Source.Inline.Files["main.tf"] = oneResource + "\n" + more })
+	}
+	f.start()
+	consumer.start()
+	f.AwaitOutput("consumer", "got", `"first"`)
+	produce(`output "id" { value = null }`)
+	f.AwaitOutput("consumer", "got", "null")
+	produce(`output "id" { value = "back" }`)
+	f.AwaitOutput("consumer", "got", `"back"`)
 
-		produce("")
-		consumer.giving(api.ReasonAwaitingDependency, "no such output")
-		f.remove(&api.Workspace{ObjectMeta: f.Meta("consumer")})
-		f.AwaitGone(&api.Workspace{ObjectMeta: f.Meta("consumer")})
-	})
+	produce("")
+	consumer.giving(api.ReasonAwaitingDependency, "no such output")
+	f.remove(&api.Workspace{ObjectMeta: f.Meta("consumer")})
+	f.AwaitGone(&api.Workspace{ObjectMeta: f.Meta("consumer")})
 }

@@ -1,11 +1,9 @@
 package controlplane
 
 import (
-	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
-	"crypto/rsa"
 	"crypto/tls"
 	"crypto/x509"
 	"crypto/x509/pkix"
@@ -66,16 +64,8 @@ func (a *authority) issue(name string, groups ...string) (keyPair, error) {
 	}, a)
 }
 
-// newKey gives an authority RSA, since the API server checks its signature at each request and that is quickest.
-func newKey(forAuthority bool) (crypto.Signer, error) {
-	if forAuthority {
-		return rsa.GenerateKey(rand.Reader, 2048)
-	}
-	return ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-}
-
 func sign(template *x509.Certificate, signer *authority) (keyPair, error) {
-	key, err := newKey(signer == nil)
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
 		return keyPair{}, err
 	}
@@ -88,9 +78,9 @@ func sign(template *x509.Certificate, signer *authority) (keyPair, error) {
 	if err != nil {
 		return keyPair{}, err
 	}
-	encodedKey, err := x509.MarshalPKCS8PrivateKey(key)
+	encodedKey, err := x509.MarshalECPrivateKey(key)
 	return keyPair{
 		certificate: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
-		key:         pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encodedKey}),
+		key:         pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: encodedKey}),
 	}, err
 }
