@@ -22,9 +22,10 @@ demo: bin/magos
 	exec bin/magos demo
 
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
-# Every program here is Go and starts with a small heap, so rarer collections save time. The longest package goes first.
+# Every program here is Go and starts with a small heap, so rarer collections save time. The packages that often
+# wait go first, beside the longest.
 test: chromium
-	GOGC=400 go test -count=1 -timeout=30m -vet=off ./test/noretry ./...
+	GOGC=400 go test -count=1 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:

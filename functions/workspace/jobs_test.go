@@ -15,13 +15,13 @@ func TestOnlyAJobThatIsWaitedForLeadsToAPass(t *testing.T) {
 		runID                string
 		gone, deleting, over bool
 	}{
-		"the current Job changes":                                  {stage: api.StagePlanning, runID: "r2"},
-		"the current Job is deleted":                               {stage: api.StageApplying, runID: "r2", gone: true},
-		"an earlier Job's event comes again after a failed launch": {stage: api.StagePlanning, runID: "r1"},
-		"a deletion waits for any Job":                             {stage: api.StageEnded, runID: "r1", gone: true, deleting: true},
-		"an earlier Job is pruned":                                 {stage: api.StagePlanning, runID: "r1", gone: true, over: true},
-		"the plan waits":                                           {stage: api.StagePlanned, runID: "r2", over: true},
-		"the run has ended":                                        {stage: api.StageEnded, runID: "r2", over: true},
+		"the current Job changes":           {stage: api.StagePlanning, runID: "r2"},
+		"the current Job is deleted":        {stage: api.StageApplying, runID: "r2", gone: true},
+		"an earlier Job's event is retried": {stage: api.StagePlanning, runID: "r1"},
+		"a deletion waits for any Job":      {stage: api.StageEnded, runID: "r1", gone: true, deleting: true},
+		"an earlier Job is pruned":          {stage: api.StagePlanning, runID: "r1", gone: true, over: true},
+		"the plan waits":                    {stage: api.StagePlanned, runID: "r2", over: true},
+		"the run has ended":                 {stage: api.StageEnded, runID: "r2", over: true},
 	} {
 		ws := &api.Workspace{Status: api.WorkspaceStatus{CurrentRunID: "r2", Run: &api.RunProgress{Stage: test.stage}}}
 		if test.deleting {

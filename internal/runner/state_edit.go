@@ -80,7 +80,8 @@ func (r *runner) planEdit(ctx context.Context, work *workingCopy, fetched source
 	r.treatAsSecret(result.CopiedSecrets()...)
 	r.learnFrom(readable)
 	work.planLimit = maxStateArtifact
-	if err := r.recordPlan(ctx, readable, planJSON, edit.Content != statefile.Content(edited)); err != nil || r.nothingToApply() {
+	if err := r.recordPlan(ctx, readable, planJSON, edit.Content != statefile.Content(edited)); err != nil ||
+		r.nothingToApply() {
 		return err
 	}
 	if current.Lineage != "" {
@@ -89,7 +90,8 @@ func (r *runner) planEdit(ctx context.Context, work *workingCopy, fetched source
 		}
 		kept, err := os.ReadFile(before)
 		if err == nil {
-			r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, kept, maxStateArtifact)
+			r.run.Status.StateCopy, err = artifact.PutWithin(ctx, r.client, r.run, artifact.StateCopy, kept,
+				maxStateArtifact)
 		}
 		if err != nil {
 			return fmt.Errorf("keep the state from before the edit: %w", err)

@@ -63,6 +63,22 @@ func (f *fixture) startFunction() (address string) {
 	return address
 }
 
+const refuseUnluckySessions = `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: unlucky}
+spec:
+  matchConstraints:
+    resourceRules:
+      - {apiGroups: [magosproject.io], apiVersions: ["*"], operations: [CREATE], resources: [consolesessions]}
+  validations: [{expression: "!object.user.endsWith(':unlucky')"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: unlucky}
+spec: {policyName: unlucky, validationActions: [Deny]}
+`
+
 func TestSigningInToTheFunction(t *testing.T) {
 	f := newFixture(t).seeded("")
 	run := f.seed(waitingPlan("app", smallPlan)).Status.CurrentRunID
@@ -119,6 +135,20 @@ func TestSigningInToTheFunction(t *testing.T) {
 			assert.Contains(t, got.body, "your session has ended")
 			assert.Contains(t, got.body, `name="next" value="`+f.path("app"))
 		}
+	})
+
+	t.Run("a sign-in that cannot be stored leaves the earlier session", func(t *testing.T) {
+		f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("kept")},
+			&corev1.ServiceAccount{ObjectMeta: f.Meta("unlucky")})
+		f.grant("system:serviceaccount:"+f.Namespace+":kept", "view")
+		f.Apply(refuseUnluckySessions)
+		c, unlucky := newClient(t, address), url.Values{"token": {f.Kubectl("create", "token", "unlucky")}}
+		f.Eventually("the policy to count", func() bool {
+			return newClient(t, address).post("/login", unlucky).status == http.StatusBadGateway
+		})
+		c.post("/login", url.Values{"token": {f.Kubectl("create", "token", "kept")}})
+		assert.Equal(t, http.StatusBadGateway, c.post("/login", unlucky).status)
+		assert.Equal(t, http.StatusOK, c.get(f.path("app")).status)
 	})
 
 	t.Run("one user cannot fill the cluster with sessions", func(t *testing.T) {

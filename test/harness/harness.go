@@ -51,6 +51,7 @@ func New(t testing.TB) *H {
 		if t.Failed() {
 			t.Log(h.Dump())
 		}
+		shared.finished.Store(h.Namespace, true)
 		h.suspendWorkspaces()
 	})
 	return h

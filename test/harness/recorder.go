@@ -32,6 +32,8 @@ type Delivery struct {
 // recorder sees all that the functions log, call, receive and send.
 type recorder struct {
 	only []string
+	// finished has the namespaces whose tests have ended.
+	finished sync.Map
 
 	mutex      sync.Mutex
 	logs       []string
@@ -82,7 +84,8 @@ func (r *recorder) intercept(name string, next host.Handler) host.Handler {
 		delivery := &Delivery{Function: name, Event: e}
 		record(r, &r.underWay, delivery)
 		defer forget(r, &r.underWay, delivery)
-		delivery.Dropped = r.only != nil && !slices.Contains(r.only, name) ||
+		_, isFinished := r.finished.Load(routes.Attribute(e, "namespace"))
+		delivery.Dropped = isFinished || r.only != nil && !slices.Contains(r.only, name) ||
 			len(recorded(r, &r.filters, func(f *filter) bool { return f.drop(name, e) })) > 0
 		if !delivery.Dropped {
 			delivery.Err = next(ctx, e)

@@ -24,8 +24,9 @@ var noEquivalent = map[string]string{
 	"abort_on_execution_order_fail": "a Rollout always stops at a failed step",
 	"policies":                      "use ValidatingPolicies", "policy_check": "use validation.policySelector",
 	"custom_policy_check": "use ValidatingPolicies", "emoji_reaction": "the only command is magos plan",
-	"allowed_regexp_prefixes": "the only command is magos plan", "silence_pr_comments": "one comment is edited in place",
-	"repo_locks": "only the state is locked", "repo_locking": "only the state is locked",
+	"allowed_regexp_prefixes": "the only command is magos plan",
+	"silence_pr_comments":     "one comment is edited in place",
+	"repo_locks":              "only the state is locked", "repo_locking": "only the state is locked",
 	"plan_requirements": "use the forge's branch protection", "apply_requirements": "use autoApply: false",
 	"import_requirements": "use import blocks", "branch": "every Workspace follows the one revision",
 }
