@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"github.com/magos-serverless/magos/shared/model/due"
 	"slices"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/history"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
