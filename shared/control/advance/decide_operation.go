@@ -60,7 +60,7 @@ func (d *decider) noteOperationsApply() {
 		d.status.Recovery.EditedBy = d.status.CurrentRunID
 	case success == nil:
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
-	case success.Commit != progress.Commit:
+	case success.Commit != progress.Commit && success.CheckedCommit != progress.Commit:
 		success.Watch = nil // A commit that goes back to the applied files now has something to undo.
 	}
 }

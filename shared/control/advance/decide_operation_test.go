@@ -80,6 +80,15 @@ func TestWhatFollowsAnOperation(t *testing.T) {
 	}
 }
 
+func TestAnOperationAtOtherFilesTurnsThePathFilterOff(t *testing.T) {
+	for checked, filters := range map[string]bool{"A": false, "B": true} {
+		f := carriedOut(t, api.OperationTarget, api.VerdictSucceeded, func(f *facts) {
+			f.ws.Status.LastSuccess.CheckedCommit, f.ws.Status.LastSuccess.Watch = checked, &api.Watch{}
+		})
+		assert.Equal(t, filters, f.ws.Status.LastSuccess.Watch != nil, checked)
+	}
+}
+
 func TestAPartialApplyOffersNoNullForAnOutputThatItDidNotReach(t *testing.T) {
 	outputs := carriedOut(t, api.OperationTarget, api.VerdictSucceeded).ws.Status.Outputs
 	require.Len(t, outputs, 1)

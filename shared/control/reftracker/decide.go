@@ -18,6 +18,8 @@ type facts struct {
 	hasRun   bool
 	// known is the newest commit that the Workspace has dealt with, or is dealing with.
 	known string
+	// applied is the commit of the latest run, if that succeeded.
+	applied string
 	// watched is the digest that a commit must have to be skipped. It is empty when none may be.
 	watched string
 	// savedPlan is the ID of a run whose plan waits, and examined the latest commit that was compared with that plan.
@@ -40,7 +42,7 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 		f.known = run.Commit
 		return f
 	}
-	f.known = cmp.Or(success.CheckedCommit, success.Commit)
+	f.known, f.applied = cmp.Or(success.CheckedCommit, success.Commit), success.Commit
 	// After a change of the spec, the paths that the last run watched may not be those that the next would.
 	settled := ws.Status.ObservedGeneration == ws.Generation && success.Inputs.Configuration == run.Inputs.Configuration
 	if pathFilter && settled && success.Watch != nil {
@@ -92,7 +94,7 @@ const (
 // needsTree reports whether the decision depends on the head's content.
 func (f facts) needsTree(head string) bool {
 	decided := decide(f, head, f.watched)
-	return decided == skip || decided == examine
+	return (decided == skip && head != f.applied) || decided == examine
 }
 
 // decide takes the digest of the watched paths at the head, which is empty when it is not known.
@@ -106,7 +108,7 @@ func decide(f facts, head, digest string) action {
 		return detect
 	case !f.hasRun || f.known == head:
 		return leave
-	case f.watched != "" && f.watched == digest:
+	case head == f.applied || (f.watched != "" && f.watched == digest):
 		return skip
 	}
 	return detect

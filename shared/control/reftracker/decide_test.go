@@ -34,10 +34,9 @@ func TestDecide(t *testing.T) {
 		{name: "a commit that leaves the paths alone is skipped", head: "C", digest: "same", want: skip, fetches: true},
 		{name: "a commit that changes them runs", head: "C", digest: "other", want: detect, fetches: true},
 		{name: "a commit that could not be fetched runs", head: "C", want: detect, fetches: true},
-		{
-			name: "a rewind to the applied commit is checked like any other", head: "A", digest: "same", want: skip,
-			fetches: true,
-		},
+		{name: "a rewind to the applied commit is skipped", head: "A", want: skip},
+		{name: "also with the filter off, or each sweep would detect it", head: "A", filterOff: true, want: skip},
+		{name: "a rewind after a failure runs", change: ended(api.ResultFailed, "C"), head: "A", want: detect},
 		{name: "with the filter off every commit runs", head: "C", digest: "same", filterOff: true, want: detect},
 		{
 			name: "an observed run filters too", change: ended(api.ResultObserved, "A"), head: "C", digest: "same",
