@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/magos-serverless/magos/functions/pullrequest/comment"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -61,11 +62,27 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 		if err == nil {
 			found, err = client.Get(ctx, number)
 		}
+		wanted := !found.Closed
+		if err == nil && !found.MergedAt.IsZero() {
+			wanted, err = isShownAsClosed(ctx, client, e.namespace, number)
+		}
 		if err != nil {
 			return h.complain(ctx, e, repoURL, err)
+		} else if !wanted {
+			return nil
 		}
 		return h.adopt(ctx, e, repoURL, found)
 	})
+}
+
+// isShownAsClosed is true of a merged pull request that was reopened too briefly to be seen open.
+func isShownAsClosed(ctx context.Context, client forgeapi.Client, namespace string, number int64) (bool, error) {
+	comments, err := client.Comments(ctx, number)
+	if err != nil {
+		return false, err
+	}
+	own, err := ownComment(ctx, client, namespace, comments)
+	return comment.HasHeadline(own.Body, closedMessage), err
 }
 
 func (h handler) managedEstate(ctx context.Context, namespace string) (*estate, error) {
@@ -96,10 +113,10 @@ func (h handler) complain(ctx context.Context, e *estate, repoURL string, fault 
 	return nil
 }
 
-// adopt begins to follow a pull request that is open, if anything follows its base.
+// adopt begins to follow a pull request, if anything follows its base.
 func (h handler) adopt(ctx context.Context, e *estate, repoURL string, found forgeapi.PullRequest) error {
 	repository, err := address.ParseURL(repoURL)
-	if err != nil || found.Closed {
+	if err != nil {
 		return err
 	}
 	pr := &api.PullRequest{

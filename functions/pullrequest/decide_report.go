@@ -39,6 +39,8 @@ func (r report) mark(status *api.PullRequestStatus) {
 	r.hold.mark(&status.Summary)
 }
 
+const closedMessage = "Closed without a merge. Nothing was applied."
+
 var surveyFaults = map[string]hold{
 	api.ReasonMergeConflict: {api.PhaseFailed, api.ReasonMergeConflict,
 		"It conflicts with its base. Merge the base into it, or rebase it."},
@@ -73,7 +75,7 @@ func reportOn(pr *api.PullRequest, previews []*api.Preview, s situation) report 
 	case status.Merge != nil:
 		r.hold, r.Settled = hold{api.PhaseReady, api.ReasonMerged, "Merged."}, unfinished == 0 || s.ended
 	case s.ended && status.Closed:
-		r.hold = hold{api.PhaseReady, api.ReasonClosed, "Closed without a merge. Nothing was applied."}
+		r.hold = hold{api.PhaseReady, api.ReasonClosed, closedMessage}
 	case s.ended:
 		r.hold = hold{api.PhaseReady, api.ReasonClosed, "No Workspace with previews follows its base any more."}
 	case s.outdated && status.Outage != nil && status.Outage.Failures >= patientFailures:

@@ -88,8 +88,8 @@ func (p *pass) readForge(ctx context.Context, status *api.PullRequestStatus) err
 	return err
 }
 
-// findOwnComment goes by the author as well as the marker, which anyone can write. A comment that someone has edited
-// or deleted is written again, and the reviews that may have relied on it count for nothing.
+// findOwnComment has a comment that someone has edited or deleted written again. The reviews that may have relied on
+// it then count for nothing.
 func (p *pass) findOwnComment(ctx context.Context, status *api.PullRequestStatus, comments []forgeapi.Comment) error {
 	told := &status.Told
 	if told.Writer != nil && !p.now.After(told.Writer.Until.Time) {
@@ -103,21 +103,28 @@ func (p *pass) findOwnComment(ctx context.Context, status *api.PullRequestStatus
 	if at >= 0 {
 		return nil
 	}
-	told.Comment = 0
+	own, err := ownComment(ctx, p.forge, p.namespace, comments)
+	told.Comment = own.ID
+	return err
+}
+
+// ownComment goes by the author as well as the marker, which anyone can write. It is zero when there is none.
+func ownComment(
+	ctx context.Context, client forgeapi.Client, namespace string, comments []forgeapi.Comment,
+) (none forgeapi.Comment, _ error) {
 	asked := map[int64]bool{}
 	for _, c := range comments {
-		if !comment.IsFor(c.Body, p.namespace) || asked[c.Author.ID] {
+		if !comment.IsFor(c.Body, namespace) || asked[c.Author.ID] {
 			continue
 		}
 		asked[c.Author.ID] = true
-		if own, err := p.forge.IsSelf(ctx, c.Author); err != nil {
-			return err
+		if own, err := client.IsSelf(ctx, c.Author); err != nil {
+			return none, err
 		} else if own {
-			told.Comment = c.ID
-			break
+			return c, nil
 		}
 	}
-	return nil
+	return none, nil
 }
 
 func (p *pass) followCommands(ctx context.Context, status *api.PullRequestStatus, comments []forgeapi.Comment) error {

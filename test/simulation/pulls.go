@@ -18,11 +18,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// simulatePulls is simulate for people who work through pull requests.
-func simulatePulls(seed uint64, removed sabotage, tracing bool) *world {
-	w := newWorld(seed, tracing)
-	defer w.close()
-	w.sabotage = removed
+// installWithForge leaves two Workspaces at rest, whose repository has a forge.
+func (w *world) installWithForge() {
 	w.forge = &forge{byHead: map[string]pull{}, statuses: map[string]api.CheckState{}, previewed: map[[2]string]bool{}}
 	net, app := newMember("net", -1), newMember(pick(&w.scheduler, "app", "web"), -1)
 	net.gated, app.gated, app.path = w.chance(0.7), w.chance(0.7), pick(&w.scheduler, modulePaths...)
@@ -38,12 +35,20 @@ func simulatePulls(seed uint64, removed sabotage, tracing bool) *world {
 	w.create(&corev1.Secret{ObjectMeta: named(names.ReviewKey)}) // The function would make one at random.
 	w.install(fleet{members: []*member{net, app}, adopting: true})
 	w.runFor(2 * time.Minute)
+}
+
+// simulatePulls is simulate for people who work through pull requests.
+func simulatePulls(seed uint64, removed sabotage, tracing bool) *world {
+	w := newWorld(seed, tracing)
+	defer w.close()
+	w.sabotage = removed
+	w.installWithForge()
 
 	w.faults, w.actor = randomFaults(&w.scheduler), "user"
 	w.faults.forgeDown = pick(&w.scheduler, 0, 0, 0.05, 0.3)
 	w.logf("THE FAULTS START %+v", w.faults)
 	for range 1 + w.IntN(2) {
-		w.after(w.upTo(time.Minute), "user", w.openPull)
+		w.after(w.upTo(time.Minute), "user", w.playPull)
 	}
 	w.runFor(15 * time.Minute)
 	w.faults, w.actor = faults{}, "user"
@@ -73,13 +78,18 @@ var pullActions = []func(*world, *pull){
 	},
 }
 
-// openPull also sets the course of the pull request, which ends within 14 minutes.
-func (w *world) openPull() {
+func (w *world) openPull() *pull {
 	p := &pull{commanded: map[string]bool{}, parent: w.git.head}
 	p.Number, p.Base, p.Author, p.Fork = int64(len(w.forge.pulls)+1), "main", author, w.chance(0.2)
 	p.URL = fmt.Sprint("https://git.invalid/pulls/", p.Number)
 	w.forge.pulls = append(w.forge.pulls, p)
 	w.pushToPull(p)
+	return p
+}
+
+// playPull opens a pull request and sets its course, which ends within 14 minutes.
+func (w *world) playPull() {
+	p := w.openPull()
 	var span time.Duration
 	later := func(limit time.Duration, act func(*world, *pull)) {
 		span += w.upTo(limit)

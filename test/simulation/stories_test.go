@@ -134,6 +134,36 @@ func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
 	require.Equal(t, applied, stored())
 }
 
+func TestAClosedPullRequestThatIsMergedBeforeItIsSeenOpenSaysSoOnce(t *testing.T) {
+	w := newWorld(1, false)
+	defer w.close()
+	w.installWithForge()
+	p := w.openPull()
+	for p.changes[w.members[0].path] == (module{}) {
+		w.pushToPull(p)
+	}
+	isForgotten := func() bool { return len(w.api.All("PullRequest")) == 0 && w.inFlight == 0 }
+	waitFor(t, w, func() bool { return p.comment() != "" })
+	p.Closed = true
+	w.announcePull(p)
+	waitFor(t, w, isForgotten)
+	require.Contains(t, p.comment(), "Closed without a merge")
+
+	w.faults, p.Closed = faults{drop: 1}, false
+	w.mergePull(p)
+	waitFor(t, w, func() bool { return p.Closed })
+	require.Contains(t, p.comment(), "Closed without a merge")
+	w.faults = faults{}
+	w.announcePull(p)
+	waitFor(t, w, isForgotten)
+	require.Contains(t, p.comment(), "Merged.")
+
+	shown := p.shown
+	w.announcePull(p)
+	waitFor(t, w, isForgotten)
+	require.Equal(t, shown, p.shown, "a later hook wrote the comment again")
+}
+
 func TestDeletingTheKindDestroysNothing(t *testing.T) {
 	for seed := range uint64(40) {
 		w := newWorld(seed, false)

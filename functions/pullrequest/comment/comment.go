@@ -55,10 +55,18 @@ func marker(namespace string) string { return "<!-- magos " + namespace + " " }
 // IsFor reports a comment that begins as those for a namespace do.
 func IsFor(body, namespace string) bool { return strings.HasPrefix(body, marker(namespace)) }
 
+func heading(headline string) string { return "### Magos: " + headline + "\n" }
+
+// HasHeadline reads the line after the marker, where nobody's own text can be.
+func HasHeadline(body, headline string) bool {
+	_, rest, _ := strings.Cut(body, "\n")
+	return strings.HasPrefix(rest, heading(headline))
+}
+
 // Write keeps to limit bytes. It reads only the plans that there is room for, and read gives nil for one that is lost.
 func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)) (string, error) {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s%s -->\n### Magos: %s\n\n", marker(r.Namespace), r.Key, r.Headline)
+	fmt.Fprintf(&out, "%s%s -->\n%s\n", marker(r.Namespace), r.Key, heading(r.Headline))
 	fmt.Fprintf(&out, "Commit %s onto %s, for namespace %s.", code(explain.ShortCommit(r.Head)), code(r.Base),
 		code(r.Namespace))
 	if r.Link != "" {
