@@ -847,8 +847,9 @@ spec:
                     rule: has(self.value) != has(self.valueFrom)
                 type: array
               void:
-                description: Void is true when the inputs changed before the Run could
-                  be written. No runner may reserve it.
+                description: |-
+                  Void is true when the inputs changed before the Run could be written, or it stands in for a deleted one. No
+                  runner may reserve it.
                 type: boolean
               workspace:
                 description: Workspace is the Workspace's name.

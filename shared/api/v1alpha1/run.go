@@ -57,7 +57,8 @@ type RunSpec struct {
 	Trigger Trigger `json:"trigger"`
 	// Inputs identifies what the run was started with.
 	Inputs Inputs `json:"inputs"`
-	// Void is true when the inputs changed before the Run could be written. No runner may reserve it.
+	// Void is true when the inputs changed before the Run could be written, or it stands in for a deleted one. No
+	// runner may reserve it.
 	// +optional
 	Void bool `json:"void,omitempty"`
 	// Kind is Reconcile, Destroy or Operation. Without it, destroy tells which.

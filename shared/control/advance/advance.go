@@ -252,7 +252,7 @@ func (a *Advancer) followUp(
 			return false, err
 		}
 	}
-	if status.Run.HasJob() && (moved || (f.job == nil && f.report() == nil && f.livePod() == nil)) {
+	if status.Run.HasJob() && (moved || f.lacksLaunch()) {
 		if call.refusal, err = a.launch(ctx, f); err != nil || call.refusal != "" {
 			return err == nil, err
 		}

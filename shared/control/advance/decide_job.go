@@ -3,6 +3,7 @@ package advance
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -12,6 +13,8 @@ import (
 // stuckPatience is how long a plan's pod may fail to start, since it holds a runner slot that its cure may need.
 // An apply keeps waiting for the sake of its approval, and an unschedulable pod for a node.
 const stuckPatience = 15 * time.Minute
+
+const runDeletedMessage = "The Run was deleted before it ended, so its result is unknown."
 
 // duringJob follows a plan or apply Job to its end.
 func (d *decider) duringJob() {
@@ -67,17 +70,17 @@ func (d *decider) failureReason() string {
 
 func (d *decider) withoutRun() {
 	switch {
-	case d.livePod() != nil || (d.jobRunning() && len(d.pods) > 0):
-		// An engine may be at work, and nothing may start beside it.
+	case d.engineMayRun():
+		// Nothing may start beside it.
 	case d.refusal != "":
 		d.fail(api.ReasonPodRejected, d.refusal)
-	case d.job != nil || d.phase() == runprotocol.Apply || d.beingSweptAway:
+	case d.phase() == runprotocol.Apply || d.beingSweptAway:
 		if d.phase() == runprotocol.Apply {
 			d.noteInterruption(api.Interruption{})
 		}
-		d.fail(d.failureReason(), "The Run was deleted before it ended, so its result is unknown.")
+		d.fail(d.failureReason(), runDeletedMessage)
 	case !d.has(needStartChecks):
-		// The commit was made and the Run not yet written. Writing it takes everything that starting it did.
+		// The Run is not yet written, or must be written again to be given up. That takes all that starting it did.
 		d.need = needStartChecks
 	}
 }
@@ -88,6 +91,10 @@ func (d *decider) beforeReservation() {
 	progress := d.status.Run
 	reason, cause := d.stuck()
 	switch {
+	case d.run.Spec.Void && slices.ContainsFunc(d.pods, runnerWorks):
+		// It reserved an earlier copy of the Run.
+	case d.run.Spec.Void && d.job != nil:
+		cancel(runDeletedMessage)
 	case d.run.Spec.Void || d.beingSweptAway || (d.deleting() && !d.runSuitsDeletion()):
 		cancel("")
 	case d.refusal != "":

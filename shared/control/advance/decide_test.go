@@ -277,6 +277,22 @@ func TestAPlanPodThatCannotStartGivesUpItsSlotInTime(t *testing.T) {
 	}
 }
 
+func TestAPlanWhoseRunWasDeletedIsGivenUpOnlyThroughAVoidOne(t *testing.T) {
+	f := atRestAfter(finishedPlan, func(f *facts) { f.run = nil })
+	require.Equal(t, api.StagePlanning, decide(f).status.Run.Stage)
+	require.True(t, f.lacksLaunch())
+	f.run = newRun(f)
+	require.True(t, f.run.Spec.Void)
+
+	f.pods = []corev1.Pod{{Status: corev1.PodStatus{Phase: corev1.PodRunning}}}
+	require.Nil(t, decide(f).cancel, "an engine is at work")
+	f.pods[0].Status.Phase = corev1.PodFailed
+	f.run.Status.Plan = decide(f).cancel
+	status := decide(f).status
+	assert.Equal(t, api.ReasonPlanFailed, status.Reason)
+	assert.Contains(t, status.Message, "The Run was deleted")
+}
+
 func TestRetryDelayGrowsWithJitterUpToItsLimit(t *testing.T) {
 	for attempt, middle := range map[int32]time.Duration{
 		1: 20 * time.Second, 2: time.Minute, 5: 27 * time.Minute, 60: time.Hour,

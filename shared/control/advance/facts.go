@@ -167,6 +167,19 @@ func (f *facts) livePod() *corev1.Pod {
 	return nil
 }
 
+// runnerWorks leaves out a pod that has not started, whose runner would find that it has nothing to do.
+func runnerWorks(pod corev1.Pod) bool {
+	return !podEnded(&pod) && pod.Status.Phase != corev1.PodPending
+}
+
+// engineMayRun goes by the Job and its pods alone.
+func (f *facts) engineMayRun() bool { return f.livePod() != nil || (f.jobRunning() && len(f.pods) > 0) }
+
+// lacksLaunch reports an open run whose Run or Job is missing, and may be created.
+func (f *facts) lacksLaunch() bool {
+	return (f.run == nil || (f.job == nil && f.report() == nil)) && !f.engineMayRun()
+}
+
 // granted is the grant as it should be. Outside a Rollout it follows from the Project alone, so a run need not
 // wait for the project function to write it.
 func (f *facts) granted() bool {

@@ -68,8 +68,9 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 	return nil
 }
 
-// newRun writes the order for the committed run. If the inputs have moved since the commit, the Run is void:
-// it still takes the name, so that a slower replica cannot write a live one after this run has been given up.
+// newRun writes the order for the committed run. It is void if the inputs have moved since the commit, or a Job shows
+// that the first was deleted. It still takes the name, so that no slower replica writes a live one for a run that is
+// being given up.
 func newRun(f *facts) *api.Run {
 	status, progress := &f.ws.Status, f.ws.Status.Run
 	run := &api.Run{
@@ -80,7 +81,7 @@ func newRun(f *facts) *api.Run {
 			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
 			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
 			Commit: progress.Commit, Policy: progress.Policy, Operation: progress.Operation,
-			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "",
+			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job != nil,
 			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
 	}

@@ -104,13 +104,10 @@ func (a *Advancer) removeOwnerlessRun(ctx context.Context, listed metav1.ObjectM
 	return a.remove(ctx, run)
 }
 
-// hasLivePod leaves out a pod that has not started, whose runner would find that it has nothing to do.
 func (a *Advancer) hasLivePod(ctx context.Context, namespace, runID string) (bool, error) {
 	var pods corev1.PodList
 	err := a.env.Client.List(ctx, kube.Query{Namespace: namespace, Labels: api.LabelRunID + "=" + runID}, &pods)
-	return slices.ContainsFunc(pods.Items, func(pod corev1.Pod) bool {
-		return !podEnded(&pod) && pod.Status.Phase != corev1.PodPending
-	}), err
+	return slices.ContainsFunc(pods.Items, runnerWorks), err
 }
 
 // revokeSpentAccounts is for the accounts that record did not reach: the Run or the Workspace was deleted, or a slow
