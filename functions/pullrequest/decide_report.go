@@ -46,8 +46,9 @@ var surveyFaults = map[string]hold{
 		"It conflicts with its base. Merge the base into it, or rebase it."},
 	api.ReasonAwaitingCommand: {api.PhaseFailed, api.ReasonAwaitingCommand,
 		"It comes from a fork. To preview this commit, someone with write access comments: magos plan"},
-	api.ReasonFetchFailed:  {api.PhaseFailed, api.ReasonFetchFailed, "Its commits cannot be read."},
-	api.ReasonInvalidFiles: {api.PhaseFailed, api.ReasonInvalidFiles, "Some of its files have errors."},
+	api.ReasonFetchFailed: {api.PhaseFailed, api.ReasonFetchFailed, "Its commits cannot be read."},
+	api.ReasonInvalidFiles: {api.PhaseFailed, api.ReasonInvalidFiles,
+		"Some of its files have errors, or it affects too many Workspaces."},
 }
 
 func reportOn(pr *api.PullRequest, previews []*api.Preview, s situation) report {

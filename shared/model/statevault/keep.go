@@ -15,7 +15,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -94,8 +93,11 @@ func (v Vault) content(
 	if err != nil {
 		return nil, err
 	}
-	data := map[string][]byte{keyMasked: masked.Data[runprotocol.KnownSecretsKey]}
-	if packed, whole := head.Whole(); whole && len(packed)+len(data[keyMasked]) <= corev1.MaxSecretSize {
+	data, size := map[string][]byte{}, 0
+	for key, keptKey := range maskedKeys {
+		data[keptKey], size = masked.Data[key], size+len(masked.Data[key])
+	}
+	if packed, whole := head.Whole(); whole && len(packed)+size <= corev1.MaxSecretSize {
 		data[keyState] = packed
 		return data, nil
 	}

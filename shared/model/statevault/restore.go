@@ -20,12 +20,17 @@ import (
 const restorer = "magos state restore"
 
 // Read returns a kept state as the engine wrote it, and the values to mask that go with it.
-func (v Vault) Read(ctx context.Context, kept *Copy) (raw, masked []byte, _ error) {
+func (v Vault) Read(ctx context.Context, kept *Copy) (raw []byte, masked map[string][]byte, _ error) {
 	var secret corev1.Secret
 	if err := v.Client.Get(ctx, v.Namespace, kept.meta.Name, &secret); err != nil {
 		return nil, nil, err
 	}
-	packed, masked := secret.Data[keyState], secret.Data[keyMasked]
+	packed, masked := secret.Data[keyState], map[string][]byte{}
+	for key, keptKey := range maskedKeys {
+		if len(secret.Data[keptKey]) > 0 {
+			masked[key] = secret.Data[keptKey]
+		}
+	}
 	for index := range kept.parts {
 		if err := v.Client.Get(ctx, v.Namespace, kept.partName(index), &secret); err != nil {
 			return nil, nil, err
@@ -83,12 +88,12 @@ func (v Vault) Restore(ctx context.Context, store statestore.Store) (err error) 
 	return errors.Join(kube.IgnoreNotFound(v.Client.Delete(ctx, aside)), v.removeParts(ctx, kept))
 }
 
-func (v Vault) restoreMasked(ctx context.Context, store statestore.Store, values []byte) error {
+func (v Vault) restoreMasked(ctx context.Context, store statestore.Store, values map[string][]byte) error {
 	if len(values) == 0 {
 		return nil
 	}
 	return kube.Put(ctx, v.Client, &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: store.Namespace, Name: names.KnownSecretsOfState(store.Suffix)},
-		Type:       runprotocol.KnownSecretsType, Data: map[string][]byte{runprotocol.KnownSecretsKey: values},
+		Type:       runprotocol.KnownSecretsType, Data: values,
 	})
 }

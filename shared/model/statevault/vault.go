@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -33,11 +34,15 @@ const (
 	annotationTracks  = "magosproject.io/state-tracks-resources"
 	annotationTime    = "magosproject.io/kept-at"
 
-	keyState  = "state"
-	keyMasked = "masked"
+	keyState = "state"
 
 	secretType corev1.SecretType = "magosproject.io/kept-state"
 )
+
+// maskedKeys gives a copy's key for each key of the Secret of values to mask.
+var maskedKeys = map[string]string{
+	runprotocol.KnownSecretsKey: "masked", runprotocol.StateSecretsKey: "masked-in-state",
+}
 
 // Vault is the system namespace.
 type Vault struct {

@@ -70,7 +70,9 @@ func TestTheLatestStateComesBackWithItsValuesToMask(t *testing.T) {
 	f := newFixture(t)
 	masked := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: names.KnownSecrets("app")},
-		Data:       map[string][]byte{runprotocol.KnownSecretsKey: []byte(`["b2xk"]`)},
+		Data: map[string][]byte{
+			runprotocol.KnownSecretsKey: []byte(`["b2xk","a2V5"]`), runprotocol.StateSecretsKey: []byte(`["b2xk"]`),
+		},
 	}
 	require.NoError(t, f.server.Create(t.Context(), masked.DeepCopy()))
 	f.saveAndSweep(large(1))
