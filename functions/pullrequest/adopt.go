@@ -52,27 +52,32 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 		}
 		repoURL := followers[at].repoURL
 		name := names.PullRequest(e.repositoryOf(repoURL), number)
-		if followed, err := kube.Find[api.PullRequest](ctx, h.env.Client, e.namespace, name); err != nil {
+		if followed, err := h.refreshIfFollowed(ctx, e.namespace, name); followed || err != nil {
 			return err
-		} else if followed != nil {
-			return h.refresh(ctx, e.namespace, name)
 		}
 		client, err := h.forgeOf(ctx, e, repoURL)
 		var found forgeapi.PullRequest
 		if err == nil {
 			found, err = client.Get(ctx, number)
 		}
-		wanted := !found.Closed
-		if err == nil && !found.MergedAt.IsZero() {
-			wanted, err = isShownAsClosed(ctx, client, e.namespace, number)
-		}
 		if err != nil {
 			return h.complain(ctx, e, repoURL, err)
-		} else if !wanted {
-			return nil
 		}
-		return h.adopt(ctx, e, repoURL, found)
+		return h.adopt(ctx, e, client, repoURL, found)
 	})
+}
+
+// refreshIfFollowed looks again afterwards, since a pass that knew less than this hook may have let it go meanwhile.
+func (h handler) refreshIfFollowed(ctx context.Context, namespace, name string) (followed bool, _ error) {
+	pr, err := kube.Find[api.PullRequest](ctx, h.env.Client, namespace, name)
+	if pr == nil {
+		return false, err
+	}
+	if err := h.refresh(ctx, namespace, name); err != nil {
+		return false, err
+	}
+	pr, err = kube.Find[api.PullRequest](ctx, h.env.Client, namespace, name)
+	return pr != nil, err
 }
 
 // isShownAsClosed is true of a merged pull request that was reopened too briefly to be seen open.
@@ -113,10 +118,12 @@ func (h handler) complain(ctx context.Context, e *estate, repoURL string, fault 
 	return nil
 }
 
-// adopt begins to follow a pull request, if anything follows its base.
-func (h handler) adopt(ctx context.Context, e *estate, repoURL string, found forgeapi.PullRequest) error {
+// adopt begins to follow a pull request that is open, or merged and shown as closed, if anything follows its base.
+func (h handler) adopt(
+	ctx context.Context, e *estate, client forgeapi.Client, repoURL string, found forgeapi.PullRequest,
+) error {
 	repository, err := address.ParseURL(repoURL)
-	if err != nil {
+	if err != nil || (found.Closed && found.MergedAt.IsZero()) {
 		return err
 	}
 	pr := &api.PullRequest{
@@ -133,6 +140,11 @@ func (h handler) adopt(ctx context.Context, e *estate, repoURL string, found for
 			return nil
 		}
 		if _, defaultRef, err := h.refsOf(ctx, e, repoURL); err != nil || defaultRef != branchPrefix+found.Base {
+			return err
+		}
+	}
+	if found.Closed {
+		if wrong, err := isShownAsClosed(ctx, client, e.namespace, found.Number); !wrong {
 			return err
 		}
 	}
@@ -202,7 +214,7 @@ func (h handler) sweepRepository(ctx context.Context, e *estate, repoURL string,
 	for _, listed := range recent {
 		if h.env.Now().Sub(listed.UpdatedAt) < staleAfter &&
 			!slices.ContainsFunc(followed, func(pr api.PullRequest) bool { return pr.Spec.Number == listed.Number }) {
-			failures = append(failures, h.adopt(ctx, e, repoURL, listed))
+			failures = append(failures, h.adopt(ctx, e, client, repoURL, listed))
 		}
 	}
 	if fault != nil && len(followed) == 0 {

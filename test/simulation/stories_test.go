@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -134,16 +135,21 @@ func TestAPlansRepeatedReportLeavesTheApplysFindingsAlone(t *testing.T) {
 	require.Equal(t, applied, stored())
 }
 
-func TestAClosedPullRequestThatIsMergedBeforeItIsSeenOpenSaysSoOnce(t *testing.T) {
-	w := newWorld(1, false)
-	defer w.close()
-	w.installWithForge()
+func (w *world) openCommentedPull(t *testing.T) *pull {
 	p := w.openPull()
 	for p.changes[w.members[0].path] == (module{}) {
 		w.pushToPull(p)
 	}
-	isForgotten := func() bool { return len(w.api.All("PullRequest")) == 0 && w.inFlight == 0 }
 	waitFor(t, w, func() bool { return p.comment() != "" })
+	return p
+}
+
+func TestAClosedPullRequestThatIsMergedBeforeItIsSeenOpenSaysSoOnce(t *testing.T) {
+	w := newWorld(1, false)
+	defer w.close()
+	w.installWithForge()
+	p := w.openCommentedPull(t)
+	isForgotten := func() bool { return len(w.api.All("PullRequest")) == 0 && w.inFlight == 0 }
 	p.Closed = true
 	w.announcePull(p)
 	waitFor(t, w, isForgotten)
@@ -162,6 +168,25 @@ func TestAClosedPullRequestThatIsMergedBeforeItIsSeenOpenSaysSoOnce(t *testing.T
 	w.announcePull(p)
 	waitFor(t, w, isForgotten)
 	require.Equal(t, shown, p.shown, "a later hook wrote the comment again")
+}
+
+func TestAHookIsNotLostToThePassThatForgetsItsPullRequest(t *testing.T) {
+	for seed := range uint64(25) {
+		w := newWorld(seed, false)
+		defer w.close()
+		w.installWithForge()
+		p := w.openCommentedPull(t)
+		w.faults, p.Closed = faults{stall: 0.3}, true
+		w.announcePull(p)
+		waitFor(t, w, func() bool { return strings.Contains(p.comment(), "Closed without a merge") })
+		p.Closed = false
+		w.mergePull(p)
+		waitFor(t, w, func() bool { return p.Closed })
+		w.faults = faults{}
+		w.runFor(20 * time.Minute)
+		require.NoError(t, w.err(), "seed %d", seed)
+		require.Contains(t, p.comment(), "Merged.", "seed %d", seed)
+	}
 }
 
 func TestDeletingTheKindDestroysNothing(t *testing.T) {
