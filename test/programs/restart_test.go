@@ -1,10 +1,7 @@
 package programs_test
 
 import (
-	"crypto/tls"
-	"crypto/x509"
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -69,7 +66,7 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 
 	t.Log("it is private")
 	assertOnlyLoopback(t, h, append(program.Descendants(p.PID()), p.PID()))
-	assertEtcdWantsACertificate(t, p, h)
+	socketDir := assertEtcdIsPrivate(t, p)
 	rival := magos(t, "local", "--dir", dir)
 	assert.Equal(t, 1, rival.AwaitExit())
 	assert.Contains(t, rival.Output(), "another magos process is using")
@@ -78,6 +75,7 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 	t.Log("SIGTERM lets a running engine save its state")
 	stopped := beginEndlessApply(h, "stopped")
 	require.Zero(t, p.StopWith(syscall.SIGTERM))
+	assert.NoDirExists(t, socketDir)
 	assert.NoFileExists(t, filepath.Join(dir, "local.json"))
 	p, h, _ = startLocal(t, dir)
 	var interrupted api.Run
@@ -114,10 +112,10 @@ func TestLocalModeSurvivesAStopAndACrash(t *testing.T) {
 }
 
 func assertOnlyLoopback(t *testing.T, h *harness.H, pids []int) {
-	const listeners = 5
+	const listeners = 4
 	var addresses []string
 	// A reading of the kernel's tables can miss a line while other processes open and close sockets.
-	h.Eventually("etcd, the API server, the kubelet, the webhook and the console to listen", func() bool {
+	h.Eventually("the API server, the kubelet, the webhook and the console to listen", func() bool {
 		addresses = listeningAddresses(pids)
 		return len(addresses) >= listeners
 	})
@@ -150,27 +148,16 @@ func listeningAddresses(pids []int) []string {
 	return slices.Compact(listening)
 }
 
-func assertEtcdWantsACertificate(t *testing.T, p *program.Program, h *harness.H) {
+func assertEtcdIsPrivate(t *testing.T, p *program.Program) (socketDir string) {
 	var commands string
 	for _, pid := range program.Descendants(p.PID()) {
 		commands += program.CommandLine(pid)
 	}
-	etcd := regexp.MustCompile(`--etcd-servers=(\S+)`).FindStringSubmatch(commands)
-	require.NotNil(t, etcd)
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(h.Config.CAData)
-	version := func(certificates ...tls.Certificate) error {
-		transport := &http.Transport{
-			TLSClientConfig: &tls.Config{RootCAs: roots, Certificates: certificates}, DisableKeepAlives: true,
-		}
-		response, err := (&http.Client{Transport: transport}).Get(etcd[1] + "/version")
-		if err != nil {
-			return err
-		}
-		return response.Body.Close()
-	}
-	owner, err := tls.X509KeyPair(h.Config.CertData, h.Config.KeyData)
+	socket := regexp.MustCompile(`--etcd-servers=unix://(\S+)`).FindStringSubmatch(commands)
+	require.NotNil(t, socket)
+	socketDir = filepath.Dir(socket[1])
+	info, err := os.Stat(socketDir)
 	require.NoError(t, err)
-	assert.NoError(t, version(owner))
-	assert.Error(t, version())
+	assert.Equal(t, os.FileMode(0o700), info.Mode().Perm())
+	return socketDir
 }

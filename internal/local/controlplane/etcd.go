@@ -4,19 +4,23 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 
 	"go.etcd.io/etcd/server/v3/embed"
 )
 
-// startEtcd serves only those who hold a certificate, so other users of the machine cannot read it.
-func (p *Plane) startEtcd(ctx context.Context) error {
+// startEtcd listens on a socket in a private folder, so other users of the machine cannot read it. That costs less CPU
+// than TLS. The folder is a temporary one, because a socket's path holds only about 100 bytes.
+func (p *Plane) startEtcd(ctx context.Context) (err error) {
+	if p.socketDir, err = os.MkdirTemp("", "magos-etcd-"); err != nil {
+		return fmt.Errorf("make a folder for etcd's socket: %w", err)
+	}
 	config := embed.NewConfig()
 	config.Dir = p.file("etcd")
 	config.ListenPeerUrls = nil
-	config.ListenClientUrls = []url.URL{{Scheme: "https", Host: loopback + ":0"}}
-	config.AdvertiseClientUrls = config.ListenClientUrls
-	config.ClientTLSInfo.CertFile, config.ClientTLSInfo.KeyFile = p.file(serverFile), p.file(serverFile)
-	config.ClientTLSInfo.TrustedCAFile, config.ClientTLSInfo.ClientCertAuth = p.file(rootsFile), true
+	config.ListenClientUrls = []url.URL{{Scheme: "unix", Path: p.etcdSocket()}}
+	config.AdvertiseClientUrls = []url.URL{{Scheme: "http", Host: loopback + ":0"}} // Required, and never dialled.
 	config.EnableGRPCGateway = false
 	config.UnsafeNoFsync = p.options.Disposable
 	config.LogLevel, config.LogOutputs = "error", []string{p.logFile("etcd")}
@@ -35,3 +39,5 @@ func (p *Plane) startEtcd(ctx context.Context) error {
 		return fmt.Errorf("start etcd: %w", ctx.Err())
 	}
 }
+
+func (p *Plane) etcdSocket() string { return filepath.Join(p.socketDir, "socket") }

@@ -54,6 +54,7 @@ type Plane struct {
 	authority                    *authority
 	port                         int
 	etcd                         *embed.Etcd
+	socketDir                    string
 	apiServer, controllerManager *program
 	failed                       chan error
 }
@@ -82,6 +83,7 @@ func (p *Plane) Stop() {
 	if p.etcd != nil {
 		p.etcd.Close()
 	}
+	_ = os.RemoveAll(p.socketDir)
 }
 
 // Failed reports a program that ended by itself.

@@ -32,8 +32,7 @@ func (p *Plane) startAPIServer(ctx context.Context) (err error) {
 	p.apiServer, err = p.run(ctx, "kube-apiserver", p.options.APIServer, append([]string{
 		"--bind-address=" + loopback, "--advertise-address=" + loopback, "--secure-port=" + strconv.Itoa(p.port),
 		"--tls-cert-file=" + server, "--tls-private-key-file=" + server, "--client-ca-file=" + roots,
-		"--etcd-servers=https://" + p.etcd.Clients[0].Addr().String(),
-		"--etcd-cafile=" + roots, "--etcd-certfile=" + server, "--etcd-keyfile=" + server,
+		"--etcd-servers=unix://" + p.etcdSocket(),
 		"--kubelet-certificate-authority=" + roots, "--kubelet-client-certificate=" + server,
 		"--kubelet-client-key=" + server,
 		"--kubelet-preferred-address-types=InternalIP",
