@@ -21,15 +21,17 @@ run: bin/magos
 demo: bin/magos
 	exec bin/magos demo
 
+# The tests keep every core busy with small Go programs, which rarer collections, task switches and timers make quicker.
+FOR_THROUGHPUT = chrt --batch --pid 0 $$$$; echo 2000000 >/proc/$$$$/timerslack_ns; GOGC=400
+
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
-# Every program here is Go and starts with a small heap, so rarer collections save time. The packages that often
-# wait go first, beside the longest.
+# The packages that often wait go first, beside the longest.
 test: chromium
-	GOGC=400 go test -count=1 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
+	$(FOR_THROUGHPUT) go test -count=1 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
-	GOGC=400 go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
+	$(FOR_THROUGHPUT) go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
 
 # An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:

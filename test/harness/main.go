@@ -59,8 +59,9 @@ var shared struct {
 
 // Main is the whole of a package's TestMain.
 func Main(m *testing.M, options Options) {
-	// The tests often wait for the Job controller, so more run at once than there are cores.
-	_ = flag.Set("test.parallel", strconv.Itoa(runtime.NumCPU()+2))
+	// The tests often wait, and a busy API server spends less on each request, so far more run at once than there are
+	// cores.
+	_ = flag.Set("test.parallel", strconv.Itoa(runtime.NumCPU()+8))
 	flag.Parse()
 	code, err := run(m, options)
 	if err != nil {

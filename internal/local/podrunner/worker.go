@@ -17,6 +17,8 @@ import (
 
 const (
 	retryPause = 500 * time.Millisecond
+	// maxSandboxPause bounds the growing pause between tries of a pod that refers to something missing.
+	maxSandboxPause = 10 * time.Second
 	// minimumGrace is what the kubelet allows even a pod that was deleted by force.
 	minimumGrace = 2 * time.Second
 	exitKilled   = 128 + int32(syscall.SIGKILL)
@@ -135,7 +137,7 @@ func (w *worker) execute(ctx context.Context) {
 // awaitSandbox tries until what the pod refers to exists. It returns nil when the pod or the kubelet is stopped first.
 func (w *worker) awaitSandbox(ctx context.Context) *sandbox {
 	var reported string
-	for !closed(w.deleted) {
+	for start := time.Now(); !closed(w.deleted); {
 		box, err := w.kubelet.newSandbox(ctx, w)
 		if err == nil {
 			return box
@@ -153,7 +155,7 @@ func (w *worker) awaitSandbox(ctx context.Context) *sandbox {
 		case <-ctx.Done():
 			return nil
 		case <-w.deleted:
-		case <-time.After(retryPause):
+		case <-time.After(min(max(time.Since(start)/4, retryPause), maxSandboxPause)):
 		}
 	}
 	return nil
