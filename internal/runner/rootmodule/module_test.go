@@ -86,6 +86,20 @@ func TestSurvey(t *testing.T) {
 			},
 		},
 		{
+			name:  "an absolute path that is cut short is not followed",
+			files: files{"app/main.tf": `locals { a = file("${trimsuffix(abspath(path.root), "/app")}/a") }`},
+		},
+		{
+			name: "nor is one that a module cuts short", files: files{
+				"app/main.tf": call("./m") + "\nlocals { here = path.cwd }",
+				"app/m/m.tf":  `locals { a = file(replace(var.here, "/app", "/a")) }`,
+			},
+		},
+		{
+			name: "an absolute path that is only added to stays inside", want: []string{".gitmodules", "app"},
+			files: files{"app/main.tf": `locals { a = file("${abspath(path.module)}/a") }`},
+		},
+		{
 			name:  "a computed module source is not followed",
 			files: files{"app/main.tf": `module "m" { source = var.where }`},
 		},
@@ -201,6 +215,7 @@ func TestOnlyAPartThatIsUsedIsMissed(t *testing.T) {
 		"a module":                  {call("../vendor/net/vpc"), "vendor/net", true},
 		"named in the folder":       {`locals { a = file("docs/a") }`, "app/docs", true},
 		"named from above":          {`locals { a = file("../docs/a") }`, "docs", true},
+		"named by cutting a path":   {`locals { a = file(replace(path.cwd, "/app", "/docs/a")) }`, "docs", true},
 		"another is named":          {`locals { a = file("../docs/a") }`, "themes", false},
 		"a folder is read whole":    {`locals { a = fileset(".", "**") }`, "app/docs", true},
 		"another is read whole":     {`locals { a = fileset("../files", "*") }`, "web/docs", false},

@@ -18,7 +18,7 @@ const maxSearchedBytes = 1 << 20
 var (
 	errMayClimb = errors.New("a file may name a path outside")
 	// Configuration can cut an absolute path short, and shells and Python have their own words for a parent.
-	makesAbsolute = regexp.MustCompile(`\babspath\s*\(|\bpath\.cwd\b|\bdirname\b`)
+	makesAbsolute = regexp.MustCompile(takesOwnPlace.String() + `|\bdirname\b`)
 	namesParent   = regexp.MustCompile(`\.parents?\b|\b(__file__|__dir__|__dirname|getcwd|PWD|pwd)\b`)
 )
 

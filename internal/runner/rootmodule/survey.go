@@ -161,6 +161,17 @@ func (s *Survey) Trace(copied string, originals []string) {
 	s.AddPaths(paths)
 }
 
+// Together, these can lead to a folder above without a "..".
+var (
+	takesOwnPlace = regexp.MustCompile(`\babspath\s*\(|\bpath\.cwd\b`)
+	cutsText      = regexp.MustCompile(`\b(trim|trimsuffix|replace|regex|regexall|split|substr)\s*\(`)
+)
+
+// mayReadElsewhere reports that the module may read paths that the survey lacks.
+func (s *Survey) mayReadElsewhere() bool {
+	return s.opaque || takesOwnPlace.Match(s.text) && cutsText.Match(s.text)
+}
+
 var readsFolders = regexp.MustCompile(`\bfileset\s*\(|\bsource_dir\b`)
 
 // Uses reports whether the module may miss a part of the source, such as a submodule. In doubt it does, since a
@@ -176,7 +187,7 @@ func (s *Survey) Uses(part string) bool {
 		return regexp.MustCompile(`["/]` + regexp.QuoteMeta(path.Base(inside)) + `["/\\]`).Match(s.text)
 	}
 	underUsed := slices.ContainsFunc(s.paths, func(used string) bool { return within(part, used) })
-	if !underUsed && !s.opaque {
+	if !underUsed && !s.mayReadElsewhere() {
 		return false
 	}
 	for ; dir != "." && !underUsed; dir = path.Dir(dir) {
@@ -187,7 +198,7 @@ func (s *Survey) Uses(part string) bool {
 
 // Watched returns the paths that a plan depends on, or nil when every commit must be assumed to matter.
 func (s *Survey) Watched() []string {
-	if s.AddPaths([]string{".gitmodules"}); s.opaque || slices.Contains(s.paths, ".") {
+	if s.AddPaths([]string{".gitmodules"}); s.mayReadElsewhere() || slices.Contains(s.paths, ".") {
 		return nil
 	}
 	paths := slices.Compact(slices.Sorted(slices.Values(s.paths)))
