@@ -3,6 +3,7 @@ package programs_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -42,6 +43,8 @@ func TestMistakesAreNamed(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	deep := filepath.Join(t.TempDir(), strings.Repeat("d", 80))
+	require.NoError(t, os.Mkdir(deep, 0o700))
 	for name, c := range map[string]struct {
 		env, args []string
 		message   string
@@ -52,6 +55,9 @@ func TestMistakesAreNamed(t *testing.T) {
 		"a file is no data folder": {nil, []string{"local", "--dir", file}, "create the data folder"},
 		"a kubeconfig must exist": {
 			nil, []string{"serve", "--kubeconfig", file + "-missing"}, "file-missing",
+		},
+		"a socket needs a short path": {
+			[]string{"TMPDIR=" + deep}, []string{"local", "--dir", t.TempDir()}, "set TMPDIR",
 		},
 		"a setting must be readable": {
 			[]string{"MAGOS_DRIFT_INTERVAL=often"}, []string{"local", "--dir", t.TempDir()}, "MAGOS_DRIFT_INTERVAL",

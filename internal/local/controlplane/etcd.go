@@ -10,11 +10,18 @@ import (
 	"go.etcd.io/etcd/server/v3/embed"
 )
 
+// maxSocketPath is what macOS allows. Linux allows four bytes more.
+const maxSocketPath = 103
+
 // startEtcd listens on a socket in a private folder, so other users of the machine cannot read it. That costs less CPU
-// than TLS. The folder is a temporary one, because a socket's path holds only about 100 bytes.
+// than TLS. The folder is a temporary one, because a socket's path must be short.
 func (p *Plane) startEtcd(ctx context.Context) (err error) {
 	if p.socketDir, err = os.MkdirTemp("", "magos-etcd-"); err != nil {
 		return fmt.Errorf("make a folder for etcd's socket: %w", err)
+	}
+	if len(p.etcdSocket()) > maxSocketPath {
+		return fmt.Errorf("the path of etcd's socket, %s, is over %d bytes: set TMPDIR to a folder with a shorter path",
+			p.etcdSocket(), maxSocketPath)
 	}
 	config := embed.NewConfig()
 	config.Dir = p.file("etcd")
