@@ -41,6 +41,7 @@ func TestAnOutdatedPlanSaysSoAndTakesAnAcknowledgement(t *testing.T) {
 	for _, line := range []string{"why app", "plan app", "approvals"} {
 		assert.Contains(t, f.magos(line), notice)
 	}
+	assert.Regexp(t, `--acknowledge -n \S+\n\n`, f.magos("approvals"), "an empty line ends each group")
 
 	groups := decoded[[]explain.Group](f, "approvals")
 	require.Len(t, groups, 2, "the outdated plan has left its group")
