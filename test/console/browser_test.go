@@ -51,7 +51,27 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 
 func (b *browser) open(path string) { b.do(chromedp.Navigate(b.address + path)) }
 
-func (b *browser) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
+// clickIfReachable looks and clicks in one step. A mouse would miss an element that a live update moves in between.
+const clickIfReachable = `(element) => {
+	element?.scrollIntoView({ block: "center" });
+	const box = element?.getClientRects()[0];
+	const onTop = box && document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+	if (document.readyState !== "complete" || !element?.contains(onTop)) return false;
+	element.focus();
+	element.click();
+	return true;
+}`
+
+// click waits until a person could click on what the selector picks, and does.
+func (b *browser) click(selector string) {
+	b.t.Helper()
+	b.Eventually(selector+" to be within reach", func() bool {
+		// It fails between two pages.
+		clicked, _ := chromedp.Run(b.ctx,
+			chromedp.Evaluate[bool](fmt.Sprintf("(%s)(document.querySelector(%q))", clickIfReachable, selector)))
+		return clicked
+	})
+}
 
 // eval gives an expression's value as text.
 func (b *browser) eval(expression string) string {
