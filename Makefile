@@ -25,9 +25,9 @@ demo: bin/magos
 FOR_THROUGHPUT = chrt --batch --pid 0 $$$$; echo 2000000 >/proc/$$$$/timerslack_ns; GOGC=400
 
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
-# The packages that often wait go first, beside the longest, and a third fills the gaps.
+# The packages that often wait go first, beside the longest.
 test: chromium
-	$(FOR_THROUGHPUT) go test -count=1 -p 3 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
+	$(FOR_THROUGHPUT) go test -count=1 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
