@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -68,9 +67,8 @@ func NewGitea(t testing.TB) *Gitea {
 	dir, err := os.MkdirTemp("", "gitea-") // Another user could not enter the test's own folder.
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	g := &Gitea{URL: "http://" + listener.Addr().String(), Username: "acme", Password: rand.Text(), t: t, dir: dir}
+	port := testtools.ReservePort(t)
+	g := &Gitea{URL: fmt.Sprint("http://127.0.0.1:", port), Username: "acme", Password: rand.Text(), t: t, dir: dir}
 
 	program, err := os.ReadFile(testtools.Path(t, "gitea"))
 	require.NoError(t, err)
@@ -79,7 +77,7 @@ func NewGitea(t testing.TB) *Gitea {
 	syscall.ForkLock.RUnlock()
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "app.ini"),
-		fmt.Appendf(nil, giteaConfig, listener.Addr().(*net.TCPAddr).Port), 0o600))
+		fmt.Appendf(nil, giteaConfig, port), 0o600))
 	if os.Getuid() == 0 {
 		require.NoError(t, os.Chown(dir, nobody, nobody))
 		require.NoError(t, os.Chown(filepath.Join(dir, "app.ini"), nobody, nobody))
@@ -87,7 +85,6 @@ func NewGitea(t testing.TB) *Gitea {
 	g.run("migrate")
 	g.run("admin", "user", "create", "--admin", "--username", g.Username, "--password", g.Password, "--email",
 		"acme@example.com", "--must-change-password=false")
-	require.NoError(t, listener.Close())
 	g.serve()
 	return g
 }

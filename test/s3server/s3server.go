@@ -3,8 +3,6 @@ package s3server
 
 import (
 	"fmt"
-	"math/rand/v2"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -29,18 +27,6 @@ const (
 	Bucket    = "states"
 )
 
-// reservePort keeps below the ports that the kernel hands out, since SeaweedFS takes seconds to bind all of its own.
-func reservePort(t *testing.T) (listener net.Listener) {
-	var err error
-	for range 100 {
-		if listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", 20000+rand.IntN(10000))); err == nil {
-			break
-		}
-	}
-	require.NoError(t, err)
-	return listener
-}
-
 // Start runs SeaweedFS on loopback, with one empty bucket that needs the keys.
 func Start(t *testing.T) *minio.Client {
 	t.Helper()
@@ -57,23 +43,19 @@ func Start(t *testing.T) *minio.Client {
 		"-filer", "-filer.localSocket=filer.sock", "-s3", "-s3.localSocket=s3.sock", "-s3.port.iceberg=0",
 		"-s3.config=" + identities,
 	}
-	var listeners []net.Listener
+	var ports []int
 	for _, flag := range []string{
 		"s3.port", "s3.port.grpc", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port",
 		"filer.port.grpc",
 	} {
-		listener := reservePort(t)
-		listeners = append(listeners, listener)
-		args = append(args, fmt.Sprintf("-%s=%d", flag, listener.Addr().(*net.TCPAddr).Port))
+		port := testtools.ReservePort(t)
+		ports, args = append(ports, port), append(args, fmt.Sprintf("-%s=%d", flag, port))
 	}
 	log, err := os.Create(filepath.Join(dir, "log"))
 	require.NoError(t, err)
 	defer func() { _ = log.Close() }()
 	command := exec.Command(testtools.Path(t, "weed"), args...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = dir, []string{"HOME=" + dir}, log, log
-	for _, listener := range listeners {
-		require.NoError(t, listener.Close())
-	}
 	server, err := process.Start(command)
 	require.NoError(t, err)
 	t.Cleanup(func() {
@@ -83,7 +65,7 @@ func Start(t *testing.T) *minio.Client {
 		}
 	})
 
-	client, err := minio.New(listeners[0].Addr().String(),
+	client, err := minio.New(fmt.Sprint("127.0.0.1:", ports[0]),
 		&minio.Options{Creds: credentials.NewStaticV4(AccessKey, SecretKey, ""), Region: "us-east-1", MaxRetries: 1})
 	require.NoError(t, err)
 	require.EventuallyWithT(t, func(c *assert.CollectT) {

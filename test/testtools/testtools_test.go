@@ -1,6 +1,8 @@
 package testtools
 
 import (
+	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,4 +24,12 @@ func TestBothEnginesInstallProvidersFromTheMirror(t *testing.T) {
 		require.NoError(t, err, "%s", output)
 		require.Contains(t, string(output), "hashicorp/null v"+NullProviderVersion)
 	}
+}
+
+func TestAReservedPortIsFreeToListenOnAndGoesToNoOtherTest(t *testing.T) {
+	port := ReservePort(t)
+	require.Error(t, claimPort(t, port))
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+	require.NoError(t, err)
+	require.NoError(t, listener.Close())
 }
