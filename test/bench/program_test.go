@@ -41,10 +41,7 @@ func programOf(h *harness.H, function string) program {
 
 // ask starts the program, and returns the time until it has answered, and its peak resident memory in MiB.
 func (p program) ask(t testing.TB, question func(url string) error) (time.Duration, float64) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, free.Close())
-	address := free.Addr().(*net.TCPAddr)
+	address := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: testtools.ReservePort(t)}
 	command := exec.Command(p.path)
 	command.Env = []string{
 		"MAGOS_BIND_ADDRESS=127.0.0.1", fmt.Sprint("PORT=", address.Port), "KUBECONFIG=" + p.kubeconfig,
