@@ -77,7 +77,8 @@ type Cluster struct {
 func Start(ctx context.Context, options Options) (*Cluster, error) {
 	c := &Cluster{options: options, served: make(chan error, 1)}
 	for _, step := range []func(context.Context) error{
-		c.lock, c.startReaper, c.startPlane, c.startKubelet, c.startFunctions, c.startConsole, c.announce,
+		c.lock, c.startReaper, c.startPlane, c.awaitPolicies, c.startKubelet, c.startFunctions, c.startConsole,
+		c.announce,
 	} {
 		if err := step(ctx); err != nil {
 			c.Stop()

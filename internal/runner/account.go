@@ -18,6 +18,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
+var errUnguarded = errors.New("the admission policy " + runprotocol.GuardPolicy + " is not in force")
+
 // connect acts as the run's own account. A Job that a replica of format 1 made has only the pod's.
 func (r *runner) connect() error {
 	config, err := kube.LoadConfig("")
@@ -53,7 +55,7 @@ func (r *runner) confirmGuard(ctx context.Context) error {
 		if answer != nil && strings.Contains(answer.Error(), "Policy '"+runprotocol.GuardPolicy+"'") {
 			return nil
 		}
-		return fmt.Errorf("the admission policy %s is not in force, so nothing was run: apply config/admission. "+
-			"Its test gave: %w", runprotocol.GuardPolicy, cmp.Or(answer, errors.New("no refusal")))
+		return fmt.Errorf("%w, so nothing was run: apply config/admission. Its test gave: %w", errUnguarded,
+			cmp.Or(answer, errors.New("no refusal")))
 	})
 }

@@ -1,32 +1,61 @@
 package runner
 
 import (
+	"context"
+	"errors"
 	"io"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/simulation/memapi"
 )
 
-// Every integration test passes the guard on a real API server. This one has no admission at all.
-func TestARunnerStopsWhereNothingGuardsItsAccount(t *testing.T) {
-	t.Setenv(runprotocol.EnvTokenDir, t.TempDir())
-	server := memapi.New(time.Now)
-	require.NoError(t, server.Create(t.Context(),
-		&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: names.RunAccount("run")}}))
-	r := &runner{
-		client: patientClient{Client: server, log: newJournal(io.Discard, &redact.Redactor{})},
-		run:    &api.Run{ObjectMeta: metav1.ObjectMeta{Name: "run"}},
+// lateGuard is an API server that enforces the policy only from some moment on.
+type lateGuard struct {
+	kube.Client
+	from time.Time
+}
+
+func (g lateGuard) Create(ctx context.Context, obj kube.Object) error {
+	if time.Now().Before(g.from) {
+		return g.Client.Create(ctx, obj)
 	}
-	assert.ErrorContains(t, r.confirmGuard(t.Context()), "magos-runs is not in force")
-	assert.Len(t, server.All("Secret"), 1)
+	return apierrors.NewForbidden(corev1.Resource("secrets"), obj.GetName(),
+		errors.New("ValidatingAdmissionPolicy 'magos-runs' with binding 'magos-runs' denied request"))
+}
+
+// Every integration test passes the guard on a real API server.
+func TestARunnerGoesOnOnlyOnceItsAccountIsGuarded(t *testing.T) {
+	t.Setenv(runprotocol.EnvTokenDir, t.TempDir())
+	for delay, goesOn := range map[time.Duration]bool{0: true, 2 * time.Second: true, time.Minute: false} {
+		synctest.Test(t, func(t *testing.T) {
+			server := memapi.New(time.Now)
+			require.NoError(t, server.Create(t.Context(),
+				&corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: names.RunAccount("run")}}))
+			r := &runner{
+				client: patientClient{
+					Client: lateGuard{server, time.Now().Add(delay)}, log: newJournal(io.Discard, &redact.Redactor{}),
+				},
+				run: &api.Run{ObjectMeta: metav1.ObjectMeta{Name: "run"}},
+			}
+			if err := r.confirmGuard(t.Context()); goesOn {
+				assert.NoError(t, err, "a policy that is %s late", delay)
+			} else {
+				assert.ErrorContains(t, err, "magos-runs is not in force")
+			}
+			assert.Len(t, server.All("Secret"), 1)
+		})
+	}
 }

@@ -15,7 +15,7 @@ const (
 	requestTimeout = time.Minute
 	// outagePatience is long, because a verdict or a rescued state that is not written dies with the pod.
 	outagePatience = 30 * time.Minute
-	// rightsPatience covers a RoleBinding that an API server has not seen yet.
+	// rightsPatience covers a RoleBinding or an admission policy that an API server has not seen yet.
 	rightsPatience = 10 * time.Second
 	firstPause     = 100 * time.Millisecond
 	longestPause   = 10 * time.Second
@@ -73,7 +73,7 @@ func patienceFor(err error) time.Duration {
 	switch code := answer.Status().Code; {
 	case code >= http.StatusInternalServerError, code == http.StatusTooManyRequests:
 		return outagePatience
-	case code == http.StatusForbidden, code == http.StatusUnauthorized:
+	case code == http.StatusForbidden, code == http.StatusUnauthorized, errors.Is(err, errUnguarded):
 		return rightsPatience
 	default:
 		return 0

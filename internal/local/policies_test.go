@@ -1,0 +1,32 @@
+package local
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
+
+	"github.com/magos-serverless/magos/internal/local/controlplane"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// A real API server cannot be told when to load a policy. test/direct has its answer to the probe.
+func TestAStartWaitsUntilThePoliciesAreEnforced(t *testing.T) {
+	var probes atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "All", r.URL.Query().Get("dryRun"))
+		if probes.Add(1) >= 3 {
+			w.WriteHeader(http.StatusForbidden)
+		}
+	}))
+	defer server.Close()
+	client, err := kube.New(&rest.Config{Host: server.URL})
+	require.NoError(t, err)
+	cluster := &Cluster{Plane: &controlplane.Plane{Client: client}}
+	require.NoError(t, cluster.awaitPolicies(t.Context()))
+	assert.EqualValues(t, 3, probes.Load())
+}
