@@ -24,7 +24,8 @@ const forgedSignature = `{
 // ProbePolicies returns the API server's refusal of a dry run, or nil while it does not enforce the admission policies.
 func (c *Cluster) ProbePolicies(ctx context.Context) error {
 	return c.Plane.Client.Raw().Post().AbsPath("/apis/magosproject.io/v1alpha1/namespaces/default/workspaces").
-		Param("dryRun", "All").SetHeader("Content-Type", "application/json").Body([]byte(forgedSignature)).Do(ctx).Error()
+		Param("dryRun", "All").SetHeader("Content-Type", "application/json").Body([]byte(forgedSignature)).
+		Do(ctx).Error()
 }
 
 // awaitPolicies covers the second or so between storing a policy and enforcing it, in which the functions would believe
