@@ -60,7 +60,7 @@ func newWorkspace(t *testing.T) {
 		stop := startFloor(h)
 		floor = append(floor, oneByOne(h, repo, "floor")...)
 		stop()
-		functions := fleet.Start(h, 1)
+		functions := fleet.Serve(h)
 		ours = append(ours, oneByOne(h, repo, "new")...)
 		functions.Stop()
 	}
@@ -82,7 +82,7 @@ func burst(t *testing.T) {
 		})
 		stop()
 
-		functions := fleet.Start(h, 1)
+		functions := fleet.Serve(h)
 		profiled(h, "burst", func() { ours = append(ours, toPlanJobs(h, jobs, repo.Workspaces(h, "new", size))) })
 		requests := functions.Settle()
 		functions.Stop()

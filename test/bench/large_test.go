@@ -80,7 +80,7 @@ func large(t *testing.T) {
 func pingCosts(h *harness.H) map[string]*cost {
 	const pings = 5
 	costs, schedule := map[string]*cost{tick: {}, sweep: {}}, programOf(h, routes.Schedule)
-	functions := fleet.Start(h, 1)
+	functions := fleet.Serve(h)
 	defer functions.Stop()
 	functions.Send(routes.Schedule, fleet.Ping(h, true)) // It tidies up after the Workspaces of the round before.
 	functions.Settle()

@@ -46,7 +46,7 @@ type localMode struct {
 func startLocalMode(t *testing.T) localMode {
 	runner := testtools.Build(t, "./cmd/runner")
 	h := withProject(harness.AloneWith(t, map[string][]string{runprotocol.Command: {runner}, "true": {"/bin/true"}}))
-	return localMode{h, fleet.Start(h, 1), runner}
+	return localMode{h, fleet.Serve(h), runner}
 }
 
 func oneResource() map[string]string {

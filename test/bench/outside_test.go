@@ -24,7 +24,7 @@ func silent(t *testing.T) {
 	healthy := all[repositories]
 	jobs, _ := fleet.WatchJobs(h)
 	fleet.MoveTo(h, gitserver.NewSilent(t), all[:repositories])
-	functions := fleet.Start(h, 1)
+	functions := fleet.Serve(h)
 	var toJob, whole []time.Duration
 	for range *repeats {
 		repo.Commit(map[string]string{healthy.Spec.Source.Path + "/more.tf": "# " + time.Now().String()})
@@ -47,7 +47,7 @@ func preview(t *testing.T) {
 	p := story.Previewing(h, forge, story.Project(h), api.PullRequests{})
 	ws := p.Root("app")
 	jobs, _ := fleet.WatchJobs(h)
-	functions := fleet.Start(h, 1)
+	functions := fleet.Serve(h)
 	p.Listen()
 	h.Create(ws)
 	finish := func(job fleet.Job, commit string) {

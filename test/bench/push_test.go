@@ -28,7 +28,7 @@ func push(t *testing.T) {
 	ws := repo.Workspaces(h, "app", 1)[0]
 	repo.Seed(h, []*api.Workspace{ws})
 	jobs, _ := fleet.WatchJobs(h)
-	functions := fleet.Start(h, 1)
+	functions := fleet.Serve(h)
 	var ours, clones []time.Duration
 	for i := range 1 + pushes {
 		commit, began := changeSharedModule(repo), time.Now()
@@ -87,7 +87,7 @@ func fanOut(t *testing.T) {
 		repo, lonely := fleet.NewRepository(h, fanOutSize), fleet.NewRepository(h, 1)
 		repo.Seed(h, repo.Workspaces(h, "app", fanOutSize))
 		lonely.Seed(h, lonely.Workspaces(h, "lonely", 1))
-		functions := fleet.Start(h, 1)
+		functions := fleet.Serve(h)
 		for range 2 { // The first warms the connections up.
 			commit := lonely.Commit(map[string]string{"README": time.Now().String()})
 			lonelyAnswers = append(lonelyAnswers, timeOf(func() { h.Push(lonely.URL, mainRef, commit) }))
@@ -104,7 +104,7 @@ func fanOut(t *testing.T) {
 		secret := story.Secret(h, "password", "key", "one")
 		h.Create(secret, story.Set(h, "shared", story.FromSecret("password", secret.Name, "key")))
 		repo.Seed(h, repo.Workspaces(h, "app", fanOutSize))
-		functions = fleet.Start(h, 1)
+		functions = fleet.Serve(h)
 		rotated.measure(h, repo, functions, func() { h.Edit(secret, func() { secret.Data["key"] = []byte("two") }) })
 		functions.Stop()
 

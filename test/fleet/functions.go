@@ -46,8 +46,19 @@ type Functions struct {
 	markers  map[string]int
 }
 
-// Start returns once the replicas are watching. The last one takes h.Push.
+// Start returns once the replicas are watching, behind a relay as unkind as Eventing. The last one takes h.Push.
 func Start(h *harness.H, replicas int) *Functions {
+	h.T.Helper()
+	return start(h, replicas, relay.LikeEventing)
+}
+
+// Serve is Start for one replica that runs as magos serve does.
+func Serve(h *harness.H) *Functions {
+	h.T.Helper()
+	return start(h, 1, relay.Sparing)
+}
+
+func start(h *harness.H, replicas int, manner relay.Manner) *Functions {
 	h.T.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -56,6 +67,7 @@ func Start(h *harness.H, replicas int) *Functions {
 	for range replicas {
 		server, err := standalone.New(standalone.Options{
 			Settings: h.Settings, Credentials: f.credentials, Intercept: f.intercept, Pings: []routes.Ping{},
+			Manner: manner,
 		})
 		require.NoError(h.T, err)
 		listener, err := net.Listen("tcp", "127.0.0.1:0")

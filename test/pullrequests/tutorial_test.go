@@ -20,9 +20,7 @@ import (
 // TestTheTutorial runs each block of commands, and does on the forge what the reader does in a browser.
 func TestTheTutorial(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(filepath.Join(testtools.Root(t), "docs", "guides", "tutorial.md"))
-	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	blocks := testtools.GuideBlocks(t, "tutorial.md", "sh")
 
 	h, forge, home := harness.New(t), forges.NewGitea(t), t.TempDir()
 	forge.Push("main", files{"network/main.tf": empty, ".opentofu-version": testtools.TofuVersion + "\n"})
@@ -44,16 +42,16 @@ func TestTheTutorial(t *testing.T) {
 	}
 	for _, variable := range own {
 		name, _, _ := strings.Cut(variable, "=")
-		require.Contains(t, blocks[0][1], name+"=")
+		require.Contains(t, blocks[0], name+"=")
 	}
 	next := func() string {
 		t.Helper()
 		blocks = blocks[1:]
-		shell := exec.Command("bash", "-euo", "pipefail", "-c", blocks[0][1])
+		shell := exec.Command("bash", "-euo", "pipefail", "-c", blocks[0])
 		shell.Dir = checkout
 		shell.Env = append(own, "HOME="+home, "PATH="+home+":"+os.Getenv("PATH"), "KUBECONFIG="+home+"/kubeconfig")
 		output, err := shell.CombinedOutput()
-		require.NoError(t, err, "%s\n%s", blocks[0][1], output)
+		require.NoError(t, err, "%s\n%s", blocks[0], output)
 		return string(output)
 	}
 

@@ -60,6 +60,13 @@ func Start(t *testing.T) *minio.Client {
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		server.Kill()
+		// No flag moves these sockets.
+		for _, port := range ports {
+			sockets, _ := filepath.Glob(fmt.Sprintf("/tmp/seaweedfs-*-grpc-%d.sock", port))
+			for _, socket := range sockets {
+				assert.NoError(t, os.Remove(socket))
+			}
+		}
 		if text, _ := os.ReadFile(log.Name()); t.Failed() {
 			t.Logf("the end of SeaweedFS's log:\n%s", text[max(0, len(text)-3000):])
 		}

@@ -2,7 +2,6 @@ package policy_test
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/policy"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/testtools"
 )
 
 const plan = `{"flag":true,"n":1,"resource_changes":[{"address":"a.b","change":{"actions":["delete"],
@@ -167,10 +167,7 @@ func TestAnUnreadablePlanBlocks(t *testing.T) {
 }
 
 func TestTheManualsExample(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/guides/policies.md")
-	require.NoError(t, err)
-	_, spec, _ := strings.Cut(string(page), "\nspec:\n")
-	spec, _, _ = strings.Cut(spec, "```")
+	_, spec, _ := strings.Cut(testtools.GuideBlocks(t, "policies.md", "yaml")[0], "\nspec:\n")
 	policies := []api.Policy{newPolicy(t, "p", spec)}
 	require.Contains(t, string(policies[0].Spec.Raw), `"matchConstraints":{"resourceRules":[{`, "Kyverno demands one")
 
