@@ -41,7 +41,7 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 	// A state that this Workspace sees for the first time may be another's, which could then not read it.
 	expected := cmp.Or(r.run.Spec.ExpectedState, &api.StateInfo{})
 	unfamiliar := status.State.Lineage != expected.Lineage && status.State.Resources > 0 && !status.Restored
-	if status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0 || denied || unfamiliar {
+	if status.Summary.HasChanges || r.run.Spec.Policy.Observes() || denied || unfamiliar {
 		status.StateUnwritten = true
 		return nil
 	}

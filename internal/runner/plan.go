@@ -156,7 +156,7 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 
 // nothingToApply reports a plan without changes, or one that the policy only observes.
 func (r *runner) nothingToApply() bool {
-	return !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Level() == 0
+	return !r.run.Status.Summary.HasChanges || r.run.Spec.Policy.Observes()
 }
 
 // makePlan plans, and records what people and policies make of the plan.

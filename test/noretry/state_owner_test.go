@@ -39,12 +39,14 @@ func TestASecondWorkspaceWithTheSameStateKeyIsHeldUntilTheFirstGoes(t *testing.T
 	f.endedAs(2, api.ResultNoChanges)
 	observer := f.named("observer")
 	observer.inline(otherResource)
-	observer.spec.StateKey, observer.spec.Policy = name, api.PolicyObserve
+	observer.spec.StateKey, observer.spec.Policy = name, api.PolicyObserveOnly
 	observer.start()
 	observer.endedAs(1, api.ResultObserved)
 
 	t.Log("nor may an observer destroy what it saw")
-	observer.edit(func(spec *api.WorkspaceSpec) { spec.DeletionPolicy = api.DeletionDestroy })
+	observer.edit(func(spec *api.WorkspaceSpec) {
+		spec.Policy, spec.DeletionPolicy = api.PolicyObserve, api.DeletionDestroy
+	})
 	observer.endedAs(2, api.ResultObserved)
 	f.remove(&api.Workspace{ObjectMeta: f.Meta("observer")})
 	observer.edit(func(spec *api.WorkspaceSpec) { spec.Policy = api.PolicyFullControl })

@@ -44,7 +44,7 @@ func (r *RunProgress) SetWork(kind RunKind) { r.Kind, r.Destroy = kind, kind == 
 
 // OnlyObserves reports a run of a Workspace that changes nothing. A destroy has the spec of an earlier run.
 func (s *RunSpec) OnlyObserves() bool {
-	return s.WorkspaceSpec.Policy == PolicyObserve && s.Work() != RunDestroy
+	return s.WorkspaceSpec.Policy.Observes() && s.Work() != RunDestroy
 }
 
 // IsForPullRequest reports a run of code that nobody has reviewed.

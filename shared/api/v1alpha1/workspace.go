@@ -170,6 +170,9 @@ func (p ChangePolicy) Level() int {
 	}
 }
 
+// Observes reports a policy that allows nothing, under either of its names.
+func (p ChangePolicy) Observes() bool { return p.Level() == 0 }
+
 // DeletionPolicy says what deleting a Workspace does to its infrastructure.
 //
 // +kubebuilder:validation:Enum=Retain;Destroy

@@ -65,7 +65,7 @@ func stays(ws metav1.ObjectMeta) bool { return ws.DeletionTimestamp == nil }
 func (a *Advancer) stillAbandoned(ctx context.Context, record *stateowner.Record) (*api.AbandonedState, error) {
 	users, err := a.owners.WithLineage(ctx, record.Namespace, record.Lineage)
 	if err != nil || slices.ContainsFunc(users, func(ws api.Workspace) bool {
-		return stays(ws.ObjectMeta) && ws.Spec.Policy != api.PolicyObserve
+		return stays(ws.ObjectMeta) && !ws.Spec.Policy.Observes()
 	}) {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) (err error
 	state, key, cutOff := ws.Status.State, names.StateKey(ws.Name, &ws.Spec), ws.Status.Recovery.Interrupted
 	var record *stateowner.Record
 	switch {
-	case state == nil || ws.Spec.Policy == api.PolicyObserve:
+	case state == nil || ws.Spec.Policy.Observes():
 	case state.Place == "" && state.Resources > 0:
 		record = &stateowner.Record{
 			Place: unknownPlace(ws.Namespace, key), Namespace: ws.Namespace, Workspace: ws.Name, UID: ws.UID,

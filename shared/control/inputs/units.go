@@ -76,7 +76,7 @@ func hasOutputsToGive(ws *api.Workspace) bool {
 // withoutObservers keeps them when no other Workspace runs the unit.
 func withoutObservers(producers []api.Workspace) []api.Workspace {
 	appliers := slices.DeleteFunc(slices.Clone(producers), func(ws api.Workspace) bool {
-		return ws.Spec.Policy.Level() == 0
+		return ws.Spec.Policy.Observes()
 	})
 	if len(appliers) == 0 {
 		return producers

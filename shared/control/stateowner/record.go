@@ -64,7 +64,7 @@ func (r *Record) HeldBy(ws *api.Workspace) bool {
 	if ws == nil || ws.UID != r.UID {
 		return false
 	}
-	return ws.Status.Run.Open() || (ws.Spec.Policy != api.PolicyObserve && cmp.Or(placeOf(ws), r.Place) == r.Place)
+	return ws.Status.Run.Open() || (!ws.Spec.Policy.Observes() && cmp.Or(placeOf(ws), r.Place) == r.Place)
 }
 
 func placeOf(ws *api.Workspace) string { return cmp.Or(ws.Status.State, &api.StateInfo{}).Place }
@@ -73,7 +73,7 @@ func placeOf(ws *api.Workspace) string { return cmp.Or(ws.Status.State, &api.Sta
 // run since format 1, or the records went with the system namespace.
 func Precedes(other, ws *api.Workspace, place string) bool {
 	switch at := placeOf(other); {
-	case other.UID == ws.UID || other.Spec.Policy == api.PolicyObserve || cmp.Or(at, place) != place:
+	case other.UID == ws.UID || other.Spec.Policy.Observes() || cmp.Or(at, place) != place:
 		return false
 	case other.Status.Run != nil && other.Status.Run.Contested != nil:
 		return false

@@ -13,7 +13,7 @@ import (
 )
 
 func workspace(uid types.UID, created int64, place string, edits ...func(*api.Workspace)) *api.Workspace {
-	ws := &api.Workspace{}
+	ws := &api.Workspace{Spec: api.WorkspaceSpec{Policy: api.PolicyFullControl}}
 	ws.UID, ws.CreationTimestamp = uid, metav1.NewTime(time.Unix(created, 0))
 	ws.Status.State = &api.StateInfo{Place: place}
 	for _, edit := range edits {
@@ -23,6 +23,7 @@ func workspace(uid types.UID, created int64, place string, edits ...func(*api.Wo
 }
 
 func observing(ws *api.Workspace) { ws.Spec.Policy = api.PolicyObserve }
+func aliased(ws *api.Workspace)   { ws.Spec.Policy = api.PolicyObserveOnly }
 func planning(ws *api.Workspace)  { ws.Status.Run = &api.RunProgress{Stage: api.StagePlanning} }
 func held(ws *api.Workspace)      { ws.Status.Run = &api.RunProgress{Contested: &api.StateInfo{}} }
 
@@ -37,6 +38,7 @@ func TestWhoStillHoldsAPlace(t *testing.T) {
 		"on its way here":                   {workspace("a", 0, "there", planning), true},
 		"one that has moved":                {workspace("a", 0, "there"), false},
 		"one that only observes now":        {workspace("a", 0, "here", observing), false},
+		"one that says observe-only":        {workspace("a", 0, "here", aliased), false},
 		"a later Workspace of the one name": {workspace("b", 0, "here"), false},
 		"one that is gone":                  {nil, false},
 	} {
@@ -55,6 +57,7 @@ func TestWhoHadAPlaceWithoutARecordFirst(t *testing.T) {
 		"a younger one that has it":       {workspace("a", 9, "here"), true},
 		"one with a copy elsewhere":       {workspace("a", 1, "there"), false},
 		"an observer":                     {workspace("a", 1, "here", observing), false},
+		"one that says observe-only":      {workspace("a", 1, "here", aliased), false},
 		"one that was itself turned away": {workspace("a", 1, "", held), false},
 		"itself":                          {me, false},
 	} {
