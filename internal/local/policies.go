@@ -2,9 +2,11 @@ package local
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -29,12 +31,20 @@ func (c *Cluster) ProbePolicies(ctx context.Context) error {
 }
 
 // awaitPolicies covers the second or so between storing a policy and enforcing it, in which the functions would believe
-// any name. Any refusal will do, so that a user's own policy or a CRD that is being deleted cannot prevent a start.
+// any name.
 func (c *Cluster) awaitPolicies(ctx context.Context) error {
 	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, time.Minute, true,
-		func(ctx context.Context) (bool, error) { return c.ProbePolicies(ctx) != nil, ctx.Err() })
+		func(ctx context.Context) (bool, error) { return isTurnedDown(c.ProbePolicies(ctx)), ctx.Err() })
 	if err != nil {
 		return fmt.Errorf("wait for the admission policies (see %s): %w", c.path("logs"), err)
 	}
 	return nil
+}
+
+// isTurnedDown takes any answer but "try later", so that a user's own policy or webhook, or a CRD that is being
+// deleted, cannot prevent a start.
+func isTurnedDown(err error) bool {
+	_, answered := errors.AsType[*apierrors.StatusError](err)
+	return answered && !apierrors.IsServiceUnavailable(err) && !apierrors.IsTooManyRequests(err) &&
+		!apierrors.IsTimeout(err)
 }

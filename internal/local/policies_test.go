@@ -16,17 +16,24 @@ import (
 
 // A real API server cannot be told when to load a policy. test/direct has its answer to the probe.
 func TestAStartWaitsUntilThePoliciesAreEnforced(t *testing.T) {
+	const hangUp = 0
+	answers := []int{
+		http.StatusCreated, hangUp, http.StatusServiceUnavailable, http.StatusTooManyRequests,
+		http.StatusGatewayTimeout, http.StatusForbidden,
+	}
 	var probes atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "All", r.URL.Query().Get("dryRun"))
-		if probes.Add(1) >= 3 {
-			w.WriteHeader(http.StatusForbidden)
+		answer := answers[probes.Add(1)-1]
+		if answer == hangUp {
+			panic(http.ErrAbortHandler)
 		}
+		w.WriteHeader(answer)
 	}))
 	defer server.Close()
 	client, err := kube.New(&rest.Config{Host: server.URL})
 	require.NoError(t, err)
 	cluster := &Cluster{Plane: &controlplane.Plane{Client: client}}
 	require.NoError(t, cluster.awaitPolicies(t.Context()))
-	assert.EqualValues(t, 3, probes.Load())
+	assert.EqualValues(t, len(answers), probes.Load())
 }

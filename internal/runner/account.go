@@ -47,7 +47,7 @@ func (r *runner) confirmGuard(ctx context.Context) error {
 	if os.Getenv(runprotocol.EnvTokenDir) == "" {
 		return nil
 	}
-	return r.client.persist(ctx, func(ctx context.Context) error {
+	err := r.client.persist(ctx, func(ctx context.Context) error {
 		answer := r.client.Client.Create(ctx, &corev1.Secret{
 			ObjectMeta: metav1.ObjectMeta{Namespace: r.run.Namespace, Name: names.RunAccount(r.run.Name)},
 			Type:       runprotocol.OutputsType,
@@ -55,7 +55,10 @@ func (r *runner) confirmGuard(ctx context.Context) error {
 		if answer != nil && strings.Contains(answer.Error(), "Policy '"+runprotocol.GuardPolicy+"'") {
 			return nil
 		}
-		return fmt.Errorf("%w, so nothing was run: apply config/admission. Its test gave: %w", errUnguarded,
-			cmp.Or(answer, errors.New("no refusal")))
+		return fmt.Errorf("%w (its test gave: %w)", errUnguarded, cmp.Or(answer, errors.New("no refusal")))
 	})
+	if err != nil {
+		return fmt.Errorf("%w, so nothing was run: apply config/admission", err)
+	}
+	return nil
 }

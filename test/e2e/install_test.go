@@ -57,9 +57,8 @@ spec:
 
 // awaitStandalone waits until only pods of the present version serve.
 func (c *cluster) awaitStandalone(t *testing.T) {
-	for _, deployment := range []string{"magos", "magos-console"} {
-		kubectl(t, "-n", system, "rollout", "status", "--timeout="+patience.String(), "deployment/"+deployment)
-	}
+	kubectl(t, "-n", system, "rollout", "status", "--timeout="+patience.String(), "deployment/magos",
+		"deployment/magos-console")
 	eventually(t, "the earlier pods are gone", func(c *assert.CollectT) {
 		assert.Empty(c, kubectl(t, "-n", system, "get", "pods", "-o", "jsonpath={..deletionTimestamp}"))
 	})

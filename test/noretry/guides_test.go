@@ -30,9 +30,9 @@ func TestTheGuideToAdoptingAStateFile(t *testing.T) {
 		f.start()
 		assert.EqualValues(t, 1, f.parked().Status.Summary.Create)
 
-		sh.magos(strings.NewReplacer("NAME", name, "terraform.tfstate", file).
+		shown := sh.exits(3, strings.NewReplacer("NAME", name, "terraform.tfstate", file).
 			Replace(testtools.GuideBlocks(t, "adopting-state.md", "sh")[0]))
-		sh.reach(name, api.ReasonOperationPlanned)
+		assert.Contains(t, shown, "1 to import")
 		require.Zero(t, sh.try("yes\n", "approve", name).status)
 		sh.reach(name, api.ReasonNoChanges)
 		assert.Equal(t, []string{"+a"}, entriesOf(ledger))
@@ -54,7 +54,7 @@ func TestTheGuideToACloudIdentity(t *testing.T) {
 	const backendThatNeedsTheBinding = "  backend: {type: kubernetes, config: {secret_suffix: mine}}\n"
 	f.Apply(strings.Replace(manifest, sampleURL, repo.URL, 1) + backendThatNeedsTheBinding)
 
-	run := f.endedAs(1, api.ResultApplied)
+	run := f.endedAs(1, api.ResultObserved)
 	assert.Equal(t, "kubernetes", run.Status.State.Backend)
 	var job batchv1.Job
 	f.Get(names.Job(run.Name, names.JobPlan), &job)
