@@ -64,7 +64,7 @@ spec:
             properties:
               events:
                 description: 'Events replace the default: awaiting-approval, applied,
-                  failed, recovered and drift.'
+                  failed, recovered, drift, frozen and overridden.'
                 items:
                   description: Topic is a filter's name for some events.
                   enum:

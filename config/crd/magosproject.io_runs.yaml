@@ -472,6 +472,11 @@ spec:
                 - spec
                 - uid
                 type: object
+              ownedPlace:
+                description: |-
+                  OwnedPlace is the place that the Workspace owned as the run started. An empty plan rewrites an encrypted state
+                  only there.
+                type: string
               policies:
                 description: Policies are the ValidatingPolicies that check the plan.
                 items:

@@ -38,11 +38,13 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 		return err
 	}
 	denied := api.BlockingViolation(status.Violations) != nil
-	// A state that this Workspace sees for the first time may be another's, which could then not read it.
+	// A state in a place that this Workspace is not known to own, or that it sees for the first time, may be
+	// another's, which could then not read it.
+	owned := status.State.Place == r.run.Spec.OwnedPlace
 	expected := cmp.Or(r.run.Spec.ExpectedState, &api.StateInfo{})
 	unfamiliar := status.State.Lineage != expected.Lineage && status.State.Resources > 0 && !status.Restored
-	if status.Summary.HasChanges || r.run.Spec.Policy.Observes() || denied || unfamiliar {
-		status.StateUnwritten = true
+	if status.Summary.HasChanges || r.run.Spec.Policy.Observes() || denied || !owned || unfamiliar {
+		status.StateUnwritten = status.State.Lineage != "" // Without a state, nothing is under an earlier key.
 		return nil
 	}
 	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")

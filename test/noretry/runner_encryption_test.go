@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/testtools"
@@ -70,6 +71,20 @@ func TestAnEmptyPlanWritesTheStateUnderItsNewKey(t *testing.T) {
 	runWith(api.PolicyApply, "earlier", "unencrypted.none")
 	assert.NotContains(t, backend.stored(), "in the clear")
 
+	t.Log("one that has only observed the state leaves it to its owner")
+	before = backend.stored()
+	other := f.named("other")
+	other.inline(encrypted("method = method.aes_gcm.key\nfallback { method = method.aes_gcm.earlier }"))
+	other.spec.Policy = api.PolicyObserve
+	other.start()
+	other.endedAs(1, api.ResultNoChanges)
+	other.edit(func(spec *api.WorkspaceSpec) { spec.Policy = api.PolicyApply })
+	assert.Contains(t, other.endedAs(2, api.ResultDiscarded).Status.Message, "had this state first")
+	require.Equal(t, before, backend.stored())
+	contestant := &api.Workspace{ObjectMeta: f.Meta(other.name)}
+	f.remove(contestant)
+	f.AwaitGone(contestant)
+
 	t.Log("a key is rotated, and the same inputs write nothing more")
 	runWith(api.PolicyApply, "key", "aes_gcm.earlier")
 	magos.magos("secrets keys")
@@ -86,4 +101,19 @@ func TestAnEmptyPlanWritesTheStateUnderItsNewKey(t *testing.T) {
 	f.edit(func(spec *api.WorkspaceSpec) { spec.Source.Inline.Files["more.tf"] = `output "more" { value = 1 }` })
 	f.endedAs(number+3, api.ResultApplied)
 	assert.Equal(t, map[string]string{"text": "in the clear", "more": "1"}, f.outputs())
+
+	t.Log("an heir takes the place in one run, and writes in the next")
+	before = backend.stored()
+	owner := &api.Workspace{ObjectMeta: f.Meta(name)}
+	f.remove(owner)
+	f.AwaitGone(owner)
+	heir := f.named("heir")
+	heir.inline(encrypted("method = method.aes_gcm.earlier\nfallback { method = method.aes_gcm.key }") +
+		"\n" + `output "more" { value = 1 }`)
+	heir.start()
+	assert.True(t, heir.endedAs(1, api.ResultNoChanges).Status.StateUnwritten)
+	assert.Equal(t, before, backend.stored())
+	heir.annotate(api.AnnotationReconcileRequest, "again")
+	assert.False(t, heir.endedAs(2, api.ResultNoChanges).Status.StateUnwritten)
+	assert.NotEqual(t, before, backend.stored())
 }

@@ -58,7 +58,7 @@ type NotifierSpec struct {
 	Type NotifierType `json:"type"`
 	// SecretRef names a Secret with url and, for a webhook, an optional signingKey.
 	SecretRef NameRef `json:"secretRef"`
-	// Events replace the default: awaiting-approval, applied, failed, recovered and drift.
+	// Events replace the default: awaiting-approval, applied, failed, recovered, drift, frozen and overridden.
 	// +kubebuilder:validation:MaxItems=32
 	// +optional
 	Events []Topic `json:"events,omitempty"`

@@ -87,6 +87,10 @@ type RunSpec struct {
 	// ExpectedState stops the run when the state has lost its resources or has another lineage.
 	// +optional
 	ExpectedState *StateInfo `json:"expectedState,omitempty"`
+	// OwnedPlace is the place that the Workspace owned as the run started. An empty plan rewrites an encrypted state
+	// only there.
+	// +optional
+	OwnedPlace string `json:"ownedPlace,omitempty"`
 	// UnlockID is a state lock that a person asked to release.
 	// +optional
 	UnlockID string `json:"unlockID,omitempty"`

@@ -34,6 +34,9 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 			return err
 		}
 		run := newRun(f)
+		if err := a.noteOwnedPlace(ctx, f.ws, &run.Spec); err != nil {
+			return err
+		}
 		err := client.Create(ctx, run)
 		if apierrors.IsAlreadyExists(err) {
 			return errMoved

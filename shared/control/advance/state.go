@@ -37,6 +37,21 @@ func (a *Advancer) secureState(ctx context.Context, f *facts, d *decision) error
 	return a.keepState(ctx, f.ws, names.StateKey(f.ws.Name, &f.run.Spec.WorkspaceSpec))
 }
 
+// noteOwnedPlace is for the plan's pod, which rewrites an encrypted state before takeState has judged it. The status
+// cannot tell, since an observer has the place there too. The answer lasts, as an owner keeps its place during a run.
+func (a *Advancer) noteOwnedPlace(ctx context.Context, ws *api.Workspace, order *api.RunSpec) error {
+	state := ws.Status.State
+	mayRewrite := order.WorkspaceSpec.Terraform.Engine == api.EngineOpenTofu && !order.Policy.Observes() && !order.Void
+	if !mayRewrite || state == nil || state.Place == "" {
+		return nil
+	}
+	record, err := a.owners.Find(ctx, state.Place)
+	if record != nil && record.UID == ws.UID {
+		order.OwnedPlace = state.Place
+	}
+	return err
+}
+
 // writeRecord first removes the record that leaveState made for the same state, whose place it did not know.
 func (a *Advancer) writeRecord(ctx context.Context, record *stateowner.Record) error {
 	if record.Version == "" && record.Lineage != "" {

@@ -2,6 +2,7 @@ package discovery_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -16,10 +17,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/discovery"
 	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/test/monorepo"
 )
 
@@ -232,6 +235,35 @@ func TestAtlantisProjects(t *testing.T) {
 	assert.Equal(t, []int{2, 11, 16, 20, 25, 28, 0}, lines, result.Problems)
 	assert.Equal(t, []string{"edge-a: edge/a 3 opentofu 1.1.1"},
 		describe(render(atlantisRepository(clean), discovery.Options{Paths: []string{"*/"}, Exclude: []string{"app"}})))
+}
+
+func TestOnlyTheTemplateMayHoldReferences(t *testing.T) {
+	const secret = "${{ secret:acme.token }}"
+	for name, test := range map[string]struct{ project, written, want string }{
+		"a quote after the dollar": {"app", `$'{{ secret:acme.token }}'`, secret},
+		"the project's name":       {secret, `'$PROJECT_NAME'`, secret},
+		"an output":                {"app", `a$'{{tfworkspace:db:outputs.key}}'`, "a${{tfworkspace:db:outputs.key}}"},
+		"an escaped one":           {"$" + secret, `'$PROJECT_NAME'`, "$" + secret},
+		"a malformed one":          {"app", `$'{{ secret:acme'`, "${{ secret:acme"},
+		"another template":         {"app", `$'{{ secrets.TOKEN }}'`, "${{ secrets.TOKEN }}"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := fmt.Sprintf("version: 3\nprojects: [{name: %q, dir: app}]\n"+
+				"workflows: {default: {plan: {steps: [{plan: {extra_args: [-var, %q]}}]}}}",
+				test.project, "x="+test.written)
+			result := discovery.Find(treeOf(atlantisRepository(text)), discovery.Options{}).Render(discovery.Template{
+				Spec: api.WorkspaceSpec{
+					Terraform: api.Terraform{Version: "1.0.0"},
+					Values:    &runtime.RawExtension{Raw: []byte(`{"own": "${{ secret:own.key }}"}`)},
+				},
+			})
+			require.Len(t, result.Workspaces, 1, result.Problems)
+			values, err := valueref.Substitute(result.Workspaces[0].Workspace.Spec.Values.Raw,
+				func(valueref.Reference) (json.RawMessage, error) { return json.RawMessage(`"resolved"`), nil })
+			require.NoError(t, err)
+			assert.JSONEq(t, fmt.Sprintf(`{"own": "resolved", "x": %q}`, test.want), string(values))
+		})
+	}
 }
 
 func TestABrokenFileGivesItsLineAndTheCause(t *testing.T) {

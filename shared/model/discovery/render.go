@@ -20,6 +20,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -116,7 +117,12 @@ func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
 	if spec.Source.WatchPaths = append(spec.Source.WatchPaths, root.WatchPaths...); len(spec.Source.WatchPaths) > 64 {
 		spec.Source.WatchPaths = []string{"."}
 	}
-	spec.Values = withSettings(spec.Values, root.Values)
+	// Only the template may hold references, or a pull request could read any Secret of the namespace.
+	values := map[string]string{}
+	for name, text := range root.Values {
+		values[name] = valueref.Escape(text)
+	}
+	spec.Values = withSettings(spec.Values, values)
 	if len(root.Backend.ConfigFiles)+len(root.BackendSettings) > 0 {
 		spec.Backend = cmp.Or(spec.Backend, &api.Backend{})
 		spec.Backend.ConfigFiles = append(spec.Backend.ConfigFiles, root.Backend.ConfigFiles...)

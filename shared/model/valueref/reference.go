@@ -60,6 +60,11 @@ func parse(text, closing string) (Reference, error) {
 			"secret:NAME.KEY }}, or begin with $${{ to keep it as text", text)
 }
 
+// Escape gives the string that holds no reference, and that Substitute turns back into text.
+func Escape(text string) string {
+	return candidate.ReplaceAllStringFunc(text, func(found string) string { return "$" + found })
+}
+
 // Find returns the different references in a JSON document, in a fixed order.
 func Find(valuesJSON []byte) ([]Reference, error) {
 	found := map[Reference]bool{}

@@ -141,3 +141,18 @@ func FuzzSubstitute(f *testing.F) {
 		}
 	})
 }
+
+func FuzzEscape(f *testing.F) {
+	for _, text := range []string{
+		"${{ secret:a.b }}", "x${{tfworkspace:n:outputs.k}}$${{ secret:a.b }}", "${{ secret:a", "$$${{ secret:{",
+		"${{ secret:${{ secret:a.b }}.c }}", "${{ secrets.TOKEN }} $$5",
+	} {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		got, err := Substitute(document(Escape(text)),
+			func(ref Reference) (json.RawMessage, error) { return nil, fmt.Errorf("%s was looked up", ref) })
+		require.NoError(t, err)
+		require.JSONEq(t, string(document(text)), string(got))
+	})
+}
