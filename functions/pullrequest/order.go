@@ -101,10 +101,10 @@ func (p *pass) orderFor(ctx context.Context, world *proposal, preview *api.Previ
 func (p *pass) resolve(
 	ctx context.Context, world *proposal, ws *api.Workspace, cause api.PreviewCause,
 ) (resolved inputs.Resolved, commit string, err error) {
-	if cause == api.CauseDestroyed {
-		resolved, commit, err = inputs.ResolveDestroy(ctx, world, ws)
+	if project := p.projects[ws.Spec.ProjectRef.Name]; cause == api.CauseDestroyed {
+		resolved, commit, err = inputs.ResolveDestroy(ctx, world, ws, project)
 	} else {
-		resolved, err = inputs.Resolve(ctx, world, ws, p.projects[ws.Spec.ProjectRef.Name])
+		resolved, err = inputs.Resolve(ctx, world, ws, project)
 	}
 	if err == nil {
 		err = resolved.AddCredentials(ctx, world, p.namespace)

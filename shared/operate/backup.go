@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -86,6 +87,12 @@ func (o *Operator) Backup(ctx context.Context, namespace, systemNamespace string
 		add(core("Namespace"), kube.Query{Fields: "metadata.name=" + name})
 		for _, kind := range teamKinds {
 			add(kind, kube.Query{Namespace: name, Labels: "!" + api.LabelRunID})
+			if kind == core("Secret") {
+				// The values to mask bear the ID of the run that last wrote them, and outlast it.
+				add(kind, kube.Query{
+					Namespace: name, Labels: api.LabelRunID, Fields: "type=" + string(runprotocol.KnownSecretsType),
+				})
+			}
 		}
 	}
 	return backup, err

@@ -144,3 +144,25 @@ func TestEachActionIsRefusedByTheLevelBelowIt(t *testing.T) {
 		assert.Nil(t, story.Runs(h, "app")[i+1].Spec.Apply)
 	}
 }
+
+func TestADestroyMeetsThePoliciesThatAreSelectedNow(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	applyPolicy(h, "Deny", `!object.resource_changes.exists(r, "delete" in r.change.actions)`)
+	journal, project := story.NewJournal(h), story.Project(h)
+	ws := story.Inline(h, "app", journal.Resource(`"one"`))
+	ws.Spec.DeletionPolicy = api.DeletionDestroy
+	h.Create(project, ws)
+	story.AwaitEnd(h, "app", 1)
+
+	h.Edit(project, func() { project.Spec.Validation = checkedProject(h).Spec.Validation })
+	story.Delete(h, ws)
+	h.Eventually("the destroy to be denied", func() bool {
+		return story.Current(h, "app").Status.Reason == api.ReasonPolicyViolation
+	})
+	assert.Equal(t, []string{"one"}, journal.Entries())
+
+	h.Edit(ws, func() { ws.Spec.Validation = &api.Validation{} })
+	h.AwaitGone(ws)
+	assert.Len(t, journal.Entries(), 2)
+}

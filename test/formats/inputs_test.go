@@ -91,7 +91,7 @@ func TestFingerprintsAndIndexLabels(t *testing.T) {
 	applied.Spec.References = applied.Spec.References[:1]
 	require.NoError(t, server.Create(t.Context(), applied))
 	ws.Status.LastSuccess = &api.Success{RunID: runID}
-	resolved, _, err = inputs.ResolveDestroy(t.Context(), server, ws)
+	resolved, _, err = inputs.ResolveDestroy(t.Context(), server, ws, nil)
 	require.NoError(t, err)
 	assert.Equal(t,
 		api.Inputs{Configuration: "3a2a8a94634ba4be", Variables: "7917fac4b19b37cb", Ref: "ce9b864e5916ff6f"},

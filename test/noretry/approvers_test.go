@@ -5,8 +5,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
 )
 
@@ -46,4 +50,35 @@ func TestTwoApproversCannotBeGotRound(t *testing.T) {
 	assert.Equal(t, []string{"+a"}, entriesOf(ledger))
 	f.Edit(strict, func() { strict.Spec.Released = []string{"successor"} })
 	f.reach("successor", api.ReasonApplySucceeded)
+}
+
+func TestAProjectThatIsDeletedWithItsMembersStillRulesTheirDestroys(t *testing.T) {
+	f := newShell(t)
+	strict := &api.Project{
+		ObjectMeta: f.Meta("strict"), Spec: api.ProjectSpec{Approvals: &api.Approvals{When: api.WhenDestructive}},
+	}
+	f.Create(strict)
+	ledger := filepath.Join(t.TempDir(), "ledger")
+	f.create(name, ledgered(ledger, "a"), func(spec *api.WorkspaceSpec) {
+		spec.ProjectRef.Name, spec.DeletionPolicy = "strict", api.DeletionDestroy
+	})
+	f.reach(name, api.ReasonApplySucceeded)
+	harness.Await(f.H, "strict", "its finalizer", func(p *api.Project) bool { return len(p.Finalizers) > 0 })
+
+	ws := &api.Workspace{ObjectMeta: f.Meta(name)}
+	story.Delete(f.H, strict)
+	f.Eventually("the Project to wait", func() bool {
+		f.Get("strict", strict)
+		return strict.Status.Reason == api.ReasonAwaitingMembers
+	})
+	assert.Contains(t, f.magos("why project/strict"), "Workspace app")
+	story.Delete(f.H, ws)
+	run := f.reach(name, api.ReasonAwaitingApprovers)
+	assert.Equal(t, []string{"+a"}, entriesOf(ledger))
+
+	f.magos("approve " + name + " --run " + run)
+	f.AwaitGone(ws)
+	assert.Equal(t, []string{"+a", "-a"}, entriesOf(ledger))
+	require.NoError(t, f.Send(routes.Project, f.Event("references", kube.VerbUpdate, strict)))
+	f.AwaitGone(strict)
 }

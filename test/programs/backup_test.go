@@ -1,6 +1,7 @@
 package programs_test
 
 import (
+	"encoding/base64"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -8,8 +9,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/story"
 )
 
@@ -27,12 +31,15 @@ func TestABackupRestoredIntoAnEmptyClusterBuildsNothingTwice(t *testing.T) {
 	app.Spec.VariableSetRef = story.Refs("shared")
 	outside := filepath.Join(t.TempDir(), "outside")
 	require.NoError(t, os.WriteFile(outside, []byte("before"), 0o600))
-	h.Create(story.Project(h), story.Secret(h, "database", "password", "first-password"),
+	database := story.Secret(h, "database", "password", "first-password")
+	h.Create(story.Project(h), database,
 		story.Set(h, "shared", story.FromSecret("password", "database", "password")), app,
 		story.Inline(h, "later", journal.Resource(`file("`+outside+`")`)))
 	lineage := story.AwaitEnd(h, "app", 1).Status.State.Lineage
 	story.AwaitEnd(h, "later", 1)
 	h.Eventually("the record of the apply", func() bool { return len(story.History(h, "app")) == 1 })
+	h.Edit(database, func() { database.Data["password"] = []byte("second-password") })
+	story.AwaitEnd(h, "app", 2)
 	command(0, "suspend", "app", "-n", h.Namespace)
 	command(0, "resume", "app", "-n", h.Namespace)
 	command(0, "freeze", "-A", "--reason", "moving")
@@ -62,6 +69,10 @@ func TestABackupRestoredIntoAnEmptyClusterBuildsNothingTwice(t *testing.T) {
 	story.AwaitReason(h, "later", api.ReasonRestored)
 	assert.Equal(t, built, journal.Entries())
 	assert.NotEmpty(t, story.History(h, "app"))
+	var masks corev1.Secret
+	h.Get(names.KnownSecrets("app"), &masks)
+	assert.Contains(t, string(masks.Data[runprotocol.KnownSecretsKey]),
+		base64.StdEncoding.EncodeToString([]byte("first-password")), "a rotated secret stays masked")
 	assert.Contains(t, command(0, "backup", "restore", file), "Workspace "+h.Namespace+"/app exists")
 	assert.Zero(t, second.StopWith(syscall.SIGTERM))
 }

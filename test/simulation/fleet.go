@@ -165,8 +165,10 @@ func (w *world) createRollout() {
 }
 
 func (w *world) ensureProject(name string) {
-	if w.api.Peek("Project", namespace, name) != nil {
+	if old := w.api.Peek("Project", namespace, name); old != nil && old.GetDeletionTimestamp() == nil {
 		return
+	} else if old != nil { // It waits for members that are meant to stay.
+		w.must(w.api.Patch(w.ctx, old, []byte(`{"metadata":{"finalizers":null}}`)))
 	}
 	project := &api.Project{ObjectMeta: named(name)}
 	if name == mainProject {

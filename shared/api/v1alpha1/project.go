@@ -31,6 +31,9 @@ type ProjectList struct {
 	Items           []Project `json:"items"`
 }
 
+// HasRules reports a Project that holds its members' applies for approvers or windows.
+func (p *Project) HasRules() bool { return p.Spec.Approvals != nil || len(p.Spec.Windows) > 0 }
+
 // ProjectSpec holds what a Project's members share.
 type ProjectSpec struct {
 	// Description is for people.

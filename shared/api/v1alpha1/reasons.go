@@ -87,6 +87,7 @@ const (
 const (
 	ReasonDefaultParallel   = "DefaultParallel"
 	ReasonManagedByRollout  = "ManagedByRollout"
+	ReasonAwaitingMembers   = "AwaitingMembers"
 	ReasonNoSteps           = "NoSteps"
 	ReasonLevelProgressing  = "LevelProgressing"
 	ReasonRolloutCompleted  = "RolloutCompleted"

@@ -101,13 +101,13 @@ func (s situation) newRevision() string {
 	if newer := s.examinedCommit(); newer != nil {
 		tried = newer.Effect == api.CommitUnrelated
 	}
-	if s.deleting() || s.ws.Spec.Source.RepoURL == "" || tried || revisionApplied(s.current, detected) {
+	if s.deleting() || s.ws.Spec.Source.RepoURL == "" || tried || s.revisionApplied(s.current, detected) {
 		return ""
 	}
 	return detected
 }
 
-func revisionApplied(status *api.WorkspaceStatus, commit string) bool {
-	return status.StandingRun().Result().Succeeded() && status.LastSuccess != nil &&
+func (f *facts) revisionApplied(status *api.WorkspaceStatus, commit string) bool {
+	return status.SuccessStands(f.ws.Spec.Policy) &&
 		(commit == status.LastSuccess.Commit || commit == status.LastSuccess.CheckedCommit)
 }

@@ -172,9 +172,10 @@ func continuesAttempts(last, next *api.RunProgress, trigger api.Trigger) bool {
 
 // syncLimit is sync.policy when this run is only a drift check of inputs that have been applied.
 func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
-	sync, success := d.ws.Spec.Sync, d.status.LastSuccess
+	sync, success, detected := d.ws.Spec.Sync, d.status.LastSuccess, d.detectedRevision()
 	if sync == nil || sync.Policy == "" || sync.Policy.Level() >= d.ws.Spec.Policy.Level() ||
-		success == nil || !success.Inputs.Same(d.desired.Inputs) || d.detectedRevision() != "" {
+		success == nil || !success.Inputs.Same(d.desired.Inputs) ||
+		(detected != "" && !d.revisionApplied(d.current, detected)) {
 		return ""
 	}
 	if trigger == api.TriggerScheduled ||

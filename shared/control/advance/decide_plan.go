@@ -88,6 +88,7 @@ func (d *decider) withSavedPlan() {
 	d.noteProjects()
 	d.noteFreeze()
 	d.noteNewerCommit()
+	d.noteCheckedCommit()
 	if d.needsApproval() {
 		d.countApprovers()
 	}

@@ -22,6 +22,14 @@ func (d *decider) noteNewerCommit() {
 	progress.NewerCommit = d.newer.DeepCopy()
 }
 
+// noteCheckedCommit keeps what was learnt beside a limited check, which uses the same files as the last success.
+func (d *decider) noteCheckedCommit() {
+	newer := d.examinedCommit()
+	if newer != nil && newer.Effect == api.CommitUnrelated && d.status.OnlyChecked(d.ws.Spec.Policy) {
+		d.status.LastSuccess.CheckedCommit = newer.ID
+	}
+}
+
 // examinedCommit is the detected commit, if it has been compared with the latest run's plan.
 func (s situation) examinedCommit() *api.NewerCommit {
 	if run := s.current.StandingRun(); run != nil && run.NewerCommit != nil &&

@@ -112,8 +112,12 @@ func grantMissing(s situation) *hold {
 		return nil
 	}
 	project := s.ws.Spec.ProjectRef.Name
-	if s.desired.project == nil || s.desired.project.DeletionTimestamp != nil {
+	if s.desired.project == nil {
 		return awaitingRollout(fmt.Sprintf("Project %s does not exist. Create it, or fix projectRef.", project))
+	}
+	if s.desired.project.DeletionTimestamp != nil {
+		return awaitingRollout(fmt.Sprintf(
+			"Project %[1]s is being deleted: see magos why project/%[1]s. Create it again, or fix projectRef.", project))
 	}
 	if steps, err := rollout.StepsOf(s.desired.rollout); err == nil && steps.Of(s.ws) < 0 {
 		return awaitingRollout(unselectedMessage(s.desired.rollout))

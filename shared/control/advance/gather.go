@@ -133,7 +133,7 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 			return err
 		}
 		if f.wantsDestroy() {
-			wanted.Resolved, wanted.destroyCommit, err = inputs.ResolveDestroy(ctx, reader, f.ws)
+			wanted.Resolved, wanted.destroyCommit, err = inputs.ResolveDestroy(ctx, reader, f.ws, wanted.project)
 		} else {
 			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
 		}

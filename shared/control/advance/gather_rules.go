@@ -22,10 +22,6 @@ type rules struct {
 	overrider string
 }
 
-func hasRules(project *api.Project) bool {
-	return project != nil && (project.Spec.Approvals != nil || len(project.Spec.Windows) > 0)
-}
-
 // gatherRules reads the Workspace's own Project, and the others that the status names so far.
 func gatherRules(ctx context.Context, reader kube.Reader, f *facts, named []string) error {
 	ws, found := f.ws, &rules{}
@@ -49,7 +45,7 @@ func gatherRules(ctx context.Context, reader kube.Reader, f *facts, named []stri
 			project = &api.Project{ObjectMeta: metav1.ObjectMeta{Name: name}}
 		}
 		if project != nil &&
-			(name == own || ((hasRules(project) || isFrozen) && !slices.Contains(project.Spec.Released, ws.Name))) {
+			(name == own || ((project.HasRules() || isFrozen) && !slices.Contains(project.Spec.Released, ws.Name))) {
 			found.projects = append(found.projects, *project)
 		}
 	}

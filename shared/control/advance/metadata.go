@@ -33,7 +33,7 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 			delete(meta.Annotations, key)
 		}
 	}
-	if f.ws.Spec.Source.RepoURL == "" || revisionApplied(status, f.annotation(api.AnnotationDetectedRevision)) {
+	if f.ws.Spec.Source.RepoURL == "" || f.revisionApplied(status, f.annotation(api.AnnotationDetectedRevision)) {
 		delete(meta.Annotations, api.AnnotationDetectedRevision)
 	}
 	if f.ws.Spec.Source.RepoURL == "" || address.IsCommit(f.ws.Spec.Source.TargetRevision) {

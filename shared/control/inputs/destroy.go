@@ -23,7 +23,10 @@ func DestroyBasis(status *api.WorkspaceStatus) string {
 
 // ResolveDestroy returns the inputs and commit of the last apply. It needs no Project, VariableSet or
 // ProviderConfig, since those are often deleted along with the Workspace; only the Secrets and ConfigMaps.
-func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) (_ Resolved, commit string, _ error) {
+// Its policies are those that are selected now, or those of the last apply once the Project has gone.
+func ResolveDestroy(
+	ctx context.Context, reader kube.Reader, ws *api.Workspace, project *api.Project,
+) (_ Resolved, commit string, _ error) {
 	r := &resolver{reader: reader, ws: ws}
 	blocked := func(cause string) {
 		r.block(&r.configuration, Block{Reason: api.ReasonDestroyBlocked, Fault: true,
@@ -42,6 +45,11 @@ func ResolveDestroy(ctx context.Context, reader kube.Reader, ws *api.Workspace) 
 	}
 	r.Config = *basis.Spec.RunConfig.DeepCopy()
 	r.Config.WorkspaceSpec.DeletionPolicy = api.DeletionDestroy
+	if ws.Spec.Validation != nil {
+		r.Config.WorkspaceSpec.Validation = ws.Spec.Validation
+	} else if project != nil {
+		r.Config.WorkspaceSpec.Validation = project.Spec.Validation
+	}
 	if err := r.followOutputs(ctx); err != nil {
 		return Resolved{}, "", err
 	}

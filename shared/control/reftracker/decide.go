@@ -18,7 +18,7 @@ type facts struct {
 	hasRun   bool
 	// known is the newest commit that the Workspace has dealt with, or is dealing with.
 	known string
-	// applied is the commit of the latest run, if that succeeded.
+	// applied is the commit of the last success, while that stands.
 	applied string
 	// watched is the digest that a commit must have to be skipped. It is empty when none may be.
 	watched string
@@ -38,7 +38,7 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 	if run.Stage == api.StagePlanned && run.Commit != "" {
 		f.savedPlan, f.examined = ws.Status.CurrentRunID, cmp.Or(run.NewerCommit, &api.NewerCommit{}).ID
 	}
-	if run.Stage != api.StageEnded || run.Outcome == nil || !run.Outcome.Result.Succeeded() || success == nil {
+	if !ws.Status.SuccessStands(ws.Spec.Policy) {
 		f.known = run.Commit
 		return f
 	}
@@ -60,6 +60,7 @@ func Outline(ws *api.Workspace) *api.Workspace {
 		},
 		Spec: api.WorkspaceSpec{
 			Source: api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: ws.Spec.Source.TargetRevision},
+			Policy: ws.Spec.Policy,
 		},
 		Status: api.WorkspaceStatus{
 			Run: ws.Status.Run, LastSuccess: ws.Status.LastSuccess, CurrentRunID: ws.Status.CurrentRunID,

@@ -21,6 +21,12 @@ func TestDecide(t *testing.T) {
 	ended := func(result api.Result, commit string) change {
 		return func(ws *api.Workspace) { ws.Status.Run.Outcome.Result, ws.Status.Run.Commit = result, commit }
 	}
+	limited := func(first change) change {
+		return func(ws *api.Workspace) {
+			first(ws)
+			ws.Spec.Policy, ws.Status.Run.Policy = api.PolicyFullControl, api.PolicyApply
+		}
+	}
 	// Each case starts from a Workspace that applied A, has checked B, and watches paths whose digest is "same".
 	for _, c := range []struct {
 		name         string
@@ -73,6 +79,23 @@ func TestDecide(t *testing.T) {
 			want: detect,
 		},
 		{
+			name: "a limited drift check leaves a checked commit checked", head: "B", want: leave,
+			change: limited(open(api.StagePlanning, "A")),
+		},
+		{name: "also once it has failed", change: limited(ended(api.ResultFailed, "A")), head: "B", want: leave},
+		{
+			name: "and the filter goes on", change: limited(ended(api.ResultDenied, "A")), head: "C", digest: "same",
+			want: skip, fetches: true,
+		},
+		{
+			name: "a change still runs after it", change: limited(ended(api.ResultDenied, "A")), head: "C",
+			digest: "other", want: detect, fetches: true,
+		},
+		{
+			name: "its waiting plan is compared with a commit", change: limited(open(api.StagePlanned, "A")), head: "C",
+			digest: "same", want: examine, fetches: true,
+		},
+		{
 			name:   "a run that recorded no paths filters nothing",
 			change: func(ws *api.Workspace) { ws.Status.LastSuccess.Watch = nil }, head: "C", want: detect,
 		},
@@ -97,6 +120,7 @@ func TestDecide(t *testing.T) {
 				c.change(ws)
 			}
 			f := factsOf(ws, !c.filterOff)
+			assert.Equal(t, f, factsOf(Outline(ws), !c.filterOff))
 			assert.Equal(t, c.want, decide(f, c.head, c.digest))
 			assert.Equal(t, c.fetches, f.needsTree(c.head))
 		})

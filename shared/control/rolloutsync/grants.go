@@ -3,6 +3,7 @@ package rolloutsync
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -64,7 +65,11 @@ func Reconcile(ctx context.Context, client kube.Client, namespace, name string, 
 		if project == nil {
 			return nil
 		}
-		return kube.IgnoreNotFound(updateProject(ctx, client, project, order != nil))
+		awaited := ""
+		if managed && !active && project.HasRules() {
+			awaited = destroyable(members)
+		}
+		return kube.IgnoreNotFound(updateProject(ctx, client, project, order != nil, awaited))
 	})
 }
 
@@ -74,7 +79,7 @@ func listMembers(
 ) (members []api.Workspace, err error) {
 	err = kube.EachWorkspacePage(ctx, reader, Members(namespace, project), func(page []api.Workspace) error {
 		for _, ws := range page {
-			ws.ManagedFields, ws.Spec = nil, api.WorkspaceSpec{}
+			ws.ManagedFields, ws.Spec = nil, api.WorkspaceSpec{DeletionPolicy: ws.Spec.DeletionPolicy}
 			members = append(members, ws)
 		}
 		return nil
@@ -82,26 +87,45 @@ func listMembers(
 	return members, kube.IgnoreNotFound(err) // The kind may be the first to go when the product is removed.
 }
 
-func updateProject(ctx context.Context, client kube.Client, project *api.Project, hasRollout bool) error {
+// destroyable names a member whose deletion destroys, or is empty. It need not be deleted yet: a tool that deletes
+// both may begin with the Project, whose rules must still hold the destroy.
+func destroyable(members []api.Workspace) string {
+	for i := range members {
+		if members[i].Spec.DeletionPolicy == api.DeletionDestroy {
+			return members[i].Name
+		}
+	}
+	return ""
+}
+
+// updateProject lets a deleted Project go, unless a member is awaited.
+func updateProject(
+	ctx context.Context, client kube.Client, project *api.Project, hasRollout bool, awaited string,
+) error {
 	deleting := project.DeletionTimestamp != nil
 	err := kube.EditMetadata(ctx, client, project, func(meta *metav1.ObjectMeta) {
-		if deleting {
+		if deleting && awaited == "" {
 			meta.Finalizers = slices.DeleteFunc(meta.Finalizers, func(name string) bool {
 				return name == api.Finalizer
 			})
-		} else if !slices.Contains(meta.Finalizers, api.Finalizer) {
+		} else if !deleting && !slices.Contains(meta.Finalizers, api.Finalizer) {
 			meta.Finalizers = append(meta.Finalizers, api.Finalizer)
 		}
 	})
-	if err != nil || deleting {
+	if err != nil || (deleting && awaited == "") {
 		return err
 	}
 	before := project.Status.DeepCopy()
 	project.Status.ObservedGeneration = project.Generation
-	if hasRollout {
+	switch {
+	case deleting:
+		project.Status.MarkWaiting(api.PhaseDeleting, api.ReasonAwaitingMembers, fmt.Sprintf(
+			"Workspace %s has deletionPolicy: Destroy, and this Project's rules must hold for its destroy. "+
+				"Delete it or set deletionPolicy: Retain, or remove the Project's approvals and windows.", awaited))
+	case hasRollout:
 		project.Status.MarkReady(api.PhaseReady, api.ReasonManagedByRollout,
 			"The Rollout of the same name decides which members may run.")
-	} else {
+	default:
 		project.Status.MarkReady(api.PhaseReady, api.ReasonDefaultParallel, "Every member may run.")
 	}
 	if equality.Semantic.DeepEqual(before, &project.Status) {

@@ -87,7 +87,7 @@ func (s *Source) renderSiblings(
 	stateKeys = map[string]bool{}
 	for _, sibling := range all {
 		_, inside := folderOf(&sibling)
-		if sibling.UID == s.GetUID() || !inside || sibling.Spec.TargetRevision != s.Revision ||
+		if sibling.UID == s.GetUID() || !inside || !mayBeOneRef(sibling.Spec.TargetRevision, s.Revision) ||
 			address.Label(sibling.Spec.RepoURL) != address.Label(s.RepoURL) {
 			continue
 		}
@@ -101,4 +101,9 @@ func (s *Source) renderSiblings(
 		}
 	}
 	return stateKeys, unreadable
+}
+
+// mayBeOneRef takes HEAD for any branch, because a wrong guess only keeps infrastructure.
+func mayBeOneRef(a, b string) bool {
+	return address.ShortRef(a) == address.ShortRef(b) || a == "HEAD" || b == "HEAD"
 }

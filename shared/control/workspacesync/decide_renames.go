@@ -11,6 +11,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/claimfile"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -31,8 +32,8 @@ func logicalName(workspace *api.Workspace) string {
 func likenessOf(workspace *api.Workspace) likeness {
 	spec := &workspace.Spec
 	l := likeness{
-		workspace: workspace, derivedKey: stateKey(workspace) == claimfile.DerivedKey(logicalName(workspace)),
-		module: inputs.Location(spec.Source), resourceHeaders: map[string]bool{},
+		workspace: workspace, module: inputs.Location(spec.Source), resourceHeaders: map[string]bool{},
+		derivedKey: names.WrittenStateKey(stateKey(workspace)) == claimfile.DerivedKey(logicalName(workspace)),
 	}
 	if spec.Values != nil && len(spec.Values.Raw) > len("{}") {
 		l.values = shorthash.Of(string(asStored(api.WorkspaceSpec{Values: spec.Values})))

@@ -23,6 +23,7 @@ func TestWhatLooksLikeARename(t *testing.T) {
 	applied := func(w *api.Workspace) { w.Status.LastSuccess = &api.Success{RunID: "r1"} }
 	marked := func(w *api.Workspace) { w.Annotations[api.AnnotationClaimRenamedTo] = "new" }
 	keyed := func(w *api.Workspace) { w.Spec.StateKey += "-own" }
+	named := func(w *api.Workspace) { w.Spec.Terraform.Workspace = "prod" }
 	old, renamed := claim("old", bucket, `{"n":1}`, applied), claim("new", bucket, `{"n":1}`)
 	type all = []api.Workspace
 	for name, test := range map[string]struct {
@@ -39,6 +40,10 @@ func TestWhatLooksLikeARename(t *testing.T) {
 		"with an edited module": {all{old}, all{claim("new", bucket+"# more", "{}")}, false, "mark old to new"},
 		"with only its values":  {all{old}, all{claim("new", queue, `{"n": 1}`)}, false, "mark old to new"},
 		"with a fresh key":      {all{old}, all{claim("new", bucket, "{}", keyed)}, false, "mark old to new"},
+		"in a named workspace": {
+			all{claim("old", bucket, "{}", applied, named)}, all{claim("new", bucket, "{}", named)}, false,
+			"mark old to new",
+		},
 		"the likelier of two": {
 			all{claim("a", bucket, `{"n":2}`, applied), old}, all{renamed}, false, "mark old to new",
 		},

@@ -245,6 +245,11 @@ var Sections = []Section{
 			api.ReasonManagedByRollout, "The Rollout of the same name orders its members.", "",
 			[]string{"magos why rollout/NAME"},
 		},
+		{api.ReasonAwaitingMembers,
+			"It is being deleted, and stays so that its approvals and windows hold for its members' destroys.",
+			"Delete the members that have deletionPolicy: Destroy, or set Retain on them; it goes at the next sweep. " +
+				"Without its approvals and windows it goes at once.",
+			[]string{listMembers}},
 	}},
 	{KindRollout, "A Rollout", []Reason{
 		{
