@@ -4499,6 +4499,9 @@ spec:
                     description: Count is the number of the latest Notice.
                     format: int64
                     type: integer
+                  driftDigest:
+                    description: DriftDigest tells the last drift from others.
+                    type: string
                   drifting:
                     description: Drifting is true from a drift check that finds changes
                       until a run leaves none.

@@ -17,6 +17,7 @@ const (
 	TypeRunUnchanged        = "io.magosproject.run.unchanged"
 	TypeRunObserved         = "io.magosproject.run.observed"
 	TypeRunDiscarded        = "io.magosproject.run.discarded"
+	TypeFailed              = "io.magosproject.workspace.failed"
 	TypeSuspended           = "io.magosproject.workspace.suspended"
 	TypeResumed             = "io.magosproject.workspace.resumed"
 	TypeDeleted             = "io.magosproject.workspace.deleted"

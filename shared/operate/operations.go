@@ -36,6 +36,9 @@ func (o *Operator) Ask(
 	spec.Workspace = ws.Name
 	operation := &api.Operation{Spec: spec}
 	operation.Namespace = ws.Namespace
+	operation.Annotations = map[string]string{
+		api.AnnotationAskedAt: time.Now().UTC().Format("2006-01-02T15:04:05.000000000Z"),
+	}
 	// The name is chosen here because the state is stored under it first.
 	operation.GenerateName = names.Run(ws.Name, strings.ToLower(string(spec.Type))) + "-"
 	operation.Name = operation.GenerateName + strings.ToLower(rand.Text()[:8])

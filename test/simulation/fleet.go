@@ -115,7 +115,8 @@ func (w *world) install(f fleet) {
 	w.fleet = f
 	w.logf("caps: %d overall, %d in the Project", w.settings.MaxRunners, w.projectCap)
 	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}})
-	w.create(definition())
+	w.create(definition("workspaces"))
+	w.create(definition("projects"))
 	w.rotate()
 	source := &api.VariableSource{
 		SecretKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: secretName}, Key: secretName, Optional: w.optionalSecret},
@@ -146,11 +147,11 @@ func (w *world) install(f fleet) {
 	}
 }
 
-// definition stands for the Workspace CRD. The API server holds that until its Workspaces are gone.
-func definition() *metav1.PartialObjectMetadata {
+// definition stands for a kind's CRD. The API server holds that until its objects are gone.
+func definition(plural string) *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
-		ObjectMeta: metav1.ObjectMeta{Name: "workspaces.magosproject.io", Finalizers: []string{"simulation/instances"}},
+		ObjectMeta: metav1.ObjectMeta{Name: plural + ".magosproject.io", Finalizers: []string{"simulation/instances"}},
 	}
 }
 

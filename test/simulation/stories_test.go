@@ -200,7 +200,7 @@ func TestDeletingTheKindDestroysNothing(t *testing.T) {
 		w.faults = randomFaults(&w.scheduler)
 		w.runFor(w.upTo(5 * time.Minute))
 		// No member is marked as one that destroys, so any destroy breaks an invariant.
-		w.must(w.api.Delete(w.ctx, definition()))
+		w.must(w.api.Delete(w.ctx, definition("workspaces")))
 		w.deleteAll(nil)
 		w.faults = faults{}
 		waitFor(t, w, func() bool { return len(w.api.All("Workspace")) == 0 })

@@ -21,6 +21,9 @@ type Outbox struct {
 	// Drifting is true from a drift check that finds changes until a run leaves none.
 	// +optional
 	Drifting bool `json:"drifting,omitempty"`
+	// DriftDigest tells the last drift from others.
+	// +optional
+	DriftDigest string `json:"driftDigest,omitempty"`
 }
 
 // Notice is one event. One with an action also goes in the History.

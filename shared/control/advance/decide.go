@@ -32,6 +32,8 @@ type decision struct {
 type decider struct {
 	situation
 	decision
+	// showsFault is true once a gate's fault is in the status.
+	showsFault bool
 }
 
 // situation is the facts and the status as decided so far. Its methods only answer questions.

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -32,7 +33,7 @@ func (d *decider) tell() {
 	case before.Run.Open():
 		notices = append(notices, d.runNotices()...)
 	}
-	if len(notices) == 0 {
+	if notices = append(notices, d.faultNotices()...); len(notices) == 0 {
 		return
 	}
 	box := &after.Outbox
@@ -93,6 +94,18 @@ func (d *decider) suspensionNotices() []api.Notice {
 		notice = workspaceNotice(d.ws, events.TypeSuspended, api.ActionSuspension, "Nothing new starts.")
 	}
 	notice.By = d.signer(api.AnnotationSuspend, strconv.FormatBool(suspend))
+	return []api.Notice{notice}
+}
+
+// faultNotices tells of a fault that keeps runs from starting, and that no run can therefore report.
+func (d *decider) faultNotices() []api.Notice {
+	status, box := &d.status, &d.status.Outbox
+	if !d.showsFault || status.Reason == d.ws.Status.Reason || status.Reason == box.Failing {
+		return nil
+	}
+	notice := workspaceNotice(d.ws, events.TypeFailed, "", cut(status.Message, maxNoticeRunes))
+	notice.ID += fmt.Sprint("-", box.Count) // One generation may fail more than once.
+	notice.Phase, notice.Reason, box.Failing = status.Phase, status.Reason, status.Reason
 	return []api.Notice{notice}
 }
 
@@ -161,7 +174,9 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		!progress.Open()
 	if before.Stage == api.StagePlanning && progress.Stage != api.StagePlanning && d.foundDrift() {
 		drift := d.runNotice(events.TypeDriftFound, "")
-		drift.Repeat, drift.Routine, box.Drifting = box.Drifting, box.Drifting && endedCheck, true
+		digest := cut(d.run.Status.Summary.Digest, maxFieldRunes)
+		drift.Repeat = box.Drifting && cmp.Or(box.DriftDigest, digest) == digest
+		drift.Routine, box.Drifting, box.DriftDigest = drift.Repeat && endedCheck, true, digest
 		notices = append(notices, drift)
 	}
 	if d.ws.Status.AwaitingApproval == nil && d.status.AwaitingApproval != nil {
@@ -224,7 +239,9 @@ func (d *decider) closingNotice() api.Notice {
 		box.Failing = failure
 	case outcome.Result.Succeeded():
 		notice.Recovered, box.Failing = box.Failing != "", ""
-		box.Drifting = box.Drifting && outcome.Result == api.ResultObserved
+		if outcome.Result != api.ResultObserved {
+			box.Drifting, box.DriftDigest = false, ""
+		}
 	}
 	return notice
 }

@@ -6,8 +6,11 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/events"
 )
 
 // told words each Notice as its type's last part, then its action, person and flags.
@@ -76,4 +79,42 @@ func TestAFullOutboxGivesUpEventsBeforeRecords(t *testing.T) {
 	assert.Equal(t, api.ActionApply, box.Notices[0].Action)
 	assert.Positive(t, box.Lost)
 	assert.Len(t, box.Notices, 301-int(box.Lost))
+}
+
+func TestAFaultThatStopsEveryRunIsToldOnce(t *testing.T) {
+	blocked := func(f *facts) {
+		f.desired.Inputs.Variables = "incomplete"
+		f.desired.Block = &inputs.Block{Reason: api.ReasonUnresolvedVariables, Message: "No Secret db.", Fault: true}
+	}
+	after := func(status api.WorkspaceStatus) edit { return func(f *facts) { f.ws.Status = *status.DeepCopy() } }
+	first := decide(atRestAfter(blocked)).status
+	require.Equal(t, []string{"failed"}, told(first.Outbox))
+	notice := first.Outbox.Notices[0]
+	assert.Equal(t, []string{events.TypeFailed, api.ReasonUnresolvedVariables, "No Secret db."},
+		[]string{notice.Type, notice.Reason, notice.Message})
+	assert.Equal(t, first.Outbox, decide(atRestAfter(after(first), blocked)).status.Outbox)
+
+	untold := first
+	untold.Outbox = api.Outbox{}
+	assert.Empty(t, decide(atRestAfter(after(untold), blocked)).status.Outbox, "an upgrade tells of no old fault")
+
+	mended := decide(atRestAfter(after(first), finishedPlan, func(f *facts) {
+		f.run.Status.Summary = &api.PlanSummary{}
+	})).status
+	again := decide(atRestAfter(after(mended), blocked)).status.Outbox
+	require.Equal(t, []string{"failed", "unchanged recovered", "failed"}, told(again))
+	assert.NotEqual(t, notice.ID, again.Notices[2].ID)
+}
+
+func TestDriftIsToldUnlessItRepeatsTheLast(t *testing.T) {
+	var box api.Outbox
+	for i, plan := range []string{"one", "one", "another"} {
+		f := atRestAfter(finishedPlan)
+		f.run.Status.Summary.Digest, f.ws.Status.CurrentRunTrigger = plan, api.TriggerScheduled
+		f.ws.Status.Run.Policy, f.ws.Status.Outbox = api.PolicyObserve, box
+		f.ws.Status.Outbox.Notices = nil
+		box = decide(f).status.Outbox
+		assert.Contains(t, told(box), []string{"found", "found repeat", "found"}[i])
+		assert.Equal(t, i != 1, box.Pending())
+	}
 }

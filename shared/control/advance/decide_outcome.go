@@ -61,7 +61,8 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 			}
 		}
 		success.Unapplied = success.Unapplied || found.StateUnwritten
-		if newer := progress.NewerCommit; newer != nil && newer.Effect == api.CommitUnrelated {
+		if newer := progress.NewerCommit; newer != nil && newer.Effect == api.CommitUnrelated &&
+			!d.status.OnlyChecked(d.ws.Spec.Policy) { // Beside a check, a later commit may have been skipped since.
 			success.CheckedCommit = newer.ID
 		}
 		d.status.LastSuccess, d.status.Outputs = success, outputs

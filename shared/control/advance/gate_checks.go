@@ -117,7 +117,8 @@ func grantMissing(s situation) *hold {
 	}
 	if s.desired.project.DeletionTimestamp != nil {
 		return awaitingRollout(fmt.Sprintf(
-			"Project %[1]s is being deleted: see magos why project/%[1]s. Create it again, or fix projectRef.", project))
+			"Project %[1]s is being deleted: see magos why project/%[1]s. Create it again, or fix projectRef.",
+			project))
 	}
 	if steps, err := rollout.StepsOf(s.desired.rollout); err == nil && steps.Of(s.ws) < 0 {
 		return awaitingRollout(unselectedMessage(s.desired.rollout))

@@ -134,6 +134,7 @@ func (d *decider) show(ruled ruling, usual api.Phase) {
 		d.status.MarkWaiting(cmp.Or(hold.phase, usual), hold.reason, hold.message)
 	case hold.display == asFault:
 		d.status.MarkFailed(cmp.Or(hold.phase, api.PhaseFailed), hold.reason, hold.message)
+		d.showsFault = true
 	case hold.display == asLastOutcome:
 		d.showLastOutcome()
 	}

@@ -7,7 +7,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -39,11 +38,7 @@ func gatherDeletion(ctx context.Context, reader kube.Reader, f *facts) error {
 	if err != nil || f.beingSweptAway || f.ws.Spec.DeletionPolicy != api.DeletionDestroy {
 		return err
 	}
-	definition := &metav1.PartialObjectMetadata{
-		TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
-	}
-	err = reader.Get(ctx, "", "workspaces."+api.GroupVersion.Group, definition)
-	f.beingSweptAway = definition.DeletionTimestamp != nil
+	f.beingSweptAway, err = kube.KindIsGoing(ctx, reader, "workspaces")
 	return err
 }
 

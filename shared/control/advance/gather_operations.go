@@ -33,7 +33,8 @@ func gatherOperations(ctx context.Context, reader kube.Reader, f *facts) error {
 		return err
 	}
 	slices.SortStableFunc(list.Items, func(a, b api.Operation) int {
-		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time),
+			cmp.Compare(a.Annotations[api.AnnotationAskedAt], b.Annotations[api.AnnotationAskedAt]))
 	})
 	f.operations = &askedOperations{}
 	found, hold := f.operations, f.ws.Status.Recovery.Hold

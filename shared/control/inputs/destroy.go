@@ -53,7 +53,8 @@ func ResolveDestroy(
 	if err := r.followOutputs(ctx); err != nil {
 		return Resolved{}, "", err
 	}
-	for _, source := range requiredSources(r.Config) {
+	required := requiredSources(r.Config)
+	for i, source := range append(required, optionalSourcesInUse(r.Config)...) {
 		object, err := kube.FindMetadata(ctx, reader, source.Kind, ws.Namespace, source.Name)
 		if err != nil {
 			return Resolved{}, "", err
@@ -61,9 +62,9 @@ func ResolveDestroy(
 		if object == nil {
 			blocked(fmt.Sprintf("The last applied inputs need %s %s, which does not exist. Create it again",
 				source.Kind, source.Name))
-			continue
+		} else if i < len(required) { // Only these are in the fingerprint that earlier releases stored.
+			r.variables = append(r.variables, source.Name, object.ResourceVersion)
 		}
-		r.variables = append(r.variables, source.Name, object.ResourceVersion)
 	}
 	r.repository()
 	r.Inputs.Configuration = hashOf(append(r.configuration, "destroy", fingerprint.Encode(ws.Spec)))
@@ -102,6 +103,19 @@ func (r *resolver) followOutputs(ctx context.Context) error {
 		ref.JSON, ref.Null, ref.Sensitive = now.JSON, now.Null, ref.Sensitive || now.Sensitive
 	}
 	return nil
+}
+
+// optionalSourcesInUse gave the last apply a value, without which a destroy might aim at something else.
+func optionalSourcesInUse(config api.RunConfig) (sources []api.SourceVersion) {
+	for _, variable := range config.Variables {
+		if variable.ValueFrom == nil {
+			continue
+		}
+		if kind, ref := variable.ValueFrom.Target(); ref.Optional {
+			sources = append(sources, api.SourceVersion{Kind: kind, Name: ref.Name})
+		}
+	}
+	return sources
 }
 
 func requiredSources(config api.RunConfig) []api.SourceVersion {

@@ -147,3 +147,23 @@ func TestWhatBlocksARun(t *testing.T) {
 		assert.False(t, before.Inputs.Same(after.Inputs), "%s: incomplete inputs match no run", message)
 	}
 }
+
+func TestADestroyNamesAnOptionalSourceThatItsApplyUsedAndThatHasGone(t *testing.T) {
+	server, ctx := memapi.New(time.Now), t.Context()
+	ws := &api.Workspace{ObjectMeta: named("app"), Spec: api.WorkspaceSpec{Policy: api.PolicyFullControl}}
+	ws.Status.LastSuccess = &api.Success{RunID: "r1"}
+	applied := &api.Run{ObjectMeta: named("app-r1")}
+	applied.Spec.Variables = []api.Variable{{Name: "days", ValueFrom: &api.VariableSource{
+		ConfigMapKeyRef: &api.KeyRef{NameRef: api.NameRef{Name: "tuning"}, Key: "days", Optional: true},
+	}}}
+	require.NoError(t, server.Create(ctx, applied))
+	resolved, _, err := inputs.ResolveDestroy(ctx, server, ws, nil)
+	require.NoError(t, err)
+	require.NotNil(t, resolved.Block)
+	assert.Contains(t, resolved.Block.Message, "ConfigMap tuning")
+
+	require.NoError(t, server.Create(ctx, &corev1.ConfigMap{ObjectMeta: named("tuning")}))
+	resolved, _, err = inputs.ResolveDestroy(ctx, server, ws, nil)
+	require.NoError(t, err)
+	assert.Nil(t, resolved.Block)
+}

@@ -39,7 +39,9 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 		f.savedPlan, f.examined = ws.Status.CurrentRunID, cmp.Or(run.NewerCommit, &api.NewerCommit{}).ID
 	}
 	if !ws.Status.SuccessStands(ws.Spec.Policy) {
-		f.known = run.Commit
+		if f.known = run.Commit; ws.Status.OnlyChecked(ws.Spec.Policy) {
+			f.known = cmp.Or(success.CheckedCommit, success.Commit)
+		}
 		return f
 	}
 	f.known, f.applied = cmp.Or(success.CheckedCommit, success.Commit), success.Commit

@@ -67,7 +67,9 @@ func Reconcile(ctx context.Context, client kube.Client, namespace, name string, 
 		}
 		awaited := ""
 		if managed && !active && project.HasRules() {
-			awaited = destroyable(members)
+			if awaited, err = awaitedWorkspace(ctx, client, project); err != nil {
+				return err
+			}
 		}
 		return kube.IgnoreNotFound(updateProject(ctx, client, project, order != nil, awaited))
 	})
@@ -79,23 +81,12 @@ func listMembers(
 ) (members []api.Workspace, err error) {
 	err = kube.EachWorkspacePage(ctx, reader, Members(namespace, project), func(page []api.Workspace) error {
 		for _, ws := range page {
-			ws.ManagedFields, ws.Spec = nil, api.WorkspaceSpec{DeletionPolicy: ws.Spec.DeletionPolicy}
+			ws.ManagedFields, ws.Spec = nil, api.WorkspaceSpec{}
 			members = append(members, ws)
 		}
 		return nil
 	})
 	return members, kube.IgnoreNotFound(err) // The kind may be the first to go when the product is removed.
-}
-
-// destroyable names a member whose deletion destroys, or is empty. It need not be deleted yet: a tool that deletes
-// both may begin with the Project, whose rules must still hold the destroy.
-func destroyable(members []api.Workspace) string {
-	for i := range members {
-		if members[i].Spec.DeletionPolicy == api.DeletionDestroy {
-			return members[i].Name
-		}
-	}
-	return ""
 }
 
 // updateProject lets a deleted Project go, unless a member is awaited.

@@ -21,7 +21,9 @@ providers:
 	source := func(folder, revision string) *api.ClaimSource {
 		return &api.ClaimSource{
 			ObjectMeta: metav1.ObjectMeta{Name: folder, UID: types.UID(folder)},
-			Spec:       api.ClaimSourceSpec{RepoURL: "https://git.example.com/a/b", TargetRevision: revision, Path: folder},
+			Spec: api.ClaimSourceSpec{
+				RepoURL: "https://git.example.com/a/b", TargetRevision: revision, Path: folder,
+			},
 		}
 	}
 	for revisions, claims := range map[[2]string]int{

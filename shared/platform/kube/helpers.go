@@ -8,6 +8,8 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // Find returns the named object, or nil when it does not exist.
@@ -153,4 +155,13 @@ func OwnedBy(owner Object) []metav1.OwnerReference {
 func IsRefusal(err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) ||
 		apierrors.IsRequestEntityTooLargeError(err)
+}
+
+// KindIsGoing reports that the CRD of one of the product's kinds, named in the plural, is being deleted.
+func KindIsGoing(ctx context.Context, reader Reader, plural string) (bool, error) {
+	definition := &metav1.PartialObjectMetadata{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"},
+	}
+	err := reader.Get(ctx, "", plural+"."+api.GroupVersion.Group, definition)
+	return definition.DeletionTimestamp != nil, err
 }
