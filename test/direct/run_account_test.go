@@ -26,6 +26,7 @@ func TestWhatARunsAccountMayWrite(t *testing.T) {
 	run := &api.Run{ObjectMeta: h.Meta("app-r1-0123456789"), Spec: api.RunSpec{
 		Workspace: "app", ID: "r1-0123456789", Policy: api.PolicyFullControl,
 	}}
+	run.Spec.WorkspaceSpec.Policy = api.PolicyFullControl
 	h.Create(run)
 	require.NoError(t, runjob.EnsureAccess(ctx, h.Env(routes.Workspace).Client, run, runprotocol.Plan))
 	client := h.ClientFor(h.As("system:serviceaccount:" + h.Namespace + ":" + names.RunAccount(run.Name)))

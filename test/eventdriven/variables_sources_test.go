@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/test/harness"
@@ -20,6 +21,7 @@ func TestASetFollowsAnotherWorkspacesOutputs(t *testing.T) {
 	app.Spec.VariableSetRef = story.Refs("network")
 	h.Create(story.Project(h), story.Set(h, "network", story.FromSecret("subnet", names.Outputs("network"), "id")), app)
 	assert.Equal(t, api.ReasonUnresolvedVariables, h.AwaitPhase("app", api.PhaseFailed).Status.Reason)
+	story.AwaitAtLeastSent(h, events.TypeFailed, 1)
 
 	network := story.Inline(h, "network", `output "id" { value = "subnet-one" }`)
 	h.Create(network)
