@@ -100,7 +100,8 @@ func (d *decider) suspensionNotices() []api.Notice {
 // faultNotices tells of a fault that keeps runs from starting, and that no run can therefore report.
 func (d *decider) faultNotices() []api.Notice {
 	status, box := &d.status, &d.status.Outbox
-	if !d.showsFault || status.Reason == d.ws.Status.Reason || status.Reason == box.Failing {
+	stillFailing := status.Reason == box.Failing && !d.ws.Status.IsReady() // A fault may pass without a run.
+	if !d.showsFault || status.Reason == d.ws.Status.Reason || stillFailing {
 		return nil
 	}
 	notice := workspaceNotice(d.ws, events.TypeFailed, "", cut(status.Message, maxNoticeRunes))
@@ -174,7 +175,8 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		!progress.Open()
 	if before.Stage == api.StagePlanning && progress.Stage != api.StagePlanning && d.foundDrift() {
 		drift := d.runNotice(events.TypeDriftFound, "")
-		digest := cut(d.run.Status.Summary.Digest, maxFieldRunes)
+		// Values are left out, since one that an autoscaler moves would be news at every check.
+		digest := shorthash.Of(append([]string{d.run.Status.Summary.String()}, d.run.Status.Changes...)...)
 		drift.Repeat = box.Drifting && cmp.Or(box.DriftDigest, digest) == digest
 		drift.Routine, box.Drifting, box.DriftDigest = drift.Repeat && endedCheck, true, digest
 		notices = append(notices, drift)

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"fmt"
 	"path"
 	"strings"
 	"testing"
@@ -98,6 +99,9 @@ func TestAFaultThatStopsEveryRunIsToldOnce(t *testing.T) {
 	untold.Outbox = api.Outbox{}
 	assert.Empty(t, decide(atRestAfter(after(untold), blocked)).status.Outbox, "an upgrade tells of no old fault")
 
+	passed := decide(atRestAfter(after(first))).status
+	assert.Equal(t, []string{"failed", "failed"}, told(decide(atRestAfter(after(passed), blocked)).status.Outbox))
+
 	mended := decide(atRestAfter(after(first), finishedPlan, func(f *facts) {
 		f.run.Status.Summary = &api.PlanSummary{}
 	})).status
@@ -108,9 +112,10 @@ func TestAFaultThatStopsEveryRunIsToldOnce(t *testing.T) {
 
 func TestDriftIsToldUnlessItRepeatsTheLast(t *testing.T) {
 	var box api.Outbox
-	for i, plan := range []string{"one", "one", "another"} {
+	for i, change := range []string{"update a.one", "update a.one", "update a.another"} {
 		f := atRestAfter(finishedPlan)
-		f.run.Status.Summary.Digest, f.ws.Status.CurrentRunTrigger = plan, api.TriggerScheduled
+		f.run.Status.Changes, f.run.Status.Summary.Digest = []string{change}, fmt.Sprint("values ", i)
+		f.ws.Status.CurrentRunTrigger = api.TriggerScheduled
 		f.ws.Status.Run.Policy, f.ws.Status.Outbox = api.PolicyObserve, box
 		f.ws.Status.Outbox.Notices = nil
 		box = decide(f).status.Outbox

@@ -46,8 +46,10 @@ func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 		e.ID += "/" + string(notice.Action) // One run may answer several.
 	}
 	page := "/history?" + url.Values{"namespace": {ws.Namespace}, "workspace": {ws.Name}}.Encode()
-	if notice.Trigger != "" {
-		e.Data.RunID, page = notice.ID, "/workspaces/"+ws.Namespace+"/"+ws.Name+"/runs/"+notice.ID
+	if own := "/workspaces/" + ws.Namespace + "/" + ws.Name; notice.Trigger != "" {
+		e.Data.RunID, page = notice.ID, own+"/runs/"+notice.ID
+	} else if notice.Type == events.TypeFailed {
+		page = own
 	}
 	if consoleURL != "" {
 		e.Data.Link = strings.TrimRight(consoleURL, "/") + page

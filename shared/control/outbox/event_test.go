@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
 )
 
 func TestEventsOfOneSecondKeepTheirOrderWhenAWorkspaceIsCreatedAgain(t *testing.T) {
@@ -16,4 +17,11 @@ func TestEventsOfOneSecondKeepTheirOrderWhenAWorkspaceIsCreatedAgain(t *testing.
 	}
 	assert.Negative(t, event(1, 8).compare(event(1, 9)))
 	assert.Negative(t, event(1, 9).compare(event(100, 1)))
+}
+
+func TestAFaultBeforeAnyRunReachesTheDefaultNotifierAndLinksToItsWorkspace(t *testing.T) {
+	ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: "app"}}
+	e := eventOf(ws, api.Notice{Type: events.TypeFailed}, "https://console.example.com/")
+	assert.True(t, wants(&api.Notifier{}, ws, e))
+	assert.Equal(t, "https://console.example.com/workspaces/team/app", e.Data.Link)
 }
