@@ -259,6 +259,20 @@ type Outcome struct {
 	EndTime *metav1.Time `json:"endTime,omitempty"`
 }
 
+// OnlyChecked reports that the standing run is a drift check of the last success, under less than the spec's policy.
+func (s *WorkspaceStatus) OnlyChecked(policy ChangePolicy) bool {
+	run, success := s.StandingRun(), s.LastSuccess
+	return run != nil && success != nil && run.Policy.Level() < policy.Level() &&
+		run.Commit == success.Commit && run.Inputs.Same(success.Inputs)
+}
+
+// SuccessStands reports that the last success tells which commits need no run. A limited check does not change that,
+// or a commit that changes nothing would repeat it without its limit. A waiting plan is compared with commits itself.
+func (s *WorkspaceStatus) SuccessStands(policy ChangePolicy) bool {
+	run := s.StandingRun()
+	return (run.Result().Succeeded() && s.LastSuccess != nil) || (s.OnlyChecked(policy) && run.Stage != StagePlanned)
+}
+
 // Success describes a run that ended well.
 type Success struct {
 	// RunID identifies the run.

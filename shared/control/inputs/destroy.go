@@ -45,10 +45,8 @@ func ResolveDestroy(
 	}
 	r.Config = *basis.Spec.RunConfig.DeepCopy()
 	r.Config.WorkspaceSpec.DeletionPolicy = api.DeletionDestroy
-	if ws.Spec.Validation != nil {
-		r.Config.WorkspaceSpec.Validation = ws.Spec.Validation
-	} else if project != nil {
-		r.Config.WorkspaceSpec.Validation = project.Spec.Validation
+	if validation, known := validationOf(ws, project); known {
+		r.Config.WorkspaceSpec.Validation = validation
 	}
 	if err := r.followOutputs(ctx); err != nil {
 		return Resolved{}, "", err

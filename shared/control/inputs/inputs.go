@@ -96,9 +96,7 @@ func (r *resolver) spec(project *api.Project) {
 	spec := r.ws.Spec
 	spec.Suspend = false // Pausing is no part of a run.
 	r.configuration = []string{fingerprint.Encode(spec)}
-	if spec.Validation == nil && project != nil {
-		spec.Validation = project.Spec.Validation
-	}
+	spec.Validation, _ = validationOf(r.ws, project)
 	r.Config.WorkspaceSpec = spec
 	r.Index = append(r.Index, AliasLabels(r.ws)...)
 	if inline := spec.Source.Inline; inline != nil && len(inline.Files) == 0 {

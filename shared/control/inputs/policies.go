@@ -17,6 +17,18 @@ import (
 // A Run holds the policies twice, and an object may have about 1.5 MiB.
 const maxPolicyBytes = 384 << 10
 
+// validationOf is the Workspace's own, else its Project's. It is not known when that Project does not exist.
+func validationOf(ws *api.Workspace, project *api.Project) (_ *api.Validation, known bool) {
+	switch {
+	case ws.Spec.Validation != nil:
+		return ws.Spec.Validation, true
+	case project != nil:
+		return project.Spec.Validation, true
+	default:
+		return nil, false
+	}
+}
+
 // Policies reads the ValidatingPolicies that a run's plan must pass. Fault says why they cannot be used.
 func (r *Resolved) Policies(ctx context.Context, reader kube.Reader) (policies []api.Policy, fault string, _ error) {
 	validation := r.Config.WorkspaceSpec.Validation

@@ -38,13 +38,16 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 	if run.Stage == api.StagePlanned && run.Commit != "" {
 		f.savedPlan, f.examined = ws.Status.CurrentRunID, cmp.Or(run.NewerCommit, &api.NewerCommit{}).ID
 	}
-	if !ws.Status.SuccessStands(ws.Spec.Policy) {
-		if f.known = run.Commit; ws.Status.OnlyChecked(ws.Spec.Policy) {
-			f.known = cmp.Or(success.CheckedCommit, success.Commit)
-		}
+	stands := ws.Status.SuccessStands(ws.Spec.Policy)
+	if !stands && !ws.Status.OnlyChecked(ws.Spec.Policy) {
+		f.known = run.Commit
 		return f
 	}
-	f.known, f.applied = cmp.Or(success.CheckedCommit, success.Commit), success.Commit
+	f.known = cmp.Or(success.CheckedCommit, success.Commit)
+	if !stands {
+		return f // A limited check's plan waits, and commits are compared with that.
+	}
+	f.applied = success.Commit
 	// After a change of the spec, the paths that the last run watched may not be those that the next would.
 	settled := ws.Status.ObservedGeneration == ws.Generation && success.Inputs.Configuration == run.Inputs.Configuration
 	if pathFilter && settled && success.Watch != nil {

@@ -91,7 +91,7 @@ func TestDecide(t *testing.T) {
 			name: "a change still runs after it", change: limited(ended(api.ResultDenied, "A")), head: "C",
 			digest: "other", want: detect, fetches: true,
 		},
-		{name: "or while its plan waits", change: limited(open(api.StagePlanned, "A")), head: "B", want: leave},
+		{name: "B stays checked if it waits", change: limited(open(api.StagePlanned, "A")), head: "B", want: leave},
 		{
 			name: "its waiting plan is compared with a commit", change: limited(open(api.StagePlanned, "A")), head: "C",
 			digest: "same", want: examine, fetches: true,
