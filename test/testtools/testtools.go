@@ -24,9 +24,10 @@ const (
 
 // Versions of the providers in ProviderMirror.
 const (
-	LocalProviderVersion  = "2.9.0"
-	NullProviderVersion   = "3.3.0"
-	RandomProviderVersion = "3.9.0"
+	ArchiveProviderVersion = "2.8.0"
+	LocalProviderVersion   = "2.9.0"
+	NullProviderVersion    = "3.3.0"
+	RandomProviderVersion  = "3.9.0"
 )
 
 var known = []programs.Program{
@@ -109,7 +110,8 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 	}
 	dir := filepath.Join(cache, "test-providers")
 	for provider, version := range map[string]string{
-		"local": LocalProviderVersion, "null": NullProviderVersion, "random": RandomProviderVersion,
+		"archive": ArchiveProviderVersion, "local": LocalProviderVersion, "null": NullProviderVersion,
+		"random": RandomProviderVersion,
 	} {
 		name := "terraform-provider-" + provider
 		file := filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH, name+"_v"+version)
@@ -134,8 +136,8 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 	return dir, nil
 })
 
-// ProviderMirror returns a filesystem mirror of hashicorp/local, null and random, under both engines' default
-// registries.
+// ProviderMirror returns a filesystem mirror of hashicorp/archive, local, null and random, under both engines'
+// default registries.
 func ProviderMirror(t testing.TB) string {
 	t.Helper()
 	dir, err := FindProviderMirror()
