@@ -39,6 +39,7 @@ type Forge interface {
 	Fork(files map[string]string) (number int64, branch, commit string)
 	Say(number int64, user, text string)
 	Approve(number int64, user string)
+	RequestChanges(number int64, user string)
 	Dismiss(number int64, user string)
 	Merge(number int64)
 	Close(number int64)

@@ -141,6 +141,15 @@ func (g *Gitea) Approve(number int64, user string) {
 	require.Equal(g.t, user == Author, err != nil, "%v", err)
 }
 
+// RequestChanges implements Forge.
+func (g *Gitea) RequestChanges(number int64, user string) {
+	_, _, err := g.as(user).CreatePullReview(owner, repoName, number, gitea.CreatePullReviewOptions{
+		State: gitea.ReviewStateRequestChanges, Body: "Not yet.",
+		CommitID: g.clone.Git("rev-parse", g.branches[number]),
+	})
+	require.NoError(g.t, err)
+}
+
 // Dismiss implements Forge.
 func (g *Gitea) Dismiss(number int64, user string) {
 	reviews, _, err := g.as(owner).ListPullReviews(owner, repoName, number, gitea.ListPullReviewsOptions{})

@@ -80,10 +80,11 @@ func (l *Local) gitHubAPI() *http.ServeMux {
 		"PATCH " + repo + "/issues/comments/{comment}": putComment,
 		"GET " + repo + "/pulls/{number}/reviews": func(r request) any {
 			return paged(r, r.pull.reviews, 30, func(v *review) fields {
-				return fields{
-					"user": gitHubUser(v.user), "commit_id": v.commit, "submitted_at": v.time,
-					"state": map[bool]string{false: "APPROVED", true: "DISMISSED"}[v.dismissed],
+				state := map[bool]string{false: "APPROVED", true: "CHANGES_REQUESTED"}[v.objects]
+				if v.dismissed {
+					state = "DISMISSED"
 				}
+				return fields{"user": gitHubUser(v.user), "commit_id": v.commit, "submitted_at": v.time, "state": state}
 			})
 		},
 		"GET " + repo + "/collaborators/{user}/permission": func(r request) any {

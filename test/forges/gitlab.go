@@ -2,6 +2,7 @@ package forges
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -67,11 +68,24 @@ func (l *Local) gitLabAPI() *http.ServeMux {
 		"GET " + one + "/approvals": func(r request) any {
 			var approvals []fields
 			for _, v := range r.pull.reviews {
-				if !v.dismissed {
+				if !v.dismissed && !v.objects {
 					approvals = append(approvals, fields{"user": gitLabUser(v.user), "approved_at": v.time})
 				}
 			}
 			return fields{"approved_by": approvals}
+		},
+		// Only this shows a request for changes. Its time is when the person became a reviewer.
+		"GET " + one + "/reviewers": func(r request) any {
+			states := map[string]string{}
+			for _, v := range r.pull.reviews {
+				states[v.user] = map[bool]string{false: "approved", true: "requested_changes"}[v.objects]
+				if v.dismissed {
+					states[v.user] = "unreviewed"
+				}
+			}
+			return paged(r, slices.Sorted(maps.Keys(states)), 20, func(user string) fields {
+				return fields{"user": gitLabUser(user), "state": states[user], "created_at": r.pull.versions[0].time}
+			})
 		},
 		"GET " + project + "/members/all/{id}": func(r request) any {
 			return fields{

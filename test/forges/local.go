@@ -37,9 +37,9 @@ type comment struct {
 }
 
 type review struct {
-	user, commit string
-	dismissed    bool
-	time         time.Time
+	user, commit       string
+	dismissed, objects bool
+	time               time.Time
 }
 
 type version struct {
@@ -272,6 +272,13 @@ func (l *Local) Approve(number int64, user string) {
 		if l.isGitLab || user != p.author {
 			p.reviews = append(p.reviews, &review{user: user, commit: p.head(), time: l.now()})
 		}
+	})
+}
+
+// RequestChanges implements Forge.
+func (l *Local) RequestChanges(number int64, user string) {
+	l.change(number, "", func(p *pull) {
+		p.reviews = append(p.reviews, &review{user: user, commit: p.head(), time: l.now(), objects: true})
 	})
 }
 

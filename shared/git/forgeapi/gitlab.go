@@ -80,8 +80,30 @@ func (g gitLab) Comments(ctx context.Context, number int64) ([]Comment, error) {
 	})
 }
 
-// Reviews finds each approval's commit by its time, since GitLab names none. One without a time has none.
-func (g gitLab) Reviews(ctx context.Context, number int64) (reviews []Review, _ error) {
+// Reviews puts the requests for changes last. They have no time, and stand until their reviewers withdraw them.
+func (g gitLab) Reviews(ctx context.Context, number int64) ([]Review, error) {
+	reviews, err := g.approvals(ctx, number)
+	if err != nil {
+		return nil, err
+	}
+	objections, err := allPages("reviewers", func(page int) (objections []Review, next int, _ error) {
+		reviewers, response, err := g.api.MergeRequests.GetMergeRequestReviewers(g.project, number,
+			gitlab.WithContext(ctx), gitlab.WithOffsetPaginationParameters(int64(page)))
+		if err != nil {
+			return nil, 0, err
+		}
+		for _, reviewer := range reviewers {
+			if user := cmp.Or(reviewer.User, &gitlab.BasicUser{}); reviewer.State == "requested_changes" {
+				objections = append(objections, Review{Author: User{ID: user.ID, Name: user.Username}, Objects: true})
+			}
+		}
+		return objections, int(response.NextPage), nil
+	})
+	return append(reviews, objections...), err
+}
+
+// approvals finds each one's commit by its time, since GitLab names none. One without a time has none.
+func (g gitLab) approvals(ctx context.Context, number int64) (reviews []Review, _ error) {
 	approvals, _, err := g.api.MergeRequestApprovals.GetConfiguration(g.project, number, gitlab.WithContext(ctx))
 	if err != nil || len(approvals.ApprovedBy) == 0 {
 		return nil, err
