@@ -109,11 +109,88 @@ spec:
                   each pull request.
                 properties:
                   approveByReview:
-                    description: ApproveByReview lets a review on the forge release
-                      the merged plan, if that is the plan that was previewed.
+                    description: |-
+                      ApproveByReview has the plan of each new commit wait, whatever autoApply says. A review on the forge releases
+                      it, if it is the plan that was previewed, and so does an approval.
                     type: boolean
+                  credentials:
+                    description: |-
+                      Credentials, set to Workspace, gives previews the Workspace's own account, Secrets and pod settings. Without
+                      it they get only what is named here.
+                    enum:
+                    - Workspace
+                    type: string
+                  pod:
+                    description: Pod stands in for those settings of a Workspace's
+                      pods that can give an identity.
+                    properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: Annotations are added to the pod.
+                        type: object
+                      labels:
+                        additionalProperties:
+                          type: string
+                        description: Labels are added to the pod.
+                        type: object
+                      nodeSelector:
+                        additionalProperties:
+                          type: string
+                        description: NodeSelector limits the nodes that the pod may
+                          run on.
+                        type: object
+                      tolerations:
+                        description: Tolerations let the pod run on tainted nodes.
+                        items:
+                          description: |-
+                            The pod this Toleration is attached to tolerates any taint that matches
+                            the triple <key,value,effect> using the matching operator <operator>.
+                          properties:
+                            effect:
+                              description: |-
+                                Effect indicates the taint effect to match. Empty means match all taint effects.
+                                When specified, allowed values are NoSchedule, PreferNoSchedule and NoExecute.
+                              type: string
+                            key:
+                              description: |-
+                                Key is the taint key that the toleration applies to. Empty means match all taint keys.
+                                If the key is empty, operator must be Exists; this combination means to match all values and all keys.
+                              type: string
+                            operator:
+                              description: |-
+                                Operator represents a key's relationship to the value.
+                                Valid operators are Exists, Equal, Lt, and Gt. Defaults to Equal.
+                                Exists is equivalent to wildcard for value, so that a pod can
+                                tolerate all taints of a particular category.
+                                Lt and Gt perform numeric comparisons (requires feature gate TaintTolerationComparisonOperators).
+                              type: string
+                            tolerationSeconds:
+                              description: |-
+                                TolerationSeconds represents the period of time the toleration (which must be
+                                of effect NoExecute, otherwise this field is ignored) tolerates the taint. By default,
+                                it is not set, which means tolerate the taint forever (do not evict). Zero and
+                                negative values will be treated as 0 (evict immediately) by the system.
+                              format: int64
+                              type: integer
+                            value:
+                              description: |-
+                                Value is the taint value the toleration matches to.
+                                If the operator is Exists, the value should be empty, otherwise just a regular string.
+                              type: string
+                          type: object
+                        type: array
+                      volumes:
+                        description: Volumes names those of a Workspace's volumes
+                          from outside the pod, such as CSI ones, that a preview keeps.
+                        items:
+                          type: string
+                        maxItems: 64
+                        type: array
+                    type: object
                   secrets:
-                    description: Secrets gives previews other credentials.
+                    description: Secrets says what a preview gets for each Secret
+                      that its Workspace uses.
                     items:
                       description: SecretReplacement gives a preview one Secret wherever
                         its Workspace uses another.
@@ -126,6 +203,7 @@ spec:
                           type: string
                         replaceWith:
                           description: ReplaceWith names a Secret with the same keys.
+                            It may be the same one, which previews can then read.
                           maxLength: 253
                           pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                           type: string

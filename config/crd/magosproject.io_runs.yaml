@@ -552,6 +552,12 @@ spec:
                     - size
                     - store
                     type: object
+                  withheld:
+                    description: Withheld lists what could give the Workspace an identity,
+                      and the preview goes without.
+                    items:
+                      type: string
+                    type: array
                 required:
                 - inputs
                 type: object
@@ -766,6 +772,10 @@ spec:
                 - size
                 - store
                 type: object
+              reviewable:
+                description: Reviewable is true when a review may release the plan,
+                  whose runner then gets the review key.
+                type: boolean
               trigger:
                 description: Trigger says what started the run.
                 type: string

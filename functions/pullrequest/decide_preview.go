@@ -78,6 +78,17 @@ func observe(status *api.PreviewStatus, w work, now time.Time) {
 	case w.stuckReason != "" && now.Sub(w.job.CreationTimestamp.Time) > stuckPatience:
 		hold{api.PhaseFailed, w.stuckReason, w.stuckText}.mark(&status.Summary)
 	}
+	if status.Phase == api.PhaseFailed && w.run != nil && w.run.Spec.Preview != nil {
+		adviseOn(w.run.Spec.Preview.Withheld, &status.Summary)
+	}
+}
+
+// adviseOn adds to a failure what the preview went without, since no engine's error says whether that is the cause.
+func adviseOn(withheld []string, failure *api.Summary) {
+	if len(withheld) > 0 {
+		failure.MarkFailed(failure.Phase, failure.Reason,
+			failure.Message+"\n"+bounded("The preview went "+inputs.WithheldAdvice(withheld)))
+	}
 }
 
 func conclude(status *api.PreviewStatus, run *api.Run) {

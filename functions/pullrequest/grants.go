@@ -6,11 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
@@ -63,11 +60,10 @@ func (p *pass) newGrant(ws *api.Workspace, preview *api.Preview, config *api.Run
 	return ""
 }
 
-// adoptsState reports a claim whose state key leads to a state that its Workspace does not have yet.
+// adoptsState reports a claim or a new root whose state key leads to a state that its Workspace does not have yet.
 func (p *pass) adoptsState(ctx context.Context, ws *api.Workspace, preview *api.Preview) (bool, error) {
 	key, stored := names.StateKey(ws.Name, &ws.Spec), p.workspaceNamed(ws.Name)
-	if cmp.Or(preview.Spec.Proposed, &api.ProposedWorkspace{}).ClaimSource == "" ||
-		(stored != nil && names.StateKey(stored.Name, &stored.Spec) == key) {
+	if preview.Spec.Proposed == nil || (stored != nil && names.StateKey(stored.Name, &stored.Spec) == key) {
 		return false, nil
 	}
 	for _, name := range []string{statestore.For(nil, p.namespace, key).HeadName(), names.KnownSecrets(key)} {
@@ -81,38 +77,15 @@ func (p *pass) adoptsState(ctx context.Context, ws *api.Workspace, preview *api.
 	}), nil
 }
 
-// weaken gives a preview the Project's account and Secrets for previews, and the planned outputs. It names a
-// replacement that does not exist.
-func (p *pass) weaken(
-	ctx context.Context, config *api.RunConfig, rules *api.PullRequests, up upstream,
-) (missing string, err error) {
-	if spec := &config.WorkspaceSpec; rules.ServiceAccountName != "" {
-		spec.Plan = cmp.Or(spec.Plan, &api.JobSettings{})
-		spec.Plan.ServiceAccountName = rules.ServiceAccountName
+// refuseGrant fails a preview that lacks a Secret, since a plan without it would not be the merge's.
+func (p *pass) refuseGrant(ctx context.Context, grant inputs.PreviewGrant) (*hold, error) {
+	if len(grant.Lacking) > 0 {
+		return &hold{api.PhaseFailed, api.ReasonSecretsWithheld, inputs.LackingAdvice(grant.Lacking)}, nil
 	}
-	inputs.EachSecret(config, func(name *string, key string) {
-		at := slices.IndexFunc(rules.Secrets, func(r api.SecretReplacement) bool { return r.Name == *name })
-		if at < 0 {
-			*name = cmp.Or(up.secrets[[2]string{*name, key}], *name)
-			return
+	for _, name := range grant.Replacements {
+		if found, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, name); found == nil {
+			return &hold{api.PhaseFailed, api.ReasonUnresolvedVariables, inputs.MissingAdvice(name)}, err
 		}
-		*name = rules.Secrets[at].ReplaceWith
-		found, unreadable := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, *name)
-		if err = cmp.Or(err, unreadable); found == nil {
-			missing = *name
-		}
-	})
-	// A repository Secret may hold the very token that opens the forge's API.
-	opensAPI := func(name string) bool {
-		return slices.ContainsFunc(p.secrets, func(secret corev1.Secret) bool {
-			credentials, _ := address.ParseCredentials(secret.Data) // The runner reports one that cannot be read.
-			return secret.Name == name && address.IsAPIToken(p.secrets, credentials.Password)
-		})
 	}
-	if opensAPI(config.RepositorySecret) {
-		config.RepositorySecret = ""
-	}
-	config.GitAccess = slices.DeleteFunc(config.GitAccess,
-		func(access api.GitAccess) bool { return opensAPI(access.Secret) })
-	return missing, err
+	return nil, nil
 }

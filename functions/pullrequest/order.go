@@ -64,32 +64,31 @@ func (p *pass) orderFor(ctx context.Context, world *proposal, preview *api.Previ
 		return held(&hold{api.PhaseFailed, api.ReasonPolicyError, policyFault}), nil
 	}
 	if adopts, err := p.adoptsState(ctx, ws, preview); adopts || err != nil {
-		return notPreviewed("Its tfStateKey leads to a state that exists. Only a merge can give it that."), err
+		return notPreviewed("Its state key leads to a state that exists. Only a merge can give it that."), err
 	}
 	if name := p.newGrant(ws, preview, &resolved.Config); name != "" {
 		return notPreviewed("It uses %s, which no claim of its ClaimSource uses yet. Only a merge can give it that.",
 			name), nil
 	}
 
+	grant := resolved.ForPreview(rules, inputs.Upstream{Workspaces: world.workspaces, Planned: up.secrets})
+	if refusal, err := p.refuseGrant(ctx, grant); refusal != nil {
+		return held(refusal), err
+	}
 	o := order{run: api.RunSpec{
 		Workspace: ws.Name, Trigger: api.TriggerPullRequest, Inputs: resolved.Inputs, Policy: ws.Spec.Policy,
-		RunConfig: *resolved.Config.DeepCopy(), Policies: policies, ExpectedState: ws.Status.State,
+		RunConfig: grant.Config, Policies: policies, ExpectedState: ws.Status.State,
 		Preview: &api.PreviewOrder{
 			Inputs: inputs.BesidesOutputs(&resolved.Config, resolved.Inputs), NoStateYet: ws.Status.State == nil,
+			Withheld: grant.Withheld,
 		},
 	}}
-	source := o.run.WorkspaceSpec.Source
+	source := resolved.Config.WorkspaceSpec.Source
 	if o.run.SetWork(api.RunReconcile); preview.Spec.Cause == api.CauseDestroyed {
 		o.run.SetWork(api.RunDestroy)
 		o.source = follower{source.RepoURL, cmp.Or(commit, source.TargetRevision)}
 	} else if o.source.repoURL = source.RepoURL; !p.followsBase(source) {
 		o.source.revision = source.TargetRevision
-	}
-	if missing, err := p.weaken(ctx, &o.run.RunConfig, rules, up); err != nil {
-		return order{}, err
-	} else if missing != "" {
-		return held(&hold{api.PhaseFailed, api.ReasonUnresolvedVariables, fmt.Sprintf(
-			"Secret %s, which the Project's pullRequests.secrets names, does not exist. Create it.", missing)}), nil
 	}
 	state := cmp.Or(ws.Status.State, &api.StateInfo{})
 	o.key = shorthash.Of(p.pr.Status.Head, fmt.Sprint(p.pr.Status.Command, o.run.Work(), up.runs),

@@ -47,10 +47,9 @@ func (w *workingCopy) noteChanges(planJSON []byte) error {
 // changesDigest is empty where no review releases a plan. It covers the outputs that the run took from others, since
 // no fingerprint of those holds from a preview to the run after the merge.
 func (r *runner) changesDigest(changes planChanges) (string, error) {
-	mounted, err := readMount(os.Getenv(runprotocol.EnvReviewKeyDir))
-	key := mounted[runprotocol.ReviewKeyKey]
-	if err != nil || len(key) == 0 {
-		return "", err
+	key := r.handed[runprotocol.EnvReviewKeyDir][runprotocol.ReviewKeyKey]
+	if len(key) == 0 {
+		return "", nil
 	}
 	changes.Resources = slices.DeleteFunc(slices.Clone(changes.Resources), leavesResourceAlone)
 	taken := map[string][]byte{}

@@ -2,10 +2,11 @@ package runner
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -17,10 +18,10 @@ import (
 
 // remotes are the repositories that the pod has been given a way into. A git source's own is the first.
 func (r *runner) remotes() (remotes []remote.Remote, _ error) {
-	add := func(repoURL, secret, mount string) error {
-		data, err := readMount(os.Getenv(mount))
-		if fault := data[runprotocol.GitAccessFault]; fault != nil || err != nil {
-			return cmp.Or(err, errors.New(string(fault)))
+	add := func(repoURL, secret, mount string) (err error) {
+		data := r.handed[mount]
+		if fault := data[runprotocol.GitAccessFault]; fault != nil {
+			return errors.New(string(fault))
 		}
 		opened := remote.Remote{
 			AllowLocal: os.Getenv(runprotocol.EnvLocalSources) == "true",
@@ -47,92 +48,118 @@ func (r *runner) remotes() (remotes []remote.Remote, _ error) {
 	return remotes, nil
 }
 
-// shareCredentials lets the git that downloads modules use each repository's credentials, for that host alone.
-// They go in files outside the working copy, and so never on a command line or into a saved plan.
-func (r *runner) shareCredentials(ctx context.Context) error {
+// relayGit lets the git that downloads modules fetch from each repository's host. The credentials stay in this
+// process, whose relay serves until it ends.
+func (r *runner) relayGit() error {
 	remotes, err := r.remotes()
-	overSSH := slices.DeleteFunc(slices.Clone(remotes), func(origin remote.Remote) bool {
-		return !origin.Credentials.KeyFits(origin.URL)
-	})
-	// git asks helpers in order, so those for one repository come before those for its whole host.
-	for _, wholeHost := range []bool{false, true} {
-		for index, origin := range remotes {
-			if !origin.URL.IsLocal() && !origin.URL.IsSSH() {
-				err = errors.Join(err, r.sharePassword(origin, "git-"+strconv.Itoa(index), wholeHost))
-			}
+	if err != nil || !slices.ContainsFunc(remotes, needsRelay) {
+		return err
+	}
+	relay, err := remote.NewRelay(remotes)
+	if err != nil {
+		return err
+	}
+	// Where pod.env gives git its own SSH command, that is left to reach the hosts.
+	relaysSSH, keyed, routes := os.Getenv("GIT_SSH_COMMAND") == "", map[string]bool{}, ""
+	for index, origin := range remotes {
+		u, relayed := origin.URL, relay.Address(index)
+		switch {
+		case !needsRelay(origin):
+		case !u.IsSSH():
+			routes += fmt.Sprintf("%s) relayed=%s;;\n", cliargs.Quote(u.Scheme+"://"+u.Authority()), relayed)
+			err = errors.Join(err, configureGit("http."+relayed+".proxy", ""), r.trustCertificates(origin, index))
+		case relaysSSH:
+			keyed[u.Host], err = true, errors.Join(err, rewriteSSH(u, relayed))
 		}
 	}
 	// A forge's token also opens the modules whose addresses are written for SSH.
-	for index, access := range r.run.Spec.GitAccess[:min(len(remotes), len(r.run.Spec.GitAccess))] {
-		web := remotes[index].URL
-		hasKey := slices.ContainsFunc(overSSH, func(o remote.Remote) bool { return o.URL.Host == web.Host })
-		if access.Forge && !hasKey && os.Getenv("GIT_SSH_COMMAND") == "" {
-			setting := "url." + web.Scheme + "://" + web.Authority() + "/.insteadOf"
-			err = errors.Join(err, configureGit(setting, "git@"+web.Host+":"),
-				configureGit(setting, "ssh://git@"+web.Host+"/"))
+	for index, access := range r.run.Spec.GitAccess {
+		if web := remotes[index].URL; access.Forge && relaysSSH && !keyed[web.Host] {
+			err = errors.Join(err, rewrite(helperPrefix+web.Scheme+"://"+web.Authority()+"/",
+				"git@"+web.Host+":", "ssh://git@"+web.Host+"/"))
 		}
 	}
-	if err != nil || len(overSSH) == 0 || os.Getenv("GIT_SSH_COMMAND") != "" {
+	if err != nil || routes == "" {
 		return err
 	}
-	return r.shareKeys(ctx, overSSH)
+	return r.installHelper(routes)
 }
 
-// helperScript gives its user name only when the module's address has none, unless the Secret names one.
-const helperScript = `#!/bin/sh
-[ "$1" = get ] || exit 0
-user=%s
-while read -r line; do case $line in username=*) %t || user=${line#username=};; esac; done
-printf 'username=%%s\npassword=%%s\n' "$user" %s
-`
-
-func (r *runner) sharePassword(origin remote.Remote, name string, wholeHost bool) (err error) {
-	server, credentials := origin.URL.Scheme+"://"+origin.URL.Authority(), origin.Credentials
-	scope := origin.URL.String()
-	if wholeHost {
-		scope = server
-	}
-	if credentials.CABundle != "" {
-		err = errors.Join(os.WriteFile(r.path(name+".pem"), []byte(credentials.CABundle), 0o600),
-			configureGit("http."+scope+".sslCAInfo", r.path(name+".pem")))
+func needsRelay(origin remote.Remote) bool {
+	if origin.URL.IsSSH() {
+		return origin.Credentials.KeyFits(origin.URL)
 	}
 	user, password := origin.URL.UserInfo()
-	userIsFixed := true
-	if credentials.PasswordFits(origin.URL) {
-		user, password, userIsFixed = credentials.UserFor(origin.URL), credentials.Password, credentials.Username != ""
-	}
-	if user == "" && password == "" {
-		return err
-	}
-	script := fmt.Sprintf(helperScript, cliargs.Quote(user), userIsFixed, cliargs.Quote(password))
-	return errors.Join(err, os.WriteFile(r.path(name), []byte(script), 0o700),
-		configureGit("credential."+scope+".helper", "!"+cliargs.Quote(r.path(name))))
+	return origin.Credentials.PasswordFits(origin.URL) || user+password+origin.Credentials.CABundle != ""
 }
 
-func (r *runner) shareKeys(ctx context.Context, remotes []remote.Remote) error {
-	config := fmt.Sprintf("BatchMode yes\nStrictHostKeyChecking yes\nUserKnownHostsFile %q\n",
-		r.path("ssh-known-hosts"))
-	allHosts := ""
-	for index, origin := range remotes {
-		knownHosts, err := origin.KnownHosts(ctx)
-		if err == nil && knownHosts == "" {
-			// Nothing has been fetched from this host yet. Reaching it pins its key.
-			if _, err = origin.ListRefs(ctx); err == nil {
-				knownHosts, err = origin.KnownHosts(ctx)
-			}
-		}
-		key := r.path("ssh-key-" + strconv.Itoa(index))
-		if err := cmp.Or(err, os.WriteFile(key, []byte(origin.Credentials.SSHPrivateKey), 0o600)); err != nil {
-			return err
-		}
-		config += fmt.Sprintf("Host %q\n  IdentityFile %q\n  IdentitiesOnly yes\n", origin.URL.Host, key)
-		allHosts += knownHosts + "\n"
+// trustCertificates is for the fetches that go past the relay.
+func (r *runner) trustCertificates(origin remote.Remote, index int) error {
+	if origin.Credentials.CABundle == "" {
+		return nil
 	}
-	return errors.Join(
-		os.WriteFile(r.path("ssh-known-hosts"), []byte(allHosts), 0o600),
-		os.WriteFile(r.path("ssh-config"), []byte(config), 0o600),
-		os.Setenv("GIT_SSH_COMMAND", "ssh -F "+cliargs.Quote(r.path("ssh-config"))),
-	)
+	file := r.path("git-" + strconv.Itoa(index) + ".pem")
+	return errors.Join(os.WriteFile(file, []byte(origin.Credentials.CABundle), 0o600),
+		configureGit("http."+origin.URL.Scheme+"://"+origin.URL.Authority()+".sslCAInfo", file))
+}
+
+// rewriteSSH covers the spellings of a host. In a URL the path is absolute, and in the short form it is not.
+func rewriteSSH(u address.URL, relayed string) (err error) {
+	for _, user := range slices.Compact([]string{u.SSHUser() + "@", "git@", ""}) {
+		err = errors.Join(err, rewrite(relayed+"/", "ssh://"+user+u.Authority()+"/", "ssh://"+user+u.HostPort()+"/"))
+		if user != "" {
+			err = errors.Join(err, rewrite(relayed, user+u.Host+":"))
+		}
+	}
+	return err
+}
+
+const helperPrefix = "magos::"
+
+// helperScript is a remote helper, since git's own rewriting cannot match an address with any user in it. An address
+// with a password, and a repository that the relay cannot open, are left to whatever credentials git itself has.
+const helperScript = `#!/bin/sh
+rest=${2#*://}
+authority=${rest%%%%/*}
+relayed=
+case ${2%%%%://*}://${authority##*@} in
+%sesac
+case $authority in *:*@*) relayed=;; esac
+if [ -n "$relayed" ] && git ls-remote "$relayed${rest#*/}" HEAD </dev/null >/dev/null; then
+  exec git remote-http "$1" "$relayed${rest#*/}"
+fi
+exec git remote-http "$1" "$2"
+`
+
+func (r *runner) installHelper(routes string) error {
+	dir := r.path("git-helper")
+	return errors.Join(extendOwnRewrites(), os.MkdirAll(dir, 0o700),
+		os.WriteFile(filepath.Join(dir, "git-remote-magos"), fmt.Appendf(nil, helperScript, routes), 0o700),
+		os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+dir),
+		configureGit("protocol.magos.allow", "always"),
+		rewrite(helperPrefix+"https://", "https://"), rewrite(helperPrefix+"http://", "http://"))
+}
+
+var rewriteToWeb = regexp.MustCompile(`(?i)^url\.(https?://.*\.insteadof)$`)
+
+// extendOwnRewrites leads those of pod.env through the helper too, since git rewrites an address only once.
+func extendOwnRewrites() (err error) {
+	const prefix = "GIT_CONFIG_KEY_"
+	for index, key := range environment(prefix) {
+		if rest := rewriteToWeb.FindStringSubmatch(string(key)); rest != nil {
+			err = errors.Join(err, os.Setenv(prefix+index, "url."+helperPrefix+rest[1]))
+		}
+	}
+	return err
+}
+
+// rewrite has git replace each of the prefixes of an address for a fetch. A push is left to git's own credentials.
+func rewrite(replacement string, prefixes ...string) (err error) {
+	for _, prefix := range prefixes {
+		err = errors.Join(err, configureGit("url."+replacement+".insteadOf", prefix),
+			configureGit("url."+prefix+".pushInsteadOf", prefix))
+	}
+	return err
 }
 
 // configureGit adds one setting after those that pod.env gives.

@@ -49,6 +49,8 @@ type runner struct {
 	copied []string
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
 	superseded []string
+	// handed has the files of the mounts that no module may read, by their variables.
+	handed map[string]map[string][]byte
 	// served is set when the state is in the default backend.
 	served *defaultBackend
 	// run is the Run as it was reserved. Its status gathers what will be reported.
@@ -59,6 +61,9 @@ type runner struct {
 func Main(args []string) int {
 	if len(args) > 0 && args[0] == terragrunt.RelayCommand {
 		return terragrunt.Relay(args[1:])
+	}
+	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && os.Getenv(runprotocol.EnvHandoverDir) != "" {
+		return handOver(args[1:])
 	}
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || os.Getenv(runprotocol.EnvWorkDir) == "" {
 		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy|preview\nIt runs only in the pod of a runner Job.\n",
@@ -104,7 +109,7 @@ func (r *runner) reserve(ctx context.Context) (err error) {
 }
 
 func (r *runner) work(ctx context.Context) error {
-	if err := r.learnSecrets(); err != nil {
+	if err := cmp.Or(r.takeHandover(), r.learnSecrets(), eraseHandover()); err != nil {
 		return err
 	}
 	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.phase); err != nil {

@@ -32,16 +32,9 @@ func (r *runner) learnSecrets() error {
 
 // accessSecrets open the repository and the bucket. A plan does not hold them, so they are not saved with it.
 func (r *runner) accessSecrets() (values []string, _ error) {
-	mounts := []string{runprotocol.EnvRepositoryDir}
-	for index := range r.run.Spec.GitAccess {
-		mounts = append(mounts, runprotocol.GitAccessMount(index))
-	}
 	hasPassword := false
-	for _, mount := range mounts {
-		data, err := readMount(os.Getenv(mount))
-		if err != nil {
-			return nil, err
-		}
+	for _, mount := range r.gitMounts() {
+		data := r.handed[mount]
 		values = append(values, string(data[address.KeyPassword]), string(data[address.KeySSHPrivateKey]))
 		hasPassword = hasPassword || len(data[address.KeyPassword]) > 0
 	}

@@ -45,8 +45,8 @@ func (r *runner) fetch(ctx context.Context, tools *toolchain) (fetched source, e
 			return fetched, err
 		}
 	}
-	if err := r.shareCredentials(ctx); err != nil {
-		return fetched, fmt.Errorf("pass the repository's credentials on to modules: %w", err)
+	if err := r.relayGit(); err != nil {
+		return fetched, fmt.Errorf("open the repository's host to modules: %w", err)
 	}
 	switch {
 	case spec.Inline != nil:

@@ -88,7 +88,7 @@ func (r *runner) adoptCall(call terragrunt.Call) (cliargs.UnitFlags, error) {
 // applyUnit has Terragrunt evaluate the unit again for the sake of its hooks and credentials. What is applied, and
 // with which files, is still the saved plan's to say.
 func (r *runner) applyUnit(ctx context.Context, tools *toolchain, saved *savedplan.Saved) error {
-	if err := r.shareCredentials(ctx); err != nil {
+	if err := r.relayGit(); err != nil {
 		r.log.Printf("Terragrunt has no credentials for git: %v", err)
 	}
 	unit, err := r.openUnit(ctx, tools, terragrunt.Order{Dir: saved.Unit, Sources: saved.UnitSources, Settled: true})

@@ -66,7 +66,7 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		{"Approval policy", c.admission, false}, {"Run policy", c.guard, false},
 		{"Policy checks", c.policies, false},
 		{"Webhook secret", c.webhook, false}, {"Notifications", c.notifications, false},
-		{"Pull requests", c.pullRequests, false},
+		{"Pull requests", c.pullRequests, false}, {"Previews' credentials", c.previewCredentials, false},
 		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
 	} {
 		grade, message, err := check.run(ctx)

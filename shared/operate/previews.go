@@ -86,7 +86,7 @@ func (o *Operator) NotReleased(ctx context.Context, ws *api.Workspace) (reasons 
 	return reasons, unlessForbidden(err) // They only add detail.
 }
 
-// pullRequests finds repositories whose previews cannot work, or that give pods more than they need.
+// pullRequests finds repositories whose previews cannot work.
 func (c checker) pullRequests(ctx context.Context) (Grade, string, error) {
 	var projects api.ProjectList
 	err := c.Client.List(ctx, kube.Query{Namespace: c.Namespace}, &projects)
@@ -118,13 +118,6 @@ func (c checker) pullRequests(ctx context.Context) (Grade, string, error) {
 				return Warn, fmt.Sprintf("Workspace %s gets no previews: %v.", ws.Name,
 					cmp.Or(err, errors.New("no forge Secret covers its repository"))), nil
 			}
-		}
-	}
-	for _, secret := range secrets {
-		if address.IsForgeSecret(&secret) && len(secret.Data[address.KeyToken]) > 0 && address.GitToken(&secret) == "" {
-			return Warn, fmt.Sprintf("The Secret %s has no %s, so previews cannot fetch private modules, and real "+
-				"runs' pods get the token that opens the API. Add one that only reads.", secret.Name,
-				address.KeyGitToken), nil
 		}
 	}
 	return Pass, explain.Count(len(followed), "pull request") + " followed.", nil

@@ -58,7 +58,7 @@ func TestCheck(t *testing.T) {
 		"API server": "pass", "CRDs": "pass", "Functions": "warn", "Functions' rights": "pass",
 		"Approval policy": "pass", "Run policy": "pass",
 		"Policy checks": "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
-		"Notifications": "pass", "Pull requests": "pass",
+		"Notifications": "pass", "Pull requests": "pass", "Previews' credentials": "pass",
 	}, grades)
 	f.Eventually("the probe to go", func() bool {
 		return !strings.Contains(f.Kubectl("get", "projects"), "magos-check")

@@ -232,6 +232,29 @@ func TestDeletion(t *testing.T) {
 	}
 }
 
+func TestInitContainersRunFirstAndKeepTheirOwnMounts(t *testing.T) {
+	h := setUp(t)
+	h.Create(&corev1.Secret{ObjectMeta: h.Meta("private"), StringData: map[string]string{"key": "value"}})
+	withInit := func(name, first, then string) *corev1.Pod {
+		pod := shell(h, name, first)
+		mount(pod, "shared", "/shared", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+		main := shell(h, name, then).Spec.Containers[0]
+		main.Env, main.VolumeMounts = pod.Spec.Containers[0].Env, pod.Spec.Containers[0].VolumeMounts
+		mount(pod, "private", "/private",
+			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "private"}})
+		pod.Spec.InitContainers, pod.Spec.Containers = pod.Spec.Containers, []corev1.Container{main}
+		pod.Spec.InitContainers[0].Name = "first"
+		return pod
+	}
+	h.Create(withInit("passes", `cp "$PRIVATE/key" "$SHARED/copy"`,
+		`[ "$(cat "$SHARED/copy")" = value ] && [ -z "$(find -L . -name key)" ]`), withInit("fails", "exit 3", "true"))
+	assert.Zero(t, awaitEnd(h, "passes").ExitCode)
+	failed := harness.Await(h, "fails", "to fail",
+		func(p *corev1.Pod) bool { return p.Status.Phase == corev1.PodFailed })
+	assert.EqualValues(t, 3, failed.Status.InitContainerStatuses[0].State.Terminated.ExitCode)
+	assert.NotNil(t, failed.Status.ContainerStatuses[0].State.Waiting)
+}
+
 func TestOtherPodsAreNotRun(t *testing.T) {
 	h := setUp(t)
 	pod := shell(h, "other", "")

@@ -30,8 +30,9 @@ output "key" {
   sensitive = true
 }`, cidr)
 	}
-	p := begin(t, forges.NewLocal(t, "github"), api.PullRequests{ApproveByReview: true},
-		files{"network/main.tf": network("old"), "app/main.tf": passOn + resource("var.given")})
+	p := begin(t, forges.NewLocal(t, "github"), api.PullRequests{
+		ApproveByReview: true, Secrets: []api.SecretReplacement{replacing("network-outputs", "network-outputs")},
+	}, files{"network/main.tf": network("old"), "app/main.tf": passOn + resource("var.given")})
 	inline := func(name, output string) *api.Workspace {
 		ws := story.Inline(p.H, name, "variable \"given\" {}\n"+resource("var.given"))
 		if ws.Spec.Terraform = story.Engines[1]; output != "" {
@@ -45,8 +46,7 @@ output "key" {
 	p.Create(story.Set(p.H, "app", story.FromSecret("given", "app-outputs", "passed")))
 	p.Create(gated(p.Root("network")), gated(app), gated(dns))
 	for _, name := range []string{"network", "app", "dns"} {
-		story.Annotate(p.H, name, api.AnnotationApproved, story.AwaitGate(p.H, name))
-		p.AwaitPhase(name, api.PhaseApplied)
+		approve(p, name)
 	}
 	create(p, inline("late", "id"), inline("bystander", "region"), inline("vault", "key"))
 
@@ -98,7 +98,7 @@ spec:
       policy: full-control
       terraform: {engine: opentofu, version: %s, terragrunt: {version: %s}}
 `, p.Forge.RepoURL(), testtools.TofuVersion, testtools.TerragruntVersion))
-	p.AwaitPhase("set-live-vpc", api.PhaseApplied)
+	approve(p, "set-live-vpc")
 
 	number, _ := p.Propose("feature", files{
 		"live/vpc/main.tf": module("new"), "live/db/main.tf": module("db"), "live/db/terragrunt.hcl": `
@@ -144,9 +144,10 @@ providers:
 			return strings.Count(p.Kubectl("get", "workspaces"), " "+reason+" ") == count
 		})
 	}
-	allAre(api.ReasonApplySucceeded, 2)
-	p.Edit(source, func() { source.Spec.AutoApply = new(false) })
-	allAre(api.ReasonNoChanges, 2)
+	allAre(api.ReasonAwaitingReview, 2)
+	for name := range strings.FieldsSeq(p.Kubectl("get", "workspaces", "-o", "jsonpath={.items[*].metadata.name}")) {
+		approve(p, name)
+	}
 
 	p.Create(story.Secret(p.H, statestore.For(nil, "", "aaaaaaaa-0000-4000-8000-000000000002").HeadName(), "x", "x"))
 	number, _ := p.Propose("grab", files{
@@ -155,7 +156,7 @@ providers:
 		"claims/broken.yaml": "kind: TFWorkspaceClaim\nname: [",
 	}, "failure")
 	p.AwaitComment(number, "claims/broken.yaml:2", "It uses Secret root, which no claim of its ClaimSource uses yet",
-		"Its tfStateKey leads to a state that exists")
+		"Its state key leads to a state that exists")
 	p.Forge.Close(number)
 
 	number, _ = p.Propose("edit", files{"claims/kept.yaml": claim("kept", "new",

@@ -55,6 +55,25 @@ func create(p story.Pulls, workspaces ...*api.Workspace) {
 	}
 }
 
+// createApproved is create for a first plan that has changes, and waits for a review or an approval.
+func createApproved(p story.Pulls, workspaces ...*api.Workspace) {
+	for _, ws := range workspaces {
+		p.Create(ws)
+	}
+	for _, ws := range workspaces {
+		approve(p, ws.Name)
+	}
+}
+
+func approve(p story.Pulls, name string) {
+	story.Annotate(p.H, name, api.AnnotationApproved, story.AwaitGate(p.H, name))
+	p.AwaitPhase(name, api.PhaseApplied)
+}
+
+func replacing(name, with string) api.SecretReplacement {
+	return api.SecretReplacement{NameRef: api.NameRef{Name: name}, ReplaceWith: with}
+}
+
 func magos(p story.Pulls, args ...string) string {
 	p.T.Helper()
 	command := exec.Command(testtools.Build(p.T, "./cmd/magos"),

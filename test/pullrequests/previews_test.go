@@ -24,6 +24,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/test/forges"
 	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/program"
 	"github.com/magos-serverless/magos/test/story"
 )
 
@@ -39,9 +40,8 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 	forge := forges.NewLocal(t, "github")
 	const variables = "variable \"password\" {}\nvariable \"cloud\" {}\n"
 	p := begin(t, forge, api.PullRequests{
-		ServiceAccountName: "weak", Secrets: []api.SecretReplacement{
-			{NameRef: api.NameRef{Name: "cloud"}, ReplaceWith: "cloud-read"},
-		},
+		ServiceAccountName: "weak",
+		Secrets:            []api.SecretReplacement{replacing("cloud", "cloud-read"), replacing("db", "db")},
 	}, files{"app/main.tf": variables + resource("var.password")})
 	password := story.Secret(p.H, "db", "key", "first-password-marker")
 	p.Create(password, story.Secret(p.H, "cloud", "key", "strong-credential"),
@@ -58,9 +58,13 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 	pod, pid := p.AwaitProcess(api.LabelJobType + "=" + names.JobPreview)
 	assert.Equal(t, "weak", pod.Spec.ServiceAccountName)
 	var given []byte
-	p.Eventually("the runner itself, which the harness starts through env", func() bool {
-		given, _ = os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-		return strings.Contains(string(given), "GOGC=")
+	p.Eventually("the engine", func() bool {
+		for _, child := range program.Descendants(pid) {
+			if given, _ = os.ReadFile(fmt.Sprintf("/proc/%d/environ", child)); len(given) > 0 {
+				break
+			}
+		}
+		return len(given) > 0
 	})
 	all, token := string(given), ""
 	for variable := range strings.SplitSeq(string(given), "\x00") {
@@ -77,10 +81,9 @@ func TestAPreviewCanWriteNothingAndHoldsUpNoRun(t *testing.T) {
 		}
 	}
 	assert.Contains(t, all, "weak-credential")
-	assert.Contains(t, all, base64.StdEncoding.EncodeToString([]byte("first-password-marker")),
-		"the state's secrets are masked")
 	for _, kept := range []string{
 		forge.Secret()["token"], "strong-credential", base64.StdEncoding.EncodeToString([]byte("strong-credential")),
+		base64.StdEncoding.EncodeToString([]byte("first-password-marker")), // As the values to mask have it.
 	} {
 		assert.NotContains(t, all, kept)
 	}
@@ -169,7 +172,6 @@ func TestAPreviewFollowsItsBaseAndItsState(t *testing.T) {
 	assert.Empty(t, p.Previews())
 	assert.Contains(t, magos(p, "why", "pr/1"), "rebase it")
 	assert.Contains(t, magos(p, "previews"), api.ReasonMergeConflict)
-	assert.Contains(t, magos(p, "check"), "has no gitToken")
 }
 
 func TestPoliciesAreShownAndNoReviewPassesThem(t *testing.T) {
@@ -197,7 +199,8 @@ spec:
 	p.Listen()
 	limited := p.Root("limited")
 	limited.Spec.Policy = api.PolicyCreateOnly
-	create(p, p.Root("audited"), p.Root("emptied"), limited, p.Root("broken"))
+	create(p, p.Root("audited"), p.Root("broken"))
+	createApproved(p, p.Root("emptied"), limited)
 
 	number, _ := p.Propose("feature", files{
 		"audited/main.tf": resource(`"public"`), "emptied/main.tf": empty, "limited/main.tf": resource(`"y"`),

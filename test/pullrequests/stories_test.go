@@ -33,7 +33,7 @@ func TestTheSameStoriesOnEachForge(t *testing.T) {
 			t.Parallel()
 			p := begin(t, open(t), api.PullRequests{ApproveByReview: true},
 				files{"app/main.tf": empty, "README": "one"})
-			create(p, gated(p.Root("app")))
+			create(p, p.Root("app"))
 			reviewReleasesThePlan(p)
 			otherReviewsReleaseNothing(p)
 			forkWaitsForAWriter(p)
@@ -88,6 +88,10 @@ func otherReviewsReleaseNothing(p story.Pulls) {
 		}, "approved another commit|Nobody with write access"},
 		{func(number int64, _ string) { p.Forge.Approve(number, forges.Author) },
 			"author's own|Nobody with write access"},
+		{func(number int64, _ string) {
+			p.Forge.RequestChanges(number, forges.Bot)
+			p.Forge.Approve(number, forges.Reviewer)
+		}, forges.Bot + " asked for changes"},
 		{func(number int64, _ string) {
 			p.Forge.Approve(number, forges.Reviewer)
 			write("swapped")

@@ -27,7 +27,9 @@ func TestTheTutorial(t *testing.T) {
 	checkout := forge.Checkout()
 	kubeconfig, err := os.ReadFile(h.Kubeconfig)
 	require.NoError(t, err)
-	for name, content := range map[string]string{"kubeconfig": string(kubeconfig), "token": forge.Secret()["token"]} {
+	for name, content := range map[string]string{
+		"kubeconfig": string(kubeconfig), "token": forge.Secret()["token"], "read-only": "CLOUD_KEY=only-reads",
+	} {
 		require.NoError(t, os.WriteFile(filepath.Join(home, name), []byte(content+"\n"), 0o600))
 	}
 	for name, path := range map[string]string{
@@ -39,6 +41,7 @@ func TestTheTutorial(t *testing.T) {
 	own := []string{
 		"TEAM=" + h.Namespace + "-a", "FORGE=" + forge.Secret()["url"] + "/acme", "FORGE_TYPE=gitea",
 		"TOKEN_FILE=" + filepath.Join(home, "token"), "HOOKS=" + h.WebhookURL, "ROOT=network", "WORKSPACE=network",
+		"READ_ONLY_FILE=" + filepath.Join(home, "read-only"),
 	}
 	for _, variable := range own {
 		name, _, _ := strings.Cut(variable, "=")
@@ -68,6 +71,8 @@ func TestTheTutorial(t *testing.T) {
 	number := forge.Open("try-magos")
 	p.AwaitComment(number, "1 to create")
 	assert.Contains(t, next(), "network")
+	assert.Regexp(t, `(?s)"serviceAccountName": "read-only".*"name": "cloud-read-only"`,
+		h.Kubectl("get", "runs", "-n", h.Namespace+"-a", "-l", "magosproject.io/pull-request", "-o", "json"))
 	forge.Approve(number, forges.Reviewer)
 	forge.Merge(number)
 	p.AwaitComment(number, "Applied, by `forge:reviewer`")

@@ -176,7 +176,7 @@ func (w *world) ensureProject(name string) {
 		project.Spec.MaxRunners = w.projectCap
 	}
 	if w.forge != nil {
-		project.Spec.PullRequests = &api.PullRequests{ApproveByReview: true}
+		project.Spec.PullRequests = pullRules()
 	}
 	if w.dayTwo != nil && w.dayTwo.needsTwo {
 		project.Spec.Approvals = &api.Approvals{Count: 2}

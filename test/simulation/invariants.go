@@ -109,7 +109,7 @@ func (w *world) observe(p *plan) {
 	if ws == nil || p.applied {
 		return
 	}
-	p.automatic = p.automatic || *ws.Spec.AutoApply
+	p.automatic = p.automatic || (*ws.Spec.AutoApply && !w.needsReview(p))
 	seen.resumed = seen.resumed || !ws.Spec.Suspend
 	seen.granted = seen.granted || (!ws.Spec.Suspend && ws.Annotations[api.AnnotationExecutionAllowed] == "true")
 	project := w.api.Peek("Project", namespace, p.member.project)
@@ -212,7 +212,7 @@ func (w *world) checkPermissions(p *plan) {
 	case p.rejected:
 		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
 	case !p.approved && !p.automatic && !w.wasReviewed(p):
-		w.violate(needsApproval, "run %s of %s has autoApply off", p.runID, m.name)
+		w.violate(needsApproval, "run %s of %s has autoApply off, or a new commit", p.runID, m.name)
 	case !p.approved && p.accident != "":
 		w.violate(asksFirst, "run %s of %s applies by itself, though %s", p.runID, m.name, p.accident)
 	case !p.approved && m.untracked:

@@ -28,6 +28,11 @@ func (w *world) checkGreen(head string) {
 	}
 }
 
+// needsReview reports a plan of another module than the deployed one, in a Project with approveByReview.
+func (w *world) needsReview(p *plan) bool {
+	return w.forge != nil && p.wanted.module != p.member.deployed.module
+}
+
 // wasReviewed reports a plan that a writer saw, and approved, on the head that was merged.
 func (w *world) wasReviewed(p *plan) bool {
 	return w.forge != nil && slices.ContainsFunc(w.forge.pulls, func(merged *pull) bool {

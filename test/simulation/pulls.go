@@ -37,6 +37,14 @@ func (w *world) installWithForge() {
 	w.runFor(2 * time.Minute)
 }
 
+// pullRules let previews read the Secret, so that they are the plans which the merges lead to.
+func pullRules() *api.PullRequests {
+	return &api.PullRequests{
+		ApproveByReview: true,
+		Secrets:         []api.SecretReplacement{{NameRef: api.NameRef{Name: secretName}, ReplaceWith: secretName}},
+	}
+}
+
 // simulatePulls is simulate for people who work through pull requests.
 func simulatePulls(seed uint64, removed sabotage, tracing bool) *world {
 	w := newWorld(seed, tracing)

@@ -56,7 +56,7 @@ func (w *world) stateLeftover() string {
 		}
 	}
 	for _, account := range w.api.All("ServiceAccount") {
-		if account.GetName() != api.DefaultServiceAccount {
+		if name := account.GetName(); name != api.DefaultServiceAccount && name != api.PreviewServiceAccount {
 			return "the account " + account.GetName() + " outlives its run"
 		}
 	}

@@ -20,6 +20,8 @@ type resolver struct {
 	client  *kube.REST
 	pod     *corev1.Pod
 	objects map[object]map[string][]byte
+	// firstMount has the real place of each volume and subPath, which later mounts link to.
+	firstMount map[[2]string]string
 }
 
 // object names a Secret or a ConfigMap.
@@ -29,7 +31,9 @@ func secret(name string) object    { return object{"Secret", name} }
 func configMap(name string) object { return object{"ConfigMap", name} }
 
 func newResolver(client *kube.REST, pod *corev1.Pod) *resolver {
-	return &resolver{client: client, pod: pod, objects: map[object]map[string][]byte{}}
+	return &resolver{
+		client: client, pod: pod, objects: map[object]map[string][]byte{}, firstMount: map[[2]string]string{},
+	}
 }
 
 func isSet(flag *bool) bool { return flag != nil && *flag }
@@ -67,8 +71,10 @@ func (r *resolver) data(ctx context.Context, of object, optional *bool) (map[str
 }
 
 // environment resolves envFrom and then env. Only literal values are relocated and expanded.
-func (r *resolver) environment(ctx context.Context, relocate func(string) string) (map[string]string, error) {
-	container, env := r.pod.Spec.Containers[0], map[string]string{}
+func (r *resolver) environment(
+	ctx context.Context, container corev1.Container, relocate func(string) string,
+) (map[string]string, error) {
+	env := map[string]string{}
 	for _, from := range container.EnvFrom {
 		var data map[string][]byte
 		var err error

@@ -33,6 +33,8 @@ type sandbox struct {
 	release   func()
 	container corev1.Container
 	command   *exec.Cmd
+	// inits are the sandboxes of the pod's init containers.
+	inits []*sandbox
 }
 
 func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
@@ -41,7 +43,11 @@ func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
 		return nil, err
 	}
 	box := &sandbox{root: root, release: release, container: w.pod.Spec.Containers[0]}
-	if err := box.prepare(ctx, k.options, newResolver(k.client, w.pod)); err != nil {
+	resolver := newResolver(k.client, w.pod)
+	if err = box.prepare(ctx, k.options, resolver); err == nil {
+		err = box.prepareInits(ctx, k.options, resolver)
+	}
+	if err != nil {
 		release()
 		return nil, err
 	}
@@ -55,10 +61,10 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 	if err != nil {
 		return err
 	}
-	if err := resolver.mountVolumes(ctx, s.inside); err != nil {
+	if err := resolver.mountVolumes(ctx, s.container, s.inside); err != nil {
 		return err
 	}
-	declared, err := resolver.environment(ctx, s.relocate)
+	declared, err := resolver.environment(ctx, s.container, s.relocate)
 	if err != nil {
 		return err
 	}
@@ -77,7 +83,7 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 	}
 	maps.Copy(env, declared)
 
-	words := slices.Clone(options.Programs[s.container.Command[0]])
+	words := slices.Clone(options.programOf(s.container))
 	for _, word := range slices.Concat(s.container.Command[1:], s.container.Args) {
 		words = append(words, expand(s.relocate(word), declared))
 	}
@@ -87,6 +93,14 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 		s.command.Env = append(s.command.Env, name+"="+env[name])
 	}
 	return os.MkdirAll(s.command.Dir, 0o700)
+}
+
+// programOf is nil for a container that cannot run here. A command is known by its name, wherever the pod has it.
+func (o Options) programOf(container corev1.Container) []string {
+	if len(container.Command) == 0 {
+		return nil
+	}
+	return o.Programs[path.Base(container.Command[0])]
 }
 
 // inside returns the real place of a path in the container.

@@ -17,13 +17,12 @@ import (
 
 // refusal says why a pod cannot run here, or is empty.
 func (k *Kubelet) refusal(pod *corev1.Pod) string {
-	command := pod.Spec.Containers[0].Command
+	isForeign := func(container corev1.Container) bool { return k.options.programOf(container) == nil }
 	switch {
-	case len(command) == 0 || k.options.Programs[command[0]] == nil:
+	case isForeign(pod.Spec.Containers[0]) || slices.ContainsFunc(pod.Spec.InitContainers, isForeign):
 		return "Local mode runs only runner pods."
-	case len(pod.Spec.Containers) > 1 || len(pod.Spec.InitContainers) > 0 ||
-		pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
-		return "Local mode runs only pods with one container and restartPolicy Never."
+	case hasSidecar(pod) || pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
+		return "Local mode runs only pods without sidecars, and with restartPolicy Never."
 	default:
 		return ""
 	}

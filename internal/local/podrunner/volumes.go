@@ -22,15 +22,14 @@ type file struct {
 }
 
 // mountVolumes writes each mount's content to its real place.
-func (r *resolver) mountVolumes(ctx context.Context, inside func(string) string) error {
-	firstMount := map[[2]string]string{}
-	for _, mount := range r.pod.Spec.Containers[0].VolumeMounts {
+func (r *resolver) mountVolumes(ctx context.Context, container corev1.Container, inside func(string) string) error {
+	for _, mount := range container.VolumeMounts {
 		target, key := inside(mount.MountPath), [2]string{mount.Name, mount.SubPath}
 		err := os.MkdirAll(filepath.Dir(target), 0o700)
-		if first, again := firstMount[key]; again {
+		if first, again := r.firstMount[key]; again {
 			err = errors.Join(err, os.Symlink(first, target))
 		} else if err == nil {
-			firstMount[key] = target
+			r.firstMount[key] = target
 			err = r.mount(ctx, mount, target)
 		}
 		if err != nil {

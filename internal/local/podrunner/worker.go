@@ -115,6 +115,10 @@ func (w *worker) execute(ctx context.Context) {
 		return
 	}
 
+	if !w.runInits(ctx, box) {
+		box.release()
+		return
+	}
 	// Running is recorded first, so that a kubelet that dies here never starts the process a second time.
 	started := metav1.Now()
 	w.active.Store(true)
@@ -123,6 +127,12 @@ func (w *worker) execute(ctx context.Context) {
 		box.release()
 		return
 	}
+	end := w.runContainer(ctx, box, started)
+	box.release()
+	w.report(ctx, terminated(end))
+}
+
+func (w *worker) runContainer(ctx context.Context, box *sandbox, started metav1.Time) corev1.ContainerStateTerminated {
 	end := corev1.ContainerStateTerminated{StartedAt: started}
 	if child, err := box.start(w.kubelet.LogFile(w.pod.Namespace, w.pod.Name)); err != nil {
 		end.ExitCode, end.Reason, end.Message = 128, "StartError", err.Error()
@@ -130,8 +140,7 @@ func (w *worker) execute(ctx context.Context) {
 		w.supervise(ctx, child)
 		end.ExitCode, end.Message = int32(child.ExitCode()), box.terminationMessage()
 	}
-	box.release()
-	w.report(ctx, terminated(end))
+	return end
 }
 
 // awaitSandbox tries until what the pod refers to exists. It returns nil when the pod or the kubelet is stopped first.

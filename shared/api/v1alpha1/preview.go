@@ -7,6 +7,7 @@ const (
 	ReasonAwaitingUpstream = "AwaitingUpstream"
 	ReasonKnownAfterApply  = "KnownAfterApply"
 	ReasonNotPreviewed     = "NotPreviewed"
+	ReasonSecretsWithheld  = "SecretsWithheld"
 )
 
 // Preview is one Workspace's plan for one pull request. It never applies, and only the functions write it.
@@ -226,4 +227,7 @@ type PreviewOrder struct {
 	// Masks is true when earlier runs have left values to keep masked.
 	// +optional
 	Masks bool `json:"masks,omitempty"`
+	// Withheld lists what could give the Workspace an identity, and the preview goes without.
+	// +optional
+	Withheld []string `json:"withheld,omitempty"`
 }

@@ -1,6 +1,9 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 const (
 	// LabelPullRequest names the PullRequest of a Preview, and of its Runs and Jobs.
@@ -11,6 +14,12 @@ const (
 	AnnotationPullRequest = "magosproject.io/pull-request"
 	// EventForgeUnusable is the reason of an Event on a Project whose pull requests cannot be listed.
 	EventForgeUnusable = "ForgeUnusable"
+	// PreviewServiceAccount is the account of the previews whose Project names none. Give it no identity.
+	PreviewServiceAccount = "magos-preview"
+	// CredentialsWorkspace is the one value of PullRequests.Credentials.
+	CredentialsWorkspace = "Workspace"
+	// ReasonAwaitingReview is that of a Workspace whose plan brings in a commit that no review has released.
+	ReasonAwaitingReview = "AwaitingReview"
 )
 
 // Reasons of a PullRequest.
@@ -27,27 +36,56 @@ const (
 
 // PullRequests turns previews on for a Project's Workspaces.
 type PullRequests struct {
-	// ApproveByReview lets a review on the forge release the merged plan, if that is the plan that was previewed.
+	// ApproveByReview has the plan of each new commit wait, whatever autoApply says. A review on the forge releases
+	// it, if it is the plan that was previewed, and so does an approval.
 	// +optional
 	ApproveByReview bool `json:"approveByReview,omitempty"`
+	// Credentials, set to Workspace, gives previews the Workspace's own account, Secrets and pod settings. Without
+	// it they get only what is named here.
+	// +kubebuilder:validation:Enum=Workspace
+	// +optional
+	Credentials string `json:"credentials,omitempty"`
 	// ServiceAccountName is the account of the previews' pods, which run code that nobody has reviewed.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$`
 	// +optional
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
-	// Secrets gives previews other credentials.
+	// Secrets says what a preview gets for each Secret that its Workspace uses.
 	// +kubebuilder:validation:MaxItems=64
 	// +listType=map
 	// +listMapKey=name
 	// +optional
 	Secrets []SecretReplacement `json:"secrets,omitempty"`
+	// Pod stands in for those settings of a Workspace's pods that can give an identity.
+	// +optional
+	Pod *PreviewPod `json:"pod,omitempty"`
+}
+
+// PreviewPod is what the previews' pods get of the settings that can give an identity.
+type PreviewPod struct {
+	// Labels are added to the pod.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+	// Annotations are added to the pod.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+	// NodeSelector limits the nodes that the pod may run on.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+	// Tolerations let the pod run on tainted nodes.
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+	// Volumes names those of a Workspace's volumes from outside the pod, such as CSI ones, that a preview keeps.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Volumes []string `json:"volumes,omitempty"`
 }
 
 // SecretReplacement gives a preview one Secret wherever its Workspace uses another.
 type SecretReplacement struct {
 	NameRef `json:",inline"`
 
-	// ReplaceWith names a Secret with the same keys.
+	// ReplaceWith names a Secret with the same keys. It may be the same one, which previews can then read.
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	ReplaceWith string `json:"replaceWith"`

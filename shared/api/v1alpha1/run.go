@@ -143,6 +143,9 @@ type RunConfig struct {
 	// GitAccess is for a repository that a forge Secret opens, and for those of source.module and of inline modules.
 	// +optional
 	GitAccess []GitAccess `json:"gitAccess,omitempty"`
+	// Reviewable is true when a review may release the plan, whose runner then gets the review key.
+	// +optional
+	Reviewable bool `json:"reviewable,omitempty"`
 }
 
 // GitAccess says which Secret opens a repository.

@@ -66,6 +66,7 @@ var gates = []gate{
 	{name: "approvers", holds: startApply, needs: needRules, approvable: true, reviewable: true,
 		check: approversCounted},
 	{name: "auto-apply", holds: startApply, approvable: true, reviewable: true, check: autoApplyOff},
+	{name: "review", holds: startApply, needs: needRules, approvable: true, reviewable: true, check: commitUnreviewed},
 	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
 	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: claimMayBeRenamed},

@@ -188,7 +188,7 @@ func gateCases() []gateCase {
 
 func TestWhichGateHolds(t *testing.T) {
 	shown := map[string]bool{}
-	for _, test := range gateCases() {
+	for _, test := range append(gateCases(), reviewCases()...) {
 		shown[test.gate] = true
 		t.Run(test.name, func(t *testing.T) {
 			d := newDecider(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))

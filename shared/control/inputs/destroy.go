@@ -44,7 +44,7 @@ func ResolveDestroy(
 		blocked(fmt.Sprintf("Policy %s does not allow deleting. Set policy: full-control", ws.Spec.Policy))
 	}
 	r.Config = *basis.Spec.RunConfig.DeepCopy()
-	r.Config.WorkspaceSpec.DeletionPolicy = api.DeletionDestroy
+	r.Config.WorkspaceSpec.DeletionPolicy, r.Config.Reviewable = api.DeletionDestroy, isReviewable(project)
 	if validation, known := validationOf(ws, project); known {
 		r.Config.WorkspaceSpec.Validation = validation
 	}

@@ -97,7 +97,7 @@ func (r *resolver) spec(project *api.Project) {
 	spec.Suspend = false // Pausing is no part of a run.
 	r.configuration = []string{fingerprint.Encode(spec)}
 	spec.Validation, _ = validationOf(r.ws, project)
-	r.Config.WorkspaceSpec = spec
+	r.Config.WorkspaceSpec, r.Config.Reviewable = spec, isReviewable(project)
 	r.Index = append(r.Index, AliasLabels(r.ws)...)
 	if inline := spec.Source.Inline; inline != nil && len(inline.Files) == 0 {
 		r.block(&r.configuration, Block{Reason: api.ReasonNoModule,

@@ -27,8 +27,8 @@ const AccountSelector = api.LabelManagedBy + "=" + api.ManagedBy + "," + api.Lab
 // may share, is only its identity towards others. Nothing here is ever updated, so a slow replica can undo nothing.
 func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
 	steps := []func() error{func() error { return ensureRunAccount(ctx, client, run, phase) }}
-	if serviceAccount(run, phase) == api.DefaultServiceAccount {
-		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace) })
+	if name := serviceAccount(run, phase); name == api.DefaultServiceAccount || name == api.PreviewServiceAccount {
+		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace, name) })
 	}
 	if order := run.Spec.Apply; order != nil && order.Freezes != nil &&
 		order.Freezes.SystemNamespace != settings.InstallNamespace {
@@ -57,13 +57,13 @@ func shareFreezes(ctx context.Context, client kube.Client, namespace string) err
 	})))
 }
 
-func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace string) error {
-	found, err := kube.Find[corev1.ServiceAccount](ctx, client, namespace, api.DefaultServiceAccount)
+func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace, name string) error {
+	found, err := kube.Find[corev1.ServiceAccount](ctx, client, namespace, name)
 	if found != nil || err != nil {
 		return err
 	}
 	return kube.IgnoreExists(client.Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{
-		Namespace: namespace, Name: api.DefaultServiceAccount,
+		Namespace: namespace, Name: name,
 		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
 	}}))
 }

@@ -59,9 +59,11 @@ func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string, isPrevi
 		return nil, errors.New("it is gone, or no longer opens this repository")
 	}
 	credentials, err := address.CredentialsFor(forge, repository)
-	// A preview runs unreviewed code, so it goes without a token rather than with the one that opens the API.
-	if own := address.GitToken(forge); credentials.Password != "" && (own != "" || isPreview) {
+	if own := address.GitToken(forge); credentials.Password != "" && own != "" {
 		credentials.Password = own
+	} else if credentials.Password != "" && isPreview {
+		// Unreviewed code chooses what is fetched, and the token may open more than the Secret is for.
+		credentials.Within = address.Owner(forge)
 	}
 	if err == nil {
 		credentials, err = githubapp.Exchange(ctx, credentials)
@@ -69,5 +71,6 @@ func gitToken(ctx context.Context, forge *corev1.Secret, repoURL string, isPrevi
 	return map[string][]byte{
 		address.KeyRepoURL: []byte(credentials.URL.String()), address.KeyUsername: []byte(credentials.Username),
 		address.KeyPassword: []byte(credentials.Password), address.KeyCABundle: []byte(credentials.CABundle),
+		address.KeyWithin: []byte(credentials.Within),
 	}, err
 }

@@ -131,7 +131,7 @@ func podSpec(
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}
-	return corev1.PodSpec{
+	pod := corev1.PodSpec{
 		RestartPolicy:                corev1.RestartPolicyNever,
 		ServiceAccountName:           serviceAccount(run, phase),
 		AutomountServiceAccountToken: new(true),
@@ -162,7 +162,9 @@ func podSpec(
 				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 			},
 		}},
-	}, nil
+	}
+	addHandover(&pod, mounts.private, options.Settings.RunnerImage)
+	return pod, nil
 }
 
 func jobSettings(run *api.Run, phase runprotocol.Phase) *api.JobSettings {

@@ -129,6 +129,26 @@ func TestTheRunnerIsToldOfEachMountThatHoldsASecret(t *testing.T) {
 	}
 }
 
+func TestOnlyTheInitContainerMountsWhatNoModuleMayRead(t *testing.T) {
+	job, _ := build(t, newRun(), "plan")
+	assert.Empty(t, job.Spec.Template.Spec.InitContainers, "it has nothing to hand over")
+
+	run := newRun()
+	run.Spec.RepositorySecret, run.Spec.GitAccess, run.Spec.Reviewable = "git", []api.GitAccess{{Forge: true}}, true
+	run.Spec.Preview, run.Spec.WorkspaceSpec.Pod = &api.PreviewOrder{}, &api.PodOverrides{Image: "mine"}
+	job, _ = build(t, run, "preview")
+	copier, runner := job.Spec.Template.Spec.InitContainers[0], job.Spec.Template.Spec.Containers[0]
+	for _, name := range []string{"repository", "git-0", "review-key", "known-secrets"} {
+		assert.Contains(t, copier.Args, "/var/run/magos/"+name)
+		for _, mount := range runner.VolumeMounts {
+			assert.NotEqual(t, "magos-"+name, mount.Name)
+		}
+	}
+	assert.Equal(t, "runner", copier.Image)
+	assert.Equal(t, runner.SecurityContext, copier.SecurityContext)
+	assert.Equal(t, []string{"/var/run/magos/program/magos-runner"}, runner.Command)
+}
+
 func TestFaultsOfTheSpec(t *testing.T) {
 	provider := func(name, region string) api.NamedProviderConfig {
 		return api.NamedProviderConfig{

@@ -27,13 +27,15 @@ type mountSet struct {
 	volumes []corev1.Volume
 	mounts  []corev1.VolumeMount
 	paths   map[string]string
+	// private are the init container's alone.
+	private []corev1.VolumeMount
 }
 
 func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides) (*mountSet, error) {
 	set := &mountSet{
 		paths: map[string]string{
 			runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "",
-			runprotocol.EnvRestoreDir: "",
+			runprotocol.EnvRestoreDir: "", runprotocol.EnvHandoverDir: "", runprotocol.EnvReviewKeyDir: "",
 		},
 	}
 	// An apply starts without what it may not need, and says what is missing if it does.
@@ -41,16 +43,16 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 
 	set.add(runprotocol.EnvWorkDir, "work", corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	if name := run.Spec.RepositorySecret; name != "" {
-		set.add(runprotocol.EnvRepositoryDir, "repository",
-			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
+		set.handOver(runprotocol.EnvRepositoryDir, "repository",
+			&corev1.SecretVolumeSource{SecretName: name, Optional: &optional})
 	}
 	for index, access := range run.Spec.GitAccess {
 		name := access.Secret
 		if access.Forge {
 			name = gitTokenName(run, phase, index)
 		}
-		set.add(runprotocol.GitAccessMount(index), "git-"+strconv.Itoa(index),
-			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, Optional: &optional}})
+		set.handOver(runprotocol.GitAccessMount(index), "git-"+strconv.Itoa(index),
+			&corev1.SecretVolumeSource{SecretName: name, Optional: &optional})
 	}
 	// With the key named, the kubelet waits until Kubernetes has filled it in.
 	set.add(runprotocol.EnvTokenDir, tokenVolume, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
@@ -61,17 +63,20 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 		Secret: &corev1.SecretVolumeSource{SecretName: linksName(run, phase), Optional: new(true)},
 	})
 	known := &corev1.SecretVolumeSource{SecretName: runprotocol.KnownSecrets(run), Optional: new(true)}
-	set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{Secret: known})
+	if run.Spec.IsForPullRequest() { // They include values that the state no longer holds, or does not hold yet.
+		set.handOver(runprotocol.EnvKnownSecretsDir, "known-secrets", known)
+	} else {
+		set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{Secret: known})
+	}
 	if preview := run.Spec.Preview; preview != nil {
 		known.Items = []corev1.KeyToPath{{Key: runprotocol.StateSecretsKey, Path: runprotocol.KnownSecretsKey}}
 		if preview.Source != nil {
 			set.project(runprotocol.EnvSourceDir, "source", artifact.Projection(preview.Source))
 		}
 	}
-	if phase == runprotocol.Plan {
-		set.add(runprotocol.EnvReviewKeyDir, "review-key", corev1.VolumeSource{
-			Secret: &corev1.SecretVolumeSource{SecretName: names.ReviewKey, Optional: new(true)},
-		})
+	if phase == runprotocol.Plan && run.Spec.Reviewable {
+		set.handOver(runprotocol.EnvReviewKeyDir, "review-key",
+			&corev1.SecretVolumeSource{SecretName: names.ReviewKey, Optional: new(true)})
 	}
 	set.project(runprotocol.EnvReferencesDir, "references", referenceProjection(run.Spec.References, optional))
 	set.project(runprotocol.EnvVariablesDir, "variables", variableProjection(&run.Spec.RunConfig, optional))

@@ -23,6 +23,8 @@ const (
 	KeySSHPrivateKey = "sshPrivateKey"
 	KeyKnownHosts    = "knownHosts"
 	KeyCABundle      = "caBundle"
+	// KeyWithin is in those that the functions make for a preview.
+	KeyWithin = "within"
 )
 
 // Credentials are the content of a repository Secret. The zero value is anonymous access.
@@ -32,6 +34,8 @@ type Credentials struct {
 	Username, Password string
 	// SSHPrivateKey, KnownHosts and CABundle have Unix line ends and a final newline, as ssh and git need in a file.
 	SSHPrivateKey, KnownHosts, CABundle string
+	// Within, when set, is the only path on the host under which the password is used.
+	Within string
 	// App stands in for the password until it has been exchanged for a token.
 	App GitHubApp
 }
@@ -48,7 +52,7 @@ func ParseCredentials(data map[string][]byte) (Credentials, error) {
 	return Credentials{
 		URL: u, Username: line(data[KeyUsername]), Password: line(data[KeyPassword]),
 		SSHPrivateKey: file(data[KeySSHPrivateKey]), KnownHosts: file(data[KeyKnownHosts]),
-		CABundle: file(data[KeyCABundle]),
+		CABundle: file(data[KeyCABundle]), Within: line(data[KeyWithin]),
 	}, nil
 }
 
@@ -96,7 +100,7 @@ func (c Credentials) String() string { return "credentials for " + c.URL.Host }
 // PasswordFits reports whether the password may be sent to u: the Secret's host and port, and never in clear
 // unless the Secret's own address is.
 func (c Credentials) PasswordFits(u URL) bool {
-	if c.Password == "" || u.IsSSH() || u.Host != c.URL.Host {
+	if c.Password == "" || u.IsSSH() || u.Host != c.URL.Host || !u.isUnder(c.Within) {
 		return false
 	}
 	if u.Scheme == c.URL.Scheme {

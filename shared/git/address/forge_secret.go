@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,7 +16,7 @@ const (
 	KeyURL   = "url"
 	KeyType  = "type"
 	KeyToken = "token"
-	// KeyGitToken, when present, is what pods get in place of the token.
+	// KeyGitToken, when present, is what runners get in place of the token.
 	KeyGitToken   = "gitToken"
 	KeyAppID      = "appID"
 	KeyPrivateKey = "privateKey"
@@ -53,8 +52,11 @@ func forgeScope(data map[string][]byte) (URL, error) {
 func (u URL) covers(repository URL) bool {
 	sameServer := u.forgeHost() == repository.forgeHost() &&
 		(repository.IsSSH() || (u.Scheme == repository.Scheme && u.Port == repository.Port))
-	return sameServer &&
-		strings.HasPrefix(strings.ToLower(path.Join("/", repository.Path)), strings.ToLower(u.Path)+"/")
+	return sameServer && repository.isUnder(u.Path)
+}
+
+func (u URL) isUnder(owner string) bool {
+	return strings.HasPrefix(strings.ToLower(path.Join("/", u.Path)), strings.ToLower(owner)+"/")
 }
 
 // chooseForgeSecret picks the narrowest that covers the repository, and then the first by name.
@@ -136,11 +138,10 @@ func ForgeOf(secrets []corev1.Secret, repoURL string) (*Forge, error) {
 // GitToken is the token that a forge Secret has for pods, or empty.
 func GitToken(secret *corev1.Secret) string { return word(secret.Data[KeyGitToken]) }
 
-// IsAPIToken reports a password that also opens a forge's API.
-func IsAPIToken(secrets []corev1.Secret, password string) bool {
-	return password != "" && slices.ContainsFunc(secrets, func(secret corev1.Secret) bool {
-		return IsForgeSecret(&secret) && word(secret.Data[KeyToken]) == password
-	})
+// Owner is the path of a forge Secret's url. It is empty for a whole host.
+func Owner(secret *corev1.Secret) string {
+	scope, _ := forgeScope(secret.Data) // One that cannot be read opens nothing.
+	return scope.Path
 }
 
 func word(value []byte) string { return strings.TrimSpace(line(value)) }

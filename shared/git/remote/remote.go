@@ -22,6 +22,9 @@ type Remote struct {
 	HostKeys    HostKeys
 	// AllowLocal lets the repository be on this machine's disk. It comes from Settings.LocalRepositories.
 	AllowLocal bool
+
+	// gitProtocol is the version that a relayed git asks an SSH server for.
+	gitProtocol string
 }
 
 // New returns the remote that a namespace reads with its repository or forge Secret, which may be nil.

@@ -52,7 +52,7 @@ func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	}
 	w := &streamWire{complaint: new(complaint), stop: func() { _ = conn.Close() }}
 	defer context.AfterFunc(ctx, w.stop)()
-	err = w.startSSH(conn, r.URL, &ssh.ClientConfig{
+	err = w.startSSH(conn, r.URL, r.gitProtocol, &ssh.ClientConfig{
 		User: r.URL.SSHUser(), Auth: []ssh.AuthMethod{ssh.PublicKeys(signer)}, HostKeyAlgorithms: known.algorithms(),
 		HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error { return r.checkHostKey(ctx, lines, key) },
 	})
@@ -71,7 +71,7 @@ func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 }
 
-func (w *streamWire) startSSH(conn net.Conn, u address.URL, config *ssh.ClientConfig) error {
+func (w *streamWire) startSSH(conn net.Conn, u address.URL, protocol string, config *ssh.ClientConfig) error {
 	client, channels, requests, err := ssh.NewClientConn(conn, u.HostPort(), config)
 	if err != nil {
 		return err
@@ -79,6 +79,9 @@ func (w *streamWire) startSSH(conn net.Conn, u address.URL, config *ssh.ClientCo
 	session, err := ssh.NewClient(client, channels, requests).NewSession()
 	if err != nil {
 		return err
+	}
+	if protocol != "" {
+		_ = session.Setenv("GIT_PROTOCOL", protocol) // A server that refuses speaks the first version.
 	}
 	session.Stderr, w.wait = w.complaint, session.Wait
 	if w.in, err = session.StdinPipe(); err != nil {

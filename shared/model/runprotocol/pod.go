@@ -13,6 +13,9 @@ import (
 // Command is the runner's program. Its one argument is the job type.
 const Command = "magos-runner"
 
+// HandoverArgument takes the job type's place in the init container. The mounts that no module may read follow it.
+const HandoverArgument = "handover"
+
 // BucketSecret names the Secret with which a namespace keeps its saved plans in an S3-compatible bucket.
 const BucketSecret = "magos-artifacts"
 
@@ -59,6 +62,9 @@ const (
 	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
 	EnvSourceDir        = "MAGOS_SOURCE_DIR"
 	EnvReviewKeyDir     = "MAGOS_REVIEW_KEY_DIR"
+	// The init container copies mounts to EnvHandoverDir, which the runner empties, and itself to EnvProgramDir.
+	EnvHandoverDir = "MAGOS_HANDOVER_DIR"
+	EnvProgramDir  = "MAGOS_PROGRAM_DIR"
 	// EnvRedactPrefix begins the variables that each name a file or folder of values to keep out of logs.
 	EnvRedactPrefix = "MAGOS_REDACT_"
 	// EnvPolicySelector is there for whoever reads the Job. The runner takes its policies from the Run.

@@ -103,6 +103,10 @@ func TestWhy(t *testing.T) {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonAwaitingApprovers)), Approval, "approved",
 			"magos approve app --run r2-a",
 		},
+		"a commit is unreviewed": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonAwaitingReview)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
 		"the state was edited": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateEdited)), Approval, "approved",
 			"magos state rollback app",

@@ -1,0 +1,62 @@
+package runjob
+
+import (
+	"path"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+)
+
+const handoverVolume, programVolume = "handover", "program"
+
+// handOver is add for what the runner needs and no module may read. Only the init container mounts it, and the runner
+// finds a copy that it can erase.
+func (s *mountSet) handOver(variable, name string, source *corev1.SecretVolumeSource) {
+	if len(s.private) == 0 {
+		s.add(runprotocol.EnvHandoverDir, handoverVolume,
+			corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{Medium: corev1.StorageMediumMemory}})
+	}
+	s.paths[variable] = path.Join(mountRoot, handoverVolume, name)
+	s.volumes = append(s.volumes,
+		corev1.Volume{Name: volumePrefix + name, VolumeSource: corev1.VolumeSource{Secret: source}})
+	s.private = append(s.private,
+		corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name), ReadOnly: true})
+}
+
+// addHandover gives a pod the init container that copies the private mounts. An image of the Workspace's own may have
+// a runner that would not erase the copies, so such a pod runs the install's.
+func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, runnerImage string) {
+	if len(private) == 0 {
+		return
+	}
+	runner := &pod.Containers[0]
+	copier := corev1.Container{
+		Name: volumePrefix + handoverVolume, Image: runnerImage, ImagePullPolicy: runner.ImagePullPolicy,
+		Command: []string{runprotocol.Command}, Args: []string{runprotocol.HandoverArgument},
+		VolumeMounts: private,
+		// A quota may ask these of every container. The pod needs no more for them, as the two run in turn.
+		Resources: runner.Resources, SecurityContext: runner.SecurityContext,
+		TerminationMessagePolicy: runner.TerminationMessagePolicy,
+	}
+	for _, mount := range private {
+		copier.Args = append(copier.Args, mount.MountPath)
+	}
+	share := func(variable, name string) corev1.VolumeMount {
+		mount := corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name)}
+		copier.VolumeMounts = append(copier.VolumeMounts, mount)
+		copier.Env = append(copier.Env, corev1.EnvVar{Name: variable, Value: mount.MountPath})
+		return mount
+	}
+	share(runprotocol.EnvHandoverDir, handoverVolume)
+	if runner.Image != runnerImage {
+		program := share(runprotocol.EnvProgramDir, programVolume)
+		program.ReadOnly = true
+		pod.Volumes = append(pod.Volumes, corev1.Volume{
+			Name: program.Name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
+		})
+		runner.VolumeMounts = append(runner.VolumeMounts, program)
+		runner.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
+	}
+	pod.InitContainers = []corev1.Container{copier}
+}
