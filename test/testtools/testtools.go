@@ -37,6 +37,7 @@ var known = []programs.Program{
 	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
 	programs.Helm,
+	{Name: "moto_server", Version: "5.1.22", CondaPackage: "moto"},
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
 	{Name: "kubelet", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
 	{Name: "kube-proxy", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
@@ -113,28 +114,45 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 		"archive": ArchiveProviderVersion, "local": LocalProviderVersion, "null": NullProviderVersion,
 		"random": RandomProviderVersion,
 	} {
-		name := "terraform-provider-" + provider
-		file := filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH, name+"_v"+version)
-		paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Program{
-			Name: name, Version: version, CondaPackage: name,
-			File: filepath.Join("plugins", "registry.terraform.io", file),
-		})
+		path, err := installProvider(provider, version)
 		if err != nil {
 			return "", err
 		}
-		for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-			// A hard link, because the engines do not follow symbolic links when they hash a package.
-			target := filepath.Join(dir, registry, file)
-			if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
-				return "", err
-			}
-			if err := os.Link(paths[name], target); err != nil && !os.IsExist(err) {
-				return "", err
-			}
+		if err := linkProvider(dir, provider, version, path); err != nil {
+			return "", err
 		}
 	}
 	return dir, nil
 })
+
+// providerFile is a provider's place under a registry's folder.
+func providerFile(provider, version string) string {
+	return filepath.Join("hashicorp", provider, version, runtime.GOOS+"_"+runtime.GOARCH,
+		"terraform-provider-"+provider+"_v"+version)
+}
+
+func installProvider(provider, version string) (string, error) {
+	name := "terraform-provider-" + provider
+	paths, err := programs.Ensure(context.Background(), os.Stderr, programs.Program{
+		Name: name, Version: version, CondaPackage: name,
+		File: filepath.Join("plugins", "registry.terraform.io", providerFile(provider, version)),
+	})
+	return paths[name], err
+}
+
+func linkProvider(mirror, provider, version, path string) error {
+	for _, registry := range []string{"registry.terraform.io", "registry.opentofu.org"} {
+		// A hard link, because the engines do not follow symbolic links when they hash a package.
+		target := filepath.Join(mirror, registry, providerFile(provider, version))
+		if err := os.MkdirAll(filepath.Dir(target), 0o755); err != nil {
+			return err
+		}
+		if err := os.Link(path, target); err != nil && !os.IsExist(err) {
+			return err
+		}
+	}
+	return nil
+}
 
 // ProviderMirror returns a filesystem mirror of hashicorp/archive, local, null and random, under both engines'
 // default registries.
