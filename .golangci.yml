@@ -2,7 +2,7 @@ version: "2"
 run:
   tests: true
   timeout: 15m
-  build-tags: [bench, e2e, waking, dist, schemas, upgrade]
+  build-tags: [bench, e2e, waking, dist, schemas, upgrade, real]
 linters:
   default: standard
   enable:

@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT_PREFIX := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/magos/golangci-lint-$(GOLANGCI_LINT_VERSION)
 CONDA = $(or $(shell command -v micromamba || command -v mamba || command -v conda),$(error put micromamba, mamba or conda on PATH))
 
-.PHONY: build bin/magos run demo test test-unit test-upgrade test-largest-state test-adoption chromium bench simulate fuzz lint generate
+.PHONY: build bin/magos run demo test test-unit test-upgrade test-real test-largest-state test-adoption chromium bench simulate fuzz lint generate
 
 build: bin/magos
 	go build -o bin/functions/ ./cmd/functions/...
@@ -36,6 +36,10 @@ test-unit:
 # An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:
 	go test -count=1 -timeout=20m -vet=off -tags upgrade ./test/upgrade
+
+# The real AWS provider against moto on loopback. It installs 3 GB the first time, and needs strip.
+test-real:
+	go test -count=1 -timeout=30m -vet=off -tags real ./test/real
 
 # A state at the default backend's limit, on a real engine. It needs several GiB of memory.
 test-largest-state:

@@ -70,6 +70,12 @@ spec:
                       maxLength: 253
                       pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
                       type: string
+                    rotationVariable:
+                      description: RotationVariable names a further variable, which
+                        gets a number that rises when this one's secret value changes.
+                      maxLength: 253
+                      pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
+                      type: string
                     value:
                       description: Value is a literal, visible to whoever can read
                         the set. Write lists and maps as in HCL.
@@ -133,6 +139,9 @@ spec:
                   x-kubernetes-validations:
                   - message: set exactly one of value and valueFrom
                     rule: has(self.value) != has(self.valueFrom)
+                  - message: rotationVariable needs valueFrom.secretKeyRef
+                    rule: '!has(self.rotationVariable) || (has(self.valueFrom) &&
+                      has(self.valueFrom.secretKeyRef))'
                 maxItems: 512
                 type: array
                 x-kubernetes-list-map-keys:
@@ -218,8 +227,8 @@ spec:
                     ConfigMap, and who has applied it.
                   properties:
                     applied:
-                      description: Applied names up to 100 Workspaces that have applied
-                        this version.
+                      description: Applied names up to 100 Workspaces that are current.
+                        For a Secret that takes evidence.
                       items:
                         type: string
                       type: array
@@ -246,7 +255,7 @@ spec:
                       type: string
                     pending:
                       description: Pending names up to 100 Workspaces that use the
-                        source and have not applied this version.
+                        source and are not known to be current.
                       items:
                         type: string
                       type: array
@@ -258,6 +267,12 @@ spec:
                     resourceVersion:
                       description: ResourceVersion is the object's current version.
                       type: string
+                    unconfirmed:
+                      description: Unconfirmed names those of pending that may hold
+                        an older value where no run can check it.
+                      items:
+                        type: string
+                      type: array
                   required:
                   - kind
                   - name

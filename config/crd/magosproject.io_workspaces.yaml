@@ -4524,7 +4524,7 @@ spec:
                         action:
                           description: |-
                             Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                            override, loss or a request's name.
+                            override, confirmation, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -5173,6 +5173,64 @@ spec:
                 description: Schedule describes the drift schedule that nextReconcileTime
                   follows.
                 type: string
+              secrets:
+                description: Secrets is the evidence of which values the infrastructure
+                  holds, from the latest run that made a plan.
+                items:
+                  description: SecretEvidence is what a run found out about one key
+                    of a Secret. Nothing in it is derived from a value.
+                  properties:
+                    confirmed:
+                      description: Confirmed is true once a person has answered for
+                        an unconfirmed rotation.
+                      type: boolean
+                    key:
+                      description: Key is empty for a Secret that no module is given,
+                        such as a repository's.
+                      type: string
+                    moreResources:
+                      description: MoreResources counts the rest.
+                      format: int32
+                      type: integer
+                    outputDigest:
+                      description: OutputDigest stands in for the version, when the
+                        run took the key as another Workspace's output.
+                      type: string
+                    outputs:
+                      description: Outputs may pass the value on to other Workspaces.
+                      items:
+                        type: string
+                      type: array
+                    resources:
+                      description: Resources are the first masked addresses that hold
+                        an old value, or may.
+                      items:
+                        type: string
+                      type: array
+                    retired:
+                      description: Retired is true when the Workspace is no longer
+                        given the key, and may still hold its value.
+                      type: boolean
+                    rotation:
+                      description: Rotation is the number that rises when the key's
+                        value changes.
+                      format: int64
+                      type: integer
+                    secret:
+                      description: Secret is the Secret's name.
+                      type: string
+                    verdict:
+                      description: Verdict is current, old or unconfirmed.
+                      type: string
+                    version:
+                      description: Version is the Secret's resourceVersion, when the
+                        run had it as a source.
+                      type: string
+                  required:
+                  - secret
+                  - verdict
+                  type: object
+                type: array
               state:
                 description: State describes the state as the last run saw it.
                 properties:

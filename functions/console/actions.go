@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"net/http"
+	"net/url"
 
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
@@ -32,6 +33,9 @@ func (v *visit) act(ctx context.Context) (err error) {
 		next, err = next+"/operations", v.ask(ctx, plan.Namespace, plan.Name)
 	case "reconcile":
 		_, err = v.ReconcileAfter(ctx, plan.Namespace, plan.Name, plan.RunID)
+	case "confirm-secret":
+		next = "/secrets?" + url.Values{"namespace": {plan.Namespace}}.Encode()
+		err = v.ConfirmSecret(ctx, plan.Namespace, plan.Name, v.r.PostForm["rotation"])
 	case "suspend", "resume":
 		_, err = v.Suspend(ctx, plan.Namespace, plan.Name, action == "suspend")
 	default:

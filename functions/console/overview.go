@@ -24,8 +24,8 @@ type overview struct {
 	Namespaces, Projects []string
 	Tiles                []tile
 	Rows                 []*api.Workspace
-	// OldSecrets names those that a row has applied an earlier version of, by the row's path.
-	OldSecrets map[string][]string
+	// OldSecrets has those that a row holds an earlier value of, or may, by the row's path. The worst come first.
+	OldSecrets map[string][]operate.SecretUse
 	// AbsentProject was asked for, and has no Workspace here.
 	AbsentProject string
 	Pager         pager
@@ -105,16 +105,16 @@ func matches(ws *api.Workspace, search string) bool {
 	})
 }
 
-func (v *visit) oldSecrets(ctx context.Context, rows []*api.Workspace) (map[string][]string, error) {
+func (v *visit) oldSecrets(ctx context.Context, rows []*api.Workspace) (map[string][]operate.SecretUse, error) {
 	var shown []api.Workspace
 	for _, ws := range rows {
 		shown = append(shown, *ws)
 	}
-	old := map[string][]string{}
+	old := map[string][]operate.SecretUse{}
 	uses, err := v.SecretUsesOf(ctx, shown, "")
 	for _, use := range uses {
-		if path := workspacePath(use.Namespace, use.Workspace); use.IsOld() {
-			old[path] = append(old[path], use.Secret)
+		if path := workspacePath(use.Namespace, use.Workspace); use.Warning() != "" {
+			old[path] = append(old[path], use)
 		}
 	}
 	return old, err

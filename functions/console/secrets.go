@@ -24,17 +24,25 @@ func (v *visit) secrets(ctx context.Context) error {
 		Counts map[string]int
 		Uses   []operate.SecretUse
 		Pager  pager
+		// MayConfirm says, by a Workspace's path, whether the person may edit it.
+		MayConfirm map[string]bool
 	}
 	data.Search, data.Counts = strings.TrimSpace(v.r.Form.Get("q")), map[string]int{}
-	for _, version := range []string{"old", "unknown", "current"} {
-		for _, use := range uses {
-			if use.Version() == version && strings.Contains(use.Secret, strings.ToLower(data.Search)) {
-				data.Uses = append(data.Uses, use)
-				data.Counts[version]++
-			}
+	for _, use := range uses {
+		if strings.Contains(use.Secret, strings.ToLower(data.Search)) {
+			data.Uses = append(data.Uses, use)
+			data.Counts[string(use.Verdict)]++
 		}
 	}
 	data.Uses, data.Pager = paginate(v, data.Uses, secretUsesPerPage)
+	data.MayConfirm = map[string]bool{}
+	for _, use := range data.Uses {
+		if path := workspacePath(use.Namespace, use.Workspace); len(use.Confirm) > 0 {
+			if data.MayConfirm[path], err = v.MayEdit(ctx, use.Namespace, use.Workspace); err != nil {
+				return err
+			}
+		}
+	}
 	v.show(http.StatusOK, "secrets",
 		page{Title: "Secrets", Section: "secrets", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: data})
 	return nil

@@ -85,39 +85,3 @@ func newVariablesCommand() *cobra.Command {
 	}).withOutput()
 	return command
 }
-
-func newSecretsCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "secrets [SECRET]",
-		Short: "Show who still uses an old version of a Secret",
-		Long: "Show which version of each Secret the Workspaces last applied.\n\nIt exits with 3 while any of them " +
-			"is not known to have applied the current one.",
-		Args: cobra.MaximumNArgs(1),
-	}
-	onCluster(command, func(ctx context.Context, s *session, _ []string) error {
-		secret := command.Flags().Arg(0)
-		uses, err := s.SecretUses(ctx, s.namespace, secret)
-		if err != nil {
-			return err
-		}
-		// A misspelt name must not read as "nobody needs the old version".
-		if secret != "" && len(uses) == 0 {
-			return fmt.Errorf("no Workspace in %s has applied any version of a Secret %s", s.scope(), secret)
-		}
-		var rows []row
-		for _, use := range uses {
-			tone := yellow
-			if use.Current {
-				tone = green
-			}
-			rows = append(rows,
-				row{tone, s.columns(use.Namespace, use.Secret, use.Workspace, use.Version(), use.Reason)})
-		}
-		err = s.show(uses, func() { s.table(s.columns("NAMESPACE", "SECRET", "WORKSPACE", "VERSION", "REASON"), rows) })
-		if err == nil && len(uses) > 0 && !uses[0].Current {
-			return exitWaiting
-		}
-		return err
-	}).withOutput().withAllNamespaces()
-	return command
-}

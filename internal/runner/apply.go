@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,7 +77,7 @@ func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *save
 		func() ([]byte, error) { return work.engine.show(ctx, r.path(planFile)) }); err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(ctx.Err(), r.noteOvertakenSecrets(ctx, saved.Ephemeral)); err != nil {
 		return err
 	}
 	outputs := &heldOutput{from: outputsStart}
@@ -168,6 +169,7 @@ func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) e
 	case err == nil:
 		r.run.Status.State.EncryptedFor, err = r.encryptionInputs(work.Module)
 		r.markEmpty(ctx)
+		r.noteAppliedSecrets(ctx)
 		err = errors.Join(err, r.publishOutputs(ctx, work, current))
 	}
 	if err != nil {

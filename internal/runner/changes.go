@@ -32,7 +32,7 @@ func (w *workingCopy) noteChanges(planJSON []byte) error {
 	if err := json.Unmarshal(planJSON, &changes); err != nil {
 		return err
 	}
-	if w.changes = changes; w.isNew {
+	if w.changes, w.planJSON = changes, planJSON; w.isNew {
 		w.manifest.NewWorkspace = changes.digest()
 	}
 	for name, text := range changes.Outputs {

@@ -146,6 +146,7 @@ func (r *runner) values() (map[string]json.RawMessage, error) {
 			return nil, fmt.Errorf("read values: %w", err)
 		}
 	}
+	r.addRotationVariables(values)
 	return values, nil
 }
 
@@ -184,6 +185,9 @@ func (r *runner) writeValues(module *rootmodule.Module, file string, variables [
 }
 
 func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {
+	if wanted.Kind == valueref.KindRotation {
+		return r.rotationNumber(wanted)
+	}
 	index := slices.IndexFunc(r.run.Spec.References, func(known api.ResolvedReference) bool {
 		return known.Reference == wanted.String()
 	})

@@ -11,10 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/internal/runner/redact"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/valueref"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
@@ -83,23 +81,22 @@ func (r *runner) rememberSecrets(ctx context.Context, current *state, changes pl
 	}
 	text, _ := json.Marshal(all) // Bytes always encode.
 	inState := heldBy(all, r.known.inState, current.text, changes)
-	if len(text)+len(inState) > corev1.MaxSecretSize {
+	if len(text)+len(inState)+len(r.rotations.stored) > corev1.MaxSecretSize {
 		inState = nil // Previews then stop.
 	}
 	if !isNews && bytes.Equal(inState, r.known.inState) {
 		return nil
 	}
-	secret := &corev1.Secret{
-		Type: runprotocol.KnownSecretsType, Data: map[string][]byte{runprotocol.KnownSecretsKey: text},
-	}
+	data := map[string][]byte{runprotocol.KnownSecretsKey: text}
 	if inState != nil {
-		secret.Data[runprotocol.StateSecretsKey] = inState
+		data[runprotocol.StateSecretsKey] = inState
 	}
-	secret.Namespace, secret.Name = r.run.Namespace, runprotocol.KnownSecrets(r.run)
-	secret.Labels = names.RunLabels(r.run.Spec.Workspace, r.run.Spec.ID) // With a run ID, it wakes no function.
-	if err := kube.Put(ctx, r.client, secret); err != nil {
+	if r.rotations.stored != nil {
+		data[runprotocol.RotationsKey] = r.rotations.stored
+	}
+	if err := r.putKnownSecrets(ctx, data); err != nil {
 		return fmt.Errorf("write the Secret %s, without which later runs would show these secrets: %w",
-			secret.Name, err)
+			runprotocol.KnownSecrets(r.run), err)
 	}
 	return nil
 }

@@ -35,6 +35,8 @@ type workingCopy struct {
 	planLimit int
 	// changes are the plan's, unmasked.
 	changes planChanges
+	// planJSON is the whole plan, and unitText a Terragrunt unit's configuration.
+	planJSON, unitText []byte
 	// changingOutputs are those that the plan gives another value.
 	changingOutputs []string
 }
@@ -142,14 +144,19 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	if err := r.rememberSecrets(ctx, current, work.changes); err != nil {
 		return err
 	}
-	if r.nothingToApply() {
-		if r.run.Spec.Operation != nil {
-			return nil
-		}
+	endsHere := r.nothingToApply() && r.run.Spec.Operation == nil
+	if endsHere {
 		if err := r.rewriteEncryptedState(ctx, work); err != nil {
 			return err
 		}
+	}
+	switch err := r.judgeSecrets(ctx, work, current); {
+	case err != nil:
+		return err
+	case endsHere:
 		return r.publishOutputs(ctx, work, current)
+	case r.nothingToApply():
+		return nil
 	}
 	return r.savePlan(ctx, work, fetched.baseline)
 }

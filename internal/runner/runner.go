@@ -45,6 +45,8 @@ type runner struct {
 	secrets *redact.Redactor
 	log     *journal
 	known   knownSecrets
+	// rotations numbers the secret values, and keeps the evidence of where each has arrived.
+	rotations rotations
 	// copied are the values that the engine marks as sensitive in one place and prints in another.
 	copied []string
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
@@ -123,6 +125,9 @@ func (r *runner) work(ctx context.Context) error {
 		return err
 	}
 	if r.flags, err = cliargs.FromEnvironment(); err != nil {
+		return err
+	}
+	if err := r.openRotations(ctx); err != nil {
 		return err
 	}
 	perform := r.plan

@@ -166,6 +166,7 @@ func (p *unitPlan) completeSurvey(call terragrunt.Call, variables []rootmodule.V
 		}
 	}
 	reads := p.unit.Reads()
+	p.work.unitText = reads.Text
 	p.survey.Trace(call.Package, reads.Packages)
 	p.survey.AddPaths(reads.Paths)
 	p.survey.AddText(reads.Text, reads.Opaque)

@@ -20,6 +20,7 @@ const (
 	TypeFailed              = "io.magosproject.workspace.failed"
 	TypeSuspended           = "io.magosproject.workspace.suspended"
 	TypeResumed             = "io.magosproject.workspace.resumed"
+	TypeSecretConfirmed     = "io.magosproject.workspace.secret-confirmed"
 	TypeDeleted             = "io.magosproject.workspace.deleted"
 	TypeTest                = "io.magosproject.notifier.test"
 	TypeDriftFound          = "io.magosproject.drift.found"

@@ -30,7 +30,7 @@ var (
 		api.AnnotationApproved, api.AnnotationRejected, api.AnnotationOverrideFreeze, api.AnnotationReconcileRequest,
 		api.AnnotationUnlock, api.AnnotationRestoreState, api.AnnotationAcceptState, api.AnnotationSuspend,
 		api.AnnotationExecutionAllowed, api.AnnotationDetectedRevision, api.AnnotationSlotRevoked,
-		api.AnnotationGitUnreachable, corev1.LastAppliedConfigAnnotation,
+		api.AnnotationGitUnreachable, api.AnnotationConfirmSecret, corev1.LastAppliedConfigAnnotation,
 	}
 )
 

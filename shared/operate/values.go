@@ -89,6 +89,10 @@ func (o *Operator) Variables(ctx context.Context, ws *api.Workspace) (Variables,
 		return Variables{}, err
 	}
 	result := Variables{Variables: []Variable{}, Problems: resolution.Problems}
+	var values map[string]json.RawMessage
+	if ws.Spec.Values != nil {
+		_ = json.Unmarshal(ws.Spec.Values.Raw, &values) // The API server admits only an object.
+	}
 	for _, effective := range resolution.Variables {
 		variable := Variable{Name: effective.Name, Set: effective.Set, Source: "literal", Shadows: effective.Shadows}
 		if effective.ValueFrom != nil {
@@ -96,10 +100,13 @@ func (o *Operator) Variables(ctx context.Context, ws *api.Workspace) (Variables,
 			variable.Source = fmt.Sprintf("%s %s, key %s", kind, ref.Name, ref.Key)
 		}
 		result.Variables = append(result.Variables, variable)
-	}
-	var values map[string]json.RawMessage
-	if ws.Spec.Values != nil {
-		_ = json.Unmarshal(ws.Spec.Values.Raw, &values) // The API server admits only an object.
+		name := effective.RotationVariable
+		isOutright := values[name] != nil || slices.ContainsFunc(resolution.Variables,
+			func(other variables.Effective) bool { return other.Name == name })
+		if name != "" && !isOutright {
+			result.Variables = append(result.Variables,
+				Variable{Name: name, Set: effective.Set, Source: "rotation of " + variable.Source})
+		}
 	}
 	for name, value := range values {
 		variable := Variable{Name: name, Source: "literal"}

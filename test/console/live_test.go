@@ -94,6 +94,7 @@ func TestARotationAndTheUsersOfOutputsCanBeFound(t *testing.T) {
 			status.LastSuccess = &api.Success{Inputs: api.Inputs{
 				Sources: []api.SourceVersion{{Kind: api.KindSecret, Name: secret.Name, Version: version}},
 			}}
+			status.Secrets = []api.SecretEvidence{{Secret: secret.Name, Version: version, Verdict: api.SecretCurrent}}
 		})
 	}
 	b, within := f.browserOf(f.Config), "?namespace="+f.Namespace
@@ -104,6 +105,22 @@ func TestARotationAndTheUsersOfOutputsCanBeFound(t *testing.T) {
 	assert.Equal(t, "ahead|behind|Old Secret", b.text(".fleet .name, .old-secret"))
 	b.open(f.path("behind"))
 	assert.Contains(t, b.text(".old-secret"), "an old version of Secret database-password")
+
+	t.Log("a doubt shows where it is, and is confirmed under the person's name")
+	f.restate("ahead", func(status *api.WorkspaceStatus) {
+		status.Secrets = []api.SecretEvidence{{
+			Secret: secret.Name, Key: "password", Version: secret.ResourceVersion, Rotation: 2,
+			Verdict: api.SecretUnconfirmed, Resources: []string{"aws_ssm_parameter.password"},
+		}}
+	})
+	b.look("unconfirmed", "/secrets"+within)
+	assert.Equal(t, "behind|Old|ahead|Unconfirmed", b.text("tbody a, tbody .pill"))
+	assert.Contains(t, b.text(".where"), "aws_ssm_parameter.password")
+	b.click(".confirm-secret")
+	f.Eventually("the confirmation", func() bool {
+		return strings.HasPrefix(f.workspace("ahead").Annotations[api.SignedBy(api.AnnotationConfirmSecret)],
+			"database-password/password@2/")
+	})
 
 	t.Log("an output that is used through a VariableSet, and a variant")
 	for name, logical := range map[string]string{"store-5f2a9c": "store", "store-eu-77b01d": "store-eu"} {

@@ -133,6 +133,7 @@ func (r *runner) plan() error {
 		return errors.New("the module is invalid")
 	}
 	status.Summary, status.Violations = &api.PlanSummary{}, evaluate(spec.Policies, p)
+	r.reportSecrets(p)
 	switch {
 	case m.deployed == p.wanted && !m.drifted:
 		m.reached(p)
@@ -213,6 +214,7 @@ func (r *runner) apply() error {
 	}
 	m.deployed, m.drifted = p.wanted, false
 	m.reached(p)
+	r.reportSecrets(p)
 	return errors.Join(r.saveState(), r.publishOutputs())
 }
 

@@ -14,8 +14,9 @@ import (
 const AWSProviderVersion = "6.46.0"
 
 // FindAWSProviderMirror is FindProviderMirror with hashicorp/aws in it too, which takes over 2 GB of disk.
+// It is a folder apart, so that no other test can start a provider that aims at Amazon.
 var FindAWSProviderMirror = sync.OnceValues(func() (string, error) {
-	mirror, err := FindProviderMirror()
+	mirror, err := providerMirror("test-providers-aws")
 	if err != nil {
 		return "", err
 	}

@@ -104,12 +104,15 @@ func ToolDir(t testing.TB) string {
 }
 
 // FindProviderMirror is ProviderMirror for callers that have no test.
-var FindProviderMirror = sync.OnceValues(func() (string, error) {
+var FindProviderMirror = sync.OnceValues(func() (string, error) { return providerMirror("test-providers") })
+
+// providerMirror fills a folder of the cache with the small providers.
+func providerMirror(name string) (string, error) {
 	cache, err := programs.CacheDir()
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(cache, "test-providers")
+	dir := filepath.Join(cache, name)
 	for provider, version := range map[string]string{
 		"archive": ArchiveProviderVersion, "local": LocalProviderVersion, "null": NullProviderVersion,
 		"random": RandomProviderVersion,
@@ -123,7 +126,7 @@ var FindProviderMirror = sync.OnceValues(func() (string, error) {
 		}
 	}
 	return dir, nil
-})
+}
 
 // providerFile is a provider's place under a registry's folder.
 func providerFile(provider, version string) string {

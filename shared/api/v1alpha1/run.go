@@ -131,6 +131,9 @@ type RunConfig struct {
 	// References say which Secret key holds each reference in values, and each output of the producers.
 	// +optional
 	References []ResolvedReference `json:"references,omitempty"`
+	// Rotations is the Workspace's evidence as the run started, for its numbers and its confirmations.
+	// +optional
+	Rotations []SecretEvidence `json:"rotations,omitempty"`
 	// Providers are the ProviderConfigs of context.providers.
 	// +optional
 	Providers []NamedProviderConfig `json:"providers,omitempty"`
@@ -174,6 +177,9 @@ type ResolvedReference struct {
 	// Sensitive is true when the value must not be shown.
 	// +optional
 	Sensitive bool `json:"sensitive,omitempty"`
+	// Digest is that of the output, as the run started.
+	// +optional
+	Digest string `json:"digest,omitempty"`
 }
 
 // NamedProviderConfig is a copy of a ProviderConfig.

@@ -73,6 +73,9 @@ type RunStatus struct {
 	// StateUnwritten is true when an encrypted state may still be under an earlier key than this run's.
 	// +optional
 	StateUnwritten bool `json:"stateUnwritten,omitempty"`
+	// Secrets is the evidence of which values the infrastructure holds: as the plan found it, and then after the apply.
+	// +optional
+	Secrets []SecretEvidence `json:"secrets,omitempty"`
 	// Lock is the state lock that stopped the run.
 	// +optional
 	Lock *StateLock `json:"lock,omitempty"`

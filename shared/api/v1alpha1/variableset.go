@@ -47,6 +47,7 @@ type VariableSetSpec struct {
 // Variable is one input variable.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.value) != has(self.valueFrom)",message="set exactly one of value and valueFrom"
+// +kubebuilder:validation:XValidation:rule="!has(self.rotationVariable) || (has(self.valueFrom) && has(self.valueFrom.secretKeyRef))",message="rotationVariable needs valueFrom.secretKeyRef"
 type Variable struct {
 	// Name is the variable's name in the module.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z_][A-Za-z0-9_-]*$`
@@ -59,6 +60,11 @@ type Variable struct {
 	// ValueFrom takes the value from a Secret or ConfigMap in this namespace.
 	// +optional
 	ValueFrom *VariableSource `json:"valueFrom,omitempty"`
+	// RotationVariable names a further variable, which gets a number that rises when this one's secret value changes.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z_][A-Za-z0-9_-]*$`
+	// +kubebuilder:validation:MaxLength=253
+	// +optional
+	RotationVariable string `json:"rotationVariable,omitempty"`
 }
 
 // VariableSource is a key of a Secret or of a ConfigMap.
@@ -144,16 +150,19 @@ type SourceStatus struct {
 	// FileKeys are those of them whose values do not fit in a pod's environment.
 	// +optional
 	FileKeys []string `json:"fileKeys,omitempty"`
-	// Applied names up to 100 Workspaces that have applied this version.
+	// Applied names up to 100 Workspaces that are current. For a Secret that takes evidence.
 	// +optional
 	Applied []string `json:"applied,omitempty"`
 	// AppliedCount counts all of them.
 	// +optional
 	AppliedCount int32 `json:"appliedCount"`
-	// Pending names up to 100 Workspaces that use the source and have not applied this version.
+	// Pending names up to 100 Workspaces that use the source and are not known to be current.
 	// +optional
 	Pending []string `json:"pending,omitempty"`
 	// PendingCount counts all of them. At zero, no consumer of this set needs an older version.
 	// +optional
 	PendingCount int32 `json:"pendingCount"`
+	// Unconfirmed names those of pending that may hold an older value where no run can check it.
+	// +optional
+	Unconfirmed []string `json:"unconfirmed,omitempty"`
 }

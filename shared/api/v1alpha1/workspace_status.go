@@ -62,6 +62,9 @@ type WorkspaceStatus struct {
 	// LastSuccess describes the latest run that ended well.
 	// +optional
 	LastSuccess *Success `json:"lastSuccess,omitempty"`
+	// Secrets is the evidence of which values the infrastructure holds, from the latest run that made a plan.
+	// +optional
+	Secrets []SecretEvidence `json:"secrets,omitempty"`
 	// Outputs lists the module's outputs. Their values are in the Secret <workspace>-outputs.
 	// +optional
 	Outputs []Output `json:"outputs,omitempty"`

@@ -26,7 +26,7 @@ const (
 // tell puts in the outbox all that the decided status has and the stored one lacks.
 func (d *decider) tell() {
 	before, after := &d.ws.Status, &d.status
-	notices := d.suspensionNotices()
+	notices := append(d.suspensionNotices(), d.confirmSecrets()...)
 	switch {
 	case after.CurrentRunID != before.CurrentRunID:
 		notices = append(notices, d.startNotices()...)

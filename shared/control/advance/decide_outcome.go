@@ -107,6 +107,7 @@ func (d *decider) end(result api.Result, reason, message string) {
 	} else if !result.Succeeded() {
 		progress.AttemptsWithoutApply++
 	}
+	d.keepSecretEvidence(result)
 	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{
 		Result: result, Reason: reason, Message: message, EndTime: &now,
 	}

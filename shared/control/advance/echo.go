@@ -16,6 +16,6 @@ func (a *Advancer) AwaitsOnlyItsJob(snapshot *api.Workspace) bool {
 	if !status.Run.HasJob() || !untroubled || d.deleting() || status.ObservedGeneration != snapshot.Generation {
 		return false
 	}
-	return !d.requests().Any() && d.cadence().String() == status.Schedule &&
+	return !d.requests().Any() && len(d.newlyConfirmed(status)) == 0 && d.cadence().String() == status.Schedule &&
 		slices.Equal(d.warnings(), status.Warnings) && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
 }

@@ -54,6 +54,9 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 		delete(meta.Annotations, api.AnnotationOverrideFreeze)
 		delete(meta.Annotations, api.SignedBy(api.AnnotationOverrideFreeze))
 	}
+	if len(f.newlyConfirmed(status)) == 0 {
+		delete(meta.Annotations, api.AnnotationConfirmSecret)
+	}
 	f.dropSpentSignatures(meta.Annotations)
 }
 

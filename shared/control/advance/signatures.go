@@ -21,7 +21,7 @@ const authorsPolicy = "magos-authors"
 // signed are the annotations that may have a name beside them. An approval has a policy of its own.
 var signed = []string{
 	api.AnnotationRejected, api.AnnotationReconcileRequest, api.AnnotationUnlock, api.AnnotationRestoreState,
-	api.AnnotationAcceptState, api.AnnotationSuspend,
+	api.AnnotationAcceptState, api.AnnotationConfirmSecret, api.AnnotationSuspend,
 }
 
 func gatherSignatures(ctx context.Context, reader kube.Reader, f *facts) (err error) {

@@ -98,6 +98,7 @@ func (r *resolver) spec(project *api.Project) {
 	r.configuration = []string{fingerprint.Encode(spec)}
 	spec.Validation, _ = validationOf(r.ws, project)
 	r.Config.WorkspaceSpec, r.Config.Reviewable = spec, isReviewable(project)
+	r.Config.Rotations = r.ws.Status.Secrets
 	r.Index = append(r.Index, AliasLabels(r.ws)...)
 	if inline := spec.Source.Inline; inline != nil && len(inline.Files) == 0 {
 		r.block(&r.configuration, Block{Reason: api.ReasonNoModule,

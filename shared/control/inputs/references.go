@@ -145,11 +145,13 @@ func (r *resolver) references(ctx context.Context) error {
 		return nil
 	}
 	for _, ref := range refs {
-		if ref.Kind == valueref.KindSecret {
+		switch ref.Kind {
+		case valueref.KindSecret:
 			r.addReference(ref, ref.Name, api.Output{Sensitive: true})
 			err = r.secret(ctx, ref.Name, false, "values")
-		} else {
+		case valueref.KindOutput:
 			err = r.output(ctx, ref)
+		case valueref.KindRotation: // The runner counts it, since only the runner sees the value.
 		}
 		if err != nil {
 			return err
@@ -175,6 +177,7 @@ func (r *resolver) references(ctx context.Context) error {
 func (r *resolver) addReference(ref valueref.Reference, secret string, output api.Output) {
 	r.Config.References = append(r.Config.References, api.ResolvedReference{
 		Reference: ref.String(), JSON: output.JSON, Null: output.Null, Sensitive: output.Sensitive,
+		Digest: output.Digest,
 		Secret: corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: ref.Key},
 	})
 }

@@ -174,6 +174,9 @@ func (r Resolution) Fingerprint() []string {
 			kind, ref := variable.ValueFrom.Target()
 			parts = append(parts, kind, ref.Name, ref.Key)
 		}
+		if variable.RotationVariable != "" {
+			parts = append(parts, "rotation="+variable.RotationVariable)
+		}
 	}
 	return parts
 }

@@ -1,6 +1,7 @@
 package variables
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/rotation"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -35,10 +37,12 @@ func Refresh(ctx context.Context, client kube.Client, namespace, name string) er
 		}
 		reader.Assume(updated)
 		if len(updated.Status.Sources) > 0 {
-			count := func(page []api.Workspace) error { return countConsumers(ctx, reader, updated, page) }
-			if err := kube.EachWorkspacePage(ctx, client, Consumers(namespace, name), count); err != nil {
+			found := holdersBySecret{}
+			visit := func(page []api.Workspace) error { return found.countConsumers(ctx, reader, updated, page) }
+			if err := kube.EachWorkspacePage(ctx, client, Consumers(namespace, name), visit); err != nil {
 				return err
 			}
+			found.count(updated)
 		}
 		if equality.Semantic.DeepEqual(set.Status, updated.Status) {
 			return nil
@@ -145,7 +149,12 @@ func readKeys(
 	return configMap.ResourceVersion, fits, err
 }
 
-func countConsumers(ctx context.Context, reader kube.Reader, set *api.VariableSet, consumers []api.Workspace) error {
+// holdersBySecret gathers the verdicts, since a value may reach one Workspace by several ways.
+type holdersBySecret map[string][]rotation.Holder
+
+func (found holdersBySecret) countConsumers(
+	ctx context.Context, reader kube.Reader, set *api.VariableSet, consumers []api.Workspace,
+) error {
 	for i := range consumers {
 		ws := &consumers[i]
 		project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, ws.Spec.ProjectRef.Name)
@@ -157,32 +166,74 @@ func countConsumers(ctx context.Context, reader kube.Reader, set *api.VariableSe
 			return err
 		}
 		for j := range set.Status.Sources {
-			countConsumer(&set.Status.Sources[j], ws, resolution)
+			if err := found.countConsumer(ctx, reader, &set.Status.Sources[j], ws, resolution); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func countConsumer(source *api.SourceStatus, ws *api.Workspace, resolution Resolution) {
+func (found holdersBySecret) countConsumer(
+	ctx context.Context, reader kube.Reader, source *api.SourceStatus, ws *api.Workspace, resolution Resolution,
+) error {
 	isSource := func(used api.SourceVersion) bool { return used.Kind == source.Kind && used.Name == source.Name }
-	uses := slices.ContainsFunc(resolution.Variables, func(variable Effective) bool {
+	// A Workspace that has stopped using the source still holds its old value until it next applies.
+	success := cmp.Or(ws.Status.LastSuccess, &api.Success{})
+	applied := slices.IndexFunc(success.Inputs.Sources, isSource)
+	uses := applied >= 0 || slices.ContainsFunc(resolution.Variables, func(variable Effective) bool {
 		return isSource(variable.Source)
 	})
-	applied := false
-	// A Workspace that has stopped using the source still holds its old value until it next applies.
-	if success := ws.Status.LastSuccess; success != nil {
-		if i := slices.IndexFunc(success.Inputs.Sources, isSource); i >= 0 {
-			uses, applied = true, !success.Unapplied && success.Inputs.Sources[i].Version == source.ResourceVersion
+	if source.Kind != api.KindSecret {
+		if uses {
+			count(source, ws.Name,
+				applied >= 0 && !success.Unapplied && success.Inputs.Sources[applied].Version == source.ResourceVersion)
 		}
+		return nil
 	}
-	if !uses {
-		return
+	if !uses && !rotation.HasRetired(ws, source.Name) {
+		return nil
 	}
+	holders, err := rotation.Holders(ws, source.Name, rotation.Namespace{
+		Version: func(name string) (string, error) {
+			if name == source.Name {
+				return source.ResourceVersion, nil
+			}
+			secret, err := kube.FindMetadata(ctx, reader, api.KindSecret, ws.Namespace, name)
+			if secret == nil {
+				return "", err
+			}
+			return secret.ResourceVersion, nil
+		},
+		Workspaces: func() ([]api.Workspace, error) {
+			var all api.WorkspaceList
+			err := reader.List(ctx, kube.Query{Namespace: ws.Namespace}, &all)
+			return all.Items, err
+		},
+	})
+	found[source.Name] = append(found[source.Name], holders...)
+	return err
+}
+
+func count(source *api.SourceStatus, workspace string, isCurrent bool) {
 	named, count := &source.Pending, &source.PendingCount
-	if applied {
+	if isCurrent {
 		named, count = &source.Applied, &source.AppliedCount
 	}
 	if *count++; len(*named) < maxNamedConsumers {
-		*named = append(*named, ws.Name)
+		*named = append(*named, workspace)
+	}
+}
+
+// count fills in the sources that are Secrets, once every consumer has been seen.
+func (found holdersBySecret) count(set *api.VariableSet) {
+	for secret, holders := range found {
+		source := findSource(set.Status.Sources, api.KindSecret, secret)
+		for _, holder := range rotation.Merge(holders) {
+			count(source, holder.Workspace, holder.Verdict == api.SecretCurrent)
+			if holder.Verdict == api.SecretUnconfirmed && len(source.Unconfirmed) < maxNamedConsumers {
+				source.Unconfirmed = append(source.Unconfirmed, holder.Workspace)
+			}
+		}
 	}
 }

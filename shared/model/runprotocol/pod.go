@@ -32,6 +32,8 @@ const (
 	// StateSecretsKey holds those of the values that have reached the state. A preview gets no others, since they
 	// include the credentials that the Project may be keeping from it.
 	StateSecretsKey = "in-state.json"
+	// RotationsKey holds what runs have found out about each rotation. It outlives the Workspace, as the state does.
+	RotationsKey = "rotations.json.gz"
 )
 
 // ReviewKeyKey is the key of the Secret names.ReviewKey.

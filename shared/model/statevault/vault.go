@@ -42,6 +42,7 @@ const (
 // maskedKeys gives a copy's key for each key of the Secret of values to mask.
 var maskedKeys = map[string]string{
 	runprotocol.KnownSecretsKey: "masked", runprotocol.StateSecretsKey: "masked-in-state",
+	runprotocol.RotationsKey: "rotations",
 }
 
 // Vault is the system namespace.

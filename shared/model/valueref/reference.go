@@ -1,4 +1,5 @@
-// Package valueref finds and replaces ${{ tfworkspace:NAME:outputs.KEY }} and ${{ secret:NAME.KEY }} in typed values.
+// Package valueref finds and replaces ${{ tfworkspace:NAME:outputs.KEY }}, ${{ secret:NAME.KEY }} and
+// ${{ rotation:NAME.KEY }} in typed values.
 package valueref
 
 import (
@@ -18,6 +19,8 @@ import (
 const (
 	KindOutput = "tfworkspace"
 	KindSecret = "secret"
+	// KindRotation is the number that rises when the value of a Secret's key changes.
+	KindRotation = "rotation"
 	// KindUnit is an output of a Terragrunt unit, which is named by its folder. It cannot be written in values.
 	KindUnit = "unit"
 )
@@ -32,7 +35,7 @@ type Reference struct {
 
 // String is the canonical text between the braces.
 func (r Reference) String() string {
-	if r.Kind != KindSecret {
+	if r.Kind != KindSecret && r.Kind != KindRotation {
 		return r.Kind + ":" + r.Name + ":outputs." + r.Key
 	}
 	return r.Kind + ":" + r.Name + "." + r.Key
@@ -40,10 +43,10 @@ func (r Reference) String() string {
 
 var (
 	// Other ${{ }} forms, such as those of CI templates, are text. A second $ in front makes ours text too.
-	candidate  = regexp.MustCompile(`(\$?)\$\{\{\s*((?:tfworkspace|secret)\s*:[^{}]*?)\s*(\}\}|[{}]|$)`)
+	candidate  = regexp.MustCompile(`(\$?)\$\{\{\s*((?:tfworkspace|secret|rotation)\s*:[^{}]*?)\s*(\}\}|[{}]|$)`)
 	outputForm = lazily(`^tfworkspace\s*:\s*([^:\s](?:[^:\n]{0,251}[^:\s])?)\s*:\s*outputs\.([A-Za-z_][\w-]{0,252})$`)
 	// The name ends at the first dot, because keys such as tls.crt hold dots more often than names do.
-	secretForm = lazily(`^secret\s*:\s*([A-Za-z0-9](?:[\w-]{0,251}[A-Za-z0-9])?)\.([\w.-]{1,253})$`)
+	secretForm = lazily(`^(secret|rotation)\s*:\s*([A-Za-z0-9](?:[\w-]{0,251}[A-Za-z0-9])?)\.([\w.-]{1,253})$`)
 )
 
 func parse(text, closing string) (Reference, error) {
@@ -52,12 +55,12 @@ func parse(text, closing string) (Reference, error) {
 			return Reference{KindOutput, parts[1], parts[2]}, nil
 		}
 		if parts := secretForm().FindStringSubmatch(text); parts != nil {
-			return Reference{KindSecret, names.Object(parts[1]), parts[2]}, nil
+			return Reference{parts[1], names.Object(parts[2]), parts[3]}, nil
 		}
 	}
 	return Reference{},
-		fmt.Errorf("cannot read the reference %.80q: write ${{ tfworkspace:NAME:outputs.KEY }} or ${{ "+
-			"secret:NAME.KEY }}, or begin with $${{ to keep it as text", text)
+		fmt.Errorf("cannot read the reference %.80q: write ${{ tfworkspace:NAME:outputs.KEY }}, "+
+			"${{ secret:NAME.KEY }} or ${{ rotation:NAME.KEY }}, or begin with $${{ to keep it as text", text)
 }
 
 // Escape gives the string that holds no reference, and that Substitute turns back into text.

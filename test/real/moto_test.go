@@ -1,0 +1,93 @@
+//go:build real
+
+package real_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+
+	"github.com/stretchr/testify/require"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/testtools"
+)
+
+const region = "us-east-1"
+
+// cloud is one test's own moto.
+type cloud struct {
+	h   *harness.H
+	URL string
+}
+
+func startCloud(h *harness.H) *cloud {
+	port := strconv.Itoa(testtools.ReservePort(h.T))
+	server := exec.Command(testtools.Path(h.T, "moto_server"), "-H", "127.0.0.1", "-p", port)
+	server.Env = []string{"HOME=" + h.T.TempDir(), "PATH=" + os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"}
+	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	require.NoError(h.T, server.Start())
+	h.T.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
+	h.Eventually("moto to listen", func() bool {
+		connection, err := net.Dial("tcp", "127.0.0.1:"+port)
+		return err == nil && connection.Close() == nil
+	})
+	return &cloud{h, "http://127.0.0.1:" + port}
+}
+
+// providerConfig leads the provider to moto alone. Its secret key is the key "key" of the named Secret.
+func (c *cloud) providerConfig(name, credentials string) *api.ProviderConfig {
+	return &api.ProviderConfig{ObjectMeta: c.h.Meta(name), Spec: api.ProviderConfigSpec{
+		Type: "aws", Source: "hashicorp/aws", Version: testtools.AWSProviderVersion,
+		Env: map[string]string{
+			"AWS_ENDPOINT_URL": c.URL, "AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": region,
+			"AWS_ACCESS_KEY_ID": "made-up",
+		},
+		Secrets: []api.ProviderSecret{{
+			Name: "AWS_SECRET_ACCESS_KEY", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: credentials}, Key: "key"},
+		}},
+	}}
+}
+
+// call makes a request of a service that speaks AWS's JSON protocol. moto checks no signature.
+func (c *cloud) call(service, target string, input, output any) {
+	t := c.h.T
+	t.Helper()
+	body, err := json.Marshal(input)
+	require.NoError(t, err)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, c.URL, bytes.NewReader(body))
+	require.NoError(t, err)
+	request.Header.Set("Content-Type", "application/x-amz-json-1.1")
+	request.Header.Set("X-Amz-Target", target)
+	request.Header.Set("Authorization", fmt.Sprintf(
+		"AWS4-HMAC-SHA256 Credential=made-up/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", region,
+		service))
+	response, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer func() { _ = response.Body.Close() }()
+	answer, err := io.ReadAll(response.Body)
+	require.NoError(t, err)
+	require.Equal(t, http.StatusOK, response.StatusCode, "%s", answer)
+	require.NoError(t, json.Unmarshal(answer, output))
+}
+
+func (c *cloud) parameter(name string) string {
+	c.h.T.Helper()
+	var answer struct{ Parameter struct{ Value string } }
+	c.call("ssm", "AmazonSSM.GetParameter", map[string]any{"Name": name, "WithDecryption": true}, &answer)
+	return answer.Parameter.Value
+}
+
+func (c *cloud) setParameter(name, value string) {
+	c.h.T.Helper()
+	c.call("ssm", "AmazonSSM.PutParameter",
+		map[string]any{"Name": name, "Value": value, "Type": "SecureString", "Overwrite": true}, new(any))
+}
