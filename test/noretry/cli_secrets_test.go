@@ -66,14 +66,14 @@ resource "terraform_data" "keyed" {
   lifecycle { ignore_changes = [input] }
 }
 output "url" { value = "db://${var.env}" }
-`+keeps("plain", "var.from_set")+keeps("read", `filesha256(var.file)`),
+`+keeps("plain", "var.from_set")+keeps("read", `filesha256("${var.file}/KEY")`),
 		values(`{"db": {"user": "app", "password": "${{ secret:values.KEY }}"}}`), func(spec *api.WorkspaceSpec) {
 			spec.VariableSetRef, spec.Context = story.Refs("set"), &api.Context{Providers: story.Refs("cloud")}
 			spec.Files = []api.File{
 				{Destination: "inner/main.tf", Content: "variable \"given\" {}\n" + keeps("hash", "var.given")},
 			}
 			spec.Pod = &api.PodOverrides{
-				Env: []corev1.EnvVar{{Name: "TF_VAR_file", Value: "/mnt/db/KEY"}, {
+				Env: []corev1.EnvVar{{Name: "TF_VAR_file", Value: "/mnt/db"}, {
 					Name: "TF_VAR_env", ValueFrom: &corev1.EnvVarSource{
 						SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named("env"), Key: "KEY"},
 					},
@@ -89,6 +89,8 @@ output "url" { value = "db://${var.env}" }
 		})
 	f.create("user", "variable \"url\" {}\n"+keeps("hash", "sha256(var.url)"),
 		values(`{"url": "${{ tfworkspace:app:outputs.url }}"}`))
+	first := story.AwaitEnd(f.H, "app", 1).Status
+	require.Equal(t, api.ResultApplied, first.Run.Result(), first.Message)
 	story.AwaitEnd(f.H, "user", 1)
 	assert.Len(t, f.verdicts(0, ""), 7)
 
