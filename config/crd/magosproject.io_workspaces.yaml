@@ -5220,7 +5220,7 @@ spec:
                       description: Secret is the Secret's name.
                       type: string
                     verdict:
-                      description: Verdict is current, old or unconfirmed.
+                      description: Verdict is current, old, unconfirmed or unknown.
                       type: string
                     version:
                       description: Version is the Secret's resourceVersion, when the

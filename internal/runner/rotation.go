@@ -122,8 +122,8 @@ func (r *runner) rotationNumber(ref valueref.Reference) (json.RawMessage, error)
 		number = r.rotations.ledger.Number(ref.Name, ref.Key)
 	}
 	if number == 0 {
-		return nil, fmt.Errorf("%s counts a key that the run is not given: pass key %s of Secret %s to the module too, "+
-			"or correct the name", ref, ref.Key, ref.Name)
+		return nil, fmt.Errorf("%s counts a key that the run is not given: pass key %s of Secret %s to the module "+
+			"too, or correct the name", ref, ref.Key, ref.Name)
 	}
 	return json.RawMessage(strconv.FormatInt(number, 10)), nil
 }

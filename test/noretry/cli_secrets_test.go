@@ -54,7 +54,6 @@ variable "from_set" {}
 variable "db" {}
 variable "env" {}
 variable "KEY" {}
-variable "file" {}
 module "inner" {
   source = "./inner"
   given  = sha256(var.db.password)
@@ -66,14 +65,15 @@ resource "terraform_data" "keyed" {
   lifecycle { ignore_changes = [input] }
 }
 output "url" { value = "db://${var.env}" }
-`+keeps("plain", "var.from_set")+keeps("read", `filesha256("${var.file}/KEY")`),
+`+keeps("plain", "var.from_set")+keeps("read", `filesha256(pathexpand("~/KEY"))`),
 		values(`{"db": {"user": "app", "password": "${{ secret:values.KEY }}"}}`), func(spec *api.WorkspaceSpec) {
 			spec.VariableSetRef, spec.Context = story.Refs("set"), &api.Context{Providers: story.Refs("cloud")}
 			spec.Files = []api.File{
 				{Destination: "inner/main.tf", Content: "variable \"given\" {}\n" + keeps("hash", "var.given")},
 			}
 			spec.Pod = &api.PodOverrides{
-				Env: []corev1.EnvVar{{Name: "TF_VAR_file", Value: "/mnt/db"}, {
+				// Local mode moves the mount, and only a variable such as HOME follows it.
+				Env: []corev1.EnvVar{{Name: "HOME", Value: "/mnt/db"}, {
 					Name: "TF_VAR_env", ValueFrom: &corev1.EnvVarSource{
 						SecretKeyRef: &corev1.SecretKeySelector{LocalObjectReference: named("env"), Key: "KEY"},
 					},
@@ -81,9 +81,10 @@ output "url" { value = "db://${var.env}" }
 				EnvFrom: []corev1.EnvFromSource{
 					{Prefix: "TF_VAR_", SecretRef: &corev1.SecretEnvSource{LocalObjectReference: named("whole")}},
 				},
-				Volumes: []corev1.Volume{
-					{Name: "v", VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "file"}}},
-				},
+				Volumes: []corev1.Volume{{
+					Name:         "v",
+					VolumeSource: corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: "file"}},
+				}},
 				VolumeMounts: []corev1.VolumeMount{{Name: "v", MountPath: "/mnt/db"}},
 			}
 		})

@@ -52,7 +52,8 @@ func (c *cloud) providerConfig(name, credentials string) *api.ProviderConfig {
 			"AWS_ACCESS_KEY_ID": "made-up",
 		},
 		Secrets: []api.ProviderSecret{{
-			Name: "AWS_SECRET_ACCESS_KEY", SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: credentials}, Key: "key"},
+			Name:         "AWS_SECRET_ACCESS_KEY",
+			SecretKeyRef: api.KeyRef{NameRef: api.NameRef{Name: credentials}, Key: "key"},
 		}},
 	}}
 }

@@ -68,8 +68,8 @@ func TestTheVerdictOnARotation(t *testing.T) {
 			before: `{"v": "password2"}`, verdicts: "old old"},
 		"the new value begins with the old": {sinks: ignored, from: "password", to: "password2",
 			before: `{"v": "password2"}`, verdicts: "current current"},
-		"a member that stayed": {sinks: at("v"), from: `{"user": "app", "pw": "one"}`, to: `{"user": "app", "pw": "two"}`,
-			before: `{"v": "app"}`, verdicts: "current current"},
+		"a member that stayed": {sinks: at("v"), from: `{"user": "app", "pw": "one"}`,
+			to: `{"user": "app", "pw": "two"}`, before: `{"v": "app"}`, verdicts: "current current"},
 		"a long value by an unknown way": {from: "a-password-of-some-length",
 			before: `{"v": "db://a-password-of-some-length"}`, verdicts: "old old"},
 		"a short value by an unknown way": {from: "eu-west-1", before: `{"v": "arn:eu-west-1"}`,
@@ -79,7 +79,8 @@ func TestTheVerdictOnARotation(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			from, to := cmp.Or(test.from, first), cmp.Or(test.to, second)
-			ledger, plan := rotated(t, from, to, test.sinks), facts(t, to, test.sinks, test.action, test.before, test.after)
+			ledger := rotated(t, from, to, test.sinks)
+			plan := facts(t, to, test.sinks, test.action, test.before, test.after)
 			plan.Known = append(plan.Known, from)
 			_, now := ledger.Judge(plan, false)
 			entries, then := ledger.Judge(plan, true)
@@ -113,7 +114,8 @@ func TestAStateFromBeforeTheLedger(t *testing.T) {
 func TestADoubtEndsOnlyWithItsOwnConfirmation(t *testing.T) {
 	ledger := rotated(t, first, second, at("v_wo"))
 	verdict := func(sinks []flow.Sink, confirmed int64) api.SecretVerdict {
-		ledger.Observe(given(second), []api.SecretEvidence{{Secret: "db", Key: "pw", Rotation: confirmed, Confirmed: true}})
+		ledger.Observe(given(second),
+			[]api.SecretEvidence{{Secret: "db", Key: "pw", Rotation: confirmed, Confirmed: true}})
 		var found []api.SecretEvidence
 		ledger.Entries, found = ledger.Judge(facts(t, second, sinks, "no-op", "{}", ""), false)
 		return found[0].Verdict
@@ -155,7 +157,8 @@ func TestAKeyThatIsNoLongerGivenIsReportedWhileItMayBeHeld(t *testing.T) {
 	plan.Inputs = nil
 	_, now := ledger.Judge(plan, false)
 	assert.Equal(t, []api.SecretEvidence{{
-		Secret: "db", Key: "pw", Rotation: 2, Retired: true, Verdict: api.SecretUnconfirmed, Resources: []string{"x.a[0]"},
+		Secret: "db", Key: "pw", Rotation: 2, Retired: true, Verdict: api.SecretUnconfirmed,
+		Resources: []string{"x.a[0]"},
 	}}, now)
 	entries, then := ledger.Judge(plan, true)
 	assert.Empty(t, entries)

@@ -74,6 +74,8 @@ type trial struct {
 	previous map[string]*redact.Redactor
 	// old and doubted are addresses.
 	old, doubted []string
+	// unwritten is true for a key of an encrypted state that has yet to be written.
+	unwritten bool
 }
 
 func (t *trial) view(instance Instance) any {
@@ -149,8 +151,11 @@ func (t *trial) judgeSinks(fed []flow.Sink) {
 		}
 	}
 	for _, sink := range kept {
-		if sink.Resource == flow.Encryption && t.Unwritten && !t.applied && !t.entry.Settled {
-			t.lags(flow.Encryption)
+		if sink.Resource == flow.Encryption && t.Unwritten && !t.applied {
+			// Even a key that has not changed may have been given another role.
+			if t.unwritten = true; !t.entry.Settled && len(t.entry.Earlier) > 0 {
+				t.old = append(t.old, flow.Encryption)
+			}
 		}
 		for _, instance := range t.byResource[sink.Resource] {
 			if t.view(instance) != nil && t.judgeArgument(instance, sink) {
@@ -226,6 +231,8 @@ func (t *trial) verdict(fed []flow.Sink) api.SecretEvidence {
 	switch {
 	case len(t.old) > 0:
 		evidence.Verdict = api.SecretOld
+	case t.unwritten:
+		evidence.Verdict, addresses = api.SecretUnknown, []string{flow.Encryption}
 	case len(t.doubted) > 0:
 		evidence.Verdict, addresses = api.SecretUnconfirmed, t.doubted
 	default:

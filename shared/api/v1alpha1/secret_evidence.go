@@ -9,7 +9,7 @@ const AnnotationConfirmSecret = "magosproject.io/confirm-secret"
 // SecretVerdict says whether a Workspace's infrastructure may still need an earlier value of a Secret.
 type SecretVerdict string
 
-// Secret verdicts. No run gives SecretUnknown: it is the lack of a verdict.
+// Secret verdicts.
 const (
 	SecretCurrent     SecretVerdict = "current"
 	SecretOld         SecretVerdict = "old"
@@ -36,7 +36,7 @@ type SecretEvidence struct {
 	// Rotation is the number that rises when the key's value changes.
 	// +optional
 	Rotation int64 `json:"rotation,omitempty"`
-	// Verdict is current, old or unconfirmed.
+	// Verdict is current, old, unconfirmed or unknown.
 	Verdict SecretVerdict `json:"verdict"`
 	// Confirmed is true once a person has answered for an unconfirmed rotation.
 	// +optional
