@@ -680,6 +680,9 @@ spec:
                   description: ResolvedReference says where the value of one reference
                     is.
                   properties:
+                    digest:
+                      description: Digest is that of the output, as the run started.
+                      type: string
                     json:
                       description: JSON is true when the value is stored as JSON.
                       type: boolean
@@ -776,6 +779,71 @@ spec:
                 description: Reviewable is true when a review may release the plan,
                   whose runner then gets the review key.
                 type: boolean
+              rotationVariables:
+                additionalProperties:
+                  format: int64
+                  type: integer
+                description: RotationVariables has the number that each had then.
+                  A preview gets those, whatever stands in for its Secrets.
+                type: object
+              rotations:
+                description: Rotations is the Workspace's evidence as the run started,
+                  for its numbers and its confirmations.
+                items:
+                  description: SecretEvidence is what a run found out about one key
+                    of a Secret. Nothing in it is derived from a value.
+                  properties:
+                    confirmed:
+                      description: Confirmed is true once a person has answered for
+                        an unconfirmed rotation.
+                      type: boolean
+                    key:
+                      description: Key is empty for a Secret that no module is given,
+                        such as a repository's.
+                      type: string
+                    moreResources:
+                      description: MoreResources counts the rest.
+                      format: int32
+                      type: integer
+                    outputDigest:
+                      description: OutputDigest stands in for the version, when the
+                        run took the key as another Workspace's output.
+                      type: string
+                    outputs:
+                      description: Outputs may pass the value on to other Workspaces.
+                      items:
+                        type: string
+                      type: array
+                    resources:
+                      description: Resources are the first masked addresses that hold
+                        an old value, or may.
+                      items:
+                        type: string
+                      type: array
+                    retired:
+                      description: Retired is true when the Workspace is no longer
+                        given the key, and may still hold its value.
+                      type: boolean
+                    rotation:
+                      description: Rotation is the number that rises when the key's
+                        value changes.
+                      format: int64
+                      type: integer
+                    secret:
+                      description: Secret is the Secret's name.
+                      type: string
+                    verdict:
+                      description: Verdict is current, old, unconfirmed or unknown.
+                      type: string
+                    version:
+                      description: Version is the Secret's resourceVersion, when the
+                        run had it as a source.
+                      type: string
+                  required:
+                  - secret
+                  - verdict
+                  type: object
+                type: array
               trigger:
                 description: Trigger says what started the run.
                 type: string
@@ -794,6 +862,12 @@ spec:
                   properties:
                     name:
                       description: Name is the variable's name in the module.
+                      maxLength: 253
+                      pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
+                      type: string
+                    rotationVariable:
+                      description: RotationVariable names a further variable, which
+                        gets a number that rises when this one's secret value changes.
                       maxLength: 253
                       pattern: ^[A-Za-z_][A-Za-z0-9_-]*$
                       type: string
@@ -860,6 +934,9 @@ spec:
                   x-kubernetes-validations:
                   - message: set exactly one of value and valueFrom
                     rule: has(self.value) != has(self.valueFrom)
+                  - message: rotationVariable needs valueFrom.secretKeyRef
+                    rule: '!has(self.rotationVariable) || (has(self.valueFrom) &&
+                      has(self.valueFrom.secretKeyRef))'
                 type: array
               void:
                 description: |-
@@ -1284,6 +1361,64 @@ spec:
                 - size
                 - store
                 type: object
+              secrets:
+                description: 'Secrets is the evidence of which values the infrastructure
+                  holds: as the plan found it, and then after the apply.'
+                items:
+                  description: SecretEvidence is what a run found out about one key
+                    of a Secret. Nothing in it is derived from a value.
+                  properties:
+                    confirmed:
+                      description: Confirmed is true once a person has answered for
+                        an unconfirmed rotation.
+                      type: boolean
+                    key:
+                      description: Key is empty for a Secret that no module is given,
+                        such as a repository's.
+                      type: string
+                    moreResources:
+                      description: MoreResources counts the rest.
+                      format: int32
+                      type: integer
+                    outputDigest:
+                      description: OutputDigest stands in for the version, when the
+                        run took the key as another Workspace's output.
+                      type: string
+                    outputs:
+                      description: Outputs may pass the value on to other Workspaces.
+                      items:
+                        type: string
+                      type: array
+                    resources:
+                      description: Resources are the first masked addresses that hold
+                        an old value, or may.
+                      items:
+                        type: string
+                      type: array
+                    retired:
+                      description: Retired is true when the Workspace is no longer
+                        given the key, and may still hold its value.
+                      type: boolean
+                    rotation:
+                      description: Rotation is the number that rises when the key's
+                        value changes.
+                      format: int64
+                      type: integer
+                    secret:
+                      description: Secret is the Secret's name.
+                      type: string
+                    verdict:
+                      description: Verdict is current, old, unconfirmed or unknown.
+                      type: string
+                    version:
+                      description: Version is the Secret's resourceVersion, when the
+                        run had it as a source.
+                      type: string
+                  required:
+                  - secret
+                  - verdict
+                  type: object
+                type: array
               state:
                 description: State describes the state as the run last saw it.
                 properties:

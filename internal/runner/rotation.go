@@ -117,7 +117,7 @@ func (r *runner) putKnownSecrets(ctx context.Context, data map[string][]byte) er
 
 // rotationNumber is what ${{ rotation:NAME.KEY }} stands for.
 func (r *runner) rotationNumber(ref valueref.Reference) (json.RawMessage, error) {
-	number := r.lastRotation(ref)
+	number := api.LastRotation(r.run.Spec.Rotations, ref.Name, ref.Key) // So a preview plans no rewrite.
 	if !r.isPreview() {
 		number = r.rotations.ledger.Number(ref.Name, ref.Key)
 	}
@@ -128,20 +128,6 @@ func (r *runner) rotationNumber(ref valueref.Reference) (json.RawMessage, error)
 	return json.RawMessage(strconv.FormatInt(number, 10)), nil
 }
 
-// lastRotation is the number of the Workspace's last run, so that a preview plans no rewrite. A preview may have a
-// stand-in for the Secret, under another name.
-func (r *runner) lastRotation(ref valueref.Reference) int64 {
-	number := int64(1)
-	for _, known := range r.run.Spec.Rotations {
-		if known.Key == ref.Key && !known.Retired {
-			if number = known.Rotation; known.Secret == ref.Name {
-				break
-			}
-		}
-	}
-	return number
-}
-
 // addRotationVariables adds the numbers that Variable Sets ask for. A variable that is given outright wins.
 func (r *runner) addRotationVariables(values map[string]json.RawMessage) {
 	for _, variable := range r.run.Spec.Variables {
@@ -150,11 +136,11 @@ func (r *runner) addRotationVariables(values map[string]json.RawMessage) {
 			slices.ContainsFunc(r.run.Spec.Variables, func(other api.Variable) bool { return other.Name == name }) {
 			continue
 		}
-		// Without its secret, the run stops for that.
-		_, key := variable.ValueFrom.Target()
-		if number, err := r.rotationNumber(valueref.Reference{Name: key.Name, Key: key.Key}); err == nil {
-			values[name] = number
+		number := r.run.Spec.RotationVariables[name]
+		if _, key := variable.ValueFrom.Target(); !r.isPreview() {
+			number = r.rotations.ledger.Number(key.Name, key.Key)
 		}
+		values[name] = json.RawMessage(strconv.FormatInt(number, 10))
 	}
 }
 

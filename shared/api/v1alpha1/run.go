@@ -134,6 +134,9 @@ type RunConfig struct {
 	// Rotations is the Workspace's evidence as the run started, for its numbers and its confirmations.
 	// +optional
 	Rotations []SecretEvidence `json:"rotations,omitempty"`
+	// RotationVariables has the number that each had then. A preview gets those, whatever stands in for its Secrets.
+	// +optional
+	RotationVariables map[string]int64 `json:"rotationVariables,omitempty"`
 	// Providers are the ProviderConfigs of context.providers.
 	// +optional
 	Providers []NamedProviderConfig `json:"providers,omitempty"`

@@ -58,6 +58,16 @@ type SecretEvidence struct {
 // Token names one rotation of one key, so that a confirmation counts for no other.
 func (e SecretEvidence) Token() string { return fmt.Sprintf("%s/%s@%d", e.Secret, e.Key, e.Rotation) }
 
+// LastRotation is the number that some evidence gives a key, or the first number if it has none.
+func LastRotation(evidence []SecretEvidence, secret, key string) int64 {
+	for _, known := range evidence {
+		if known.Secret == secret && known.Key == key {
+			return known.Rotation
+		}
+	}
+	return 1
+}
+
 // AwaitsConfirmation reports a doubt that nobody has answered for.
 func (e SecretEvidence) AwaitsConfirmation() bool {
 	return e.Verdict == SecretUnconfirmed && !e.Confirmed

@@ -2321,6 +2321,13 @@ func (in *RunConfig) DeepCopyInto(out *RunConfig) {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.RotationVariables != nil {
+		in, out := &in.RotationVariables, &out.RotationVariables
+		*out = make(map[string]int64, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	if in.Providers != nil {
 		in, out := &in.Providers, &out.Providers
 		*out = make([]NamedProviderConfig, len(*in))

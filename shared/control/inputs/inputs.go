@@ -129,6 +129,9 @@ func (r *resolver) variableSets(ctx context.Context, project *api.Project) error
 		if variable.ValueFrom != nil {
 			r.addSource(variable.Source)
 		}
+		if variable.RotationVariable != "" {
+			r.addRotationVariable(variable.Variable)
+		}
 	}
 	// One that a later set shadows is not in use.
 	r.Absent, r.Inputs.Optional = resolution.Absent,
@@ -143,6 +146,14 @@ func (r *resolver) variableSets(ctx context.Context, project *api.Project) error
 			Message: fmt.Sprintf("Waiting for VariableSet %s to check its sources.", resolution.Settling)})
 	}
 	return nil
+}
+
+func (r *resolver) addRotationVariable(variable api.Variable) {
+	if r.Config.RotationVariables == nil {
+		r.Config.RotationVariables = map[string]int64{}
+	}
+	_, ref := variable.ValueFrom.Target()
+	r.Config.RotationVariables[variable.RotationVariable] = api.LastRotation(r.ws.Status.Secrets, ref.Name, ref.Key)
 }
 
 // secret takes in a Secret that the Workspace uses without a Variable Set. Its keys are the kubelet's to check.
