@@ -48,6 +48,9 @@ func (r *runner) reopen(ctx context.Context, tools *toolchain, saved *savedplan.
 		return nil, err
 	}
 	work.backend = saved.Backend
+	if err := work.RestorePrivateFiles(saved.PrivateFiles); err != nil {
+		return nil, err
+	}
 	if _, err := r.clusterSettings(work.Module); err != nil {
 		return nil, err
 	}
@@ -81,7 +84,7 @@ func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *save
 		return err
 	}
 	outputs := &heldOutput{from: outputsStart}
-	failure := r.noteLock(ctx, work.engine.apply(ctx, r.path(planFile), outputs))
+	failure := r.noteLock(ctx, r.applyPlan(ctx, work, outputs))
 	defer r.discardPlan(context.WithoutCancel(ctx))
 	if err := r.settle(context.WithoutCancel(ctx), work, failure); err != nil {
 		return err
@@ -150,8 +153,7 @@ func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved
 			problems = append(problems, os.Setenv(runprotocol.VariablePrefix+name, string(planned)))
 		}
 	}
-	return errors.Join(append(problems, r.writeValues(module, rootmodule.EphemeralValuesFile, saved.Ephemeral),
-		module.Remove(unsavedStateFile))...)
+	return errors.Join(append(problems, r.writeValues(module, true), module.Remove(unsavedStateFile))...)
 }
 
 // settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the

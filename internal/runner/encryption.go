@@ -48,8 +48,7 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 		return nil
 	}
 	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
-	if err := r.noteLock(ctx,
-		work.engine.apply(ctx, r.path(planFile), &heldOutput{from: outputsStart})); err != nil {
+	if err := r.noteLock(ctx, r.applyPlan(ctx, work, &heldOutput{from: outputsStart})); err != nil {
 		return err
 	}
 	status.State.EncryptedFor = inputs

@@ -31,7 +31,10 @@ type driver struct {
 	// unlocked plans without the state lock.
 	unlocked bool
 	// upgrade lets init pass over the lock file.
-	upgrade bool
+	upgrade   bool
+	abilities abilities
+	// varFiles returns the arguments of -var-file.
+	varFiles func() ([]string, error)
 }
 
 // engineError is a failed command. It reads as the engine's own diagnostic.
@@ -110,7 +113,9 @@ func (d *driver) init(ctx context.Context, backend rootmodule.Backend, downloadM
 			options = append(options, tfexec.BackendConfig(file))
 		}
 	}
-	err := d.run(nil, func() error { return d.tf.Init(ctx, options...) })
+	err := d.run(nil, func() error {
+		return d.withVariables(func() error { return d.tf.Init(ctx, options...) })
+	})
 	switch {
 	case err == nil:
 		return nil
@@ -143,7 +148,14 @@ func (d *driver) holding(end *heldOutput, command func() error) error {
 
 func (d *driver) plan(
 	ctx context.Context, planFile string, options []tfexec.PlanOption, diff *heldOutput,
-) (changes bool, err error) {
+) (changes bool, _ error) {
+	files, err := d.varFiles()
+	if err != nil {
+		return false, err
+	}
+	for _, file := range files {
+		options = append(options, tfexec.VarFile(file))
+	}
 	err = d.holding(diff, func() (err error) {
 		changes, err = d.tf.Plan(ctx, append(options, tfexec.Out(planFile), d.parallelismOf("plan"),
 			tfexec.Lock(!d.unlocked), tfexec.LockTimeout(d.flags.LockTimeout("plan")))...)
@@ -155,24 +167,27 @@ func (d *driver) plan(
 // show returns the plan's JSON as the engine wrote it, since policies may use fields that no library knows.
 func (d *driver) show(ctx context.Context, planFile string) ([]byte, error) {
 	var planJSON bytes.Buffer
-	err := d.run(&planJSON, func() error {
+	err := d.runWithVariables(&planJSON, func() error {
 		_, err := d.tf.ShowPlanFile(ctx, planFile, tfexec.JSONNumber(true))
 		return err
 	})
 	return planJSON.Bytes(), err
 }
 
-func (d *driver) apply(ctx context.Context, planFile string, outputs *heldOutput) error {
-	return d.holding(outputs, func() error {
-		return d.tf.Apply(ctx, tfexec.DirOrPlan(planFile), d.parallelismOf("apply"),
-			tfexec.LockTimeout(d.flags.LockTimeout("apply")))
-	})
+func (d *driver) apply(ctx context.Context, planFile string, varFiles []string, outputs *heldOutput) error {
+	options := []tfexec.ApplyOption{
+		tfexec.DirOrPlan(planFile), d.parallelismOf("apply"), tfexec.LockTimeout(d.flags.LockTimeout("apply")),
+	}
+	for _, file := range varFiles {
+		options = append(options, tfexec.VarFile(file))
+	}
+	return d.holding(outputs, func() error { return d.tf.Apply(ctx, options...) })
 }
 
 // pullState returns nothing when there is no state.
 func (d *driver) pullState(ctx context.Context) ([]byte, error) {
 	var pulled string
-	if err := d.run(io.Discard, func() (err error) {
+	if err := d.runWithVariables(io.Discard, func() (err error) {
 		pulled, err = d.tf.StatePull(ctx)
 		return err
 	}); err != nil {
@@ -183,11 +198,15 @@ func (d *driver) pullState(ctx context.Context) ([]byte, error) {
 
 // pushState does not force, so the engine refuses to overwrite a newer or an unrelated state.
 func (d *driver) pushState(ctx context.Context, file string) error {
-	return d.locking(func() error { return d.tf.StatePush(ctx, file, tfexec.Lock(true)) })
+	return d.locking(func() error {
+		return d.withVariables(func() error { return d.tf.StatePush(ctx, file, tfexec.Lock(true)) })
+	})
 }
 
 func (d *driver) unlock(ctx context.Context, id string) error {
-	return d.run(nil, func() error { return d.tf.ForceUnlock(ctx, id) })
+	return d.run(nil, func() error {
+		return d.withVariablesForState(func() error { return d.tf.ForceUnlock(ctx, id) })
+	})
 }
 
 // newDriver prepares the engine to run in dir.

@@ -23,8 +23,12 @@ import (
 func (r *runner) configure(work *workingCopy) error {
 	spec := r.workspace()
 	stateKey := names.WrittenStateKey(names.StateKey(r.run.Spec.Workspace, spec))
-	if err := cmp.Or(r.checkSelection(os.Getenv("TF_WORKSPACE"), "TF_WORKSPACE"), work.AddFiles(spec.Files),
-		work.AddProviders(r.run.Spec.Providers, stateKey)); err != nil {
+	if err := cmp.Or(r.checkSelection(os.Getenv("TF_WORKSPACE"), "TF_WORKSPACE"),
+		work.AddFiles(spec.Files)); err != nil {
+		return err
+	}
+	secrets, err := work.AddProviders(r.run.Spec.Providers, stateKey)
+	if err := cmp.Or(err, passVariables(secrets)); err != nil {
 		return err
 	}
 	cluster, err := r.clusterSettings(work.Module)
@@ -37,6 +41,14 @@ func (r *runner) configure(work *workingCopy) error {
 	})
 	if work.backend.Warning != "" {
 		r.warn("%s", work.backend.Warning)
+	}
+	return err
+}
+
+// passVariables gives values to the variables that the runner has declared.
+func passVariables(values map[string]string) (err error) {
+	for name, value := range values {
+		err = errors.Join(err, os.Setenv(runprotocol.VariablePrefix+name, value))
 	}
 	return err
 }
@@ -67,8 +79,7 @@ func (r *runner) setVariables(module *rootmodule.Module, sources []rootmodule.Va
 	if err != nil {
 		return err
 	}
-	overridden := slices.Sorted(maps.Keys(values))
-	for _, name := range overridden {
+	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if _, isDeclared := declared.Variables[name]; !isDeclared {
 			r.log.Printf("The module declares no variable %q, so that value is not used", name)
 		}
@@ -78,21 +89,15 @@ func (r *runner) setVariables(module *rootmodule.Module, sources []rootmodule.Va
 			return fmt.Errorf("the source of variable %s went just as the run started, so nothing was planned",
 				variable.Name)
 		}
-		overridden = append(overridden, variable.Name)
 	}
 	files, err := r.varFiles(module)
 	if err != nil {
 		return err
 	}
-	single, err := module.ArrangeVariables(append(sources, files...), overridden)
-	for name, value := range single {
-		err = errors.Join(err, os.Setenv(runprotocol.VariablePrefix+name, value))
+	if err := module.SetVarSources(append(sources, files...), declared); err != nil {
+		return err
 	}
-	lasting := slices.DeleteFunc(slices.Collect(maps.Keys(declared.Variables)), func(name string) bool {
-		return declared.Variables[name].Ephemeral
-	})
-	return errors.Join(err, r.writeValues(module, rootmodule.ValuesFile, lasting),
-		r.writeValues(module, rootmodule.EphemeralValuesFile, declared.Ephemeral()))
+	return errors.Join(r.writeValues(module, false), r.writeValues(module, true))
 }
 
 func (r *runner) varFiles(module *rootmodule.Module) (files []rootmodule.VarSource, _ error) {
@@ -150,9 +155,10 @@ func (r *runner) values() (map[string]json.RawMessage, error) {
 	return values, nil
 }
 
-// writeValues writes the values of the named variables, with their references filled in.
-func (r *runner) writeValues(module *rootmodule.Module, file string, variables []string) error {
-	values, err := r.values()
+// writeValues writes the values of the ephemeral variables, or of the others, with their references filled in.
+// A Variable Set's variable joins them when TF_VAR_ would not bring it to the module.
+func (r *runner) writeValues(module *rootmodule.Module, ephemeral bool) error {
+	given, err := r.values()
 	if err != nil {
 		return err
 	}
@@ -160,28 +166,44 @@ func (r *runner) writeValues(module *rootmodule.Module, file string, variables [
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return !slices.Contains(variables, name) })
-	for name, value := range values {
+	isSetInFile, err := module.SetInFiles()
+	if err != nil {
+		return err
+	}
+	isWanted := func(name string) bool {
+		variable, isDeclared := declared.Variables[name]
+		return isDeclared && variable.Ephemeral == ephemeral
+	}
+	values := rootmodule.Values{JSON: map[string]json.RawMessage{}}
+	for name, value := range given {
+		if !isWanted(name) {
+			continue
+		}
 		if value, err = valueref.Substitute(value, r.lookUp); err == nil {
-			values[name], err = rootmodule.Typed(value, declared.Variables[name].Type)
+			values.JSON[name], err = rootmodule.Typed(value, declared.Variables[name].Type)
 		}
 		if err != nil {
 			return fmt.Errorf("values.%s: %w", name, err)
 		}
 	}
 	for _, variable := range r.run.Spec.Variables {
-		text, given := r.variableText(variable)
-		if !given || !slices.Contains(variables, variable.Name) || !r.needsValuesFile(variable, text) {
-			continue
+		name, kind := variable.Name, declared.Variables[variable.Name].Type
+		text, exists := r.variableText(variable)
+		isData := r.needsValuesFile(variable, text)
+		switch {
+		case !exists || !isWanted(name) || given[name] != nil || (!isData && !isSetInFile(name)):
+		case !utf8.ValidString(text):
+			return fmt.Errorf("the variable %s is not UTF-8 text: store it in base64", name)
+		case isData:
+			values.JSON[name], err = rootmodule.FromText(text, kind)
+		default:
+			err = values.AddText(name, text, kind)
 		}
-		if !utf8.ValidString(text) {
-			return fmt.Errorf("the variable %s is not UTF-8 text: store it in base64", variable.Name)
-		}
-		if values[variable.Name], err = rootmodule.FromText(text, declared.Variables[variable.Name].Type); err != nil {
-			return fmt.Errorf("the variable %s: %w", variable.Name, err)
+		if err != nil {
+			return fmt.Errorf("the variable %s: %w", name, err)
 		}
 	}
-	return module.WriteValues(file, values)
+	return module.SetValues(values, ephemeral)
 }
 
 func (r *runner) lookUp(wanted valueref.Reference) (json.RawMessage, error) {

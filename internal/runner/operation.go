@@ -42,6 +42,18 @@ func (r *runner) planOptions() []tfexec.PlanOption {
 	return options
 }
 
+// addImport keeps the ID and the address's keys, which may be secret, out of the module's folder if the engine can.
+func (r *runner) addImport(work *workingCopy) error {
+	address, id := string(r.operation().Addresses[0]), r.operation().ImportID
+	byVariables := work.engine.abilities.importsByVariables
+	if !byVariables && r.known.foundIn(address+" "+id) {
+		return errors.New("the import's ID or address holds a secret, which this engine could take only from a file " +
+			"in the module's folder: use version 1.7 or later")
+	}
+	variables, err := work.AddImport(address, id, byVariables)
+	return cmp.Or(err, passVariables(variables))
+}
+
 // readablePlan parses an engine's plan, and checks that it does what its Operation asked.
 func (r *runner) readablePlan(planJSON []byte) (readable *planview.Plan, err error) {
 	operation := r.operation()

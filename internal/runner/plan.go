@@ -19,7 +19,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-const planFile = "plan"
+const (
+	planFile   = "plan"
+	envDataDir = "TF_DATA_DIR"
+)
 
 // workingCopy is a root module that is ready for the engine.
 type workingCopy struct {
@@ -46,10 +49,12 @@ func (r *runner) openWorkingCopy(ctx context.Context, tools *toolchain, dir stri
 	if work.Module, err = rootmodule.Open(r.treePath(), dir, r.workspace().Terraform.Engine); err != nil {
 		return nil, err
 	}
-	if work.engine, err = tools.newDriver(ctx, work.Path()); err == nil {
-		work.engine.unlocked = r.isPreview()
+	if work.engine, err = tools.newDriver(ctx, work.Path()); err != nil {
+		return nil, err
 	}
-	return work, err
+	work.engine.unlocked, work.engine.varFiles = r.isPreview(), work.VarFiles
+	work.engine.abilities = abilitiesOf(r.workspace().Terraform.Engine, tools.version)
+	return work, os.Setenv(envDataDir, rootmodule.EngineDataDir(r.treePath()))
 }
 
 func (r *runner) plan(ctx context.Context) error {
@@ -106,8 +111,7 @@ func (r *runner) prepare(work *workingCopy, fetched source) error {
 	if err := fetched.checkGaps(survey); err != nil {
 		return err
 	}
-	// A committed .terraform could choose another backend or workspace.
-	if err := work.Remove(rootmodule.DataDir); err != nil {
+	if err := work.ForgetEngineData(); err != nil {
 		return err
 	}
 	if err := r.configure(work); err != nil {
@@ -128,7 +132,7 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	case operation.Type.EditsState():
 		return r.planEdit(ctx, work, fetched, current)
 	case operation.Type == api.OperationImport:
-		if err := work.AddImport(string(operation.Addresses[0]), operation.ImportID); err != nil {
+		if err := r.addImport(work); err != nil {
 			return err
 		}
 	}
@@ -238,7 +242,10 @@ func (r *runner) savePlan(ctx context.Context, work *workingCopy, baseline saved
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))
 	}
 	plan, readErr := os.ReadFile(r.path(planFile))
-	if err := errors.Join(err, readErr, work.Remove(rootmodule.EphemeralValuesFile)); err != nil {
+	if err := errors.Join(err, readErr); err != nil {
+		return err
+	}
+	if manifest.PrivateFiles, err = work.PrivateFiles(); err != nil {
 		return err
 	}
 	packed, err := savedplan.Pack(manifest, plan, r.treePath(), baseline)

@@ -45,7 +45,7 @@ func (r *runner) offerState(ctx context.Context, work *workingCopy, current *sta
 // schema is empty when the providers cannot be asked, and every value is then hidden.
 func (r *runner) schema(ctx context.Context, work *workingCopy) statefile.Schema {
 	schema := statefile.Schema{}
-	if err := work.engine.run(io.Discard, func() error {
+	if err := work.engine.runWithVariables(io.Discard, func() error {
 		providers, err := work.engine.tf.ProvidersSchema(ctx)
 		if err == nil {
 			schema = statefile.SchemaOf(providers)
@@ -140,7 +140,8 @@ func (r *runner) inLocalState(
 ) (result []byte, _ error) {
 	err := work.withLocalState(ctx, file, false, func() (err error) {
 		if err = r.pushDocument(ctx, work, document); err == nil && command != nil {
-			err = work.engine.run(io.Discard, command) // What it prints would read as if it had been done.
+			// What it prints would read as if it had been done.
+			err = work.engine.runWithVariables(io.Discard, command)
 		}
 		if err == nil {
 			result, err = work.engine.pullState(ctx)

@@ -70,8 +70,7 @@ func (r *runner) prepareEnvironment() error {
 	problems := []error{
 		os.Setenv("CHECKPOINT_DISABLE", "1"),
 		os.Setenv("GIT_TERMINAL_PROMPT", "0"),
-		// Modules are saved with the plan from their usual place.
-		os.Unsetenv("TF_DATA_DIR"),
+		os.Unsetenv(envDataDir), // A working copy has its own.
 	}
 	// The image's own home is read-only.
 	if pod := r.workspace().Pod; pod == nil || !slices.ContainsFunc(pod.Env, func(variable corev1.EnvVar) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -35,6 +36,7 @@ func (r *runner) openUnit(ctx context.Context, tools *toolchain, order terragrun
 	order.Runner = append([]string{self}, os.Args[1:len(os.Args)-1]...)
 	order.Program, order.Version, order.Engine = program, spec.Terragrunt.Version, tools.program
 	order.Tree, order.Scratch, order.Log = r.treePath(), r.path("terragrunt"), r.log.Stream
+	order.DataDir = rootmodule.EngineDataDir(r.treePath())
 	order.Workspace, order.Known = spec.NamedWorkspace(), r.run.Spec.Dependencies
 	return terragrunt.Open(ctx, order)
 }
@@ -71,7 +73,7 @@ func (r *runner) adoptCall(call terragrunt.Call) (cliargs.UnitFlags, error) {
 		inSet := slices.ContainsFunc(r.run.Spec.Variables, func(variable api.Variable) bool {
 			return runprotocol.VariablePrefix+variable.Name == name
 		})
-		if inSet || cliargs.IsVariable(name) || name == "TF_DATA_DIR" || strings.HasPrefix(name, "MAGOS_") {
+		if inSet || cliargs.IsVariable(name) || name == envDataDir || strings.HasPrefix(name, "MAGOS_") {
 			continue
 		}
 		if name == "AWS_SECRET_ACCESS_KEY" || name == "AWS_SESSION_TOKEN" { // Terragrunt has assumed a role.

@@ -104,7 +104,7 @@ func (p *unitPlan) prepare(ctx context.Context, call terragrunt.Call, flags clia
 	if selected := p.work.Selected(); selected != api.DefaultWorkspace {
 		err = p.checkSelection(selected, "a hook")
 	}
-	if err := cmp.Or(err, p.work.Remove(rootmodule.DataDir)); err != nil {
+	if err := cmp.Or(err, p.work.ForgetEngineData()); err != nil {
 		return err
 	}
 	p.survey.AddInputs(&p.run.Spec.RunConfig)

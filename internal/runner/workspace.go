@@ -51,7 +51,9 @@ func (r *runner) initialise(ctx context.Context, work *workingCopy) (err error) 
 	}
 	if err == nil && work.isNew && (r.phase == runprotocol.Apply || r.run.Spec.Restore != nil) {
 		r.log.Printf("Creating the workspace %s", name)
-		work.isNew, err = false, work.engine.locking(func() error { return work.engine.tf.WorkspaceNew(ctx, name) })
+		work.isNew, err = false, work.engine.locking(func() error {
+			return work.engine.withVariablesForState(func() error { return work.engine.tf.WorkspaceNew(ctx, name) })
+		})
 	}
 	if err != nil {
 		return err
@@ -65,7 +67,8 @@ func (w *workingCopy) init(ctx context.Context, backend rootmodule.Backend, work
 	if err := errors.Join(w.ForgetBackend(), w.Select(workspace)); err != nil {
 		return err
 	}
-	return w.engine.init(ctx, backend, download)
+	failure := w.engine.init(ctx, backend, download)
+	return cmp.Or(failure, w.SettleModules()) // An init that failed may be followed by another.
 }
 
 // asNewIfMissing has plan see an empty local state when the named workspace does not exist, since the backends create

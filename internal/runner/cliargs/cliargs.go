@@ -3,6 +3,7 @@
 package cliargs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -168,6 +169,19 @@ func (f Flags) WithoutBackend(use func() error) error {
 		return err
 	}
 	return errors.Join(use(), os.Setenv(variable+"_init", Quote(f["init"]...)))
+}
+
+// WithVarFiles gives var files to any command of the engine, for as long as use runs. They win over a command's own
+// variable, whose flags the engine puts first.
+func WithVarFiles(files []string, use func() error) error {
+	var flags []string
+	for _, file := range files {
+		flags = append(flags, "-var-file="+file)
+	}
+	if err := os.Setenv(variable, Quote(flags...)); err != nil {
+		return err
+	}
+	return cmp.Or(use(), os.Unsetenv(variable))
 }
 
 func isBackendSetting(flag string) bool { return strings.HasPrefix(flag, "-backend-config=") }

@@ -27,9 +27,9 @@ const (
 	BackendKubernetes = "kubernetes"
 
 	backendFile  = "zz_magos_backend_override.tf"
-	settingsFile = DataDir + "/magos.tfbackend"
+	settingsFile = backendDir + "/magos.tfbackend"
 	// backendRecord is where init records the backend.
-	backendRecord = DataDir + "/terraform.tfstate"
+	backendRecord = engineDir + "/terraform.tfstate"
 	// localFile comes after backendFile, and so wins over it.
 	localFile = "zz_magos_local_override.tf"
 
@@ -136,11 +136,12 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	if err != nil {
 		return backend, err
 	}
-	backend.SettingsFile, backend.Settings = settingsFile, append(slices.Sorted(maps.Keys(settings)), inFiles...)
-	return backend, m.Write(settingsFile, text)
+	backend.Settings = append(slices.Sorted(maps.Keys(settings)), inFiles...)
+	backend.SettingsFile, err = m.writePrivate(settingsFile, text)
+	return backend, err
 }
 
-// readBackendFiles copies backend.configFiles into the module, and returns the copies and the names that they set.
+// readBackendFiles copies backend.configFiles, and returns the copies and the names that they set.
 func (m *Module) readBackendFiles(spec *api.Backend) (files, settings []string, _ error) {
 	for _, given := range cmp.Or(spec, &api.Backend{}).ConfigFiles {
 		inside, text, err := m.ReadSource(given)
@@ -153,8 +154,8 @@ func (m *Module) readBackendFiles(spec *api.Backend) (files, settings []string, 
 		}
 		attributes, _ := parsed.Body.JustAttributes() // Nested blocks are reported, and do not matter here.
 		// The engines would take a name with = in it for a setting.
-		name := fmt.Sprintf("%s/magos-%d-%s", DataDir, len(files)+1, strings.ReplaceAll(path.Base(inside), "=", "-"))
-		if err := m.Write(name, text); err != nil {
+		name := fmt.Sprintf("%s/%d-%s", backendDir, len(files)+1, strings.ReplaceAll(path.Base(inside), "=", "-"))
+		if name, err = m.writePrivate(name, text); err != nil {
 			return nil, nil, err
 		}
 		files, settings = append(files, name), append(settings, slices.Sorted(maps.Keys(attributes))...)
@@ -163,7 +164,7 @@ func (m *Module) readBackendFiles(spec *api.Backend) (files, settings []string, 
 }
 
 // ForgetBackend lets the next init take another backend, as -reconfigure would if a cloud block allowed that flag.
-func (m *Module) ForgetBackend() error { return m.Remove(backendRecord) }
+func (m *Module) ForgetBackend() error { return os.RemoveAll(m.privatePath(backendRecord)) }
 
 // WithLocalBackend has the module read a state file for as long as use runs.
 func (m *Module) WithLocalBackend(stateFile string, use func() error) error {
@@ -189,7 +190,7 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 				block = fmt.Appendf(nil, "terraform {\n%s}\n", block)
 			}
 		} else if settings, err = settingsOf(*config, o.StateKey,
-			func(text string) string { return text }); err != nil {
+			func(text string) string { return text }, os.Getenv); err != nil {
 			return nil, nil, err
 		}
 	}

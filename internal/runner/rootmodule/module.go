@@ -1,5 +1,6 @@
-// Package rootmodule reads a root module in a working copy, and writes into it what a Workspace adds:
-// files, variables, providers and the backend. No path that a Workspace names can lead outside the working copy.
+// Package rootmodule reads a root module in a working copy, and gives it what a Workspace adds: files, variables,
+// providers and the backend. No value is written into the working copy, and no path that a Workspace names can lead
+// out of it.
 package rootmodule
 
 import (
@@ -15,7 +16,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-// DataDir is the engine's own folder in a root module.
+// DataDir is where an engine that is run by hand keeps its data in a root module.
 const DataDir = ".terraform"
 
 // Module is a root module inside a working copy.

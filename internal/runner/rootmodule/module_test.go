@@ -20,11 +20,17 @@ const resource = `resource "a" "b" {}`
 // files maps paths to their text, or to "-> target" for a symbolic link.
 type files map[string]string
 
+// engineData begins the names of files that are in the engine's own folder.
+const engineData = "data:"
+
 // open makes a working copy whose root module is in app.
 func open(t *testing.T, engine api.Engine, content files) *rootmodule.Module {
 	tree := t.TempDir()
 	for name, text := range content {
 		path := filepath.Join(tree, name)
+		if data, isData := strings.CutPrefix(name, engineData); isData {
+			path = filepath.Join(rootmodule.EngineDataDir(tree), data)
+		}
 		require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
 			require.NoError(t, os.Symlink(target, path))
@@ -158,27 +164,47 @@ func TestNothingIsWrittenOrReadOutsideTheWorkingCopy(t *testing.T) {
 	assert.FileExists(t, module.Path("../in/main.tf"))
 }
 
-func TestEachVariableIsLeftInTheStrongestVarFileOnly(t *testing.T) {
-	module := open(t, api.EngineTerraform, files{
-		"app/terraform.tfvars":   "set = (\n  1\n)\r\nown = 1 # kept\r\nfile = <<-EOT\n  a\n  EOT\nlast = 1",
-		"app/a.auto.tfvars.json": `{"set": 2, "big": 123456789012345678901234567890}`,
-		"app/b.auto.tfvars":      "-> ../prod.tfvars",
-		"prod.tfvars":            "set = 3\nfile = 3\n",
-	})
-	single, err := module.ArrangeVariables([]rootmodule.VarSource{
-		{Name: "file", Text: []byte("weakest")}, {Name: "flag", Text: []byte("a b")},
-		{Name: "all.tfvars", Text: []byte("file = 2\nearly = 2\nlate = 2\n"), IsFile: true},
-		{Name: "late", Text: []byte("3")}, {Name: "set", Text: []byte("3")},
-		{Name: "prod.tfvars", Text: []byte(read(t, module, "../prod.tfvars")), IsFile: true},
-	}, []string{"set"})
+func TestVarFilesAreRankedOutsideTheWorkingCopyAndNoEphemeralOneIsSaved(t *testing.T) {
+	const own = "own = 1 # kept\r\n"
+	module := open(t, api.EngineTerraform, files{"app/terraform.tfvars": own, "app/main.tf": `
+		variable "flag" {}
+		variable "list" { type = list(string) }
+		variable "token" { ephemeral = true }`})
+	declared, err := module.Declarations()
 	require.NoError(t, err)
-	assert.Equal(t, map[string]string{"flag": "a b", "late": "3"}, single)
-	assert.Equal(t, "\nearly = 2\n\n", read(t, module, "magos-file-3-all.auto.tfvars"))
-	assert.Equal(t, "\n\n\r\nown = 1 # kept\r\n\n\n\nlast = 1", read(t, module, "terraform.tfvars"))
-	assert.Equal(t, "{\n  \"big\": 123456789012345678901234567890\n}\n", read(t, module, "a.auto.tfvars.json"))
-	assert.Equal(t, "\n\n", read(t, module, "b.auto.tfvars"))
-	assert.Equal(t, "\nfile = 3\n", read(t, module, "magos-file-6-prod.auto.tfvars"))
-	assert.Equal(t, "set = 3\nfile = 3\n", read(t, module, "../prod.tfvars"))
+	require.NoError(t, module.SetVarSources([]rootmodule.VarSource{
+		{Name: "flag", Text: []byte("${a}")}, {Name: "env/all.tfvars", Text: []byte("\ufefffile = 2"), IsFile: true},
+		{Name: "list", Text: []byte(`["a"] # b`)}, {Name: "undeclared"}, {Name: "token", Text: []byte("t")},
+	}, declared))
+	given, err := module.VarFiles()
+	require.NoError(t, err)
+	var texts []string
+	for _, file := range given {
+		assert.False(t, filepath.IsLocal(filepath.Join("app", file)), file)
+		texts = append(texts, strings.Join(strings.Fields(read(t, module, file)), " "))
+	}
+	assert.Equal(t, []string{`{ "flag": "${a}" }`, "file = 2", `list = ( ["a"] # b )`, `{ "token": "t" }`}, texts)
+	assert.Equal(t, own, read(t, module, "terraform.tfvars"))
+
+	isSet, err := module.SetInFiles()
+	require.NoError(t, err)
+	assert.Equal(t, []bool{true, true, true, false}, []bool{isSet("own"), isSet("file"), isSet("list"), isSet("other")})
+	saved, err := module.PrivateFiles()
+	require.NoError(t, err)
+	assert.Len(t, saved, 3)
+}
+
+func TestAnImportHoldsNeitherItsIDNorItsKeys(t *testing.T) {
+	module := open(t, api.EngineTerraform, files{"app/main.tf": resource})
+	variables, err := module.AddImport(`module.m["key"].a.b[2]`, "${id}", true)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"magos_import_0": "key", "magos_import_1": "${id}"}, variables)
+	assert.Equal(t, "import {\n  to = module.m[var.magos_import_0].a.b[2]\n  id = var.magos_import_1\n}\n",
+		read(t, module, "magos_import.tf"))
+
+	_, err = module.AddImport(`a.b["key"]`, "${id}", false)
+	require.NoError(t, err)
+	assert.Equal(t, "import {\n  to = a.b[\"key\"]\n  id = \"$${id}\"\n}\n", read(t, module, "magos_import.tf"))
 }
 
 func TestProviderBlocks(t *testing.T) {
@@ -191,18 +217,25 @@ func TestProviderBlocks(t *testing.T) {
 		}
 	}
 	module := open(t, api.EngineTerraform, files{"app/main.tf": resource})
-	main := config("main", `{"token": "${{ secrets.TOKEN }}", "tags": ["{{ tfStateKey }}"]}`)
-	require.NoError(t, module.AddProviders([]api.NamedProviderConfig{main, config("west", `{"alias": "west"}`)}, "key"))
-	assert.JSONEq(t, `{"provider": {"aws": {"token": "$${not-a-template}", "tags": ["key"]}}}`,
-		read(t, module, "zz_magos_providers_override.tf.json"))
+	main := config("main", `{"token": "${a}$${{ secrets.TOKEN }}", "tags": ["{{ tfStateKey }}"]}`)
+	secrets, err := module.AddProviders([]api.NamedProviderConfig{main, config("west", `{"alias": "west"}`)}, "key")
+	require.NoError(t, err)
+	require.Len(t, secrets, 1)
+	for variable, value := range secrets {
+		assert.Equal(t, "${not-a-template}", value)
+		assert.JSONEq(t, `{"provider": {"aws": {"token": "$${a}${\"$\"}${var.`+variable+`}", "tags": ["key"]}}}`,
+			read(t, module, "zz_magos_providers_override.tf.json"))
+	}
 	assert.JSONEq(t, `{"provider": {"aws": [{"alias": "west"}]}}`, read(t, module, "magos_providers.tf.json"))
 
-	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{main, main}, "key"),
-		"give one of them an alias")
-	require.ErrorContains(t, module.AddProviders(
-		[]api.NamedProviderConfig{config("a", `{"a": "${{ secrets.PATH }}"}`)}, "key"), "add PATH to its secrets")
-	require.ErrorContains(t, module.AddProviders([]api.NamedProviderConfig{config("a", `region = "x"`)}, "key"),
-		"is not a JSON object")
+	for want, configs := range map[string][]api.NamedProviderConfig{
+		"give one of them an alias": {main, main},
+		"add PATH to its secrets":   {config("a", `{"a": "${{ secrets.PATH }}"}`)},
+		"is not a JSON object":      {config("a", `region = "x"`)},
+	} {
+		_, err := module.AddProviders(configs, "key")
+		require.ErrorContains(t, err, want)
+	}
 }
 
 func TestOnlyAPartThatIsUsedIsMissed(t *testing.T) {
@@ -237,7 +270,7 @@ func TestTheWorkspacesNameIsWrittenIntoEveryModule(t *testing.T) {
 		}`,
 		"lib/main.tf.json": `{"locals": {"a": "${upper(terraform.workspace)}", "b": "terraform.workspace <"}}`,
 
-		"app/.terraform/modules/modules.json": `{"Modules": [{"Dir": "."}, {"Dir": "../lib"}]}`,
+		engineData + "modules/modules.json": `{"Modules": [{"Dir": "."}, {"Dir": "../lib"}]}`,
 	})
 	require.NoError(t, module.WriteInWorkspace("prod"))
 	assert.Equal(t, `locals {

@@ -54,7 +54,7 @@ func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (
 			Config map[string]any
 		}
 	}
-	text, err := m.tree.ReadFile(path.Join(m.dir, backendRecord))
+	text, err := os.ReadFile(m.privatePath(backendRecord))
 	if err = errors.Join(err, json.Unmarshal(text, &initialised)); err != nil || initialised.Backend.Type == "" {
 		return "", "", errors.New("the engine did not record its backend, so the state's owner cannot be checked")
 	}

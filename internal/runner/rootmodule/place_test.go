@@ -62,7 +62,7 @@ func TestAKubeconfigCountsByItsServer(t *testing.T) {
 			"app/main.tf": resource,
 			"app/cluster": `{"current-context": "c", "contexts": [{"name": "c", "context": {"cluster": "c"}}],
 				"clusters": [{"name": "c", "cluster": {"server": "` + server + `"}}]}`,
-			"app/.terraform/terraform.tfstate": `{"backend": {"type": "kubernetes", "config": {"namespace": "team",
+			engineData + "terraform.tfstate": `{"backend": {"type": "kubernetes", "config": {"namespace": "team",
 				"secret_suffix": "` + names.StateSuffix("key") + `", ` + settings + `}}}`,
 		}).Place(rootmodule.Backend{}, "team", "key", "")
 		require.NoError(t, err)

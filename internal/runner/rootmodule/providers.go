@@ -4,22 +4,61 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
+
+const secretsFile = "magos_secrets.tf"
 
 var (
 	stateKeyPlaceholder = regexp.MustCompile(`\$?\{\{\s*tfStateKey\s*\}\}`)
-	placeholder         = regexp.MustCompile(stateKeyPlaceholder.String() + `|\$\{\{\s*secrets\.([^\s{}]*)\s*\}\}`)
+	secretPlaceholder   = regexp.MustCompile(`\$\{\{\s*secrets\.([^\s{}]*)\s*\}\}`)
 	templateEscaper     = strings.NewReplacer("${", "$${", "%{", "%%{")
 )
 
 // AddProviders writes the blocks of ProviderConfigs. Where the module has the same block, theirs are merged over it.
-func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string) error {
+// The blocks read each secret from a variable, whose value is returned for the caller to pass on.
+func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string) (map[string]string, error) {
+	secrets := map[string]string{}
+	err := m.writeProviders(configs, stateKey, func(name string) string {
+		variable := "magos_provider_secret_" + shorthash.Of(name)
+		secrets[variable] = os.Getenv(name)
+		return "${var." + variable + "}"
+	})
+	if err != nil {
+		return nil, err
+	}
+	return secrets, m.declare(secretsFile, secrets, true)
+}
+
+// declare writes a file that declares string variables, if there are any.
+func (m *Module) declare(file string, variables map[string]string, sensitive bool) error {
+	if len(variables) == 0 {
+		return nil
+	}
+	var text []byte
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		text = fmt.Appendf(text, "variable %q {\n  type      = string\n  sensitive = %t\n}\n", name, sensitive)
+	}
+	return m.Write(file, text)
+}
+
+// asTemplate keeps text as it is in a JSON configuration, whose strings are templates, whatever follows it.
+func asTemplate(text string) string {
+	start := strings.TrimRight(text, "$")
+	if start == text {
+		return templateEscaper.Replace(text)
+	}
+	return templateEscaper.Replace(start) + `${"` + text[len(start):] + `"}`
+}
+
+func (m *Module) writeProviders(configs []api.NamedProviderConfig, stateKey string, secret func(string) string) error {
 	required, defaults, aliased := map[string]any{}, map[string]any{}, map[string][]any{}
 	for _, config := range configs {
 		spec := config.Spec
@@ -32,8 +71,7 @@ func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string
 			}
 			continue
 		}
-		// Strings in a JSON configuration are templates.
-		settings, err := settingsOf(config, stateKey, templateEscaper.Replace)
+		settings, err := settingsOf(config, stateKey, asTemplate, secret)
 		switch {
 		case err != nil:
 			return err
@@ -82,26 +120,30 @@ func inlineText(spec api.ProviderConfigSpec, stateKey string) []byte {
 	return []byte(stateKeyPlaceholder.ReplaceAllLiteralString(spec.Inline, stateKey) + "\n")
 }
 
-// settingsOf reads a ProviderConfig's config and fills in its placeholders. Secrets come from the environment.
-func settingsOf(config api.NamedProviderConfig, stateKey string, escape func(string) string) (map[string]any, error) {
+// settingsOf reads a ProviderConfig's config. secret fills in each secret by its name, and literal spells the rest.
+func settingsOf(
+	config api.NamedProviderConfig, stateKey string, literal, secret func(string) string,
+) (map[string]any, error) {
 	settings, err := decodeObject([]byte(config.Spec.Config))
 	if err != nil {
 		return nil, fmt.Errorf("the config of ProviderConfig %s is not a JSON object: %w", config.Name, err)
 	}
 	mapStrings(settings, func(text string) string {
-		return escape(placeholder.ReplaceAllStringFunc(text, func(found string) string {
-			if stateKeyPlaceholder.MatchString(found) {
-				return stateKey
-			}
-			name := placeholder.FindStringSubmatch(found)[1]
-			if !slices.ContainsFunc(config.Spec.Secrets, func(secret api.ProviderSecret) bool {
-				return secret.Name == name
+		text = stateKeyPlaceholder.ReplaceAllLiteralString(text, stateKey)
+		var filled strings.Builder
+		done := 0
+		for _, at := range secretPlaceholder.FindAllStringSubmatchIndex(text, -1) {
+			name := text[at[2]:at[3]]
+			if !slices.ContainsFunc(config.Spec.Secrets, func(known api.ProviderSecret) bool {
+				return known.Name == name
 			}) {
 				err = fmt.Errorf("the config of ProviderConfig %s uses secrets.%s: add %s to its secrets", config.Name,
 					name, name)
 			}
-			return os.Getenv(name)
-		}))
+			filled.WriteString(literal(text[done:at[0]]) + secret(name))
+			done = at[1]
+		}
+		return filled.String() + literal(text[done:])
 	})
 	return settings, err
 }

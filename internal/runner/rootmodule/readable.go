@@ -2,7 +2,6 @@ package rootmodule
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"path"
@@ -63,17 +62,16 @@ func (m *Module) searchFiles(from string) error {
 
 // DownloadedModulesMayClimb reports that a module which init installed may read outside its own folder.
 func (m *Module) DownloadedModulesMayClimb() bool {
-	var installed struct{ Modules []struct{ Dir string } }
-	list, err := m.tree.ReadFile(path.Join(m.dir, DataDir, "modules", "modules.json"))
-	if err != nil || json.Unmarshal(list, &installed) != nil {
-		return !errors.Is(err, fs.ErrNotExist)
+	installed, err := m.installedModules()
+	if err != nil {
+		return true
 	}
 	for _, module := range installed.Modules {
-		if !strings.HasPrefix(module.Dir, DataDir+"/") {
+		if !strings.HasPrefix(module["Dir"], DataDir+"/") {
 			continue
 		}
-		declared, err := tfconfig.Read(m.tree.FS(), path.Join(m.dir, module.Dir), m.engine)
-		if err != nil || declared.Opaque || m.searchFiles(path.Join(m.dir, module.Dir)) != nil {
+		declared, err := tfconfig.Read(m.tree.FS(), path.Join(m.dir, module["Dir"]), m.engine)
+		if err != nil || declared.Opaque || m.searchFiles(path.Join(m.dir, module["Dir"])) != nil {
 			return true
 		}
 	}

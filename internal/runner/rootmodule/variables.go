@@ -3,31 +3,28 @@ package rootmodule
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-// Every input is put in a file that the engine loads by itself, and each variable is left in one file only.
-// So init, plan and apply all see the same values, and no engine has a difference to complain of.
-const (
-	// ValuesFile holds a Workspace's values.
-	ValuesFile = "magos-values.auto.tfvars.json"
-	// EphemeralValuesFile holds those of them that must not be saved with the plan.
-	EphemeralValuesFile = "magos-ephemeral.auto.tfvars.json"
+// A var file's name begins with its rank. The Workspace's values come after all of its sources.
+const valuesRank = 9999
 
-	copyPrefix = "magos-file-"
+var (
+	autoVarFile      = regexp.MustCompile(`(^terraform|\.auto)\.tfvars(\.json)?$`)
+	ephemeralVarFile = regexp.MustCompile(`^` + varFilesDir + `/\d+\.ephemeral\.`)
 )
-
-var autoVarFile = regexp.MustCompile(`(^terraform|\.auto)\.tfvars(\.json)?$`)
 
 // VarSource is a var file, or one variable as -var gives it.
 type VarSource struct {
@@ -37,52 +34,84 @@ type VarSource struct {
 	IsFile bool
 }
 
-// ArrangeVariables ranks the sources, weakest first, above the module's own var files and below the overridden
-// variables. Engines rank TF_VAR_ below every file, so only removing those from the files lets a Variable Set win.
-// It returns the single variables that won, for the caller to pass as TF_VAR_.
-func (m *Module) ArrangeVariables(sources []VarSource, overridden []string) (single map[string]string, _ error) {
-	own, err := m.autoVarFiles()
-	if err != nil {
+// Values are variables on their way to a var file.
+type Values struct {
+	// JSON keeps their types and leaves ${…} alone.
+	JSON map[string]json.RawMessage
+	// native keeps their text, which is what the log knows to mask when an error quotes it.
+	native []byte
+}
+
+// AddText gives a variable the value that -var or TF_VAR_ would.
+func (v *Values) AddText(name, text string, declared cty.Type) (err error) {
+	switch {
+	case declared == cty.NilType || declared.IsPrimitiveType():
+		v.JSON[name], err = json.Marshal(text)
+	case IsHCL(text):
+		v.native = fmt.Appendf(v.native, "%s = (\n%s\n)\n", name, text)
+	default:
+		v.JSON[name], err = FromText(text, declared)
+	}
+	return err
+}
+
+// SetVarSources ranks the sources, weakest first, above the module's own var files. It replaces all earlier ones,
+// since a Terragrunt unit has some for its init and more for its plan.
+func (m *Module) SetVarSources(sources []VarSource, declared tfconfig.Declarations) error {
+	if err := os.RemoveAll(m.privatePath(varFilesDir)); err != nil {
+		return err
+	}
+	for rank, source := range sources {
+		var err error
+		if variable, isDeclared := declared.Variables[source.Name]; source.IsFile {
+			// The copy keeps the file's name in its own, for the engine's messages.
+			_, err = m.writePrivate(fmt.Sprintf("%s/%04d-%s", varFilesDir, rank+1, path.Base(source.Name)),
+				withoutByteOrderMark(source.Text))
+		} else if isDeclared {
+			single := Values{JSON: map[string]json.RawMessage{}}
+			if err = single.AddText(source.Name, string(source.Text), variable.Type); err == nil {
+				err = m.writeValues(rank+1, variable.Ephemeral, single)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("pass on %s: %w", source.Name, err)
+		}
+	}
+	return nil
+}
+
+func withoutByteOrderMark(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
+
+// SetValues ranks values above every source. Ephemeral ones are kept apart, so that they are not saved with the plan.
+func (m *Module) SetValues(values Values, ephemeral bool) error {
+	return m.writeValues(valuesRank, ephemeral, values)
+}
+
+func (m *Module) writeValues(rank int, ephemeral bool, values Values) (err error) {
+	name := fmt.Sprintf("%s/%04d-values.tfvars", varFilesDir, rank)
+	if ephemeral {
+		name = fmt.Sprintf("%s/%04d.ephemeral.tfvars", varFilesDir, rank)
+	}
+	if len(values.native) > 0 {
+		_, err = m.writePrivate(name, values.native)
+	}
+	if err == nil && len(values.JSON) > 0 {
+		_, err = m.writePrivate(name+".json", indented(values.JSON))
+	}
+	return err
+}
+
+// VarFiles are the arguments of -var-file, weakest first.
+func (m *Module) VarFiles() (files []string, _ error) {
+	entries, err := os.ReadDir(m.privatePath(varFilesDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	// A Terragrunt unit's variables are arranged for its init, and again for its plan.
-	own = slices.DeleteFunc(own, func(inside string) bool {
-		name := path.Base(inside)
-		return (strings.HasPrefix(name, copyPrefix) || name == ValuesFile || name == EphemeralValuesFile) &&
-			m.tree.Remove(inside) == nil
-	})
-	single, overridden = map[string]string{}, slices.Clone(overridden)
-	for rank, source := range slices.Backward(sources) {
-		if !source.IsFile {
-			if !slices.Contains(overridden, source.Name) {
-				single[source.Name], overridden = string(source.Text), append(overridden, source.Name)
-			}
-			continue
-		}
-		// The copy keeps the file's name in its own, for the engine's messages.
-		stem, isJSON := strings.CutSuffix(path.Base(source.Name), ".json")
-		name := fmt.Sprintf("%s%d-%s.auto.tfvars", copyPrefix, rank+1, strings.TrimSuffix(stem, ".tfvars"))
-		if isJSON {
-			name += ".json"
-		}
-		rest, defined := withoutVariables(name, source.Text, overridden)
-		if err := m.Write(name, rest); err != nil {
-			return nil, err
-		}
-		overridden = append(overridden, defined...)
+	dir, err := filepath.Rel(m.Path(), m.privatePath(varFilesDir))
+	for _, entry := range entries {
+		files = append(files, filepath.Join(dir, entry.Name()))
 	}
-	for _, inside := range own {
-		text, err := m.tree.ReadFile(inside)
-		if err != nil {
-			return nil, fmt.Errorf("read a var file: %w", err)
-		}
-		if rest, _ := withoutVariables(inside, text, overridden); !bytes.Equal(rest, text) {
-			if err := m.Write(path.Base(inside), rest); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return single, nil
+	return files, err
 }
 
 func (m *Module) autoVarFiles() ([]string, error) {
@@ -96,49 +125,48 @@ func (m *Module) autoVarFiles() ([]string, error) {
 	return files, err
 }
 
-// withoutVariables returns a var file less the named variables, and the names of all that it defined.
-// A file that does not parse is returned as it is, for the engine to explain.
-func withoutVariables(name string, text []byte, unwanted []string) (rest []byte, defined []string) {
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	file, problems := tfconfig.Parse(name, text)
-	if problems.HasErrors() {
-		return text, nil
+// SetInFiles tells the variables that a var file may set. The engines rank TF_VAR_ below every such file.
+func (m *Module) SetInFiles() (func(variable string) bool, error) {
+	own, err := m.autoVarFiles()
+	given, givenErr := m.VarFiles()
+	if err := errors.Join(err, givenErr); err != nil {
+		return nil, err
 	}
-	attributes, problems := file.Body.JustAttributes()
-	if problems.HasErrors() {
-		return text, nil
+	for _, inside := range own {
+		given = append(given, path.Base(inside))
 	}
-	defined = slices.Collect(maps.Keys(attributes))
-	isUnwanted := func(name string) bool { return slices.Contains(unwanted, name) }
-
-	if strings.HasSuffix(name, ".json") {
-		var values map[string]json.RawMessage
-		if json.Unmarshal(text, &values) != nil {
-			return text, defined
-		}
-		maps.DeleteFunc(values, func(name string, _ json.RawMessage) bool { return isUnwanted(name) })
-		return indented(values), defined
-	}
-	lastFirst := slices.SortedFunc(maps.Values(attributes), func(a, b *hcl.Attribute) int {
-		return b.Range.Start.Byte - a.Range.Start.Byte
-	})
-	rest = slices.Clone(text)
-	for _, attribute := range lastFirst {
-		if at := attribute.Range; isUnwanted(attribute.Name) {
-			// Blank lines keep the line numbers of what follows.
-			rest = slices.Replace(rest, at.Start.Byte, at.End.Byte,
-				bytes.Repeat([]byte("\n"), at.End.Line-at.Start.Line)...)
-		}
-	}
-	return rest, defined
+	assigned, known := m.assignments(given)
+	return func(variable string) bool { return !known || assigned[variable] != nil }, nil
 }
 
-// WriteValues writes typed values to ValuesFile or EphemeralValuesFile. JSON keeps their types and leaves ${…} alone.
-func (m *Module) WriteValues(file string, values map[string]json.RawMessage) error {
-	if len(values) == 0 {
-		return nil
+// Strings are the short strings that VarFiles leave in force, for an engine that takes no such files.
+func (m *Module) Strings() (map[string]string, error) {
+	const longest = 16 << 10
+	files, err := m.VarFiles()
+	assigned, _ := m.assignments(files) // The plan has read them.
+	found := map[string]string{}
+	for name, attribute := range assigned {
+		value, problems := attribute.Expr.Value(nil)
+		if !problems.HasErrors() && value.Type() == cty.String && !value.IsNull() && len(value.AsString()) <= longest {
+			found[name] = value.AsString()
+		}
 	}
-	return m.Write(file, indented(values))
+	return found, err
+}
+
+// assignments leaves it to the engine to explain a file that cannot be read.
+func (m *Module) assignments(files []string) (_ hcl.Attributes, known bool) {
+	assigned := hcl.Attributes{}
+	for _, name := range files {
+		text, err := os.ReadFile(m.Path(name))
+		file, problems := tfconfig.Parse(name, withoutByteOrderMark(text))
+		if err != nil || problems.HasErrors() {
+			return assigned, false
+		}
+		attributes, _ := file.Body.JustAttributes() // The engine refuses a block.
+		maps.Copy(assigned, attributes)
+	}
+	return assigned, true
 }
 
 // indented gives each value its own line, because Terraform's errors quote the whole line that they point at.

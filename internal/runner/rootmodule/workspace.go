@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -22,33 +20,31 @@ import (
 )
 
 // selectionFile is where the engines keep the selected workspace. terraform-exec hides TF_WORKSPACE from them.
-const selectionFile = DataDir + "/environment"
+const selectionFile = engineDir + "/environment"
 
 // Select chooses the workspace of the next commands, without asking the backend.
-func (m *Module) Select(workspace string) error { return m.Write(selectionFile, []byte(workspace)) }
+func (m *Module) Select(workspace string) error {
+	_, err := m.writePrivate(selectionFile, []byte(workspace))
+	return err
+}
 
 // Selected is the workspace that the next command would use.
 func (m *Module) Selected() string {
-	name, _ := m.tree.ReadFile(path.Join(m.dir, selectionFile)) // Without the file it is the default.
+	name, _ := os.ReadFile(m.privatePath(selectionFile)) // Without the file it is the default.
 	return cmp.Or(strings.TrimSpace(string(name)), api.DefaultWorkspace)
 }
 
 // WriteInWorkspace puts a name in place of terraform.workspace, in the root module and in all that init has
 // installed. It is for a state that the engine must reach as its default workspace.
 func (m *Module) WriteInWorkspace(workspace string) error {
-	type record struct{ Dir string }
-	installed := struct{ Modules []record }{[]record{{"."}}}
-	text, err := m.tree.ReadFile(path.Join(m.dir, DataDir, "modules", "modules.json"))
-	if err == nil {
-		err = json.Unmarshal(text, &installed)
+	installed, err := m.installedModules()
+	if err != nil {
+		return err
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("read the list of installed modules: %w", err)
-	}
-	for _, module := range installed.Modules {
-		dir := m.Path(module.Dir)
-		if filepath.IsAbs(module.Dir) {
-			dir = module.Dir
+	for _, module := range append(installed.Modules, map[string]string{"Dir": "."}) {
+		dir := module["Dir"]
+		if !filepath.IsAbs(dir) {
+			dir = m.Path(dir)
 		}
 		files, err := tfconfig.Files(os.DirFS(dir), ".", m.engine)
 		for _, name := range files {

@@ -21,7 +21,9 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
+	// oldestVersion has no private files. Its values are among the files of its working copy.
+	oldestVersion = 1
 	manifestEntry = "manifest.json"
 	planEntry     = "plan"
 	treePrefix    = "tree/"
@@ -39,6 +41,8 @@ type Manifest struct {
 	// Dir is the root module's folder in the working copy.
 	Dir     string             `json:"dir"`
 	Backend rootmodule.Backend `json:"backend"`
+	// PrivateFiles are those that lie outside the working copy, such as var files and the backend's settings.
+	PrivateFiles map[string][]byte `json:"privateFiles,omitempty"`
 	// Unit is the Terragrunt unit's folder, and UnitSources are the outputs that it was planned with.
 	Unit        string                       `json:"unit,omitempty"`
 	UnitSources map[string]terragrunt.Source `json:"unitSources,omitempty"`
@@ -75,8 +79,8 @@ func Open(packed []byte) (*Saved, error) {
 	if err := json.Unmarshal(manifest, &saved.Manifest); err != nil {
 		return nil, fmt.Errorf("read the saved plan's manifest: %w", err)
 	}
-	if saved.Version != formatVersion {
-		return nil, fmt.Errorf("the saved plan has format %d, and this runner reads format %d: plan again",
+	if saved.Version < oldestVersion || saved.Version > formatVersion {
+		return nil, fmt.Errorf("the saved plan has format %d, and this runner reads up to format %d: plan again",
 			saved.Version, formatVersion)
 	}
 	saved.Plan, err = saved.next(planEntry)

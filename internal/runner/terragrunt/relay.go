@@ -29,15 +29,17 @@ type request struct {
 type reply struct {
 	Stdout []byte
 	Failed bool
-	// Engine is set when the real engine should run in the relay's place.
-	Engine string
+	// Engine is set when the real engine should run in the relay's place, with its data in DataDir.
+	Engine, DataDir string
 }
 
 // Relay hands its arguments to the runner, and does as that answers. It returns the exit code.
 func Relay(args []string) int {
 	answer, err := ask(args)
 	if err == nil && answer.Engine != "" {
-		err = syscall.Exec(answer.Engine, append([]string{answer.Engine}, args...), os.Environ())
+		if err = os.Setenv("TF_DATA_DIR", answer.DataDir); err == nil {
+			err = syscall.Exec(answer.Engine, append([]string{answer.Engine}, args...), os.Environ())
+		}
 	}
 	if err == nil {
 		_, err = os.Stdout.Write(answer.Stdout)

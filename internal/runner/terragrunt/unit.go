@@ -20,6 +20,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 const cacheDir = ".terragrunt-cache"
@@ -29,6 +30,8 @@ type Order struct {
 	Program, Version, Engine string
 	// Tree is the working copy, Dir the unit's folder in it, and Scratch an empty folder outside it.
 	Tree, Dir, Scratch string
+	// DataDir is where the unit's engine keeps its data, outside the working copy.
+	DataDir string
 	// Runner is the command that starts this program again.
 	Runner []string
 	// Workspace is the engine's named workspace, or empty.
@@ -231,7 +234,10 @@ func (u *Unit) answer(asked request) (answer reply) {
 			handled, err = u.own(asked)
 		}
 		if !handled {
-			answer.Engine = u.Engine
+			answer.Engine, answer.DataDir = u.Engine, u.DataDir
+		}
+		if stub != u.dir {
+			answer.DataDir = filepath.Join(u.Scratch, "data", shorthash.Of(asked.Dir))
 		}
 	}
 	if u.fault = cmp.Or(u.fault, err); u.fault != nil {
