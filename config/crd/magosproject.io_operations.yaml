@@ -225,6 +225,9 @@ spec:
                   - type
                   type: object
                 type: array
+              description:
+                description: Description says what was done, as that run masked it.
+                type: string
               message:
                 description: Message explains the reason and, where there is one,
                   the remedy.

@@ -350,6 +350,65 @@ spec:
                 items:
                   type: string
                 type: array
+              freezes:
+                description: Freezes keep an empty plan from rewriting an encrypted
+                  state.
+                properties:
+                  projects:
+                    description: Projects are those whose rules bind the Workspace.
+                    items:
+                      description: ProjectWindows is a Project's name and a copy of
+                        its windows.
+                      properties:
+                        name:
+                          description: Name is the Project's.
+                          type: string
+                        windows:
+                          description: Windows are its windows.
+                          items:
+                            description: Window is a recurring span in which applies
+                              are allowed or denied.
+                            properties:
+                              duration:
+                                description: Duration is how long it lasts by the
+                                  zone's clocks, such as 90m, 8h30m or 2d.
+                                minLength: 2
+                                pattern: ^([0-9]{1,3}d)?([0-9]{1,4}h)?([0-9]{1,5}m)?$
+                                type: string
+                              kind:
+                                description: Kind is Allow or Deny. With any Allow
+                                  window, applies start only within one. Deny wins.
+                                enum:
+                                - Allow
+                                - Deny
+                                type: string
+                              schedule:
+                                description: Schedule is a cron expression for its
+                                  start.
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              timezone:
+                                description: Timezone is an IANA time zone. It defaults
+                                  to UTC.
+                                maxLength: 64
+                                type: string
+                            required:
+                            - duration
+                            - kind
+                            - schedule
+                            type: object
+                          type: array
+                      required:
+                      - name
+                      type: object
+                    type: array
+                  systemNamespace:
+                    description: SystemNamespace holds the Freezes of the whole install.
+                    type: string
+                required:
+                - systemNamespace
+                type: object
               gitAccess:
                 description: GitAccess is for a repository that a forge Secret opens,
                   and for those of source.module and of inline modules.
@@ -456,12 +515,17 @@ spec:
               operation:
                 description: Operation is what a run of that kind carries out.
                 properties:
+                  description:
+                    description: Description says what it does, once its plan has
+                      masked that.
+                    type: string
                   name:
                     description: Name is the Operation's.
                     type: string
                   spec:
-                    description: Spec is a copy. It has requestedBy only if the API
-                      server vouched for the name, and the state of a Rollback.
+                    description: |-
+                      Spec is a copy. It has requestedBy only if the API server vouched for the name, and the state of a Rollback.
+                      In a Workspace's status it lacks the addresses' keys and an import's ID.
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   uid:
@@ -1103,6 +1167,10 @@ spec:
                 description: MoreChanges counts the rest.
                 format: int32
                 type: integer
+              operation:
+                description: Operation says what the run's Operation does, masked
+                  as the changes are.
+                type: string
               outputs:
                 description: Outputs lists the outputs that the run published.
                 items:

@@ -4180,13 +4180,17 @@ spec:
                         description: Operation is what a run of that kind carries
                           out.
                         properties:
+                          description:
+                            description: Description says what it does, once its plan
+                              has masked that.
+                            type: string
                           name:
                             description: Name is the Operation's.
                             type: string
                           spec:
-                            description: Spec is a copy. It has requestedBy only if
-                              the API server vouched for the name, and the state of
-                              a Rollback.
+                            description: |-
+                              Spec is a copy. It has requestedBy only if the API server vouched for the name, and the state of a Rollback.
+                              In a Workspace's status it lacks the addresses' keys and an import's ID.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                           uid:
@@ -5040,12 +5044,17 @@ spec:
                   operation:
                     description: Operation is what a run of that kind carries out.
                     properties:
+                      description:
+                        description: Description says what it does, once its plan
+                          has masked that.
+                        type: string
                       name:
                         description: Name is the Operation's.
                         type: string
                       spec:
-                        description: Spec is a copy. It has requestedBy only if the
-                          API server vouched for the name, and the state of a Rollback.
+                        description: |-
+                          Spec is a copy. It has requestedBy only if the API server vouched for the name, and the state of a Rollback.
+                          In a Workspace's status it lacks the addresses' keys and an import's ID.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       uid:

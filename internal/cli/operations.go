@@ -167,7 +167,7 @@ func newOperationsCommand() *cobra.Command {
 		var rows []row
 		for _, o := range all {
 			rows = append(rows, row{stateColours[explain.StateOfSummary(&o.Status.Summary)], s.columns(
-				o.Namespace, o.Name, o.Spec.Workspace, fmt.Sprintf("%.60s", &o.Spec), o.Spec.RequestedBy,
+				o.Namespace, o.Name, o.Spec.Workspace, fmt.Sprintf("%.60s", o.Describe()), o.Spec.RequestedBy,
 				o.Status.RunID,
 				o.Status.Reason, ago(o.CreationTimestamp))})
 		}

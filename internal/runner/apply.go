@@ -12,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -83,14 +84,36 @@ func (r *runner) applyModule(ctx context.Context, work *workingCopy, saved *save
 	if err := cmp.Or(ctx.Err(), r.noteOvertakenSecrets(ctx, saved.Ephemeral)); err != nil {
 		return err
 	}
+	room := &artifact.RescueRoom{Client: r.client, Run: r.run}
+	defer room.Release(context.WithoutCancel(ctx))
+	if err := r.makeRoom(ctx, room, saved); err != nil {
+		return err
+	}
+	if err := r.confirmMayWrite(ctx); err != nil {
+		return err
+	}
 	outputs := &heldOutput{from: outputsStart}
-	failure := r.noteLock(ctx, r.applyPlan(ctx, work, outputs))
+	failure := r.applyPlan(ctx, work, outputs)
 	defer r.discardPlan(context.WithoutCancel(ctx))
+	if err := r.roomRefusal(); err != nil {
+		return err
+	}
+	if failure != nil {
+		failure = r.rescueState(context.WithoutCancel(ctx), work, room, r.noteLock(ctx, failure))
+	}
 	if err := r.settle(context.WithoutCancel(ctx), work, failure); err != nil {
 		return err
 	}
 	outputs.release(r.log)
 	return nil
+}
+
+// confirmMayWrite comes just before each write, since downloads, init and hooks may have taken long.
+func (r *runner) confirmMayWrite(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return runprotocol.ConfirmNoFreeze(ctx, r.client, r.run, time.Now())
 }
 
 func (r *runner) openSavedPlan(ctx context.Context) (*savedplan.Saved, error) {
@@ -156,12 +179,8 @@ func (r *runner) restoreInputs(module *rootmodule.Module, saved *savedplan.Saved
 	return errors.Join(append(problems, r.writeValues(module, true), module.Remove(unsavedStateFile))...)
 }
 
-// settle follows every apply, however it ended: it rescues unsaved state, describes the state and publishes the
-// outputs.
+// settle follows every apply, however it ended: it describes the state and publishes the outputs.
 func (r *runner) settle(ctx context.Context, work *workingCopy, failure error) error {
-	if failure != nil {
-		failure = r.rescueState(ctx, work, failure)
-	}
 	look, cancel := context.WithTimeout(ctx, lastLookTimeout)
 	defer cancel()
 	current, err := r.readState(look, work)

@@ -3,11 +3,13 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -46,6 +48,13 @@ func (r *runner) rewriteEncryptedState(ctx context.Context, work *workingCopy) e
 	if status.Summary.HasChanges || r.run.Spec.Policy.Observes() || denied || !owned || unfamiliar {
 		status.StateUnwritten = status.State.Lineage != "" // Without a state, nothing is under an earlier key.
 		return nil
+	}
+	if err := r.confirmMayWrite(ctx); errors.Is(err, runprotocol.ErrFrozen) {
+		status.StateUnwritten = status.State.Lineage != ""
+		r.warn("The state stays under its earlier key until a run after the freeze.")
+		return nil
+	} else if err != nil {
+		return err
 	}
 	r.log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
 	if err := r.noteLock(ctx, r.applyPlan(ctx, work, &heldOutput{from: outputsStart})); err != nil {

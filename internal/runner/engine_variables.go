@@ -31,8 +31,8 @@ func abilitiesOf(engine api.Engine, release string) abilities {
 	}
 	if engine == api.EngineOpenTofu {
 		return abilities{
-			loadsWithVariables: since("1.8"), opensStateWithVariables: since("1.8"), appliesWithVariables: since("1.10"),
-			importsByVariables: since("1.7"),
+			loadsWithVariables: since("1.8"), opensStateWithVariables: since("1.8"),
+			appliesWithVariables: since("1.10"), importsByVariables: since("1.7"),
 		}
 	}
 	return abilities{

@@ -19,7 +19,9 @@ const (
 // journal is the run's log. Nothing enters it unredacted.
 type journal struct {
 	secrets *redact.Redactor
-	kept    keptLog
+	// doubtful may be secret. The readable plan shows those that turn out not to be.
+	doubtful redact.Redactor
+	kept     keptLog
 }
 
 func newJournal(live io.Writer, secrets *redact.Redactor) *journal {
@@ -28,11 +30,21 @@ func newJournal(live io.Writer, secrets *redact.Redactor) *journal {
 
 // Printf adds a line of the runner's own.
 func (j *journal) Printf(format string, args ...any) {
-	_, _ = io.WriteString(&j.kept, j.secrets.String("magos: "+fmt.Sprintf(format, args...)+"\n"))
+	_, _ = io.WriteString(&j.kept, j.mask("magos: "+fmt.Sprintf(format, args...)+"\n"))
 }
 
+func (j *journal) mask(text string) string { return j.doubtful.String(j.secrets.String(text)) }
+
 // Stream returns a writer for one of the engine's streams.
-func (j *journal) Stream() *redact.Writer { return j.secrets.Writer(&j.kept) }
+func (j *journal) Stream() *redact.Writer { return j.secrets.Writer(withoutDoubtful{j}) }
+
+// withoutDoubtful is given whole lines.
+type withoutDoubtful struct{ *journal }
+
+func (w withoutDoubtful) Write(lines []byte) (int, error) {
+	_, err := io.WriteString(&w.kept, w.doubtful.String(string(lines)))
+	return len(lines), err
+}
 
 // Bytes returns the log to store.
 func (j *journal) Bytes() []byte { return j.kept.bytes() }

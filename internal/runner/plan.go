@@ -34,8 +34,9 @@ type workingCopy struct {
 	// isNew is true while the named workspace does not exist, or a preview must not open the backend.
 	isNew bool
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
-	manifest  savedplan.Manifest
-	planLimit int
+	manifest    savedplan.Manifest
+	planLimit   int
+	isEncrypted bool
 	// changes are the plan's, unmasked.
 	changes planChanges
 	// planJSON is the whole plan, and unitText a Terragrunt unit's configuration.
@@ -162,6 +163,9 @@ func (r *runner) planModule(ctx context.Context, work *workingCopy, fetched sour
 	case r.nothingToApply():
 		return nil
 	}
+	// An apply that fails early, or is partial, leaves what the state holds now.
+	work.manifest.StateSize = max(work.manifest.StateSize,
+		packedSize([]json.RawMessage{[]byte(current.text)}, work.isEncrypted))
 	return r.savePlan(ctx, work, fetched.baseline)
 }
 
@@ -213,6 +217,9 @@ func (r *runner) learnFrom(readable *planview.Plan) {
 // recordPlan stores what people and policies make of a plan, which may have changes that it does not list.
 func (r *runner) recordPlan(ctx context.Context, readable *planview.Plan, planJSON []byte, hasChanges bool) error {
 	readable.Redact(r.secrets.String)
+	if r.run.Spec.Operation != nil {
+		r.run.Status.Operation = r.operation().Masked(r.secrets.String)
+	}
 	summary := readable.Summary()
 	summary.HasChanges = summary.HasChanges || hasChanges
 	r.run.Status.Summary = &summary

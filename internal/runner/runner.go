@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -111,6 +110,8 @@ func (r *runner) reserve(ctx context.Context) (err error) {
 }
 
 func (r *runner) work(ctx context.Context) error {
+	// The engine prints an import's ID before any plan can tell that it is a password.
+	r.log.doubtful.Add(r.operation().ImportID)
 	if err := cmp.Or(r.takeHandover(), r.learnSecrets(), eraseHandover()); err != nil {
 		return err
 	}
@@ -132,7 +133,7 @@ func (r *runner) work(ctx context.Context) error {
 	}
 	perform := r.plan
 	if r.phase == runprotocol.Apply {
-		if err := runprotocol.ConfirmNoFreeze(ctx, r.client, r.run, time.Now()); err != nil {
+		if err := r.confirmMayWrite(ctx); err != nil {
 			return err
 		}
 		perform = r.apply
@@ -192,7 +193,7 @@ func verdictOf(failure error) api.Verdict {
 // presentable makes text fit for a status. It redacts before it cuts, or half a secret could survive.
 func (r *runner) presentable(text string) string {
 	const ellipsis = "…"
-	text = strings.ToValidUTF8(r.secrets.String(strings.TrimSpace(text)), "?")
+	text = strings.ToValidUTF8(r.log.mask(strings.TrimSpace(text)), "?")
 	if len(text) > maxMessage {
 		text = strings.ToValidUTF8(text[:maxMessage-len(ellipsis)], "") + ellipsis
 	}

@@ -76,6 +76,7 @@ func TestCompareStates(t *testing.T) {
 
 func TestAMessageIsRedactedBeforeItIsCut(t *testing.T) {
 	r := &runner{secrets: &redact.Redactor{}}
+	r.log = newJournal(io.Discard, r.secrets)
 	r.secrets.Add("MARKER-that-straddles-the-limit")
 	for padding := maxMessage - 20; padding < maxMessage; padding++ {
 		message := r.presentable(

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -228,7 +227,10 @@ func (r *runner) applyEdit(ctx context.Context, work *workingCopy, saved *savedp
 	if err == nil {
 		edited, err = statefile.Successor(edited, current.State)
 	}
-	if err := cmp.Or(err, ctx.Err()); err != nil {
+	if err == nil {
+		err = r.confirmMayWrite(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	// A push is short, and one that is interrupted may leave its lock.

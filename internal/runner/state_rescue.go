@@ -21,14 +21,13 @@ const (
 )
 
 // rescueState stores a state that would die with the pod, and adds to the failure what became of it.
-func (r *runner) rescueState(ctx context.Context, work *workingCopy, failure error) error {
+func (r *runner) rescueState(ctx context.Context, work *workingCopy, room *artifact.RescueRoom, failure error) error {
 	unsaved, err := os.ReadFile(work.Path(unsavedStateFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return failure
 	}
 	if err == nil {
-		r.run.Status.RescuedState, err = artifact.PutWithin(ctx, r.client, r.run, artifact.RescuedState, unsaved,
-			maxStateArtifact)
+		r.run.Status.RescuedState, err = room.Put(ctx, unsaved, maxStateArtifact)
 	}
 	if err != nil {
 		return fmt.Errorf("the backend did not take the state, and rescuing it failed too (%w), so %w: %w", err,

@@ -16,10 +16,6 @@ const statesInAPlan = 4
 // checkStateSize refuses a plan whose state the default backend would not take, and returns how large the saved plan
 // may be. A plan that shrinks a state is always allowed.
 func (r *runner) checkStateSize(ctx context.Context, work *workingCopy, planJSON []byte) (planLimit int, _ error) {
-	// Most plans are far too small to need measuring.
-	if r.served == nil || len(planJSON) < statestore.MaxSize/statesInAPlan {
-		return artifact.MaxSize, nil
-	}
 	encryption, err := r.encryptionInputs(work.Module)
 	if err != nil {
 		return 0, err
@@ -27,6 +23,11 @@ func (r *runner) checkStateSize(ctx context.Context, work *workingCopy, planJSON
 	planned, err := plannedStateSize(planJSON, encryption != "")
 	if err != nil {
 		return 0, err
+	}
+	work.manifest.StateSize, work.isEncrypted = planned, encryption != ""
+	// Most plans are far too small to need comparing.
+	if r.served == nil || len(planJSON) < statestore.MaxSize/statesInAPlan {
+		return artifact.MaxSize, nil
 	}
 	stored := 0
 	head, err := r.stateStore().Open(ctx)
@@ -101,6 +102,10 @@ func plannedStateSize(planJSON []byte, encrypted bool) (int, error) {
 			values = append(values, own.Input)
 		}
 	}
+	return packedSize(values, encrypted), nil
+}
+
+func packedSize(values []json.RawMessage, encrypted bool) int {
 	var size byteCounter
 	level := gzip.DefaultCompression
 	if encrypted {
@@ -110,6 +115,6 @@ func plannedStateSize(planJSON []byte, encrypted bool) (int, error) {
 	for _, value := range values {
 		_, _ = writer.Write(value) // Counting cannot fail.
 	}
-	err := writer.Close()
-	return int(size), err
+	_ = writer.Close() // Nor can this.
+	return int(size)
 }

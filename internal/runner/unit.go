@@ -104,6 +104,10 @@ func (r *runner) applyUnit(ctx context.Context, tools *toolchain, saved *savedpl
 	} else if r.worksOnState() {
 		command = stateCommand
 	}
+	// The unit's hooks for an apply may change things too.
+	if err := r.confirmMayWrite(ctx); err != nil {
+		return err
+	}
 	var work *workingCopy
 	applied, err := unit.Run(ctx, func(call terragrunt.Call) (err error) {
 		isInit := call.Command == "init"

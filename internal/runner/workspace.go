@@ -50,10 +50,7 @@ func (r *runner) initialise(ctx context.Context, work *workingCopy) (err error) 
 		}
 	}
 	if err == nil && work.isNew && (r.phase == runprotocol.Apply || r.run.Spec.Restore != nil) {
-		r.log.Printf("Creating the workspace %s", name)
-		work.isNew, err = false, work.engine.locking(func() error {
-			return work.engine.withVariablesForState(func() error { return work.engine.tf.WorkspaceNew(ctx, name) })
-		})
+		err = r.createWorkspace(ctx, work, name)
 	}
 	if err != nil {
 		return err
@@ -61,6 +58,20 @@ func (r *runner) initialise(ctx context.Context, work *workingCopy) (err error) 
 	work.place.Backend, work.place.Place, err = work.Place(work.backend, r.run.Namespace,
 		names.StateKey(r.run.Spec.Workspace, r.workspace()), name)
 	return err
+}
+
+func (r *runner) createWorkspace(ctx context.Context, work *workingCopy, name string) error {
+	// A rescued state is restored in a freeze too, since it only records what has been done.
+	if r.phase == runprotocol.Apply {
+		if err := r.confirmMayWrite(ctx); err != nil {
+			return err
+		}
+	}
+	r.log.Printf("Creating the workspace %s", name)
+	work.isNew = false
+	return work.engine.locking(func() error {
+		return work.engine.withVariablesForState(func() error { return work.engine.tf.WorkspaceNew(ctx, name) })
+	})
 }
 
 func (w *workingCopy) init(ctx context.Context, backend rootmodule.Backend, workspace string, download bool) error {

@@ -37,6 +37,9 @@ type Server struct {
 	content  []byte
 	// savedUnder is the lock of the last save. An apply saves often, and is still one change.
 	savedUnder string
+	// expectedSize is that of the states which the next holder of the lock may save, and reservedUnder is that lock.
+	expectedSize  int
+	reservedUnder string
 }
 
 // Start serves until Close. Versions name author, and report is told each fault, since an engine shows only its code.
@@ -59,7 +62,10 @@ func Start(store statestore.Store, author string, report func(error)) (*Server, 
 }
 
 // Close lets a save that has begun finish.
-func (s *Server) Close() { _ = s.http.Shutdown(context.Background()) }
+func (s *Server) Close() {
+	_ = s.http.Shutdown(context.Background())
+	s.release(context.Background()) // An engine that was killed has not unlocked.
+}
 
 func (s *Server) handler(answer func(http.ResponseWriter, *http.Request, []byte) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -135,12 +141,17 @@ func (s *Server) save(_ http.ResponseWriter, r *http.Request, content []byte) er
 
 func (s *Server) lock(w http.ResponseWriter, r *http.Request, body []byte) error {
 	return changeLock(w, body, func(lock statestore.Lock) (*statestore.Lock, error) {
-		return s.store.Lock(r.Context(), lock)
+		other, err := s.store.Lock(r.Context(), lock)
+		if other != nil || err != nil {
+			return other, err
+		}
+		return nil, s.reserve(context.WithoutCancel(r.Context()), lock.ID)
 	})
 }
 
 func (s *Server) unlock(w http.ResponseWriter, r *http.Request, body []byte) error {
 	return changeLock(w, body, func(lock statestore.Lock) (*statestore.Lock, error) {
+		s.release(context.WithoutCancel(r.Context()))
 		return s.store.Unlock(context.WithoutCancel(r.Context()), lock.ID)
 	})
 }

@@ -57,7 +57,7 @@ func (o *Operator) StateVersions(ctx context.Context, ws *api.Workspace) ([]Stat
 				ReplacedAt: cmp.Or(run.Status.Apply.StartTime, &run.CreationTimestamp).UTC(),
 			}})
 		}
-		versions[at].Edit = run.Spec.Operation.Spec.String()
+		versions[at].Edit = cmp.Or(run.Status.Operation, run.Spec.Operation.Describe())
 	}
 	return versions, cmp.Or(storeErr, err)
 }

@@ -34,7 +34,7 @@ func TestAnApprovedPlanWaitsThroughAFreeze(t *testing.T) {
 	oncall.magos("freeze --project project --reason incident --until 2d")
 	f.Kubectl("create", "configmap", "needed")
 	run = story.AwaitGate(f.H, name, run)
-	assert.Contains(t, story.Runs(f.H, name)[0].Status.Message, "started during a freeze")
+	assert.Contains(t, story.Runs(f.H, name)[0].Status.Message, "a freeze began after it was released")
 
 	f.magos("approve " + name + " --run " + run)
 	frozen := `Applies in Project project are frozen until 20\S+ \S+ UTC, by oncall: "incident"`

@@ -93,7 +93,9 @@ func TestAnArchiveOfTheModuleHoldsNoValue(t *testing.T) {
 			Type: "null", Secrets: []api.ProviderSecret{{Name: "PW", SecretKeyRef: keyOf("db", "pw")}},
 			Config: `{"alias": "unused", "token": "${{ secrets.PW }}"}`,
 		}})
-		f.spec.Context = &api.Context{Backend: &api.NameRef{Name: "backend"}, Providers: []api.NameRef{{Name: "unused"}}}
+		f.spec.Context = &api.Context{
+			Backend: &api.NameRef{Name: "backend"}, Providers: []api.NameRef{{Name: "unused"}},
+		}
 		f.start()
 
 		f.endedAs(1, api.ResultApplied)

@@ -20,11 +20,11 @@ import (
 
 var errPortTaken = errors.New("another process took its port")
 
-// controllers are those that Jobs, ownership, namespaces and RBAC need. The rest would only burn CPU.
+// controllers are those that Jobs, ownership, namespaces, quotas and RBAC need. The rest would only burn CPU.
 var controllers = []string{
 	"job-controller", "ttl-after-finished-controller", "garbage-collector-controller", "namespace-controller",
 	"serviceaccount-controller", "root-ca-certificate-publisher-controller", "clusterrole-aggregation-controller",
-	"serviceaccount-token-controller",
+	"serviceaccount-token-controller", "resourcequota-controller",
 }
 
 func (p *Plane) startAPIServer(ctx context.Context) (err error) {

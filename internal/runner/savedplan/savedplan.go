@@ -43,6 +43,8 @@ type Manifest struct {
 	Backend rootmodule.Backend `json:"backend"`
 	// PrivateFiles are those that lie outside the working copy, such as var files and the backend's settings.
 	PrivateFiles map[string][]byte `json:"privateFiles,omitempty"`
+	// StateSize is about the most that the state will take, compressed, as far as the plan knows.
+	StateSize int `json:"stateSize,omitempty"`
 	// Unit is the Terragrunt unit's folder, and UnitSources are the outputs that it was planned with.
 	Unit        string                       `json:"unit,omitempty"`
 	UnitSources map[string]terragrunt.Source `json:"unitSources,omitempty"`

@@ -1,7 +1,9 @@
 package v1alpha1
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -142,8 +144,41 @@ func (s *OperationSpec) RollsBackRun() string {
 	return ""
 }
 
-// String says it as the command would, in up to 200 characters. An import's ID may be a secret, and is left out.
+// addressKey matches a key in quotes, a short index, or all that follows a bracket which begins neither.
+var addressKey = regexp.MustCompile(`\[\s*"(?:[^"\\]|\\.)*"\s*\]|\[(?:[0-9]{1,2}|…)\]|\[.*`)
+
+// shortIndex is too common to be masked anywhere.
+var shortIndex = regexp.MustCompile(`^\[[0-9]{1,2}\]$`)
+
+func (a Address) withoutKeys() Address {
+	return Address(addressKey.ReplaceAllStringFunc(string(a), func(key string) string {
+		if shortIndex.MatchString(key) {
+			return key
+		}
+		return "[…]"
+	}))
+}
+
+// WithoutSecrets leaves out the addresses' keys and an import's ID, since only a runner can tell which are secret.
+func (s *OperationSpec) WithoutSecrets() *OperationSpec {
+	safe := s.DeepCopy()
+	for _, addresses := range [][]Address{safe.Addresses, safe.Targets} {
+		for index, address := range addresses {
+			addresses[index] = address.withoutKeys()
+		}
+	}
+	safe.To, safe.ImportID = safe.To.withoutKeys(), ""
+	return safe
+}
+
+// String says it as the command would, without anything that may be secret.
 func (s *OperationSpec) String() string {
+	return s.WithoutSecrets().Masked(func(text string) string { return text })
+}
+
+// Masked says it as the command would, in up to 200 characters, once mask has seen it whole. An import's ID is left
+// out.
+func (s *OperationSpec) Masked(mask func(string) string) string {
 	words := []string{map[OperationType]string{
 		OperationReplace: "replace", OperationTarget: "target", OperationRefresh: "refresh only",
 		OperationImport: "import", OperationMove: "state mv", OperationRemove: "state rm", OperationPush: "state push",
@@ -155,7 +190,7 @@ func (s *OperationSpec) String() string {
 	for _, target := range s.Targets {
 		words = append(words, "--target", string(target))
 	}
-	text := strings.TrimSpace(strings.Join(append(words, string(s.To)+s.Version), " "))
+	text := mask(strings.TrimSpace(strings.Join(append(words, string(s.To)+s.Version), " ")))
 	if short := fmt.Sprintf("%.199s", text); short != text {
 		return short + "…"
 	}
@@ -173,7 +208,13 @@ type OperationStatus struct {
 	// Result is that run's, once it has ended.
 	// +optional
 	Result Result `json:"result,omitempty"`
+	// Description says what was done, as that run masked it.
+	// +optional
+	Description string `json:"description,omitempty"`
 }
+
+// Describe says what it does, and shows no secret.
+func (o Operation) Describe() string { return cmp.Or(o.Status.Description, o.Spec.String()) }
 
 // End records an outcome.
 func (s *OperationStatus) End(result Result, reason, message string) {
@@ -191,11 +232,18 @@ type TakenOperation struct {
 	// UID tells it from another of that name.
 	UID types.UID `json:"uid"`
 	// Spec is a copy. It has requestedBy only if the API server vouched for the name, and the state of a Rollback.
+	// In a Workspace's status it lacks the addresses' keys and an import's ID.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Spec OperationSpec `json:"spec"`
+	// Description says what it does, once its plan has masked that.
+	// +optional
+	Description string `json:"description,omitempty"`
 }
+
+// Describe says what it does, and shows no secret.
+func (o *TakenOperation) Describe() string { return cmp.Or(o.Description, o.Spec.String()) }
 
 // Type is empty when there is no Operation.
 func (o *TakenOperation) Type() OperationType {

@@ -91,6 +91,9 @@ type RunSpec struct {
 	// only there.
 	// +optional
 	OwnedPlace string `json:"ownedPlace,omitempty"`
+	// Freezes keep an empty plan from rewriting an encrypted state.
+	// +optional
+	Freezes *FreezeCheck `json:"freezes,omitempty"`
 	// UnlockID is a state lock that a person asked to release.
 	// +optional
 	UnlockID string `json:"unlockID,omitempty"`
@@ -107,6 +110,14 @@ type RunSpec struct {
 	// Apply is added when the saved plan is released.
 	// +optional
 	Apply *ApplyOrder `json:"apply,omitempty"`
+}
+
+// FreezeCheck is the one for the run's present phase, or nil when no freeze stops it.
+func (s *RunSpec) FreezeCheck() *FreezeCheck {
+	if s.Apply != nil {
+		return s.Apply.Freezes
+	}
+	return s.Freezes
 }
 
 // RunConfig is a Workspace's configuration with its references resolved. It holds no secret value.

@@ -29,6 +29,9 @@ type RunStatus struct {
 	// MoreChanges counts the rest.
 	// +optional
 	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// Operation says what the run's Operation does, masked as the changes are.
+	// +optional
+	Operation string `json:"operation,omitempty"`
 	// Watch says which paths the plan depends on. Without it every commit starts a run.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`
@@ -107,7 +110,7 @@ const (
 	VerdictFailed Verdict = "Failed"
 	// VerdictRefused is an apply that changed nothing because the policies now object to the plan.
 	VerdictRefused Verdict = "Refused"
-	// VerdictFrozen is an apply that changed nothing because its pod started during a freeze.
+	// VerdictFrozen is an apply that changed nothing because a freeze had begun.
 	VerdictFrozen Verdict = "Frozen"
 	// VerdictStateChanged is a state that is not the expected one.
 	VerdictStateChanged Verdict = "StateChanged"

@@ -2478,6 +2478,11 @@ func (in *RunSpec) DeepCopyInto(out *RunSpec) {
 		*out = new(StateInfo)
 		**out = **in
 	}
+	if in.Freezes != nil {
+		in, out := &in.Freezes, &out.Freezes
+		*out = new(FreezeCheck)
+		(*in).DeepCopyInto(*out)
+	}
 	if in.Restore != nil {
 		in, out := &in.Restore, &out.Restore
 		*out = new(Artifact)

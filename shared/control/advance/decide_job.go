@@ -175,6 +175,7 @@ func (d *decider) reported(report *api.Report) {
 		d.status.Recovery.Hold = nil
 	}
 	progress.Commit = cmp.Or(progress.Commit, found.Commit)
+	d.describeOperation()
 	if !d.takeState() {
 		return
 	}
@@ -218,7 +219,7 @@ func (d *decider) reported(report *api.Report) {
 		d.fail(d.failureReason(), d.stopCause()+report.Message)
 	case progress.Stage == api.StageApplying && progress.Operation != nil:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
-			&progress.Operation.Spec, cmp.Or(found.Summary, &api.PlanSummary{})))
+			progress.Operation.Describe(), cmp.Or(found.Summary, &api.PlanSummary{})))
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
 			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))

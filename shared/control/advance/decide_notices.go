@@ -121,7 +121,7 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 		},
 	}
 	if operation := progress.Operation; operation != nil {
-		notice.Operation, notice.RequestedBy = operation.Spec.String(), operation.Spec.RequestedBy
+		notice.Operation, notice.RequestedBy = operation.Describe(), operation.Spec.RequestedBy
 		if outcome := progress.Outcome; outcome != nil {
 			notice.Message = cut(outcome.Message, maxNoticeRunes) // The status may show the last full run's.
 		}

@@ -30,8 +30,16 @@ func (s situation) endedOperation() *api.RunProgress {
 func (d *decider) takeOperation(next *api.RunProgress) {
 	next.SetWork(api.RunOperation)
 	next.Operation = d.nextOperation().DeepCopy()
+	next.Operation.Spec = *next.Operation.Spec.WithoutSecrets()
 	if last := d.status.Run; last != nil && last.Work() != api.RunOperation {
 		d.status.LastFullRun = &api.FullRun{Trigger: d.status.CurrentRunTrigger, Run: *last}
+	}
+}
+
+// describeOperation takes the runner's words, since only it knows what is secret.
+func (d *decider) describeOperation() {
+	if operation := d.status.Run.Operation; operation != nil {
+		operation.Description = cut(d.run.Status.Operation, maxFieldRunes)
 	}
 }
 

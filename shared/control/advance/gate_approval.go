@@ -37,7 +37,7 @@ func isOperation(s situation) *hold {
 		return nil
 	}
 	return &hold{reason: api.ReasonOperationPlanned, message: fmt.Sprintf("It is Operation %s, asked for by %s: %s.",
-		operation.Name, cmp.Or(operation.Spec.RequestedBy, "someone unnamed"), &operation.Spec)}
+		operation.Name, cmp.Or(operation.Spec.RequestedBy, "someone unnamed"), operation.Describe())}
 }
 
 func approversCounted(s situation) *hold {

@@ -85,6 +85,7 @@ func (a *Advancer) markOperation(ctx context.Context, ws *api.Workspace) error {
 	}
 	status := &operation.Status
 	status.RunID, status.ObservedGeneration = ws.Status.CurrentRunID, operation.Generation
+	status.Description = progress.Operation.Description
 	status.MarkWaiting(api.PhaseReconciling, api.ReasonTakenUp,
 		fmt.Sprintf("It is run %s of %s.", status.RunID, ws.Name))
 	if outcome := progress.Outcome; outcome != nil {

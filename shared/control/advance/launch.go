@@ -37,6 +37,9 @@ func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
 		if err := a.noteOwnedPlace(ctx, f.ws, &run.Spec); err != nil {
 			return err
 		}
+		if err := a.completeOrder(ctx, f, &run.Spec); err != nil {
+			return err
+		}
 		err := client.Create(ctx, run)
 		if apierrors.IsAlreadyExists(err) {
 			return errMoved

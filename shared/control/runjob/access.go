@@ -12,6 +12,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
@@ -30,9 +31,8 @@ func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase r
 	if name := serviceAccount(run, phase); name == api.DefaultServiceAccount || name == api.PreviewServiceAccount {
 		steps = append(steps, func() error { return ensureDefaultAccount(ctx, client, run.Namespace, name) })
 	}
-	if order := run.Spec.Apply; order != nil && order.Freezes != nil &&
-		order.Freezes.SystemNamespace != settings.InstallNamespace {
-		steps = append(steps, func() error { return shareFreezes(ctx, client, order.Freezes.SystemNamespace) })
+	if check := run.Spec.FreezeCheck(); check != nil && check.SystemNamespace != settings.InstallNamespace {
+		steps = append(steps, func() error { return shareFreezes(ctx, client, check.SystemNamespace) })
 	}
 	if err := parallel.All(ctx, steps...); err != nil {
 		return fmt.Errorf("give the run its account: %w", err)
@@ -131,6 +131,9 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	allow(create, core, "secrets")
 	allow(create, core, "configmaps")
 	if run.Spec.Apply != nil {
+		allow([]string{"update", "delete"}, core, "secrets", artifact.RescueRoomNames(run)...)
+	}
+	if run.Spec.FreezeCheck() != nil {
 		allow([]string{"list"}, ours, "freezes")
 	}
 	isPreview := run.Spec.Preview != nil
@@ -161,7 +164,7 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 		allow(get, core, "secrets", append(parts, store.HeadName())...)
 	} else {
 		allow(edit, core, "secrets", store.HeadName())
-		allow([]string{"get", "delete"}, core, "secrets", parts...)
+		allow([]string{"get", "update", "delete"}, core, "secrets", parts...)
 	}
 	if !isPreview {
 		allow(create, leases, "leases")

@@ -21,6 +21,9 @@ func (p enginePlan) copiedSecrets() []string {
 	add := func(change engineChange) {
 		values = append(values, MarkedValue{change.Before, change.BeforeSensitive},
 			MarkedValue{change.After, change.AfterSensitive})
+		if change.Importing != nil {
+			values = append(values, MarkedValue{Value: change.Importing.ID})
+		}
 	}
 	for _, resource := range p.ResourceChanges {
 		add(resource.Change)

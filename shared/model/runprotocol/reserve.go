@@ -90,11 +90,11 @@ func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase
 }
 
 // ErrFrozen says that an apply must not begin.
-var ErrFrozen = errors.New("its pod started during a freeze, so nothing was applied")
+var ErrFrozen = errors.New("a freeze began after it was released, so nothing was applied")
 
-// ConfirmNoFreeze is for an apply, whose pod may start long after its plan was released.
+// ConfirmNoFreeze is for a write, which may come long after it was ordered.
 func ConfirmNoFreeze(ctx context.Context, client kube.Reader, run *api.Run, now time.Time) error {
-	check := run.Spec.Apply.Freezes
+	check := run.Spec.FreezeCheck()
 	if check == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package statestore
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -51,13 +52,14 @@ type Head struct {
 	// secret has no resourceVersion while there is no state.
 	secret *corev1.Secret
 	parts  []Part
+	room   *Room
 	// Versions has the newest first.
 	Versions []Version
 }
 
 // Open reads the head. There need not be one.
 func (s Store) Open(ctx context.Context) (*Head, error) {
-	head := &Head{store: s, secret: &corev1.Secret{}}
+	head := &Head{store: s, secret: &corev1.Secret{}, room: cmp.Or(s.Room, &Room{})}
 	if err := kube.IgnoreNotFound(s.Client.Get(ctx, s.Namespace, s.HeadName(), head.secret)); err != nil {
 		return nil, fmt.Errorf("read the state: %w", err)
 	}

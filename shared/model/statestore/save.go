@@ -12,9 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
@@ -26,8 +24,12 @@ const (
 // ErrChanged says that someone else has saved a state since this one was opened.
 var ErrChanged = errors.New("the state was changed by someone else")
 
-// Save replaces the state. Unless by is empty, the present one becomes a version. The caller must hold the lock.
+// Save replaces the state. Unless by is empty, the present one becomes a version, if there is room for one. The caller
+// must hold the lock.
 func (h *Head) Save(ctx context.Context, raw []byte, by string) error {
+	if h.store.Room == nil {
+		defer h.store.release(ctx, h.room)
+	}
 	packed, err := artifact.Compress(raw, maxParts*partSize)
 	if err != nil {
 		return fmt.Errorf("the state does not fit: %w", err)
@@ -40,25 +42,22 @@ func (h *Head) Save(ctx context.Context, raw []byte, by string) error {
 	if err != nil {
 		return err
 	}
-	if len(fresh)+len(copied) > len(h.freeSlots()) {
-		if err := h.write(ctx, h.secret.Data, nil); err != nil { // The state comes before its versions.
-			return err
-		}
-	}
-	written, err := h.fill(ctx, slices.Concat(fresh, copied))
+	written, err := h.fill(ctx, fresh, nil, len(h.Versions))
 	if err != nil {
 		return err
 	}
-	data, versions := map[string][]byte{keyState: packed}, h.Versions
+	data := map[string][]byte{keyState: packed}
 	if fresh != nil {
 		data[keyState], _ = artifact.Compress([]byte(inParts), partSize) // It fits.
-		data[keyParts], _ = json.Marshal(written[:len(fresh)])           // Plain data always encodes.
+		data[keyParts], _ = json.Marshal(written)                        // Plain data always encodes.
 	}
-	if earlier != nil {
-		earlier.Parts = slices.Concat(h.parts, written[len(fresh):])
-		versions = withinLimits(append([]Version{*earlier}, versions...))
+	// The newest version may take the place of the oldest. The state is saved even if it gets none.
+	copies, err := h.fill(ctx, copied, written, 1)
+	if earlier == nil || err != nil {
+		return h.write(ctx, data, h.Versions)
 	}
-	return h.write(ctx, data, versions)
+	earlier.Parts = slices.Concat(h.parts, copies)
+	return h.write(ctx, data, withinLimits(append([]Version{*earlier}, h.Versions...)))
 }
 
 // asVersion describes the present state, and returns what of it is in no slot yet.
@@ -102,51 +101,11 @@ func withinLimits(versions []Version) []Version {
 	return versions
 }
 
-func (h *Head) usedSlots() (used []int) {
-	for _, version := range append([]Version{{Parts: h.parts}}, h.Versions...) {
-		for _, part := range version.Parts {
-			used = append(used, part.Slot)
-		}
-	}
-	return used
-}
-
-// freeSlots has the lowest first, so that what a killed save left is soon overwritten.
-func (h *Head) freeSlots() (free []int) {
-	used := h.usedSlots()
-	for slot := range slots {
-		if !slices.Contains(used, slot) {
-			free = append(free, slot)
-		}
-	}
-	return free
-}
-
-func (h *Head) fill(ctx context.Context, contents [][]byte) (parts []Part, _ error) {
-	client, free := h.store.Client, h.freeSlots()
-	for index, content := range contents {
-		secret := h.store.secret(h.store.slotName(free[index]))
-		secret.Labels = map[string]string{labelState: "true", api.LabelManagedBy: api.ManagedBy}
-		secret.Type, secret.Immutable, secret.Data = partType, new(true), map[string][]byte{keyPart: content}
-		err := client.Create(ctx, secret)
-		if apierrors.IsAlreadyExists(err) {
-			if err = kube.IgnoreNotFound(client.Delete(ctx, secret)); err == nil {
-				err = client.Create(ctx, secret)
-			}
-		}
-		if err != nil {
-			return nil, fmt.Errorf("write a part of the state: %w", err)
-		}
-		parts = append(parts, Part{Slot: free[index], Digest: digest(content)})
-	}
-	return parts, nil
-}
-
 func (s Store) secret(name string) *corev1.Secret {
 	return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: name}}
 }
 
-// write is the commit point. It then removes what the head no longer names.
+// write is the commit point. The slots that the head no longer names are then spare.
 func (h *Head) write(ctx context.Context, data map[string][]byte, versions []Version) error {
 	var spent []string
 	if _, whole := h.Whole(); !whole && h.parts == nil && identityOf(data) != h.Identity() {
@@ -162,7 +121,7 @@ func (h *Head) write(ctx context.Context, data map[string][]byte, versions []Ver
 	used := h.usedSlots()
 	for _, slot := range before {
 		if !slices.Contains(used, slot) {
-			spent = append(spent, h.store.slotName(slot))
+			h.room.spare = append(h.room.spare, slot)
 		}
 	}
 	for _, name := range spent {

@@ -40,6 +40,8 @@ type Store struct {
 	Namespace string
 	// Suffix is names.StateSuffix of the state key.
 	Suffix string
+	// Room, if it is set, keeps spare slots from one save to the next, until Release.
+	Room *Room
 }
 
 // For returns the place of the state with this key.

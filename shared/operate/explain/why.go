@@ -218,12 +218,16 @@ func askedFor(operation *api.TakenOperation) string {
 	if operation == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s asked for %s", cmp.Or(operation.Spec.RequestedBy, "Someone"), &operation.Spec)
+	return fmt.Sprintf("%s asked for %s", cmp.Or(operation.Spec.RequestedBy, "Someone"), operation.Describe())
 }
 
 // CauseOf is Cause for a Run.
 func CauseOf(run *api.Run, runs []api.Run) string {
-	return cmp.Or(askedFor(run.Spec.Operation), Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs))
+	if operation := run.Spec.Operation.DeepCopy(); operation != nil {
+		operation.Description = run.Status.Operation
+		return askedFor(operation)
+	}
+	return Cause(run.Spec.Trigger, run.Spec.Number, run.Spec.Inputs, runs)
 }
 
 // Cause says what started the run with this number and these inputs. The Workspace's other runs may be left out.
