@@ -65,7 +65,9 @@ func (r *runner) gatherEvidence(work *workingCopy, current *state) (evidence.Fac
 	for name, variable := range plan.Variables {
 		variables[name] = evidence.Leaves(variable.Value)
 	}
-	graph := flow.Read(work.Path(), rootmodule.DataDir, r.workspace().Terraform.Engine)
+	// These lead only to providers, and are no copies that a unit has made.
+	maps.DeleteFunc(variables, func(name string, _ []string) bool { return rootmodule.IsProviderSecret(name) })
+	graph := flow.Read(work.Path(), rootmodule.EngineDataDir(r.treePath()), r.workspace().Terraform.Engine)
 	for _, given := range r.rotations.given {
 		source := given.source(variables, string(work.unitText))
 		sinks := graph.Reach(source)

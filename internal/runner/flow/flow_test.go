@@ -125,7 +125,8 @@ func TestWhatAValueMayReach(t *testing.T) {
 				}
 			}
 			var reached []string
-			for _, sink := range Read(root, ".terraform", api.EngineOpenTofu).Reach(test.source) {
+			graph := Read(root, filepath.Join(root, ".terraform"), api.EngineOpenTofu)
+			for _, sink := range graph.Reach(test.source) {
 				reached = append(reached, sink.Resource+" "+sink.Path+map[bool]string{true: " !"}[sink.Ignored])
 			}
 			assert.Equal(t, test.reached, reached)

@@ -27,11 +27,11 @@ var (
 	engineArguments = []string{"count", "for_each", "depends_on", "provider", "providers", "lifecycle", "connection"}
 )
 
-// Read reads the root module in a folder, and the modules that init has installed for it. If any cannot be read,
+// Read reads the root module in a folder, and the modules that init has listed in dataDir. If any cannot be read,
 // a value may reach anything.
 func Read(root, dataDir string, engine api.Engine) *Graph {
 	var installed struct{ Modules []struct{ Key, Dir string } }
-	text, _ := os.ReadFile(filepath.Join(root, dataDir, "modules", "modules.json"))
+	text, _ := os.ReadFile(filepath.Join(dataDir, "modules", "modules.json"))
 	_ = json.Unmarshal(text, &installed) // A module that is called and not listed is missed below.
 	r := &reader{Graph: &Graph{}, engine: engine, dirs: map[string]string{}}
 	for _, module := range installed.Modules {

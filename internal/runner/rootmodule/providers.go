@@ -14,7 +14,13 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-const secretsFile = "magos_secrets.tf"
+const (
+	secretsFile  = "magos_secrets.tf"
+	secretPrefix = "magos_provider_secret_"
+)
+
+// IsProviderSecret reports a variable that AddProviders has declared.
+func IsProviderSecret(variable string) bool { return strings.HasPrefix(variable, secretPrefix) }
 
 var (
 	stateKeyPlaceholder = regexp.MustCompile(`\$?\{\{\s*tfStateKey\s*\}\}`)
@@ -27,7 +33,7 @@ var (
 func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string) (map[string]string, error) {
 	secrets := map[string]string{}
 	err := m.writeProviders(configs, stateKey, func(name string) string {
-		variable := "magos_provider_secret_" + shorthash.Of(name)
+		variable := secretPrefix + shorthash.Of(name)
 		secrets[variable] = os.Getenv(name)
 		return "${var." + variable + "}"
 	})
