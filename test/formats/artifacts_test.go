@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
@@ -25,12 +26,15 @@ type storedArtifacts struct {
 	Artifacts  map[artifact.Kind]*api.Artifact
 	Secrets    []corev1.Secret
 	ConfigMaps []corev1.ConfigMap
+	Leases     []coordinationv1.Lease
 
 	server *memapi.Server
 }
 
-func loadArtifacts(t *testing.T) storedArtifacts {
-	content, err := os.ReadFile("testdata/format1-artifacts.json")
+func loadArtifacts(t *testing.T) storedArtifacts { return load(t, "format1-artifacts.json") }
+
+func load(t *testing.T, file string) storedArtifacts {
+	content, err := os.ReadFile("testdata/" + file)
 	require.NoError(t, err)
 	stored := storedArtifacts{server: memapi.New(time.Now)}
 	require.NoError(t, json.Unmarshal(content, &stored))
@@ -39,6 +43,9 @@ func loadArtifacts(t *testing.T) storedArtifacts {
 	}
 	for _, configMap := range stored.ConfigMaps {
 		require.NoError(t, stored.server.Create(t.Context(), &configMap))
+	}
+	for _, lease := range stored.Leases {
+		require.NoError(t, stored.server.Create(t.Context(), &lease))
 	}
 	return stored
 }
