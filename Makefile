@@ -33,7 +33,7 @@ test: chromium
 test-unit:
 	$(FOR_THROUGHPUT) go test -vet=off ./config ./deploy/... ./functions/... ./internal/... ./shared/... ./test/docs ./test/formats ./test/simulation
 
-# An earlier commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
+# Each earlier format's commit stores Workspaces in every state, and this checkout takes them over. It needs the git history.
 test-upgrade:
 	go test -count=1 -timeout=20m -vet=off -tags upgrade ./test/upgrade
 

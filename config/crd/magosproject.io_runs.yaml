@@ -343,6 +343,10 @@ spec:
                     description: Resources counts managed resource instances.
                     format: int32
                     type: integer
+                  serial:
+                    description: Serial is the engine's count of the state's changes.
+                    format: int64
+                    type: integer
                 type: object
               fileVariables:
                 description: FileVariables name the variables whose values do not
@@ -1511,6 +1515,10 @@ spec:
                   resources:
                     description: Resources counts managed resource instances.
                     format: int32
+                    type: integer
+                  serial:
+                    description: Serial is the engine's count of the state's changes.
+                    format: int64
                     type: integer
                 type: object
               stateCopy:

@@ -3946,6 +3946,11 @@ spec:
                 description: Excluded is true when the latest run to report found
                   that the unit's exclude block forbids it.
                 type: boolean
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               frozen:
                 description: Frozen says what keeps the saved plan from applying.
                 properties:
@@ -3985,12 +3990,11 @@ spec:
                     description: Run is how it ended.
                     properties:
                       abandoned:
-                        description: Abandoned is set when the plan starts from nothing,
-                          and an earlier state may track the same resources.
+                        description: Abandoned has become a doubt.
                         properties:
                           kept:
-                            description: Kept is true when it is gone from the namespace,
-                              and only an administrator can restore it.
+                            description: Kept is true when only an administrator can
+                              restore it.
                             type: boolean
                           stateKey:
                             description: StateKey is the key that leads to it.
@@ -4065,6 +4069,11 @@ spec:
                           resources:
                             description: Resources counts managed resource instances.
                             format: int32
+                            type: integer
+                          serial:
+                            description: Serial is the engine's count of the state's
+                              changes.
+                            format: int64
                             type: integer
                         type: object
                       destroy:
@@ -4758,9 +4767,43 @@ spec:
                 description: Recovery is set while an interrupted run or a doubtful
                   state needs care.
                 properties:
+                  doubts:
+                    description: Doubts keep plans from applying by themselves.
+                    items:
+                      description: |-
+                        Doubt is something known of a state that keeps plans from applying by themselves. It is kept in the state's record
+                        too, so it holds whichever Workspace comes to have that state.
+                      properties:
+                        kept:
+                          description: Kept is true when the install has a copy of
+                            a state that would settle it.
+                          type: boolean
+                        reason:
+                          description: |-
+                            Reason is Interrupted, StateEdited, Restored, OwnerlessState, StateKept, StateLost, PossibleRename, OnlyObserved
+                            or DriftRemoves.
+                          type: string
+                        runID:
+                          description: RunID identifies the run that raised it.
+                          type: string
+                        settledBy:
+                          description: SettledBy is a hash of the files and inputs
+                            whose empty plan shows that the state tracks all that
+                            was built.
+                          type: string
+                        stateKey:
+                          description: StateKey is the key that leads to that state.
+                          type: string
+                        workspace:
+                          description: Workspace names another whose state may track
+                            the same resources.
+                          type: string
+                      required:
+                      - reason
+                      type: object
+                    type: array
                   editedBy:
-                    description: EditedBy is the run that edited the state. Until
-                      a full run has succeeded, no plan applies by itself.
+                    description: EditedBy has become a doubt.
                     type: string
                   hold:
                     description: Hold stops all runs until restore-state or accept-state
@@ -4805,12 +4848,10 @@ spec:
                     - runID
                     type: object
                   interrupted:
-                    description: Interrupted is set after a hard kill. Until a plan
-                      is approved, none applies by itself.
+                    description: Interrupted is set from a hard kill until a run succeeds.
                     properties:
                       applying:
-                        description: Applying is true when resources may have been
-                          made that the state does not track.
+                        description: Applying has become a doubt.
                         type: boolean
                       ended:
                         description: Ended is true when the kubelet confirmed that
@@ -4852,12 +4893,11 @@ spec:
                 description: Run is the progress of the latest run.
                 properties:
                   abandoned:
-                    description: Abandoned is set when the plan starts from nothing,
-                      and an earlier state may track the same resources.
+                    description: Abandoned has become a doubt.
                     properties:
                       kept:
-                        description: Kept is true when it is gone from the namespace,
-                          and only an administrator can restore it.
+                        description: Kept is true when only an administrator can restore
+                          it.
                         type: boolean
                       stateKey:
                         description: StateKey is the key that leads to it.
@@ -4932,6 +4972,10 @@ spec:
                       resources:
                         description: Resources counts managed resource instances.
                         format: int32
+                        type: integer
+                      serial:
+                        description: Serial is the engine's count of the state's changes.
+                        format: int64
                         type: integer
                     type: object
                   destroy:
@@ -5265,6 +5309,10 @@ spec:
                     description: Resources counts managed resource instances.
                     format: int32
                     type: integer
+                  serial:
+                    description: Serial is the engine's count of the state's changes.
+                    format: int64
+                    type: integer
                 type: object
               warnings:
                 description: Warnings are faults that do not stop runs, such as an
@@ -5274,6 +5322,10 @@ spec:
                 type: array
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

@@ -88,6 +88,26 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
+# The records say which state a root had, and whether its Workspace was suspended.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: magos-see-records
+  namespace: magos-system
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: magos-see-records
+  namespace: magos-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: magos-see-records}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-claim}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

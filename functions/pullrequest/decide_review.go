@@ -91,8 +91,7 @@ func obstacles(
 	earlier := cmp.Or(preview.Status.Merged, &api.MergedRun{}).Release
 	add(earlier != "" && earlier != run.Spec.ID, "The review has released run "+earlier+" already.")
 	add(len(ws.Status.PolicyViolations) > 0, "A review never releases a plan that fails an Audit policy.")
-	interrupted := ws.Status.Recovery.Interrupted
-	add(waiting.Caution != "" || (interrupted != nil && interrupted.Applying),
+	add(waiting.Caution != "" || ws.Status.Recovery.Doubt(api.ReasonInterrupted) != nil,
 		"A review never releases a plan that looks like an accident.")
 	add(waiting.Outdated != nil, "The plan is outdated.")
 	return all

@@ -88,9 +88,7 @@ func TestWhatKeepsAReviewFromReleasingAPlan(t *testing.T) {
 			r.ws.Status.AwaitingApproval.Caution = "It would leave nothing."
 		},
 		"like an": func(r *release) {
-			r.ws.Status.Recovery.Interrupted = &api.Interruption{
-				Applying: true,
-			}
+			r.ws.Status.Recovery.Raise(api.Doubt{Reason: api.ReasonInterrupted})
 		},
 		"outdated": func(r *release) { r.ws.Status.AwaitingApproval.Outdated = &api.Outdated{} },
 	} {

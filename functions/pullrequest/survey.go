@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -155,7 +156,11 @@ func (p *pass) survey(ctx context.Context) (current bool, _ error) {
 	case m.err != nil:
 		return false, nil
 	default:
-		if wanted, found.Problems = p.affected(m); len(found.Problems) > 0 {
+		records, err := p.stateRecords(ctx)
+		if err != nil {
+			return false, err
+		}
+		if wanted, found.Problems = p.affected(m, records); len(found.Problems) > 0 {
 			found.Reason = api.ReasonInvalidFiles
 		}
 	}
@@ -177,7 +182,17 @@ func (p *pass) survey(ctx context.Context) (current bool, _ error) {
 	return true, p.commit(ctx)
 }
 
-func (p *pass) affected(m *merge) (wanted map[string]api.PreviewSpec, problems []string) {
+// stateRecords tell a WorkspaceSet which state a root would get.
+func (p *pass) stateRecords(ctx context.Context) ([]*stateowner.Record, error) {
+	if len(p.sources) == 0 {
+		return nil, nil
+	}
+	return stateowner.Registry{Client: p.env.Client, Namespace: p.env.Settings.SystemNamespace}.In(ctx, p.pr.Namespace)
+}
+
+func (p *pass) affected(
+	m *merge, records []*stateowner.Record,
+) (wanted map[string]api.PreviewSpec, problems []string) {
 	wanted = map[string]api.PreviewSpec{}
 	workspaces, sources := p.candidates()
 	for _, ws := range workspaces {
@@ -186,7 +201,8 @@ func (p *pass) affected(m *merge) (wanted map[string]api.PreviewSpec, problems [
 		}
 	}
 	for _, source := range sources {
-		effects, found := source.Effects(m.before, m.after, p.workspaces, p.sources)
+		effects, found := source.Effects(m.before, m.after,
+			workspacesync.Namespace{Workspaces: p.workspaces, Sources: p.sources, Records: records})
 		problems = append(problems, found...)
 		for _, effect := range effects {
 			ws, spec := effect.Workspace, p.previewSpec(effect.Workspace, effect.Cause)

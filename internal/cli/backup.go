@@ -58,6 +58,7 @@ func newBackupRestoreCommand() *cobra.Command {
 		Use: "restore FILE", Args: cobra.ExactArgs(1),
 		Short: "Create a backup's objects. It replaces nothing, and a first plan with changes waits for approval.",
 	}
+	system := systemNamespaceFlag(command)
 	onCluster(command, func(ctx context.Context, s *session, args []string) error {
 		if command.Flags().Changed("namespace") {
 			return errors.New("a backup is restored whole, into its own namespaces: leave out --namespace")
@@ -71,7 +72,7 @@ func newBackupRestoreCommand() *cobra.Command {
 		if list.UnmarshalJSON(content) != nil || len(list.Items) == 0 {
 			return fmt.Errorf("%s is cut short, still encrypted, or not from magos backup create", args[0])
 		}
-		done, err := s.Restore(ctx, list.Items)
+		done, err := s.Restore(ctx, list.Items, *system)
 		for _, name := range done.Existing {
 			s.say(yellow, "The %s exists, and was left as it is.", explain.Line(name))
 		}

@@ -17,7 +17,7 @@ type state struct {
 }
 
 func (s *state) info() *api.StateInfo {
-	info := &api.StateInfo{Resources: s.Managed()}
+	info := &api.StateInfo{Serial: s.Serial, Resources: s.Managed()}
 	if s.Lineage != "" {
 		info.Lineage = shorthash.Of(s.Lineage)
 	}
@@ -77,15 +77,8 @@ func (r *runner) checkState(ctx context.Context, work *workingCopy) (*state, err
 }
 
 func compareStates(expected, found *api.StateInfo) error {
-	switch {
-	case expected == nil || expected.Resources == 0:
-		return nil
-	case found.Resources == 0:
-		return fmt.Errorf("%w: it held %d resources and is now empty", errStateChanged, expected.Resources)
-	case found.Lineage != expected.Lineage:
-		return fmt.Errorf("%w: it has another lineage, with %d resources where there were %d", errStateChanged,
-			found.Resources, expected.Resources)
-	default:
-		return nil
+	if difference := expected.Unlike(found); difference != "" {
+		return fmt.Errorf("%w: %s", errStateChanged, difference)
 	}
+	return nil
 }

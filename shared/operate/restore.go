@@ -5,6 +5,14 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/statestore"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,7 +28,9 @@ type Restored struct {
 }
 
 // Restore creates the objects of a backup, and replaces none. It may be repeated.
-func (o *Operator) Restore(ctx context.Context, objects []unstructured.Unstructured) (done Restored, _ error) {
+func (o *Operator) Restore(
+	ctx context.Context, objects []unstructured.Unstructured, systemNamespace string,
+) (done Restored, _ error) {
 	for _, object := range objects {
 		if kind := object.GroupVersionKind(); !slices.Contains(teamKinds, kind) && kind != api.PolicyKind &&
 			kind != core("Namespace") {
@@ -36,8 +46,8 @@ func (o *Operator) Restore(ctx context.Context, objects []unstructured.Unstructu
 		switch object.GetKind() {
 		case "Freeze": // The admission policy lets nobody make one in another's name.
 			err = unstructured.SetNestedField(object.Object, user, "spec", "by")
-		case "Workspace":
-			err = unstructured.SetNestedField(object.Object, "true", "metadata", "annotations", api.AnnotationRestored)
+		case "Workspace", "Secret":
+			err = o.doubtState(ctx, &object, stateowner.Registry{Client: o.Client, Namespace: systemNamespace})
 		}
 		if err == nil {
 			err = o.Client.Create(ctx, &object)
@@ -53,4 +63,30 @@ func (o *Operator) Restore(ctx context.Context, objects []unstructured.Unstructu
 		}
 	}
 	return done, nil
+}
+
+// doubtState records, before a state or its Workspace is created, that it may be older than the last apply. No edit of
+// the Workspace can then drop that.
+func (o *Operator) doubtState(
+	ctx context.Context, object *unstructured.Unstructured, owners stateowner.Registry,
+) error {
+	namespace, suffix := object.GetNamespace(), statestore.SuffixOf(object.GetName())
+	record := &stateowner.Record{
+		Place: names.DefaultPlace(namespace, suffix), Namespace: namespace, Backend: api.BackendDefault,
+	}
+	if object.GetKind() == "Workspace" {
+		var ws api.Workspace
+		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &ws); err != nil {
+			return err
+		}
+		record = stateowner.NoteFor(&ws)
+	} else if suffix == "" {
+		return nil
+	}
+	existing := &metav1.PartialObjectMetadata{}
+	existing.SetGroupVersionKind(object.GroupVersionKind())
+	if err := o.Client.Get(ctx, namespace, object.GetName(), existing); !apierrors.IsNotFound(err) {
+		return err
+	}
+	return owners.Raise(ctx, record, api.Doubt{Reason: api.ReasonRestored}, time.Now())
 }

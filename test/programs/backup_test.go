@@ -73,6 +73,13 @@ func TestABackupRestoredIntoAnEmptyClusterBuildsNothingTwice(t *testing.T) {
 	h.Get(names.KnownSecrets("app"), &masks)
 	assert.Contains(t, string(masks.Data[runprotocol.KnownSecretsKey]),
 		base64.StdEncoding.EncodeToString([]byte("first-password")), "a rotated secret stays masked")
+	t.Log("neither an empty plan nor a replace ends the hold")
+	app = story.Current(h, "app")
+	h.Edit(app, func() {
+		app.Annotations, app.Spec.Source.Inline.Files["newer.tf"] = nil, `resource "terraform_data" "newer" {}`
+	})
+	story.AwaitReason(h, "app", api.ReasonRestored)
+
 	assert.Contains(t, command(0, "backup", "restore", file), "Workspace "+h.Namespace+"/app exists")
 	assert.Zero(t, second.StopWith(syscall.SIGTERM))
 }

@@ -54,11 +54,18 @@ type member struct {
 	had    map[any]bool
 	engine engine
 
+	// serial counts the saves of its state.
+	serial int64
+	// untracked is true after an apply that was killed or whose state was not saved, and restored after its state came
+	// from a backup. Each lasts until the next apply.
+	untracked, restored bool
+	// backendRefuses fails the next save, and imageMoved has any plan replace what is deployed.
+	backendRefuses, imageMoved bool
+	// hasSucceeded is true once a run has, for the infrastructure that there is now.
+	hasSucceeded bool
 	// These are about the present object. The two moments are versions of the API server.
-	createdAt, deletedAt                 int
-	touched, untracked, lostRun, renamed bool
-	// restored has it created as from a backup.
-	restored bool
+	createdAt, deletedAt      int
+	touched, lostRun, renamed bool
 	// edited is true from an edit of the state until a full run has made the state its own.
 	edited, fullRunFailed bool
 	// paths are the folders that it has applied from, and failedApplies counts those since its inputs last changed.
@@ -69,7 +76,7 @@ type member struct {
 func newMember(name string, step int) *member {
 	return &member{
 		name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0",
-		had: map[any]bool{},
+		had: map[any]bool{}, paths: map[string]bool{},
 	}
 }
 
@@ -205,12 +212,8 @@ func (w *world) createWorkspace(m *member) {
 	if m.onlyWatches {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
 	}
-	if m.restored {
-		ws.Annotations = map[string]string{api.AnnotationRestored: "true"}
-	}
 	w.create(ws)
-	m.createdAt, m.touched, m.untracked, m.lostRun, m.renamed = w.api.Version(), false, false, false, false
-	m.paths, m.edited = map[string]bool{}, false
+	m.createdAt, m.touched, m.lostRun, m.renamed = w.api.Version(), false, false, false
 }
 
 func (m *member) values() *runtime.RawExtension {

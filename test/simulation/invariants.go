@@ -47,12 +47,14 @@ type plan struct {
 	// text is how a preview of the same plan would read.
 	text string
 	// accident says why the plan must not apply by itself, whatever autoApply says.
-	accident  string
-	commit    *commit
-	destroy   bool
-	wanted    deployment
-	operation api.OperationType
-	approvers []string
+	accident string
+	commit   *commit
+	destroy  bool
+	// checksDrift is true for a drift check that would replace what is deployed as it should be.
+	checksDrift bool
+	wanted      deployment
+	operation   api.OperationType
+	approvers   []string
 
 	approved, rejected, applied bool
 	automatic, ordered          bool
@@ -77,6 +79,10 @@ func (w *world) accidentIn(p *plan) string {
 		return "it is an Operation"
 	case m.edited:
 		return "the state was edited"
+	case m.restored:
+		return "its state came from a backup"
+	case p.checksDrift && ws != nil && ws.Status.LastSuccess != nil && ws.Status.LastSuccess.Commit == p.commit.id:
+		return "it is drift that replaces"
 	case m.failedApplies >= w.settings.MaxAttempts:
 		return "its apply keeps failing"
 	case p.destroy && m.renamed:
@@ -85,7 +91,7 @@ func (w *world) accidentIn(p *plan) string {
 		return ""
 	case p.wanted.module.flaw == emptied:
 		return "it leaves nothing"
-	case ws != nil && ws.Status.LastSuccess != nil && len(m.paths) > 0 && !m.paths[p.path]:
+	case m.hasSucceeded && m.deployed != deployment{} && !m.paths[p.path]:
 		return "its source moved"
 	default:
 		return ""
@@ -149,6 +155,7 @@ func (w *world) witness(kind string, before, after kube.Object) {
 		w.witnessOperations(old, ws)
 	}
 	m := w.memberNamed(old.Name)
+	m.hasSucceeded = m.deployed != deployment{} && (m.hasSucceeded || old.Status.LastSuccess != nil)
 	switch ws, _ := after.(*api.Workspace); {
 	case ws == nil && m.engine.process != nil:
 		w.violate(deletesAsAsked, "%s went while its engine ran", m.name)
@@ -199,7 +206,7 @@ func (w *world) checkApply(p *plan) {
 		w.checkOrder(p)
 	}
 	p.member.paths[p.path] = true
-	p.applied, p.member.touched, p.member.untracked = true, true, false
+	p.applied, p.member.touched, p.member.untracked, p.member.restored = true, true, false, false
 }
 
 func (w *world) checkPermissions(p *plan) {

@@ -118,7 +118,6 @@ func (r *runner) planOperation(p *plan) error {
 	p.operation, p.wanted = r.run.Spec.Operation.Type(), r.member.deployed
 	p.wanted.module.flaw = sound
 	r.run.Status.Commit, r.run.Status.Summary = p.commit.id, &api.PlanSummary{HasChanges: true, Update: 1}
-	r.describeState()
 	if err := r.runEngine(nil); err != nil || r.chance(r.faults.refuse*5) {
 		return cmp.Or(err, errors.New("there is no such address"))
 	}

@@ -37,6 +37,13 @@ var actions = []func(*world, *member){
 	(*world).deleteOrCreate,
 	(*world).deleteOrCreate,
 	(*world).deleteAll,
+	(*world).recreate,
+	(*world).recreateByForce,
+	(*world).replace,
+	(*world).restoreBackup,
+	(*world).rollBack,
+	(*world).moveImage,
+	func(_ *world, m *member) { m.backendRefuses = true },
 	(*world).deleteOrCreateProject,
 	func(w *world, _ *member) {
 		if w.policies {
@@ -235,6 +242,7 @@ func (w *world) mend() {
 		w.rotate()
 	}
 	for _, m := range w.members {
+		m.backendRefuses = false
 		w.edit(m, func(ws *api.Workspace) {
 			ws.Spec.Suspend = false
 			delete(ws.Annotations, api.AnnotationReconcileInterval)
@@ -259,6 +267,7 @@ func (w *world) attend() {
 			continue
 		}
 		w.review(m, true)
+		w.answerHold(m)
 		if m.lostRun && ws.Status.Reason == api.ReasonDestroyBlocked {
 			m.destroys = false
 			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })

@@ -23,8 +23,9 @@ import (
 const outputName = "id"
 
 var (
-	errRefused   = errors.New("the policies object")
-	errNoVerdict = errors.New("the runner gives up")
+	errRefused      = errors.New("the policies object")
+	errStateChanged = errors.New("the state is an older one")
+	errNoVerdict    = errors.New("the runner gives up")
 )
 
 // runner follows the real runner's steps around a model engine. Its reservation and its report are the real code.
@@ -74,6 +75,8 @@ func (r *runner) main() (exitCode int32) {
 			report.Verdict = api.VerdictRefused
 		} else if errors.Is(err, runprotocol.ErrFrozen) {
 			report.Verdict = api.VerdictFrozen
+		} else if errors.Is(err, errStateChanged) {
+			report.Verdict = api.VerdictStateChanged
 		}
 	}
 	if runprotocol.Report(r.ctx, r.client, r.run, phase, &report) != nil {
@@ -111,6 +114,9 @@ func (r *runner) plan() error {
 	if len(spec.Variables) > 0 && r.pod.secret == "" {
 		return errors.New("the source of a variable went just as the run started")
 	}
+	if err := r.checkState(); err != nil {
+		return err
+	}
 	if p.path = spec.WorkspaceSpec.Source.Path; spec.Operation != nil {
 		return r.planOperation(p)
 	}
@@ -124,7 +130,6 @@ func (r *runner) plan() error {
 	status.Tree = p.commit.id
 	p.text = planText(m, p.wanted)
 	status.ChangesDigest = shorthash.Of(p.text)
-	r.describeState()
 	status.Watch.Digest, _ = p.commit.Digest(status.Watch.Paths)
 	if err := r.runEngine(nil); err != nil {
 		return err
@@ -144,7 +149,7 @@ func (r *runner) plan() error {
 		status.Summary.Delete, status.Summary.LeavesNothing = 1, true
 	case m.deployed == deployment{}:
 		status.Summary.Create = 1
-	case !m.paths[p.path]:
+	case !m.paths[p.path] || m.imageMoved:
 		status.Summary.Replace = 1
 	default:
 		status.Summary.Update = 1
@@ -152,6 +157,7 @@ func (r *runner) plan() error {
 	if status.Summary.HasChanges = true; spec.Policy.Level() == 0 {
 		return r.publishOutputs()
 	}
+	p.checksDrift = spec.Trigger == api.TriggerScheduled && m.deployed == p.wanted && m.imageMoved
 	return r.save(p)
 }
 
@@ -212,8 +218,10 @@ func (r *runner) apply() error {
 		r.applyPartly(p)
 		return errors.Join(errors.New("the apply failed"), r.saveState())
 	}
-	m.deployed, m.drifted = p.wanted, false
-	m.reached(p)
+	m.deployed, m.drifted, m.imageMoved = p.wanted, false, false
+	if !m.backendRefuses {
+		m.reached(p)
+	}
 	r.reportSecrets(p)
 	return errors.Join(r.saveState(), r.publishOutputs())
 }

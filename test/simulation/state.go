@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,7 +20,7 @@ func (r *runner) describeState() {
 	key := r.member.key()
 	state := &api.StateInfo{Backend: api.BackendDefault, Place: shorthash.Of("place", key)}
 	if r.member.deployed != (deployment{}) {
-		state.Lineage, state.Resources = shorthash.Of("lineage", key), 1
+		state.Lineage, state.Serial, state.Resources = shorthash.Of("lineage", key), r.member.serial, 1
 	}
 	r.run.Status.State = state
 }
@@ -34,12 +35,29 @@ func (r *runner) saveState() error {
 	if !r.hasAccount() && !r.task.dead {
 		r.violate(keepsItsAccount, "%s cannot save its state", r.run.Name)
 	}
+	if r.member.backendRefuses {
+		r.member.backendRefuses, r.member.untracked, r.member.drifted = false, true, true
+		r.run.Status.RescuedState = &api.Artifact{Store: api.StoreSecret, Name: r.run.Name + "-rescued", Chunks: 1}
+		return errors.New("the backend did not take the state")
+	}
+	r.member.serial++
 	r.describeState()
 	head, err := statestore.For(r.client, namespace, r.member.key()).Open(r.ctx)
 	if err != nil {
 		return err
 	}
 	return head.Save(r.ctx, fmt.Appendf(nil, "%+v", r.member.deployed), "")
+}
+
+// checkState is for the start of a plan. The model's states are never emptied behind the product's back.
+func (r *runner) checkState() error {
+	if r.describeState(); r.run.Spec.Restore != nil {
+		r.run.Status.Restored, r.member.untracked = true, false
+	}
+	if found := r.run.Status.State; found.Resources > 0 && r.run.Spec.ExpectedState.Unlike(found) != "" {
+		return errStateChanged
+	}
+	return nil
 }
 
 // stateLeftover finds a state without a copy, or a run's account that outlives its run.

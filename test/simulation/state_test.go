@@ -55,8 +55,10 @@ func TestARestoredWorkspaceAsksOnlyOnceAmidFaults(t *testing.T) {
 	for seed := range uint64(40) {
 		w, m := newWorld(seed, false), newMember("app", -1)
 		t.Cleanup(w.close)
-		m.restored, w.faults = true, troubled
-		w.install(fleet{members: []*member{m}})
+		w.install(fleet{})
+		w.ensureProject(m.project)
+		w.members, w.faults = []*member{m}, troubled
+		w.restoreBackup(m)
 		waitFor(t, w, func() bool { return w.workspace(m.name).Status.Reason == api.ReasonRestored })
 		require.False(t, m.touched, "seed %d", seed)
 

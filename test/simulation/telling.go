@@ -121,7 +121,7 @@ func (w *world) checkTelling() {
 		}
 	}
 	for _, p := range w.plans {
-		if p.applied && !has(p.runID, api.ActionApply, api.ActionDestroy) {
+		if p.applied && !w.forfeited[p.runID] && !has(p.runID, api.ActionApply, api.ActionDestroy) {
 			w.violate(recordedOnce, "an engine applied run %s of %s, which left no record", p.runID, p.member.name)
 		}
 	}

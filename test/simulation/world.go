@@ -49,6 +49,8 @@ type world struct {
 	// steps are what each Workspace has committed, in order. heard has the IDs of the events that the sink took.
 	steps map[string][]step
 	heard map[string]bool
+	// forfeited are the runs of Workspaces whose finalizers were removed.
+	forfeited map[string]bool
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
 	decidedAfter map[string]int
 
@@ -66,8 +68,10 @@ func newWorld(seed uint64, tracing bool) *world {
 			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
 			SourceGracePeriod: 2 * time.Minute,
 		},
-		steps: map[string][]step{}, heard: map[string]bool{}, stalled: map[int][]func(){},
-		inbox: map[string]*message{}, pods: map[string]*pod{}, decidedAfter: map[string]int{}, pings: map[string]int{},
+		steps: map[string][]step{}, heard: map[string]bool{}, forfeited: map[string]bool{},
+		stalled: map[int][]func(){},
+		inbox:   map[string]*message{}, pods: map[string]*pod{},
+		decidedAfter: map[string]int{}, pings: map[string]int{},
 	}
 	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)
 	w.git.head = w.git.addCommit(sound, modulePaths...)

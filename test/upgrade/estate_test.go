@@ -169,7 +169,7 @@ func (e *estate) standings() map[string]standing {
 			Waiting: status.AwaitingApproval, LastSuccess: status.LastSuccess, Outputs: status.Outputs,
 			State: status.State,
 		}
-		// Format 1 drops these. The Run still has them, or the next run finds them again.
+		// A replica of format 1 drops these. The Run still has them, or the next run finds them again.
 		if success := status.LastSuccess; success != nil {
 			success.Tree, success.DefaultRef = "", ""
 		}

@@ -15,8 +15,8 @@ import (
 	"github.com/magos-serverless/magos/test/testtools"
 )
 
-// format1 is the commit whose stored data every later release must open.
-const format1 = "73a7a14"
+// These are the commits whose stored data every later release must open.
+const format1, format2 = "73a7a14", "1f8736c"
 
 // release is the path of a magos program.
 type release string

@@ -17,11 +17,18 @@ import (
 	"github.com/magos-serverless/magos/test/story"
 )
 
-func TestUpgradeFromFormat1(t *testing.T) {
-	old, current, dir := earlier(t, format1), today(t), t.TempDir()
+func TestUpgradeFromFormat1(t *testing.T) { upgradeFrom(t, format1) }
+func TestUpgradeFromFormat2(t *testing.T) { upgradeFrom(t, format2) }
 
+func upgradeFrom(t *testing.T, format string) {
+	t.Parallel()
+	old, current, dir := earlier(t, format), today(t), t.TempDir()
 	c := old.local(t, dir)
 	alone, mixed := newEstate(c.in("alone"), nil), newEstate(c.in("mixed"), map[string]string{"mixed": "true"})
+	var held *heldEstate
+	if format == format2 {
+		held = newHeldEstate(old, c)
+	}
 	aloneBefore, mixedBefore := alone.standings(), mixed.standings()
 	require.Zero(t, c.StopWith(syscall.SIGTERM))
 
@@ -40,8 +47,14 @@ func TestUpgradeFromFormat1(t *testing.T) {
 	assert.Contains(t, current.prints(c, alone.H, "logs", "failed"), "Unclosed configuration block")
 	assert.Equal(t, "5432\n", current.prints(c, alone.H, "outputs", "consumer", "port"))
 
-	t.Log("the shared account keeps its rights for as long as an old plan waits, and no longer")
-	require.True(t, alone.sweptAndStillShares())
+	if held != nil {
+		t.Log("holds are still holds, and now outlast their Workspaces")
+		held.H = c.in(held.Namespace)
+		held.checkAfterUpgrade()
+	}
+
+	t.Log("the shared account keeps its rights for as long as a plan of format 1 waits, and no longer")
+	require.Equal(t, format == format1, alone.sweptAndStillShares())
 	finishWhatWaits(t, alone)
 	alone.Eventually("the old binding to go", func() bool { return !alone.sweptAndStillShares() })
 	planAgain(t, alone)
@@ -52,20 +65,21 @@ func TestUpgradeFromFormat1(t *testing.T) {
 	require.Equal(t, mixedBefore, mixed.standings())
 	finishWhatWaits(t, mixed)
 
-	t.Log("an old replica carries on what a new one began, though it drops the fields that it does not know")
+	t.Log("an old replica cannot undo what a new one wrote")
 	require.Zero(t, oldReplica.StopWith(syscall.SIGTERM))
 	late := mixed.addDoomed("late")
 	story.Delete(mixed.H, late)
 	story.AwaitGate(mixed.H, late.Name)
 	planAgain(t, mixed)
-	leftByNew := mixed.standings()
+	leftByNew := story.Current(mixed.H, "resting").Status
 	require.Zero(t, newReplica.StopWith(syscall.SIGTERM))
 	oldReplica = old.serve(c, "mixed")
-	mixed.reconsider("3h0m0s")
-	require.Equal(t, leftByNew, mixed.standings())
-
-	t.Log("and a new one takes it back")
+	story.Annotate(mixed.H, "resting", api.AnnotationReconcileInterval, "3h")
+	oldReplica.Await("a newer release wrote this status")
 	require.Zero(t, oldReplica.StopWith(syscall.SIGTERM))
+	require.Equal(t, leftByNew, story.Current(mixed.H, "resting").Status)
+
+	t.Log("and a new one carries on")
 	current.serve(c, "mixed")
 	mixed.approve(late.Name)
 	mixed.AwaitGone(late)

@@ -44,7 +44,7 @@ var placeSettings = map[string][]string{
 
 // Place says where the state is. It comes after init, which has by then evaluated the settings from all their sources.
 func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (kind, place string, _ error) {
-	ownPlace := shorthash.Of(BackendKubernetes, "", namespace, names.StateSuffix(stateKey))
+	ownPlace := names.DefaultPlace(namespace, names.StateSuffix(stateKey))
 	if backend.Default {
 		return api.BackendDefault, ownPlace, nil
 	}

@@ -46,11 +46,9 @@ const (
 	AnnotationSlotRevoked = "magosproject.io/slot-revoked"
 	// AnnotationGitUnreachable names the host of the repository, while the tick or the sweep cannot reach it.
 	AnnotationGitUnreachable = "magosproject.io/git-unreachable"
-	// AnnotationRestored marks a Workspace that came from a backup, whose state may be older than its last apply.
-	AnnotationRestored = "magosproject.io/restored"
 	// AnnotationAskedAt orders the Operations of one second. It is a time in UTC, with all nine decimals.
 	AnnotationAskedAt = "magosproject.io/asked-at"
-	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim that looks like this new one.
+	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim or root that looks like this new one.
 	AnnotationRenamedFrom = "magosproject.io/renamed-from"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
 	AnnotationClaimRef = "firestartr.dev/claim-ref"

@@ -40,6 +40,8 @@ const (
 	ReasonStateLost          = "StateLost"
 	ReasonStateTakenOver     = "StateTakenOver"
 	ReasonRestored           = "Restored"
+	ReasonOnlyObserved       = "OnlyObserved"
+	ReasonDriftRemoves       = "DriftRemoves"
 	ReasonStateKept          = "StateKept"
 	ReasonDestroyBlocked     = "DestroyBlocked"
 	ReasonOperationPlanned   = "OperationPlanned"

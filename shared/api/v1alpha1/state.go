@@ -1,5 +1,7 @@
 package v1alpha1
 
+import "fmt"
+
 // BackendDefault is StateInfo's name for the backend of a module that has none.
 const BackendDefault = "default"
 
@@ -17,6 +19,9 @@ type StateInfo struct {
 	// +kubebuilder:validation:Pattern=`^[0-9a-f]{16}$`
 	// +optional
 	Lineage string `json:"lineage,omitempty"`
+	// Serial is the engine's count of the state's changes.
+	// +optional
+	Serial int64 `json:"serial,omitempty"`
 	// Resources counts managed resource instances.
 	// +optional
 	Resources int32 `json:"resources,omitempty"`
@@ -25,14 +30,30 @@ type StateInfo struct {
 	EncryptedFor string `json:"encryptedFor,omitempty"`
 }
 
-// AbandonedState is a state with resources that no Workspace owns.
-type AbandonedState struct {
-	// StateKey is the key that leads to it.
-	StateKey string `json:"stateKey"`
-	// Workspace is the name of the one that had it, unless it was in the place that is now empty.
-	// +optional
-	Workspace string `json:"workspace,omitempty"`
-	// Kept is true when it is gone from the namespace, and only an administrator can restore it.
-	// +optional
-	Kept bool `json:"kept,omitempty"`
+// Unlike says how a state that was found shows that it is not this one, or a later version of it. It is empty when
+// nothing does.
+func (s *StateInfo) Unlike(found *StateInfo) string {
+	switch {
+	case s == nil || s.Resources == 0:
+		return ""
+	case found.Resources == 0:
+		return "it held resources and is now empty"
+	case s.Lineage != "" && found.Lineage != s.Lineage:
+		return "it has another lineage"
+	case found.Serial < s.Serial:
+		return fmt.Sprintf("it is an older version, with serial %d where there was %d", found.Serial, s.Serial)
+	default:
+		return ""
+	}
+}
+
+// TracksResources is false for a state that is empty or unknown.
+func (s *StateInfo) TracksResources() bool { return s != nil && s.Resources > 0 }
+
+// GetPlace is empty for a state that is unknown.
+func (s *StateInfo) GetPlace() string {
+	if s == nil {
+		return ""
+	}
+	return s.Place
 }

@@ -4,8 +4,12 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // WorkspaceStatus says what has run and what the Workspace waits for.
 // +structType=atomic
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)",message="a newer release wrote this status, and an earlier one would lose parts of it"
 type WorkspaceStatus struct {
 	Summary `json:",inline"`
+	// Format numbers the layout of this status. It never falls, so an earlier release cannot write over it.
+	// +optional
+	Format int32 `json:"format,omitempty"`
 
 	// ObservedRevision is the commit that was last applied.
 	// +optional
@@ -168,9 +172,6 @@ type RunProgress struct {
 	// Contested is the state that the run found, when another Workspace owns it.
 	// +optional
 	Contested *StateInfo `json:"contested,omitempty"`
-	// Abandoned is set when the plan starts from nothing, and an earlier state may track the same resources.
-	// +optional
-	Abandoned *AbandonedState `json:"abandoned,omitempty"`
 	// TakesOver is true when another Workspace was the last to apply to the state.
 	// +optional
 	TakesOver bool `json:"takesOver,omitempty"`
@@ -201,6 +202,8 @@ type RunProgress struct {
 	// RetryTime is when a failed run is tried again. It is absent while the state is on hold.
 	// +optional
 	RetryTime *metav1.Time `json:"retryTime,omitempty"`
+
+	EarlierProgress `json:",inline"`
 }
 
 // Open reports whether there is a run that has not ended.
@@ -359,59 +362,4 @@ type Output struct {
 	Sensitive bool `json:"sensitive,omitempty"`
 	// Digest changes when the value does. It is keyed with a value kept in the state, so it cannot be guessed from.
 	Digest string `json:"digest"`
-}
-
-// Recovery holds what interrupted runs and doubtful states leave behind.
-type Recovery struct {
-	// Interrupted is set after a hard kill. Until a plan is approved, none applies by itself.
-	// +optional
-	Interrupted *Interruption `json:"interrupted,omitempty"`
-	// Lock is the state lock that stopped the latest run.
-	// +optional
-	Lock *StateLock `json:"lock,omitempty"`
-	// EditedBy is the run that edited the state. Until a full run has succeeded, no plan applies by itself.
-	// +optional
-	EditedBy string `json:"editedBy,omitempty"`
-	// PartialRunID is a run whose apply failed before any had succeeded. A destroy uses its inputs.
-	// +optional
-	PartialRunID string `json:"partialRunID,omitempty"`
-	// Hold stops all runs until restore-state or accept-state names its run ID.
-	// +optional
-	Hold *Hold `json:"hold,omitempty"`
-}
-
-// Interruption is a runner that ended without a report.
-type Interruption struct {
-	// RunID identifies the run.
-	RunID string `json:"runID"`
-	// Host is the host name that the runner's locks carry. It is empty when that name is not the pod's alone.
-	// +optional
-	Host string `json:"host,omitempty"`
-	// Ended is true when the kubelet confirmed that the pod had ended.
-	// +optional
-	Ended bool `json:"ended,omitempty"`
-	// Applying is true when resources may have been made that the state does not track.
-	// +optional
-	Applying bool `json:"applying,omitempty"`
-}
-
-// StateLock is a lock as the engine reports it.
-type StateLock struct {
-	// ID is the value that the unlock annotation must have.
-	ID string `json:"id"`
-	// Who is user@host of the lock's holder.
-	// +optional
-	Who string `json:"who,omitempty"`
-	// Created is when the lock was taken, as the engine prints it.
-	// +optional
-	Created string `json:"created,omitempty"`
-}
-
-// Hold stops runs until a person has decided about the state.
-type Hold struct {
-	// RunID identifies the run that raised the hold.
-	RunID string `json:"runID"`
-	// Rescued is the state that the run could not save to the backend.
-	// +optional
-	Rescued *Artifact `json:"rescued,omitempty"`
 }

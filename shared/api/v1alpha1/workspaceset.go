@@ -103,3 +103,18 @@ const (
 	AnnotationSetLabels      = SetPrefix + "labels"
 	AnnotationSetAnnotations = SetPrefix + "annotations"
 )
+
+// WhereToSet ends advice to set a field of the spec. A WorkspaceSet or a ClaimSource would undo an edit of the
+// Workspace itself.
+func (w *Workspace) WhereToSet() string {
+	switch {
+	case w.DeletionTimestamp != nil:
+		return ""
+	case w.Labels[LabelWorkspaceSet] != "":
+		return " in the template of WorkspaceSet " + w.Labels[LabelWorkspaceSet]
+	case w.Labels[LabelClaimSource] != "":
+		return " in its claim"
+	default:
+		return ""
+	}
+}

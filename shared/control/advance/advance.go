@@ -18,6 +18,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/control/outbox"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
@@ -157,6 +158,11 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if managed, err := a.env.Manages(ctx, namespace); err != nil || (!managed && ws.DeletionTimestamp == nil) {
 		return false, err
 	}
+	if migrate.Needed(ws) {
+		err := a.migrate(ctx, ws)
+		return err == nil, err
+	}
+
 	f := a.newFacts(ws)
 	if f.review = call.review; call.forOperations {
 		f.operations = &askedOperations{}
@@ -215,9 +221,6 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 	if d.revision != "" {
 		f.pushed, call.pushing = "", false
 	}
-	if err := a.secureState(ctx, f, &d); err != nil {
-		return err
-	}
 	if d.status.Run.HasJob() && !f.ws.Status.Run.HasJob() && f.capped() {
 		acquired, err := a.slots.Acquire(ctx, f.ws, f.projectCap(), priority(&d.status))
 		if err != nil {
@@ -227,6 +230,9 @@ func (a *Advancer) commit(ctx context.Context, f *facts, d decision, call *call)
 			f.slotRefused = priority(&d.status)
 			d = decide(f)
 		}
+	}
+	if err := a.secureState(ctx, f, &d); err != nil {
+		return err
 	}
 	if equality.Semantic.DeepEqual(f.ws.Status, d.status) {
 		return nil

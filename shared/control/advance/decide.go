@@ -21,7 +21,8 @@ type decision struct {
 	status api.WorkspaceStatus
 	// revision replaces the detected-revision annotation before the commit.
 	revision string
-	// owns is the record to write, and keepsState asks for a copy of the state, before the commit.
+	// owns is the record of the place that a runner has just reported, and keepsState asks for a copy of its state.
+	// Both come before the commit.
 	owns       *stateowner.Record
 	keepsState bool
 	// release ends the deletion.
@@ -50,6 +51,7 @@ func newDecider(f *facts) *decider {
 
 func decide(f *facts) decision {
 	d := newDecider(f)
+	d.status.Format = api.Format
 	d.followSchedule()
 	if f.operations != nil {
 		d.status.NextOperation = f.operations.waiting

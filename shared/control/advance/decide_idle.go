@@ -150,8 +150,7 @@ func (d *decider) start(trigger api.Trigger) {
 		d.status.LastFullRun = nil
 	}
 	if requests.AcceptState != "" {
-		d.status.Recovery.Interrupted = &api.Interruption{RunID: requests.AcceptState, Applying: true}
-		d.status.Recovery.Hold, d.status.State = nil, nil
+		d.acceptState()
 	}
 	if checksDrift(trigger) && d.driftDue() {
 		d.postponeDrift()

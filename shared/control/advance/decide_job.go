@@ -7,6 +7,7 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -147,10 +148,10 @@ func (d *decider) stuckReason(message string) string {
 }
 
 func (d *decider) noteInterruption(interruption api.Interruption) {
-	earlier := d.status.Recovery.Interrupted
 	interruption.RunID = d.status.CurrentRunID
-	interruption.Applying = d.status.Run.Stage == api.StageApplying || (earlier != nil && earlier.Applying)
-	d.status.Recovery.Interrupted = &interruption
+	if d.status.Recovery.Interrupted = &interruption; d.status.Run.Stage == api.StageApplying {
+		d.status.Recovery.Raise(stateowner.CutOff(&d.status))
+	}
 }
 
 // interrupted handles a runner that reserved its phase and never gave a verdict.
@@ -200,7 +201,7 @@ func (d *decider) reported(report *api.Report) {
 		d.fail(api.ReasonStateRescued, report.Message)
 	case report.Verdict == api.VerdictStateChanged:
 		d.status.Recovery.Hold = &api.Hold{RunID: d.status.CurrentRunID}
-		d.fail(api.ReasonStateChanged, report.Message)
+		d.fail(api.ReasonStateChanged, report.Message+"."+d.keptCopyAdvice())
 	case report.Verdict == api.VerdictAwaiting && progress.Stage == api.StagePlanning:
 		d.end(api.ResultDiscarded, api.ReasonAwaitingDependency, report.Message)
 	case report.Verdict == api.VerdictExcluded && progress.Stage == api.StagePlanning:

@@ -65,7 +65,7 @@ func (d *decider) noteOperationsApply() {
 	progress, success := d.status.Run, d.status.LastSuccess
 	switch {
 	case progress.Operation.Type().EditsState():
-		d.status.Recovery.EditedBy = d.status.CurrentRunID
+		d.status.Recovery.Raise(api.Doubt{Reason: api.ReasonStateEdited, RunID: d.status.CurrentRunID})
 	case success == nil:
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	case success.Commit != progress.Commit && success.CheckedCommit != progress.Commit:

@@ -26,7 +26,7 @@ func operating(kind api.OperationType) edit {
 	}
 }
 
-func stateEdited(f *facts) { f.ws.Status.Recovery.EditedBy = "r0" }
+func stateEdited(f *facts) { doubting(api.Doubt{Reason: api.ReasonStateEdited, RunID: "r0"})(f) }
 
 // carriedOut takes an Operation from its start to the end of its apply at commit B, and returns the facts after it.
 func carriedOut(t *testing.T, kind api.OperationType, verdict api.Verdict, edits ...edit) *facts {
@@ -73,7 +73,7 @@ func TestWhatFollowsAnOperation(t *testing.T) {
 	} {
 		f := carriedOut(t, test.kind, test.verdict, test.edits...)
 		assert.Equal(t, "A", f.ws.Status.LastSuccess.Commit, name)
-		assert.Equal(t, test.kind.EditsState(), f.ws.Status.Recovery.EditedBy != "", name)
+		assert.Equal(t, test.kind.EditsState(), f.ws.Status.Recovery.Doubt(api.ReasonStateEdited) != nil, name)
 		assert.Equal(t, test.next, newDecider(f).trigger(), name)
 		f.ws.Status = decide(f).status
 		assert.Equal(t, test.done, rollout.Done(f.ws), name)

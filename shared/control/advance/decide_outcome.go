@@ -41,7 +41,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
 	outputs := d.stamped(found.Outputs)
 	if result != api.ResultObserved {
-		d.status.Recovery = api.Recovery{}
+		d.status.Recovery = api.Recovery{Doubts: d.doubtsAfter(result)}
 		d.status.ObservedRevision, d.status.AppliedSource = progress.Commit,
 			inputs.Location(d.run.Spec.WorkspaceSpec.Source)
 	}
@@ -98,10 +98,10 @@ func (d *decider) end(result api.Result, reason, message string) {
 	if len(message) > maxMessageBytes {
 		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
 	}
-	if progress.Stage == api.StageApplying && progress.Operation != nil &&
-		(result == api.ResultApplied || result == api.ResultFailed) {
-		d.noteOperationsApply()
+	if progress.Stage == api.StageApplying && (result == api.ResultApplied || result == api.ResultFailed) {
+		d.noteApply()
 	}
+	d.noteObservation()
 	if progress.Stage == api.StageApplying {
 		d.status.LastApplyRunID = d.status.CurrentRunID
 	} else if !result.Succeeded() {

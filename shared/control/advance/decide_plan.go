@@ -49,13 +49,14 @@ func (d *decider) planned() {
 			fmt.Sprintf("The plan has %s. Policy %s applies nothing.", summary, progress.Policy))
 	case summary.Needs().Level() > progress.Policy.Level():
 		d.end(api.ResultDenied, api.ReasonChangeNotAllowed,
-			fmt.Sprintf("The plan has %s, which policy %s does not allow. Change the module, or set policy: %s.",
-				summary, progress.Policy, summary.Needs()))
+			fmt.Sprintf("The plan has %s, which policy %s does not allow. Change the module, or set policy: %s%s.",
+				summary, progress.Policy, summary.Needs(), d.ws.WhereToSet()))
 	case found.SavedPlan == nil:
 		d.fail(api.ReasonPlanFailed,
 			"The runner reported changes but saved no plan. Check that the runner image matches this release.")
 	default:
 		progress.Stage, progress.PlanDigest = api.StagePlanned, found.SavedPlan.Digest
+		d.doubtDriftThatRemoves()
 		d.withSavedPlan()
 	}
 }
@@ -76,8 +77,7 @@ func (d *decider) withSavedPlan() {
 		d.fail(api.ReasonApplyFailed, "The Run was deleted with its saved plan. A new plan needs its own approval.")
 		return
 	}
-	needsChecks := d.approved() || (d.planRemoves() && d.status.AppliedSource == "")
-	if !d.has(needDesiredRun) || (needsChecks && !d.has(needStartChecks)) {
+	if !d.has(needDesiredRun) || (d.approved() && !d.has(needStartChecks)) {
 		d.need = needStartChecks
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/names"
 )
@@ -16,8 +17,12 @@ type ownership struct {
 	record *stateowner.Record
 	// owner is the other Workspace that has the place.
 	owner *api.Workspace
+	// note is what was known of the state before its place was. It is read only when the place is new to the Workspace.
+	note *stateowner.Record
 	// abandoned is set for a plan from nothing, when an earlier state may track the same resources.
-	abandoned *api.AbandonedState
+	abandoned *api.Doubt
+	// hasNewerCopy is true when the install has kept a state that can replace the one that was found.
+	hasNewerCopy bool
 	// refusal is the API server's answer when it would not take the record.
 	refusal string
 }
@@ -40,11 +45,25 @@ func (f *facts) stateInQuestion() *api.StateInfo {
 	}
 }
 
-// plansFromNothing reports a plan that would create resources in an empty state.
-func (f *facts) plansFromNothing() bool {
-	progress := f.ws.Status.Run
-	return progress.Stage == api.StagePlanning && f.run.Status.SavedPlan != nil && f.run.Status.State.Resources == 0 &&
-		f.run.Status.Summary != nil && f.run.Status.Summary.Create > 0
+// foundAnotherState reports a runner that stopped at a state which is not the expected one.
+func (f *facts) foundAnotherState() bool {
+	return f.ws.Status.Run.HasJob() && f.report() != nil && f.report().Verdict == api.VerdictStateChanged
+}
+
+// isNewOwner holds until the status has had the place, since the record is written before the status.
+func (f *facts) isNewOwner(record *stateowner.Record) bool {
+	return record == nil || record.UID != f.ws.UID || f.ws.Status.State.GetPlace() != record.Place
+}
+
+// plansFromNothing reports a plan in an empty state that would fill it, or that finds an earlier one gone.
+func (f *facts) plansFromNothing(record *stateowner.Record) bool {
+	progress, found := f.ws.Status.Run, &f.run.Status
+	if progress.Stage != api.StagePlanning || found.State.Resources > 0 {
+		return false
+	}
+	fills := found.SavedPlan != nil && found.Summary != nil &&
+		(progress.Operation != nil || found.Summary.Create > 0)
+	return fills || (record != nil && record.Resources > 0)
 }
 
 // takeState makes the Workspace the owner of the state that its runner found, or ends the run if another is.
@@ -61,50 +80,55 @@ func (d *decider) takeState() (taken bool) {
 		d.end(api.ResultDiscarded, api.ReasonStateInUse, d.inUseMessage(state))
 		return false
 	}
-	had := d.ownership.record
-	// The record is written before the status, so it counts until the status has had the place.
-	isNew := had != nil && (had.UID != d.ws.UID || cmp.Or(d.ws.Status.State, &api.StateInfo{}).Place != state.Place)
-	if isNew && had.Namespace == d.ws.Namespace && had.Projects != "" {
+	if progress.Stage == api.StagePlanning && d.ownership.refusal != "" {
+		d.fail(api.ReasonPlanFailed, "The state's owner could not be recorded: "+d.ownership.refusal)
+		return false
+	}
+	had, found := d.ownership.record, d.run.Status
+	if d.isNewOwner(had) && had != nil && had.Namespace == d.ws.Namespace && had.Projects != "" {
 		d.status.Projects = union(d.status.Projects, strings.Split(had.Projects, ",")...)
 	}
-	wanted, known := d.recordOf(state), d.ws.Status.State
-	if progress.Stage == api.StagePlanning {
-		if d.ownership.refusal != "" {
-			d.fail(api.ReasonPlanFailed, "The state's owner could not be recorded: "+d.ownership.refusal)
-			return false
-		}
-		progress.Abandoned = d.ownership.abandoned.DeepCopy()
-		progress.TakesOver = wanted.AppliedBy != "" && wanted.AppliedBy != wanted.Holder()
-	}
-	if d.ownership.refusal == "" && (had == nil || *had != *wanted || known == nil || known.Place != state.Place) {
+	wanted := d.recordOf(state)
+	if d.ownership.refusal == "" {
 		d.owns = wanted
 	}
-	found := d.run.Status
-	mayHaveChanged := progress.Stage == api.StageApplying || found.Restored || state.EncryptedFor != "" || d.owns != nil
+	mayHaveChanged := progress.Stage == api.StageApplying || found.Restored || state.EncryptedFor != "" ||
+		d.isNewOwner(had) || had.Serial != state.Serial
 	d.keepsState = state.Backend == api.BackendDefault && state.Lineage != "" && mayHaveChanged
-	return true
+	if progress.Stage == api.StageApplying {
+		return true
+	}
+	progress.TakesOver = wanted.AppliedBy != "" && wanted.AppliedBy != wanted.Holder()
+	if d.inheritDoubts(state); !d.inheritHold(state) {
+		return true
+	}
+	if had != nil { // The plan counts for nothing, so it has not made the state its own.
+		wanted.Origin, wanted.AppliedBy = had.Origin, had.AppliedBy
+	}
+	return false
 }
 
+func (s situation) plannedSource() string {
+	if s.run == nil {
+		return inputs.Location(s.ws.Spec.Source)
+	}
+	return inputs.Location(s.run.Spec.WorkspaceSpec.Source)
+}
+
+// recordOf says who has the place now. The rest of the record follows from the decided status.
 func (s situation) recordOf(state *api.StateInfo) *stateowner.Record {
-	spec, had := &s.run.Spec.WorkspaceSpec, s.ownership.record
-	record := &stateowner.Record{
-		Place: state.Place, Namespace: s.ws.Namespace, Workspace: s.ws.Name, UID: s.ws.UID, Generation: s.ws.Generation,
-		StateKey: names.StateKey(s.ws.Name, spec), Backend: state.Backend, Lineage: state.Lineage,
-		Projects: strings.Join(s.current.Projects, ","),
-	}
-	if had != nil {
-		record.Version, record.Origin, record.AppliedBy = had.Version, had.Origin, had.AppliedBy
-	}
+	spec, record := &s.run.Spec.WorkspaceSpec, *cmp.Or(s.ownership.record, &stateowner.Record{})
+	record.Place, record.Backend, record.StateKey = state.Place, state.Backend, names.StateKey(s.ws.Name, spec)
+	record.Namespace, record.Workspace, record.UID, record.Generation = s.ws.Namespace, s.ws.Name, s.ws.UID,
+		s.ws.Generation
+	record.Projects = strings.Join(s.current.Projects, ",")
 	// What is known of the resources stands until a full run has made the state its own, so a second plan asks again.
-	summary := s.run.Status.Summary
-	switch applied := s.current.Run.Operation == nil &&
-		(s.current.Run.Stage == api.StageApplying || (summary != nil && !summary.HasChanges)); {
-	case state.Resources == 0 && applied:
-		record.Origin, record.AppliedBy = "", ""
-	case state.Resources > 0 && (applied || record.Origin == ""):
+	run, summary := s.current.Run, s.run.Status.Summary
+	madeItsOwn := run.Operation == nil && (run.Stage == api.StageApplying || (summary != nil && !summary.HasChanges))
+	if state.Resources > 0 && (madeItsOwn || record.Origin == "") {
 		record.Origin, record.AppliedBy = stateowner.Origin(s.ws.Namespace, spec.Source), record.Holder()
 	}
-	return record
+	return &record
 }
 
 // inUseMessage names no Workspace of another namespace, whose readers may be others.
@@ -123,7 +147,7 @@ func (s situation) inUseMessage(state *api.StateInfo) string {
 		cause, remedy = "the same stateKey", "Give this one a stateKey of its own"
 	}
 	message := fmt.Sprintf("%s had this state first: both use %s, and would delete each other's resources. "+
-		"%s, set policy: observe, or remove the other.", who, cause, remedy)
+		"%s, set policy: observe%s, or remove the other.", who, cause, remedy, s.ws.WhereToSet())
 	if record == nil {
 		message += " If the other has only a copy of the state, its next run shows that."
 	}

@@ -182,7 +182,7 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 		"a rotation during the plan does not": {[]edit{rotated}, api.ReasonApplyStarted},
 		"but in a later Rollout step it does": {[]edit{follower, rotated}, api.ReasonSuperseded},
 		"after a cut-off apply it waits": {
-			[]edit{func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true} }},
+			[]edit{cutOff(true)},
 			api.ReasonPlanSucceeded,
 		},
 		"a later step says that a set is settling": {[]edit{follower, unsettled}, api.ReasonAwaitingVariables},

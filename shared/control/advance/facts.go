@@ -76,9 +76,6 @@ type startChecks struct {
 	policies    []api.Policy
 	policyError string
 
-	// appliedSource stands in for that of a status which has none. It is empty when the Run that would tell is gone.
-	appliedSource string
-
 	// approver is set only when the admission policy vouches for the name.
 	approver string
 	// consumer is a Workspace that uses our outputs and must be destroyed first.
@@ -99,7 +96,7 @@ const (
 
 func (f *facts) has(wanted need) bool {
 	if wanted == needOwnership {
-		return f.ownership != nil || f.stateInQuestion() == nil
+		return f.ownership != nil || (f.stateInQuestion() == nil && !f.foundAnotherState())
 	}
 	if wanted == needRules {
 		return f.rules != nil

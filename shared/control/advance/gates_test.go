@@ -24,8 +24,16 @@ func audited(f *facts) {
 }
 
 func cutOff(applying bool) edit {
-	return func(f *facts) { f.ws.Status.Recovery.Interrupted = &api.Interruption{RunID: "r0", Applying: applying} }
+	return func(f *facts) {
+		if f.ws.Status.Recovery.Interrupted = (&api.Interruption{RunID: "r0"}); applying {
+			f.ws.Status.Recovery.Raise(api.Doubt{Reason: api.ReasonInterrupted, RunID: "r0"})
+		}
+	}
 }
+
+func doubting(doubt api.Doubt) edit { return func(f *facts) { f.ws.Status.Recovery.Raise(doubt) } }
+func creating(f *facts)             { f.run.Status.Summary.Create = 1 }
+func inSet(f *facts)                { f.ws.Labels[api.LabelWorkspaceSet] = "all" }
 
 var database = api.SourceRef{Kind: api.KindSecret, Name: "db"}
 
@@ -53,10 +61,10 @@ func gateCases() []gateCase {
 	destroying := func(f *facts) { f.ws.Status.Run.SetWork(api.RunDestroy) }
 	moved := func(f *facts) { f.ws.Spec.Source.Path = "other" }
 	respelt := func(f *facts) { f.ws.Spec.Source = api.Source{RepoURL: "git@git.example.com:a/b.git", Path: "./"} }
-	format1 := func(f *facts) { f.ws.Status.AppliedSource, f.checks.appliedSource = "", f.ws.Status.AppliedSource }
-	basisGone := func(f *facts) { f.ws.Status.AppliedSource, f.ws.Status.Run.Inputs.Configuration = "", "edited" }
+	basisGone := func(f *facts) { f.ws.Status.AppliedSource = inputs.UnknownLocation }
 	first := func(f *facts) { f.ws.Status.AppliedSource, f.ws.Status.LastSuccess = "", nil }
-	claim, renamedFrom := annotated(api.AnnotationExternalName, "db"), annotated(api.AnnotationRenamedFrom, "old/key")
+	claim, renamedFrom := annotated(api.AnnotationExternalName, "db"),
+		doubting(api.Doubt{Reason: api.ReasonPossibleRename, Workspace: "old", StateKey: "key"})
 	renamedTo := annotated(api.AnnotationClaimRenamedTo, "new")
 	attempt := func(number, withoutApply int32) edit {
 		return func(f *facts) { f.ws.Status.Run.Attempt, f.ws.Status.Run.AttemptsWithoutApply = number, withoutApply }
@@ -76,7 +84,11 @@ func gateCases() []gateCase {
 	}
 	owned := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Name: "first"}})
 	foreign := contested(&api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: "other", Name: "first"}})
-	abandoned := func(state api.AbandonedState) edit { return func(f *facts) { f.ws.Status.Run.Abandoned = &state } }
+	because := func(reason string) edit { return doubting(api.Doubt{Reason: reason, RunID: "r0"}) }
+	ownerless := doubting(api.Doubt{Reason: api.ReasonOwnerlessState, StateKey: "old", Workspace: "old"})
+	imported := func(f *facts) { f.ws.Status.State = &api.StateInfo{Resources: 1} }
+	ofClaim := func(f *facts) { f.ws.Labels[api.LabelClaimSource] = "claims" }
+	checksMayRemove := func(f *facts) { f.ws.Spec.Sync = &api.Sync{Policy: api.PolicyFullControl} }
 	takesOver := func(f *facts) { f.ws.Status.Run.TakesOver = true }
 	awaited := func(f *facts) {
 		f.desired.Awaited = &inputs.Block{Reason: api.ReasonAwaitingDependency, Message: "Waiting for vpc."}
@@ -102,31 +114,32 @@ func gateCases() []gateCase {
 		{"another's resources", startApply, []edit{takesOver, replacing}, "taken-over", "another Workspace"},
 		{"their destruction", startApply, []edit{takesOver, destroying}, "taken-over", "another Workspace"},
 		{"a hand-over that removes none", startApply, []edit{takesOver}, "", ""},
-		{"a lost state", startApply, []edit{abandoned(api.AbandonedState{})}, "abandoned-state", "in the backend"},
+		{"a lost state", startApply, []edit{because(api.ReasonStateLost), creating}, "abandoned-state", "backend"},
 		{"another's state", startPlan, []edit{owned}, "state-owner", "Workspace first had this state first"},
 		{"another namespace's", startPlan, []edit{foreign}, "state-owner", "A Workspace in another namespace had"},
 		{"an edit may lead elsewhere", startPlan, []edit{owned, edited}, "", ""},
 		{"and so may a commit", startPlan, []edit{owned, pushed("B")}, "", ""},
 		{"its owner has gone", startPlan, []edit{contested(nil)}, "", ""},
+		{"an ownerless state", startApply, []edit{ownerless, creating}, "abandoned-state", "set stateKey: old."},
+		{"after an import", startApply, []edit{ownerless, creating, imported}, "abandoned-state", "began empty"},
+		{"once all is imported", startApply, []edit{ownerless, imported}, "", ""},
+		{"a claim's", startApply, []edit{ownerless, creating, ofClaim}, "abandoned-state", "tfStateKey: old in its"},
 		{
-			"an ownerless state", startApply, []edit{abandoned(api.AbandonedState{StateKey: "old", Workspace: "old"})},
-			"abandoned-state", "set stateKey: old.",
+			"its own kept state", startApply, []edit{because(api.ReasonStateKept), creating}, "abandoned-state",
+			"magos state restore app",
 		},
-		{
-			"its own kept state", startApply, []edit{abandoned(api.AbandonedState{StateKey: "app", Kept: true})},
-			"abandoned-state", "magos state restore app",
-		},
+		{"a raised policy", startApply, []edit{because(api.ReasonOnlyObserved), creating}, "only-observed", "no state"},
+		{"drift that replaces", startApply, []edit{because(api.ReasonDriftRemoves), replacing}, "drift-removes", "r0"},
+		{"where checks may", startApply, []edit{because(api.ReasonDriftRemoves), replacing, checksMayRemove}, "", ""},
+		{"a later plan that does not", startApply, []edit{because(api.ReasonDriftRemoves)}, "", ""},
+		{"a member's field", startApply, []edit{emptying, inSet}, "leaves-nothing", "template of WorkspaceSet all"},
 		{"a source that has just gone", startPlan, []edit{missingFor(time.Minute)}, "missing-source", "12:01:00 UTC"},
 		{"one that has stayed away", startPlan, []edit{missingFor(2 * time.Minute)}, "", ""},
 		{"a plan that leaves nothing", startApply, []edit{emptying}, "leaves-nothing", "allowEmpty"},
 		{"with allowEmpty", startApply, []edit{emptying, allowEmpty}, "", ""},
 		{"as a destroy does", startApply, []edit{emptying, destroying}, "", ""},
 		{"a replacement from another folder", startApply, []edit{replacing, moved}, "source-moved", "spec.source"},
-		{
-			"the same as format 1 stored it", startApply, []edit{replacing, moved, format1}, "source-moved",
-			"than the last",
-		},
-		{"an edit whose past is unknown", startApply, []edit{replacing, basisGone}, "source-moved", "was deleted"},
+		{"an edit whose past is unknown", startApply, []edit{replacing, basisGone}, "source-moved", "not known"},
 		{"an update from another folder", startApply, []edit{moved}, "", ""},
 		{"a replacement from the same folder", startApply, []edit{replacing, respelt}, "", ""},
 		{"a first plan", startApply, []edit{replacing, first}, "", ""},
@@ -138,10 +151,9 @@ func gateCases() []gateCase {
 			"its successor's first plan", startApply, []edit{claim, renamedFrom, first}, "claim-renamed",
 			"tfStateKey: key on db",
 		},
-		{"but not its later ones", startApply, []edit{claim, renamedFrom}, "", ""},
+		{"a root that came back elsewhere", startApply, []edit{renamedFrom}, "claim-renamed", "set stateKey: key."},
 		{"nor its own destroy", startApply, []edit{claim, renamedFrom, destroying}, "", ""},
-		{"a restored one", startApply, []edit{annotated(api.AnnotationRestored, "true"), first}, "restored", "backup"},
-		{"but not once it has converged", startApply, []edit{annotated(api.AnnotationRestored, "true")}, "", ""},
+		{"a restored one", startApply, []edit{because(api.ReasonRestored)}, "restored", "backup"},
 		{"the last attempt to apply", startApply, []edit{attempt(3, 0)}, "", ""},
 		{"one more", startApply, []edit{attempt(4, 0)}, "failing-apply", "attempts (3) are spent"},
 		{"a plan after an outage", startApply, []edit{attempt(40, 39)}, "", ""},

@@ -19,7 +19,7 @@ const approvalPolicy = "magos-approval"
 func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
 	f.checks = &startChecks{}
 	for _, gather := range []func(context.Context, kube.Reader, *facts) error{
-		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers, gatherAppliedSource,
+		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers,
 	} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
@@ -121,17 +121,4 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 		return err
 	}
 	return nil
-}
-
-// gatherAppliedSource is for a status that format 1 wrote, or in which the only apply failed.
-func gatherAppliedSource(ctx context.Context, reader kube.Reader, f *facts) error {
-	basis := inputs.DestroyBasis(&f.ws.Status)
-	if f.ws.Status.AppliedSource != "" || basis == "" || !f.planRemoves() {
-		return nil
-	}
-	run, err := kube.Find[api.Run](ctx, reader, f.ws.Namespace, names.Run(f.ws.Name, basis))
-	if run != nil {
-		f.checks.appliedSource = inputs.Location(run.Spec.WorkspaceSpec.Source)
-	}
-	return err
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -17,39 +14,72 @@ import (
 // gatherOwnership never reads through a Memo: the holder must be read after the record that names it.
 func (a *Advancer) gatherOwnership(ctx context.Context, f *facts) (err error) {
 	state, found := f.stateInQuestion(), &ownership{}
+	if f.ownership = found; state == nil {
+		return a.gatherNewerCopy(ctx, f)
+	}
 	if found.record, err = a.owners.Find(ctx, state.Place); err != nil {
 		return err
 	}
-	if found.owner, err = a.owners.Owner(ctx, f.ws, state, found.record); err != nil {
+	found.owner, err = a.owners.Owner(ctx, f.ws, state, found.record)
+	if err != nil || found.owner != nil || f.ws.Status.Run.Stage != api.StagePlanning {
 		return err
 	}
-	if found.owner == nil && f.plansFromNothing() {
-		found.abandoned, err = a.findAbandoned(ctx, f, found.record)
+	if f.isNewOwner(found.record) {
+		if found.note, err = a.owners.Find(ctx, stateowner.NotePlace(f.ws.Namespace, f.plannedStateKey())); err != nil {
+			return err
+		}
 	}
-	f.ownership = found
+	if f.plansFromNothing(found.record) {
+		found.abandoned, err = a.findAbandoned(ctx, f)
+		return err
+	}
+	if f.mayBeBehind(found.record) || f.mayBeBehind(found.note) {
+		return a.gatherNewerCopy(ctx, f)
+	}
+	return nil
+}
+
+func (f *facts) plannedStateKey() string { return names.StateKey(f.ws.Name, &f.run.Spec.WorkspaceSpec) }
+
+// mayBeBehind reports a record that knows of a backup, or of a newer state than the one that was found.
+func (f *facts) mayBeBehind(record *stateowner.Record) bool {
+	if record == nil {
+		return false
+	}
+	recovery := api.Recovery{Doubts: record.Doubts}
+	return record.Hold != nil || recovery.Doubt(api.ReasonRestored) != nil ||
+		record.State().Unlike(f.run.Status.State) != ""
+}
+
+func (a *Advancer) gatherNewerCopy(ctx context.Context, f *facts) (err error) {
+	if state := f.run.Status.State; state != nil && state.Backend == api.BackendDefault {
+		store := statestore.For(a.env.Client, f.ws.Namespace, f.plannedStateKey())
+		f.ownership.hasNewerCopy, err = a.vault.CanRestore(ctx, store)
+	}
 	return err
 }
 
-func (a *Advancer) findAbandoned(ctx context.Context, f *facts, own *stateowner.Record) (*api.AbandonedState, error) {
-	client, namespace, spec := a.env.Client, f.ws.Namespace, &f.run.Spec.WorkspaceSpec
-	key := names.StateKey(f.ws.Name, spec)
-	if kept, err := a.vault.HoldsLost(ctx, statestore.For(client, namespace, key)); kept || err != nil {
-		return &api.AbandonedState{StateKey: key, Kept: true}, err
+// findAbandoned looks for an earlier state that may track what an empty one is about to get.
+func (a *Advancer) findAbandoned(ctx context.Context, f *facts) (*api.Doubt, error) {
+	client, namespace, own := a.env.Client, f.ws.Namespace, f.ownership.record
+	if kept, err := a.vault.HoldsLost(ctx, statestore.For(client, namespace, f.plannedStateKey())); kept || err != nil {
+		return &api.Doubt{Reason: api.ReasonStateKept, Kept: true}, err
 	}
-	if own != nil && own.Origin != "" {
-		return &api.AbandonedState{StateKey: key}, nil
+	if own != nil && own.Resources > 0 {
+		return &api.Doubt{Reason: api.ReasonStateLost}, nil
 	}
-	records, err := a.owners.From(ctx, stateowner.Origin(namespace, spec.Source))
-	if len(records) == 0 {
+	records, err := a.owners.From(ctx, stateowner.Origin(namespace, f.run.Spec.WorkspaceSpec.Source))
+	if err != nil || len(records) == 0 {
 		return nil, err
 	}
-	staying := map[types.UID]bool{}
-	if err := kube.EachMetadata(ctx, client, &api.Workspace{}, kube.Query{Namespace: namespace},
-		func(neighbour metav1.ObjectMeta) { staying[neighbour.UID] = stays(neighbour) }); err != nil {
+	var neighbours api.WorkspaceList
+	if err := client.List(ctx, kube.Query{Namespace: namespace}, &neighbours); err != nil {
 		return nil, err
 	}
 	for _, record := range records {
-		if staying[record.UID] {
+		isInUse := func(ws api.Workspace) bool { return record.IsUsedBy(&ws) }
+		if record.Place == f.run.Status.State.Place || record.UID == f.ws.UID ||
+			slices.ContainsFunc(neighbours.Items, isInUse) {
 			continue
 		}
 		if abandoned, err := a.stillAbandoned(ctx, record); abandoned != nil || err != nil {
@@ -59,22 +89,14 @@ func (a *Advancer) findAbandoned(ctx context.Context, f *facts, own *stateowner.
 	return nil, nil
 }
 
-func stays(ws metav1.ObjectMeta) bool { return ws.DeletionTimestamp == nil }
-
-// stillAbandoned is nil for a state that has moved to a Workspace in another place, or that has been deleted.
-func (a *Advancer) stillAbandoned(ctx context.Context, record *stateowner.Record) (*api.AbandonedState, error) {
-	users, err := a.owners.WithLineage(ctx, record.Namespace, record.Lineage)
-	if err != nil || slices.ContainsFunc(users, func(ws api.Workspace) bool {
-		return stays(ws.ObjectMeta) && !ws.Spec.Policy.Observes()
-	}) {
-		return nil, err
-	}
-	abandoned := &api.AbandonedState{StateKey: record.StateKey, Workspace: record.Workspace}
+// stillAbandoned is nil for a state that has been deleted.
+func (a *Advancer) stillAbandoned(ctx context.Context, record *stateowner.Record) (_ *api.Doubt, err error) {
+	abandoned := &api.Doubt{Reason: api.ReasonOwnerlessState, StateKey: record.StateKey, Workspace: record.Workspace}
 	if record.Backend != api.BackendDefault {
 		return abandoned, nil
 	}
 	store := statestore.For(a.env.Client, record.Namespace, record.StateKey)
-	if abandoned.Kept, err = a.vault.HoldsLost(ctx, store); abandoned.Kept || err != nil {
+	if abandoned.Kept, err = a.vault.HoldsLost(ctx, store); abandoned.Kept || record.HoldsAnything() || err != nil {
 		return abandoned, err
 	}
 	head, err := kube.FindMetadata(ctx, a.env.Client, api.KindSecret, record.Namespace, store.HeadName())

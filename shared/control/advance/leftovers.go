@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -24,7 +25,7 @@ func (a *Advancer) SweepLeftovers(ctx context.Context) error {
 	memo := kube.NewMemo(a.env.Client)
 	managed := func(namespace string) (bool, error) { return a.env.ManagesAsRead(ctx, memo, namespace) }
 	return errors.Join(a.vault.KeepAll(ctx, managed), a.removeOwnerless(ctx, managed), a.revokeSpentAccounts(ctx),
-		runjob.RemoveSharedRights(ctx, a.env.Client, managed))
+		migrate.Records(ctx, a.owners, managed), runjob.RemoveSharedRights(ctx, a.env.Client, managed))
 }
 
 // removeOwnerless lists the Workspaces last, so whatever it has listed before them and finds no owner for has none.
@@ -71,7 +72,8 @@ func (a *Advancer) removeOwnerless(ctx context.Context, managed func(string) (bo
 		}
 	}
 	for _, record := range records {
-		if byLabel[[2]string{record.Namespace, names.Label(record.Workspace)}] != record.UID {
+		if byLabel[[2]string{record.Namespace, names.Label(record.Workspace)}] != record.UID &&
+			!record.HoldsAnything() {
 			problems = append(problems, a.owners.Remove(ctx, record))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
@@ -73,7 +74,7 @@ func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Worksp
 	if managed, err := a.env.ManagesAsRead(ctx, shared, ws.Namespace); err != nil || !managed {
 		return err == nil
 	}
-	if ws.Status.Run.HasJob() || ws.Status.NextOperation != "" {
+	if ws.Status.Run.HasJob() || ws.Status.NextOperation != "" || migrate.Needed(ws) {
 		return false
 	}
 	f := a.newFacts(ws)

@@ -64,9 +64,9 @@ func (f *facts) termination(podName string) *corev1.ContainerStateTerminated {
 	return nil
 }
 
-func describe(ended *corev1.ContainerStateTerminated) string {
+func (f *facts) describe(ended *corev1.ContainerStateTerminated) string {
 	if ended.Reason == "OOMKilled" {
-		return "it ran out of memory, so raise spec.pod.resources.limits.memory"
+		return "it ran out of memory, so raise spec.pod.resources.limits.memory" + f.ws.WhereToSet()
 	}
 	// The runtime's own message may quote a variable's value.
 	if ended.Reason == "StartError" && strings.Contains(ended.Message, "argument list too long") {
@@ -81,7 +81,7 @@ func (f *facts) endedUnreserved() string {
 	cause := strings.TrimSuffix(cmp.Or(cmp.Or(runjob.End(f.job), &batchv1.JobCondition{}).Message,
 		"it reported nothing"), ".")
 	if ended := f.termination(""); ended != nil {
-		cause = describe(ended)
+		cause = f.describe(ended)
 	}
 	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.",
 		f.job.Name, cause)
@@ -106,7 +106,7 @@ func (f *facts) killCause(report *api.Report) (cause string, confirmed bool) {
 		if report.Message != "" && ended.Reason != "OOMKilled" {
 			return strings.TrimSuffix(report.Message, "."), true
 		}
-		return describe(ended), true
+		return f.describe(ended), true
 	}
 	switch end := runjob.End(f.job); {
 	case end == nil:

@@ -1,7 +1,6 @@
 package advance
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -52,9 +51,8 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 	}
 	// A slow replica must not take what belongs to a new Workspace of the same name. What it has listed is ours
 	// if the Workspace is still this version now.
-	if current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name); current == nil ||
-		current.ResourceVersion != ws.ResourceVersion {
-		return cmp.Or(err, errMoved)
+	if err := a.confirmUnchanged(ctx, ws); err != nil {
+		return err
 	}
 	if outputs != nil && outputs.Labels[api.LabelManagedBy] == api.ManagedBy &&
 		outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
@@ -72,7 +70,7 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 			return err
 		}
 	}
-	if err := cmp.Or(a.leaveProjects(ctx, ws), a.leaveState(ctx, ws)); err != nil {
+	if err := a.leaveState(ctx, ws); err != nil {
 		return err
 	}
 	if err := kube.EditMetadata(ctx, a.env.Client, ws, func(meta *metav1.ObjectMeta) {

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -9,32 +10,116 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// secureState comes before the commit that moves on from a Job. So no plan is released before its Workspace has the
-// place, and no apply is shown as done before its state has a copy.
+// secureState comes before each commit. So no plan is released before its Workspace has the place, no apply starts and
+// no hold is shown before the state's record knows of it, and no apply is shown as done before its state has a copy.
 func (a *Advancer) secureState(ctx context.Context, f *facts, d *decision) error {
-	if d.owns != nil {
-		switch err := a.writeRecord(ctx, d.owns); {
-		case apierrors.IsAlreadyExists(err):
-			return errMoved
-		case kube.IsRefusal(err):
+	if d.owns == nil {
+		return a.rememberChanges(ctx, f, &d.status)
+	}
+	record, had := d.owns.Learn(f.ws, &d.status), f.ownership.record
+	if !record.Same(had) || f.isNewOwner(had) {
+		if err := a.writeRecord(ctx, f.ws, record); kube.IsRefusal(err) {
 			f.ownership.refusal = err.Error()
 			*d = decide(f)
-		case err != nil:
-			return movedIfGone(err)
+		} else if err != nil {
+			return err
+		} else if note := f.ownership.note; note != nil && (note.Resources == 0 || note.Lineage == record.Lineage) {
+			if err := a.owners.Remove(ctx, note); err != nil {
+				return err
+			}
 		}
 	}
 	if !d.keepsState {
 		return nil
 	}
-	return a.keepState(ctx, f.ws, names.StateKey(f.ws.Name, &f.run.Spec.WorkspaceSpec))
+	return a.keepState(ctx, f.ws, f.plannedStateKey())
+}
+
+// rememberChanges is for a commit that no runner's report led to. A refusal stops only the start of an apply.
+func (a *Advancer) rememberChanges(ctx context.Context, f *facts, status *api.WorkspaceStatus) error {
+	var blank stateowner.Record
+	known := blank.Learn(f.ws, status)
+	if known.Same(blank.Learn(f.ws, &f.ws.Status)) {
+		return nil
+	}
+	err := a.remember(ctx, f.ws, status, nil)
+	if kube.IsRefusal(err) && known.Applying == nil {
+		return nil
+	}
+	return err
+}
+
+// remember writes what a status knows to the record of the Workspace's place or, if it has none, to a note.
+func (a *Advancer) remember(
+	ctx context.Context, ws *api.Workspace, status *api.WorkspaceStatus, edit func(*stateowner.Record),
+) (err error) {
+	var had *stateowner.Record
+	if place := cmp.Or(status.State.GetPlace(), ws.Status.State.GetPlace()); place != "" {
+		if had, err = a.owners.Find(ctx, place); err != nil {
+			return err
+		}
+	}
+	base := had
+	if had == nil || had.UID != ws.UID {
+		base = stateowner.NoteFor(ws)
+		if had, err = a.owners.Find(ctx, base.Place); err != nil {
+			return err
+		}
+		if had != nil {
+			base.Version, base.Doubts, base.Suspended = had.Version, had.Doubts, had.Suspended
+		}
+	}
+	record := base.Learn(ws, status)
+	if edit != nil {
+		edit(record)
+	}
+	isOwn := had != nil && had.UID == ws.UID
+	isWorthANote := status.Recovery.Hold != nil || len(status.Recovery.Doubts) > 0 || record.Origin != ""
+	if record.Same(had) || (!isOwn && !isWorthANote) {
+		return nil
+	}
+	return a.writeRecord(ctx, ws, record)
+}
+
+// writeRecord reads the Workspace again, after the record was read. A slow replica could otherwise write what it knew
+// long ago over a record that it has only just read.
+func (a *Advancer) writeRecord(ctx context.Context, ws *api.Workspace, record *stateowner.Record) error {
+	if err := a.confirmUnchanged(ctx, ws); err != nil {
+		return err
+	}
+	if err := a.owners.Write(ctx, record, a.env.Now()); !apierrors.IsAlreadyExists(err) {
+		return movedIfGone(err)
+	}
+	return errMoved
+}
+
+func (a *Advancer) confirmUnchanged(ctx context.Context, ws *api.Workspace) error {
+	current, err := kube.Find[api.Workspace](ctx, a.env.Client, ws.Namespace, ws.Name)
+	if current == nil || current.ResourceVersion != ws.ResourceVersion {
+		return cmp.Or(err, errMoved)
+	}
+	return nil
+}
+
+// migrate commits a status in today's format, and nothing else.
+func (a *Advancer) migrate(ctx context.Context, ws *api.Workspace) error {
+	status, err := migrate.Status(ctx, a.env.Client, ws)
+	if err != nil {
+		return err
+	}
+	if err := a.remember(ctx, ws, status, nil); err != nil && !kube.IsRefusal(err) {
+		return err
+	}
+	ws.Status = *status
+	return movedIfGone(a.env.Client.UpdateStatus(ctx, ws))
 }
 
 // noteOwnedPlace is for the plan's pod, which rewrites an encrypted state before takeState has judged it. The status
@@ -52,22 +137,6 @@ func (a *Advancer) noteOwnedPlace(ctx context.Context, ws *api.Workspace, order 
 	return err
 }
 
-// writeRecord first removes the record that leaveState made for the same state, whose place it did not know.
-func (a *Advancer) writeRecord(ctx context.Context, record *stateowner.Record) error {
-	if record.Version == "" && record.Lineage != "" {
-		left, err := a.owners.Find(ctx, unknownPlace(record.Namespace, record.StateKey))
-		if left != nil && left.Lineage == record.Lineage {
-			err = a.owners.Remove(ctx, left)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return a.owners.Write(ctx, record, a.env.Now())
-}
-
-func unknownPlace(namespace, stateKey string) string { return shorthash.Of(namespace, stateKey) }
-
 // keepState lets the Workspace go on after a fault that repeating would not mend. Each sweep tries again.
 func (a *Advancer) keepState(ctx context.Context, ws *api.Workspace, key string) error {
 	err := a.vault.Keep(ctx, statestore.For(a.env.Client, ws.Namespace, key))
@@ -78,46 +147,36 @@ func (a *Advancer) keepState(ctx context.Context, ws *api.Workspace, key string)
 	return err
 }
 
-// leaveState records the resources of a Workspace that goes, where no run has: it has not run since format 1, or
-// its first apply was cut off.
-func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) (err error) {
-	state, key, cutOff := ws.Status.State, names.StateKey(ws.Name, &ws.Spec), ws.Status.Recovery.Interrupted
-	var record *stateowner.Record
-	switch {
-	case state == nil || ws.Spec.Policy.Observes():
-	case state.Place == "" && state.Resources > 0:
-		record = &stateowner.Record{
-			Place: unknownPlace(ws.Namespace, key), Namespace: ws.Namespace, Workspace: ws.Name, UID: ws.UID,
-			StateKey: key, Lineage: state.Lineage,
-		}
-	case state.Place != "" && cutOff != nil && cutOff.Applying:
-		record, err = a.owners.Find(ctx, state.Place)
+// leaveState tells the next owner of the state what no run has recorded. A refusal does not hold the deletion, since
+// the system namespace may be going too.
+func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) error {
+	err := a.remember(ctx, ws, &ws.Status, func(record *stateowner.Record) {
+		record.Projects = strings.Join(union(ws.Status.Projects, ws.Spec.ProjectRef.Name), ",")
+		record.ForgetRefusedMove(ws)
+	})
+	if err == nil && (ws.Labels[api.LabelWorkspaceSet] != "" || ws.Labels[api.LabelClaimSource] != "") {
+		err = a.leaveSuspension(ctx, ws)
 	}
-	if record == nil || record.UID != ws.UID || record.Origin != "" {
+	if err != nil && !kube.IsRefusal(err) {
 		return err
 	}
-	record.Origin = stateowner.Origin(ws.Namespace, ws.Spec.Source)
-	if err := kube.IgnoreExists(a.owners.Write(ctx, record, a.env.Now())); err != nil && !kube.IsRefusal(err) {
-		return err
-	}
-	return a.keepState(ctx, ws, key)
-}
-
-// leaveProjects binds the next owner of the state, when no run has recorded the Projects that bind this one.
-func (a *Advancer) leaveProjects(ctx context.Context, ws *api.Workspace) error {
-	if ws.Status.State == nil || ws.Status.State.Place == "" {
-		return nil
-	}
-	record, err := a.owners.Find(ctx, ws.Status.State.Place)
-	projects := strings.Join(union(ws.Status.Projects, ws.Spec.ProjectRef.Name), ",")
-	if record == nil || record.UID != ws.UID || record.Projects == projects {
-		return err
-	}
-	record.Projects = projects
-	if err := kube.IgnoreNotFound(a.owners.Write(ctx, record, a.env.Now())); !kube.IsRefusal(err) {
-		return err
+	// Any other state was copied when its run ended.
+	if state := ws.Status.State; state != nil && (state.Place == "" || ws.Status.Recovery.Interrupted != nil) {
+		return a.keepState(ctx, ws, names.StateKey(ws.Name, &ws.Spec))
 	}
 	return nil
+}
+
+// leaveSuspension lets a set or a claim bring the Workspace back as it was. Neither sets that field itself.
+func (a *Advancer) leaveSuspension(ctx context.Context, ws *api.Workspace) error {
+	blank := stateowner.NoteFor(ws)
+	found, err := a.owners.Find(ctx, blank.Place)
+	note := cmp.Or(found, blank)
+	if err != nil || note.Suspended == ws.Spec.Suspend {
+		return err
+	}
+	note.Suspended, note.Member = ws.Spec.Suspend, stateowner.MemberOf(ws)
+	return a.writeRecord(ctx, ws, note)
 }
 
 // wakeContestants advances the Workspaces that wait for a state's owner to go. There are seldom any.

@@ -19,3 +19,6 @@ func Location(source api.Source) string {
 	return shorthash.Of(cmp.Or(address.Label(source.RepoURL), source.RepoURL),
 		moduleVersion.ReplaceAllString(source.Module, ""), path.Join("/", source.Path))
 }
+
+// UnknownLocation is unlike every Location.
+const UnknownLocation = "unknown"

@@ -6,6 +6,8 @@ import (
 	"log/slog"
 	"slices"
 
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -24,6 +26,9 @@ func (r *syncRun) converge(ctx context.Context) error {
 	for range maxAttempts {
 		var err error
 		if f.existing, err = r.listWorkspaces(ctx); err != nil {
+			return err
+		}
+		if f.records, err = r.owners().In(ctx, r.source.GetNamespace()); err != nil {
 			return err
 		}
 		f.wanted, f.hold = out.result.Workspaces, out.empty || out.result.Errors() > 0 || out.unreadableSibling != ""
@@ -88,4 +93,8 @@ func (r *syncRun) take(ctx context.Context, next step) error {
 		}
 	}
 	return kube.IgnoreNotFound(r.client.Delete(ctx, workspace))
+}
+
+func (r *syncRun) owners() stateowner.Registry {
+	return stateowner.Registry{Client: r.client, Namespace: r.env.Settings.SystemNamespace}
 }

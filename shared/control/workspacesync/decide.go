@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -23,6 +25,8 @@ type facts struct {
 	wanted []rendering.Rendered
 	// existing is every Workspace of the namespace.
 	existing []api.Workspace
+	// records are those of the namespace's states. They are read after the Workspaces, which write them as they go.
+	records []*stateowner.Record
 	// hold is true when wanted may be incomplete, so that absence from it proves nothing.
 	hold bool
 	// undecided are the folders of which the same is true.
@@ -153,7 +157,9 @@ func (d *decision) add(f facts, wanted rendering.Rendered, holders map[string][]
 		}
 	}
 	if free {
-		d.steps = append(d.steps, step{create, wanted.Workspace, wanted.At})
+		created := wanted.Workspace.DeepCopy()
+		created.Spec.Suspend = created.Spec.Suspend || f.wentSuspended(created)
+		d.steps = append(d.steps, step{create, created, wanted.At})
 	}
 	return true
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/rendering"
@@ -19,17 +21,22 @@ type Effect struct {
 	Workspace *api.Workspace
 }
 
+// Namespace is what a source's decisions go by.
+type Namespace struct {
+	Workspaces []api.Workspace
+	Sources    []*Source
+	Records    []*stateowner.Record
+}
+
 // Effects says what the source would do if its repository went from before to after, and which errors that would
-// bring. Existing are the namespace's Workspaces, and all its sources.
-func (s *Source) Effects(
-	before, after fs.FS, existing []api.Workspace, all []*Source,
-) (effects []Effect, problems []string) {
+// bring.
+func (s *Source) Effects(before, after fs.FS, namespace Namespace) (effects []Effect, problems []string) {
 	if s.suspend || s.check() != nil {
 		return nil, nil
 	}
 	// What the source has yet to do about the present commit is none of the change's doing.
-	due, known := s.foresee(before, existing, all)
-	steps, found := s.foresee(after, existing, all)
+	due, known := s.foresee(before, namespace)
+	steps, found := s.foresee(after, namespace)
 	pending := map[string]bool{}
 	for _, next := range due {
 		pending[next.outcome()] = true
@@ -44,7 +51,7 @@ func (s *Source) Effects(
 			inputs.DestroyBasis(&ws.Status) != "" {
 			cause = api.CauseDestroyed
 		}
-		if cause != "" && !pending[next.outcome()] && !changesOnlyMetadata(next, existing) {
+		if cause != "" && !pending[next.outcome()] && !changesOnlyMetadata(next, namespace.Workspaces) {
 			effects = append(effects, Effect{cause, ws})
 		}
 	}
@@ -68,15 +75,16 @@ func changesOnlyMetadata(next step, existing []api.Workspace) bool {
 }
 
 // foresee is converge without its writes.
-func (s *Source) foresee(repository fs.FS, existing []api.Workspace, all []*Source) ([]step, []rendering.Problem) {
+func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rendering.Problem) {
 	result, f := s.render(repository), s.facts()
-	f.undecided, f.existing, f.wanted = result.Undecided, existing, result.Workspaces
+	f.undecided, f.wanted = result.Undecided, result.Workspaces
+	f.existing, f.records = namespace.Workspaces, namespace.Records
 	f.hold = (len(result.Workspaces) == 0 && !s.allowEmpty) || result.Errors() > 0
 	doubts := s.match(&f)
 	d := decide(f)
 	if f.kind == KindClaimSource && len(d.leaving) > 0 {
 		var siblings []api.ClaimSource
-		for _, other := range all {
+		for _, other := range namespace.Sources {
 			if sibling, ok := other.Object.(*api.ClaimSource); ok {
 				siblings = append(siblings, *sibling)
 			}

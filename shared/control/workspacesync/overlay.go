@@ -15,8 +15,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// overlay lays a rendered Workspace over the stored one. It keeps what functions and people have added: metadata, and
-// spec.suspend.
+// overlay lays a rendered Workspace over the stored one. It keeps what functions and people have added: metadata,
+// spec.suspend and, where none is rendered, spec.stateKey.
 func overlay(stored, rendered *api.Workspace) (result *api.Workspace, changed bool) {
 	result = stored.DeepCopy()
 	labels, annotations := rendering.Metadata(stored)
@@ -24,6 +24,7 @@ func overlay(stored, rendered *api.Workspace) (result *api.Workspace, changed bo
 	result.Annotations = replace(stored.Annotations, annotations, rendered.Annotations)
 	result.Spec = *rendered.Spec.DeepCopy()
 	result.Spec.Suspend = stored.Spec.Suspend
+	result.Spec.StateKey = cmp.Or(rendered.Spec.StateKey, stored.Spec.StateKey)
 	return result, !maps.Equal(result.Labels, stored.Labels) || !maps.Equal(result.Annotations, stored.Annotations) ||
 		!bytes.Equal(asStored(result.Spec), asStored(stored.Spec))
 }

@@ -59,23 +59,27 @@ func (r roots) render(repository fs.FS) rendering.Result {
 
 func rootOf(workspace *api.Workspace) string { return workspace.Annotations[api.AnnotationSetRoot] }
 
-// match gives each root the name of the Workspace that has it, or had it before a move. The name is the state key.
+// match gives each root the name of the Workspace that has it, had it before a move, or had it when it was last
+// there. The name is the state key, so a new root gets none that another root's state has.
 func (roots) match(f *facts) (problems []rendering.Problem) {
 	byRoot, taken := map[string]*api.Workspace{}, map[string]bool{}
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) && !isLeaving(workspace) {
 			byRoot[rootOf(workspace)], taken[workspace.Name] = workspace, true
+			taken[cmp.Or(workspace.Spec.StateKey, workspace.Name)] = true
 		}
 	}
+	left := f.leftBehind()
 	var newcomers []*api.Workspace
 	wanted := slices.Clone(f.wanted)
 	for i := range wanted {
 		workspace := wanted[i].Workspace.DeepCopy()
-		if wanted[i].Workspace = workspace; byRoot[rootOf(workspace)] == nil {
-			newcomers = append(newcomers, workspace)
-		} else {
-			workspace.Name = byRoot[rootOf(workspace)].Name
+		wanted[i].Workspace = workspace
+		if present := byRoot[rootOf(workspace)]; present != nil {
+			workspace.Name = present.Name
 			delete(byRoot, rootOf(workspace))
+		} else if !left.giveBack(workspace, taken) {
+			newcomers = append(newcomers, workspace)
 		}
 	}
 	gone := slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
@@ -102,8 +106,8 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 						"or delete that Workspace",
 					alternatives(from, func(old *api.Workspace) string { return old.Name }))})
 			continue
-		case isNew[rendered.Workspace] && taken[rendered.Workspace.Name]:
-			rendered.Workspace.Name = discovery.Distinct(rendered.Workspace)
+		case isNew[rendered.Workspace]:
+			left.admit(rendered.Workspace, taken)
 		}
 		f.wanted = append(f.wanted, rendered)
 	}

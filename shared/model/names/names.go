@@ -114,6 +114,11 @@ func StateSuffix(stateKey string) string {
 	return stem(stateKey, 45) + "-s" + shorthash.Of(stateKey)
 }
 
+// DefaultPlace is the place of a state in the default backend, which the kubernetes backend can reach too.
+func DefaultPlace(namespace, suffix string) string {
+	return shorthash.Of("kubernetes", "", namespace, suffix)
+}
+
 // KnownSecrets names the Secret that holds the values to keep masked. Like the state that may hold them, it goes by
 // the state key.
 func KnownSecrets(stateKey string) string { return KnownSecretsOfState(StateSuffix(stateKey)) }

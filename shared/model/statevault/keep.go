@@ -40,7 +40,17 @@ func (v Vault) keep(ctx context.Context, store statestore.Store) error {
 		return err
 	}
 	next := &Copy{ID: shorthash.Of(string(head.UID())), version: head.ResourceVersion(), tracks: !head.TracksNothing()}
-	replacesLost := previous != nil && previous.tracks && previous.head != head.UID()
+	replacesLost, err := v.isDisplaced(ctx, previous, head)
+	switch {
+	case apierrors.IsNotFound(err):
+		return apierrors.NewConflict(corev1.Resource("secrets"), previous.meta.Name, err)
+	case err != nil:
+		return err
+	case replacesLost:
+		next.ID = shorthash.Of(string(head.UID()), next.version)
+	case previous != nil && previous.head == head.UID():
+		next.ID = previous.ID
+	}
 	if replacesLost && !next.tracks {
 		return nil // Nothing has been built in its place yet, so the lost state is still the one to wait for.
 	}
@@ -63,7 +73,7 @@ func (v Vault) keep(ctx context.Context, store statestore.Store) error {
 		return err
 	}
 	if replacesLost {
-		if err := v.setAside(ctx, previous); err != nil {
+		if err := v.setAside(ctx, previous, head); err != nil {
 			return err
 		}
 		previous.parts = 0
@@ -73,6 +83,19 @@ func (v Vault) keep(ctx context.Context, store statestore.Store) error {
 		return err
 	}
 	return v.removeParts(ctx, previous)
+}
+
+// isDisplaced reports a copy whose place now holds another state, or an older version of the same.
+func (v Vault) isDisplaced(ctx context.Context, kept *Copy, head *statestore.Head) (bool, error) {
+	if kept == nil || !kept.tracks || kept.head != head.UID() {
+		return kept != nil && kept.tracks, nil
+	}
+	earlier, err := v.editionOfCopy(ctx, kept)
+	if err != nil {
+		return false, err
+	}
+	present, err := editionOfHead(ctx, head)
+	return !present.follows(earlier), err
 }
 
 func (v Vault) secret(name string, of *Copy) *corev1.Secret {
@@ -110,7 +133,7 @@ func (v Vault) content(
 }
 
 // setAside gives the copy of a lost state a name of its own, when a new state has been started in its place.
-func (v Vault) setAside(ctx context.Context, lost *Copy) error {
+func (v Vault) setAside(ctx context.Context, lost *Copy, successor *statestore.Head) error {
 	var latest corev1.Secret
 	if err := v.Client.Get(ctx, v.Namespace, lost.meta.Name, &latest); err != nil ||
 		latest.ResourceVersion != lost.meta.ResourceVersion {
@@ -118,6 +141,7 @@ func (v Vault) setAside(ctx context.Context, lost *Copy) error {
 	}
 	aside := v.secret(lost.meta.Name+"-"+lost.ID, lost)
 	aside.Labels, aside.Annotations, aside.Data = latest.Labels, latest.Annotations, latest.Data
+	aside.Annotations[annotationDisplacedBy] = successor.Identity()
 	return kube.IgnoreExists(v.Client.Create(ctx, aside))
 }
 

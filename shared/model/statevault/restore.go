@@ -19,6 +19,8 @@ import (
 
 const restorer = "magos state restore"
 
+var errNotRestored = errors.New("nothing was restored")
+
 // Read returns a kept state as the engine wrote it, and the values to mask that go with it.
 func (v Vault) Read(ctx context.Context, kept *Copy) (raw []byte, masked map[string][]byte, _ error) {
 	var secret corev1.Secret
@@ -41,21 +43,55 @@ func (v Vault) Read(ctx context.Context, kept *Copy) (raw []byte, masked map[str
 	return raw, masked, err
 }
 
-// Restore puts the newest lost state of a place back, unless one with resources is there.
+// restorable picks the newest copy that the present state does not supersede. It replaces only a state that tracks
+// nothing, or an older version of itself on which nothing has been built since.
+func (v Vault) restorable(ctx context.Context, store statestore.Store, head *statestore.Head) (*Copy, error) {
+	copies, err := v.all(ctx, labelFrom+"="+store.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	present, err := editionOfHead(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(copies, func(a, b *Copy) int { return b.Time.Compare(a.Time) })
+	for _, kept := range copies {
+		isPresent := kept.head == head.UID() && kept.version == head.ResourceVersion()
+		if kept.Suffix != store.Suffix || !kept.tracks || isPresent {
+			continue
+		}
+		copied, err := v.editionOfCopy(ctx, kept)
+		isUntouched := kept.meta.Name == latestName(store) || kept.displacedBy == head.Identity()
+		switch {
+		case err != nil:
+			return nil, err
+		case present.lineage != "" && present.follows(copied):
+		case head.TracksNothing() || (copied.lineage != "" && copied.follows(present) && isUntouched):
+			return kept, nil
+		default:
+			return nil, fmt.Errorf("%w: the state in its place has resources that the kept one may lack, so both are "+
+				"left as they are. Print the kept one with magos state kept %s, and import what only it tracks",
+				errNotRestored, kept.ID)
+		}
+	}
+	return nil, fmt.Errorf("%w: no state is kept for %s in namespace %s that is newer than the present one. "+
+		"magos state kept lists those that are", errNotRestored, store.Suffix, store.Namespace)
+}
+
+// CanRestore reports whether Restore would bring a state back.
+func (v Vault) CanRestore(ctx context.Context, store statestore.Store) (bool, error) {
+	head, err := store.Open(ctx)
+	if err == nil {
+		_, err = v.restorable(ctx, store, head)
+	}
+	if errors.Is(err, errNotRestored) || errors.Is(err, artifact.ErrDamaged) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Restore puts a kept state back in its place. What it replaces becomes a version.
 func (v Vault) Restore(ctx context.Context, store statestore.Store) (err error) {
-	lost, err := v.Lost(ctx, store.Namespace)
-	if err != nil {
-		return err
-	}
-	if lost = slices.DeleteFunc(lost, func(kept *Copy) bool { return kept.Suffix != store.Suffix }); len(lost) == 0 {
-		return fmt.Errorf("no state is kept for %s in namespace %s: magos state kept lists those that are",
-			store.Suffix, store.Namespace)
-	}
-	kept := slices.MaxFunc(lost, func(a, b *Copy) int { return a.Time.Compare(b.Time) })
-	raw, masked, err := v.Read(ctx, kept)
-	if err != nil {
-		return err
-	}
 	lock := statestore.Lock{ID: rand.Text(), Who: restorer}
 	if other, err := store.Lock(ctx, lock); err != nil {
 		return err
@@ -70,9 +106,13 @@ func (v Vault) Restore(ctx context.Context, store statestore.Store) (err error) 
 	if err != nil {
 		return err
 	}
-	if !head.TracksNothing() {
-		return fmt.Errorf("a new state with resources is in its place: destroy those first, "+
-			"or take the kept one with magos state kept %s", kept.ID)
+	kept, err := v.restorable(ctx, store, head)
+	if err != nil {
+		return err
+	}
+	raw, masked, err := v.Read(ctx, kept)
+	if err != nil {
+		return err
 	}
 	if err := v.restoreMasked(ctx, store, masked); err != nil {
 		return err

@@ -33,6 +33,8 @@ const (
 	annotationParts   = "magosproject.io/state-parts"
 	annotationTracks  = "magosproject.io/state-tracks-resources"
 	annotationTime    = "magosproject.io/kept-at"
+	// annotationDisplacedBy is on a copy that was set aside, and identifies the state that was in its place then.
+	annotationDisplacedBy = "magosproject.io/displaced-by"
 
 	keyState = "state"
 
@@ -63,6 +65,8 @@ type Copy struct {
 	head    types.UID
 	version string
 	parts   int
+	// displacedBy is empty for the copy of the latest state in a place, and in those that format 2 set aside.
+	displacedBy string
 	// tracks is false for a mere note that this version of the state has nothing to keep.
 	tracks bool
 }
@@ -72,7 +76,7 @@ func describe(meta metav1.ObjectMeta) *Copy {
 	kept := &Copy{
 		ID: meta.Labels[labelCopy], Namespace: meta.Labels[labelFrom], Suffix: notes[annotationSuffix],
 		meta: identity(meta), head: types.UID(notes[annotationHead]), version: notes[annotationVersion],
-		tracks: notes[annotationTracks] != "",
+		tracks: notes[annotationTracks] != "", displacedBy: notes[annotationDisplacedBy],
 	}
 	kept.Time, _ = time.Parse(time.RFC3339, notes[annotationTime]) // It is only shown and sorted by.
 	kept.parts, _ = strconv.Atoi(notes[annotationParts])           // A small state has none.
@@ -141,7 +145,7 @@ func (v Vault) Lost(ctx context.Context, namespace string) ([]*Copy, error) {
 	heads, err := v.heads(ctx, namespace)
 	lost := []*Copy{}
 	for _, kept := range copies {
-		if _, exists := heads[kept.head]; kept.tracks && !exists {
+		if _, exists := heads[kept.head]; kept.tracks && (!exists || kept.displacedBy != "") {
 			lost = append(lost, kept)
 		}
 	}

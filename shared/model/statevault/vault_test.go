@@ -1,6 +1,7 @@
 package statevault_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -106,7 +107,7 @@ func TestANewStateInTheSamePlaceLosesNeither(t *testing.T) {
 	raw, _, err := f.vault.Read(t.Context(), f.lost()[0])
 	require.NoError(t, err)
 	assert.True(t, slices.Equal(large(1), raw))
-	assert.ErrorContains(t, f.vault.Restore(t.Context(), f.store), "a new state with resources is in its place")
+	assert.ErrorContains(t, f.vault.Restore(t.Context(), f.store), "both are left as they are")
 	holder, err := f.store.Holder(t.Context())
 	require.NoError(t, err)
 	assert.Nil(t, holder)
@@ -120,4 +121,41 @@ func TestNothingIsKeptOfADestroyedState(t *testing.T) {
 	assert.Empty(t, f.lost())
 	f.sweep()
 	assert.Empty(t, f.server.All("Secret"))
+}
+
+func TestANewerCopyOutlastsAnOlderVersionAndReplacesIt(t *testing.T) {
+	version := func(serial int) []byte {
+		return fmt.Appendf(nil, `{"version":4,"serial":%d,"lineage":"one",`+
+			`"resources":[{"mode":"managed","instances":[{}]}]}`, serial)
+	}
+	for name, test := range map[string]struct {
+		meanwhile func(fixture)
+		restores  bool
+	}{
+		"before the sweep":  {func(fixture) {}, true},
+		"after it":          {fixture.sweep, true},
+		"once it has grown": {func(f fixture) { f.sweep(); f.saveAndSweep(version(3)) }, false},
+	} {
+		for _, inAnotherSecret := range []bool{false, true} {
+			f := newFixture(t)
+			if f.saveAndSweep(version(5)); inAnotherSecret {
+				f.deleteNamespace()
+			}
+			require.NoError(t, f.head().Save(t.Context(), version(2), ""))
+			test.meanwhile(f)
+			can, err := f.vault.CanRestore(t.Context(), f.store)
+			require.NoError(t, err)
+			assert.Equal(t, test.restores, can, name)
+			if err := f.vault.Restore(t.Context(), f.store); !test.restores {
+				require.ErrorContains(t, err, "import what only it tracks", name)
+				assert.NotContains(t, err.Error(), "destroy", name)
+				assert.Len(t, f.lost(), 1, name)
+				continue
+			}
+			restored, err := f.head().Read(t.Context())
+			require.NoError(t, err)
+			assert.Equal(t, version(5), restored, name)
+			assert.Empty(t, f.lost(), name)
+		}
+	}
 }

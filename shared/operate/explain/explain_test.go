@@ -308,7 +308,7 @@ func TestGroups(t *testing.T) {
 			ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p"}}
 		}),
 		waiting("cut-off", usual, func(ws *api.Workspace) {
-			ws.Status.Recovery.Interrupted = &api.Interruption{Applying: true}
+			ws.Status.Recovery.Raise(api.Doubt{Reason: api.ReasonInterrupted})
 		}),
 		waiting("done", usual, func(ws *api.Workspace) { ws.Annotations[api.AnnotationApproved] = "r1-done" }),
 		waiting("no-digest-1", api.PlanSummary{}), waiting("no-digest-2", api.PlanSummary{}),

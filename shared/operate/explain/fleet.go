@@ -41,10 +41,10 @@ func Destructive(summary api.PlanSummary) int {
 // Caution is the risks of a Workspace's waiting plan that the plan itself does not show, or empty.
 func Caution(ws *api.Workspace) string {
 	var risks []string
-	switch interrupted := ws.Status.Recovery.Interrupted; {
+	switch {
 	case ws.Status.Run.Work() == api.RunDestroy:
 		risks = append(risks, "The Workspace is being deleted, and this plan destroys all its infrastructure.")
-	case interrupted != nil && interrupted.Applying:
+	case ws.Status.Recovery.Doubt(api.ReasonInterrupted) != nil:
 		risks = append(risks,
 			"Resources may exist that the state does not track. Check that the plan does not create them again.")
 	}

@@ -104,11 +104,11 @@ var Sections = []Section{
 			"The first plan from another repository or folder deletes or replaces resources, so it waits for approval.",
 			"Correct spec.source, or add moved blocks to the module. If the plan is right, approve it.",
 			[]string{showPlan, editWorkspace, approvePlan}},
-		{api.ReasonPossibleRename, "A claim went and a like one came with another state key, " +
+		{api.ReasonPossibleRename, "A claim or a set's root went and a like one came with another state key, " +
 			"so the destroy of the one and the first apply of the other wait for approval.",
-			"For a rename, give the new claim the tfStateKey that the message names. Otherwise approve both plans.",
+			"For a rename, set the state key that the message names. Otherwise approve the plans.",
 			[]string{showPlan, approvePlan}},
-		{api.ReasonOwnerlessState, "Its state is empty, and a Workspace that is gone left one with resources " +
+		{api.ReasonOwnerlessState, "Its state began empty, and a Workspace that is gone left one with resources " +
 			"from the same repository and folder, so the plan waits for approval.",
 			"After a rename, set the stateKey that the message names. If these are other resources, approve the plan.",
 			[]string{showPlan, editWorkspace, approvePlan}},
@@ -128,6 +128,15 @@ var Sections = []Section{
 			"It came from a backup and has changes, so its state may be older than its last apply.",
 			"Import what the plan would create and already exists. Otherwise approve the plan.",
 			[]string{showPlan, approvePlan}},
+		{api.ReasonOnlyObserved,
+			"Its policy was raised from observe, and it had found no state. The plan waits for approval.",
+			"If the resources exist, correct stateKey or the backend's location. Otherwise approve the plan.",
+			[]string{showPlan, editWorkspace, approvePlan}},
+		{api.ReasonDriftRemoves,
+			"A drift check found resources to delete or replace, so the plan waits for approval even with autoApply.",
+			"Approve it, or pin the value that moved. To let drift checks remove resources, " +
+				"set sync.policy: full-control.",
+			[]string{showPlan, approvePlan, rejectPlan}},
 		{api.ReasonApplyKeepsFailing, "The apply has used its attempts, so the next one waits for approval.",
 			"Fix the cause that the earlier runs show, then approve the plan. " +
 				"A new commit or changed input has fresh attempts.",
@@ -227,7 +236,7 @@ var Sections = []Section{
 			"Repair the backend and restore the state. Going on without it loses track of what that apply made.",
 			[]string{showLog, restoreState}},
 		{api.ReasonStateChanged,
-			"The backend's state is empty or is another one than the last run saw, so runs are held.",
+			"The backend's state is empty, older or another one than the last run saw, so runs are held.",
 			"Repair the backend or its settings, or make sure that the change was meant. Then accept the state; " +
 				"the next plan waits for approval.",
 			[]string{acceptState}},

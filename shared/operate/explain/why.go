@@ -103,6 +103,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 			e.Commands = append(e.Commands, own.fill(command, ws.Namespace))
 		}
 	}
+	e.noteWhoRenders(ws, own)
 	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
 	var first []string
 	if ws.Spec.Suspend {
@@ -137,6 +138,22 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	}
 	return e
 }
+
+// noteWhoRenders keeps a remedy from advising an edit that a WorkspaceSet or a ClaimSource would undo.
+func (e *Explanation) noteWhoRenders(ws *api.Workspace, own values) {
+	advisesAnEdit := slices.Contains(e.Commands, own.fill(editWorkspace, ws.Namespace)) ||
+		namesAField.MatchString(e.Remedy)
+	if !advisesAnEdit || ws.WhereToSet() == "" {
+		return
+	}
+	others := "suspend"
+	if ws.Labels[api.LabelWorkspaceSet] != "" {
+		others = "suspend and stateKey"
+	}
+	e.Remedy += " Set any field but " + others + ws.WhereToSet() + ", since an edit of the Workspace would be undone."
+}
+
+var namesAField = regexp.MustCompile(`allowEmpty|sync\.policy|spec\.policy|pod\.[a-z]`)
 
 // Requested says when a run that has been asked for will start.
 func Requested(ws *api.Workspace) string {

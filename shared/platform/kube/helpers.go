@@ -171,3 +171,6 @@ func KindIsGoing(ctx context.Context, reader Reader, plural string) (bool, error
 	err := reader.Get(ctx, "", plural+"."+api.GroupVersion.Group, definition)
 	return definition.DeletionTimestamp != nil, err
 }
+
+// LostRace reports a write that someone else's came before.
+func LostRace(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }

@@ -1,0 +1,25 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// Records writes the states' records in today's format. Their Workspaces have seen to all but those that have none.
+func Records(ctx context.Context, owners stateowner.Registry, managed func(namespace string) (bool, error)) error {
+	records, err := owners.InFormat2(ctx)
+	problems := []error{err}
+	for _, record := range records {
+		ours, err := managed(record.Namespace)
+		if ours {
+			err = owners.Write(ctx, record, record.Written)
+		}
+		if !kube.LostRace(err) {
+			problems = append(problems, kube.IgnoreNotFound(err))
+		}
+	}
+	return errors.Join(problems...)
+}

@@ -1,0 +1,106 @@
+// Package migrate brings what earlier releases stored up to date. No other code needs to know their layouts.
+//
+// Format 1 is what commit 73a7a14 wrote, and format 2 what commit 1f8736c wrote. A Workspace is migrated by the first
+// pass that reads it, and all else by the sweep. A migration starts no run and voids no plan.
+package migrate
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// Needed reports a Workspace that an earlier release has written to. A new one has nothing to bring up to date.
+func Needed(ws *api.Workspace) bool {
+	return ws.Status.Format < api.Format &&
+		(ws.Status.Phase != "" || ws.Annotations[api.EarlierAnnotationRestored] != "")
+}
+
+// Status returns a Workspace's status in today's format.
+func Status(ctx context.Context, reader kube.Reader, ws *api.Workspace) (_ *api.WorkspaceStatus, err error) {
+	var applied *api.Run
+	if basis := inputs.DestroyBasis(&ws.Status); basis != "" && ws.Status.AppliedSource == "" {
+		applied, err = kube.Find[api.Run](ctx, reader, ws.Namespace, names.Run(ws.Name, basis))
+	}
+	return current(ws, applied), err
+}
+
+// current is given the Run that last applied, if the status does not name its source.
+func current(ws *api.Workspace, applied *api.Run) *api.WorkspaceStatus {
+	status := ws.Status.DeepCopy()
+	status.Format = api.Format
+	holdsToDoubts(ws, status)
+	if status.AppliedSource == "" && inputs.DestroyBasis(status) != "" {
+		status.AppliedSource = appliedSource(ws, applied)
+	}
+	return status
+}
+
+func appliedSource(ws *api.Workspace, applied *api.Run) string {
+	success, latest := ws.Status.LastSuccess, ws.Status.Run
+	switch {
+	case applied != nil:
+		return inputs.Location(applied.Spec.WorkspaceSpec.Source)
+	case success != nil && latest != nil && success.Inputs.Configuration == latest.Inputs.Configuration &&
+		ws.Status.ObservedGeneration == ws.Generation:
+		return inputs.Location(ws.Spec.Source)
+	default:
+		return inputs.UnknownLocation
+	}
+}
+
+// holdsToDoubts gathers the holds that each had a field or an annotation of its own.
+func holdsToDoubts(ws *api.Workspace, status *api.WorkspaceStatus) {
+	recovery := &status.Recovery
+	if cutOff := recovery.Interrupted; cutOff != nil && cutOff.Applying {
+		doubt := api.Doubt{Reason: api.ReasonInterrupted, RunID: cutOff.RunID}
+		if cutOff.RunID == status.CurrentRunID {
+			doubt.SettledBy = stateowner.CutOff(status).SettledBy
+		}
+		recovery.Raise(doubt)
+		cutOff.EarlierInterruption = api.EarlierInterruption{}
+	}
+	if recovery.EditedBy != "" {
+		recovery.Raise(api.Doubt{Reason: api.ReasonStateEdited, RunID: recovery.EditedBy})
+		recovery.EarlierRecovery = api.EarlierRecovery{}
+	}
+	hasApplied := status.LastApplyRunID != "" && status.AppliedSource != ""
+	if ws.Annotations[api.EarlierAnnotationRestored] != "" && !hasApplied {
+		recovery.Raise(api.Doubt{Reason: api.ReasonRestored})
+	}
+	hasBuilt := status.AppliedSource != "" || (status.Recovery.PartialRunID != "" && status.LastFullRun == nil)
+	if name, key, renamed := strings.Cut(ws.Annotations[api.AnnotationRenamedFrom], "/"); renamed && !hasBuilt {
+		recovery.Raise(api.Doubt{Reason: api.ReasonPossibleRename, Workspace: name, StateKey: key})
+	}
+	if ws.Spec.Policy.Observes() && status.Run != nil && !status.State.TracksResources() {
+		recovery.Raise(api.Doubt{Reason: api.ReasonOnlyObserved})
+	}
+	for _, run := range []*api.RunProgress{status.Run, &cmp.Or(status.LastFullRun, &api.FullRun{}).Run} {
+		if run == nil || run.Abandoned == nil {
+			continue
+		}
+		if run.Result() != api.ResultApplied {
+			recovery.Raise(abandonedDoubt(run.Abandoned))
+		}
+		run.Abandoned = nil
+	}
+}
+
+func abandonedDoubt(state *api.EarlierAbandonedState) api.Doubt {
+	switch {
+	case state.Workspace != "":
+		return api.Doubt{
+			Reason: api.ReasonOwnerlessState, Workspace: state.Workspace, StateKey: state.StateKey, Kept: state.Kept,
+		}
+	case state.Kept:
+		return api.Doubt{Reason: api.ReasonStateKept, Kept: true}
+	default:
+		return api.Doubt{Reason: api.ReasonStateLost}
+	}
+}

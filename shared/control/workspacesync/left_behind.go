@@ -1,0 +1,101 @@
+package workspacesync
+
+import (
+	"cmp"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/discovery"
+	"github.com/magos-serverless/magos/shared/model/names"
+)
+
+// leftBehind are the records of the states whose Workspaces have gone, or have gone on to other states.
+type leftBehind struct {
+	// byRoot has the newest of each of the set's roots, and byKey all that may track resources.
+	byRoot map[string]*stateowner.Record
+	byKey  map[string][]*stateowner.Record
+	// members are those of the set that may track resources.
+	members []*stateowner.Record
+}
+
+func (f facts) leftBehind() leftBehind {
+	staying := map[types.UID]*api.Workspace{}
+	for i := range f.existing {
+		if workspace := &f.existing[i]; !isLeaving(workspace) {
+			staying[workspace.UID] = workspace
+		}
+	}
+	left := leftBehind{byRoot: map[string]*stateowner.Record{}, byKey: map[string][]*stateowner.Record{}}
+	for _, record := range slices.SortedStableFunc(slices.Values(f.records), byAge) {
+		owner, isMember := staying[record.UID], record.Member.Set == f.owner
+		if owner != nil && record.IsUsedBy(owner) {
+			continue
+		}
+		if isMember && owner == nil && (record.Origin != "" || record.HoldsAnything()) {
+			left.byRoot[record.Member.Root] = record
+		}
+		if key := names.WrittenStateKey(record.StateKey); record.Origin != "" {
+			if left.byKey[key] = append(left.byKey[key], record); isMember {
+				left.members = append(left.members, record)
+			}
+		}
+	}
+	return left
+}
+
+func byAge(a, b *stateowner.Record) int {
+	return cmp.Or(a.Written.Compare(b.Written), cmp.Compare(a.Generation, b.Generation))
+}
+
+// giveBack gives a root that has come back the name and the state key that it last had.
+func (l leftBehind) giveBack(workspace *api.Workspace, taken map[string]bool) bool {
+	record := l.byRoot[rootOf(workspace)]
+	if record == nil {
+		return false
+	}
+	key := names.WrittenStateKey(record.StateKey)
+	if taken[key] {
+		return false
+	}
+	if taken[record.Workspace] {
+		workspace.Name = discovery.Distinct(workspace)
+	} else {
+		workspace.Name = record.Workspace
+	}
+	if key != workspace.Name {
+		workspace.Spec.StateKey = key
+	}
+	taken[workspace.Name], taken[key] = true, true
+	return true
+}
+
+// admit names a new root, and notes the states that it may be about to build again.
+func (l leftBehind) admit(workspace *api.Workspace, taken map[string]bool) {
+	origin := stateowner.Origin(workspace.Namespace, workspace.Spec.Source)
+	// A record without a root is known by its folder alone.
+	isAnothers := func(record *stateowner.Record) bool { return record.Member.Root != "" || record.Origin != origin }
+	for taken[workspace.Name] || slices.ContainsFunc(l.byKey[workspace.Name], isAnothers) {
+		workspace.Name = discovery.Distinct(workspace)
+	}
+	taken[workspace.Name] = true
+	likeness := discovery.Likeness(workspace.Annotations[api.AnnotationSetLikeness])
+	for _, record := range slices.Backward(l.members) {
+		key := names.WrittenStateKey(record.StateKey)
+		if !taken[key] && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {
+			metav1.SetMetaDataAnnotation(&workspace.ObjectMeta, api.AnnotationRenamedFrom, record.Workspace+"/"+key)
+			return
+		}
+	}
+}
+
+// wentSuspended reports that the last Workspace with this one's state key was deleted while it was suspended.
+func (f facts) wentSuspended(workspace *api.Workspace) bool {
+	place := stateowner.NoteFor(workspace).Place
+	return slices.ContainsFunc(f.records, func(record *stateowner.Record) bool {
+		return record.Suspended && record.Place == place
+	})
+}

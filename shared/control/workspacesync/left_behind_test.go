@@ -1,0 +1,58 @@
+package workspacesync
+
+import (
+	"fmt"
+	"testing"
+	"testing/fstest"
+
+	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+)
+
+func TestARootGetsItsOwnStateBackAndNoOtherRoots(t *testing.T) {
+	set := sourceOf(&api.WorkspaceSet{ObjectMeta: metav1.ObjectMeta{Name: "s"}, Spec: api.WorkspaceSetSpec{
+		Template: api.WorkspaceTemplate{Spec: runtime.RawExtension{Raw: []byte(`{"terraform": {"version": "1.2.3"}}`)}},
+	}})
+	rendered := set.render(fstest.MapFS{"prod/main.tf": {Data: []byte("terraform {\ncloud {}\n}\n")}}).Workspaces
+	prod := rendered[0].Workspace
+	own, like := stateowner.MemberOf(prod), stateowner.MemberOf(prod)
+	like.Root = ""
+	legacy, folder := stateowner.Member{Set: "s", Root: "legacy#"}, stateowner.Origin("", prod.Spec.Source)
+	left := func(name, key string, member stateowner.Member, origin string) *stateowner.Record {
+		return &stateowner.Record{Workspace: name, StateKey: key, UID: "gone", Member: member, Origin: origin}
+	}
+	suspended := stateowner.NoteFor(prod)
+	suspended.Suspended = true
+	for name, test := range map[string]struct {
+		record *stateowner.Record
+		want   string
+	}{
+		"the name that it had":           {left("s-old", "s-old", own, "any"), `^s-old key= from= false$`},
+		"the key that a person gave it":  {left("s-prod", "given", own, "any"), `^s-prod key=given from= false$`},
+		"not another root's name":        {left("s-prod", "s-prod", legacy, "any"), `^s-prod-\w{6} key= from= false$`},
+		"nor another folder's":           {left("s-prod", "s-prod", stateowner.Member{}, "any"), `^s-prod-\w{6} `},
+		"its own folder's":               {left("s-prod", "s-prod", stateowner.Member{}, folder), `^s-prod key= `},
+		"a name whose state is empty":    {left("s-prod", "s-prod", legacy, ""), `^s-prod key= from= false$`},
+		"a doubt about one that is like": {left("s-old", "s-old", like, "any"), `^s-prod key= from=s-old/s-old false$`},
+		"its suspension":                 {suspended, `^s-prod key= from= true$`},
+	} {
+		f := set.facts()
+		f.wanted, f.records = rendered, []*stateowner.Record{test.record}
+		assert.Empty(t, set.match(&f), name)
+		made := decide(f).steps[0].workspace
+		assert.Regexp(t, test.want, fmt.Sprintf("%s key=%s from=%s %t", made.Name, made.Spec.StateKey,
+			made.Annotations[api.AnnotationRenamedFrom], made.Spec.Suspend), name)
+	}
+}
+
+func TestASetLeavesTheStateKeyThatAPersonSet(t *testing.T) {
+	stored := &api.Workspace{Spec: api.WorkspaceSpec{StateKey: "adopted"}}
+	_, changed := overlay(stored, &api.Workspace{})
+	assert.False(t, changed)
+	claimed, _ := overlay(stored, &api.Workspace{Spec: api.WorkspaceSpec{StateKey: "the-claim's"}})
+	assert.Equal(t, "the-claim's", claimed.Spec.StateKey)
+}
