@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -75,5 +76,37 @@ func TestASaveThatIsKilledBetweenAnyTwoWritesLeavesOneStateWhole(t *testing.T) {
 				break
 			}
 		}
+	}
+}
+
+func TestVersionsGiveTheirSecretsToTheStateAtAQuota(t *testing.T) {
+	t.Parallel()
+	h := harness.New(t)
+	store := statestore.For(h.Client, h.Namespace, "app")
+	open := func() *statestore.Head {
+		head, err := store.Open(t.Context())
+		require.NoError(t, err)
+		return head
+	}
+	for serial := range 6 {
+		require.NoError(t, open().Save(t.Context(), []byte{byte(serial)}, "run"))
+	}
+	h.Kubectl("create", "quota", "secrets", "--hard=secrets=0")
+	harness.Await(h, "secrets", "the quota to count",
+		func(quota *corev1.ResourceQuota) bool { return len(quota.Status.Used) > 0 })
+
+	store.Room = &statestore.Room{}
+	require.ErrorContains(t, open().Reserve(t.Context(), 3<<20), "exceeded quota")
+	require.Len(t, open().Versions, 5, "none goes when that would not be enough")
+	require.NoError(t, open().Reserve(t.Context(), 1<<20+1<<10))
+	require.Len(t, open().Versions, 1)
+
+	large := make([]byte, 1<<20+1<<10)
+	for seed := range byte(4) {
+		_, _ = rand.NewChaCha8([32]byte{seed}).Read(large)
+		require.NoError(t, open().Save(t.Context(), large, "run"))
+		found, err := open().Read(t.Context())
+		require.NoError(t, err)
+		require.True(t, slices.Equal(large, found))
 	}
 }
