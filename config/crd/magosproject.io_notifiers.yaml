@@ -215,6 +215,11 @@ spec:
                   - type
                   type: object
                 type: array
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               lastDeliveryTime:
                 description: LastDeliveryTime is when the receiver last took an event.
                 format: date-time
@@ -263,6 +268,10 @@ spec:
                 type: string
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

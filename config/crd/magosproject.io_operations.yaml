@@ -228,6 +228,11 @@ spec:
               description:
                 description: Description says what was done, as that run masked it.
                 type: string
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               message:
                 description: Message explains the reason and, where there is one,
                   the remedy.
@@ -252,6 +257,10 @@ spec:
                 type: string
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

@@ -177,6 +177,11 @@ spec:
                     maxItems: 128
                     type: array
                 type: object
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               found:
                 description: Found is set once there is a plan.
                 properties:
@@ -450,6 +455,10 @@ spec:
                 type: array
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

@@ -385,6 +385,11 @@ spec:
                   - type
                   type: object
                 type: array
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               message:
                 description: Message explains the reason and, where there is one,
                   the remedy.
@@ -402,6 +407,10 @@ spec:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
             type: object
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         type: object
     served: true
     storage: true

@@ -159,6 +159,11 @@ spec:
               fork:
                 description: Fork is true when it comes from another repository.
                 type: boolean
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               head:
                 description: Head is its newest commit.
                 type: string
@@ -343,6 +348,10 @@ spec:
                 type: string
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

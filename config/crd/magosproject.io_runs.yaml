@@ -315,7 +315,7 @@ spec:
                     type: array
                 type: object
               destroy:
-                description: Destroy is true when the kind is Destroy.
+                description: Destroy has become the kind.
                 type: boolean
               expectedState:
                 description: ExpectedState stops the run when the state has lost its
@@ -509,8 +509,7 @@ spec:
                 - configuration
                 type: object
               kind:
-                description: Kind is Reconcile, Destroy or Operation. Without it,
-                  destroy tells which.
+                description: Kind is Reconcile, Destroy or Operation.
                 type: string
               number:
                 description: Number counts the Workspace's runs.
@@ -573,9 +572,7 @@ spec:
                 - full-control
                 type: string
               preview:
-                description: |-
-                  Preview is set for a pull request's plan and for a read of the state, which change nothing. WorkspaceUID is then
-                  the Preview's or the Operation's.
+                description: Preview is set for a pull request's plan.
                 properties:
                   inputs:
                     description: Inputs is that of the plan's identity, taken before
@@ -1020,8 +1017,8 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               workspaceUID:
-                description: WorkspaceUID tells the Workspace from an earlier one
-                  of the same name.
+                description: OwnerUID is that of the Workspace, the Preview or the
+                  reading Operation that the Run belongs to.
                 type: string
             required:
             - id

@@ -198,6 +198,11 @@ spec:
                   - type
                   type: object
                 type: array
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               message:
                 description: Message explains the reason and, where there is one,
                   the remedy.
@@ -311,6 +316,10 @@ spec:
                 type: array
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

@@ -3761,6 +3761,10 @@ spec:
                 description: AwaitingApproval is set while a saved plan waits for
                   approval.
                 properties:
+                  beyondReview:
+                    description: BeyondReview is true when the plan waits for something
+                      that no review on a forge can pass.
+                    type: boolean
                   caution:
                     description: Caution says why the plan looks like an accident.
                     type: string
@@ -3980,7 +3984,8 @@ spec:
                   has ended, well or not.
                 type: string
               lastFullRun:
-                description: LastFullRun is kept while the latest run is an Operation's.
+                description: LastFullRun is the latest run that has ended and was
+                  no Operation's. What runs next is decided from it.
                 properties:
                   editedSince:
                     description: EditedSince is true once an Operation has edited
@@ -4077,7 +4082,7 @@ spec:
                             type: integer
                         type: object
                       destroy:
-                        description: Destroy is true when the kind is Destroy.
+                        description: Destroy has become the kind.
                         type: boolean
                       detectedRevision:
                         description: DetectedRevision is the pushed commit that was
@@ -4158,8 +4163,7 @@ spec:
                         - configuration
                         type: object
                       kind:
-                        description: Kind is Reconcile, Destroy or Operation. Without
-                          it, destroy tells which.
+                        description: Kind is Reconcile, Destroy or Operation.
                         type: string
                       newerCommit:
                         description: NewerCommit is the latest commit that was compared
@@ -4979,7 +4983,7 @@ spec:
                         type: integer
                     type: object
                   destroy:
-                    description: Destroy is true when the kind is Destroy.
+                    description: Destroy has become the kind.
                     type: boolean
                   detectedRevision:
                     description: DetectedRevision is the pushed commit that was known
@@ -5058,8 +5062,7 @@ spec:
                     - configuration
                     type: object
                   kind:
-                    description: Kind is Reconcile, Destroy or Operation. Without
-                      it, destroy tells which.
+                    description: Kind is Reconcile, Destroy or Operation.
                     type: string
                   newerCommit:
                     description: NewerCommit is the latest commit that was compared

@@ -183,6 +183,11 @@ spec:
                   - type
                   type: object
                 type: array
+              format:
+                description: Format numbers the layout of this status. It never falls,
+                  so an earlier release cannot write over it.
+                format: int32
+                type: integer
               inventory:
                 description: Inventory is a fingerprint of the Workspaces as they
                   were left. While it and the commit hold, nothing is fetched.
@@ -242,6 +247,10 @@ spec:
                 type: integer
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a newer release wrote this status, and an earlier one would
+                lose parts of it
+              rule: '!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)'
         required:
         - spec
         type: object

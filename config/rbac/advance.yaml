@@ -66,11 +66,6 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [roles]
     verbs: [escalate, bind]
-  # Replicas of format 1 need this while an upgrade rolls.
-  - apiGroups: [rbac.authorization.k8s.io]
-    resources: [clusterroles]
-    resourceNames: [magos-runner]
-    verbs: [bind]
   # Tokens, links to a bucket, copies of states, and pinned host keys.
   - apiGroups: [""]
     resources: [secrets]

@@ -90,9 +90,7 @@ func obstacles(
 	}
 	earlier := cmp.Or(preview.Status.Merged, &api.MergedRun{}).Release
 	add(earlier != "" && earlier != run.Spec.ID, "The review has released run "+earlier+" already.")
-	add(len(ws.Status.PolicyViolations) > 0, "A review never releases a plan that fails an Audit policy.")
-	add(waiting.Caution != "" || ws.Status.Recovery.Doubt(api.ReasonInterrupted) != nil,
-		"A review never releases a plan that looks like an accident.")
+	add(waiting.BeyondReview, "A review never releases a plan that fails an Audit policy or looks like an accident.")
 	add(waiting.Outdated != nil, "The plan is outdated.")
 	return all
 }

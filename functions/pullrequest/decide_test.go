@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"github.com/stretchr/testify/assert"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -83,14 +85,8 @@ func TestWhatKeepsAReviewFromReleasingAPlan(t *testing.T) {
 		"would not apply":          func(r *release) { r.preview.Status.Reason = api.ReasonPolicyViolation },
 		"changed after the review": func(r *release) { r.pr.Status.Shown.Previews = "other" },
 		"released run r0":          func(r *release) { r.preview.Status.Merged = &api.MergedRun{Release: "r0"} },
-		"Audit":                    func(r *release) { r.ws.Status.PolicyViolations = []api.PolicyViolation{{}} },
-		"an accident": func(r *release) {
-			r.ws.Status.AwaitingApproval.Caution = "It would leave nothing."
-		},
-		"like an": func(r *release) {
-			r.ws.Status.Recovery.Raise(api.Doubt{Reason: api.ReasonInterrupted})
-		},
-		"outdated": func(r *release) { r.ws.Status.AwaitingApproval.Outdated = &api.Outdated{} },
+		"an accident":              func(r *release) { r.ws.Status.AwaitingApproval.BeyondReview = true },
+		"outdated":                 func(r *release) { r.ws.Status.AwaitingApproval.Outdated = &api.Outdated{} },
 	} {
 		var r release
 		r.pr.Status.Merge, r.pr.Status.Shown = &api.Merge{Reviewers: []string{"reviewer"}},
@@ -140,11 +136,11 @@ func TestARunAfterTheMergesOwnIsFollowedThoughThePreviewIsNewer(t *testing.T) {
 	assert.True(t, final)
 }
 
-func TestAPreviewWhoseRunnerDiedBesideASidecarIsTriedAgain(t *testing.T) {
-	for runnerEnded, wantRun := range map[bool]string{false: "p1", true: ""} {
+func TestAPreviewWhoseRunnerIsLostIsTriedAgain(t *testing.T) {
+	reserved := &api.Run{Spec: api.RunSpec{Preview: &api.PreviewOrder{}}, Status: api.RunStatus{Plan: &api.Report{}}}
+	for wantRun, job := range map[string]*batchv1.Job{"p1": {}, "": nil} {
 		status := api.PreviewStatus{RunID: "p1"}
-		reserved := &api.Run{Status: api.RunStatus{Plan: &api.Report{}}}
-		observe(&status, work{run: reserved, job: &batchv1.Job{}, runnerEnded: runnerEnded}, noon)
+		observe(&status, execution.Facts{Kind: previewJob, Run: reserved, Job: job}, noon)
 		assert.Equal(t, wantRun, status.RunID)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
@@ -43,15 +45,18 @@ func TestAPreviewsPodsSayWhatItsJobDoesNot(t *testing.T) {
 			}
 			require.NoError(t, p.env.Client.UpdateStatus(t.Context(), pod))
 		}
-		w, err := p.askPods(t.Context(), work{
-			run: &api.Run{Spec: api.RunSpec{ID: "p1"}, Status: api.RunStatus{Plan: test.report}},
-			job: &batchv1.Job{
-				ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(noon)},
-				Status:     batchv1.JobStatus{Active: 1, Ready: new(int32(0))},
-			},
-		})
+		run := &api.Run{
+			ObjectMeta: metav1.ObjectMeta{Namespace: "team", Name: names.Run("app", "p1")},
+			Spec:       api.RunSpec{Workspace: "app", ID: "p1"},
+		}
+		require.NoError(t, p.env.Client.Create(t.Context(), run))
+		run.Status.Plan = test.report
+		require.NoError(t, p.env.Client.UpdateStatus(t.Context(), run))
+		job, err := p.completeWork(t.Context(), execution.Facts{Run: run, Job: &batchv1.Job{
+			Status: batchv1.JobStatus{StartTime: new(metav1.NewTime(noon)), Active: 1, Ready: new(int32(0))},
+		}})
 		require.NoError(t, err)
-		assert.Equal(t, test.ended, w.runnerEnded, name)
-		assert.Equal(t, test.stuck, w.stuckReason, name)
+		assert.Equal(t, test.ended, job.Observe(p.now).State == execution.Lost, name)
+		assert.Equal(t, test.stuck, job.Observe(p.now).Reason, name)
 	}
 }

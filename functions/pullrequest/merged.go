@@ -98,7 +98,7 @@ func (p *pass) look(
 		return none, err
 	}
 	runs := slices.DeleteFunc(list.Items, func(run api.Run) bool {
-		return run.Spec.WorkspaceUID != ws.UID || run.Spec.Number > cmp.Or(ws.Status.Run, &api.RunProgress{}).Number
+		return run.Spec.OwnerUID != ws.UID || run.Spec.Number > cmp.Or(ws.Status.Run, &api.RunProgress{}).Number
 	})
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
 	merged := preview.Status.Merged

@@ -84,14 +84,14 @@ func (p *pass) orderFor(ctx context.Context, world *proposal, preview *api.Previ
 		},
 	}}
 	source := resolved.Config.WorkspaceSpec.Source
-	if o.run.SetWork(api.RunReconcile); preview.Spec.Cause == api.CauseDestroyed {
-		o.run.SetWork(api.RunDestroy)
+	if o.run.Kind = api.RunReconcile; preview.Spec.Cause == api.CauseDestroyed {
+		o.run.Kind = api.RunDestroy
 		o.source = follower{source.RepoURL, cmp.Or(commit, source.TargetRevision)}
 	} else if o.source.repoURL = source.RepoURL; !p.followsBase(source) {
 		o.source.revision = source.TargetRevision
 	}
 	state := cmp.Or(ws.Status.State, &api.StateInfo{})
-	o.key = shorthash.Of(p.pr.Status.Head, fmt.Sprint(p.pr.Status.Command, o.run.Work(), up.runs),
+	o.key = shorthash.Of(p.pr.Status.Head, fmt.Sprint(p.pr.Status.Command, o.run.Kind, up.runs),
 		o.run.Preview.Inputs, resolved.Inputs.Variables, resolved.Inputs.Dependencies, resolved.Inputs.Credentials,
 		ws.Status.LastApplyRunID, fmt.Sprint(state.Resources), fingerprint.Encode(rules), fingerprint.Encode(policies))
 	return o, nil

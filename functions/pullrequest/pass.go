@@ -3,11 +3,14 @@ package pullrequest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/magos-serverless/magos/shared/control/execution"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -81,7 +84,7 @@ func (h handler) passes(ctx context.Context, namespace, name string, askForge bo
 				}
 			}
 		}
-		lostRace := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+		lostRace := kube.LostRace(err) || apierrors.IsNotFound(err) || errors.Is(err, execution.ErrMoved)
 		if !lostRace && (err != nil || (!p.again && !p.wantsForge)) {
 			return err
 		}

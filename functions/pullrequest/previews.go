@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -18,7 +20,7 @@ type step struct {
 	preview *api.Preview
 	before  api.PreviewStatus
 	order   order
-	work    work
+	work    execution.Facts
 }
 
 // previewAll decides for each Preview in turn, since those downstream go by those above, and then acts.
@@ -78,7 +80,7 @@ func (p *pass) previewAll(ctx context.Context) error {
 }
 
 // letRunsEnd starts nothing. It frees the runner slots of a pull request that cannot be surveyed now.
-func (p *pass) letRunsEnd(ctx context.Context, works map[string]work) error {
+func (p *pass) letRunsEnd(ctx context.Context, works map[string]execution.Facts) error {
 	for _, preview := range p.sortedPreviews() {
 		next, err := p.observed(ctx, preview, works)
 		if err == nil {
@@ -91,10 +93,12 @@ func (p *pass) letRunsEnd(ctx context.Context, works map[string]work) error {
 	return p.closeRuns(ctx, works)
 }
 
-func (p *pass) observed(ctx context.Context, preview *api.Preview, works map[string]work) (next *step, err error) {
+func (p *pass) observed(
+	ctx context.Context, preview *api.Preview, works map[string]execution.Facts,
+) (next *step, err error) {
 	next = &step{preview: preview, before: *preview.Status.DeepCopy()}
 	if status := &preview.Status; status.RunID != "" && status.Unfinished() {
-		if next.work, err = p.confirmWork(ctx, works[status.RunID]); err == nil {
+		if next.work, err = p.completeWork(ctx, works[status.RunID]); err == nil {
 			observe(status, next.work, p.now)
 		}
 	}
@@ -110,7 +114,7 @@ func (g graph) assumeDependencies(preview *api.Preview) {
 
 // decide returns nil for a Workspace that needs no Preview.
 func (p *pass) decide(
-	ctx context.Context, g graph, name string, decided map[string]*api.Preview, works map[string]work,
+	ctx context.Context, g graph, name string, decided map[string]*api.Preview, works map[string]execution.Facts,
 ) (*step, error) {
 	preview, next := p.previews[name], &step{}
 	if preview != nil {
@@ -160,7 +164,7 @@ func (p *pass) decide(
 	}
 	cmp.Or(next.order.hold, &hold{api.PhasePending, api.ReasonPlanStarted, "The plan is about to start."}).
 		mark(&restarted.Summary)
-	*status, next.work = restarted, work{}
+	*status, next.work = restarted, execution.Facts{Kind: previewJob}
 	return next, nil
 }
 
@@ -171,7 +175,7 @@ func (p *pass) holdsOnBase(ctx context.Context, next *step) bool {
 	case status.BaseCommit == p.pr.Status.BaseCommit || source.repoURL == "" || source.revision != "":
 		return true
 	case status.Unfinished():
-		return next.work.run != nil
+		return next.work.Run != nil
 	case status.Found == nil || status.Found.Watch == nil:
 		return false
 	}
@@ -190,7 +194,7 @@ func (p *pass) holdsOnBase(ctx context.Context, next *step) bool {
 func (p *pass) act(ctx context.Context, steps []step) error {
 	var starting []*step
 	for i, next := range steps {
-		if status := &next.preview.Status; status.Unfinished() && status.RunID != "" && next.work.job == nil &&
+		if status := &next.preview.Status; status.Unfinished() && status.RunID != "" && next.work.Job == nil &&
 			status.Key == next.order.key {
 			starting = append(starting, &steps[i])
 		}

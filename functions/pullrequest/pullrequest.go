@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"github.com/cloudevents/sdk-go/v2/event"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -20,7 +22,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -90,7 +91,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 func (h handler) job(ctx context.Context, hint host.Hint) error {
 	var job batchv1.Job
 	// The function deletes a Job itself once it has its verdict. The tick notices when someone else does.
-	if !hint.Snapshot(&job) || hint.Gone || runjob.End(&job) == nil || job.Labels[api.LabelPullRequest] == "" {
+	if !hint.Snapshot(&job) || hint.Gone || execution.End(&job) == nil || job.Labels[api.LabelPullRequest] == "" {
 		return nil
 	}
 	return h.advance(ctx, hint.Namespace, job.Labels[api.LabelPullRequest])
@@ -99,7 +100,7 @@ func (h handler) job(ctx context.Context, hint host.Hint) error {
 // pod does not wait for the Job's end, which a sidecar would put off.
 func (h handler) pod(ctx context.Context, hint host.Hint) error {
 	var pod corev1.Pod
-	if !hint.Snapshot(&pod) || hint.Gone || pod.DeletionTimestamp != nil || runjob.RunnerEnd(&pod) == nil ||
+	if !hint.Snapshot(&pod) || hint.Gone || pod.DeletionTimestamp != nil || execution.RunnerEnd(&pod) == nil ||
 		pod.Labels[api.LabelPullRequest] == "" {
 		return nil
 	}

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -41,13 +42,13 @@ func (p *pass) start(ctx context.Context, steps []*step) error {
 		if err := p.ensureRun(ctx, next); err != nil {
 			return err
 		}
-		if next.work.run == nil {
+		if next.work.Run == nil {
 			continue
 		}
 		limit := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners
-		hasSlot := ledger.HoldsPreview(next.work.run) || (limit == 0 && p.env.Settings.MaxRunners == 0)
+		hasSlot := ledger.HoldsPreview(next.work.Run) || (limit == 0 && p.env.Settings.MaxRunners == 0)
 		if !hasSlot && !full[project] {
-			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.run, project, limit); err != nil {
+			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.Run, project, limit); err != nil {
 				return err
 			}
 			full[project] = !hasSlot
@@ -59,32 +60,34 @@ func (p *pass) start(ctx context.Context, steps []*step) error {
 		}
 	}
 	err = parallel.ForEach(ctx, launching, func(next **step) error {
-		run := (*next).work.run
-		err := runjob.Launch(ctx, p.env.Client, run, runprotocol.Plan, runjob.Options{Settings: p.env.Settings})
-		if err == nil {
-			hold{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&(*next).preview.Status.Summary)
+		job, status := &(*next).work, &(*next).preview.Status
+		err := job.Launch(ctx, p.env.Client, runjob.Options{Settings: p.env.Settings})
+		if err == nil && job.Setback.Message == "" {
+			hold{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&status.Summary)
+		} else if err == nil {
+			observe(status, *job, p.now)
 		}
-		return (*next).failIfRefused(err)
+		return err
 	})
 	p.again = p.again || slices.ContainsFunc(steps, func(next *step) bool { return !next.preview.Status.Unfinished() })
 	return cmp.Or(err, parallel.ForEach(ctx, steps, func(next **step) error { return p.commitPreview(ctx, *next) }))
 }
 
 func (s *step) failIfRefused(err error) error {
-	if refusal := runjob.Refusal(err); refusal != "" {
-		hold{api.PhaseFailed, api.ReasonPodRejected, refusal}.mark(&s.preview.Status.Summary)
-		return nil
+	setback, err := execution.SetbackOf(err)
+	if setback.Lasts {
+		hold{api.PhaseFailed, api.ReasonPodRejected, setback.Message}.mark(&s.preview.Status.Summary)
 	}
 	return err
 }
 
 // ensureRun leaves the step without a Run when its files cannot be had.
 func (p *pass) ensureRun(ctx context.Context, next *step) (err error) {
-	if next.work.run != nil {
+	if next.work.Run != nil {
 		return nil
 	}
 	preview, spec := next.preview, next.order.run.DeepCopy()
-	spec.WorkspaceUID, spec.ID, spec.Number = preview.UID, preview.Status.RunID, preview.Status.Number
+	spec.OwnerUID, spec.ID, spec.Number = preview.UID, preview.Status.RunID, preview.Status.Number
 	if next.order.source.repoURL != "" {
 		if spec.Preview.Source, err = p.bundle(ctx, next); spec.Preview.Source == nil {
 			return err
@@ -103,7 +106,7 @@ func (p *pass) ensureRun(ctx context.Context, next *step) (err error) {
 	}
 	run.Spec.Preview.Masks = masked != nil
 	if err = p.env.Client.Create(ctx, run); err == nil {
-		next.work.run = run
+		next.work.Run = run
 	}
 	return next.failIfRefused(err)
 }
@@ -180,34 +183,28 @@ func (p *pass) removeRun(ctx context.Context, preview *api.Preview, runID string
 	return p.remove(ctx, &api.Run{ObjectMeta: meta})
 }
 
-// closeRuns ends the Runs whose Previews have finished, and removes those that a later one has replaced. The Job goes
-// too, since unreviewed code could give its verdict and then run on.
-func (p *pass) closeRuns(ctx context.Context, works map[string]work) error {
+// closeRuns ends the Runs whose Previews have finished, and removes those that a later one has replaced.
+func (p *pass) closeRuns(ctx context.Context, works map[string]execution.Facts) error {
 	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(works)), func(id string) bool {
-		run := works[id].run
+		run := works[id].Run
 		preview := p.previews[run.Spec.Workspace]
-		return preview == nil || preview.UID != run.Spec.WorkspaceUID || preview.Status.Number < run.Spec.Number ||
+		return preview == nil || preview.UID != run.Spec.OwnerUID || preview.Status.Number < run.Spec.Number ||
 			(preview.Status.RunID == id && preview.Status.Unfinished())
 	})
 	p.freedSlots = p.freedSlots || len(ids) > 0
 	return parallel.ForEach(ctx, ids, func(id *string) error {
-		run := works[*id].run
+		run := works[*id].Run
 		status := &p.previews[run.Spec.Workspace].Status
 		if status.RunID != *id {
 			return p.remove(ctx, run)
 		}
-		job := metav1.ObjectMeta{Namespace: p.namespace, Name: names.Job(run.Name, names.JobPreview)}
-		if err := cmp.Or(p.remove(ctx, &batchv1.Job{ObjectMeta: job}),
-			runjob.RevokeAccess(ctx, p.env.Client, p.namespace, run.Name)); err != nil {
-			return err
-		}
-		run.Status.Outcome = api.Outcome{
+		outcome := api.Outcome{
 			Result: api.ResultObserved, Reason: status.Reason, Message: status.Message,
 			EndTime: new(metav1.NewTime(p.now)),
 		}
 		if status.Phase == api.PhaseFailed {
-			run.Status.Result = api.ResultFailed
+			outcome.Result = api.ResultFailed
 		}
-		return p.env.Client.UpdateStatus(ctx, run)
+		return execution.Close(ctx, p.env.Client, run, outcome)
 	})
 }

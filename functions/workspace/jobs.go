@@ -3,13 +3,13 @@ package workspace
 import (
 	"context"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/advance"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -40,11 +40,11 @@ func (h handler) pod(ctx context.Context, hint host.Hint) error {
 	if !hint.Snapshot(&pod) {
 		return nil
 	}
-	hasEnded := runjob.RunnerEnd(&pod) != nil
+	hasEnded := execution.RunnerEnd(&pod) != nil
 	if name := pod.Labels[api.LabelOperation]; name != "" && hasEnded {
 		return h.operation(ctx, hint.Namespace, name)
 	}
-	trouble, _ := advance.PodTrouble(&pod)
+	trouble, _ := execution.PodTrouble(&pod)
 	isSound := trouble == "" && !hint.Gone && !hasEnded
 	if isSound && pod.Status.Phase != corev1.PodRunning {
 		return nil

@@ -42,7 +42,7 @@ func (r *runner) treatAsSecret(values ...string) {
 
 func (r *runner) readKnownSecrets() (values []string, _ error) {
 	files, err := readMount(os.Getenv(runprotocol.EnvKnownSecretsDir))
-	if err == nil && len(files) == 0 && r.isPreview() && r.run.Spec.Preview.Masks {
+	if err == nil && len(files) == 0 && r.run.Spec.IsForPullRequest() && r.run.Spec.Preview.Masks {
 		err = fmt.Errorf("the Secret %s does not say which values the state holds: run the Workspace once",
 			runprotocol.KnownSecrets(r.run))
 	}

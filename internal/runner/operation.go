@@ -27,7 +27,7 @@ func (r *runner) worksOnState() bool {
 func (r *runner) planOptions() []tfexec.PlanOption {
 	operation := r.operation()
 	options := []tfexec.PlanOption{
-		tfexec.Destroy(r.run.Spec.Work() == api.RunDestroy), tfexec.RefreshOnly(operation.Type == api.OperationRefresh),
+		tfexec.Destroy(r.run.Spec.Kind == api.RunDestroy), tfexec.RefreshOnly(operation.Type == api.OperationRefresh),
 	}
 	for _, address := range operation.Addresses {
 		if operation.Type == api.OperationReplace {

@@ -25,7 +25,7 @@ import (
 )
 
 func (r *runner) publishOutputs(ctx context.Context, work *workingCopy, current *state) error {
-	if r.run.Spec.Work() == api.RunDestroy {
+	if r.run.Spec.Kind == api.RunDestroy {
 		return nil // The last values stay until the Workspace goes, since a consumer's destroy may still need them.
 	}
 	data, size := map[string][]byte{}, 0

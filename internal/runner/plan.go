@@ -95,7 +95,7 @@ func (r *runner) plan(ctx context.Context) error {
 // prepare checks the source, notes what it depends on, and then adds the Workspace's inputs.
 func (r *runner) prepare(work *workingCopy, fetched source) error {
 	// A destroy removes what the engine alone once made, and a module address names a module, not a unit.
-	if r.run.Spec.Work() != api.RunDestroy && r.workspace().Source.Module == "" {
+	if r.run.Spec.Kind != api.RunDestroy && r.workspace().Source.Module == "" {
 		if err := work.RefuseTerragrunt(); err != nil {
 			return err
 		}

@@ -27,11 +27,12 @@ import (
 // createsStateOnInit are the backends that write an empty state when they find none.
 var createsStateOnInit = []string{"azurerm", "cloud", "cos", "gcs", "kubernetes", "oci", "oss", "pg", "remote"}
 
-func (r *runner) isPreview() bool { return r.run.Spec.Preview != nil }
+func (r *runner) isPreview() bool { return runprotocol.IsReadOnly(r.run) }
 
 // wouldCreateState reports a preview that must not open its backend.
 func (r *runner) wouldCreateState(work *workingCopy) bool {
-	return r.isPreview() && r.run.Spec.Preview.NoStateYet && slices.Contains(createsStateOnInit, work.backend.Type)
+	return r.run.Spec.IsForPullRequest() && r.run.Spec.Preview.NoStateYet &&
+		slices.Contains(createsStateOnInit, work.backend.Type)
 }
 
 var errOtherBackend = errors.New("the pull request moves the state to a backend that would create one on being " +
@@ -84,7 +85,7 @@ func (r *runner) offerPlannedOutputs(ctx context.Context, work *workingCopy) err
 		switch {
 		case len(validation.IsConfigMapKey(name)) > 0:
 			continue // It is never published.
-		case !slices.Contains(declared.Outputs, name) || r.run.Spec.Work() == api.RunDestroy:
+		case !slices.Contains(declared.Outputs, name) || r.run.Spec.Kind == api.RunDestroy:
 			planned.Removed = true
 		case marksAnything(change.Unknown):
 			planned.Unknown = true

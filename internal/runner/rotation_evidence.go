@@ -21,7 +21,7 @@ const maxAddressRunes = 300
 // judgeSecrets finds out from a plan which values the infrastructure holds, and would hold after the apply.
 func (r *runner) judgeSecrets(ctx context.Context, work *workingCopy, current *state) error {
 	ledger := r.rotations.ledger
-	if r.run.Spec.Work() == api.RunDestroy {
+	if r.run.Spec.Kind == api.RunDestroy {
 		return r.storeLedger(ctx)
 	}
 	var found []api.SecretEvidence

@@ -118,9 +118,6 @@ func (r *runner) work(ctx context.Context) error {
 	if err := runprotocol.ConfirmCurrent(ctx, r.client, r.run, r.phase); err != nil {
 		return err
 	}
-	if kind := r.run.Spec.Work(); kind != api.RunReconcile && kind != api.RunDestroy && r.run.Spec.Operation == nil {
-		return fmt.Errorf("this runner knows no run of kind %s: use the runner image of the functions' release", kind)
-	}
 	err := r.confirmGuard(ctx)
 	if err != nil {
 		return err

@@ -99,7 +99,7 @@ func (r *runner) applyUnit(ctx context.Context, tools *toolchain, saved *savedpl
 	}
 	defer unit.Close()
 	command := []string{"apply", r.path(planFile)}
-	if r.run.Spec.Work() == api.RunDestroy {
+	if r.run.Spec.Kind == api.RunDestroy {
 		command = []string{"destroy", "-auto-approve"}
 	} else if r.worksOnState() {
 		command = stateCommand

@@ -36,7 +36,7 @@ func (r *runner) planUnit(ctx context.Context, tools *toolchain, fetched source)
 	switch {
 	case r.worksOnState():
 		command, order.Actions, order.Settled = stateCommand, nil, r.operation().Type == api.OperationRead
-	case r.run.Spec.Work() == api.RunDestroy:
+	case r.run.Spec.Kind == api.RunDestroy:
 		// With this flag, Terragrunt enforces prevent_destroy.
 		command, order.Actions, order.Settled = append(command, "-destroy"), []string{"destroy"}, true
 	case !r.run.Spec.OnlyObserves():

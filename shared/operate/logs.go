@@ -51,7 +51,7 @@ func (o *Operator) Log(ctx context.Context, run *api.Run, phase string, options 
 	}
 	request := o.Client.Raw().Get().AbsPath("/api/v1").Namespace(run.Namespace).Resource("pods").Name(
 		report.Pod).SubResource("log").
-		Param("container", runprotocol.PhaseOfJob(phase).JobTypeOf(run)).
+		Param("container", runprotocol.KindOf(run, runprotocol.PhaseOfJob(phase)).Type).
 		Param("follow", strconv.FormatBool(options.Follow))
 	if options.Tail > 0 {
 		request.Param("tailLines", strconv.Itoa(options.Tail))

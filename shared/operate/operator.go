@@ -151,7 +151,7 @@ func (o *Operator) Runs(ctx context.Context, ws *api.Workspace) ([]api.Run, erro
 	var list api.RunList
 	err := o.Client.List(ctx,
 		kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}, &list)
-	runs := slices.DeleteFunc(list.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
+	runs := slices.DeleteFunc(list.Items, func(run api.Run) bool { return run.Spec.OwnerUID != ws.UID })
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
 	return runs, err
 }
@@ -162,7 +162,7 @@ func (o *Operator) Run(ctx context.Context, ws *api.Workspace, id string) (*api.
 		return nil, Missing(fmt.Sprintf("%s has not run yet; magos why says what it waits for", ws.Name))
 	}
 	run, err := kube.Find[api.Run](ctx, o.Client, ws.Namespace, names.Run(ws.Name, id))
-	if err == nil && (run == nil || run.Spec.WorkspaceUID != ws.UID) {
+	if err == nil && (run == nil || run.Spec.OwnerUID != ws.UID) {
 		return nil, Missing(fmt.Sprintf("%s has no run %s; only the latest runs are kept", ws.Name, id))
 	}
 	return run, err

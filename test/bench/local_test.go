@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
@@ -23,7 +25,6 @@ import (
 
 	"github.com/magos-serverless/magos/internal/standalone/relay"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -82,7 +83,7 @@ func (l localMode) settle() {
 	l.Eventually("the Jobs to end", func() bool {
 		var jobs batchv1.JobList
 		l.List("", &jobs)
-		return !slices.ContainsFunc(jobs.Items, func(job batchv1.Job) bool { return runjob.End(&job) == nil })
+		return !slices.ContainsFunc(jobs.Items, func(job batchv1.Job) bool { return execution.End(&job) == nil })
 	})
 	l.functions.Settle()
 }

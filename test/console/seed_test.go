@@ -160,7 +160,7 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 			Namespace: ws.Namespace, Name: names.Run(ws.Name, id), Labels: names.RunLabels(ws.Name, id),
 		},
 		Spec: api.RunSpec{
-			Workspace: ws.Name, WorkspaceUID: ws.UID, ID: id, Number: number, Policy: api.PolicyFullControl,
+			Workspace: ws.Name, OwnerUID: ws.UID, ID: id, Number: number, Policy: api.PolicyFullControl,
 			RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
 			Trigger: []api.Trigger{
 				api.TriggerRevision, api.TriggerScheduled, api.TriggerVariables, api.TriggerManual,

@@ -60,7 +60,7 @@ func (r *runner) main() (exitCode int32) {
 	r.member = r.memberNamed(r.run.Spec.Workspace)
 	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, phase); err == nil && phase == runprotocol.Apply {
 		err = r.apply()
-	} else if err == nil && r.run.Spec.Preview != nil {
+	} else if err == nil && r.run.Spec.IsForPullRequest() {
 		err = r.preview()
 	} else if err == nil {
 		err = r.plan()
@@ -107,7 +107,7 @@ func (r *runner) runEngine(applying *plan) error {
 
 func (r *runner) plan() error {
 	spec, status, m := &r.run.Spec, &r.run.Status, r.member
-	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Work() == api.RunDestroy}
+	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Kind == api.RunDestroy}
 	if spec.Commit != "" {
 		p.commit = r.git.byID[spec.Commit]
 	}
@@ -230,7 +230,7 @@ func (r *runner) apply() error {
 func (d deployment) output() string { return fmt.Sprintf("m%d-%s", d.module.version, d.size) }
 
 func (r *runner) publishOutputs() error {
-	if r.run.Spec.Work() == api.RunDestroy {
+	if r.run.Spec.Kind == api.RunDestroy {
 		return nil
 	}
 	secret := &corev1.Secret{Type: runprotocol.OutputsType, ObjectMeta: metav1.ObjectMeta{

@@ -114,7 +114,7 @@ func (w *world) leftover() string {
 		}
 		// Two slow replicas can leave an empty copy of a Run behind: one writes it again, and the other records it.
 		if ws := w.workspace(run.Spec.Workspace); run.Status.Summary != nil && run.Spec.Preview == nil &&
-			(ws == nil || ws.UID != run.Spec.WorkspaceUID) {
+			(ws == nil || ws.UID != run.Spec.OwnerUID) {
 			return "Run " + run.Name + " outlives its Workspace"
 		}
 	}

@@ -174,7 +174,7 @@ func (e *estate) standings() map[string]standing {
 			success.Tree, success.DefaultRef = "", ""
 		}
 		if waiting := status.AwaitingApproval; waiting != nil {
-			waiting.Summary.LeavesNothing = false
+			waiting.Summary.LeavesNothing, waiting.BeyondReview = false, false
 		}
 		if state := status.State; state != nil {
 			state.Backend, state.Place = "", ""

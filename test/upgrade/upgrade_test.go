@@ -6,12 +6,14 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/magos-serverless/magos/shared/control/migrate"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/harness"
 	"github.com/magos-serverless/magos/test/story"
@@ -89,7 +91,8 @@ func upgradeFrom(t *testing.T, format string) {
 // sweptAndStillShares does a sweep's part in the upgrade, which local mode would do within five minutes.
 func (e *estate) sweptAndStillShares() bool {
 	ctx := e.T.Context()
-	require.NoError(e.T, runjob.RemoveSharedRights(ctx, e.Client, func(namespace string) (bool, error) {
+	owners := stateowner.Registry{Client: e.Client, Namespace: "magos-system"}
+	require.NoError(e.T, migrate.Sweep(ctx, owners, func(namespace string) (bool, error) {
 		return namespace == e.Namespace, nil
 	}))
 	binding, err := kube.Find[rbacv1.RoleBinding](ctx, e.Client, e.Namespace, "magos-runner")

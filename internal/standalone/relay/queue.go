@@ -21,7 +21,6 @@ import (
 const (
 	workersPerFunction = 32
 	maxWaiting         = 50_000
-	handlerTimeout     = 5 * time.Minute // Knative's default.
 )
 
 // errRefused marks a failure that another try would not mend.
@@ -89,7 +88,7 @@ func (q *queue) work(ctx context.Context) {
 			return
 		}
 		if e, ok := q.take(key); ok {
-			attempt, cancel := context.WithTimeout(ctx, handlerTimeout)
+			attempt, cancel := context.WithTimeout(ctx, host.HandlerTimeout)
 			q.settle(ctx, key, e, q.target(attempt, e.Clone()))
 			cancel()
 		}

@@ -20,8 +20,16 @@ type EarlierInterruption struct {
 	Applying bool `json:"applying,omitempty"`
 }
 
-// EarlierProgress is what format 2 kept in RunProgress.
+// EarlierKind is how format 1 told what a run does.
+type EarlierKind struct {
+	// Destroy has become the kind.
+	// +optional
+	Destroy bool `json:"destroy,omitempty"`
+}
+
+// EarlierProgress is what formats 1 and 2 kept in RunProgress.
 type EarlierProgress struct {
+	EarlierKind `json:",inline"`
 	// Abandoned has become a doubt.
 	// +optional
 	Abandoned *EarlierAbandonedState `json:"abandoned,omitempty"`

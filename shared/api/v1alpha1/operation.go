@@ -264,15 +264,27 @@ type FullRun struct {
 	EditedSince bool `json:"editedSince,omitempty"`
 }
 
+// NewFullRun keeps of an ended run what later decisions need.
+func NewFullRun(trigger Trigger, ended *RunProgress) *FullRun {
+	run := *ended.DeepCopy()
+	run.Watch, run.Tree, run.PlanDigest, run.Requests = nil, "", "", Requests{}
+	run.Approval, run.Approvers, run.Warnings = nil, nil, nil
+	return &FullRun{Trigger: trigger, Run: run}
+}
+
+// GetRun is nil before any full run has ended.
+func (r *FullRun) GetRun() *RunProgress {
+	if r == nil {
+		return nil
+	}
+	return &r.Run
+}
+
 // StandingRun is the latest run or, if that was an Operation's and has ended, the last full run before it. So an
 // Operation is not retried, and has neither tried nor applied a commit or an input.
 func (s *WorkspaceStatus) StandingRun() *RunProgress {
-	switch {
-	case s.Run.Work() != RunOperation || s.Run.Open():
+	if s.Run.Work() != RunOperation || s.Run.Open() {
 		return s.Run
-	case s.LastFullRun == nil:
-		return nil
-	default:
-		return &s.LastFullRun.Run
 	}
+	return s.LastFullRun.GetRun()
 }

@@ -47,8 +47,8 @@ type RunList struct {
 type RunSpec struct {
 	// Workspace is the Workspace's name.
 	Workspace string `json:"workspace"`
-	// WorkspaceUID tells the Workspace from an earlier one of the same name.
-	WorkspaceUID types.UID `json:"workspaceUID"`
+	// OwnerUID is that of the Workspace, the Preview or the reading Operation that the Run belongs to.
+	OwnerUID types.UID `json:"workspaceUID"`
 	// ID is the run ID.
 	ID string `json:"id"`
 	// Number counts the Workspace's runs.
@@ -61,7 +61,7 @@ type RunSpec struct {
 	// runner may reserve it.
 	// +optional
 	Void bool `json:"void,omitempty"`
-	// Kind is Reconcile, Destroy or Operation. Without it, destroy tells which.
+	// Kind is Reconcile, Destroy or Operation.
 	// +optional
 	Kind RunKind `json:"kind,omitempty"`
 	// Requests are the one-shot annotations that the run answers.
@@ -70,16 +70,14 @@ type RunSpec struct {
 	// Operation is what a run of that kind carries out.
 	// +optional
 	Operation *TakenOperation `json:"operation,omitempty"`
-	// Destroy is true when the kind is Destroy.
-	// +optional
-	Destroy bool `json:"destroy,omitempty"`
 	// Commit pins the run. Without it the runner resolves the target revision itself.
 	// +optional
 	Commit string `json:"commit,omitempty"`
 	// Policy is the limit on this run's changes.
 	Policy ChangePolicy `json:"policy"`
 
-	RunConfig `json:",inline"`
+	RunConfig   `json:",inline"`
+	EarlierKind `json:",inline"`
 
 	// Policies are the ValidatingPolicies that check the plan.
 	// +optional
@@ -103,8 +101,7 @@ type RunSpec struct {
 	// Restore is a rescued state to push to the backend before planning.
 	// +optional
 	Restore *Artifact `json:"restore,omitempty"`
-	// Preview is set for a pull request's plan and for a read of the state, which change nothing. WorkspaceUID is then
-	// the Preview's or the Operation's.
+	// Preview is set for a pull request's plan.
 	// +optional
 	Preview *PreviewOrder `json:"preview,omitempty"`
 	// Apply is added when the saved plan is released.

@@ -13,39 +13,41 @@ const (
 	RunOperation RunKind = "Operation"
 )
 
-// kindOf reads both stored forms. Format 1 has only the flag, and its replicas drop the kind when they write.
-func kindOf(kind RunKind, destroy bool) RunKind {
-	switch {
-	case kind != "":
-		return kind
-	case destroy:
-		return RunDestroy
-	default:
-		return RunReconcile
-	}
-}
-
-// Work is the run's kind, however it was stored.
-func (s *RunSpec) Work() RunKind { return kindOf(s.Kind, s.Destroy) }
-
-// SetWork stores the run's kind in both forms.
-func (s *RunSpec) SetWork(kind RunKind) { s.Kind, s.Destroy = kind, kind == RunDestroy }
-
-// Work is the run's kind, however it was stored, or empty when there is no run.
+// Work is the run's kind, or empty when there is no run.
 func (r *RunProgress) Work() RunKind {
 	if r == nil {
 		return ""
 	}
-	return kindOf(r.Kind, r.Destroy)
+	return r.Kind
 }
-
-// SetWork stores the run's kind in both forms.
-func (r *RunProgress) SetWork(kind RunKind) { r.Kind, r.Destroy = kind, kind == RunDestroy }
 
 // OnlyObserves reports a run of a Workspace that changes nothing. A destroy has the spec of an earlier run.
 func (s *RunSpec) OnlyObserves() bool {
-	return s.WorkspaceSpec.Policy.Observes() && s.Work() != RunDestroy
+	return s.WorkspaceSpec.Policy.Observes() && s.Kind != RunDestroy
+}
+
+// RunOwner is the kind of object that a Run belongs to, and that follows it to its end.
+type RunOwner string
+
+// Owners of Runs.
+const (
+	OwnerWorkspace RunOwner = "Workspace"
+	OwnerPreview   RunOwner = "Preview"
+	// OwnerOperation is for a read of the state. Any other Operation's run is its Workspace's.
+	OwnerOperation RunOwner = "Operation"
+)
+
+// Owner follows from the order that the Run holds.
+func (s *RunSpec) Owner() RunOwner {
+	switch {
+	case s.Operation.Type() == OperationRead:
+		return OwnerOperation
+	case s.Preview != nil:
+		return OwnerPreview
+	default:
+		return OwnerWorkspace
+	}
 }
 
 // IsForPullRequest reports a run of code that nobody has reviewed.
-func (s *RunSpec) IsForPullRequest() bool { return s.Preview != nil && s.Operation == nil }
+func (s *RunSpec) IsForPullRequest() bool { return s.Owner() == OwnerPreview }

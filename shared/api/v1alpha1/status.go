@@ -8,8 +8,12 @@ import (
 var readiness = apis.NewLivingConditionSet()
 
 // Summary is the part of the status that every reconciled kind shares.
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)",message="a newer release wrote this status, and an earlier one would lose parts of it"
 type Summary struct {
 	duckv1.Status `json:",inline"`
+	// Format numbers the layout of this status. It never falls, so an earlier release cannot write over it.
+	// +optional
+	Format int32 `json:"format,omitempty"`
 
 	// Phase is the state in one word.
 	// +optional
@@ -24,19 +28,19 @@ type Summary struct {
 
 // MarkReady reports a healthy phase.
 func (s *Summary) MarkReady(phase Phase, reason, message string) {
-	s.Phase, s.Reason, s.Message = phase, reason, message
+	s.Format, s.Phase, s.Reason, s.Message = Format, phase, reason, message
 	readiness.Manage(&s.Status).MarkTrueWithReason(apis.ConditionReady, reason, "%s", message)
 }
 
 // MarkWaiting reports a phase whose outcome is still open.
 func (s *Summary) MarkWaiting(phase Phase, reason, message string) {
-	s.Phase, s.Reason, s.Message = phase, reason, message
+	s.Format, s.Phase, s.Reason, s.Message = Format, phase, reason, message
 	readiness.Manage(&s.Status).MarkUnknown(apis.ConditionReady, reason, "%s", message)
 }
 
 // MarkFailed reports a fault.
 func (s *Summary) MarkFailed(phase Phase, reason, message string) {
-	s.Phase, s.Reason, s.Message = phase, reason, message
+	s.Format, s.Phase, s.Reason, s.Message = Format, phase, reason, message
 	readiness.Manage(&s.Status).MarkFalse(apis.ConditionReady, reason, "%s", message)
 }
 

@@ -21,6 +21,9 @@ type AwaitingApproval struct {
 	// Caution says why the plan looks like an accident.
 	// +optional
 	Caution string `json:"caution,omitempty"`
+	// BeyondReview is true when the plan waits for something that no review on a forge can pass.
+	// +optional
+	BeyondReview bool `json:"beyondReview,omitempty"`
 	// Outdated is set when a run started now would plan something else.
 	// +optional
 	Outdated *Outdated `json:"outdated,omitempty"`

@@ -4,12 +4,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // WorkspaceStatus says what has run and what the Workspace waits for.
 // +structType=atomic
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.format) || (has(self.format) && self.format >= oldSelf.format)",message="a newer release wrote this status, and an earlier one would lose parts of it"
 type WorkspaceStatus struct {
 	Summary `json:",inline"`
-	// Format numbers the layout of this status. It never falls, so an earlier release cannot write over it.
-	// +optional
-	Format int32 `json:"format,omitempty"`
 
 	// ObservedRevision is the commit that was last applied.
 	// +optional
@@ -51,7 +47,7 @@ type WorkspaceStatus struct {
 	// Run is the progress of the latest run.
 	// +optional
 	Run *RunProgress `json:"run,omitempty"`
-	// LastFullRun is kept while the latest run is an Operation's.
+	// LastFullRun is the latest run that has ended and was no Operation's. What runs next is decided from it.
 	// +optional
 	LastFullRun *FullRun `json:"lastFullRun,omitempty"`
 	// NextOperation names the Operation that waits for its turn.
@@ -127,12 +123,9 @@ type RunProgress struct {
 	Number int64 `json:"number"`
 	// Stage is Planning, Planned, Applying or Ended.
 	Stage Stage `json:"stage"`
-	// Kind is Reconcile, Destroy or Operation. Without it, destroy tells which.
+	// Kind is Reconcile, Destroy or Operation.
 	// +optional
 	Kind RunKind `json:"kind,omitempty"`
-	// Destroy is true when the kind is Destroy.
-	// +optional
-	Destroy bool `json:"destroy,omitempty"`
 	// Inputs identifies what the run was started with.
 	Inputs Inputs `json:"inputs"`
 	// Requests are the one-shot annotations that the run answers.

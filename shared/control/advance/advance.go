@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,7 +22,6 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/control/outbox"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/statevault"
@@ -62,8 +63,8 @@ type call struct {
 	forOperations bool
 	// pushing is true until the Workspace's annotation holds the commit.
 	pushing bool
-	// refusal is the API server's answer to the Run or Job that was just sent.
-	refusal    string
+	// setback is what came of the launch that was just tried.
+	setback    execution.Setback
 	freedSlot  bool
 	freedState bool
 	// producer is the Workspace, once a write has changed what its consumers would find.
@@ -167,7 +168,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if f.review = call.review; call.forOperations {
 		f.operations = &askedOperations{}
 	}
-	if f.refusal = call.refusal; call.pushing {
+	if f.job.Setback = call.setback; call.pushing {
 		f.pushed = call.push.Commit
 	}
 	if call.push.RunID == ws.Status.CurrentRunID {
@@ -179,12 +180,13 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if err := a.record(ctx, f); err != nil {
 		return false, err
 	}
-	d, err := a.gatherAndDecide(ctx, kube.NewMemo(a.env.Client), f)
-	switch {
-	case err != nil:
+	if err := a.gatherForStage(ctx, kube.NewMemo(a.env.Client), f); err != nil {
 		return false, err
+	}
+	d := decide(f)
+	switch {
 	case d.cancel != nil:
-		err := a.cancel(ctx, f, d.cancel)
+		err := f.currentJob().Cancel(ctx, a.env.Client, *d.cancel, f.now)
 		return err == nil, err
 	case d.release:
 		err := a.release(ctx, f, d.status.Outbox)
@@ -253,18 +255,20 @@ func (a *Advancer) followUp(
 	}
 	defer a.announce(ctx, f, before)
 
-	if moved && f.job != nil && runjob.IsKeptBySidecar(f.pods) {
-		if err := a.remove(ctx, f.job); err != nil {
+	if moved && f.job.Job != nil && execution.IsKeptBySidecar(f.job.Pods) {
+		if err := a.remove(ctx, f.job.Job); err != nil {
 			return false, err
 		}
 	}
-	if status.Run.HasJob() && (moved || f.lacksLaunch()) {
-		if call.refusal, err = a.launch(ctx, f); err != nil || call.refusal != "" {
+	if moved {
+		call.setback = execution.Setback{}
+	}
+	// After a setback that may pass, it is for a later event or tick to try again.
+	if status.Run.HasJob() && (moved || f.lacksLaunch()) && call.setback.Message == "" {
+		if call.setback, err = a.launch(ctx, f); err != nil || call.setback.Message != "" {
 			return err == nil, err
 		}
 		again = f.run.Spec.Void
-	} else if moved {
-		call.refusal = ""
 	}
 	if before.Run.HasJob() && !status.Run.HasJob() {
 		if err := a.freeSlot(ctx, f, call); err != nil {

@@ -11,13 +11,10 @@ import (
 
 const suspendedMessage = "Suspended. Set spec.suspend to false to resume."
 
-// decision is what to do next. Unless it needs more facts or a cancellation, status is the status to commit.
+// decision is what to do next. Unless it is a cancellation, status is the status to commit.
 type decision struct {
-	need need
-	// cancel reserves the current phase on the Run, so that no runner can. It comes before any commit that gives up
-	// on a Job.
-	cancel *api.Report
-
+	// cancel gives up on the Job through its Run, with this message, before any commit does.
+	cancel *string
 	status api.WorkspaceStatus
 	// revision replaces the detected-revision annotation before the commit.
 	revision string
@@ -69,9 +66,7 @@ func decide(f *facts) decision {
 	if f.deleting() {
 		d.status.Phase = api.PhaseDeleting
 	}
-	if d.need == needNothing {
-		d.tell()
-	}
+	d.tell()
 	d.status.Warnings, d.status.Due = d.warnings(), due.Key(f.ws, &d.status, f.now)
 	return d.decision
 }

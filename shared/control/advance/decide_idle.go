@@ -11,18 +11,9 @@ import (
 
 // whileIdle starts a run when one is wanted and the gates are open, and otherwise says why not.
 func (d *decider) whileIdle() {
-	if !d.has(needDesiredRun) {
-		d.need = needDesiredRun
-		return
-	}
-	if d.hasLeftAProject() && !d.has(needRules) {
-		d.need = needRules
-		return
-	}
 	d.noteProjects()
 	d.status.ObservedGeneration = d.ws.Generation
 	d.status.MissingSources = d.missingSources()
-	d.scheduleSpentRetry()
 	trigger := d.trigger()
 	if trigger == "" {
 		d.showLastOutcome()
@@ -32,15 +23,22 @@ func (d *decider) whileIdle() {
 	case ruled.open():
 		d.start(trigger)
 	case routine(trigger) && ruled.hold != nil && ruled.hold.display == asWaiting:
-		d.showLastOutcome() // It still stands.
+		d.showLastOutcome() // Nobody waits for this run, so the last one says more than its hold would.
 	default:
 		d.show(ruled, api.PhasePending)
 	}
 }
 
+// mayStartRun reports that a run is wanted, and that only the start checks could still hold it.
+func (f *facts) mayStartRun() bool {
+	d := newDecider(f)
+	d.status.MissingSources = d.missingSources()
+	return d.trigger() != "" && d.reachesChecks(startPlan)
+}
+
 // missingSources keeps the time at which each was first missed.
 func (s situation) missingSources() (missing []api.MissingSource) {
-	for _, ref := range s.desired.Lost(cmp.Or(s.current.StandingRun(), &api.RunProgress{}).Inputs) {
+	for _, ref := range s.desired.Lost(cmp.Or(s.current.LastFullRun.GetRun(), &api.RunProgress{}).Inputs) {
 		source := api.MissingSource{SourceRef: ref, Since: metav1.NewTime(s.now)}
 		for _, known := range s.current.MissingSources {
 			if known.SourceRef == ref {
@@ -75,7 +73,7 @@ func (d *decider) whileDeleting() {
 
 // trigger is the strongest reason to run, or empty.
 func (s situation) trigger() api.Trigger {
-	last, wanted := s.current.StandingRun(), s.desired.Inputs
+	last, wanted := s.current.LastFullRun.GetRun(), s.desired.Inputs
 	switch {
 	case s.nextOperation() != nil:
 		return api.TriggerOperation
@@ -93,17 +91,15 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerDependency
 	case s.newRevision() != "":
 		return api.TriggerRevision
-	case s.endedOperation() != nil && s.current.LastFullRun.EditedSince:
+	case s.current.LastFullRun.EditedSince:
 		return api.TriggerStateEdit
 	case foundNothingToPlan(last):
 		if s.driftDue() {
 			return api.TriggerScheduled
 		}
 		return ""
-	case last.Result() == api.ResultDiscarded && s.endedOperation() != nil:
-		return s.current.LastFullRun.Trigger
 	case last.Result() == api.ResultDiscarded:
-		return s.current.CurrentRunTrigger
+		return s.current.LastFullRun.Trigger
 	case last.Result() == api.ResultFailed:
 		if wanted.Credentials != last.Inputs.Credentials || s.reached(last.RetryTime) {
 			return api.TriggerRetry
@@ -123,7 +119,7 @@ func foundNothingToPlan(run *api.RunProgress) bool {
 }
 
 func (d *decider) start(trigger api.Trigger) {
-	last, requests := d.status.StandingRun(), d.requests()
+	last, requests := d.status.LastFullRun.GetRun(), d.requests()
 	next := &api.RunProgress{
 		Number: 1, Attempt: 1, Stage: api.StagePlanning,
 		Inputs: d.desired.Inputs, Requests: requests, Policy: d.ws.Spec.Policy,
@@ -136,9 +132,9 @@ func (d *decider) start(trigger api.Trigger) {
 	if last != nil && continuesAttempts(last, next, trigger) {
 		next.Attempt, next.AttemptsWithoutApply = last.Attempt+1, last.AttemptsWithoutApply
 	}
-	next.SetWork(api.RunReconcile)
+	next.Kind = api.RunReconcile
 	if d.deleting() {
-		next.SetWork(api.RunDestroy)
+		next.Kind = api.RunDestroy
 		next.Commit = d.desired.destroyCommit
 	} else if limit := d.syncLimit(trigger); limit != "" {
 		// A check that may not apply everything must not be the one that consumes a new commit.
@@ -146,8 +142,6 @@ func (d *decider) start(trigger api.Trigger) {
 	}
 	if trigger == api.TriggerOperation {
 		d.takeOperation(next)
-	} else {
-		d.status.LastFullRun = nil
 	}
 	if requests.AcceptState != "" {
 		d.acceptState()
@@ -178,7 +172,7 @@ func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
 		return ""
 	}
 	if trigger == api.TriggerScheduled ||
-		(trigger == api.TriggerRetry && d.status.StandingRun().Policy == sync.Policy) {
+		(trigger == api.TriggerRetry && d.status.LastFullRun.GetRun().Policy == sync.Policy) {
 		return sync.Policy
 	}
 	return ""

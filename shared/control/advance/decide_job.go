@@ -3,42 +3,33 @@ package advance
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"time"
+
+	"github.com/magos-serverless/magos/shared/control/execution"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
-
-// stuckPatience is how long a plan's pod may fail to start, since it holds a runner slot that its cure may need.
-// An apply keeps waiting for the sake of its approval, and an unschedulable pod for a node.
-const stuckPatience = 15 * time.Minute
 
 const runDeletedMessage = "The Run was deleted before it ended, so its result is unknown."
 
 // duringJob follows a plan or apply Job to its end.
 func (d *decider) duringJob() {
-	report := d.report()
+	seen, report := d.currentJob().Observe(d.now), d.report()
 	switch {
 	case d.run == nil:
-		d.withoutRun()
+		d.withoutRun(seen)
 	case report == nil:
-		d.beforeReservation()
-	case report.Verdict == api.VerdictCancelled:
-		if report.Message == "" {
-			d.discard("its inputs changed before it could start")
-		} else {
-			d.fail(cmp.Or(d.stuckReason(report.Message), d.failureReason()), report.Message)
-		}
-	case d.jobRunning() || d.livePod() != nil:
+		d.beforeReservation(seen)
+	case seen.State == execution.Running:
 		d.showJob()
-	case report.Verdict == "":
-		d.interrupted(report)
-	case !d.has(needOwnership):
-		d.need = needOwnership
-	default:
+	case seen.State == execution.Lost:
+		d.interrupted(report, seen)
+	case report.Verdict != api.VerdictCancelled:
 		d.reported(report)
+	case report.Message == "":
+		d.discard("its inputs changed before it could start")
+	default:
+		d.fail(cmp.Or(d.stuckReason(report.Message), d.failureReason()), report.Message)
 	}
 }
 
@@ -69,57 +60,45 @@ func (d *decider) failureReason() string {
 	return api.ReasonPlanFailed
 }
 
-func (d *decider) withoutRun() {
-	switch {
-	case d.engineMayRun():
+// withoutRun leaves a plan's Run to be written, or written again to be given up.
+func (d *decider) withoutRun(seen execution.Observation) {
+	switch applying := d.status.Run.Stage == api.StageApplying; {
+	case seen.State == execution.Running:
 		// Nothing may start beside it.
-	case d.refusal != "":
-		d.fail(api.ReasonPodRejected, d.refusal)
-	case d.phase() == runprotocol.Apply || d.beingSweptAway:
-		if d.phase() == runprotocol.Apply {
-			d.noteInterruption(api.Interruption{})
-		}
-		d.fail(d.failureReason(), runDeletedMessage)
-	case !d.has(needStartChecks):
-		// The Run is not yet written, or must be written again to be given up. That takes all that starting it did.
-		d.need = needStartChecks
+	case d.job.Setback.Lasts:
+		d.fail(seen.Reason, seen.Message)
+	case applying:
+		d.noteInterruption(api.Interruption{})
+		d.fail(api.ReasonApplyFailed, runDeletedMessage)
+	case d.namespaceOrCRDDeleting:
+		d.fail(api.ReasonPlanFailed, runDeletedMessage)
 	}
 }
 
 // beforeReservation handles a Job whose runner has not started. Giving up on it is safe only through the Run.
-func (d *decider) beforeReservation() {
-	cancel := func(message string) { d.cancel = &api.Report{Verdict: api.VerdictCancelled, Message: message} }
-	progress := d.status.Run
-	reason, cause := d.stuck()
+func (d *decider) beforeReservation(seen execution.Observation) {
+	isUnwanted := d.namespaceOrCRDDeleting || (d.deleting() && !d.runSuitsDeletion())
 	switch {
-	case d.run.Spec.Void && slices.ContainsFunc(d.pods, runnerWorks):
+	case d.run.Spec.Void && d.job.RunnerWorks():
 		// It reserved an earlier copy of the Run.
-	case d.run.Spec.Void && d.job != nil:
-		cancel(runDeletedMessage)
-	case d.run.Spec.Void || d.beingSweptAway || (d.deleting() && !d.runSuitsDeletion()):
-		cancel("")
-	case d.refusal != "":
-		cancel(d.refusal)
-	case d.job != nil && !d.jobRunning():
-		cancel(cmp.Or(cause, d.endedUnreserved()))
-	case d.job == nil && progress.Stage == api.StageApplying && d.run.Spec.Apply == nil:
-		if !d.has(needStartChecks) {
-			d.need = needStartChecks
-		} else if !d.has(needRules) {
-			d.need = needRules
-		} else if d.checks.policyError != "" {
-			cancel(d.checks.policyError)
-		}
-	case cause == "":
+	case d.run.Spec.Void && d.job.Job != nil:
+		d.cancel = new(runDeletedMessage)
+	case d.run.Spec.Void || isUnwanted:
+		d.cancel = new("")
+	case d.job.Setback.Lasts || seen.State == execution.Lost:
+		d.cancel = &seen.Message
+	case d.lacksApplyOrder() && d.checks.policyError != "":
+		d.cancel = &d.checks.policyError
+	case seen.State == execution.Unlaunched:
+		// The status stays as it is, since it may say why the last launch came to nothing.
+	case seen.State == execution.Starting:
 		d.showJob()
-	case !d.has(needDesiredRun):
-		d.need = needDesiredRun
 	case d.mayBeFixed():
-		cancel("") // A fix must not wait for a pod that will never start.
-	case progress.Stage == api.StagePlanning && reason != api.ReasonPodUnschedulable && d.jobOlderThan(stuckPatience):
-		cancel(cause)
+		d.cancel = new("") // A fix must not wait for a pod that will never start.
+	case seen.State == execution.GivenUp:
+		d.cancel = &seen.Message
 	default:
-		d.status.MarkWaiting(d.status.Phase, reason, cause)
+		d.status.MarkWaiting(d.status.Phase, seen.Reason, seen.Message)
 	}
 }
 
@@ -138,7 +117,7 @@ func (s situation) mayBeFixed() bool {
 // stuckReason keeps the reason that was shown for a pod which then never started.
 func (d *decider) stuckReason(message string) string {
 	switch {
-	case d.refusal != "":
+	case d.job.Setback.Lasts:
 		return api.ReasonPodRejected
 	case message == d.status.Message:
 		return d.status.Reason
@@ -155,8 +134,8 @@ func (d *decider) noteInterruption(interruption api.Interruption) {
 }
 
 // interrupted handles a runner that reserved its phase and never gave a verdict.
-func (d *decider) interrupted(report *api.Report) {
-	cause, confirmed := d.killCause(report)
+func (d *decider) interrupted(report *api.Report, seen execution.Observation) {
+	cause, confirmed := seen.Message, seen.SeenToEnd
 	d.noteInterruption(api.Interruption{Host: report.Host, Ended: confirmed})
 	message := fmt.Sprintf("Run %s was cut off in pod %s: %s.", d.status.CurrentRunID, report.Pod, cause)
 	if confirmed && report.Host != "" {
@@ -209,15 +188,15 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict == api.VerdictFrozen:
 		d.discard(report.Message)
 	case report.Verdict == api.VerdictRefused:
-		if violation := api.BlockingViolation(d.status.PolicyViolations); violation != nil {
-			d.deny(violation)
+		if judged := d.judgePlan(); judged.Reason == api.ReasonPolicyViolation {
+			d.end(judged.Result, judged.Reason, judged.Message)
 		} else {
 			d.discard("the policies changed after it was planned")
 		}
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
 	case report.Verdict != api.VerdictSucceeded:
-		d.fail(d.failureReason(), d.stopCause()+report.Message)
+		d.fail(d.failureReason(), d.currentJob().StopCause()+report.Message)
 	case progress.Stage == api.StageApplying && progress.Operation != nil:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
 			progress.Operation.Describe(), cmp.Or(found.Summary, &api.PlanSummary{})))

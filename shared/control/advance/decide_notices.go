@@ -1,7 +1,6 @@
 package advance
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -85,8 +84,7 @@ func workspaceNotice(ws *api.Workspace, eventType string, action api.Action, mes
 
 func (d *decider) suspensionNotices() []api.Notice {
 	suspend, told := d.ws.Spec.Suspend, d.status.Outbox.Suspended
-	// A status without an outbox may have been suspended long ago.
-	if d.status.Outbox.Suspended = suspend; suspend == told || d.ws.Status.ObservedGeneration == d.ws.Generation {
+	if d.status.Outbox.Suspended = suspend; suspend == told {
 		return nil
 	}
 	notice := workspaceNotice(d.ws, events.TypeResumed, api.ActionResumption, "Runs may start again.")
@@ -177,7 +175,7 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		drift := d.runNotice(events.TypeDriftFound, "")
 		// Values are left out, since one that an autoscaler moves would be news at every check.
 		digest := shorthash.Of(append([]string{d.run.Status.Summary.String()}, d.run.Status.Changes...)...)
-		drift.Repeat = box.Drifting && cmp.Or(box.DriftDigest, digest) == digest
+		drift.Repeat = box.Drifting && box.DriftDigest == digest
 		drift.Routine, box.Drifting, box.DriftDigest = drift.Repeat && endedCheck, true, digest
 		notices = append(notices, drift)
 	}

@@ -35,7 +35,10 @@ func TestWhatAPlansEndPutsInTheOutbox(t *testing.T) {
 		f.ws.Annotations[api.AnnotationRejected] = runID
 		f.ws.Annotations[api.SignedBy(api.AnnotationRejected)] = runID + "/reviewer"
 	}
-	guarded := func(f *facts) { f.signaturesGuarded, f.checks.approver = true, "reviewer" }
+	guarded := func(f *facts) {
+		f.guards = []string{approvalPolicy, signaturePolicy}
+		f.ws.Annotations[api.AnnotationApprovedBy] = f.ws.Status.CurrentRunID + "/reviewer"
+	}
 	empty := func(f *facts) { f.run.Status.Summary = &api.PlanSummary{} }
 	failing := func(f *facts) { f.ws.Status.Outbox.Failing = api.ReasonPlanFailed }
 	for name, test := range map[string]struct {

@@ -26,14 +26,11 @@ func (s situation) endedOperation() *api.RunProgress {
 	return nil
 }
 
-// takeOperation makes next an Operation's run, and puts aside the full run that the Workspace will go by again.
+// takeOperation makes next an Operation's run.
 func (d *decider) takeOperation(next *api.RunProgress) {
-	next.SetWork(api.RunOperation)
+	next.Kind = api.RunOperation
 	next.Operation = d.nextOperation().DeepCopy()
 	next.Operation.Spec = *next.Operation.Spec.WithoutSecrets()
-	if last := d.status.Run; last != nil && last.Work() != api.RunOperation {
-		d.status.LastFullRun = &api.FullRun{Trigger: d.status.CurrentRunTrigger, Run: *last}
-	}
 }
 
 // describeOperation takes the runner's words, since only it knows what is secret.

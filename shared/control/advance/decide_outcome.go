@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/shared/model/due"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -27,7 +29,7 @@ func (d *decider) fail(reason, message string) {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
 	if d.status.Recovery.Hold == nil && progress.Operation == nil {
-		progress.RetryTime = d.retryTime()
+		progress.RetryTime = due.Retry(d.settings, progress.Attempt, d.status.CurrentRunID, d.now)
 	}
 	d.end(api.ResultFailed, reason, message)
 }
@@ -119,6 +121,9 @@ func (d *decider) end(result api.Result, reason, message string) {
 	d.status.AwaitingApproval, d.status.Frozen, d.status.LastReconcileTime = nil, nil, &now
 	d.settleRevision()
 	d.forgetRequests()
+	if progress.Kind != api.RunOperation {
+		d.status.LastFullRun = api.NewFullRun(d.status.CurrentRunTrigger, progress)
+	}
 	if checksDrift(d.status.CurrentRunTrigger) && d.driftDue() {
 		d.postponeDrift()
 	}
@@ -148,7 +153,7 @@ func (d *decider) forgetRequests() {
 }
 
 func (d *decider) showLastOutcome() {
-	last := d.status.StandingRun()
+	last := d.status.LastFullRun.GetRun()
 	if hold := d.status.Recovery.Hold; hold != nil && d.endedOperation() != nil && !d.operationLeftTrouble() {
 		d.status.MarkFailed(api.PhaseFailed, api.ReasonStateChanged,
 			fmt.Sprintf("The state is still not the one that run %s expected.\n%s", hold.RunID, d.afterFailure(last)))
@@ -176,7 +181,7 @@ func (d *decider) showLastOutcome() {
 	case api.ResultDenied:
 		d.status.MarkFailed(api.PhaseValidationFailed, reason, message)
 	case api.ResultFailed:
-		d.showFailure(last)
+		d.status.MarkFailed(api.PhaseFailed, reason, message+"\n"+d.afterFailure(last))
 	default:
 		if last.Contested != nil {
 			d.status.MarkFailed(api.PhaseFailed, reason, message)

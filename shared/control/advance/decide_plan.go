@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/shared/control/judge"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -17,10 +19,6 @@ func (d *decider) planned() {
 	if found.Summary == nil {
 		d.fail(api.ReasonPlanFailed,
 			"The runner reported success but no plan. Check that the runner image matches this release.")
-		return
-	}
-	if !d.has(needStartChecks) {
-		d.need = needStartChecks
 		return
 	}
 	if d.desired.Flickered(progress.Inputs) {
@@ -38,19 +36,11 @@ func (d *decider) planned() {
 		}
 		return
 	}
-	switch summary, violation := *found.Summary, api.BlockingViolation(d.status.PolicyViolations); {
-	case violation != nil:
-		d.deny(violation)
-	case !summary.HasChanges:
-		d.succeed(api.ResultNoChanges, api.ReasonNoChanges,
-			fmt.Sprintf("No changes%s.", strings.Replace(atCommit(progress.Commit), " ", " at ", 1)))
-	case progress.Policy.Level() == 0 && progress.Operation == nil:
-		d.succeed(api.ResultObserved, api.ReasonDriftObserved,
-			fmt.Sprintf("The plan has %s. Policy %s applies nothing.", summary, progress.Policy))
-	case summary.Needs().Level() > progress.Policy.Level():
-		d.end(api.ResultDenied, api.ReasonChangeNotAllowed,
-			fmt.Sprintf("The plan has %s, which policy %s does not allow. Change the module, or set policy: %s%s.",
-				summary, progress.Policy, summary.Needs(), d.ws.WhereToSet()))
+	switch judged := d.judgePlan(); {
+	case judged.Result.Succeeded():
+		d.succeed(judged.Result, judged.Reason, judged.Message)
+	case judged.Result != "":
+		d.end(judged.Result, judged.Reason, judged.Message)
 	case found.SavedPlan == nil:
 		d.fail(api.ReasonPlanFailed,
 			"The runner reported changes but saved no plan. Check that the runner image matches this release.")
@@ -61,9 +51,13 @@ func (d *decider) planned() {
 	}
 }
 
-func (d *decider) deny(violation *api.PolicyViolation) {
-	d.end(api.ResultDenied, api.ReasonPolicyViolation, fmt.Sprintf(
-		"Policy %s blocks the plan, and no approval can release it: %s", violation.Policy, violation.Message))
+func (s situation) judgePlan() judge.Judgement {
+	progress := s.current.Run
+	return judge.Plan{
+		Summary: *cmp.Or(s.run.Status.Summary, &api.PlanSummary{}), Violations: s.current.PolicyViolations,
+		Policy: progress.Policy, WasAskedFor: progress.Operation != nil, Commit: progress.Commit,
+		WhereToSet: s.ws.WhereToSet(),
+	}.Judge()
 }
 
 func (s situation) variablesChanged() bool {
@@ -77,27 +71,17 @@ func (d *decider) withSavedPlan() {
 		d.fail(api.ReasonApplyFailed, "The Run was deleted with its saved plan. A new plan needs its own approval.")
 		return
 	}
-	if !d.has(needDesiredRun) || (d.approved() && !d.has(needStartChecks)) {
-		d.need = needStartChecks
-		return
-	}
-	if !d.has(needRules) {
-		d.need = needRules
-		return
-	}
 	d.noteProjects()
 	d.noteFreeze()
 	d.noteNewerCommit()
 	d.noteCheckedCommit()
-	if d.needsApproval() {
-		d.countApprovers()
-	}
+	awaitsApproval := d.countApprovals()
 	cause := d.staleness()
 	if cause == "" {
 		d.status.ObservedGeneration = d.ws.Generation
 	}
 	switch {
-	case d.annotation(api.AnnotationRejected) == d.status.CurrentRunID:
+	case d.verdict(api.AnnotationRejected).given:
 		d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
 			"The next change or drift check plans again, and so does the annotation %s.",
 			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
@@ -107,13 +91,25 @@ func (d *decider) withSavedPlan() {
 		d.discard("its Project now asks for other approvers")
 	case cmp.Or(d.status.AwaitingApproval, &api.AwaitingApproval{}).Needed > 0 && !d.needsApproval():
 		d.discard("the Project's rule that it waited for has gone")
-	case d.needsApproval() && !d.isApprovedEnough():
+	case awaitsApproval:
 		d.awaitApproval()
-	case !d.has(needStartChecks):
-		d.need = needStartChecks
 	default:
 		d.releasePlan()
 	}
+}
+
+// countApprovals takes in those that are in hand, and reports whether the plan needs more.
+func (d *decider) countApprovals() (needsMore bool) {
+	if !d.needsApproval() {
+		return false
+	}
+	d.countApprovers()
+	return !d.isApprovedEnough()
+}
+
+// mayReleasePlan reports a saved plan that no approval is missing for, so that the other gates will be asked.
+func (f *facts) mayReleasePlan() bool {
+	return f.run != nil && f.run.Status.Summary != nil && !newDecider(f).countApprovals()
 }
 
 // discardSavedPlan still records an approval that came too late.
@@ -124,7 +120,7 @@ func (d *decider) discardSavedPlan(cause string) {
 	d.discard(cause)
 }
 
-func (s situation) rejecter() string { return s.signer(api.AnnotationRejected, s.current.CurrentRunID) }
+func (f *facts) rejecter() string { return f.verdict(api.AnnotationRejected).by }
 
 func by(person string) string {
 	if person == "" {
@@ -138,17 +134,12 @@ func (s situation) planWasShown() bool { return s.ws.Status.Run.Stage == api.Sta
 
 // approved does not count an approval that was there before the plan was shown, since that was given blind.
 func (s situation) approved() bool {
-	return s.annotation(api.AnnotationApproved) == s.current.CurrentRunID && s.planWasShown()
+	return s.verdict(api.AnnotationApproved).given && s.planWasShown()
 }
 
 // reviewed reports a review on a forge that may stand in for the approval.
 func (s situation) reviewed() bool {
-	if s.review.RunID != s.current.CurrentRunID || !s.planWasShown() || s.outdated() != nil {
-		return false
-	}
-	return !slices.ContainsFunc(gates, func(gate gate) bool {
-		return gate.approvable && !gate.reviewable && gate.check(s) != nil
-	})
+	return s.review.RunID == s.current.CurrentRunID && s.planWasShown() && s.outdated() == nil && !s.isBeyondReview()
 }
 
 // releasePlan takes a plan that is approved, or need not be, to the other gates.
@@ -188,7 +179,7 @@ func (d *decider) awaitApproval() {
 		RunID: d.status.CurrentRunID, Commit: d.status.Run.Commit, Summary: *d.run.Status.Summary,
 		Since: metav1.NewTime(d.now),
 	})
-	waiting.Caution, waiting.Outdated = d.caution(), d.outdated()
+	waiting.Caution, waiting.BeyondReview, waiting.Outdated = d.caution(), d.isBeyondReview(), d.outdated()
 	sentences := []string{fmt.Sprintf("The plan has %s.", waiting.Summary)}
 	if !ruled.gate.caution {
 		sentences = append(sentences, ruled.hold.message)

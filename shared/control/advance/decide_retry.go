@@ -2,61 +2,11 @@ package advance
 
 import (
 	"fmt"
-	"hash/fnv"
-	"strings"
-	"time"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-const (
-	maxRetryDelay = time.Hour
-	clockTime     = "15:04:05 UTC"
-)
-
-// retryTime stays at the longest of the attempts' waits once they are spent. A single attempt has no wait to go by.
-func (s situation) retryTime() *metav1.Time {
-	base, attempt := s.settings.RetryBase, min(s.current.Run.Attempt, s.settings.MaxAttempts-1)
-	if s.settings.MaxAttempts <= 1 {
-		base = maxRetryDelay
-	}
-	return new(metav1.NewTime(s.now.Add(retryDelay(base, attempt, s.current.CurrentRunID)).Truncate(time.Second)))
-}
-
-// retryDelay triples with each attempt. Its jitter of a quarter either way follows from the run ID, so that
-// replicas agree on it while Workspaces that failed together retry apart.
-func retryDelay(base time.Duration, attempt int32, runID string) time.Duration {
-	delay := base
-	for range attempt - 1 {
-		delay = min(delay*3, maxRetryDelay)
-	}
-	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(runID))
-	return delay / 1000 * time.Duration(750+hash.Sum32()%501)
-}
-
-// scheduleSpentRetry takes up a failure that format 1 gave up on. It counts from now, so an upgrade starts no run.
-func (d *decider) scheduleSpentRetry() {
-	last := d.status.StandingRun()
-	if last.Result() != api.ResultFailed || last.RetryTime != nil || d.status.Recovery.Hold != nil {
-		return
-	}
-	if last.RetryTime = d.retryTime(); last.Outcome.Reason == api.ReasonPlanFailed {
-		last.AttemptsWithoutApply = last.Attempt
-	}
-	d.status.Message = ""
-}
-
-// showFailure leaves a failure that is on show as it is. Releases word its end differently, and during an upgrade
-// their replicas would rewrite it in turn.
-func (d *decider) showFailure(last *api.RunProgress) {
-	outcome := last.Outcome
-	if d.status.Reason != outcome.Reason || !strings.HasPrefix(d.status.Message, outcome.Message+"\n") {
-		d.status.MarkFailed(api.PhaseFailed, outcome.Reason, outcome.Message+"\n"+d.afterFailure(last))
-	}
-}
+const clockTime = "15:04:05 UTC"
 
 func (s situation) afterFailure(last *api.RunProgress) string {
 	hold := s.current.Recovery.Hold

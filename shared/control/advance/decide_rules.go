@@ -14,8 +14,9 @@ import (
 const maxApprovers = 64
 
 // hasLeftAProject reports that another Project than its own may bind the Workspace.
-func (s situation) hasLeftAProject() bool {
-	return slices.ContainsFunc(s.current.Projects, func(name string) bool { return name != s.ws.Spec.ProjectRef.Name })
+func (f *facts) hasLeftAProject() bool {
+	own := f.ws.Spec.ProjectRef.Name
+	return slices.ContainsFunc(f.ws.Status.Projects, func(name string) bool { return name != own })
 }
 
 // noteProjects keeps a Project that the Workspace has left for as long as it has rules. Otherwise whoever may edit the
@@ -33,7 +34,7 @@ func (d *decider) noteProjects() {
 func (d *decider) noteFreeze() {
 	progress := d.status.Run
 	if d.rules.frozen != nil && d.planWasShown() {
-		progress.OverriddenBy = cmp.Or(progress.OverriddenBy, d.rules.overrider)
+		progress.OverriddenBy = cmp.Or(progress.OverriddenBy, d.verdict(api.AnnotationOverrideFreeze).by)
 	}
 	if d.status.Frozen = d.rules.frozen.DeepCopy(); progress.OverriddenBy != "" {
 		d.status.Frozen = nil
@@ -75,8 +76,8 @@ func (s situation) quorum() (q quorum) {
 // countApprovers adds the names of the approval and the review that are in hand.
 func (d *decider) countApprovers() {
 	var given []string
-	if d.approved() && d.checks.approver != "" {
-		given = append(given, d.checks.approver)
+	if approver := d.verdict(api.AnnotationApproved).by; d.approved() && approver != "" {
+		given = append(given, approver)
 	}
 	if d.reviewed() {
 		given = append(given, d.review.Reviewers...)

@@ -49,11 +49,10 @@ func TestWhoseApprovalsReleaseAPlan(t *testing.T) {
 		f := atRestAfter(append([]edit{finishedPlan, parked}, test.edits...)...)
 		runID := f.ws.Status.CurrentRunID
 		for name := range strings.FieldsSeq(test.names) {
-			if f.review, f.checks.approver = (Review{}),
-				strings.Trim(name, "-"); strings.HasPrefix(name, api.ForgePrefix) {
+			if f.review = (Review{}); strings.HasPrefix(name, api.ForgePrefix) {
 				f.review = Review{RunID: runID, Reviewers: []string{name}}
 			} else {
-				f.ws.Annotations[api.AnnotationApproved] = runID
+				signedBy(api.AnnotationApproved, strings.Trim(name, "-"))(f)
 			}
 			f.ws.Status = decide(f).status
 			f.tidyMetadata(&f.ws.ObjectMeta)
@@ -76,7 +75,9 @@ func TestWhatBecomesOfAPlanThatAFreezeHeld(t *testing.T) {
 		"a Secret changed":    {rotated, api.StageEnded},
 		"the rules tightened": {requiring(api.Approvals{Count: 2}), api.StageEnded},
 		"it is still frozen":  {inFreeze, api.StagePlanned},
-		"it is let through":   {func(f *facts) { inFreeze(f); f.rules.overrider = "lead" }, api.StageApplying},
+		"it is let through": {
+			func(f *facts) { inFreeze(f); signedBy(api.AnnotationOverrideFreeze, "lead")(f) }, api.StageApplying,
+		},
 	} {
 		f := atRestAfter(finishedPlan, parked, inFreeze)
 		f.ws.Annotations[api.AnnotationApproved] = f.ws.Status.CurrentRunID

@@ -98,9 +98,6 @@ func TestSpentAttemptsGoOnAtTheLongestWait(t *testing.T) {
 		})).status
 		assert.InEpsilon(t, test.wait, status.Run.RetryTime.Sub(noon), 0.26, "%+v", test)
 	}
-	format1 := decide(atRestAfter(failedBefore(nil), func(f *facts) { f.ws.Status.Run.Attempt = 3 })).status
-	assert.InEpsilon(t, time.Minute, format1.Run.RetryTime.Sub(noon), 0.26)
-	assert.EqualValues(t, 3, format1.Run.AttemptsWithoutApply)
 
 	rejected := decide(atRestAfter(overdue, func(f *facts) {
 		f.ws.Status.Run.Attempt, f.ws.Status.Run.Outcome.Result = 4, api.ResultRejected

@@ -85,9 +85,7 @@ func (d *decider) takeState() (taken bool) {
 		return false
 	}
 	had, found := d.ownership.record, d.run.Status
-	if d.isNewOwner(had) && had != nil && had.Namespace == d.ws.Namespace && had.Projects != "" {
-		d.status.Projects = union(d.status.Projects, strings.Split(had.Projects, ",")...)
-	}
+	d.status.Projects = d.bindingProjects()
 	wanted := d.recordOf(state)
 	if d.ownership.refusal == "" {
 		d.owns = wanted
@@ -106,6 +104,18 @@ func (d *decider) takeState() (taken bool) {
 		wanted.Origin, wanted.AppliedBy = had.Origin, had.AppliedBy
 	}
 	return false
+}
+
+// bindingProjects adds to the status's own those that bound the last owner of the state that a runner has found.
+func (f *facts) bindingProjects() []string {
+	if f.ownership == nil || f.ownership.owner != nil || !f.ws.Status.Run.HasJob() {
+		return f.ws.Status.Projects
+	}
+	had := f.ownership.record
+	if had == nil || !f.isNewOwner(had) || had.Namespace != f.ws.Namespace || had.Projects == "" {
+		return f.ws.Status.Projects
+	}
+	return union(f.ws.Status.Projects, strings.Split(had.Projects, ",")...)
 }
 
 func (s situation) plannedSource() string {

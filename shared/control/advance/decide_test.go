@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
@@ -38,7 +40,7 @@ func atRestAfter(edits ...edit) *facts {
 			AppliedSource: inputs.Location(api.Source{RepoURL: "https://git.example.com/a/b"}),
 			LastSuccess:   &api.Success{RunID: names.RunID("uid", 1), Inputs: applied, Commit: "A", CheckedCommit: "A"},
 			Run: &api.RunProgress{Number: 1, Attempt: 1, Stage: api.StageEnded, Inputs: applied, Commit: "A",
-				Policy:  api.PolicyFullControl,
+				Kind: api.RunReconcile, Policy: api.PolicyFullControl,
 				Outcome: &api.Outcome{Result: api.ResultApplied, Reason: api.ReasonApplySucceeded}},
 		},
 	}
@@ -52,6 +54,9 @@ func atRestAfter(edits ...edit) *facts {
 	}
 	for _, change := range edits {
 		change(f)
+	}
+	if status := &ws.Status; status.Run != nil && !status.Run.Open() && status.Run.Kind != api.RunOperation {
+		status.LastFullRun = api.NewFullRun(status.CurrentRunTrigger, status.Run)
 	}
 	return f
 }
@@ -101,9 +106,9 @@ func TestWhatStartsARun(t *testing.T) {
 		"new credentials leave a success alone": {
 			[]edit{func(f *facts) { f.desired.Inputs.Credentials = "2" }}, "", api.ReasonApplySucceeded,
 		},
-		"a failure waits for its retry time":       {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
-		"a failure is retried at that time":        {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
-		"a failure that format 1 gave up on waits": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
+		"a failure waits for its retry time":  {[]edit{failedBefore(soon)}, "", api.ReasonPlanFailed},
+		"a failure is retried at that time":   {[]edit{failedBefore(soon), overdue}, api.TriggerRetry, ""},
+		"a failure without one is left alone": {[]edit{failedBefore(nil), overdue}, "", api.ReasonPlanFailed},
 		"the commit that failed is not new": {
 			[]edit{failedBefore(nil), pushed("A")}, "", api.ReasonPlanFailed,
 		},
@@ -139,7 +144,7 @@ func TestWhatStartsARun(t *testing.T) {
 // finishedPlan makes the first run one whose plan Job has just ended with one resource to update.
 func finishedPlan(f *facts) {
 	f.ws.Status.Run.Stage, f.ws.Status.Run.Outcome = api.StagePlanning, nil
-	f.job = &batchv1.Job{
+	f.job.Job = &batchv1.Job{
 		Status: batchv1.JobStatus{
 			Conditions: []batchv1.JobCondition{{Type: batchv1.JobComplete, Status: corev1.ConditionTrue}},
 		},
@@ -207,7 +212,6 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := decide(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
-			require.Equal(t, needNothing, d.need)
 			assert.Equal(t, test.reason, d.status.Reason)
 		})
 	}
@@ -216,7 +220,7 @@ func TestWhatBecomesOfAPlan(t *testing.T) {
 func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	pod := func(phase corev1.PodPhase, reason string) edit {
 		return func(f *facts) {
-			f.pods = []corev1.Pod{{
+			f.job.Pods = []corev1.Pod{{
 				ObjectMeta: metav1.ObjectMeta{Name: "pod", Labels: map[string]string{api.LabelJobType: "plan"}},
 				Status: corev1.PodStatus{Phase: phase, ContainerStatuses: []corev1.ContainerStatus{
 					{
@@ -230,8 +234,8 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	}
 	jobSays := func(message string) edit {
 		return func(f *facts) {
-			f.job.Status.Conditions[0].Reason, f.job.Status.Conditions[0].Message = batchv1.JobReasonPodFailurePolicy,
-				message
+			end := &f.job.Job.Status.Conditions[0]
+			end.Reason, end.Message = batchv1.JobReasonPodFailurePolicy, message
 		}
 	}
 	for name, test := range map[string]struct {
@@ -247,7 +251,7 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 		"another pod's exit": {
 			jobSays("Container plan for pod ns/twin failed with exit code 1"), false, "exit code 1",
 		},
-		"gone with its Job": {func(f *facts) { f.job = nil }, false, "Job was deleted"},
+		"gone with its Job": {func(f *facts) { f.job.Job = nil }, false, "Job was deleted"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			status := decide(atRestAfter(finishedPlan, func(f *facts) {
@@ -260,7 +264,7 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 	}
 
 	unreachable := decide(atRestAfter(finishedPlan, pod(corev1.PodRunning, ""), func(f *facts) {
-		f.run.Status.Plan.Verdict, f.job, f.pods[0].Status.ContainerStatuses = "", nil, nil
+		f.run.Status.Plan.Verdict, f.job.Job, f.job.Pods[0].Status.ContainerStatuses = "", nil, nil
 	}))
 	assert.Equal(t, api.StagePlanning, unreachable.status.Run.Stage, "nothing starts beside a pod that may be running")
 }
@@ -268,11 +272,11 @@ func TestOnlyAKubeletsWordConfirmsThatARunnerHasEnded(t *testing.T) {
 func TestAPlanPodThatCannotStartGivesUpItsSlotInTime(t *testing.T) {
 	for age, givesUp := range map[time.Duration]bool{14 * time.Minute: false, 16 * time.Minute: true} {
 		d := decide(atRestAfter(finishedPlan, func(f *facts) {
-			f.run.Status.Plan, f.job.Status = nil, batchv1.JobStatus{StartTime: new(metav1.NewTime(noon.Add(-age)))}
-			f.podEvent = "exceeded quota"
+			f.run.Status.Plan, f.job.Job.Status = nil, batchv1.JobStatus{StartTime: new(metav1.NewTime(noon.Add(-age)))}
+			f.job.PodEvent = "exceeded quota"
 		}))
 		if assert.Equal(t, givesUp, d.cancel != nil, age) && givesUp {
-			assert.Contains(t, d.cancel.Message, "exceeded quota")
+			assert.Contains(t, *d.cancel, "exceeded quota")
 		}
 	}
 }
@@ -284,27 +288,13 @@ func TestAPlanWhoseRunWasDeletedIsGivenUpOnlyThroughAVoidOne(t *testing.T) {
 	f.run = newRun(f)
 	require.True(t, f.run.Spec.Void)
 
-	f.pods = []corev1.Pod{{Status: corev1.PodStatus{Phase: corev1.PodRunning}}}
+	f.job.Pods = []corev1.Pod{{Status: corev1.PodStatus{Phase: corev1.PodRunning}}}
 	require.Nil(t, decide(f).cancel, "an engine is at work")
-	f.pods[0].Status.Phase = corev1.PodFailed
-	f.run.Status.Plan = decide(f).cancel
+	f.job.Pods[0].Status.Phase = corev1.PodFailed
+	f.run.Status.Plan = &api.Report{Verdict: api.VerdictCancelled, Message: *decide(f).cancel}
 	status := decide(f).status
 	assert.Equal(t, api.ReasonPlanFailed, status.Reason)
 	assert.Contains(t, status.Message, "The Run was deleted")
-}
-
-func TestRetryDelayGrowsWithJitterUpToItsLimit(t *testing.T) {
-	for attempt, middle := range map[int32]time.Duration{
-		1: 20 * time.Second, 2: time.Minute, 5: 27 * time.Minute, 60: time.Hour,
-	} {
-		delays := map[time.Duration]bool{}
-		for number := range int64(50) {
-			delay := retryDelay(20*time.Second, attempt, names.RunID("uid", number))
-			assert.InEpsilon(t, middle, delay, 0.2501)
-			delays[delay] = true
-		}
-		assert.Greater(t, len(delays), 25)
-	}
 }
 
 func TestChecksSlowDownForAModuleThatNeverConverges(t *testing.T) {
@@ -377,4 +367,19 @@ func TestWithoutASlotNothingStartsAndOnlyAnUrgentRunSaysSo(t *testing.T) {
 		assert.Equal(t, []any{test.stage, test.reason}, []any{status.Run.Stage, status.Reason}, name)
 		assert.Equal(t, test.stage == api.StagePlanned, status.Run.Approval != nil, "%s keeps its approval", name)
 	}
+}
+
+func TestAnApplyKeepsItsApprovalWhileItsLaunchIsPutOff(t *testing.T) {
+	f := atRestAfter(finishedPlan, func(f *facts) {
+		f.ws.Status.Run.Stage, f.ws.Status.Run.Approval = api.StageApplying, &api.Approval{}
+		f.run.Spec.Apply, f.run.CreationTimestamp = &api.ApplyOrder{}, metav1.NewTime(noon.Add(-24*time.Hour))
+		f.job = execution.Facts{Setback: execution.Setback{Message: "Waiting for GitHub."}}
+	})
+	d := decide(f)
+	require.Nil(t, d.cancel)
+	assert.Equal(t, []any{api.StageApplying, "Waiting for GitHub."}, []any{d.status.Run.Stage, d.status.Message})
+
+	f.ws.Status, f.job.Setback = d.status, execution.Setback{}
+	assert.True(t, f.lacksLaunch())
+	assert.Equal(t, f.ws.Status, decide(f).status, "a write here would wake the function that tries again")
 }

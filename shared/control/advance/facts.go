@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/rollout"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -23,20 +21,13 @@ type facts struct {
 	settings settings.Settings
 	ws       *api.Workspace
 
-	// The open run's objects. Each may be missing.
-	run  *api.Run
-	job  *batchv1.Job
-	pods []corev1.Pod
-	// podEvent is the latest Event that says why the Job has no pod, or its pod no volume.
-	podEvent string
-	// refusal is the API server's answer when it would not take the Run or Job itself.
-	refusal string
-
-	// beingSweptAway is true when the Workspace goes because its namespace or its whole kind does. Nobody asked for
-	// this one to be destroyed.
-	beingSweptAway bool
-	// signaturesGuarded is true when the names beside the annotations can be believed.
-	signaturesGuarded bool
+	// run is the latest run's Run, and job all that is known of its Job while it should have one.
+	run *api.Run
+	job execution.Facts
+	// namespaceOrCRDDeleting is true when that is why the Workspace goes. Nobody asked for this one to be destroyed.
+	namespaceOrCRDDeleting bool
+	// guards are the admission policies that are in force, of those that vouch for a name beside an annotation.
+	guards []string
 	// pushed is a commit that git has just named, and that the Workspace's annotation does not hold yet.
 	pushed string
 	// newer is what git showed of a commit that came after the saved plan.
@@ -49,7 +40,7 @@ type facts struct {
 	// operations is nil when nothing suggests that there are any.
 	operations *askedOperations
 
-	// The groups below cost more reads, so they are gathered only when a decision asks for them.
+	// The groups below cost more reads, so each stage gathers only those that it can need.
 	desired   *desiredRun
 	checks    *startChecks
 	ownership *ownership
@@ -76,32 +67,8 @@ type startChecks struct {
 	policies    []api.Policy
 	policyError string
 
-	// approver is set only when the admission policy vouches for the name.
-	approver string
 	// consumer is a Workspace that uses our outputs and must be destroyed first.
 	consumer string
-}
-
-// need names a group of facts, and those before it.
-type need int
-
-const (
-	needNothing need = iota
-	needDesiredRun
-	needStartChecks
-	// needOwnership and needRules stand alone.
-	needOwnership
-	needRules
-)
-
-func (f *facts) has(wanted need) bool {
-	if wanted == needOwnership {
-		return f.ownership != nil || (f.stateInQuestion() == nil && !f.foundAnotherState())
-	}
-	if wanted == needRules {
-		return f.rules != nil
-	}
-	return wanted == needNothing || (f.desired != nil && (wanted == needDesiredRun || f.checks != nil))
 }
 
 func (f *facts) detectedRevision() string {
@@ -116,7 +83,7 @@ func (f *facts) runName() string { return names.Run(f.ws.Name, f.ws.Status.Curre
 
 // wantsDestroy reports whether deletion has infrastructure to remove.
 func (f *facts) wantsDestroy() bool {
-	return f.deleting() && !f.beingSweptAway && f.ws.Spec.DeletionPolicy == api.DeletionDestroy &&
+	return f.deleting() && !f.namespaceOrCRDDeleting && f.ws.Spec.DeletionPolicy == api.DeletionDestroy &&
 		inputs.DestroyBasis(&f.ws.Status) != ""
 }
 
@@ -126,55 +93,28 @@ func (f *facts) destroyRemains() bool {
 	return f.wantsDestroy() && (last.Work() != api.RunDestroy || !last.Result().Succeeded())
 }
 
-func jobType(progress *api.RunProgress) string {
-	return runprotocol.PhaseAt(progress.Stage).JobType(progress.Work())
-}
-
-func (f *facts) phase() runprotocol.Phase { return runprotocol.PhaseAt(f.ws.Status.Run.Stage) }
-
-func (f *facts) report() *api.Report {
-	if f.run == nil {
-		return nil
+// ref is for a run that has a Job.
+func (f *facts) ref() execution.Ref {
+	status := &f.ws.Status
+	return execution.Ref{
+		Namespace: f.ws.Namespace, Workspace: f.ws.Name, RunID: status.CurrentRunID,
+		Kind: runprotocol.KindFor(api.OwnerWorkspace, status.Run.Kind, runprotocol.PhaseAt(status.Run.Stage)),
 	}
-	return f.phase().Report(&f.run.Status)
 }
 
-// jobRunning does not wait for the Job controller where it has nothing to add: after a success, or behind a sidecar.
-func (f *facts) jobRunning() bool {
-	report := cmp.Or(f.report(), &api.Report{})
-	succeeded := report.Verdict == api.VerdictSucceeded && f.termination(report.Pod) != nil
-	return f.job != nil && runjob.End(f.job) == nil && !succeeded && !runjob.IsKeptBySidecar(f.pods)
+// currentJob is job for the stage and the Run of this moment.
+func (f *facts) currentJob() execution.Facts {
+	job := f.job
+	job.Kind, job.Run, job.WhereToSet = f.ref().Kind, f.run, f.ws.WhereToSet()
+	return job
 }
 
-func (f *facts) jobOlderThan(age time.Duration) bool {
-	return f.job != nil && f.job.Status.StartTime != nil && f.now.Sub(f.job.Status.StartTime.Time) > age
-}
-
-func podEnded(pod *corev1.Pod) bool {
-	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed ||
-		runjob.RunnerEnd(pod) != nil
-}
-
-func (f *facts) livePod() *corev1.Pod {
-	for i := range f.pods {
-		if !podEnded(&f.pods[i]) {
-			return &f.pods[i]
-		}
-	}
-	return nil
-}
-
-// runnerWorks leaves out a pod that has not started, whose runner would find that it has nothing to do.
-func runnerWorks(pod corev1.Pod) bool {
-	return !podEnded(&pod) && pod.Status.Phase != corev1.PodPending
-}
-
-// engineMayRun goes by the Job and its pods alone.
-func (f *facts) engineMayRun() bool { return f.livePod() != nil || (f.jobRunning() && len(f.pods) > 0) }
+func (f *facts) report() *api.Report { return f.currentJob().Report() }
 
 // lacksLaunch reports an open run whose Run or Job is missing, and may be created.
 func (f *facts) lacksLaunch() bool {
-	return (f.run == nil || (f.job == nil && f.report() == nil)) && !f.engineMayRun()
+	job := f.currentJob()
+	return (f.run == nil || (job.Job == nil && job.Report() == nil)) && !job.EngineMayRun()
 }
 
 // granted is the grant as it should be. Outside a Rollout it follows from the Project alone, so a run need not

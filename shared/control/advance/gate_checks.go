@@ -31,7 +31,7 @@ func inputsIncomplete(s situation) *hold {
 
 // unitAwaited lets a change through, since only a runner can tell whether the unit still has that dependency.
 func unitAwaited(s situation) *hold {
-	awaited, last, wanted := s.desired.Awaited, s.current.StandingRun(), s.desired.Inputs
+	awaited, last, wanted := s.desired.Awaited, s.current.LastFullRun.GetRun(), s.desired.Inputs
 	if awaited == nil || last == nil || wanted.Configuration != last.Inputs.Configuration ||
 		wanted.Variables != last.Inputs.Variables || s.isAsked() || s.newRevision() != "" {
 		return nil
@@ -49,7 +49,7 @@ func (s situation) settling() bool {
 
 // hasOtherWork reports a reason to run that does not depend on the variables.
 func (s situation) hasOtherWork() bool {
-	last := s.current.StandingRun()
+	last := s.current.LastFullRun.GetRun()
 	return last == nil || s.desired.Inputs.Configuration != last.Inputs.Configuration ||
 		s.isAsked() || s.newRevision() != "" || s.driftDue()
 }
@@ -80,7 +80,7 @@ func sourceMayReturn(s situation) *hold {
 
 // stateInUse lets a change through, since only a runner can tell whether that leads to another state.
 func stateInUse(s situation) *hold {
-	last := s.current.StandingRun()
+	last := s.current.LastFullRun.GetRun()
 	if last == nil || last.Contested == nil || s.ownership.owner == nil || !s.desired.Inputs.Same(last.Inputs) ||
 		s.isAsked() || s.newRevision() != "" {
 		return nil

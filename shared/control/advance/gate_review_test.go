@@ -19,7 +19,7 @@ func reviewCases() []gateCase {
 	labelled := func(label string) edit { return func(f *facts) { f.ws.Labels[label] = "source" } }
 	claim, member := labelled(api.LabelClaimSource), labelled(api.LabelWorkspaceSet)
 	newSpec := func(f *facts) { f.ws.Status.Run.Inputs.Configuration = "new" }
-	destroying := func(f *facts) { f.ws.Status.Run.SetWork(api.RunDestroy) }
+	destroying := func(f *facts) { f.ws.Status.Run.Kind = api.RunDestroy }
 	observed := func(f *facts) { f.ws.Status.ObservedRevision, f.ws.Status.LastSuccess.Unapplied = "", true }
 	unfiltered := func(f *facts) { f.settings.PathFilter = false }
 	held := func(name string, edits ...edit) gateCase {

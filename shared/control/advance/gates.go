@@ -21,7 +21,8 @@ const (
 type gate struct {
 	name  string
 	holds move
-	needs need
+	// needsChecks gates come last, so that the start checks are read only for a move that the others allow.
+	needsChecks bool
 	// approvable gates are all passed by one approval of the plan.
 	approvable bool
 	// reviewable is for an approvable gate that a review on a forge passes too.
@@ -54,19 +55,19 @@ const (
 // gates are asked in this order, and the first that holds gives the status its reason.
 var gates = []gate{
 	{name: "state-hold", holds: startPlan, check: stateOnHold},
-	{name: "inputs", holds: startPlan, needs: needDesiredRun, check: inputsIncomplete},
-	{name: "unit", holds: startPlan, needs: needDesiredRun, check: unitAwaited},
-	{name: "missing-source", holds: startPlan, needs: needDesiredRun, check: sourceMayReturn},
-	{name: "state-owner", holds: startPlan, needs: needOwnership, check: stateInUse},
-	{name: "variables-settling", holds: startApply, needs: needDesiredRun, check: stalenessUnknown},
+	{name: "inputs", holds: startPlan, check: inputsIncomplete},
+	{name: "unit", holds: startPlan, check: unitAwaited},
+	{name: "missing-source", holds: startPlan, check: sourceMayReturn},
+	{name: "state-owner", holds: startPlan, check: stateInUse},
+	{name: "variables-settling", holds: startApply, check: stalenessUnknown},
 	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
 	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
 	{name: "operation", holds: startApply, approvable: true, check: isOperation},
 	{name: "state-edited", holds: startApply, approvable: true, caution: true, check: stateWasEdited},
-	{name: "approvers", holds: startApply, needs: needRules, approvable: true, reviewable: true,
+	{name: "approvers", holds: startApply, approvable: true, reviewable: true,
 		check: approversCounted},
 	{name: "auto-apply", holds: startApply, approvable: true, reviewable: true, check: autoApplyOff},
-	{name: "review", holds: startApply, needs: needRules, approvable: true, reviewable: true, check: commitUnreviewed},
+	{name: "review", holds: startApply, approvable: true, reviewable: true, check: commitUnreviewed},
 	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
 	{name: "taken-over", holds: startApply, approvable: true, caution: true, check: removesAnothersResources},
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
@@ -77,38 +78,47 @@ var gates = []gate{
 	{name: "drift-removes", holds: startApply, approvable: true, caution: true, check: driftRemoves},
 	{name: "failing-apply", holds: startApply, approvable: true, caution: true, check: applyKeepsFailing},
 	{name: "suspended", holds: startPlan | startApply, check: suspended},
-	{name: "freeze", holds: startApply, needs: needRules, check: frozen},
-	{name: "grant", holds: startPlan | startApply, needs: needDesiredRun, check: grantMissing},
-	{name: "rollout-member", holds: startPlan | startApply, needs: needStartChecks, check: rolloutRefuses},
-	{name: "consumers", holds: startPlan | startApply | endDeletion, needs: needStartChecks, check: consumerRemains},
-	{name: "rollout-order", holds: startPlan, needs: needStartChecks, check: earlierStepsBehind},
-	{name: "ephemeral-order", holds: startApply, needs: needStartChecks, check: ephemeralValueOutOfOrder},
-	{name: "policies", holds: startPlan | startApply, needs: needStartChecks, check: policiesUnusable},
+	{name: "freeze", holds: startApply, check: frozen},
+	{name: "grant", holds: startPlan | startApply, check: grantMissing},
+	{name: "rollout-member", holds: startPlan | startApply, needsChecks: true, check: rolloutRefuses},
+	{name: "consumers", holds: startPlan | startApply | endDeletion, needsChecks: true, check: consumerRemains},
+	{name: "rollout-order", holds: startPlan, needsChecks: true, check: earlierStepsBehind},
+	{name: "ephemeral-order", holds: startApply, needsChecks: true, check: ephemeralValueOutOfOrder},
+	{name: "policies", holds: startPlan | startApply, needsChecks: true, check: policiesUnusable},
 	{name: "runner-slot", holds: startPlan | startApply, check: noRunnerSlot},
 }
 
-// ruling is what the gates say of a move: the first hold and its gate, or the facts that the next gate needs.
+// ruling is what the gates say of a move: the first hold, and its gate.
 type ruling struct {
 	gate gate
 	hold *hold
-	need need
 }
 
-func (r ruling) open() bool { return r.hold == nil && r.need == needNothing }
+func (r ruling) open() bool { return r.hold == nil }
 
-func (s situation) askGates(wanted move) ruling {
+func (s situation) askGates(wanted move) ruling { return s.ask(gates, wanted) }
+
+// reachesChecks reports a move that no gate holds before those that need the start checks.
+func (s situation) reachesChecks(wanted move) bool {
+	return s.ask(gates[:slices.IndexFunc(gates, func(gate gate) bool { return gate.needsChecks })], wanted).open()
+}
+
+func (s situation) ask(gates []gate, wanted move) ruling {
 	for _, gate := range gates {
 		if gate.holds&wanted == 0 || (gate.approvable && s.current.Run.Approval != nil) {
 			continue
-		}
-		if !s.has(gate.needs) {
-			return ruling{need: gate.needs}
 		}
 		if hold := gate.check(s); hold != nil {
 			return ruling{gate: gate, hold: hold}
 		}
 	}
 	return ruling{}
+}
+
+// isBeyondReview reports a saved plan that only an approval in the cluster can release.
+func (s situation) isBeyondReview() bool {
+	return slices.ContainsFunc(gates,
+		func(gate gate) bool { return gate.approvable && !gate.reviewable && gate.check(s) != nil })
 }
 
 // needsApproval reports whether the saved plan has yet to be approved.
@@ -131,8 +141,6 @@ func (s situation) caution() string {
 // show puts a ruling that is not open in the decision.
 func (d *decider) show(ruled ruling, usual api.Phase) {
 	switch hold := ruled.hold; {
-	case hold == nil:
-		d.need = ruled.need
 	case hold.display == asWaiting:
 		d.status.MarkWaiting(cmp.Or(hold.phase, usual), hold.reason, hold.message)
 	case hold.display == asFault:

@@ -58,7 +58,7 @@ func gateCases() []gateCase {
 	refused := func(f *facts) { f.checks.rolloutRefusal = "No step." }
 	pinned := func(f *facts) { f.checks.order.Commit = "A" }
 	allowEmpty := func(f *facts) { f.ws.Spec.AllowEmpty = true }
-	destroying := func(f *facts) { f.ws.Status.Run.SetWork(api.RunDestroy) }
+	destroying := func(f *facts) { f.ws.Status.Run.Kind = api.RunDestroy }
 	moved := func(f *facts) { f.ws.Spec.Source.Path = "other" }
 	respelt := func(f *facts) { f.ws.Spec.Source = api.Source{RepoURL: "git@git.example.com:a/b.git", Path: "./"} }
 	basisGone := func(f *facts) { f.ws.Status.AppliedSource = inputs.UnknownLocation }
@@ -216,10 +216,22 @@ func TestWhichGateHolds(t *testing.T) {
 	}
 }
 
-func TestGatesAskForFactsOnlyWhenTheyAreReached(t *testing.T) {
+func TestTheStartChecksAreReadOnlyForAMoveThatTheOtherGatesAllow(t *testing.T) {
 	unchecked := func(f *facts) { f.checks = nil }
-	assert.Equal(t, needStartChecks, newDecider(atRestAfter(unchecked)).askGates(startPlan).need)
-	assert.Equal(t, "suspended", newDecider(atRestAfter(unchecked, suspend)).askGates(startPlan).gate.name)
+	assert.True(t, atRestAfter(unchecked, edited).mayStartRun())
+	assert.False(t, atRestAfter(unchecked).mayStartRun())
+	assert.False(t, atRestAfter(unchecked, edited, suspend).mayStartRun())
+	assert.False(t, atRestAfter(unchecked, finishedPlan, parked).mayReleasePlan())
+	assert.True(t, atRestAfter(unchecked, finishedPlan, parked, approved).mayReleasePlan())
+}
+
+// signedBy gives a verdict on the latest run in a name that the admission policies vouch for.
+func signedBy(annotation, person string) edit {
+	return func(f *facts) {
+		f.guards = []string{approvalPolicy, signaturePolicy}
+		f.ws.Annotations[annotation] = f.ws.Status.CurrentRunID
+		f.ws.Annotations[api.SignedBy(annotation)] = f.ws.Status.CurrentRunID + "/" + person
+	}
 }
 
 func TestAReviewPassesOnlyAutoApply(t *testing.T) {

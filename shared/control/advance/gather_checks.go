@@ -3,7 +3,6 @@ package advance
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -13,13 +12,10 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// approvalPolicy names the ValidatingAdmissionPolicy, and its binding, that guard the approval annotations.
-const approvalPolicy = "magos-approval"
-
-func gatherStartChecks(ctx context.Context, reader kube.Reader, f *facts) error {
+func gatherStartChecks(ctx context.Context, reader *kube.Memo, f *facts) error {
 	f.checks = &startChecks{}
 	for _, gather := range []func(context.Context, kube.Reader, *facts) error{
-		gatherCredentials, gatherOrder, gatherPolicies, gatherApprover, gatherConsumers,
+		gatherCredentials, gatherOrder, gatherPolicies, gatherConsumers,
 	} {
 		if err := gather(ctx, reader, f); err != nil {
 			return err
@@ -80,22 +76,9 @@ func gatherPolicies(ctx context.Context, reader kube.Reader, f *facts) (err erro
 	return err
 }
 
-// gatherApprover believes the approved-by annotation only while the admission policy that guards it is bound.
-func gatherApprover(ctx context.Context, reader kube.Reader, f *facts) error {
-	name, named := strings.CutPrefix(f.annotation(api.AnnotationApprovedBy), f.ws.Status.CurrentRunID+"/")
-	if !named {
-		return nil
-	}
-	bound, err := isBound(ctx, reader, approvalPolicy)
-	if bound {
-		f.checks.approver = name
-	}
-	return err
-}
-
 // gatherConsumers finds a Workspace that is being destroyed too, and needs our outputs for that.
 func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
-	if !f.deleting() || f.beingSweptAway {
+	if !f.deleting() || f.namespaceOrCRDDeleting {
 		return nil
 	}
 	consumers, err := inputs.Consumers(ctx, reader, f.ws)

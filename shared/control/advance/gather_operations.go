@@ -66,7 +66,7 @@ func completeOperation(ctx context.Context, reader kube.Reader, ws *api.Workspac
 		return err
 	}
 	edit, err := kube.Find[api.Run](ctx, reader, ws.Namespace, names.Run(ws.Name, spec.RollsBackRun()))
-	if edit != nil && edit.Spec.WorkspaceUID == ws.UID && edit.Spec.Apply != nil {
+	if edit != nil && edit.Spec.OwnerUID == ws.UID && edit.Spec.Apply != nil {
 		spec.State = edit.Status.StateCopy
 	}
 	return err

@@ -3,7 +3,6 @@ package advance
 import (
 	"context"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,22 +17,20 @@ type rules struct {
 	// projects are those that bind the Workspace and exist.
 	projects []api.Project
 	frozen   *api.Frozen
-	// overrider has let the latest run through, as the admission policy vouches.
-	overrider string
 }
 
-// gatherRules reads the Workspace's own Project, and the others that the status names so far.
-func gatherRules(ctx context.Context, reader kube.Reader, f *facts, named []string) error {
+// gatherRules reads the Workspace's own Project, and the others that bind it or its state.
+func gatherRules(ctx context.Context, reader *kube.Memo, f *facts) error {
 	ws, found := f.ws, &rules{}
 	freezes, err := freeze.List(ctx, reader, ws.Namespace, f.settings.SystemNamespace)
-	if apierrors.IsNotFound(err) && f.beingSweptAway {
+	if apierrors.IsNotFound(err) && f.namespaceOrCRDDeleting {
 		err = nil // The kind has gone with the product, and nothing will be applied.
 	}
 	if err != nil {
 		return err
 	}
 	own := ws.Spec.ProjectRef.Name
-	for _, name := range union(named, own) {
+	for _, name := range union(f.bindingProjects(), own) {
 		project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, name)
 		if err != nil {
 			return err
@@ -51,16 +48,7 @@ func gatherRules(ctx context.Context, reader kube.Reader, f *facts, named []stri
 	}
 	f.rules = found
 	found.frozen = freeze.Of(freezes, ws.Namespace, f.freezeCheck(), f.now)
-	runID := ws.Status.CurrentRunID
-	name, signed := strings.CutPrefix(f.annotation(api.SignedBy(api.AnnotationOverrideFreeze)), runID+"/")
-	if !signed || f.annotation(api.AnnotationOverrideFreeze) != runID {
-		return nil
-	}
-	vouched, err := isBound(ctx, reader, approvalPolicy)
-	if vouched {
-		found.overrider = name
-	}
-	return err
+	return nil
 }
 
 func (f *facts) freezeCheck() api.FreezeCheck {

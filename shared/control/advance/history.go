@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
+
+	"github.com/magos-serverless/magos/shared/control/execution"
 
 	batchv1 "k8s.io/api/batch/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/control/runjob"
-	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -38,38 +36,7 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 	if err := a.tellRoutine(ctx, f); err != nil || f.run == nil {
 		return err
 	}
-	run := f.run
-	for _, phase := range []runprotocol.Phase{runprotocol.Plan, runprotocol.Apply} {
-		jobType, report := phase.JobType(run.Spec.Work()), phase.Report(&run.Status)
-		if report != nil && report.Verdict == api.VerdictCancelled {
-			if err := a.remove(ctx, &batchv1.Job{
-				ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, jobType)},
-			}); err != nil {
-				return err
-			}
-		}
-	}
-	if err := runjob.RevokeAccess(ctx, a.env.Client, run.Namespace, run.Name); err != nil {
-		return err
-	}
-	// Plans and rescued states hold secrets. A runner names them, so only names that it could have made are believed.
-	var spent []*api.Artifact
-	if plan := run.Status.SavedPlan; plan != nil && strings.Contains(plan.Name, run.Spec.ID) {
-		spent = append(spent, plan)
-	}
-	if rescued := run.Spec.Restore; rescued != nil && run.Status.Restored {
-		spent = append(spent, rescued)
-	}
-	if run.Spec.Apply == nil {
-		spent = append(spent, run.Status.StateCopy) // The edit was not made.
-	}
-	for _, ref := range spent {
-		if err := artifact.Delete(ctx, a.env.Client, run.Namespace, ref); err != nil {
-			return err
-		}
-	}
-	run.Status.Outcome = *f.ws.Status.Run.Outcome
-	return kube.IgnoreNotFound(a.env.Client.UpdateStatus(ctx, run))
+	return execution.Close(ctx, a.env.Client, f.run, *f.ws.Status.Run.Outcome)
 }
 
 // tellRoutine spares an uneventful drift check the write that takes Notices out of the outbox. They are offered to the
@@ -102,7 +69,7 @@ func (a *Advancer) listHistory(
 	if err = kube.IgnoreNotFound(a.env.Client.List(ctx, query, &runs)); err == nil {
 		err = a.env.Client.List(ctx, query, &jobs)
 	}
-	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.WorkspaceUID != ws.UID })
+	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool { return run.Spec.OwnerUID != ws.UID })
 	return runs, jobs, err
 }
 
@@ -135,7 +102,7 @@ func isSpent(job *batchv1.Job, earlier []api.Run) bool {
 	return slices.ContainsFunc(earlier, func(run api.Run) bool {
 		report := runprotocol.PhaseOfJob(job.Labels[api.LabelJobType]).Report(&run.Status)
 		return run.Spec.ID == job.Labels[api.LabelRunID] &&
-			(runjob.End(job) != nil || (report != nil && report.Verdict == api.VerdictSucceeded))
+			(execution.End(job) != nil || (report != nil && report.Verdict == api.VerdictSucceeded))
 	})
 }
 

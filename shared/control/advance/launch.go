@@ -5,73 +5,63 @@ import (
 	"encoding/json"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"knative.dev/pkg/kmeta"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // launchPatience is too short for a pod to be created, start its engine and be deleted.
 const launchPatience = 3 * time.Second
 
-// launch creates what the committed stage lacks. A refusal is an answer that repeating would not change.
-func (a *Advancer) launch(ctx context.Context, f *facts) (refusal string, err error) {
-	err = a.createRunAndJob(ctx, f)
-	if refusal = runjob.Refusal(err); refusal != "" {
-		return refusal, nil
-	}
-	return "", err
-}
-
-func (a *Advancer) createRunAndJob(ctx context.Context, f *facts) error {
-	client, progress := a.env.Client, f.ws.Status.Run
+// launch creates what the committed stage lacks.
+func (a *Advancer) launch(ctx context.Context, f *facts) (none execution.Setback, _ error) {
+	client, progress, job := a.env.Client, f.ws.Status.Run, f.currentJob()
 	if f.run == nil {
-		if err := a.markOperation(ctx, f.ws); err != nil {
-			return err
+		run, err := a.orderRun(ctx, f)
+		if err == nil {
+			err = job.Create(ctx, client, run)
 		}
-		run := newRun(f)
-		if err := a.noteOwnedPlace(ctx, f.ws, &run.Spec); err != nil {
-			return err
+		if f.run = job.Run; err != nil || f.run == nil {
+			return job.Setback, err
 		}
-		if err := a.completeOrder(ctx, f, &run.Spec); err != nil {
-			return err
-		}
-		err := client.Create(ctx, run)
-		if apierrors.IsAlreadyExists(err) {
-			return errMoved
-		} else if err != nil {
-			return err
-		}
-		f.run = run
 		// Given time, another replica may have started this run, and someone deleted its Run and Job. The engine
 		// would still be stopping, and the reservation that keeps a second one out would have gone with that Run.
 		if a.env.Now().Sub(f.now) > launchPatience {
-			if err := gatherPods(ctx, client, f); err != nil || f.livePod() != nil {
-				return err
+			if err := job.ReadPods(ctx, client, f.ref(), f.now); err != nil || job.HasLivePod() {
+				return none, err
 			}
 		}
 	}
 	if f.run.Spec.Void {
-		return nil
+		return none, nil
 	}
-	if progress.Stage == api.StageApplying && f.run.Spec.Apply == nil {
+	if f.lacksApplyOrder() {
 		if err := a.orderApply(ctx, f); err != nil {
-			return err
+			return execution.SetbackOf(err)
 		}
 	}
 	level, _ := logLevel(f.ws)
-	options := runjob.Options{Settings: f.settings, LogLevel: level}
-	if err := runjob.Launch(ctx, client, f.run, f.phase(), options); err != nil {
-		return err
+	if err := job.Launch(ctx, client, runjob.Options{Settings: f.settings, LogLevel: level}); err != nil ||
+		job.Setback.Message != "" || progress.Stage != api.StagePlanning || progress.Number == 1 {
+		return job.Setback, err
 	}
-	if progress.Stage == api.StagePlanning && progress.Number > 1 {
-		return a.pruneHistory(ctx, f)
+	return none, a.pruneHistory(ctx, f)
+}
+
+func (a *Advancer) orderRun(ctx context.Context, f *facts) (*api.Run, error) {
+	run := newRun(f)
+	if err := a.markOperation(ctx, f.ws); err != nil {
+		return nil, err
 	}
-	return nil
+	if err := a.noteOwnedPlace(ctx, f.ws, &run.Spec); err != nil {
+		return nil, err
+	}
+	return run, a.completeOrder(ctx, f, &run.Spec)
 }
 
 // newRun writes the order for the committed run. It is void if the inputs have moved since the commit, or a Job shows
@@ -84,14 +74,14 @@ func newRun(f *facts) *api.Run {
 			Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID),
 		},
 		Spec: api.RunSpec{
-			Workspace: f.ws.Name, WorkspaceUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
+			Workspace: f.ws.Name, OwnerUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
 			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
 			Commit: progress.Commit, Policy: progress.Policy, Operation: progress.Operation,
-			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job != nil,
+			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil,
 			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
 	}
-	run.Spec.SetWork(progress.Work())
+	run.Spec.Kind = progress.Work()
 	if !run.Spec.Void {
 		run.Spec.Policies = f.checks.policies
 	}
@@ -128,11 +118,4 @@ func (a *Advancer) orderApply(ctx context.Context, f *facts) error {
 		return err
 	}
 	return a.env.Client.Patch(ctx, f.run, patch)
-}
-
-// cancel reserves the phase in the runner's place. Of the two conditional writes, only one can succeed.
-func (a *Advancer) cancel(ctx context.Context, f *facts, report *api.Report) error {
-	report.EndTime = new(metav1.NewTime(f.now))
-	f.phase().SetReport(&f.run.Status, report)
-	return kube.IgnoreNotFound(a.env.Client.UpdateStatus(ctx, f.run))
 }

@@ -16,7 +16,7 @@ func (a *Advancer) completeOrder(ctx context.Context, f *facts, order *api.RunSp
 		return nil
 	}
 	if f.rules == nil {
-		if err := gatherRules(ctx, a.env.Client, f, f.ws.Status.Projects); err != nil {
+		if err := gatherRules(ctx, kube.NewMemo(a.env.Client), f); err != nil {
 			return err
 		}
 	}

@@ -3,29 +3,34 @@ package advance
 import (
 	"context"
 	"errors"
-	"slices"
 
-	batchv1 "k8s.io/api/batch/v1"
+	"github.com/magos-serverless/magos/shared/control/execution"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/migrate"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
+
+// SweepStrays tidies up after crashed and slow replicas, which leave Runs without a result and Jobs without a Run.
+func (a *Advancer) SweepStrays(ctx context.Context) error { return a.sweeper().Strays(ctx) }
+
+func (a *Advancer) sweeper() execution.Sweeper {
+	return execution.Sweeper{Env: a.env, Advance: a.Advance}
+}
 
 // SweepLeftovers does what release would have done, had a Workspace's finalizer not been removed by hand. It also
 // brings the copies of states up to date, and ends the rights that nothing needs any more.
 func (a *Advancer) SweepLeftovers(ctx context.Context) error {
 	memo := kube.NewMemo(a.env.Client)
 	managed := func(namespace string) (bool, error) { return a.env.ManagesAsRead(ctx, memo, namespace) }
-	return errors.Join(a.vault.KeepAll(ctx, managed), a.removeOwnerless(ctx, managed), a.revokeSpentAccounts(ctx),
-		migrate.Records(ctx, a.owners, managed), runjob.RemoveSharedRights(ctx, a.env.Client, managed))
+	return errors.Join(a.vault.KeepAll(ctx, managed), a.removeOwnerless(ctx, managed), a.sweeper().Accounts(ctx),
+		migrate.Sweep(ctx, a.owners, managed))
 }
 
 // removeOwnerless lists the Workspaces last, so whatever it has listed before them and finds no owner for has none.
@@ -63,7 +68,7 @@ func (a *Advancer) removeOwnerless(ctx context.Context, managed func(string) (bo
 	}
 	for _, run := range runs {
 		if !isRunOf(byLabel[[2]string{run.Namespace, run.Labels[api.LabelWorkspace]}], run.Labels[api.LabelRunID]) {
-			sweep(run, func() error { return a.removeOwnerlessRun(ctx, run) })
+			sweep(run, func() error { return a.sweeper().Ownerless(ctx, run) })
 		}
 	}
 	for _, secret := range outputs {
@@ -82,62 +87,4 @@ func (a *Advancer) removeOwnerless(ctx context.Context, managed func(string) (bo
 
 func isRunOf(workspace types.UID, runID string) bool {
 	return names.RunID(workspace, names.RunNumber(runID)) == runID
-}
-
-// removeOwnerlessRun asks again, since the labels that led here can be edited.
-func (a *Advancer) removeOwnerlessRun(ctx context.Context, listed metav1.ObjectMeta) error {
-	run, err := kube.Find[api.Run](ctx, a.env.Client, listed.Namespace, listed.Name)
-	if run == nil {
-		return err
-	}
-	ws, err := kube.Find[api.Workspace](ctx, a.env.Client, run.Namespace, run.Spec.Workspace)
-	if err != nil || (ws != nil && ws.UID == run.Spec.WorkspaceUID) {
-		return err
-	}
-	if working, err := a.hasLivePod(ctx, run.Namespace, run.Spec.ID); working || err != nil {
-		return err
-	}
-	for _, phase := range []runprotocol.Phase{runprotocol.Plan, runprotocol.Apply} {
-		job := metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, phase.JobType(run.Spec.Work()))}
-		if err := a.remove(ctx, &batchv1.Job{ObjectMeta: job}); err != nil {
-			return err
-		}
-	}
-	return a.remove(ctx, run)
-}
-
-func (a *Advancer) hasLivePod(ctx context.Context, namespace, runID string) (bool, error) {
-	var pods corev1.PodList
-	err := a.env.Client.List(ctx, kube.Query{Namespace: namespace, Labels: api.LabelRunID + "=" + runID}, &pods)
-	return slices.ContainsFunc(pods.Items, runnerWorks), err
-}
-
-// revokeSpentAccounts is for the accounts that record did not reach: the Run or the Workspace was deleted, or a slow
-// replica made the account again.
-func (a *Advancer) revokeSpentAccounts(ctx context.Context) error {
-	accounts, err := kube.ListMetadata(ctx, a.env.Client, &corev1.ServiceAccount{},
-		kube.Query{Labels: runjob.AccountSelector})
-	if err != nil {
-		return err
-	}
-	return parallel.ForEach(ctx, accounts, func(account *metav1.ObjectMeta) error {
-		name, runID := account.Annotations[runjob.AnnotationWorkspace], account.Labels[api.LabelRunID]
-		if account.Name != names.RunAccount(names.Run(name, runID)) {
-			return nil
-		}
-		if len(account.OwnerReferences) > 0 { // A preview's is needed for as long as its Run has no result.
-			run, err := kube.Find[api.Run](ctx, a.env.Client, account.Namespace, names.Run(name, runID))
-			if err != nil || (run != nil && run.Status.Result == "") {
-				return err
-			}
-		}
-		ws, err := kube.Find[api.Workspace](ctx, a.env.Client, account.Namespace, name)
-		if err != nil || (ws != nil && ws.Status.CurrentRunID == runID && ws.Status.Run.Open()) {
-			return err
-		}
-		if working, err := a.hasLivePod(ctx, account.Namespace, runID); working || err != nil {
-			return err
-		}
-		return runjob.RevokeAccess(ctx, a.env.Client, account.Namespace, names.Run(name, runID))
-	})
 }

@@ -81,7 +81,6 @@ func (a *Advancer) atRest(ctx context.Context, shared *kube.Memo, ws *api.Worksp
 	if ws.Status.Run.Open() && gatherRun(ctx, a.env.Client, f) != nil {
 		return false
 	}
-	d, err := a.gatherAndDecide(ctx, shared, f)
-	return err == nil && equality.Semantic.DeepEqual(ws.Status, d.status) &&
+	return a.gatherForStage(ctx, shared, f) == nil && equality.Semantic.DeepEqual(ws.Status, decide(f).status) &&
 		kube.MetadataPatch(ws, f.finalMetadata) == nil
 }

@@ -43,16 +43,10 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	planExists := status.Run.Open() && status.Run.Stage != api.StagePlanning
 	waiting := cmp.Or(status.AwaitingApproval, &api.AwaitingApproval{})
 	counted := waiting.Needed > 0 && waiting.Taken == f.approvalAnnotations()
-	if !planExists || counted || f.annotation(api.AnnotationApproved) != status.CurrentRunID {
-		delete(meta.Annotations, api.AnnotationApproved)
-		delete(meta.Annotations, api.AnnotationApprovedBy)
-	}
-	if !planExists || f.annotation(api.AnnotationRejected) != status.CurrentRunID {
-		delete(meta.Annotations, api.AnnotationRejected)
-	}
-	if !planExists || f.annotation(api.AnnotationOverrideFreeze) != status.CurrentRunID {
-		delete(meta.Annotations, api.AnnotationOverrideFreeze)
-		delete(meta.Annotations, api.SignedBy(api.AnnotationOverrideFreeze))
+	for _, key := range []string{api.AnnotationApproved, api.AnnotationRejected, api.AnnotationOverrideFreeze} {
+		if !planExists || !f.verdict(key).given || (key == api.AnnotationApproved && counted) {
+			delete(meta.Annotations, key)
+		}
 	}
 	if len(f.newlyConfirmed(status)) == 0 {
 		delete(meta.Annotations, api.AnnotationConfirmSecret)

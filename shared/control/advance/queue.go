@@ -142,7 +142,7 @@ func (a *Advancer) reclaimAbandoned(ctx context.Context, ws *api.Workspace) erro
 	switch err := gatherRun(ctx, a.env.Client, f); {
 	case errors.Is(err, errMoved):
 		return nil
-	case err != nil || f.jobRunning() || f.livePod() != nil:
+	case err != nil || f.currentJob().IsAtWork():
 		return err
 	default:
 		return a.slots.ReleaseAbandoned(ctx, ws)

@@ -87,7 +87,8 @@ func (a *Advancer) emptyOutbox(ctx context.Context, f *facts, box api.Outbox, me
 	last := workspaceNotice(f.ws, events.TypeDeleted, api.ActionDeletion, message)
 	last.ID, last.Number, last.Time = "d"+strings.TrimLeft(last.ID, "g0123456789"), box.Count+1, metav1.NewTime(f.now)
 	_, err := a.outbox.Dispatch(ctx, f.ws, append(slices.DeleteFunc(box.Notices, isRoutine), last))
-	if apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err) || (f.beingSweptAway && kube.IsRefusal(err)) {
+	kindIsGone := apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err)
+	if kindIsGone || (f.namespaceOrCRDDeleting && kube.IsRefusal(err)) {
 		return nil // The History's kind, or the system namespace, is going too.
 	}
 	return err

@@ -12,23 +12,40 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// signaturePolicy names the ValidatingAdmissionPolicy, and its binding, that guard who is named for an action.
-const signaturePolicy = "magos-signatures"
+// These name the ValidatingAdmissionPolicies, and their bindings, that vouch for who is named.
+const (
+	approvalPolicy  = "magos-approval"
+	authorsPolicy   = "magos-authors"
+	signaturePolicy = "magos-signatures"
+)
 
-// authorsPolicy guards who is named for an Operation.
-const authorsPolicy = "magos-authors"
-
-// signed are the annotations that may have a name beside them. An approval has a policy of its own.
-var signed = []string{
-	api.AnnotationRejected, api.AnnotationReconcileRequest, api.AnnotationUnlock, api.AnnotationRestoreState,
-	api.AnnotationAcceptState, api.AnnotationConfirmSecret, api.AnnotationSuspend,
+// signed are the annotations that may have a name beside them, with the policy that vouches for it.
+var signed = map[string]string{
+	api.AnnotationApproved: approvalPolicy, api.AnnotationOverrideFreeze: approvalPolicy,
+	api.AnnotationRejected: signaturePolicy, api.AnnotationReconcileRequest: signaturePolicy,
+	api.AnnotationUnlock: signaturePolicy, api.AnnotationRestoreState: signaturePolicy,
+	api.AnnotationAcceptState: signaturePolicy, api.AnnotationConfirmSecret: signaturePolicy,
+	api.AnnotationSuspend: signaturePolicy,
 }
 
-func gatherSignatures(ctx context.Context, reader kube.Reader, f *facts) (err error) {
-	if slices.ContainsFunc(signed, func(key string) bool { return f.annotation(api.SignedBy(key)) != "" }) {
-		f.signaturesGuarded, err = isBound(ctx, reader, signaturePolicy)
+// gatherGuards leaves out the approvals' while a Job runs, as they count only for a plan that waits.
+func gatherGuards(ctx context.Context, reader kube.Reader, f *facts) error {
+	needed := map[string]bool{}
+	for key, policy := range signed {
+		needed[policy] = needed[policy] || f.annotation(api.SignedBy(key)) != ""
 	}
-	return err
+	needed[approvalPolicy] = needed[approvalPolicy] && !f.ws.Status.Run.HasJob()
+	for _, policy := range []string{approvalPolicy, signaturePolicy} {
+		if !needed[policy] {
+			continue
+		}
+		if bound, err := isBound(ctx, reader, policy); err != nil {
+			return err
+		} else if bound {
+			f.guards = append(f.guards, policy)
+		}
+	}
+	return nil
 }
 
 func isBound(ctx context.Context, reader kube.Reader, policy string) (bool, error) {
@@ -47,15 +64,31 @@ func isBound(ctx context.Context, reader kube.Reader, policy string) (bool, erro
 
 // signer is who gave an annotation this value, or empty when the API server does not vouch for a name.
 func (f *facts) signer(key, value string) string {
-	if name, named := strings.CutPrefix(f.annotation(api.SignedBy(key)), value+"/"); named && f.signaturesGuarded {
+	name, named := strings.CutPrefix(f.annotation(api.SignedBy(key)), value+"/")
+	if named && slices.Contains(f.guards, signed[key]) {
 		return name
 	}
 	return ""
 }
 
+// verdict is a person's word on a plan: an approval, a rejection, or leave to pass a freeze.
+type verdict struct {
+	// given is false for a word on any run but the latest.
+	given bool
+	by    string
+}
+
+func (f *facts) verdict(annotation string) verdict {
+	runID := f.ws.Status.CurrentRunID
+	if runID == "" || f.annotation(annotation) != runID {
+		return verdict{}
+	}
+	return verdict{given: true, by: f.signer(annotation, runID)}
+}
+
 // dropSpentSignatures follows the removal of the annotations that they stood beside.
 func (f *facts) dropSpentSignatures(annotations map[string]string) {
-	for _, key := range signed {
+	for key := range signed {
 		untold := key == api.AnnotationSuspend && f.ws.Status.Outbox.Suspended != f.ws.Spec.Suspend
 		if annotations[key] == "" && !untold {
 			delete(annotations, api.SignedBy(key))

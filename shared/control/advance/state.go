@@ -111,7 +111,7 @@ func (a *Advancer) confirmUnchanged(ctx context.Context, ws *api.Workspace) erro
 
 // migrate commits a status in today's format, and nothing else.
 func (a *Advancer) migrate(ctx context.Context, ws *api.Workspace) error {
-	status, err := migrate.Status(ctx, a.env.Client, ws)
+	status, err := migrate.Workspace(ctx, a.env, ws)
 	if err != nil {
 		return err
 	}

@@ -8,8 +8,12 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// Records writes the states' records in today's format. Their Workspaces have seen to all but those that have none.
-func Records(ctx context.Context, owners stateowner.Registry, managed func(namespace string) (bool, error)) error {
+// Sweep brings up to date what belongs to no Workspace.
+func Sweep(ctx context.Context, owners stateowner.Registry, managed func(namespace string) (bool, error)) error {
+	return errors.Join(rewriteRecords(ctx, owners, managed), removeSharedRights(ctx, owners.Client, managed))
+}
+
+func rewriteRecords(ctx context.Context, owners stateowner.Registry, managed func(string) (bool, error)) error {
 	records, err := owners.InFormat2(ctx)
 	problems := []error{err}
 	for _, record := range records {

@@ -7,7 +7,13 @@ package migrate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
+	"time"
+
+	"github.com/magos-serverless/magos/shared/model/due"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -22,23 +28,63 @@ func Needed(ws *api.Workspace) bool {
 		(ws.Status.Phase != "" || ws.Annotations[api.EarlierAnnotationRestored] != "")
 }
 
-// Status returns a Workspace's status in today's format.
-func Status(ctx context.Context, reader kube.Reader, ws *api.Workspace) (_ *api.WorkspaceStatus, err error) {
+// Workspace brings a Workspace's Runs up to date, and returns its status in today's format.
+func Workspace(ctx context.Context, env host.Env, ws *api.Workspace) (_ *api.WorkspaceStatus, err error) {
+	if ws.DeletionTimestamp != nil {
+		if err := nameDestroys(ctx, env.Client, ws); err != nil {
+			return nil, err
+		}
+	}
 	var applied *api.Run
 	if basis := inputs.DestroyBasis(&ws.Status); basis != "" && ws.Status.AppliedSource == "" {
-		applied, err = kube.Find[api.Run](ctx, reader, ws.Namespace, names.Run(ws.Name, basis))
+		applied, err = kube.Find[api.Run](ctx, env.Client, ws.Namespace, names.Run(ws.Name, basis))
 	}
-	return current(ws, applied), err
+	return current(ws, applied, env.Settings, env.Now()), err
+}
+
+// nameDestroys gives their kind to the Runs that have only format 1's flag. That stays, for a runner that has it.
+func nameDestroys(ctx context.Context, client kube.Client, ws *api.Workspace) error {
+	var runs api.RunList
+	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
+	err := client.List(ctx, query, &runs)
+	for i, run := range runs.Items {
+		if err == nil && run.Spec.Destroy && run.Spec.Kind == "" {
+			err = client.Patch(ctx, &runs.Items[i], fmt.Appendf(nil, `{"spec":{"kind":%q}}`, api.RunDestroy))
+		}
+	}
+	return kube.IgnoreNotFound(err)
 }
 
 // current is given the Run that last applied, if the status does not name its source.
-func current(ws *api.Workspace, applied *api.Run) *api.WorkspaceStatus {
+func current(ws *api.Workspace, applied *api.Run, install settings.Settings, now time.Time) *api.WorkspaceStatus {
 	status := ws.Status.DeepCopy()
 	status.Format = api.Format
 	holdsToDoubts(ws, status)
 	if status.AppliedSource == "" && inputs.DestroyBasis(status) != "" {
 		status.AppliedSource = appliedSource(ws, applied)
 	}
+	if status.ObservedGeneration == ws.Generation {
+		status.Outbox.Suspended = ws.Spec.Suspend // Format 1 had no outbox, and an old suspension is no news.
+	}
+	run := status.Run
+	if run == nil {
+		return status
+	}
+	if run.Destroy {
+		run.Kind = api.RunDestroy
+	}
+	run.Kind, run.EarlierKind = cmp.Or(run.Kind, api.RunReconcile), api.EarlierKind{}
+	if run.Open() || run.Kind == api.RunOperation {
+		return status
+	}
+	// Format 1 gave up on a run whose attempts were spent. The wait counts from now, so that the upgrade starts no run.
+	if run.Result() == api.ResultFailed && run.RetryTime == nil && status.Recovery.Hold == nil {
+		run.RetryTime = due.Retry(install, run.Attempt, status.CurrentRunID, now)
+		if run.Outcome.Reason == api.ReasonPlanFailed {
+			run.AttemptsWithoutApply = run.Attempt
+		}
+	}
+	status.LastFullRun = api.NewFullRun(status.CurrentRunTrigger, run)
 	return status
 }
 

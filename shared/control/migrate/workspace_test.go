@@ -3,12 +3,20 @@ package migrate
 import (
 	"encoding/json"
 	"testing"
+	"time"
+
+	"github.com/magos-serverless/magos/shared/platform/settings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+)
+
+var (
+	install = settings.Settings{RetryBase: 20 * time.Second, MaxAttempts: 6}
+	noon    = time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
 )
 
 func stored(t *testing.T, text string) *api.Workspace {
@@ -39,7 +47,7 @@ func TestEachHoldBecomesADoubt(t *testing.T) {
 			{Reason: "OwnerlessState", Workspace: "old", StateKey: "key"},
 		},
 	} {
-		status := current(stored(t, text), nil)
+		status := current(stored(t, text), nil, install, noon)
 		assert.Equal(t, want, status.Recovery.Doubts, text)
 		again, err := json.Marshal(status)
 		require.NoError(t, err)
@@ -54,7 +62,23 @@ func TestTheAppliedSourceIsFoundOrCalledUnknown(t *testing.T) {
 	earlier.Spec.WorkspaceSpec.Source.Path = "earlier"
 	same := stored(t, `{"status": {`+success+`, "run": {"inputs": {"configuration": "one"}}}}`)
 	edited := stored(t, `{"status": {`+success+`, "run": {"inputs": {"configuration": "two"}}}}`)
-	assert.Equal(t, inputs.Location(api.Source{Path: "earlier"}), current(edited, earlier).AppliedSource)
-	assert.Equal(t, inputs.Location(api.Source{}), current(same, nil).AppliedSource)
-	assert.Equal(t, inputs.UnknownLocation, current(edited, nil).AppliedSource)
+	assert.Equal(t, inputs.Location(api.Source{Path: "earlier"}), current(edited, earlier, install, noon).AppliedSource)
+	assert.Equal(t, inputs.Location(api.Source{}), current(same, nil, install, noon).AppliedSource)
+	assert.Equal(t, inputs.UnknownLocation, current(edited, nil, install, noon).AppliedSource)
+}
+
+func TestARunOfFormat1GetsItsKindAndItsNextAttempt(t *testing.T) {
+	status := current(stored(t, `{"status": {"currentRunTrigger": "retry", "run": {"stage": "Ended", "attempt": 6,
+		"destroy": true, "outcome": {"result": "Failed", "reason": "PlanFailed"}}}}`), nil, install, noon)
+	last := status.LastFullRun
+	assert.Equal(t, []any{api.TriggerRetry, api.RunDestroy, int32(6)},
+		[]any{last.Trigger, last.Run.Kind, last.Run.AttemptsWithoutApply})
+	assert.WithinDuration(t, noon.Add(27*time.Minute), last.Run.RetryTime.Time, 7*time.Minute)
+}
+
+func TestAnOldSuspensionIsNoNews(t *testing.T) {
+	ws := stored(t, `{"spec": {"suspend": true}}`)
+	assert.True(t, current(ws, nil, install, noon).Outbox.Suspended)
+	ws.Generation++
+	assert.False(t, current(ws, nil, install, noon).Outbox.Suspended, "but one that nobody has seen yet is")
 }

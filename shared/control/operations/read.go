@@ -5,83 +5,81 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// readPatience ends a read whose pod does not start, or hangs.
-const readPatience = 10 * time.Minute
-
-// read has a runner copy the state, beside the Workspace's own runs and with the rights of a preview. Its Run, and
-// with that the copy, belongs to the Operation.
+// read has a runner copy the state, beside the Workspace's own runs. Its Run, and with that the copy, belongs to the
+// Operation.
 func (s Syncer) read(
 	ctx context.Context, operation *api.Operation, ws *api.Workspace, status *api.OperationStatus,
 ) error {
 	status.RunID = names.PreviewRunID(operation.UID, 1)
-	client, name := s.Env.Client, names.Run(ws.Name, status.RunID)
-	fail := func(message string) { status.End(api.ResultFailed, api.ReasonPlanFailed, message) }
-	// The Job and its pods come first: a runner reports before it ends.
-	job, err := kube.Find[batchv1.Job](ctx, client, ws.Namespace, names.Job(name, names.JobPreview))
+	client, ref := s.Env.Client, execution.Ref{
+		Namespace: ws.Namespace, Workspace: ws.Name, RunID: status.RunID,
+		Kind: runprotocol.KindFor(api.OwnerOperation, api.RunOperation, runprotocol.Plan),
+	}
+	job, err := execution.Gather(ctx, client, ref, s.Env.Now())
+	if errors.Is(err, execution.ErrMoved) {
+		return s.read(ctx, operation, ws, status)
+	}
+	if err == nil && job.Run == nil {
+		var run *api.Run
+		if run, err = s.orderRead(ctx, operation, ws, ref); run == nil && err == nil {
+			status.End(api.ResultDiscarded, api.ReasonNotRun, "No run of "+ws.Name+" has opened its state yet.")
+			return nil
+		} else if err == nil {
+			err = job.Create(ctx, client, run)
+		}
+	}
+	if err == nil && job.Run != nil && job.Run.Status.Result == "" &&
+		job.Observe(s.Env.Now()).State == execution.Unlaunched {
+		err = job.Launch(ctx, client, runjob.Options{Settings: s.Env.Settings})
+	}
 	if err != nil {
 		return err
 	}
-	pods, err := runjob.ListPods(ctx, client, ws.Namespace, status.RunID, names.JobPreview)
-	if err != nil {
-		return err
-	}
-	hasEnded := runjob.End(job) != nil || runjob.IsKeptBySidecar(pods)
-	run, err := kube.Find[api.Run](ctx, client, ws.Namespace, name)
-	if run == nil && err == nil {
-		run, err = s.createRead(ctx, operation, ws, status.RunID)
-	}
-	if err != nil {
-		return err
-	}
-	if run == nil {
-		status.End(api.ResultDiscarded, api.ReasonNotRun, "No run of "+ws.Name+" has opened its state yet.")
+	describeRead(status, job, job.Observe(s.Env.Now()))
+	if status.Result == "" || job.Run == nil || job.Run.Status.Result != "" {
 		return nil
 	}
-	switch report := cmp.Or(run.Status.Plan, &api.Report{}); {
-	case report.Verdict == api.VerdictSucceeded && run.Status.StateCopy != nil:
-		status.End(api.ResultObserved, api.ReasonStateRead, "The state has been read.")
-	case report.Verdict != "":
-		fail(report.Message)
-	case hasEnded || s.Env.Now().Sub(operation.CreationTimestamp.Time) > readPatience:
-		fail("Job " + names.Job(name, names.JobPreview) + " gave no answer. Check its pod and its Events.")
-	default:
-		status.MarkWaiting(api.PhaseReconciling, api.ReasonTakenUp, "A runner reads the state.")
-		if job == nil {
-			err = runjob.Launch(ctx, client, run, runprotocol.Plan, runjob.Options{Settings: s.Env.Settings})
-		}
-		if runjob.Refusal(err) == "" {
-			return err
-		}
-		fail(runjob.Refusal(err))
-	}
-	if run.Status.Result != "" {
-		return nil
-	}
-	run.Status.Outcome = api.Outcome{Result: status.Result, Reason: status.Reason, Message: status.Message}
-	return errors.Join(runjob.RevokeAccess(ctx, client, ws.Namespace, name), client.UpdateStatus(ctx, run))
+	return execution.Close(ctx, client, job.Run,
+		api.Outcome{Result: status.Result, Reason: status.Reason, Message: status.Message})
 }
 
-// createRead copies the order of the newest run that reached the state, so that no later commit or edit is in its way.
-func (s Syncer) createRead(
-	ctx context.Context, operation *api.Operation, ws *api.Workspace, id string,
+func describeRead(status *api.OperationStatus, job execution.Facts, seen execution.Observation) {
+	switch {
+	case job.Run != nil && job.Run.Status.Result != "": // The Run was closed, and the Operation's own write failed.
+		status.End(job.Run.Status.Result, job.Run.Status.Reason, job.Run.Status.Message)
+	case job.Verdict() == api.VerdictSucceeded && job.Run.Status.StateCopy != nil:
+		status.End(api.ResultObserved, api.ReasonStateRead, "The state has been read.")
+	case seen.State == execution.Reported:
+		status.End(api.ResultFailed, api.ReasonPlanFailed, job.Report().Message)
+	case seen.State == execution.GivenUp:
+		status.End(api.ResultFailed, seen.Reason, seen.Message)
+	case seen.State == execution.Lost:
+		status.End(api.ResultFailed, api.ReasonPlanFailed, "The runner gave no answer: "+seen.Message)
+	default:
+		status.MarkWaiting(api.PhaseReconciling, api.ReasonTakenUp, cmp.Or(seen.Message, "A runner reads the state."))
+	}
+}
+
+// orderRead copies the order of the newest run that reached the state, so that no later commit or edit is in its way.
+func (s Syncer) orderRead(
+	ctx context.Context, operation *api.Operation, ws *api.Workspace, ref execution.Ref,
 ) (*api.Run, error) {
 	var runs api.RunList
 	query := kube.Query{Namespace: ws.Namespace, Labels: api.LabelWorkspace + "=" + names.Label(ws.Name)}
 	err := s.Env.Client.List(ctx, query, &runs)
 	runs.Items = slices.DeleteFunc(runs.Items, func(run api.Run) bool {
-		return run.Spec.WorkspaceUID != ws.UID || run.Status.State == nil
+		return run.Spec.OwnerUID != ws.UID || run.Status.State == nil
 	})
 	if err != nil || len(runs.Items) == 0 {
 		return nil, err
@@ -89,16 +87,16 @@ func (s Syncer) createRead(
 	basis := slices.MaxFunc(runs.Items, func(a, b api.Run) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
 	run := &api.Run{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: ws.Namespace, Name: names.Run(ws.Name, id), Labels: names.RunLabels(ws.Name, id),
+			Namespace: ws.Namespace, Name: ref.RunName(), Labels: names.RunLabels(ws.Name, ref.RunID),
 			OwnerReferences: kube.OwnedBy(operation),
 		},
 		Spec: api.RunSpec{
-			Workspace: ws.Name, WorkspaceUID: operation.UID, ID: id, Number: 1, Trigger: api.TriggerOperation,
+			Workspace: ws.Name, OwnerUID: operation.UID, ID: ref.RunID, Number: 1, Trigger: api.TriggerOperation,
 			Kind: api.RunOperation, Inputs: basis.Spec.Inputs, Commit: basis.Status.Commit, Policy: api.PolicyObserve,
-			RunConfig: basis.Spec.RunConfig, Preview: &api.PreviewOrder{},
+			RunConfig: basis.Spec.RunConfig,
 			Operation: &api.TakenOperation{Name: operation.Name, UID: operation.UID, Spec: operation.Spec},
 		},
 	}
-	run.Labels[api.LabelOperation] = operation.Name
-	return run, s.Env.Client.Create(ctx, run)
+	run.Labels[ref.Kind.OwnerLabel] = operation.Name
+	return run, nil
 }

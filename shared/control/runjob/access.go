@@ -77,7 +77,7 @@ func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, pha
 	}
 	account := &corev1.ServiceAccount{ObjectMeta: *meta.DeepCopy()}
 	account.Annotations = map[string]string{AnnotationWorkspace: run.Spec.Workspace}
-	if run.Spec.Preview != nil {
+	if runprotocol.IsReadOnly(run) {
 		account.OwnerReferences = kube.OwnedBy(run)
 	}
 	err := client.Create(ctx, account)
@@ -136,8 +136,8 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	if run.Spec.FreezeCheck() != nil {
 		allow([]string{"list"}, ours, "freezes")
 	}
-	isPreview := run.Spec.Preview != nil
-	if isPreview {
+	readOnly := runprotocol.IsReadOnly(run)
+	if readOnly {
 		allow(get, core, "secrets", names.RunAccount(run.Name)) // The runner tests the admission policy with it.
 	} else {
 		allow(get, ours, "workspaces", run.Spec.Workspace)
@@ -160,13 +160,13 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	if spec.Terraform.Engine != api.EngineOpenTofu {
 		parts = append(parts, store.ContinuationNames()...)
 	}
-	if isPreview || (run.Spec.OnlyObserves() && run.Spec.Restore == nil) {
+	if readOnly || (run.Spec.OnlyObserves() && run.Spec.Restore == nil) {
 		allow(get, core, "secrets", append(parts, store.HeadName())...)
 	} else {
 		allow(edit, core, "secrets", store.HeadName())
 		allow([]string{"get", "update", "delete"}, core, "secrets", parts...)
 	}
-	if !isPreview {
+	if !readOnly {
 		allow(create, leases, "leases")
 		allow(edit, leases, "leases", store.LockName())
 	}

@@ -16,13 +16,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// InvalidSpec is a fault of the spec, or of a Secret that it needs, which no retry can mend.
-type InvalidSpec struct{ Cause error }
-
-func (e InvalidSpec) Error() string { return e.Cause.Error() }
-
 func linksName(run *api.Run, phase runprotocol.Phase) string {
-	return names.BucketLinks(names.Job(run.Name, phase.JobTypeOf(run)))
+	return names.BucketLinks(names.Job(run.Name, runprotocol.KindOf(run, phase).Type))
 }
 
 // ensureBucketLinks lets a Job reach its own saved plan, if the namespace keeps those in a bucket. The bucket's keys

@@ -17,7 +17,7 @@ import (
 )
 
 func gitTokenName(run *api.Run, phase runprotocol.Phase, index int) string {
-	return names.GitToken(names.Job(run.Name, phase.JobTypeOf(run)), index)
+	return names.GitToken(names.Job(run.Name, runprotocol.KindOf(run, phase).Type), index)
 }
 
 // ensureGitTokens gives a Job a repository Secret in place of each forge Secret, so that an App's key enters no pod.
@@ -37,6 +37,8 @@ func ensureGitTokens(
 		token.Name = gitTokenName(run, phase, index)
 		if token.Data, err = gitToken(ctx, forge, access.URL, run.Spec.IsForPullRequest()); ctx.Err() != nil {
 			return ctx.Err()
+		} else if errors.Is(err, githubapp.ErrUnavailable) {
+			return err
 		} else if err != nil {
 			// The runner says so, unless it has nothing to fetch.
 			token.Data = map[string][]byte{

@@ -25,8 +25,8 @@ import (
 const (
 	secondsPerDay = 24 * 60 * 60
 	runnerUser    = 65532
-	// A preview has no state to save, and nobody has reviewed how long its code takes.
-	previewTimeout, previewGracePeriod = 60 * 60, 10
+	// readOnlyGracePeriod is short, since such a Job has no state to save.
+	readOnlyGracePeriod = 10
 )
 
 // Options are what a Job needs besides its Run.
@@ -38,7 +38,7 @@ type Options struct {
 
 // Build returns the Job of one phase of a Run. An error is a fault of the spec, which no retry can mend.
 func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job, error) {
-	spec, jobType := &run.Spec.WorkspaceSpec, phase.JobTypeOf(run)
+	spec, kind := &run.Spec.WorkspaceSpec, runprotocol.KindOf(run, phase)
 	job, owners := jobSettings(run, phase), slices.Clone(run.OwnerReferences)
 	if phase == runprotocol.Apply {
 		owners = nil // With no owner, a foreground deletion of the Workspace cannot kill an apply.
@@ -46,14 +46,15 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	overrides := cmp.Or(spec.Pod.DeepCopy(), &api.PodOverrides{})
 
 	labels := names.RunLabels(run.Spec.Workspace, run.Spec.ID)
-	labels[api.LabelJobType] = jobType
+	labels[api.LabelJobType] = kind.Type
 	timeout := *cmp.Or(job.TimeoutSeconds, new(int64(secondsPerDay)))
-	if run.Spec.Preview != nil {
-		owners = kube.OwnedBy(run)
-		kube.SetOrDelete(labels, api.LabelPullRequest, run.Labels[api.LabelPullRequest])
-		kube.SetOrDelete(labels, api.LabelOperation, run.Labels[api.LabelOperation])
-		timeout, overrides.TerminationGracePeriodSeconds = min(timeout, previewTimeout), new(int64(previewGracePeriod))
+	if kind.MaxTime > 0 {
+		timeout = min(timeout, int64(kind.MaxTime.Seconds()))
 	}
+	if kind.ReadOnly {
+		owners, overrides.TerminationGracePeriodSeconds = kube.OwnedBy(run), new(int64(readOnlyGracePeriod))
+	}
+	kube.SetOrDelete(labels, kind.OwnerLabel, run.Labels[kind.OwnerLabel])
 	meta := metav1.ObjectMeta{
 		Labels:      merge(overrides.Labels, labels),
 		Annotations: merge(keepRunning(phase), spec.Annotations, job.Annotations),
@@ -64,7 +65,7 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	}
 	return &batchv1.Job{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: run.Namespace, Name: names.Job(run.Name, jobType), Labels: labels, OwnerReferences: owners,
+			Namespace: run.Namespace, Name: names.Job(run.Name, kind.Type), Labels: labels, OwnerReferences: owners,
 		},
 		Spec: batchv1.JobSpec{
 			BackoffLimit:            new(int32(0)),
@@ -122,7 +123,7 @@ func podSecurity(overrides *api.PodOverrides, install settings.Settings) *corev1
 func podSpec(
 	run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides, options Options,
 ) (corev1.PodSpec, error) {
-	jobType := phase.JobTypeOf(run)
+	jobType := runprotocol.KindOf(run, phase).Type
 	mounts, err := podMounts(run, phase, overrides)
 	if err != nil {
 		return corev1.PodSpec{}, err
@@ -193,18 +194,4 @@ func merge(layers ...map[string]string) map[string]string {
 		maps.Copy(merged, layer)
 	}
 	return merged
-}
-
-// End is the condition that ended a Job, or nil.
-func End(job *batchv1.Job) *batchv1.JobCondition {
-	if job == nil {
-		return nil
-	}
-	for i, condition := range job.Status.Conditions {
-		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) &&
-			condition.Status == corev1.ConditionTrue {
-			return &job.Status.Conditions[i]
-		}
-	}
-	return nil
 }

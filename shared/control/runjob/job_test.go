@@ -34,7 +34,7 @@ func newRun() *api.Run {
 
 func build(t *testing.T, run *api.Run, jobType string) (*batchv1.Job, map[string]corev1.EnvVar) {
 	if jobType == "destroy" {
-		run.Spec.SetWork(api.RunDestroy)
+		run.Spec.Kind = api.RunDestroy
 	}
 	job, err := runjob.Build(run, runprotocol.PhaseOfJob(jobType), options)
 	require.NoError(t, err)

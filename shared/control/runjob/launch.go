@@ -2,8 +2,6 @@ package runjob
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -16,7 +14,7 @@ func Launch(ctx context.Context, client kube.Client, run *api.Run, phase runprot
 	if err != nil {
 		return InvalidSpec{Cause: err}
 	}
-	if run.Spec.Preview == nil {
+	if !runprotocol.IsReadOnly(run) {
 		if err := ensureBucketLinks(ctx, client, run, phase, job); err != nil {
 			return err
 		}
@@ -27,10 +25,7 @@ func Launch(ctx context.Context, client kube.Client, run *api.Run, phase runprot
 	return kube.IgnoreExists(client.Create(ctx, job))
 }
 
-// Refusal words an error in creating a Run or its Job that repeating would not change. It is empty for any other.
-func Refusal(err error) string {
-	if _, invalid := errors.AsType[InvalidSpec](err); invalid || kube.IsRefusal(err) {
-		return fmt.Sprintf("The runner could not be created: %.2000s", err)
-	}
-	return ""
-}
+// InvalidSpec is a fault of the spec, or of a Secret that it needs, which no retry can mend.
+type InvalidSpec struct{ Cause error }
+
+func (e InvalidSpec) Error() string { return e.Cause.Error() }

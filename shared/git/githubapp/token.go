@@ -4,6 +4,7 @@ package githubapp
 import (
 	"context"
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,6 +29,9 @@ const (
 	reuse          = 5 * time.Minute
 	maxAnswerBytes = 1 << 20
 )
+
+// ErrUnavailable marks a failure that says nothing of the App, so that asking again may mend it.
+var ErrUnavailable = errors.New("GitHub is unavailable")
 
 var (
 	tokens   = cache.NewExpiring()
@@ -131,10 +135,17 @@ func (s session) call(ctx context.Context, method, path, body string, into any) 
 		"Content-Type": {"application/json"}, "X-Github-Api-Version": {"2022-11-28"},
 	}
 	response, err := s.transport.RoundTrip(request)
-	if err != nil {
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return err
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
 	}
 	defer func() { _ = response.Body.Close() }()
+	isLimited := response.StatusCode == http.StatusTooManyRequests || response.Header.Get("Retry-After") != "" ||
+		(response.StatusCode == http.StatusForbidden && response.Header.Get("X-Ratelimit-Remaining") == "0")
+	if response.StatusCode >= http.StatusInternalServerError || isLimited {
+		return fmt.Errorf("%w: it answered %d", ErrUnavailable, response.StatusCode)
+	}
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("GitHub answered %d%s", response.StatusCode, remedies[response.StatusCode])
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// EachTick is also what a new Workspace has, and one whose status an earlier release wrote.
+	// EachTick is also what a new Workspace has.
 	EachTick = ""
 	// Never leaves a Workspace to its events, and to the sweep.
 	Never = "never"
@@ -24,9 +24,7 @@ func Key(ws *api.Workspace, status *api.WorkspaceStatus, now time.Time) string {
 	}
 	next := status.NextReconcileTime
 	if run := status.StandingRun(); run.Result() == api.ResultFailed {
-		if next = run.RetryTime; next == nil && status.Recovery.Hold == nil {
-			return EachTick
-		}
+		next = run.RetryTime
 	}
 	switch {
 	case next == nil || ws.Spec.Suspend:

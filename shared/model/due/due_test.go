@@ -31,7 +31,6 @@ func TestKey(t *testing.T) {
 			func(ws *api.Workspace) { failed(ws); ws.Status.Run.RetryTime = in(270 * time.Second) },
 			"2030-01-01T12:05Z",
 		},
-		"a retry yet to be scheduled": {failed, EachTick},
 		"a hold": {
 			func(ws *api.Workspace) { failed(ws); ws.Status.Recovery.Hold = &api.Hold{} }, Never,
 		},

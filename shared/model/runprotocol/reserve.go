@@ -60,7 +60,7 @@ func obstacleTo(run *api.Run, phase Phase) string {
 		return "it was cancelled"
 	case held != nil:
 		return "the pod " + held.Pod + " has reserved it"
-	case phase == Apply && (run.Spec.Apply == nil || run.Spec.Preview != nil):
+	case phase == Apply && (run.Spec.Apply == nil || IsReadOnly(run)):
 		return "the plan has not been released"
 	default:
 		return ""
@@ -69,7 +69,7 @@ func obstacleTo(run *api.Run, phase Phase) string {
 
 // ConfirmCurrent comes after Reserve: a function that moves on either sees the reservation, or is seen here.
 func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase Phase) error {
-	if run.Spec.Preview != nil {
+	if IsReadOnly(run) {
 		return nil // It changes nothing, and its Run is deleted when another takes its place.
 	}
 	workspace, err := kube.Find[api.Workspace](ctx, client, run.Namespace, run.Spec.Workspace)
@@ -77,7 +77,7 @@ func ConfirmCurrent(ctx context.Context, client kube.Reader, run *api.Run, phase
 		return fmt.Errorf("read the Workspace: %w", err)
 	}
 	switch {
-	case workspace == nil || workspace.UID != run.Spec.WorkspaceUID:
+	case workspace == nil || workspace.UID != run.Spec.OwnerUID:
 		return errors.New("the Workspace was deleted, so nothing was run")
 	case workspace.Status.CurrentRunID != run.Spec.ID || workspace.Status.Run == nil ||
 		workspace.Status.Run.Stage != phase.Stage():

@@ -21,6 +21,8 @@ const (
 	MaxEventBytes = 4 << 20
 	// sendTimeout leaves the webhook time to tell a forge of a failure before the forge gives up.
 	sendTimeout = 4 * time.Second
+	// HandlerTimeout is as long as Knative waits for an answer by default.
+	HandlerTimeout = 5 * time.Minute
 )
 
 // Receive serves a handler, observed, to Knative. Success has no body, which a Broker would take for a reply.
@@ -29,10 +31,13 @@ func Receive(name string, handle Handler) http.Handler {
 	handle = Observe(name, handle)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		e, status, err := readEvent(w, r)
+		// A sender that goes away must not stop a handler between its commit and the Job that follows from it.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), HandlerTimeout)
+		defer cancel()
 		switch {
 		case err != nil:
 			http.Error(w, err.Error(), status)
-		case handle(telemetry.FromHeaders(r.Context(), r.Header), *e) != nil:
+		case handle(telemetry.FromHeaders(ctx, r.Header), *e) != nil:
 			w.WriteHeader(http.StatusServiceUnavailable)
 		default:
 			w.WriteHeader(http.StatusNoContent)

@@ -1,16 +1,16 @@
-package advance
+package execution
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/control/runjob"
 )
 
 // PodTrouble says why a pod has not started, or returns empty strings when nothing is wrong.
@@ -35,38 +35,43 @@ func PodTrouble(pod *corev1.Pod) (reason, message string) {
 	return "", ""
 }
 
-// stuck says why the Job's runner has not started.
-func (f *facts) stuck() (reason, message string) {
-	for i := range f.pods {
-		if reason, message = PodTrouble(&f.pods[i]); reason != "" {
+// whyStuck says why the Job's runner has not started.
+func (f Facts) whyStuck(now time.Time) (reason, message string) {
+	for i := range f.Pods {
+		if reason, message = PodTrouble(&f.Pods[i]); reason != "" {
 			return reason, message
 		}
 	}
 	switch {
-	case f.podEvent == "":
+	case f.Setback.Message != "":
+		return api.ReasonPodConfigMissing, f.Setback.Message
+	case f.PodEvent == "" && len(f.Pods) == 0 && f.JobRuns() && f.hasHadItsTime(now):
+		return api.ReasonPodRejected, fmt.Sprintf(
+			"Job %s has no pod. Check its ServiceAccount, the quota and the Job's Events.", f.Job.Name)
+	case f.PodEvent == "":
 		return "", ""
-	case len(f.pods) > 0:
-		return api.ReasonPodConfigMissing, fmt.Sprintf("Pod %s cannot start: %s", f.pods[0].Name, f.podEvent)
+	case len(f.Pods) > 0:
+		return api.ReasonPodConfigMissing, fmt.Sprintf("Pod %s cannot start: %s", f.Pods[0].Name, f.PodEvent)
 	default:
 		// Each attempt names another pod. Without that name the message is steady.
-		_, cause, _ := strings.Cut(f.podEvent, "is forbidden: ")
-		return api.ReasonPodRejected, fmt.Sprintf("Job %s cannot create its pod: %s", f.job.Name,
-			cmp.Or(cause, f.podEvent))
+		_, cause, _ := strings.Cut(f.PodEvent, "is forbidden: ")
+		return api.ReasonPodRejected, fmt.Sprintf("Job %s cannot create its pod: %s", f.Job.Name,
+			cmp.Or(cause, f.PodEvent))
 	}
 }
 
-func (f *facts) termination(podName string) *corev1.ContainerStateTerminated {
-	for i := range f.pods {
-		if ended := runjob.RunnerEnd(&f.pods[i]); ended != nil && (podName == "" || f.pods[i].Name == podName) {
+func (f Facts) termination(podName string) *corev1.ContainerStateTerminated {
+	for i := range f.Pods {
+		if ended := RunnerEnd(&f.Pods[i]); ended != nil && (podName == "" || f.Pods[i].Name == podName) {
 			return ended
 		}
 	}
 	return nil
 }
 
-func (f *facts) describe(ended *corev1.ContainerStateTerminated) string {
+func (f Facts) describe(ended *corev1.ContainerStateTerminated) string {
 	if ended.Reason == "OOMKilled" {
-		return "it ran out of memory, so raise spec.pod.resources.limits.memory" + f.ws.WhereToSet()
+		return "it ran out of memory, so raise spec.pod.resources.limits.memory" + f.WhereToSet
 	}
 	// The runtime's own message may quote a variable's value.
 	if ended.Reason == "StartError" && strings.Contains(ended.Message, "argument list too long") {
@@ -77,22 +82,22 @@ func (f *facts) describe(ended *corev1.ContainerStateTerminated) string {
 }
 
 // endedUnreserved explains a Job that ended before its runner could reserve the phase.
-func (f *facts) endedUnreserved() string {
-	cause := strings.TrimSuffix(cmp.Or(cmp.Or(runjob.End(f.job), &batchv1.JobCondition{}).Message,
+func (f Facts) endedUnreserved() string {
+	cause := strings.TrimSuffix(cmp.Or(cmp.Or(End(f.Job), &batchv1.JobCondition{}).Message,
 		"it reported nothing"), ".")
 	if ended := f.termination(""); ended != nil {
 		cause = f.describe(ended)
 	}
 	return fmt.Sprintf("Job %s ended before its runner started work: %s. Its pod's log may say more.",
-		f.job.Name, cause)
+		f.Job.Name, cause)
 }
 
-// stopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
-func (f *facts) stopCause() string {
-	switch end := runjob.End(f.job); {
-	case f.job == nil:
+// StopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
+func (f Facts) StopCause() string {
+	switch {
+	case f.Job == nil:
 		return "The Job was deleted. "
-	case end != nil && end.Reason == batchv1.JobReasonDeadlineExceeded:
+	case f.TimedOut():
 		return "The Job passed its timeoutSeconds. "
 	default:
 		return ""
@@ -100,15 +105,14 @@ func (f *facts) stopCause() string {
 }
 
 // killCause explains a runner that gave no verdict, and says whether a kubelet saw its pod end.
-// A pod that is merely gone may still be running on a node that cannot be reached.
-func (f *facts) killCause(report *api.Report) (cause string, confirmed bool) {
+func (f Facts) killCause(report *api.Report) (cause string, confirmed bool) {
 	if ended := f.termination(report.Pod); ended != nil {
 		if report.Message != "" && ended.Reason != "OOMKilled" {
 			return strings.TrimSuffix(report.Message, "."), true
 		}
 		return f.describe(ended), true
 	}
-	switch end := runjob.End(f.job); {
+	switch end := End(f.Job); {
 	case end == nil:
 		return "its Job was deleted", false
 	case end.Reason == batchv1.JobReasonPodFailurePolicy:

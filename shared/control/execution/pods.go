@@ -1,14 +1,13 @@
-package runjob
+package execution
 
 import (
-	"context"
 	"slices"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // RunnerEnd is how the kubelet saw a pod's runner end, or nil. A service mesh may put its own container first, so the
@@ -33,10 +32,20 @@ func IsKeptBySidecar(pods []corev1.Pod) bool {
 	})
 }
 
-// ListPods reads the pods of a run's Job, which they may outlive.
-func ListPods(ctx context.Context, reader kube.Reader, namespace, runID, jobType string) ([]corev1.Pod, error) {
-	var pods corev1.PodList
-	selector := labels.Set{api.LabelRunID: runID, api.LabelJobType: jobType}
-	err := reader.List(ctx, kube.Query{Namespace: namespace, Labels: selector.String()}, &pods)
-	return pods.Items, err
+func podEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed || RunnerEnd(pod) != nil
+}
+
+// End is the condition that ended a Job, or nil.
+func End(job *batchv1.Job) *batchv1.JobCondition {
+	if job == nil {
+		return nil
+	}
+	for i, condition := range job.Status.Conditions {
+		if (condition.Type == batchv1.JobComplete || condition.Type == batchv1.JobFailed) &&
+			condition.Status == corev1.ConditionTrue {
+			return &job.Status.Conditions[i]
+		}
+	}
+	return nil
 }

@@ -1,11 +1,10 @@
-package runjob
+package migrate
 
 import (
 	"context"
 	"slices"
 	"strings"
 
-	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,8 +14,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// RemoveSharedRights takes away what format 1 gave the pods' accounts, in each namespace where nothing needs it.
-func RemoveSharedRights(ctx context.Context, client kube.Client, managed func(namespace string) (bool, error)) error {
+// removeSharedRights takes away what format 1 gave the pods' accounts, in each namespace where nothing needs it.
+func removeSharedRights(ctx context.Context, client kube.Client, managed func(namespace string) (bool, error)) error {
 	bindings, err := kube.ListMetadata(ctx, client, &rbacv1.RoleBinding{},
 		kube.Query{Labels: api.LabelManagedBy + "=" + api.ManagedBy + ",!" + api.LabelRunID})
 	if err != nil {
@@ -54,22 +53,15 @@ func RemoveSharedRights(ctx context.Context, client kube.Client, managed func(na
 	return nil
 }
 
-// needsSharedRights finds a Job of format 1, a Run that is about to get one, or a plan that one made. Such a plan
-// names the kubernetes backend, which uses the pod's account.
+// needsSharedRights finds an open run that format 1 began: one with no account of its own, or with a plan that names
+// the kubernetes backend, which uses the pod's.
 func needsSharedRights(ctx context.Context, client kube.Client, namespace string) (bool, error) {
-	var jobs batchv1.JobList
-	if err := client.List(ctx, kube.Query{Namespace: namespace, Labels: api.LabelJobType}, &jobs); err != nil {
-		return false, err
-	}
-	if slices.ContainsFunc(jobs.Items, func(job batchv1.Job) bool { return End(&job) == nil && !mountsToken(&job) }) {
-		return true, nil
-	}
 	var runs api.RunList
 	if err := client.List(ctx, kube.Query{Namespace: namespace, Fields: "status.result="}, &runs); err != nil {
 		return false, err
 	}
 	for _, run := range runs.Items {
-		if run.Spec.Preview != nil {
+		if run.Spec.Owner() != api.OwnerWorkspace {
 			continue
 		}
 		if run.Status.SavedPlan != nil && (run.Status.State == nil || run.Status.State.Place == "") {
@@ -81,10 +73,4 @@ func needsSharedRights(ctx context.Context, client kube.Client, namespace string
 		}
 	}
 	return false, nil
-}
-
-func mountsToken(job *batchv1.Job) bool {
-	return slices.ContainsFunc(job.Spec.Template.Spec.Volumes, func(volume corev1.Volume) bool {
-		return volume.Name == volumePrefix+tokenVolume
-	})
 }
