@@ -27,7 +27,7 @@ FOR_THROUGHPUT = chrt --batch --pid 0 $$$$; echo 2000000 >/proc/$$$$/timerslack_
 # The tests run programs that go's test cache cannot see, hence -count=1. .ci/run vets on its own.
 # The packages that often wait go first, beside the longest.
 test: chromium
-	$(FOR_THROUGHPUT) go test -count=1 -timeout=30m -vet=off ./test/noretry ./test/direct ./test/programs ./test/lifecycle ./...
+	$(FOR_THROUGHPUT) go test -count=1 -timeout=30m -vet=off ./test/runs ./test/functions ./test/programs ./test/lifecycle ./...
 
 # Everything that needs no control plane: the tests beside the code, the stored formats and the simulation.
 test-unit:
@@ -43,11 +43,11 @@ test-real:
 
 # A state at the default backend's limit, on a real engine. It needs several GiB of memory.
 test-largest-state:
-	go test -count=1 -timeout=1h -v -vet=off -tags bench ./test/noretry -run TestTheLargestState
+	go test -count=1 -timeout=1h -v -vet=off -tags bench ./test/runs -run TestTheLargestState
 
 # A repository of 150 roots, applied by hand and then adopted. make test does the same with ten.
 test-adoption:
-	go test -count=1 -timeout=1h -v -vet=off ./test/noretry -run TestARepositoryIsAdopted/opentofu -roots 150
+	go test -count=1 -timeout=1h -v -vet=off ./test/runs -run TestARepositoryIsAdopted/opentofu -roots 150
 
 # The console's tests need a browser, and conda-forge has none that they can drive.
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // describedElsewhere are Kubernetes' own types, and a Workspace's spec within another kind.

@@ -38,7 +38,7 @@ dist/format1/built:
 e2e: dist/format1/built
 	$(MAKE) images dist REGISTRY=dev.local/magos TAG=dev PUSH=
 	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
-	NODE_LOGS=dist/node-logs test/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
+	NODE_LOGS=dist/node-logs test/support/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
 
 # Measure waking from zero beside an empty Go function (needs root).
 e2e-waking:

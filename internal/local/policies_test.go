@@ -14,7 +14,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// A real API server cannot be told when to load a policy. test/direct has its answer to the probe.
+// A real API server cannot be told when to load a policy. test/functions has its answer to the probe.
 func TestAStartWaitsUntilThePoliciesAreEnforced(t *testing.T) {
 	const hangUp = 0
 	answers := []int{

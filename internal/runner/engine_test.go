@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/magos-serverless/magos/internal/runner/redact"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // endedAtStart is found to have ended only once a command has been started.

@@ -11,9 +11,9 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/fleet"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/fleet"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 // withProject returns a fresh namespace that has the Project.

@@ -16,7 +16,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/history"
-	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/support/harness"
 )
 
 // dailyRecords are an approval and its apply, which changed five resources.

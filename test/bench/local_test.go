@@ -29,12 +29,12 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/fleet"
-	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/harness"
-	processes "github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/story"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/fleet"
+	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/harness"
+	processes "github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // localMode is a cluster whose pods run, with the functions.

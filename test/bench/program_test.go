@@ -24,10 +24,10 @@ import (
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/fleet"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/story"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/fleet"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // program is a function's own binary, as `make build` leaves it.
@@ -130,7 +130,7 @@ func start(t *testing.T) {
 		}
 		return times, memory
 	}
-	emptyTimes, emptyMemory := measure(program{path: testtools.Build(t, "./test/node/empty")},
+	emptyTimes, emptyMemory := measure(program{path: testtools.Build(t, "./test/support/node/empty")},
 		questions[routes.Workspace])
 	for _, name := range routes.Functions {
 		times, memory := measure(programOf(h, name), questions[name])

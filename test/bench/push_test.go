@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/fleet"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/fleet"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 const mainRef = "refs/heads/main"

@@ -17,9 +17,9 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 const module = `

@@ -21,8 +21,8 @@ import (
 	"github.com/magos-serverless/magos/functions/console"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/settings"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // seededLabel keeps the functions out of a namespace whose statuses a test writes itself.

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
 func TestAnOutdatedPlanTakesAnAcknowledgementAndResumingSaysWhatItApplies(t *testing.T) {

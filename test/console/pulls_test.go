@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/forges"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/forges"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 func TestAPullRequestsPagesShowItsPlansAndWhyAReviewReleasedNothing(t *testing.T) {

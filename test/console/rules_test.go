@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {

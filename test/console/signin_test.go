@@ -23,7 +23,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // startFunction runs the real program with its own account.

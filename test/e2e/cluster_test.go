@@ -20,7 +20,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 	patience = 5 * time.Minute
 )
 
-// cluster is the node that test/node/run.sh has started.
+// cluster is the node that test/support/node/run.sh has started.
 type cluster struct {
 	ip     string
 	config *rest.Config

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package e2e tests the shipped images and manifests on the real node of test/node. Run it with `make e2e`.
+// Package e2e tests the shipped images and manifests on the real node of test/support/node. Run it with `make e2e`.
 package e2e
 
 import (

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // testRunnerImage needs the image's own git and ssh, and a provider that runs beside a read-only root.

@@ -13,8 +13,8 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/test/manifests"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/manifests"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // install is what docs/guides/install.md says to do, with the chart that make dist packages.

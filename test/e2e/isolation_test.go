@@ -15,7 +15,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // testIsolation has one Workspace try its pod's credentials on another, which is in the middle of an apply.
@@ -47,7 +47,7 @@ func (s *story) testIsolation(t *testing.T) {
 		"POST " + secrets + object("curious-outputs", fmt.Sprintf(`, "annotations": {%q: %q}}, "type": %q`,
 			corev1.ServiceAccountNameKey, names.RunAccount(theirRun), corev1.SecretTypeServiceAccountToken)),
 	}
-	prober, err := os.ReadFile(testtools.Build(t, "./test/node/prober"))
+	prober, err := os.ReadFile(testtools.Build(t, "./test/support/node/prober"))
 	require.NoError(t, err)
 	s.repo.Commit(map[string]string{
 		"curious/prober":   string(prober),

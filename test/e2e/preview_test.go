@@ -12,7 +12,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/forges"
+	"github.com/magos-serverless/magos/test/support/forges"
 )
 
 func (c *cluster) testPreview(t *testing.T, broker *eventing) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // The API server adds a default to each stored object as it reads it. So a new default, or a changed one, is an

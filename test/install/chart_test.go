@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/magos-serverless/magos/shared/platform/settings"
-	"github.com/magos-serverless/magos/test/manifests"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/manifests"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func renderChart(t *testing.T, values string, flags ...string) manifests.Objects {

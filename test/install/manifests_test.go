@@ -21,8 +21,8 @@ import (
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/manifests"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/manifests"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func specOf[Spec any](t *testing.T, object *unstructured.Unstructured) (spec Spec) {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/magos-serverless/magos/internal/local/controlplane"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/test/manifests"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/manifests"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // openTop matches where a schema admits unknown fields at its top, which would let a misspelt one through.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/magos-serverless/magos/shared/platform/settings"
-	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/support/harness"
 )
 
 const maxAttempts = 3

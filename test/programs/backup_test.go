@@ -14,7 +14,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 func TestABackupRestoredIntoAnEmptyClusterBuildsNothingTwice(t *testing.T) {

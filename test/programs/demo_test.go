@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/test/program"
+	"github.com/magos-serverless/magos/test/support/program"
 )
 
 func TestTheDemoRunsAndRunsAgainAndStays(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func start(t *testing.T, pkg string, env []string, args ...string) *program.Program {

@@ -21,10 +21,10 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/routes"
-	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // recording is a request that Knative's own ApiServerSource adapter sent.

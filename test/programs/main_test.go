@@ -5,7 +5,7 @@ package programs_test
 import (
 	"testing"
 
-	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/support/harness"
 )
 
 func TestMain(m *testing.M) {

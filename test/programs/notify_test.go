@@ -13,11 +13,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/gitserver"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/receivers"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/receivers"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 // stepsHeard gives each event's run number and kind, without repeats.

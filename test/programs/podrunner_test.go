@@ -15,7 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/support/harness"
 )
 
 const shellCommand = "shell"

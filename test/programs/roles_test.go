@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/magos-serverless/magos/test/harness"
+	"github.com/magos-serverless/magos/test/support/harness"
 )
 
 func TestKubernetesOwnRolesGainOurKinds(t *testing.T) {

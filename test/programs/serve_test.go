@@ -15,9 +15,9 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/platform/host"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 func TestTwoReplicasOfServeApplyOnceAndOnlyWhereSelected(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/story"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func TestDeletingTheCRDsDestroysNothing(t *testing.T) {

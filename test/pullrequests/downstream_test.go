@@ -10,9 +10,9 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/statestore"
-	"github.com/magos-serverless/magos/test/forges"
-	"github.com/magos-serverless/magos/test/story"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/forges"
+	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func values(text string) *runtime.RawExtension { return &runtime.RawExtension{Raw: []byte(text)} }

@@ -22,10 +22,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/statestore"
-	"github.com/magos-serverless/magos/test/forges"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/forges"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 // endless is a module whose plan waits for a pipe that nobody writes to.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/magos-serverless/magos/shared/platform/settings"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func TestMain(m *testing.M) {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/program"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/program"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // These are the commits whose stored data every later release must open.

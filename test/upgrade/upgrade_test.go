@@ -15,8 +15,8 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
-	"github.com/magos-serverless/magos/test/harness"
-	"github.com/magos-serverless/magos/test/story"
+	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 func TestUpgradeFromFormat1(t *testing.T) { upgradeFrom(t, format1) }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/policy"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/test/testtools"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 const plan = `{"flag":true,"n":1,"resource_changes":[{"address":"a.b","change":{"actions":["delete"],

@@ -8,7 +8,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
-	"github.com/magos-serverless/magos/test/forges"
+	"github.com/magos-serverless/magos/test/support/forges"
 )
 
 func TestGitLabsRequestForChangesStandsUntilItsReviewerApproves(t *testing.T) {

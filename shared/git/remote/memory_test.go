@@ -11,7 +11,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
-	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
 const cappedRepository = "MAGOS_TEST_CAPPED_REPOSITORY"

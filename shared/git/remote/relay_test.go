@@ -13,7 +13,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
-	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
 func relayTo(t *testing.T, repoURL string, credentials address.Credentials) string {

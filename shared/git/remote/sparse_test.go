@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/magos-serverless/magos/shared/git/remote"
-	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
 func noise(size int) string {

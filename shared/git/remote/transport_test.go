@@ -19,7 +19,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
-	"github.com/magos-serverless/magos/test/gitserver"
+	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
 func serve(t *testing.T, handle http.HandlerFunc) string {

@@ -23,7 +23,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/discovery"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/model/valueref"
-	"github.com/magos-serverless/magos/test/monorepo"
+	"github.com/magos-serverless/magos/test/support/monorepo"
 )
 
 type files = map[string]string

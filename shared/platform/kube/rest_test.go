@@ -16,7 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
-	"github.com/magos-serverless/magos/test/roundtrip"
+	"github.com/magos-serverless/magos/test/support/roundtrip"
 )
 
 // Readers who come and go, ask for other forms and give up must each get an answer that is fresh, whole and their own.

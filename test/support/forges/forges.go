@@ -1,0 +1,70 @@
+// Package forges gives tests a private repository with pull requests: on a real Gitea, or on strict local servers that
+// follow the documented behaviour of GitHub and GitLab.
+package forges
+
+import (
+	"maps"
+
+	"github.com/magos-serverless/magos/test/support/gitserver"
+)
+
+// The accounts. All but Reader may write.
+const (
+	Author   = "author"
+	Reviewer = "reviewer"
+	Reader   = "reader"
+	// Bot is the product's.
+	Bot = "bot"
+	// HookSecret signs the webhooks.
+	HookSecret = "the hook's secret"
+)
+
+// Comment is one of the Bot's.
+type Comment struct {
+	ID   int64
+	Body string
+}
+
+// Forge is what people do, and see, on a forge. Each pull request is Author's, onto main.
+type Forge interface {
+	RepoURL() string
+	// Secret is the data of the forge Secret.
+	Secret() map[string]string
+	// SendHooksTo has every later change announced.
+	SendHooksTo(url string)
+	// Push commits files on a branch, which begins at main. An empty text removes a file.
+	Push(branch string, files map[string]string) (commit string)
+	Open(branch string) int64
+	// Fork opens a pull request of Reader's from another repository. Push to the branch that it returns.
+	Fork(files map[string]string) (number int64, branch, commit string)
+	Say(number int64, user, text string)
+	Approve(number int64, user string)
+	RequestChanges(number int64, user string)
+	Dismiss(number int64, user string)
+	Merge(number int64)
+	Close(number int64)
+	Comments(number int64) []Comment
+	// Status is the commit's only one, as pending, success, failure or error. It is empty when there is none.
+	Status(commit string) string
+}
+
+// commitOn leaves the clone on main.
+func commitOn(repo *gitserver.Repo, branch string, files map[string]string) string {
+	switch {
+	case branch == "main":
+	case repo.Git("branch", "--list", branch) == "":
+		repo.Git("switch", "--quiet", "--create", branch)
+	default:
+		repo.Git("switch", "--quiet", branch)
+	}
+	files = maps.Clone(files)
+	for name, text := range files {
+		if text == "" {
+			repo.Git("rm", "--quiet", "-r", name)
+			delete(files, name)
+		}
+	}
+	commit := repo.Commit(files)
+	repo.Git("switch", "--quiet", "main")
+	return commit
+}
