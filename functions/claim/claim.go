@@ -27,7 +27,12 @@ type handler struct {
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return handler{env, workspacesync.New(env)}.handle
+	return WithSyncer(env, workspacesync.New(env))
+}
+
+// WithSyncer is New with another way to ask git.
+func WithSyncer(env host.Env, syncer *workspacesync.Syncer) host.Handler {
+	return handler{env, syncer}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {

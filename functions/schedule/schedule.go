@@ -37,17 +37,18 @@ type handler struct {
 	env      host.Env
 	advancer *advance.Advancer
 	refs     RefChecker
+	syncer   *workspacesync.Syncer
 	turns    *parallel.Turns
 }
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return WithRefChecker(env, reftracker.New(env))
+	return WithGit(env, reftracker.New(env), workspacesync.New(env))
 }
 
-// WithRefChecker is New with another way to ask git.
-func WithRefChecker(env host.Env, refs RefChecker) host.Handler {
-	return handler{env, advance.New(env), refs, &parallel.Turns{}}.handle
+// WithGit is New with other ways to ask git.
+func WithGit(env host.Env, refs RefChecker, syncer *workspacesync.Syncer) host.Handler {
+	return handler{env, advance.New(env), refs, syncer, &parallel.Turns{}}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
@@ -168,13 +169,12 @@ func (h handler) projects(ctx context.Context, namespace string) error {
 
 func (h handler) claims(ctx context.Context) error {
 	sources, err := workspacesync.List(ctx, h.env.Client, kube.Query{})
-	syncer := workspacesync.New(h.env)
 	hostOf := func(source *workspacesync.Source) string {
 		repository, _ := address.ParseURL(source.RepoURL) // Sync reports one that cannot be read.
 		return repository.HostPort()
 	}
 	return errors.Join(err, parallel.ByKey(ctx, parallel.Rotated(sources, h.env.Now()), hostOf,
 		func(source *workspacesync.Source) error {
-			return syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName())
+			return h.syncer.Sync(ctx, source.Kind, source.GetNamespace(), source.GetName())
 		}))
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/magos-serverless/magos/functions/workspace"
 	"github.com/magos-serverless/magos/internal/standalone/relay"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
@@ -185,7 +186,7 @@ func (w *world) newHandler(name string, c client) host.Handler {
 	case routes.GitPush:
 		return gitpush.WithTracker(tracker())
 	case routes.Schedule:
-		return schedule.WithRefChecker(env, tracker())
+		return schedule.WithGit(env, tracker(), workspacesync.New(env))
 	case routes.Notify:
 		return notify.New(env)
 	case routes.PullRequest:

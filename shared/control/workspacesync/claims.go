@@ -77,7 +77,7 @@ func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]boo
 	if err := r.client.List(ctx, kube.Query{Namespace: r.source.GetNamespace()}, &all); err != nil {
 		return nil, "", err
 	}
-	stateKeys, unreadable = r.source.renderSiblings(all.Items, r.snapshot)
+	stateKeys, unreadable = r.source.renderSiblings(all.Items, r.snapshot.Files)
 	return stateKeys, unreadable, nil
 }
 

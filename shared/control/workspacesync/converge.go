@@ -17,7 +17,7 @@ import (
 
 // converge decides and acts until nothing is left to do, and then reports.
 func (r *syncRun) converge(ctx context.Context) error {
-	out := outcome{result: r.source.render(r.snapshot)}
+	out := outcome{result: r.source.render(r.snapshot.Files)}
 	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
 	f := r.source.facts()
 	f.undecided = out.result.Undecided

@@ -31,13 +31,15 @@ var errSuperseded = errors.New("the source or its commit changed meanwhile")
 
 // Syncer follows sources.
 type Syncer struct {
+	Git Git
+
 	env host.Env
 	// turns spares a second fetch: a sync's own status write wakes the function while that sync is still at work.
 	turns parallel.Turns
 }
 
 // New returns a Syncer.
-func New(env host.Env) *Syncer { return &Syncer{env: env} }
+func New(env host.Env) *Syncer { return &Syncer{Git: realGit{}, env: env} }
 
 // Sync creates, updates and prunes the Workspaces of one source. It writes nothing when nothing has changed.
 // A fault of the repository or of a file in it goes on the status and is no error.
@@ -49,7 +51,7 @@ func (s *Syncer) Sync(ctx context.Context, kind, namespace, name string) error {
 }
 
 func (s *Syncer) sync(ctx context.Context, kind, namespace, name string) error {
-	run := &syncRun{env: s.env, client: s.env.Client, kind: kind}
+	run := &syncRun{env: s.env, client: s.env.Client, git: s.Git, kind: kind}
 	var err error
 	for range maxAttempts {
 		if err = run.attempt(ctx, namespace, name); !errors.Is(err, errSuperseded) && !apierrors.IsConflict(err) {
@@ -66,11 +68,12 @@ func (s *Syncer) sync(ctx context.Context, kind, namespace, name string) error {
 type syncRun struct {
 	env    host.Env
 	client kube.Client
+	git    Git
 	kind   string
 	// source is as it was last read or written.
 	source *Source
 	// snapshot outlives an attempt, since a commit's content cannot change.
-	snapshot *remote.Snapshot
+	snapshot Snapshot
 }
 
 func (r *syncRun) attempt(ctx context.Context, namespace, name string) error {
@@ -126,7 +129,7 @@ func (r *syncRun) fetch(ctx context.Context) (bool, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	commit, err := remote.Resolve(limited, source.Revision)
+	commit, err := r.git.Resolve(limited, remote, source.Revision)
 	if err != nil {
 		return false, r.reportFetchFailure(ctx, err)
 	}
@@ -139,8 +142,8 @@ func (r *syncRun) fetch(ctx context.Context) (bool, error) {
 			return false, err
 		}
 	}
-	if r.snapshot == nil || r.snapshot.Commit != commit {
-		if r.snapshot, err = remote.Snapshot(limited, source.Revision); err != nil {
+	if r.snapshot.Commit != commit {
+		if r.snapshot, err = r.git.Snapshot(limited, remote, source.Revision); err != nil {
 			return false, r.reportFetchFailure(ctx, err)
 		}
 	}
