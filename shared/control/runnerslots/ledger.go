@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
@@ -73,7 +72,7 @@ func (p *Pool) Read(ctx context.Context) (*Ledger, error) {
 func (p *Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err error)) error {
 	p.editing.Lock()
 	defer p.editing.Unlock()
-	for attempt := 1; ; attempt++ {
+	return kube.Retry(maxAttempts, kube.LostRace, func() error {
 		ledger, err := p.Read(ctx)
 		if err != nil {
 			return err
@@ -89,12 +88,8 @@ func (p *Pool) edit(ctx context.Context, change func(*Ledger) (changed bool, err
 		}
 		holders, _ := json.Marshal(ledger.Holders) // Strings and numbers always encode.
 		metav1.SetMetaDataAnnotation(&lease.ObjectMeta, holdersAnnotation, string(holders))
-		err = write(ctx, lease)
-		if lostRace := apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err); !lostRace ||
-			attempt == maxAttempts {
-			return err
-		}
-	}
+		return write(ctx, lease)
+	})
 }
 
 func holderFor(ws *api.Workspace, projectCap int32) Holder {

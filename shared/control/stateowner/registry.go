@@ -10,7 +10,6 @@ import (
 
 	coordinationv1 "k8s.io/api/coordination/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -161,7 +160,7 @@ func (r Registry) Remove(ctx context.Context, record *Record) error {
 
 // Raise adds a doubt to the record that is in blank's place, or to blank if there is none.
 func (r Registry) Raise(ctx context.Context, blank *Record, doubt api.Doubt, now time.Time) error {
-	return retry.OnError(retry.DefaultRetry, kube.LostRace, func() error {
+	return kube.Retry(kube.RaceAttempts, kube.LostRace, func() error {
 		found, err := r.Find(ctx, blank.Place)
 		if err != nil {
 			return err

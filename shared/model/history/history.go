@@ -10,10 +10,7 @@ import (
 	"slices"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/util/retry"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -49,8 +46,7 @@ func Pages(ctx context.Context, reader kube.Reader, namespace, workspace, month 
 func Append(ctx context.Context, client kube.Client, namespace, workspace string, record api.Record) error {
 	month := Month(record.Time.Time)
 	same := func(other api.Record) bool { return other.ID == record.ID && other.Action == record.Action }
-	lostRace := func(err error) bool { return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) }
-	return retry.OnError(wait.Backoff{Steps: 10}, lostRace, func() error {
+	return kube.Retry(kube.RaceAttempts, kube.LostRace, func() error {
 		pages, err := Pages(ctx, client, namespace, workspace, month)
 		if err != nil ||
 			slices.ContainsFunc(pages, func(p api.History) bool { return slices.ContainsFunc(p.Records, same) }) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -77,7 +76,7 @@ func (s Store) replaceLock(ctx context.Context, id string, next *Lock) (other *L
 		}
 		if err := send(ctx, lease); err == nil {
 			return nil, nil
-		} else if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+		} else if !kube.LostRace(err) {
 			return nil, fmt.Errorf("write the state's lock: %w", err)
 		}
 	}

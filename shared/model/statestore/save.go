@@ -9,10 +9,10 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 const (
@@ -146,7 +146,7 @@ func (h *Head) update(ctx context.Context, data map[string][]byte, annotation, v
 			h.secret = next
 			return nil
 		}
-		if !apierrors.IsConflict(err) && !apierrors.IsAlreadyExists(err) {
+		if !kube.LostRace(err) {
 			return fmt.Errorf("write the state: %w", err)
 		}
 		current, err := h.store.Open(ctx)

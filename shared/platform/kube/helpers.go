@@ -132,18 +132,6 @@ func Flag(on bool) string {
 	return ""
 }
 
-// RetryConflicts runs attempt, which must read afresh each time, until none of its writes meets a conflict.
-// A conflict means that another writer made progress, so there is no need to pause.
-func RetryConflicts(attempt func() error) (err error) {
-	const attempts = 10
-	for range attempts {
-		if err = attempt(); !apierrors.IsConflict(err) {
-			break
-		}
-	}
-	return err
-}
-
 // OwnedBy are the owner references of an object that goes when owner does.
 func OwnedBy(owner Object) []metav1.OwnerReference {
 	kind := KindOf(owner)
