@@ -16,6 +16,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/claimfile"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/operate/explain"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 const maxExplainedRunes = 60
@@ -129,12 +130,9 @@ func writeOrigins(w io.Writer, result rendering.Result) error {
 	_, _ = fmt.Fprintln(table, "WORKSPACE\tFIELD\tVALUE\tFROM\tAT")
 	for _, rendered := range result.Workspaces {
 		for _, origin := range rendered.Origins {
-			value := []rune(origin.Value)
-			if len(value) > maxExplainedRunes {
-				value = append(value[:maxExplainedRunes], '…')
-			}
+			value := shorten.ToRunes(origin.Value, maxExplainedRunes, shorten.Ellipsis)
 			var cells []string
-			for _, cell := range []any{rendered.LogicalName(), origin.Path, string(value), origin.From, origin.At} {
+			for _, cell := range []any{rendered.LogicalName(), origin.Path, value, origin.From, origin.At} {
 				cells = append(cells, explain.Line(fmt.Sprint(cell)))
 			}
 			_, _ = fmt.Fprintln(table, strings.Join(cells, "\t"))

@@ -2,10 +2,9 @@ package reftracker
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 const maxQuotedRunes = 120
@@ -30,13 +29,10 @@ func compareWithPlan(status *api.WorkspaceStatus, commit string, tree Tree, path
 	}
 	if tree != nil {
 		subject, author := tree.Describe()
-		newer.Subject, newer.Author = shorten(subject), shorten(author)
+		newer.Subject = shorten.ToRunes(subject, maxQuotedRunes, "")
+		newer.Author = shorten.ToRunes(author, maxQuotedRunes, "")
 	}
 	return newer
-}
-
-func shorten(text string) string {
-	return fmt.Sprintf("%.*s", maxQuotedRunes, strings.ToValidUTF8(text, "?"))
 }
 
 // Unexamined reports a waiting plan that is outdated by a commit which git has not been asked about, as when the

@@ -14,6 +14,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 const (
@@ -43,14 +44,14 @@ func (o outcome) describe(source *Source) {
 	status.Unpruned, status.Problems = unpruned[:min(len(unpruned), maxListed)], nil
 	for _, problem := range problems[:min(len(problems), maxListed)] {
 		status.Problems = append(status.Problems, api.FileProblem{
-			Severity: problem.Severity, File: shorten(problem.At.File), Line: int32(problem.At.Line),
-			Message: shorten(problem.Message),
+			Severity: problem.Severity, File: forStatus(problem.At.File), Line: int32(problem.At.Line),
+			Message: forStatus(problem.Message),
 		})
 	}
 
 	switch {
 	case errors > 0:
-		message := shorten(strings.TrimPrefix(problems[0].String(), ": "))
+		message := forStatus(strings.TrimPrefix(problems[0].String(), ": "))
 		if errors > 1 {
 			message += fmt.Sprintf(" (and %d more in status.problems)", errors-1)
 		}
@@ -74,7 +75,7 @@ func (o outcome) describe(source *Source) {
 	case len(o.decision.leaving) > 0:
 		leaving := o.decision.leaving
 		status.MarkWaiting(api.PhaseReconciling, api.ReasonAwaitingRemoval,
-			shorten("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
+			forStatus("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
 	default:
 		status.MarkReady(api.PhaseReady, api.ReasonSynced,
 			fmt.Sprintf("Workspaces: %d, warnings and skipped folders: %d", status.Workspaces, len(problems)))
@@ -93,7 +94,7 @@ func (r *syncRun) reportFetchFailure(ctx context.Context, failure error) error {
 		}
 	}
 	return r.writeStatus(ctx, func(source *Source) {
-		source.Status.MarkFailed(api.PhaseFailed, api.ReasonFetchFailed, shorten(failure.Error()))
+		source.Status.MarkFailed(api.PhaseFailed, api.ReasonFetchFailed, forStatus(failure.Error()))
 	})
 }
 
@@ -113,9 +114,4 @@ func (r *syncRun) writeStatus(ctx context.Context, edit func(*Source)) error {
 	return err
 }
 
-func shorten(text string) string {
-	if len(text) > maxMessageBytes {
-		text = text[:maxMessageBytes] + "…"
-	}
-	return strings.ToValidUTF8(text, "")
-}
+func forStatus(text string) string { return shorten.ToBytes(text, maxMessageBytes, shorten.Ellipsis) }

@@ -52,12 +52,8 @@ func (s *Syncer) Sync(ctx context.Context, kind, namespace, name string) error {
 
 func (s *Syncer) sync(ctx context.Context, kind, namespace, name string) error {
 	run := &syncRun{env: s.env, client: s.env.Client, git: s.Git, kind: kind}
-	var err error
-	for range maxAttempts {
-		if err = run.attempt(ctx, namespace, name); !errors.Is(err, errSuperseded) && !apierrors.IsConflict(err) {
-			break
-		}
-	}
+	isOutdated := func(err error) bool { return errors.Is(err, errSuperseded) || apierrors.IsConflict(err) }
+	err := kube.Retry(maxAttempts, isOutdated, func() error { return run.attempt(ctx, namespace, name) })
 	if err != nil {
 		return fmt.Errorf("sync the %s %s/%s: %w", kind, namespace, name, err)
 	}
@@ -97,7 +93,7 @@ func (r *syncRun) attempt(ctx context.Context, namespace, name string) error {
 	}
 	if invalid := r.source.check(); invalid != nil {
 		return r.writeStatus(ctx, func(source *Source) {
-			source.Status.MarkFailed(api.PhaseFailed, api.ReasonInvalidSpec, shorten(invalid.Error()))
+			source.Status.MarkFailed(api.PhaseFailed, api.ReasonInvalidSpec, forStatus(invalid.Error()))
 		})
 	}
 	if fetched, err := r.fetch(ctx); err != nil || !fetched {

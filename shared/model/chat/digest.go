@@ -11,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 const (
@@ -156,11 +157,8 @@ func (e Event) describe(withName bool) string {
 
 // line keeps text from passing for another line, or turning the rest of its own around.
 func line(text string) string {
-	runes := []rune(strings.Join(strings.FieldsFunc(text, func(char rune) bool {
+	words := strings.FieldsFunc(text, func(char rune) bool {
 		return unicode.IsSpace(char) || unicode.In(char, unicode.Cc, unicode.Cf)
-	}), " "))
-	if len(runes) > maxLineRunes {
-		return string(runes[:maxLineRunes]) + "…"
-	}
-	return string(runes)
+	})
+	return shorten.ToRunes(strings.Join(words, " "), maxLineRunes, shorten.Ellipsis)
 }

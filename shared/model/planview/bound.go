@@ -3,6 +3,8 @@ package planview
 import (
 	"encoding/json"
 	"strings"
+
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 // Limits of a plan's JSON form.
@@ -60,16 +62,11 @@ func bound(name *string, before, after *Value) int {
 	}
 	for _, value := range []*Value{before, after} {
 		if len(value.Text) > MaxTextBytes {
-			value.Text, value.Truncated = strings.ToValidUTF8(value.Text[:MaxTextBytes], ""), true
+			value.Text, value.Truncated = shorten.ToBytes(value.Text, MaxTextBytes, ""), true
 		}
 	}
 	*name = cut(*name)
 	return entryOverhead + len(*name) + len(before.Text) + len(after.Text) + len(after.Diff)
 }
 
-func cut(name string) string {
-	if len(name) <= MaxTextBytes {
-		return name
-	}
-	return strings.ToValidUTF8(name[:MaxTextBytes-len(cutSign)], "") + cutSign
-}
+func cut(name string) string { return shorten.ToBytes(name, MaxTextBytes, cutSign) }

@@ -1,8 +1,9 @@
 package planview
 
 import (
-	"fmt"
 	"strconv"
+
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
 // Kind says how a Value is to be shown.
@@ -51,9 +52,4 @@ func (v Value) String() string {
 const cutSign = "… (cut)"
 
 // Cut shortens a text to a number of characters, and says so.
-func Cut(text string, limit int) string {
-	if start := fmt.Sprintf("%.*s", limit, text); len(start) < len(text) {
-		return start + cutSign
-	}
-	return text
-}
+func Cut(text string, limit int) string { return shorten.ToRunes(text, limit, cutSign) }
