@@ -118,7 +118,7 @@ func (v *visit) approveGroup(ctx context.Context) error {
 		plans = append(plans, explain.WaitingPlan{Namespace: parts[0], Name: parts[1], RunID: parts[2]})
 	}
 	if len(plans) == 0 {
-		return operate.Refusal("no plan was ticked")
+		return operate.InapplicableRequest("no plan was ticked")
 	}
 	var result struct{ Approved, Refused, Unknown []operate.Verdict }
 	status := http.StatusOK

@@ -143,7 +143,8 @@ func (v *visit) begin(ctx context.Context) error {
 		return badRequest("the request cannot be read, or holds more than 1 MiB")
 	}
 	if shown := v.r.PostForm.Get("as"); shown != "" && shown != v.user {
-		return operate.Refusal(fmt.Sprintf("the page was opened as %s, and you are now signed in as %s: reload it",
+		return operate.InapplicableRequest(fmt.Sprintf(
+			"the page was opened as %s, and you are now signed in as %s: reload it",
 			shown, v.user))
 	}
 	return v.readNames()

@@ -57,7 +57,7 @@ func (v *visit) ask(ctx context.Context, namespace, name string) error {
 	}
 	if discarded := (heading{Workspace: ws}).DiscardedByOperation(); discarded != "" &&
 		discarded != v.r.Form.Get("run") {
-		return operate.Refusal("that would discard the plan of run " + discarded +
+		return operate.InapplicableRequest("that would discard the plan of run " + discarded +
 			", which is newer than the page: reload it")
 	}
 	field := func(name string) string { return strings.TrimSpace(v.r.PostForm.Get(name)) }

@@ -30,7 +30,7 @@ func (v *visit) showError(err error) {
 	switch {
 	case is[badRequest](err) || apierrors.IsInvalid(err):
 		status, heading = http.StatusBadRequest, "That request makes no sense"
-	case is[operate.Refusal](err) || apierrors.IsConflict(err):
+	case is[operate.InapplicableRequest](err) || apierrors.IsConflict(err):
 		status, heading = http.StatusConflict, "Nothing was changed"
 	case is[operate.Missing](err) || apierrors.IsNotFound(err):
 		status, heading = http.StatusNotFound, "Not found"

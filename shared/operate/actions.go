@@ -86,7 +86,7 @@ func (o *Operator) Approve(
 			return nil, AlreadyApproved(explain.WhyNotCounted(ws, user))
 		}
 		if why := explain.WhyNotCounted(ws, user); why != "" {
-			return nil, Refusal(why)
+			return nil, InapplicableRequest(why)
 		}
 		if isUncounted(ws) {
 			return nil, refuse("another approval of run %s has yet to be counted: try again", plan.RunID)

@@ -38,12 +38,12 @@ func New(config *rest.Config) (*Operator, error) {
 	return &Operator{Client: client}, err
 }
 
-// Refusal is a request that does not fit the object as it is now. Nothing was written.
-type Refusal string
+// InapplicableRequest is a request that does not fit the object as it is now. Nothing was written.
+type InapplicableRequest string
 
-func (r Refusal) Error() string { return string(r) }
+func (r InapplicableRequest) Error() string { return string(r) }
 
-func refuse(format string, args ...any) error { return Refusal(fmt.Sprintf(format, args...)) }
+func refuse(format string, args ...any) error { return InapplicableRequest(fmt.Sprintf(format, args...)) }
 
 // Missing is something that does not exist, or no longer does.
 type Missing string

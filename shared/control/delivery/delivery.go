@@ -106,7 +106,7 @@ func (r *round) run(ctx context.Context) (more bool, err error) {
 		}
 	}
 	if stuck := r.send(ctx, fresh); stuck != nil {
-		refusal, _ := errors.AsType[host.Refusal](r.failure)
+		refusal, _ := errors.AsType[host.ResponseError](r.failure)
 		pause := max(min(firstPause<<min(stuck.Attempts, 8), longestPause), min(refusal.RetryAfter, outbox.Patience))
 		stuck.Attempts, stuck.HeldUntil = stuck.Attempts+1, metav1.NewTime(r.env.Now().Add(pause))
 		err = r.queues.Save(ctx, stuck)
@@ -165,7 +165,7 @@ func (r *round) isChat() bool {
 // isFinal reports an answer that is about the message, so that it would hold up all that follow. One that is about
 // the address is not, since a person may yet mend that.
 func (r *round) isFinal() bool {
-	refusal, _ := errors.AsType[host.Refusal](r.failure)
+	refusal, _ := errors.AsType[host.ResponseError](r.failure)
 	return refusal.Status == http.StatusGone || refusal.Status == http.StatusRequestEntityTooLarge ||
 		(refusal.Status == http.StatusBadRequest && r.isChat())
 }

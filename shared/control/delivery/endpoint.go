@@ -133,7 +133,7 @@ func (to *endpoint) send(ctx context.Context, all []outbox.Event, now time.Time)
 		return errors.New(causeOf(err))
 	}
 	if _ = response.Body.Close(); response.StatusCode/100 != 2 {
-		return host.RefusalIn(response)
+		return host.ResponseErrorOf(response)
 	}
 	return nil
 }

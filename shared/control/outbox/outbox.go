@@ -145,7 +145,7 @@ func (d Dispatcher) Offer(ctx context.Context, ws *api.Workspace, notices []api.
 }
 
 // offer returns the events that the sink did not take. None may overtake one that is queued.
-func (d Dispatcher) offer(ctx context.Context, all []Event) (rest []Event, refusal host.Refusal) {
+func (d Dispatcher) offer(ctx context.Context, all []Event) (rest []Event, refusal host.ResponseError) {
 	if d.env.Sink == nil || len(all) == 0 {
 		return nil, refusal
 	}
@@ -156,7 +156,7 @@ func (d Dispatcher) offer(ctx context.Context, all []Event) (rest []Event, refus
 	defer cancel()
 	for i, e := range all {
 		if err := d.env.Sink(ctx, e.CloudEvent()); err != nil {
-			refusal, _ = errors.AsType[host.Refusal](err)
+			refusal, _ = errors.AsType[host.ResponseError](err)
 			return all[i:], refusal
 		}
 	}

@@ -24,8 +24,8 @@ var (
 	smallFiles = packp.FilterBlobLimit(largeFileBytes, packp.BlobLimitPrefixNone)
 )
 
-// order is one request for objects.
-type order struct {
+// objectRequest is one request for objects.
+type objectRequest struct {
 	wants []plumbing.Hash
 	// depth is how many commits of each history to take. Zero is all.
 	depth int
@@ -34,16 +34,16 @@ type order struct {
 }
 
 // fetch returns a store that asks again for whatever the filter left out.
-func (s *Session) fetch(ctx context.Context, first order, limit int64) (*store, error) {
+func (s *Session) fetch(ctx context.Context, first objectRequest, limit int64) (*store, error) {
 	objects := newStore(limit)
 	objects.repeat = func(ctx context.Context, filter packp.Filter) error {
 		defer s.Close()
-		return s.fetchInto(ctx, objects, order{first.wants, first.depth, filter})
+		return s.fetchInto(ctx, objects, objectRequest{first.wants, first.depth, filter})
 	}
 	objects.supply = func(ctx context.Context, ids []plumbing.Hash) error {
 		defer s.Close()
 		if len(ids) <= maxNamedFiles {
-			if err := s.fetchInto(ctx, objects, order{wants: ids}); err == nil || isFinal(ctx, err) {
+			if err := s.fetchInto(ctx, objects, objectRequest{wants: ids}); err == nil || isFinal(ctx, err) {
 				return err
 			}
 		}
@@ -57,7 +57,7 @@ func isFinal(ctx context.Context, err error) bool {
 	return errors.Is(err, ErrTooLarge) || errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil
 }
 
-func (s *Session) fetchInto(ctx context.Context, objects *store, o order) error {
+func (s *Session) fetchInto(ctx context.Context, objects *store, o objectRequest) error {
 	if len(o.wants) == 0 {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (s *Session) fetchInto(ctx context.Context, objects *store, o order) error 
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	request, err := o.request(s.advertised.Capabilities)
+	request, err := o.encode(s.advertised.Capabilities)
 	if err != nil {
 		return err
 	}
@@ -88,7 +88,7 @@ func (s *Session) fetchInto(ctx context.Context, objects *store, o order) error 
 	return interrupted(ctx, objects.unpack(pack))
 }
 
-func (o order) request(offered *capability.List) (_ *packp.UploadPackRequest, err error) {
+func (o objectRequest) encode(offered *capability.List) (_ *packp.UploadPackRequest, err error) {
 	request := packp.NewUploadPackRequestFromCapabilities(offered)
 	request.Capabilities.Delete(capability.ThinPack)
 	plumbing.HashesSort(o.wants)

@@ -17,7 +17,7 @@ var mergeDepths = []int{4, 32, 256, 2048}
 // fetchToMergeBase fetches both commits, and their histories down to where they parted.
 func (s *Session) fetchToMergeBase(ctx context.Context, a, b plumbing.Hash) (*store, plumbing.Hash, error) {
 	for _, depth := range mergeDepths {
-		objects, err := s.fetch(ctx, order{[]plumbing.Hash{a, b}, depth, smallFiles}, maxSnapshotBytes)
+		objects, err := s.fetch(ctx, objectRequest{[]plumbing.Hash{a, b}, depth, smallFiles}, maxSnapshotBytes)
 		if err != nil {
 			return nil, plumbing.ZeroHash, err
 		}

@@ -105,7 +105,7 @@ func (s *Session) DefaultRef() string { return defaultRefOf(s.advertised) }
 
 // Outlines fetches commits, given by their full IDs, as far as Digest and Describe need them: their folders and links.
 func (s *Session) Outlines(ctx context.Context, commits []string) (map[string]*Snapshot, error) {
-	objects, err := s.fetch(ctx, order{wants: s.wants(commits), depth: 1, filter: noFiles}, maxSnapshotBytes)
+	objects, err := s.fetch(ctx, objectRequest{wants: s.wants(commits), depth: 1, filter: noFiles}, maxSnapshotBytes)
 	if err != nil {
 		return nil, s.remote.describe(ctx, err)
 	}
@@ -130,7 +130,7 @@ func (s *Session) snapshot(
 	if err != nil {
 		return nil, err
 	}
-	objects, err := s.fetch(ctx, order{wants: s.wants([]string{commit}), depth: 1, filter: filter}, limit)
+	objects, err := s.fetch(ctx, objectRequest{wants: s.wants([]string{commit}), depth: 1, filter: filter}, limit)
 	if err == nil {
 		return newTreeLoader(objects).snapshot(ctx, plumbing.NewHash(commit))
 	}
@@ -176,7 +176,7 @@ func (s *Session) searchHistory(
 			tips = append(tips, id)
 		}
 	}
-	objects, err := s.fetch(ctx, order{wants: tips, filter: filter}, limit)
+	objects, err := s.fetch(ctx, objectRequest{wants: tips, filter: filter}, limit)
 	if err != nil {
 		return nil, err
 	}

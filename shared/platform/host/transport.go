@@ -87,26 +87,26 @@ func SendTo(sink string) func(context.Context, event.Event) error {
 		}
 		_ = response.Body.Close()
 		if response.StatusCode >= http.StatusMultipleChoices {
-			return fmt.Errorf("send a %s event: the sink %w", e.Type(), RefusalIn(response))
+			return fmt.Errorf("send a %s event: the sink %w", e.Type(), ResponseErrorOf(response))
 		}
 		return nil
 	}
 }
 
-// Refusal is an answer that is no success. It has nothing of the answer's own text.
-type Refusal struct {
+// ResponseError is an answer that is no success. It has nothing of the answer's own text.
+type ResponseError struct {
 	Status int
 	// RetryAfter is zero when the answer names no time.
 	RetryAfter time.Duration
 }
 
-func (r Refusal) Error() string {
+func (r ResponseError) Error() string {
 	return fmt.Sprintf("answered %d %s", r.Status, http.StatusText(r.Status))
 }
 
-// RefusalIn reads an answer.
-func RefusalIn(response *http.Response) Refusal {
-	refusal, after := Refusal{Status: response.StatusCode}, response.Header.Get("Retry-After")
+// ResponseErrorOf reads an answer.
+func ResponseErrorOf(response *http.Response) ResponseError {
+	refusal, after := ResponseError{Status: response.StatusCode}, response.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
 		refusal.RetryAfter = time.Duration(seconds) * time.Second
 	} else if at, err := http.ParseTime(after); err == nil {
