@@ -3574,8 +3574,9 @@ spec:
                     pattern: ^[0-9]+[smhd]$
                     type: string
                   policy:
-                    description: Policy limits what a drift check may change. It defaults
-                      to spec.policy and never exceeds it.
+                    description: |-
+                      Policy limits what a drift check may change, and never exceeds spec.policy. Unless it is full-control, a check
+                      that would delete or replace something waits for approval.
                     enum:
                     - observe
                     - observe-only

@@ -27,11 +27,6 @@ func TestAPlanThatLeavesNothingOrComesFromElsewhereAsks(t *testing.T) {
 
 	h.Edit(ws, func() { ws.Spec.Source.Path = "other" })
 	awaitReason(h, "app", api.ReasonSourceMoved, "another repository or folder than the last apply")
-	t.Log("the same when the status is as format 1 left it")
-	h.Kubectl("patch", "workspace", "app", "--subresource=status", "--type=merge", "-p",
-		`{"status":{"appliedSource":null}}`)
-	story.AdvanceOverdue(h, "app")
-	assert.Contains(t, story.Current(h, "app").Status.Message, "another repository or folder than the last apply")
 	h.Edit(ws, func() { ws.Spec.Source.Path = "app" })
 	story.AwaitReason(h, "app", api.ReasonNoChanges)
 

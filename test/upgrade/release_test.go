@@ -4,8 +4,10 @@
 package upgrade_test
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -23,20 +25,27 @@ type release string
 
 func today(t *testing.T) release { return release(testtools.Build(t, "./cmd/magos")) }
 
-// earlier builds a commit from this checkout's history.
+var building sync.Mutex
+
+// earlier builds a commit from this checkout's history, once, since a commit cannot change.
 func earlier(t *testing.T, commit string) release {
-	dir := t.TempDir()
+	building.Lock()
+	defer building.Unlock()
+	dir, built := t.TempDir(), filepath.Join(testtools.Root(t), "bin", "test", "magos-"+commit)
+	if _, err := os.Stat(built); err == nil {
+		return release(built)
+	}
 	for _, words := range [][]string{
 		{"git", "-C", testtools.Root(t), "archive", "--output", filepath.Join(dir, "source.tar"), commit},
 		{"tar", "-xf", "source.tar"},
-		{"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", "magos", "./cmd/magos"},
+		{"go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", built, "./cmd/magos"},
 	} {
 		command := exec.CommandContext(t.Context(), words[0], words[1:]...)
 		command.Dir = dir
 		output, err := command.CombinedOutput()
 		require.NoError(t, err, "%v: %s\nThe clone must hold commit %s: git fetch --unshallow", words, output, commit)
 	}
-	return release(filepath.Join(dir, "magos"))
+	return release(built)
 }
 
 // environment leaves no retry and no drift check that could be taken for a run that the upgrade started.

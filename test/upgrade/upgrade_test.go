@@ -6,14 +6,13 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/magos-serverless/magos/shared/control/migrate"
-	"github.com/magos-serverless/magos/shared/control/stateowner"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/migrate"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/test/support/harness"
 	"github.com/magos-serverless/magos/test/support/story"

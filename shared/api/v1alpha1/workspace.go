@@ -205,7 +205,8 @@ type Sync struct {
 	// +kubebuilder:validation:MaxLength=64
 	// +optional
 	Timezone string `json:"timezone,omitempty"`
-	// Policy limits what a drift check may change. It defaults to spec.policy and never exceeds it.
+	// Policy limits what a drift check may change, and never exceeds spec.policy. Unless it is full-control, a check
+	// that would delete or replace something waits for approval.
 	// +optional
 	Policy ChangePolicy `json:"policy,omitempty"`
 }

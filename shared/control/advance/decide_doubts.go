@@ -22,7 +22,7 @@ var (
 func (d *decider) noteObservation() {
 	switch {
 	case d.run == nil || !d.run.Spec.OnlyObserves() || d.status.Run.Operation != nil:
-	case d.status.State.TracksResources():
+	case d.status.State.TracksResources(), d.run.Status.Summary != nil && !d.run.Status.Summary.HasChanges:
 		d.status.Recovery.Settle(api.ReasonOnlyObserved)
 	default:
 		d.status.Recovery.Raise(api.Doubt{Reason: api.ReasonOnlyObserved})

@@ -141,4 +141,6 @@ func TestAnObserverThatFindsNoStateIsInDoubt(t *testing.T) {
 		status := decide(atRestAfter(finishedPlan, observing, creating, finding(1, resources, nil))).status
 		assert.Equal(t, want, reasonsOf(status.Recovery.Doubts))
 	}
+	status := decide(atRestAfter(finishedPlan, observing, nothingToDo, finding(1, 0, nil))).status
+	assert.Empty(t, status.Recovery.Doubts, "a module without resources needs no state")
 }

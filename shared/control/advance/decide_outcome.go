@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/magos-serverless/magos/shared/model/due"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/model/due"
 )
 
 const maxMessageBytes = 4096

@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/magos-serverless/magos/shared/control/judge"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/judge"
 )
 
 // planned judges a plan that has just finished.

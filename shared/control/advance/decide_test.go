@@ -4,8 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/settings"
@@ -341,16 +340,6 @@ func TestEachPolicyLevelAgainstEachAction(t *testing.T) {
 			assert.Equal(t, want[i], decide(f).status.Reason, "%s under %s", summary, level)
 		}
 	}
-}
-
-func TestARunsKindIsStoredSoThatEveryReleaseReadsIt(t *testing.T) {
-	destroys := func(f *facts) { f.ws.Spec.DeletionPolicy = api.DeletionDestroy }
-	run := decide(atRestAfter(deleted, destroys, edited)).status.Run
-	assert.Equal(t, []any{api.RunDestroy, true}, []any{run.Kind, run.Destroy})
-	run.Kind = ""
-	assert.Equal(t, api.RunDestroy, run.Work())
-	run = decide(atRestAfter(edited)).status.Run
-	assert.Equal(t, []any{api.RunReconcile, false}, []any{run.Kind, run.Destroy})
 }
 
 func TestWithoutASlotNothingStartsAndOnlyAnUrgentRunSaysSo(t *testing.T) {

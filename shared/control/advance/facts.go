@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/rollout"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"

@@ -92,6 +92,7 @@ func gateCases() []gateCase {
 	takesOver := func(f *facts) { f.ws.Status.Run.TakesOver = true }
 	awaited := func(f *facts) {
 		f.desired.Awaited = &inputs.Block{Reason: api.ReasonAwaitingDependency, Message: "Waiting for vpc."}
+		f.ws.Status.LastFullRun = &api.FullRun{Run: api.RunProgress{Inputs: applied}}
 	}
 	return []gateCase{
 		{"an Operation", startApply, []edit{operating(api.OperationTarget)}, "operation", "asked for by asker"},

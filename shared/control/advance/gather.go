@@ -4,11 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/platform/kube"

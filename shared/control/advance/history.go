@@ -5,11 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
 	batchv1 "k8s.io/api/batch/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"

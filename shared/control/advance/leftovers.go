@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"

@@ -74,7 +74,7 @@ func (a *Advancer) remember(
 			return err
 		}
 		if had != nil {
-			base.Version, base.Doubts, base.Suspended = had.Version, had.Doubts, had.Suspended
+			base.Version, base.Hold, base.Doubts, base.Suspended = had.Version, had.Hold, had.Doubts, had.Suspended
 		}
 	}
 	record := base.Learn(ws, status)

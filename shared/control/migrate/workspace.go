@@ -11,15 +11,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/model/due"
-	"github.com/magos-serverless/magos/shared/platform/host"
-	"github.com/magos-serverless/magos/shared/platform/settings"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 // Needed reports a Workspace that an earlier release has written to. A new one has nothing to bring up to date.
@@ -124,7 +123,8 @@ func holdsToDoubts(ws *api.Workspace, status *api.WorkspaceStatus) {
 	if name, key, renamed := strings.Cut(ws.Annotations[api.AnnotationRenamedFrom], "/"); renamed && !hasBuilt {
 		recovery.Raise(api.Doubt{Reason: api.ReasonPossibleRename, Workspace: name, StateKey: key})
 	}
-	if ws.Spec.Policy.Observes() && status.Run != nil && !status.State.TracksResources() {
+	mayBuildAll := status.Run != nil && status.Reason != api.ReasonNoChanges && !status.State.TracksResources()
+	if ws.Spec.Policy.Observes() && mayBuildAll {
 		recovery.Raise(api.Doubt{Reason: api.ReasonOnlyObserved})
 	}
 	for _, run := range []*api.RunProgress{status.Run, &cmp.Or(status.LastFullRun, &api.FullRun{}).Run} {

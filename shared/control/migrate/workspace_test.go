@@ -5,13 +5,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/platform/settings"
-
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 var (

@@ -34,10 +34,18 @@ func CutOff(status *api.WorkspaceStatus) api.Doubt {
 func (r Record) Learn(ws *api.Workspace, status *api.WorkspaceStatus) *Record {
 	recovery := status.Recovery.DeepCopy()
 	if r.IsNote() {
-		recovery.Inherit(r.Doubts...) // Nobody takes a note's doubts over before a plan has found the place.
+		// Nobody takes a note's doubts or its hold over before an owner's plan has found the place.
+		if recovery.Inherit(r.Doubts...); ws.Status.Recovery.Hold == nil {
+			recovery.Hold = cmp.Or(recovery.Hold, r.Hold)
+		}
 		if status.State.TracksResources() {
 			recovery.Settle(api.ReasonOnlyObserved)
 		}
+	}
+	// A restore writes to the record alone, and the status learns of it only with the next plan.
+	restored := (&api.Recovery{Doubts: r.Doubts}).Doubt(api.ReasonRestored)
+	if restored != nil && ws.Status.Recovery.Doubt(api.ReasonRestored) == nil {
+		recovery.Inherit(*restored)
 	}
 	r.AppliedSource, r.Hold, r.Doubts, r.Applying = status.AppliedSource, recovery.Hold, recovery.Doubts, nil
 	if status.Run != nil && status.Run.Stage == api.StageApplying {

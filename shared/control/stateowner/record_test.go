@@ -75,3 +75,17 @@ func TestAnotherNamespaceCannotClaimADefaultStateUnseen(t *testing.T) {
 	assert.True(t, record.CanBeTrue("team", &api.StateInfo{Backend: "s3"}))
 	assert.True(t, record.CanBeTrue("other", &api.StateInfo{Backend: api.BackendDefault}))
 }
+
+func TestARecordKeepsWhatItsWorkspaceHasNotHeardOf(t *testing.T) {
+	restored, hold := []api.Doubt{{Reason: api.ReasonRestored}}, &api.Hold{RunID: "r1"}
+	unaware, aware := workspace("a", 1, "here"), workspace("a", 1, "here")
+	aware.Status.Recovery = api.Recovery{Doubts: restored, Hold: hold}
+	record, note := stateowner.Record{Place: "here", Doubts: restored}, stateowner.NoteFor(unaware)
+	settled := &unaware.Status
+	note.Hold = hold
+
+	assert.Equal(t, restored, record.Learn(unaware, settled).Doubts)
+	assert.Empty(t, record.Learn(aware, settled).Doubts)
+	assert.Equal(t, hold, note.Learn(unaware, settled).Hold)
+	assert.Nil(t, note.Learn(aware, settled).Hold)
+}

@@ -51,14 +51,19 @@ func byAge(a, b *stateowner.Record) int {
 	return cmp.Or(a.Written.Compare(b.Written), cmp.Compare(a.Generation, b.Generation))
 }
 
-// giveBack gives a root that has come back the name and the state key that it last had.
-func (l leftBehind) giveBack(workspace *api.Workspace, taken map[string]bool) bool {
+// giveBack gives a root that has come back the name and the state key that it last had. The folder alone does not
+// show that, since another root may have been written there, or one of those that have gone may have moved there.
+func (l leftBehind) giveBack(workspace *api.Workspace, gone []*api.Workspace, taken map[string]bool) bool {
 	record := l.byRoot[rootOf(workspace)]
 	if record == nil {
 		return false
 	}
-	key := names.WrittenStateKey(record.StateKey)
-	if taken[key] {
+	key, fresh := names.WrittenStateKey(record.StateKey), rootLikeness(workspace)
+	score := discovery.Likeness(record.Member.Likeness).Score(fresh)
+	mayHaveMovedHere := func(old *api.Workspace) bool {
+		return moveScore(old, workspace) > 0 && rootLikeness(old).Score(fresh) >= score
+	}
+	if taken[key] || score == 0 || slices.ContainsFunc(gone, mayHaveMovedHere) {
 		return false
 	}
 	if taken[record.Workspace] {
@@ -82,7 +87,7 @@ func (l leftBehind) admit(workspace *api.Workspace, taken map[string]bool) {
 		workspace.Name = discovery.Distinct(workspace)
 	}
 	taken[workspace.Name] = true
-	likeness := discovery.Likeness(workspace.Annotations[api.AnnotationSetLikeness])
+	likeness := rootLikeness(workspace)
 	for _, record := range slices.Backward(l.members) {
 		key := names.WrittenStateKey(record.StateKey)
 		if !taken[key] && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {

@@ -59,6 +59,10 @@ func (r roots) render(repository fs.FS) rendering.Result {
 
 func rootOf(workspace *api.Workspace) string { return workspace.Annotations[api.AnnotationSetRoot] }
 
+func rootLikeness(workspace *api.Workspace) discovery.Likeness {
+	return discovery.Likeness(workspace.Annotations[api.AnnotationSetLikeness])
+}
+
 // match gives each root the name of the Workspace that has it, had it before a move, or had it when it was last
 // there. The name is the state key, so a new root gets none that another root's state has.
 func (roots) match(f *facts) (problems []rendering.Problem) {
@@ -69,21 +73,15 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 			taken[cmp.Or(workspace.Spec.StateKey, workspace.Name)] = true
 		}
 	}
-	left := f.leftBehind()
-	var newcomers []*api.Workspace
 	wanted := slices.Clone(f.wanted)
 	for i := range wanted {
-		workspace := wanted[i].Workspace.DeepCopy()
-		wanted[i].Workspace = workspace
-		if present := byRoot[rootOf(workspace)]; present != nil {
-			workspace.Name = present.Name
-			delete(byRoot, rootOf(workspace))
-		} else if !left.giveBack(workspace, taken) {
-			newcomers = append(newcomers, workspace)
-		}
+		wanted[i].Workspace = wanted[i].Workspace.DeepCopy()
 	}
-	gone := slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
+	gone, newcomers := keepNames(byRoot, wanted)
 	gone = slices.DeleteFunc(gone, f.isUndecided)
+	left := f.leftBehind()
+	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
+	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
 	successors, predecessors := likeliestPairs(gone, newcomers, func(old, fresh int) int {
 		return moveScore(gone[old], newcomers[fresh])
 	})
@@ -114,18 +112,41 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	return problems
 }
 
+// keepNames gives each root that has stayed its member's name, and returns the other members and roots. A root has
+// not stayed if its folder holds something unlike it, while a new folder holds something like it.
+func keepNames(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) (gone, newcomers []*api.Workspace) {
+	var inNewFolders []*api.Workspace
+	for _, rendered := range wanted {
+		if byRoot[rootOf(rendered.Workspace)] == nil {
+			inNewFolders = append(inNewFolders, rendered.Workspace)
+		}
+	}
+	hasMovedOut := func(member, now *api.Workspace) bool {
+		return rootLikeness(member).Score(rootLikeness(now)) == 0 &&
+			slices.ContainsFunc(inNewFolders, func(fresh *api.Workspace) bool { return moveScore(member, fresh) > 0 })
+	}
+	for _, rendered := range wanted {
+		workspace := rendered.Workspace
+		if member := byRoot[rootOf(workspace)]; member == nil || hasMovedOut(member, workspace) {
+			newcomers = append(newcomers, workspace)
+		} else {
+			workspace.Name = member.Name
+			delete(byRoot, rootOf(workspace))
+		}
+	}
+	byName := func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(maps.Values(byRoot), byName), newcomers
+}
+
 // moveScore is above zero when a new root may be the old one moved. Among like ones, it favours the folder that
 // shares most of its path.
 func moveScore(old, fresh *api.Workspace) int {
-	likeness := func(w *api.Workspace) discovery.Likeness {
-		return discovery.Likeness(w.Annotations[api.AnnotationSetLikeness])
-	}
 	variant := func(w *api.Workspace) string { return rootOf(w)[strings.LastIndex(rootOf(w), "#")+1:] }
 	if old.Spec.Terraform.NamedWorkspace() != fresh.Spec.Terraform.NamedWorkspace() ||
 		(variant(old) != variant(fresh) && variant(old) != "" && variant(fresh) != "") {
 		return 0
 	}
-	score := likeness(old).Score(likeness(fresh))
+	score := rootLikeness(old).Score(rootLikeness(fresh))
 	if score == 0 {
 		return 0
 	}

@@ -60,8 +60,15 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 		"one environment for another": {
 			tree{"a": app, "a/x.tfbackend": ""}, tree{"a": app, "a/y.tfbackend": ""}, "create s-a-y a;release s-a-x a;",
 		},
-		"a broken file moves nothing":  {tree{"a": app}, tree{"a": "{", "b": app}, "keep;"},
-		"a name is taken by the mover": {tree{"a/b": app}, tree{"c": app, "a-b": other}, "create s-a-b-"},
+		"a broken file moves nothing": {tree{"a": app}, tree{"a": "{", "b": app}, "keep;"},
+		"a name is taken by the mover": {
+			tree{"a/b": app}, tree{"c": app, "a-b": other}, `create s-a-b-\w{6} a-b;update s-a-b c;`,
+		},
+		"another root takes the mover's folder": {
+			tree{"a": app}, tree{"a": other, "b": app}, `create s-a-\w{6} a;update s-a b;`,
+		},
+		"a root is rewritten": {tree{"a": app}, tree{"a": other}, "update s-a a;"},
+		"a copy, and an edit": {tree{"a": app}, tree{"a": edited, "b": app}, "update s-a a;create s-b b;"},
 	} {
 		f := set.facts()
 		for _, rendered := range render(test.before).Workspaces {
@@ -75,10 +82,6 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 			got += fmt.Sprintf("%s %s %s;", next.verb, next.workspace.Name, next.workspace.Spec.Source.Path)
 		}
 		got += strings.Repeat("keep;", len(decided.unpruned))
-		if strings.HasSuffix(test.want, "-") {
-			assert.Regexp(t, "^"+test.want+`\w{6} a-b;update s-a-b c;$`, got, name)
-		} else {
-			assert.Equal(t, test.want, got, name)
-		}
+		assert.Regexp(t, "^"+test.want+"$", got, name)
 	}
 }

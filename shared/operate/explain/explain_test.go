@@ -146,6 +146,14 @@ func TestWhy(t *testing.T) {
 		"a restored state": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonRestored)), Approval, "approved", "magos plan app",
 		},
+		"an observer's first build": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonOnlyObserved)), Approval, "approved",
+			"magos plan app",
+		},
+		"a drift check that removes": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonDriftRemoves)), Approval, "approved",
+			"magos plan app",
+		},
 		"a kept state": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonStateKept)), Approval, "approved",
 			"magos state restore app",
