@@ -7,17 +7,15 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/statestore"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // Restored says what a restore did.
@@ -88,5 +86,9 @@ func (o *Operator) doubtState(
 	if err := o.Client.Get(ctx, namespace, object.GetName(), existing); !apierrors.IsNotFound(err) {
 		return err
 	}
-	return owners.Raise(ctx, record, api.Doubt{Reason: api.ReasonRestored}, time.Now())
+	doubt := api.Doubt{Reason: api.ReasonRestored}
+	if err := owners.Raise(ctx, stateowner.RestoreNote(namespace), doubt, time.Now()); err != nil {
+		return err
+	}
+	return owners.Raise(ctx, record, doubt, time.Now())
 }

@@ -88,8 +88,8 @@ func SecretsOf(ws *api.Workspace) (secrets []string) {
 		}
 	}
 	// A run that has not succeeded may have applied in part.
-	for _, source := range slices.Concat(cmp.Or(ws.Status.Run, &api.RunProgress{}).Inputs.Sources,
-		cmp.Or(ws.Status.LastSuccess, &api.Success{}).Inputs.Sources) {
+	for _, source := range slices.Concat(ws.Status.Run.GetInputs().Sources,
+		ws.Status.LastSuccess.GetInputs().Sources) {
 		if source.Kind == api.KindSecret {
 			secrets = append(secrets, source.Name)
 		}

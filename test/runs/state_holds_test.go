@@ -116,6 +116,12 @@ func TestAnOlderStateIsHeldAndTheNewerCopyBroughtBack(t *testing.T) {
 	magos.magos("state restore app")
 	f.endedAs(4, api.ResultNoChanges)
 	assert.Equal(t, []string{"+a", "+b"}, entriesOf(ledger))
+
+	t.Log("a Workspace that the backup lacks may have built before")
+	later := f.named("later")
+	later.inline(oneResource)
+	later.start()
+	assert.Contains(t, story.AwaitReason(f.H, "later", api.ReasonRestored).Status.Message, "had no resources for it")
 }
 
 // inNoNamespace runs a command that refuses one.

@@ -263,7 +263,8 @@ func (a *Advancer) followUp(
 		call.setback = execution.Setback{}
 	}
 	// After a setback that may pass, it is for a later event or tick to try again.
-	if status.Run.HasJob() && (moved || f.lacksLaunch()) && call.setback.Message == "" {
+	needsLaunch := status.Run.HasJob() && (moved || f.lacksLaunch())
+	if needsLaunch && call.setback.Message == "" {
 		if call.setback, err = a.launch(ctx, f); err != nil || call.setback.Message != "" {
 			return err == nil, err
 		}

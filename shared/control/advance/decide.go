@@ -73,7 +73,7 @@ func decide(f *facts) decision {
 
 // pendingRequests are the one-shot annotations that no run has answered yet.
 func pendingRequests(ws *api.Workspace, status *api.WorkspaceStatus) (pending api.Requests) {
-	answered := cmp.Or(status.Run, &api.RunProgress{}).Requests.ByAnnotation()
+	answered := new(status.Run.GetRequests()).ByAnnotation()
 	for key, request := range pending.ByAnnotation() {
 		if value := ws.Annotations[key]; value != *answered[key] {
 			*request = value
@@ -100,7 +100,8 @@ func (s situation) newRevision() string {
 	if newer := s.examinedCommit(); newer != nil {
 		tried = newer.Effect == api.CommitUnrelated
 	}
-	if s.deleting() || s.ws.Spec.Source.RepoURL == "" || tried || s.revisionApplied(s.current, detected) {
+	followsCommits := !s.deleting() && s.ws.Spec.Source.RepoURL != ""
+	if !followsCommits || tried || s.revisionApplied(s.current, detected) {
 		return ""
 	}
 	return detected

@@ -1,8 +1,6 @@
 package advance
 
 import (
-	"cmp"
-
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -38,7 +36,7 @@ func (f *facts) mayStartRun() bool {
 
 // missingSources keeps the time at which each was first missed.
 func (s situation) missingSources() (missing []api.MissingSource) {
-	for _, ref := range s.desired.Lost(cmp.Or(s.current.LastFullRun.GetRun(), &api.RunProgress{}).Inputs) {
+	for _, ref := range s.desired.Lost(s.current.LastFullRun.GetRun().GetInputs()) {
 		source := api.MissingSource{SourceRef: ref, Since: metav1.NewTime(s.now)}
 		for _, known := range s.current.MissingSources {
 			if known.SourceRef == ref {
@@ -166,9 +164,10 @@ func continuesAttempts(last, next *api.RunProgress, trigger api.Trigger) bool {
 // syncLimit is sync.policy when this run is only a drift check of inputs that have been applied.
 func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
 	sync, success, detected := d.ws.Spec.Sync, d.status.LastSuccess, d.detectedRevision()
-	if sync == nil || sync.Policy == "" || sync.Policy.Level() >= d.ws.Spec.Policy.Level() ||
-		success == nil || !success.Inputs.Same(d.desired.Inputs) ||
-		(detected != "" && !d.revisionApplied(d.current, detected)) {
+	isLower := sync != nil && sync.Policy != "" && sync.Policy.Level() < d.ws.Spec.Policy.Level()
+	hasAppliedInputs := success != nil && success.Inputs.Same(d.desired.Inputs)
+	hasNewCommit := detected != "" && !d.revisionApplied(d.current, detected)
+	if !isLower || !hasAppliedInputs || hasNewCommit {
 		return ""
 	}
 	if trigger == api.TriggerScheduled ||

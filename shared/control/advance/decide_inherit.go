@@ -83,7 +83,8 @@ func (d *decider) inheritHold(found *api.StateInfo) (held bool) {
 		hold, cause = d.holdOf(note)
 	}
 	// An empty state is asked about as one that was lost, and a restore has had the engine's own checks.
-	if hold == nil && record != nil && found.Resources > 0 && !d.run.Status.Restored {
+	isComparable := record != nil && found.Resources > 0 && !d.run.Status.Restored
+	if hold == nil && isComparable {
 		if difference := record.State().Unlike(found); difference != "" {
 			hold = &api.Hold{RunID: d.status.CurrentRunID}
 			cause = "The state is not the one that its last owner left: " + difference + "."

@@ -109,8 +109,9 @@ func (s situation) runSuitsDeletion() bool {
 // mayBeFixed reports that a new run could start where this one's pod cannot.
 func (s situation) mayBeFixed() bool {
 	progress, wanted := s.current.Run, s.desired.Inputs
-	return wanted.Configuration != progress.Inputs.Configuration || s.requests().Any() ||
-		(progress.Stage == api.StagePlanning && !wanted.Same(progress.Inputs))
+	specChanged := wanted.Configuration != progress.Inputs.Configuration
+	planHasNewInputs := progress.Stage == api.StagePlanning && !wanted.Same(progress.Inputs)
+	return specChanged || planHasNewInputs || s.requests().Any()
 }
 
 // stuckReason keeps the reason that was shown for a pod which then never started.
@@ -161,8 +162,8 @@ func (d *decider) reported(report *api.Report) {
 	// A push does not check the state that it finds, so that becomes the expected one only by being replaced.
 	unchecked := progress.Operation.Type().ReplacesState() &&
 		(progress.Stage == api.StagePlanning || report.Verdict != api.VerdictSucceeded)
-	if found.State != nil && !unchecked && report.Verdict != api.VerdictStateChanged && d.status.Recovery.Hold == nil &&
-		found.RescuedState == nil {
+	isHeld := report.Verdict == api.VerdictStateChanged || d.status.Recovery.Hold != nil || found.RescuedState != nil
+	if found.State != nil && !unchecked && !isHeld {
 		d.status.State = found.State.DeepCopy()
 	}
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
@@ -198,10 +199,10 @@ func (d *decider) reported(report *api.Report) {
 		d.fail(d.failureReason(), d.currentJob().StopCause()+report.Message)
 	case progress.Stage == api.StageApplying && progress.Operation != nil:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
-			progress.Operation.Describe(), cmp.Or(found.Summary, &api.PlanSummary{})))
+			progress.Operation.Describe(), found.GetSummary()))
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
-			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), cmp.Or(found.Summary, &api.PlanSummary{})))
+			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), found.GetSummary()))
 	default:
 		d.planned()
 	}

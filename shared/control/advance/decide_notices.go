@@ -12,6 +12,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -145,7 +146,7 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 }
 
 // cut bounds what a runner reported.
-func cut(text string, runes int) string { return fmt.Sprintf("%.*s", runes, text) }
+func cut(text string, runes int) string { return shorten.ToRunes(text, runes, "") }
 
 func (d *decider) startNotices() (notices []api.Notice) {
 	requests := d.status.Run.Requests.ByAnnotation()

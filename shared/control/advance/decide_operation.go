@@ -80,9 +80,9 @@ func (s situation) operationLeftTrouble() bool {
 // operationWarning tells of an Operation that came to nothing, while the status shows the last full run.
 func (s situation) operationWarning() string {
 	run := s.endedOperation()
-	if run == nil || run.Operation == nil || run.Result().Succeeded() || run.Result() == api.ResultRejected ||
-		s.operationLeftTrouble() {
+	endedAsAsked := run.Result().Succeeded() || run.Result() == api.ResultRejected
+	if run.GetOperation() == nil || endedAsAsked || s.operationLeftTrouble() {
 		return ""
 	}
-	return fmt.Sprintf("Operation %s was not carried out: %.1000s", run.Operation.Name, run.Outcome.Message)
+	return fmt.Sprintf("Operation %s was not carried out: %s", run.Operation.Name, cut(run.Outcome.Message, 1000))
 }

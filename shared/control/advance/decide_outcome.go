@@ -23,8 +23,8 @@ func (d *decider) fail(reason, message string) {
 	progress := d.status.Run
 	// Even a deleted Run is noted when there is no other, so that a destroy is blocked and not silently skipped.
 	usable := d.run != nil || d.status.Recovery.PartialRunID == ""
-	if progress.Stage == api.StageApplying && d.status.LastSuccess == nil && usable &&
-		progress.Work() == api.RunReconcile {
+	wasBuilding := progress.Stage == api.StageApplying && progress.Work() == api.RunReconcile
+	if wasBuilding && d.status.LastSuccess == nil && usable {
 		d.status.Recovery.PartialRunID = d.status.CurrentRunID
 	}
 	if d.status.Recovery.Hold == nil && progress.Operation == nil {

@@ -26,7 +26,8 @@ func (d *decider) planned() {
 	}
 	// The kubelet read the variables at some moment during the Job, so the plan may hold a value newer than
 	// the one that the earlier steps were checked for.
-	if d.checks.follower && found.Summary.HasChanges && (!progress.Ordered || d.variablesChanged()) {
+	mayBeOutOfOrder := d.checks.follower && (!progress.Ordered || d.variablesChanged())
+	if mayBeOutOfOrder && found.Summary.HasChanges {
 		if d.settling() {
 			// The Job has ended, so the set's event must not find the Workspace looking busy.
 			d.status.MarkWaiting(api.PhasePlanning, d.desired.Block.Reason, d.desired.Block.Message)
@@ -53,7 +54,7 @@ func (d *decider) planned() {
 func (s situation) judgePlan() judge.Judgement {
 	progress := s.current.Run
 	return judge.Plan{
-		Summary: *cmp.Or(s.run.Status.Summary, &api.PlanSummary{}), Violations: s.current.PolicyViolations,
+		Summary: s.run.Status.GetSummary(), Violations: s.current.PolicyViolations,
 		Policy: progress.Policy, WasAskedFor: progress.Operation != nil, Commit: progress.Commit,
 		WhereToSet: s.ws.WhereToSet(),
 	}.Judge()
@@ -138,7 +139,8 @@ func (s situation) approved() bool {
 
 // reviewed reports a review on a forge that may stand in for the approval.
 func (s situation) reviewed() bool {
-	return s.review.RunID == s.current.CurrentRunID && s.planWasShown() && s.outdated() == nil && !s.isBeyondReview()
+	isOfThisPlan := s.review.RunID == s.current.CurrentRunID && s.planWasShown()
+	return isOfThisPlan && s.outdated() == nil && !s.isBeyondReview()
 }
 
 // releasePlan takes a plan that is approved, or need not be, to the other gates.

@@ -67,6 +67,11 @@ func (s situation) makesWay() bool {
 	return s.current.CurrentRunTrigger == api.TriggerScheduled || retriesCheck || applyKeepsFailing(s) != nil
 }
 
+// goesIfOutdated is false by default, so that a stream of commits cannot keep a plan from its approver.
+func (s situation) goesIfOutdated(waits bool) bool {
+	return s.ws.Spec.DiscardStalePlan || s.current.Run.WasFrozen || (s.makesWay() && waits)
+}
+
 // staleness is why a saved plan must go, or empty.
 func (s situation) staleness() string {
 	progress, outdated := s.current.Run, cmp.Or(s.outdated(), &api.Outdated{})
@@ -83,7 +88,7 @@ func (s situation) staleness() string {
 		return "Operation " + s.nextOperation().Name + " was asked for"
 	case outdated.Commit != nil && outdated.Commit.Effect == api.CommitReverts:
 		return fmt.Sprintf("commit %.12s takes its files back to those last applied", outdated.Commit.ID)
-	case !s.ws.Spec.DiscardStalePlan && !progress.WasFrozen && (!s.makesWay() || !s.planWaits()):
+	case !s.goesIfOutdated(s.planWaits()):
 		return ""
 	case outdated.Inputs:
 		return "its variables changed"

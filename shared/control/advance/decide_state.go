@@ -90,8 +90,8 @@ func (d *decider) takeState() (taken bool) {
 	if d.ownership.refusal == "" {
 		d.owns = wanted
 	}
-	mayHaveChanged := progress.Stage == api.StageApplying || found.Restored || state.EncryptedFor != "" ||
-		d.isNewOwner(had) || had.Serial != state.Serial
+	runnerWroteIt := progress.Stage == api.StageApplying || found.Restored || state.EncryptedFor != ""
+	mayHaveChanged := runnerWroteIt || d.isNewOwner(had) || had.Serial != state.Serial
 	d.keepsState = state.Backend == api.BackendDefault && state.Lineage != "" && mayHaveChanged
 	if progress.Stage == api.StageApplying {
 		return true
@@ -112,7 +112,8 @@ func (f *facts) bindingProjects() []string {
 		return f.ws.Status.Projects
 	}
 	had := f.ownership.record
-	if had == nil || !f.isNewOwner(had) || had.Namespace != f.ws.Namespace || had.Projects == "" {
+	followsANeighbour := had != nil && f.isNewOwner(had) && had.Namespace == f.ws.Namespace
+	if !followsANeighbour || had.Projects == "" {
 		return f.ws.Status.Projects
 	}
 	return union(f.ws.Status.Projects, strings.Split(had.Projects, ",")...)

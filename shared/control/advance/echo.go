@@ -13,9 +13,11 @@ import (
 func (a *Advancer) AwaitsOnlyItsJob(snapshot *api.Workspace) bool {
 	d, status := newDecider(a.newFacts(snapshot)), &snapshot.Status
 	untroubled := status.Reason == api.ReasonPlanStarted || status.Reason == api.ReasonApplyStarted
-	if !status.Run.HasJob() || !untroubled || d.deleting() || status.ObservedGeneration != snapshot.Generation {
+	wasEdited := d.deleting() || status.ObservedGeneration != snapshot.Generation
+	if !status.Run.HasJob() || !untroubled || wasEdited {
 		return false
 	}
-	return !d.requests().Any() && len(d.newlyConfirmed(status)) == 0 && d.cadence().String() == status.Schedule &&
-		slices.Equal(d.warnings(), status.Warnings) && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
+	hasRequests := d.requests().Any() || len(d.newlyConfirmed(status)) > 0
+	showsItsAnnotations := d.cadence().String() == status.Schedule && slices.Equal(d.warnings(), status.Warnings)
+	return !hasRequests && showsItsAnnotations && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
 }

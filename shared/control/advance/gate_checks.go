@@ -31,9 +31,8 @@ func inputsIncomplete(s situation) *hold {
 
 // unitAwaited lets a change through, since only a runner can tell whether the unit still has that dependency.
 func unitAwaited(s situation) *hold {
-	awaited, last, wanted := s.desired.Awaited, s.current.LastFullRun.GetRun(), s.desired.Inputs
-	if awaited == nil || last == nil || wanted.Configuration != last.Inputs.Configuration ||
-		wanted.Variables != last.Inputs.Variables || s.isAsked() || s.newRevision() != "" {
+	awaited, tried := s.desired.Awaited, s.current.LastFullRun.GetRun().GetInputs()
+	if awaited == nil || s.hasNewWork() || s.desired.Inputs.Variables != tried.Variables {
 		return nil
 	}
 	if awaited.Fault {
@@ -47,16 +46,18 @@ func (s situation) settling() bool {
 	return s.desired.Block != nil && s.desired.Block.Reason == api.ReasonAwaitingVariables
 }
 
-// hasOtherWork reports a reason to run that does not depend on the variables.
-func (s situation) hasOtherWork() bool {
+// hasNewWork reports a spec, a request or a commit that no full run has tried.
+func (s situation) hasNewWork() bool {
 	last := s.current.LastFullRun.GetRun()
-	return last == nil || s.desired.Inputs.Configuration != last.Inputs.Configuration ||
-		s.isAsked() || s.newRevision() != "" || s.driftDue()
+	hasTriedSpec := last != nil && s.desired.Inputs.Configuration == last.Inputs.Configuration
+	return !hasTriedSpec || s.isAsked() || s.newRevision() != ""
 }
 
+// hasOtherWork reports a reason to run that does not depend on the variables.
+func (s situation) hasOtherWork() bool { return s.hasNewWork() || s.driftDue() }
+
 func stalenessUnknown(s situation) *hold {
-	discardsIfOutdated := s.ws.Spec.DiscardStalePlan || s.current.Run.WasFrozen || (s.makesWay() && s.planWasShown())
-	if !discardsIfOutdated || !s.settling() {
+	if !s.goesIfOutdated(s.planWasShown()) || !s.settling() {
 		return nil
 	}
 	return &hold{reason: s.desired.Block.Reason, message: s.desired.Block.Message}
@@ -81,8 +82,8 @@ func sourceMayReturn(s situation) *hold {
 // stateInUse lets a change through, since only a runner can tell whether that leads to another state.
 func stateInUse(s situation) *hold {
 	last := s.current.LastFullRun.GetRun()
-	if last == nil || last.Contested == nil || s.ownership.owner == nil || !s.desired.Inputs.Same(last.Inputs) ||
-		s.isAsked() || s.newRevision() != "" {
+	isStillTaken := last != nil && last.Contested != nil && s.ownership.owner != nil
+	if !isStillTaken || s.hasNewWork() || !s.desired.Inputs.Same(last.Inputs) {
 		return nil
 	}
 	return &hold{reason: api.ReasonStateInUse, message: s.inUseMessage(last.Contested), display: asFault}
@@ -146,7 +147,8 @@ func consumerRemains(s situation) *hold {
 
 func earlierStepsBehind(s situation) *hold {
 	order, commit := s.checks.order, s.newRevision()
-	if order.Wait == "" && order.Commit != "" && commit != "" && commit != order.Commit {
+	isAheadOfThem := order.Commit != "" && commit != "" && commit != order.Commit
+	if order.Wait == "" && isAheadOfThem {
 		return awaitingRollout(fmt.Sprintf("Waiting for the earlier steps to apply commit %.12s.", commit))
 	}
 	return awaitingRollout(order.Wait)

@@ -34,6 +34,10 @@ func backupMayBeBehind(s situation) *hold {
 	}
 	message := "Its state came from a backup. If it applied after that was made, what it created then would be " +
 		"built again."
+	if !s.current.State.TracksResources() {
+		message = "Its namespace came from a backup, which had no resources for it. If it applied after that was " +
+			"made, what it created then would be built again."
+	}
 	if doubt.Kept {
 		message += s.newerCopyAdvice()
 	}

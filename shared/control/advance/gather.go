@@ -45,7 +45,8 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 		return err
 	}
 	progress := f.ws.Status.Run
-	if f.operations != nil || f.ws.Status.NextOperation != "" || (progress.Open() && progress.Operation != nil) {
+	showsAnOperation := f.ws.Status.NextOperation != "" || (progress.Open() && progress.Operation != nil)
+	if f.operations != nil || showsAnOperation {
 		if err := gatherOperations(ctx, reader, f); err != nil {
 			return err
 		}

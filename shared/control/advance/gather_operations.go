@@ -38,7 +38,7 @@ func gatherOperations(ctx context.Context, reader kube.Reader, f *facts) error {
 	})
 	f.operations = &askedOperations{}
 	found, hold := f.operations, f.ws.Status.Recovery.Hold
-	current := cmp.Or(cmp.Or(f.ws.Status.Run, &api.RunProgress{}).Operation, &api.TakenOperation{})
+	current := cmp.Or(f.ws.Status.Run.GetOperation(), &api.TakenOperation{})
 	for _, operation := range list.Items {
 		switch spec := operation.Spec; {
 		case operation.UID == current.UID:
@@ -46,7 +46,8 @@ func gatherOperations(ctx context.Context, reader kube.Reader, f *facts) error {
 		case operation.Status.RunID == "" && spec.Type != api.OperationRead && !f.deleting():
 			found.waiting = cmp.Or(found.waiting, operation.Name)
 			// Another state is the cure for one that has gone, and nothing else may run until then.
-			if found.next == nil && (hold == nil || (hold.Rescued == nil && spec.Type.ReplacesState())) {
+			mayRun := hold == nil || (hold.Rescued == nil && spec.Type.ReplacesState())
+			if found.next == nil && mayRun {
 				found.next = &api.TakenOperation{Name: operation.Name, UID: operation.UID, Spec: spec}
 			}
 		}
@@ -79,9 +80,11 @@ func (a *Advancer) markOperation(ctx context.Context, ws *api.Workspace) error {
 		return nil
 	}
 	operation, err := kube.Find[api.Operation](ctx, a.env.Client, ws.Namespace, progress.Operation.Name)
-	if operation == nil || operation.UID != progress.Operation.UID || operation.Status.Result != "" ||
-		(operation.Status.RunID != "" && progress.Open()) {
+	if operation == nil || operation.UID != progress.Operation.UID {
 		return err
+	}
+	if isUpToDate := operation.Status.Result != "" || (operation.Status.RunID != "" && progress.Open()); isUpToDate {
+		return nil
 	}
 	status := &operation.Status
 	status.RunID, status.ObservedGeneration = ws.Status.CurrentRunID, operation.Generation

@@ -41,8 +41,11 @@ func gatherRules(ctx context.Context, reader *kube.Memo, f *facts) error {
 		if project == nil && isFrozen {
 			project = &api.Project{ObjectMeta: metav1.ObjectMeta{Name: name}}
 		}
-		if project != nil &&
-			(name == own || ((project.HasRules() || isFrozen) && !slices.Contains(project.Spec.Released, ws.Name))) {
+		if project == nil {
+			continue
+		}
+		bindsFormerMember := (project.HasRules() || isFrozen) && !slices.Contains(project.Spec.Released, ws.Name)
+		if name == own || bindsFormerMember {
 			found.projects = append(found.projects, *project)
 		}
 	}

@@ -30,7 +30,9 @@ func (a *Advancer) gatherOwnership(ctx context.Context, f *facts) (err error) {
 		}
 	}
 	if f.plansFromNothing(found.record) {
-		found.abandoned, err = a.findAbandoned(ctx, f)
+		if found.abandoned, err = a.findAbandoned(ctx, f); found.abandoned == nil && err == nil {
+			found.abandoned, err = a.findRecentRestore(ctx, f)
+		}
 		return err
 	}
 	if f.mayBeBehind(found.record) || f.mayBeBehind(found.note) {
@@ -87,6 +89,16 @@ func (a *Advancer) findAbandoned(ctx context.Context, f *facts) (*api.Doubt, err
 		}
 	}
 	return nil, nil
+}
+
+// findRecentRestore is for a Workspace that git brings back after a restore. If it was added after the backup was made,
+// nothing else knows that it had a state.
+func (a *Advancer) findRecentRestore(ctx context.Context, f *facts) (*api.Doubt, error) {
+	note, err := a.owners.Find(ctx, stateowner.RestoreNote(f.ws.Namespace).Place)
+	if note == nil || f.now.Sub(note.Written) > stateowner.RestoreMemory {
+		return nil, err
+	}
+	return &api.Doubt{Reason: api.ReasonRestored}, nil
 }
 
 // stillAbandoned is nil for a state that has been deleted.

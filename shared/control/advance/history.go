@@ -43,8 +43,8 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 // they become ordinary Notices.
 func (a *Advancer) tellRoutine(ctx context.Context, f *facts) error {
 	box := &f.ws.Status.Outbox
-	if !slices.ContainsFunc(box.Notices, isRoutine) ||
-		(f.run != nil && !box.Pending() && a.outbox.Offer(ctx, f.ws, box.Notices)) {
+	mayOffer := f.run != nil && !box.Pending()
+	if !slices.ContainsFunc(box.Notices, isRoutine) || (mayOffer && a.outbox.Offer(ctx, f.ws, box.Notices)) {
 		return nil
 	}
 	for i := range box.Notices {
@@ -133,7 +133,7 @@ func weightOf(run *api.Run) weight {
 func surplusRuns(runs []api.Run, status *api.WorkspaceStatus, limit int) (surplus []api.Run) {
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(b.Spec.Number, a.Spec.Number) })
 	room := map[weight]int{lasting: limit, ordinary: limit, uneventful: keptChecks, stateEdit: keptEdits}
-	operation := cmp.Or(cmp.Or(status.Run, &api.RunProgress{}).Operation, &api.TakenOperation{})
+	operation := cmp.Or(status.Run.GetOperation(), &api.TakenOperation{})
 	for _, run := range runs {
 		needed := run.Spec.ID == inputs.DestroyBasis(status) || run.Spec.ID == operation.Spec.RollsBackRun() ||
 			(status.Recovery.Hold != nil && run.Spec.ID == status.Recovery.Hold.RunID)

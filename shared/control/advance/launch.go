@@ -45,9 +45,12 @@ func (a *Advancer) launch(ctx context.Context, f *facts) (none execution.Setback
 		}
 	}
 	level, _ := logLevel(f.ws)
-	if err := job.Launch(ctx, client, runjob.Options{Settings: f.settings, LogLevel: level}); err != nil ||
-		job.Setback.Message != "" || progress.Stage != api.StagePlanning || progress.Number == 1 {
+	options := runjob.Options{Settings: f.settings, LogLevel: level}
+	if err := job.Launch(ctx, client, options); err != nil || job.Setback.Message != "" {
 		return job.Setback, err
+	}
+	if addsToHistory := progress.Stage == api.StagePlanning && progress.Number > 1; !addsToHistory {
+		return none, nil
 	}
 	return none, a.pruneHistory(ctx, f)
 }

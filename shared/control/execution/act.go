@@ -3,7 +3,6 @@ package execution
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -18,7 +17,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
+
+const maxCauseRunes = 2000
 
 // Setback is a failure to create a Run or a Job that its owner must show. The zero value is none.
 type Setback struct {
@@ -32,7 +34,8 @@ func SetbackOf(err error) (Setback, error) {
 	_, invalid := errors.AsType[runjob.InvalidSpec](err)
 	switch {
 	case invalid || kube.IsRefusal(err):
-		return Setback{Message: fmt.Sprintf("The runner could not be created: %.2000s", err), Lasts: true}, nil
+		cause := shorten.ToRunes(err.Error(), maxCauseRunes, shorten.Ellipsis)
+		return Setback{Message: "The runner could not be created: " + cause, Lasts: true}, nil
 	case errors.Is(err, githubapp.ErrUnavailable):
 		// The error's own words may differ each time, and each change of a status wakes a function.
 		return Setback{Message: "Waiting for GitHub, which has not given the App a token for the runner."}, nil

@@ -1,7 +1,6 @@
 package inputs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -69,7 +68,7 @@ func isExcluded(ws api.Workspace) bool {
 // hasOutputsToGive is false for a unit that has only been observed, and is yet to be built.
 func hasOutputsToGive(ws *api.Workspace) bool {
 	success := ws.Status.LastSuccess
-	return success != nil && (!success.Unapplied || cmp.Or(ws.Status.State, &api.StateInfo{}).Resources > 0 ||
+	return success != nil && (!success.Unapplied || ws.Status.State.TracksResources() ||
 		slices.ContainsFunc(ws.Status.Outputs, func(output api.Output) bool { return !output.Null }))
 }
 

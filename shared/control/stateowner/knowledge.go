@@ -2,6 +2,7 @@ package stateowner
 
 import (
 	"cmp"
+	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
@@ -73,6 +74,14 @@ func NoteFor(ws *api.Workspace) *Record {
 	return &Record{
 		Place: NotePlace(ws.Namespace, key), Namespace: ws.Namespace, Workspace: ws.Name, UID: ws.UID, StateKey: key,
 	}
+}
+
+// RestoreMemory is how long after a restore every first build in its namespaces asks.
+const RestoreMemory = 7 * 24 * time.Hour
+
+// RestoreNote stands for all the states of a namespace that a backup may have lacked.
+func RestoreNote(namespace string) *Record {
+	return &Record{Place: NotePlace(namespace, ""), Namespace: namespace}
 }
 
 // MemberOf is empty for a Workspace that no set made.

@@ -114,7 +114,7 @@ func judgeUser(ws *api.Workspace, secret, version string) (holder Holder, output
 	}
 	// Without evidence, as from an earlier release's runner, a version can only prove that the Workspace lags.
 	holder.Verdict = api.SecretUnknown
-	for _, source := range cmp.Or(ws.Status.LastSuccess, &api.Success{}).Inputs.Sources {
+	for _, source := range ws.Status.LastSuccess.GetInputs().Sources {
 		if source.Kind == api.KindSecret && source.Name == secret {
 			if holder.SeenVersion = source.Version; version != "" && version != source.Version {
 				holder.Verdict = api.SecretOld
@@ -160,7 +160,7 @@ func mayTake(ws, producer *api.Workspace, output string) bool {
 	if refers && !onlyFollows {
 		return true
 	}
-	return slices.ContainsFunc(cmp.Or(ws.Status.Run, &api.RunProgress{}).Inputs.Sources,
+	return slices.ContainsFunc(ws.Status.Run.GetInputs().Sources,
 		func(source api.SourceVersion) bool { return source.Name == names.Outputs(producer.Name) })
 }
 

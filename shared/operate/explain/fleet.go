@@ -51,7 +51,7 @@ func Caution(ws *api.Workspace) string {
 	if waiting := ws.Status.AwaitingApproval; waiting != nil && waiting.Caution != "" {
 		risks = append(risks, Line(waiting.Caution))
 	}
-	if operation := cmp.Or(ws.Status.Run, &api.RunProgress{}).Operation; operation != nil {
+	if operation := ws.Status.Run.GetOperation(); operation != nil {
 		risks = append(risks, Line(askedFor(operation))+".")
 		if operation.Spec.Type.EditsState() {
 			risks = append(risks, "That changes the state, and no infrastructure.")

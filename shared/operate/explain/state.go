@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"slices"
 
 	"knative.dev/pkg/apis"
@@ -73,7 +72,7 @@ func StatesOf(ws *api.Workspace) []State {
 // IsRequested reports that someone has asked for a run, and none has answered yet.
 func IsRequested(ws *api.Workspace) bool {
 	request := ws.Annotations[api.AnnotationReconcileRequest]
-	return request != "" && request != cmp.Or(ws.Status.Run, &api.RunProgress{}).Requests.Reconcile
+	return request != "" && request != ws.Status.Run.GetRequests().Reconcile
 }
 
 // StateOfSummary classifies any object by its Ready condition.
