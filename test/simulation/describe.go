@@ -56,6 +56,8 @@ func digestOf(obj kube.Object) map[string]string {
 		set("spec", fmt.Sprintf("(%s %s auto:%t discard:%t sets:%d sync:%t %s)", spec.Source.Path, spec.Values.Raw,
 			*spec.AutoApply, spec.DiscardStalePlan, len(spec.VariableSetRef), spec.Sync != nil, spec.DeletionPolicy))
 		set("suspend", spec.Suspend)
+		set("key", spec.StateKey)
+		set("needs", status.Dependencies.Units)
 		set("reason", status.Reason)
 		if status.Run != nil {
 			set("run", fmt.Sprintf("%s/%s", status.CurrentRunID, status.CurrentRunTrigger))
@@ -87,6 +89,9 @@ func digestOf(obj kube.Object) map[string]string {
 		set("run", obj.Status.RunID)
 		set("says", obj.Status.Message)
 		set("merged", fmt.Sprintf("%+v", obj.Status.Merged))
+	case *api.WorkspaceSet:
+		set("commit", obj.Status.Commit)
+		set("says", obj.Status.Message)
 	case *api.Rollout:
 		set("says", obj.Status.Message)
 	case *api.VariableSet:

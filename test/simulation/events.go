@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/magos-serverless/magos/functions/approval"
+	"github.com/magos-serverless/magos/functions/claim"
 	"github.com/magos-serverless/magos/functions/gitpush"
 	"github.com/magos-serverless/magos/functions/notify"
 	"github.com/magos-serverless/magos/functions/project"
@@ -120,7 +121,8 @@ func (c client) send(_ context.Context, e event.Event) error {
 func (w *world) publish(functions []string, m message) {
 	m.build = sync.OnceValue(m.build)
 	for _, name := range functions {
-		if name == routes.Claim || (name == routes.PullRequest && w.forge == nil) || w.chance(w.faults.drop) {
+		hasNoWork := (name == routes.Claim && w.set == nil) || (name == routes.PullRequest && w.forge == nil)
+		if hasNoWork || w.chance(w.faults.drop) {
 			continue
 		}
 		w.deliver(name, m, 0)
@@ -174,6 +176,8 @@ func (w *world) newHandler(name string, c client) host.Handler {
 		tracker.Git = gitClient{c}
 		return tracker
 	}
+	syncer := workspacesync.New(env)
+	syncer.Git = gitClient{c}
 	switch name {
 	case routes.Workspace:
 		return workspace.New(env)
@@ -186,7 +190,9 @@ func (w *world) newHandler(name string, c client) host.Handler {
 	case routes.GitPush:
 		return gitpush.WithTracker(tracker())
 	case routes.Schedule:
-		return schedule.WithGit(env, tracker(), workspacesync.New(env))
+		return schedule.WithGit(env, tracker(), syncer)
+	case routes.Claim:
+		return claim.WithSyncer(env, syncer)
 	case routes.Notify:
 		return notify.New(env)
 	case routes.PullRequest:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -47,6 +48,8 @@ const (
 	noConditionalWrite sabotage = "conditional-write"
 	noReservation      sabotage = "reservation"
 	noSweep            sabotage = "sweep"
+	noDependencyReport sabotage = "dependency-report"
+	noStateRecords     sabotage = "state-records"
 )
 
 const (
@@ -144,6 +147,9 @@ func (c client) Get(ctx context.Context, namespace, name string, into kube.Objec
 
 func (c client) List(ctx context.Context, query kube.Query, into kube.ObjectList) error {
 	if _, events := into.(*corev1.EventList); events {
+		return nil
+	}
+	if _, records := into.(*coordinationv1.LeaseList); records && c.sabotage == noStateRecords {
 		return nil
 	}
 	return c.read(func() error { return c.api.List(ctx, query, into) })

@@ -28,6 +28,8 @@ type fleet struct {
 	members                        []*member
 	ordered, orderedLate, policies bool
 	projectCap                     int32
+	// units is true when the members are Terragrunt units, and rewired once their dependencies have changed.
+	units, rewired bool
 	// adopting is true when the infrastructure is there from the start.
 	adopting          bool
 	projectWasDeleted bool
@@ -54,6 +56,11 @@ type member struct {
 	had    map[any]bool
 	engine engine
 
+	// outputs are all that its infrastructure has ever put out.
+	outputs map[string]bool
+	// approvedRoot is the root of a set whose code a person last let apply here.
+	approvedRoot  string
+	wentSuspended bool
 	// serial counts the saves of its state.
 	serial int64
 	// untracked is true after an apply that was killed or whose state was not saved, and restored after its state came
@@ -76,7 +83,7 @@ type member struct {
 func newMember(name string, step int) *member {
 	return &member{
 		name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0",
-		had: map[any]bool{}, paths: map[string]bool{},
+		had: map[any]bool{}, paths: map[string]bool{}, outputs: map[string]bool{},
 	}
 }
 
@@ -147,7 +154,7 @@ func (w *world) install(f fleet) {
 	}
 	for _, m := range w.members {
 		if w.adopting {
-			m.deployed = w.wanted(m)
+			m.deploy(w.wanted(m))
 		}
 		w.ensureProject(m.project)
 		w.createWorkspace(m)
@@ -200,7 +207,7 @@ func (w *world) createWorkspace(m *member) {
 			RepoURL: repoURL, TargetRevision: "main", Path: m.path,
 		},
 		AutoApply: new(!m.gated), DiscardStalePlan: w.chance(0.3), Policy: api.PolicyFullControl,
-		DeletionPolicy: api.DeletionRetain, Values: m.values(), StateKey: m.stateKey,
+		DeletionPolicy: api.DeletionRetain, Values: w.valuesOf(m), StateKey: m.stateKey,
 	}}
 	ws.Labels = map[string]string{"step": strconv.Itoa(m.step)}
 	if m.usesSecret {
@@ -212,12 +219,21 @@ func (w *world) createWorkspace(m *member) {
 	if m.onlyWatches {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
 	}
+	if w.units {
+		ws.Spec.Terraform.Terragrunt = &api.Terragrunt{Version: "1.0.6"}
+	}
 	w.create(ws)
-	m.createdAt, m.touched, m.lostRun, m.renamed = w.api.Version(), false, false, false
+	m.noteCreation(w.api.Version())
 }
 
-func (m *member) values() *runtime.RawExtension {
-	if m.producer == nil {
+func (m *member) noteCreation(version int) {
+	m.createdAt, m.touched, m.lostRun, m.renamed = version, false, false, false
+}
+
+func (m *member) deploy(d deployment) { m.deployed, m.outputs[d.output()] = d, true }
+
+func (w *world) valuesOf(m *member) *runtime.RawExtension {
+	if m.producer == nil || w.units {
 		return &runtime.RawExtension{Raw: fmt.Appendf(nil, `{"size":%q}`, m.size)}
 	}
 	return &runtime.RawExtension{

@@ -4,11 +4,14 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
+	"testing/fstest"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 
 	"github.com/magos-serverless/magos/shared/control/reftracker"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
@@ -40,6 +43,8 @@ const (
 type module struct {
 	version int
 	flaw    flaw
+	// root names the resources of a unit or a set's root, in any folder. needs is the folder of a unit's dependency.
+	root, needs string
 }
 
 type commit struct {
@@ -53,8 +58,11 @@ func (c *commit) Digest(paths []string) (string, error) {
 	if paths[0] == "." {
 		return c.id, nil
 	}
-	return strconv.Itoa(c.modules[paths[0]].version), nil
+	content := c.modules[paths[0]]
+	return content.root + "@" + strconv.Itoa(content.version), nil
 }
+
+func (c *commit) folders() []string { return slices.Sorted(maps.Keys(c.modules)) }
 
 func (c *commit) Describe() (subject, author string) { return "Change modules", "someone" }
 
@@ -65,16 +73,25 @@ type repository struct {
 	byID    map[string]*commit
 }
 
+func newRepository() repository { return repository{byID: map[string]*commit{}} }
+
 // addCommit rewrites the modules at the given paths.
 func (r *repository) addCommit(flaw flaw, paths ...string) *commit {
+	return r.commitWith(func(modules map[string]module, version int) {
+		for _, path := range paths {
+			modules[path] = module{version, flaw, modules[path].root, modules[path].needs}
+		}
+	})
+}
+
+// commitWith has edit change a copy of the branch's modules. No module has had the version that it is given.
+func (r *repository) commitWith(edit func(modules map[string]module, version int)) *commit {
 	number := len(r.history) + 1
 	c := &commit{id: fmt.Sprintf("c%03d%036d", number, 0), modules: map[string]module{}}
 	if r.head != nil {
 		maps.Copy(c.modules, r.head.modules)
 	}
-	for _, path := range paths {
-		c.modules[path] = module{number, flaw}
-	}
+	edit(c.modules, number)
 	r.history, r.byID[c.id] = append(r.history, c), c
 	return c
 }
@@ -82,7 +99,9 @@ func (r *repository) addCommit(flaw flaw, paths ...string) *commit {
 // push moves the branch, and sends what the webhook function would.
 func (w *world) push(c *commit) {
 	w.logf("pushes %.4s %v", c.id, c.modules)
-	w.git.head = c
+	if w.git.head = c; w.units {
+		w.followDependencies()
+	}
 	e := event.New()
 	e.SetType(events.TypePush)
 	w.must(e.SetData(event.ApplicationJSON,
@@ -99,6 +118,28 @@ func (c gitClient) Open(context.Context, remote.Remote) (reftracker.Repository, 
 		return nil, remote.ErrUnreachable
 	}
 	return session, nil
+}
+
+func (c gitClient) Resolve(context.Context, remote.Remote, string) (id string, _ error) {
+	if err := c.read(func() error { id = c.git.head.id; return nil }); err != nil {
+		return "", remote.ErrUnreachable
+	}
+	return id, nil
+}
+
+// Snapshot writes the modules out, for the real discovery to read.
+func (c gitClient) Snapshot(ctx context.Context, from remote.Remote, revision string) (workspacesync.Snapshot, error) {
+	id, err := c.Resolve(ctx, from, revision)
+	if err != nil {
+		return workspacesync.Snapshot{}, err
+	}
+	files := fstest.MapFS{}
+	for folder, content := range c.git.byID[id].modules {
+		files[folder+"/main.tf"] = &fstest.MapFile{
+			Data: fmt.Appendf(nil, "resource \"terraform_data\" %q { input = %d }\n", content.root, content.version),
+		}
+	}
+	return workspacesync.Snapshot{Commit: id, Files: files}, nil
 }
 
 type gitSession struct {

@@ -147,6 +147,9 @@ func (w *world) witness(kind string, before, after kube.Object) {
 		w.observe(p)
 	}
 	old, _ := before.(*api.Workspace)
+	if ws, _ := after.(*api.Workspace); kind == "Workspace" && w.set != nil {
+		w.witnessMember(old, ws)
+	}
 	if old == nil {
 		return
 	}
@@ -195,11 +198,15 @@ func (w *world) engineStarted(m *member, started engine) {
 }
 
 func (w *world) checkApply(p *plan) {
+	if w.set != nil {
+		w.checkRoot(p)
+	}
 	if w.checkPermissions(p); p.operation != "" {
 		p.applied = true
 		return
 	}
 	w.checkSource(p)
+	w.checkOutputs(p)
 	if p.destroy {
 		w.checkDestroy(p.member)
 	} else if p.ordered {
@@ -250,6 +257,9 @@ func (w *world) checkDestroy(m *member) {
 	if w.alive(m) || !m.destroys {
 		w.violate(deletesAsAsked, "%s is destroyed, and nobody asked for that", m.name)
 	}
+	if w.rewired {
+		return // The branch no longer says what a unit depended on when it was deleted.
+	}
 	for _, consumer := range w.members {
 		if consumer.producer == m && consumer.destroys && consumer.touched && consumer.deployed != (deployment{}) &&
 			!w.alive(consumer) && consumer.deletedAt < m.deletedAt {
@@ -269,7 +279,7 @@ func (m *member) reached(p *plan) {
 // applyPartly leaves something to do, whichever way the next plan goes.
 func (w *world) applyPartly(p *plan) {
 	if p.member.drifted = true; w.chance(0.5) {
-		p.member.deployed = p.wanted
+		p.member.deploy(p.wanted)
 	}
 }
 

@@ -53,12 +53,10 @@ func simulateOperations(seed uint64, removed sabotage, tracing bool) *world {
 	}
 	w.install(w.randomFleet())
 	w.runFor(w.upTo(2 * time.Minute))
-	w.faults, w.actor = randomFaults(&w.scheduler), "user"
-	w.logf("THE FAULTS START %+v", w.faults)
-	w.work((*world).operate, (*world).operate, pick(&w.scheduler, (*world).withdraw, (*world).toggleFreeze),
-		pick(&w.scheduler, (*world).override, (*world).toggleFreeze))
-	w.faults, w.actor = faults{}, "user"
-	w.logf("THE FAULTS STOP")
+	w.amidFaults(func() {
+		w.work((*world).operate, (*world).operate, pick(&w.scheduler, (*world).withdraw, (*world).toggleFreeze),
+			pick(&w.scheduler, (*world).override, (*world).toggleFreeze))
+	})
 	if w.dayTwo.frozenAt > 0 {
 		w.toggleFreeze(nil)
 	}

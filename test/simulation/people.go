@@ -15,7 +15,7 @@ import (
 // actions are what people do, each to a Workspace picked at random.
 var actions = []func(*world, *member){
 	func(w *world, m *member) { w.push(w.git.addCommit(sound, m.path)) },
-	func(w *world, _ *member) { w.push(w.git.addCommit(sound, modulePaths...)) },
+	func(w *world, _ *member) { w.push(w.git.addCommit(sound, w.git.head.folders()...)) },
 	func(w *world, _ *member) { w.push(w.git.addCommit(sound)) },
 	func(w *world, m *member) { w.push(w.git.addCommit(pick(&w.scheduler, failsPlan, failsApply), m.path)) },
 	func(w *world, m *member) { w.push(w.git.addCommit(pick(&w.scheduler, denied, audited), m.path)) },
@@ -30,7 +30,7 @@ var actions = []func(*world, *member){
 	func(w *world, m *member) {
 		w.edit(m, func(ws *api.Workspace) { *ws.Spec.AutoApply = !*ws.Spec.AutoApply })
 	},
-	func(w *world, m *member) { w.edit(m, func(ws *api.Workspace) { ws.Spec.Suspend = !ws.Spec.Suspend }) },
+	(*world).toggleSuspension,
 	(*world).requestRun,
 	(*world).approveBlindly,
 	(*world).drift,
@@ -52,16 +52,25 @@ var actions = []func(*world, *member){
 	},
 }
 
-// work has people repeat a few kinds of action, in bursts, while someone reviews the waiting plans.
-func (w *world) work(more ...func(*world, *member)) {
+func (w *world) someOf(all []func(*world, *member)) []func(*world, *member) {
 	habits := make([]func(*world, *member), 2+w.IntN(4))
 	for i := range habits {
-		habits[i] = pick(&w.scheduler, actions...)
+		habits[i] = pick(&w.scheduler, all...)
 	}
+	return habits
+}
+
+// work is workBy for some of the usual actions, and more.
+func (w *world) work(more ...func(*world, *member)) {
+	habits := w.someOf(actions)
 	if w.ordered && w.chance(0.5) {
 		habits = []func(*world, *member){habits[0], func(w *world, _ *member) { w.rotate() }}
 	}
-	habits = append(habits, more...)
+	w.workBy(append(habits, more...))
+}
+
+// workBy has people repeat a few kinds of action, in bursts, while someone reviews the waiting plans.
+func (w *world) workBy(habits []func(*world, *member)) {
 	act := func(m *member) { pick(&w.scheduler, habits...)(w, m) }
 	var span time.Duration
 	for range 1 + w.IntN(4) {
@@ -132,9 +141,9 @@ func (w *world) noteAbsence() {
 	}
 }
 
-// moveSource leaves a Rollout's members alone, whose order is judged by their folders.
+// moveSource leaves units and a Rollout's members alone, which are judged by their folders.
 func (w *world) moveSource(m *member) {
-	if !w.ordered {
+	if !w.ordered && !w.units {
 		m.path = pick(&w.scheduler, modulePaths...)
 		w.edit(m, func(ws *api.Workspace) { ws.Spec.Source.Path = m.path })
 	}
@@ -153,7 +162,11 @@ func (w *world) renameClaim(m *member) {
 // resize may go back to an earlier size.
 func (w *world) resize(m *member) {
 	m.size = pick(&w.scheduler, "s0", "s1", w.fresh("s"))
-	w.edit(m, func(ws *api.Workspace) { ws.Spec.Values = m.values() })
+	w.edit(m, func(ws *api.Workspace) { ws.Spec.Values = w.valuesOf(m) })
+}
+
+func (w *world) toggleSuspension(m *member) {
+	w.edit(m, func(ws *api.Workspace) { ws.Spec.Suspend = !ws.Spec.Suspend })
 }
 
 func (w *world) requestRun(m *member) {
@@ -230,7 +243,7 @@ func (w *world) deleteRun(j *job) {
 // mend undoes what people did to stop the Workspaces, or to keep them busy.
 func (w *world) mend() {
 	var broken []string
-	for _, path := range modulePaths {
+	for _, path := range w.git.head.folders() {
 		if flaw := w.git.head.modules[path].flaw; flaw != sound && flaw != audited && flaw != emptied {
 			broken = append(broken, path)
 		}
@@ -265,6 +278,9 @@ func (w *world) attend() {
 				w.createWorkspace(m)
 			}
 			continue
+		}
+		if w.set != nil && ws.Spec.Suspend { // It has come back so.
+			w.toggleSuspension(m)
 		}
 		w.review(m, true)
 		w.answerHold(m)

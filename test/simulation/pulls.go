@@ -149,7 +149,8 @@ func (w *world) pushToPull(p *pull) {
 	version := 100 + len(w.forge.byHead)
 	p.Head, p.changes, p.shown = fmt.Sprintf("a%03d%036d", version, 0), map[string]module{}, ""
 	for _, path := range pick(&w.scheduler, modulePaths[:1], modulePaths[:1], modulePaths[1:], nil) {
-		p.changes[path] = module{version, pick(&w.scheduler, sound, sound, sound, sound, failsPlan, emptied)}
+		p.changes[path] = module{version: version,
+			flaw: pick(&w.scheduler, sound, sound, sound, sound, failsPlan, emptied)}
 	}
 	if w.chance(0.5) {
 		p.parent = w.git.head

@@ -57,7 +57,7 @@ func (r *runner) main() (exitCode int32) {
 	if err != nil {
 		return 1
 	}
-	r.member = r.memberNamed(r.run.Spec.Workspace)
+	r.member = r.memberFor(r.run.Spec.Workspace, &r.run.Spec.WorkspaceSpec)
 	if err = runprotocol.ConfirmCurrent(r.ctx, r.client, r.run, phase); err == nil && phase == runprotocol.Apply {
 		err = r.apply()
 	} else if err == nil && r.run.Spec.IsForPullRequest() {
@@ -77,6 +77,8 @@ func (r *runner) main() (exitCode int32) {
 			report.Verdict = api.VerdictFrozen
 		} else if errors.Is(err, errStateChanged) {
 			report.Verdict = api.VerdictStateChanged
+		} else if errors.Is(err, errAwaiting) {
+			exitCode, report.Verdict = 0, api.VerdictAwaiting
 		}
 	}
 	if runprotocol.Report(r.ctx, r.client, r.run, phase, &report) != nil {
@@ -114,19 +116,21 @@ func (r *runner) plan() error {
 	if len(spec.Variables) > 0 && r.pod.secret == "" {
 		return errors.New("the source of a variable went just as the run started")
 	}
+	p.path = spec.WorkspaceSpec.Source.Path
+	status.Commit = p.commit.id
+	if !p.destroy && spec.Operation == nil {
+		if err := r.readModule(p); err != nil {
+			return err
+		}
+	}
 	if err := r.checkState(); err != nil {
 		return err
 	}
-	if p.path = spec.WorkspaceSpec.Source.Path; spec.Operation != nil {
+	if spec.Operation != nil {
 		return r.planOperation(p)
 	}
-	var values struct{ Size string }
-	r.must(json.Unmarshal(spec.WorkspaceSpec.Values.Raw, &values))
-	if !p.destroy {
-		p.wanted = deployment{p.commit.modules[p.path], r.pod.secret, values.Size, r.pod.input}
-	}
 	r.logf("plans %s %s at %.4s: %+v", m.name, spec.ID, p.commit.id, p.wanted)
-	status.Commit, status.Watch = p.commit.id, &api.Watch{Paths: []string{p.path}}
+	status.Watch = &api.Watch{Paths: []string{p.path}}
 	status.Tree = p.commit.id
 	p.text = planText(m, p.wanted)
 	status.ChangesDigest = shorthash.Of(p.text)
@@ -149,6 +153,8 @@ func (r *runner) plan() error {
 		status.Summary.Delete, status.Summary.LeavesNothing = 1, true
 	case m.deployed == deployment{}:
 		status.Summary.Create = 1
+	case m.deployed.module.root != p.wanted.module.root:
+		status.Summary.Create, status.Summary.Delete = 1, 1
 	case !m.paths[p.path] || m.imageMoved:
 		status.Summary.Replace = 1
 	default:
@@ -159,6 +165,20 @@ func (r *runner) plan() error {
 	}
 	p.checksDrift = spec.Trigger == api.TriggerScheduled && m.deployed == p.wanted && m.imageMoved
 	return r.save(p)
+}
+
+// readModule finds what the plan's folder asks for.
+func (r *runner) readModule(p *plan) (err error) {
+	content, exists := p.commit.modules[p.path]
+	if !exists {
+		return errors.New("the folder is not in the repository")
+	}
+	var values struct{ Size string }
+	r.must(json.Unmarshal(r.run.Spec.WorkspaceSpec.Values.Raw, &values))
+	if p.wanted = (deployment{content, r.pod.secret, values.Size, r.pod.input}); r.units {
+		p.wanted.input, err = r.readDependency(content.needs)
+	}
+	return err
 }
 
 func evaluate(policies []api.Policy, p *plan) []api.PolicyViolation {
@@ -183,7 +203,7 @@ func (r *runner) save(p *plan) error {
 	r.planMade(p)
 	ref := &api.Artifact{Store: api.StoreSecret, Name: r.run.Name + "-plan-" + p.digest, Chunks: 1, Digest: p.digest}
 	chunk := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{
-		Namespace: namespace, Name: artifact.ChunkName(ref, 0), Labels: names.RunLabels(r.member.name, p.runID),
+		Namespace: namespace, Name: artifact.ChunkName(ref, 0), Labels: names.RunLabels(r.run.Spec.Workspace, p.runID),
 		OwnerReferences: []metav1.OwnerReference{{Kind: "Run", Name: r.run.Name, UID: r.run.UID}},
 	}}
 	chunk.Labels[artifact.LabelKind] = string(artifact.SavedPlan)
@@ -218,7 +238,8 @@ func (r *runner) apply() error {
 		r.applyPartly(p)
 		return errors.Join(errors.New("the apply failed"), r.saveState())
 	}
-	m.deployed, m.drifted, m.imageMoved = p.wanted, false, false
+	m.deploy(p.wanted)
+	m.drifted, m.imageMoved = false, false
 	if !m.backendRefuses {
 		m.reached(p)
 	}
@@ -227,15 +248,17 @@ func (r *runner) apply() error {
 }
 
 // output is what a deployment offers to its consumers.
-func (d deployment) output() string { return fmt.Sprintf("m%d-%s", d.module.version, d.size) }
+func (d deployment) output() string {
+	return fmt.Sprintf("%sm%d-%s", d.module.root, d.module.version, d.size)
+}
 
 func (r *runner) publishOutputs() error {
 	if r.run.Spec.Kind == api.RunDestroy {
 		return nil
 	}
 	secret := &corev1.Secret{Type: runprotocol.OutputsType, ObjectMeta: metav1.ObjectMeta{
-		Namespace: namespace, Name: names.Outputs(r.member.name), OwnerReferences: r.run.OwnerReferences,
-		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: r.member.name},
+		Namespace: namespace, Name: names.Outputs(r.run.Spec.Workspace), OwnerReferences: r.run.OwnerReferences,
+		Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: r.run.Spec.Workspace},
 	}}
 	if deployed := r.member.deployed; deployed != (deployment{}) {
 		secret.Data = map[string][]byte{outputName: []byte(deployed.output())}

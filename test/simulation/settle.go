@@ -21,7 +21,8 @@ func (w *world) settle() {
 	for end := w.elapsed + settleLimit; w.violation == nil; {
 		w.attend()
 		w.runFor(attendEvery)
-		problem := cmp.Or(w.divergence(), w.misreport(), w.undelivered(), w.misinformation(), w.unfinishedOperation())
+		problem := cmp.Or(w.setDivergence(), w.divergence(), w.misreport(), w.undelivered(), w.misinformation(),
+			w.unfinishedOperation())
 		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
 			if problem = w.leftover(); problem == "" {
 				break

@@ -22,7 +22,9 @@ var (
 	schedules = flag.Uint64("schedules", 1000, "how many schedules to run, of all kinds together")
 	firstSeed = flag.Uint64("first", 1, "the seed of the first schedule")
 	replay    = flag.Uint64("seed", 0, "run only this schedule, and print its trace")
-	without   = flag.String("without", "", "remove a safeguard: conditional-write, reservation or sweep")
+	reuse     = flag.Bool("reuse", false, "also run sets whose roots take each other's folders, of which some fail")
+	without   = flag.String("without", "",
+		"remove a safeguard: conditional-write, reservation, sweep, dependency-report or state-records")
 )
 
 func TestMain(m *testing.M) {
@@ -32,16 +34,31 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func TestNoScheduleBreaksAnInvariant(t *testing.T) {
-	fifth := *schedules / 5
-	t.Run("fleet", func(t *testing.T) { runSchedules(t, simulate, *schedules-2*fifth) })
-	t.Run("pulls", func(t *testing.T) { runSchedules(t, simulatePulls, fifth) })
-	t.Run("operations", func(t *testing.T) { runSchedules(t, simulateOperations, fifth) })
+type simulator func(seed uint64, removed sabotage, tracing bool) *world
+
+// kinds has each kind of schedule with its share of them all.
+var kinds = []struct {
+	name     string
+	simulate simulator
+	tenths   uint64
+}{
+	{"fleet", simulate, 4}, {"pulls", simulatePulls, 2}, {"operations", simulateOperations, 2},
+	{"units", simulateUnits, 1}, {"sets", simulateSets, 1},
 }
 
-func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, count uint64) {
+func TestNoScheduleBreaksAnInvariant(t *testing.T) {
+	if *reuse {
+		t.Run("reuse", func(t *testing.T) { runSchedules(t, simulateReusedFolders, *schedules/10) })
+	}
+	for _, kind := range kinds {
+		t.Run(kind.name, func(t *testing.T) { runSchedules(t, kind.simulate, *schedules*kind.tenths/10) })
+	}
+}
+
+func runSchedules(t *testing.T, simulate simulator, count uint64) {
 	removed := sabotage(*without)
-	require.Contains(t, []sabotage{intact, noConditionalWrite, noReservation, noSweep}, removed)
+	require.Contains(t,
+		[]sabotage{intact, noConditionalWrite, noReservation, noSweep, noDependencyReport, noStateRecords}, removed)
 	if *replay != 0 {
 		w := simulate(*replay, removed, true)
 		fmt.Println(strings.Join(w.trace, "\n"))
@@ -74,8 +91,8 @@ func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, co
 				}
 				if w.violation != nil {
 					failed.Add(1)
-					t.Errorf("%v\n\treplay: go test ./test/simulation -run %s -without=%s -seed %d",
-						w.violation, t.Name(), removed, seed)
+					t.Errorf("%v\n\treplay: go test ./test/simulation -run %s -without=%s -reuse=%t -seed %d",
+						w.violation, t.Name(), removed, *reuse, seed)
 				} else if count := passed.Add(1); count%reportEvery == 0 {
 					t.Logf("%d have passed", count)
 				}
@@ -94,10 +111,7 @@ func runSchedules(t *testing.T, simulate func(uint64, sabotage, bool) *world, co
 func TestASeedReplaysExactly(t *testing.T) {
 	var previous []string
 	for seed := range uint64(12) {
-		simulate := simulate
-		if seed >= 8 {
-			simulate = simulatePulls
-		}
+		simulate := kinds[int(seed)%len(kinds)].simulate
 		first, second, untraced := simulate(seed, intact, true), simulate(seed, intact, true),
 			simulate(seed, intact, false)
 		require.Equal(t, first.trace, second.trace, "seed %d", seed)
@@ -109,21 +123,26 @@ func TestASeedReplaysExactly(t *testing.T) {
 
 func TestEachSafeguardIsMissedWhenRemoved(t *testing.T) {
 	for _, test := range []struct {
-		name    string
-		removed sabotage
-		breaks  string
+		name     string
+		simulate simulator
+		removed  sabotage
+		breaks   string
 	}{
-		{"without the conditional write two replicas take the same step", noConditionalWrite, stepsOnce},
-		{"without the reservation two engines run at once", noReservation, oneEngine},
-		{"without the reservation a plan applies twice", noReservation, appliesOnce},
-		{"without the sweep a lost event is lost for good", noSweep, converges},
+		{"without the conditional write two replicas take the same step", simulate, noConditionalWrite, stepsOnce},
+		{"without the reservation two engines run at once", simulate, noReservation, oneEngine},
+		{"without the reservation a plan applies twice", simulate, noReservation, appliesOnce},
+		{"without the sweep a lost event is lost for good", simulate, noSweep, converges},
+		{"without the runner's report a unit applies too soon", simulateUnits, noDependencyReport, needsOutputs},
+		{"without the states' records a root is built twice", simulateSets, noStateRecords, buildsOnce},
+		{"without the states' records a suspension is lost", simulateSets, noStateRecords, staysSuspended},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			for seed := uint64(1); seed <= 1000; seed++ {
-				if broken := simulate(seed, test.removed, false).violation; broken != nil &&
+				if broken := test.simulate(seed, test.removed, false).violation; broken != nil &&
 					broken.invariant == test.breaks {
 					t.Logf("seed %d: %v", seed, broken)
-					require.NoError(t, simulate(seed, intact, false).err(), "the seed fails with the safeguard too")
+					require.NoError(t, test.simulate(seed, intact, false).err(),
+						"the seed fails with the safeguard too")
 					return
 				}
 			}

@@ -28,7 +28,7 @@ func TestAConsumerThatReadAnOutputEarlyFollowsItBack(t *testing.T) {
 	waitFor(t, w, func() bool { return w.divergence()+w.misreport() == "" && w.inFlight == 0 })
 	resize := func(size string) {
 		net.size = size
-		w.edit(net, func(ws *api.Workspace) { ws.Spec.Values = net.values() })
+		w.edit(net, func(ws *api.Workspace) { ws.Spec.Values = w.valuesOf(net) })
 		waitFor(t, w, func() bool { return net.deployed.size == size })
 	}
 

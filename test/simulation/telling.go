@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -110,8 +111,8 @@ func (w *world) checkTelling() {
 			return slices.Contains(actions, action)
 		})
 	}
-	for _, m := range w.members {
-		for _, s := range w.steps[m.name] {
+	for _, name := range slices.Sorted(maps.Keys(w.steps)) {
+		for _, s := range w.steps[name] {
 			if !w.heard[s.eventID()] {
 				w.violate(toldInOrder, "%s never came", s.eventID())
 			}

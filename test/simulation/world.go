@@ -28,6 +28,7 @@ type world struct {
 	git      repository
 	forge    *forge
 	dayTwo   *dayTwo
+	set      *workspaceSet
 	settings settings.Settings
 	faults   faults
 	sabotage sabotage
@@ -62,7 +63,7 @@ func newWorld(seed uint64, tracing bool) *world {
 	w := &world{
 		scheduler: scheduler{Rand: rand.New(rand.NewPCG(seed, 0)), tracing: tracing, actor: "user"},
 		ctx:       parallel.InOrder(context.Background()),
-		git:       repository{byID: map[string]*commit{}},
+		git:       newRepository(),
 		settings: settings.Settings{
 			SystemNamespace: systemNamespace, RunnerImage: "runner", PathFilter: true, RunHistory: 1,
 			DriftInterval: 1000 * time.Hour, RetryBase: 20 * time.Second, MaxAttempts: 2,
@@ -105,14 +106,18 @@ func simulate(seed uint64, removed sabotage, tracing bool) *world {
 	if w.ordered && w.chance(0.6) {
 		w.runFor(time.Minute) // Otherwise most changes would come before the later steps had ever run.
 	}
-	w.faults, w.actor = randomFaults(&w.scheduler), "user"
-	w.logf("THE FAULTS START %+v", w.faults)
-	w.work()
-	w.faults, w.actor = faults{}, "user"
-	w.logf("THE FAULTS STOP")
+	w.amidFaults(func() { w.work() })
 	w.mend()
 	w.settle()
 	return w
+}
+
+func (w *world) amidFaults(work func()) {
+	w.faults, w.actor = randomFaults(&w.scheduler), "user"
+	w.logf("THE FAULTS START %+v", w.faults)
+	work()
+	w.faults, w.actor = faults{}, "user"
+	w.logf("THE FAULTS STOP")
 }
 
 // must is for the models' own requests, which cannot fail.
@@ -134,5 +139,8 @@ func (w *world) alive(m *member) bool {
 }
 
 func (w *world) memberNamed(name string) *member {
+	if w.set != nil {
+		return w.set.byName[name]
+	}
 	return w.members[slices.IndexFunc(w.members, func(m *member) bool { return m.name == name })]
 }
