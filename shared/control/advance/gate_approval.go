@@ -86,6 +86,20 @@ func sourceMoved(s situation) *hold {
 	}
 }
 
+// folderHoldsAnotherRoot is for a set's member, which follows its folder before the set has seen what is now in it.
+func folderHoldsAnotherRoot(s situation) *hold {
+	if s.ws.Labels[api.LabelWorkspaceSet] == "" || !s.planRemoves() || !s.run.Status.State.TracksResources() {
+		return nil
+	}
+	summary := s.run.Status.Summary
+	keepsSome := summary.Delete+summary.Forget < s.run.Status.State.Resources
+	if keepsSome || summary.LeavesNothing {
+		return nil
+	}
+	return &hold{reason: api.ReasonSourceMoved, message: "It removes every resource and makes others, as if " +
+		s.ws.Spec.Source.Path + " now held another root. If so, give that root a folder of its own."}
+}
+
 func removesAnothersResources(s situation) *hold {
 	if !s.current.Run.TakesOver || (!s.planRemoves() && s.current.Run.Work() != api.RunDestroy) {
 		return nil

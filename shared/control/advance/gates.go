@@ -71,6 +71,7 @@ var gates = []gate{
 	{name: "leaves-nothing", holds: startApply, approvable: true, caution: true, check: leavesNothing},
 	{name: "taken-over", holds: startApply, approvable: true, caution: true, check: removesAnothersResources},
 	{name: "source-moved", holds: startApply, approvable: true, caution: true, check: sourceMoved},
+	{name: "another-root", holds: startApply, approvable: true, caution: true, check: folderHoldsAnotherRoot},
 	{name: "claim-renamed", holds: startApply, approvable: true, caution: true, check: mayBeRenamed},
 	{name: "abandoned-state", holds: startApply, approvable: true, caution: true, check: mayBuildTwice},
 	{name: "restored", holds: startApply, approvable: true, caution: true, check: backupMayBeBehind},

@@ -40,6 +40,14 @@ var database = api.SourceRef{Kind: api.KindSecret, Name: "db"}
 func replacing(f *facts) { f.run.Status.Summary.Replace = 1 }
 func emptying(f *facts)  { f.run.Status.Summary.Delete, f.run.Status.Summary.LeavesNothing = 1, true }
 
+// exchanging deletes one of a state's resources, and creates another.
+func exchanging(resources int32) edit {
+	return func(f *facts) {
+		f.run.Status.State = &api.StateInfo{Resources: resources}
+		f.run.Status.Summary.Delete, f.run.Status.Summary.Create = 1, 1
+	}
+}
+
 // gateCase is a situation, and the gate that holds the move there. With no gate, the move is open.
 type gateCase struct {
 	name          string
@@ -143,6 +151,9 @@ func gateCases() []gateCase {
 		{"an edit whose past is unknown", startApply, []edit{replacing, basisGone}, "source-moved", "not known"},
 		{"an update from another folder", startApply, []edit{moved}, "", ""},
 		{"a replacement from the same folder", startApply, []edit{replacing, respelt}, "", ""},
+		{"a member that keeps no resource", startApply, []edit{exchanging(1), inSet}, "another-root", "another root"},
+		{"one that keeps some", startApply, []edit{exchanging(2), inSet}, "", ""},
+		{"the same outside a set", startApply, []edit{exchanging(1)}, "", ""},
 		{"a first plan", startApply, []edit{replacing, first}, "", ""},
 		{
 			"a renamed claim's destroy", startApply, []edit{claim, renamedTo, destroying}, "claim-renamed",

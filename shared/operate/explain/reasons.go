@@ -101,7 +101,8 @@ var Sections = []Section{
 			"If files went by mistake, push them back. Otherwise approve it, or set allowEmpty.",
 			[]string{showPlan, approvePlan, rejectPlan}},
 		{api.ReasonSourceMoved,
-			"The first plan from another repository or folder deletes or replaces resources, so it waits for approval.",
+			"The first plan from another repository or folder deletes or replaces resources, or a set's member " +
+				"would keep none of its own, so the plan waits for approval.",
 			"Correct spec.source, or add moved blocks to the module. If the plan is right, approve it.",
 			[]string{showPlan, editWorkspace, approvePlan}},
 		{api.ReasonPossibleRename, "A claim or a set's root went and a like one came with another state key, " +
