@@ -22,7 +22,7 @@ var (
 	schedules = flag.Uint64("schedules", 1000, "how many schedules to run, of all kinds together")
 	firstSeed = flag.Uint64("first", 1, "the seed of the first schedule")
 	replay    = flag.Uint64("seed", 0, "run only this schedule, and print its trace")
-	reuse     = flag.Bool("reuse", false, "also run sets whose roots take each other's folders, of which some fail")
+	reuse     = flag.Bool("reuse", false, "also run sets whose roots take each other's folders, which may fail")
 	without   = flag.String("without", "",
 		"remove a safeguard: conditional-write, reservation, sweep, dependency-report or state-records")
 )
