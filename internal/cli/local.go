@@ -12,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/internal/local"
 	"github.com/magos-serverless/magos/internal/local/programs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/telemetry"
@@ -103,6 +104,7 @@ func toolDirWithTofu(ctx context.Context, out io.Writer, dir, mirrorURL string) 
 	tofu.Download = func(ctx context.Context, _ io.Writer, target string) error {
 		path, err := engine.Locate(ctx, engine.Request{
 			Engine: api.EngineOpenTofu, Version: tofu.Version, MirrorURL: mirrorURL, DownloadDir: filepath.Dir(target),
+			Env: environ.OfProcess(),
 		})
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/magos-serverless/magos/internal/runner/engine"
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
@@ -53,7 +54,7 @@ func installEngine(ctx context.Context, dir, wanted string) (string, error) {
 		return "", err
 	}
 	request := engine.Request{
-		Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir,
+		Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir, Env: environ.OfProcess(),
 		MirrorURL: map[api.Engine]string{
 			api.EngineTerraform: install.TerraformMirrorURL, api.EngineOpenTofu: install.OpentofuMirrorURL,
 			engine.Terragrunt: install.TerragruntMirrorURL,

@@ -1,16 +1,17 @@
 package runner
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 
+	"github.com/magos-serverless/magos/internal/runner/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
@@ -27,47 +28,35 @@ func (c planChanges) digest() string {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
-func (w *workingCopy) noteChanges(planJSON []byte) error {
-	var changes planChanges
-	if err := json.Unmarshal(planJSON, &changes); err != nil {
-		return err
-	}
-	if w.changes, w.planJSON = changes, planJSON; w.isNew {
-		w.manifest.NewWorkspace = changes.digest()
-	}
-	for name, text := range changes.Outputs {
-		var change struct{ Actions []string }
-		if json.Unmarshal(text, &change) != nil || !slices.Equal(change.Actions, []string{"no-op"}) {
-			w.changingOutputs = append(w.changingOutputs, name)
-		}
-	}
-	return nil
-}
-
-// changesDigest is empty where no review releases a plan. It covers the outputs that the run took from others, since
-// no fingerprint of those holds from a preview to the run after the merge.
-func (r *runner) changesDigest(changes planChanges) (string, error) {
-	key := r.handed[runprotocol.EnvReviewKeyDir][runprotocol.ReviewKeyKey]
+// digestChanges records nothing where no review releases a plan. It covers the outputs that the run took from others,
+// since no fingerprint of those holds from a preview to the run after the merge.
+func digestChanges(_ context.Context, w *work) error {
+	key := w.Handed[runprotocol.EnvReviewKeyDir][runprotocol.ReviewKeyKey]
 	if len(key) == 0 {
-		return "", nil
+		return nil
 	}
+	changes := w.changes
 	changes.Resources = slices.DeleteFunc(slices.Clone(changes.Resources), leavesResourceAlone)
 	taken := map[string][]byte{}
-	references, err := readMount(os.Getenv(runprotocol.EnvReferencesDir))
-	for index, reference := range r.run.Spec.References {
+	references, err := w.Env.Mount(runprotocol.EnvReferencesDir)
+	for index, reference := range w.Run.Spec.References {
 		if _, isOutput := names.OfOutputs(reference.Secret.Name); isOutput {
 			taken[reference.Reference] = references[strconv.Itoa(index)]
 		}
 	}
-	for _, variable := range r.run.Spec.Variables {
-		if isFromOutputs(variable) {
-			text, _ := r.variableText(variable)
+	for _, variable := range w.Run.Spec.Variables {
+		if inputs.IsFromOutputs(variable) {
+			text, _ := w.VariableText(variable)
 			taken[variable.Name] = []byte(text)
 		}
 	}
 	digest := hmac.New(sha256.New, key)
-	err = errors.Join(err, json.NewEncoder(digest).Encode([]any{r.run.Spec.Workspace, changes, taken}))
-	return hex.EncodeToString(digest.Sum(nil)), err
+	err = errors.Join(err, json.NewEncoder(digest).Encode([]any{w.Run.Spec.Workspace, changes, taken}))
+	if err != nil {
+		return err
+	}
+	w.Run.Status.ChangesDigest = hex.EncodeToString(digest.Sum(nil))
+	return nil
 }
 
 func leavesResourceAlone(text json.RawMessage) bool {

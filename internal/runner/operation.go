@@ -1,62 +1,39 @@
 package runner
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/terraform-exec/tfexec"
-
+	"github.com/magos-serverless/magos/internal/runner/job"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/planview"
 )
 
-// operation is empty for an ordinary run.
-func (r *runner) operation() *api.OperationSpec {
-	return &cmp.Or(r.run.Spec.Operation, &api.TakenOperation{}).Spec
-}
-
-// worksOnState reports a run that reads or edits the state, and has the engine make no plan.
-func (r *runner) worksOnState() bool {
-	return r.operation().Type.EditsState() || r.operation().Type == api.OperationRead
-}
-
-// planOptions say what kind of plan the run makes. The saved plan holds them, so the apply needs none.
-func (r *runner) planOptions() []tfexec.PlanOption {
-	operation := r.operation()
-	options := []tfexec.PlanOption{
-		tfexec.Destroy(r.run.Spec.Kind == api.RunDestroy), tfexec.RefreshOnly(operation.Type == api.OperationRefresh),
+// planFlags say what kind of plan the run makes. The saved plan holds them, so the apply needs none.
+func planFlags(j *job.Job) (flags []string) {
+	operation, addressFlag := j.Operation(), "-target="
+	if j.Run.Spec.Kind == api.RunDestroy {
+		flags = append(flags, "-destroy")
+	}
+	switch operation.Type {
+	case api.OperationRefresh:
+		flags = append(flags, "-refresh-only")
+	case api.OperationReplace:
+		addressFlag = "-replace="
 	}
 	for _, address := range operation.Addresses {
-		if operation.Type == api.OperationReplace {
-			options = append(options, tfexec.Replace(string(address)))
-		} else {
-			options = append(options, tfexec.Target(string(address)))
-		}
+		flags = append(flags, addressFlag+string(address))
 	}
 	for _, target := range operation.Targets {
-		options = append(options, tfexec.Target(string(target)))
+		flags = append(flags, "-target="+string(target))
 	}
-	return options
-}
-
-// addImport keeps the ID and the address's keys, which may be secret, out of the module's folder if the engine can.
-func (r *runner) addImport(work *workingCopy) error {
-	address, id := string(r.operation().Addresses[0]), r.operation().ImportID
-	byVariables := work.engine.abilities.importsByVariables
-	if !byVariables && r.known.foundIn(address+" "+id) {
-		return errors.New("the import's ID or address holds a secret, which this engine could take only from a file " +
-			"in the module's folder: use version 1.7 or later")
-	}
-	variables, err := work.AddImport(address, id, byVariables)
-	return cmp.Or(err, passVariables(variables))
+	return flags
 }
 
 // readablePlan parses an engine's plan, and checks that it does what its Operation asked.
-func (r *runner) readablePlan(planJSON []byte) (readable *planview.Plan, err error) {
-	operation := r.operation()
+func readablePlan(operation *api.OperationSpec, planJSON []byte) (readable *planview.Plan, err error) {
 	if operation.Type == api.OperationRefresh {
 		readable, err = planview.ParseDrift(planJSON)
 	} else {

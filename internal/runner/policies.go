@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -9,36 +10,43 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-// checkPolicies records the plan's violations. What follows from them is for the caller, or the functions, to decide.
-func (r *runner) checkPolicies(ctx context.Context, policies []api.Policy, planJSON []byte) error {
-	violations := policy.Evaluate(ctx, policies, planJSON)
+var errRefused = errors.New("the policies now object to this plan, so nothing was applied")
+
+// checkPolicies leaves it to the functions to decide what follows from a violation.
+func checkPolicies(ctx context.Context, w *work) error {
+	return recordViolations(ctx, w, w.Run.Spec.Policies)
+}
+
+func recordViolations(ctx context.Context, w *work, policies []api.Policy) error {
+	violations := policy.Evaluate(ctx, policies, w.planJSON)
 	if err := ctx.Err(); err != nil {
 		return err // The errors of an interrupted check say nothing of the plan.
 	}
 	for index := range violations {
 		violation := &violations[index]
-		violation.Message = r.presentable(violation.Message)
-		r.log.Printf("Policy %s (%s): %s", violation.Policy, violation.Action, violation.Message)
+		violation.Message = w.Log.Presentable(violation.Message)
+		w.Log.Printf("Policy %s (%s): %s", violation.Policy, violation.Action, violation.Message)
 	}
-	r.run.Status.Violations = violations
+	w.Run.Status.Violations = violations
 	return nil
 }
 
 // recheckPolicies uses the policies of now, which may not be those that the plan passed.
-func (r *runner) recheckPolicies(ctx context.Context, show func() ([]byte, error)) error {
-	order := r.run.Spec.Apply
+func recheckPolicies(ctx context.Context, w *work) (err error) {
+	order := w.Run.Spec.Apply
 	if len(order.Policies) == 0 {
-		r.run.Status.Violations = nil
+		w.Run.Status.Violations = nil
 		return nil
 	}
-	planJSON, err := show()
-	if err != nil {
+	if w.planJSON == nil { // An edit has its own.
+		if w.planJSON, err = w.engine.Show(ctx, w.planFile()); err != nil {
+			return err
+		}
+	}
+	if err := recordViolations(ctx, w, order.Policies); err != nil {
 		return err
 	}
-	if err := r.checkPolicies(ctx, order.Policies, planJSON); err != nil {
-		return err
-	}
-	for _, violation := range r.run.Status.Violations {
+	for _, violation := range w.Run.Status.Violations {
 		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
 			return fmt.Errorf("%w: %s: %s", errRefused, violation.Policy, violation.Message)
 		}

@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/test/support/gitserver"
@@ -91,6 +92,7 @@ func withRunner(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration 
 	h.Create(run)
 	program := testtools.Build(t, "./cmd/runner")
 	phase := func(name string, progress api.RunProgress) time.Duration {
+		require.NoError(t, runjob.EnsureAccess(t.Context(), h.Client, run, runprotocol.PhaseOfJob(name)))
 		workspace.Status.CurrentRunID, workspace.Status.Run = run.Spec.ID, &progress
 		require.NoError(t, h.Client.UpdateStatus(t.Context(), workspace))
 		require.NoError(t, os.RemoveAll(work))
@@ -100,7 +102,7 @@ func withRunner(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration 
 			"KUBECONFIG=" + h.KubeconfigFor(h.Config), runprotocol.EnvNamespace + "=" + h.Namespace,
 			runprotocol.EnvRun + "=" + run.Name, runprotocol.EnvPod + "=" + name,
 			runprotocol.EnvWorkDir + "=" + work, runprotocol.EnvSavedPlanDir + "=" + chunks,
-			runprotocol.EnvToolDir + "=" + h.Settings.ToolDir,
+			runprotocol.EnvToolDir + "=" + h.Settings.ToolDir, runprotocol.EnvTokenDir + "=" + h.MountRunToken(run),
 			runprotocol.EnvProviderMirror + "=" + h.Settings.ProviderMirror,
 		}, program, name)
 	}

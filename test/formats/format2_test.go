@@ -121,8 +121,8 @@ func TestNamesAndPlacesOfFormat2(t *testing.T) {
 		{names.PlannedOutputs("run"), "run-planned-outputs"},
 		{inputs.Location(format2Source), "af58dcee6bfedb4a"},
 		{stateowner.Origin("team", format2Source), "42552b76e13b19f3"},
-		{rootmodule.PlaceOf("s3", map[string]any{"bucket": "states", "key": "app"}, "team"), "ddebfb250b0a0d61"},
-		{rootmodule.PlaceOf("kubernetes", kubernetes, "team"), "4a503a7964d2edff"},
+		{rootmodule.PlaceOf("s3", map[string]any{"bucket": "states", "key": "app"}, "team", nil), "ddebfb250b0a0d61"},
+		{rootmodule.PlaceOf("kubernetes", kubernetes, "team", nil), "4a503a7964d2edff"},
 	} {
 		assert.Equal(t, test.want, test.got)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/rest"
 
@@ -39,10 +40,12 @@ func (f *fixture) unreservedRun() *api.Run {
 	f.inline(oneResource)
 	f.start()
 	var runs api.RunList
-	f.Eventually("a Run", func() bool {
-		f.List("", &runs)
-		return len(runs.Items) > 0
+	var jobs batchv1.JobList
+	f.Eventually("a Job, which comes after its run's rights", func() bool {
+		f.List("", &jobs)
+		return len(jobs.Items) > 0
 	})
+	f.List("", &runs)
 	return &runs.Items[0]
 }
 
@@ -50,7 +53,7 @@ func (f *fixture) planCommand(run *api.Run, pod string, config *rest.Config) *ex
 	command := exec.CommandContext(f.t.Context(), testtools.Build(f.t, "./cmd/runner"), "plan")
 	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "KUBECONFIG=" + f.KubeconfigFor(config),
-		runprotocol.EnvToolDir + "=" + f.Settings.ToolDir,
+		runprotocol.EnvToolDir + "=" + f.Settings.ToolDir, runprotocol.EnvTokenDir + "=" + f.MountRunToken(run),
 		runprotocol.EnvNamespace + "=" + run.Namespace, runprotocol.EnvRun + "=" + run.Name,
 		runprotocol.EnvPod + "=" + pod, runprotocol.EnvWorkDir + "=" + f.t.TempDir(),
 	}
@@ -61,7 +64,7 @@ func (f *fixture) apiProxy() http.Handler {
 	target, err := url.Parse(f.Config.Host)
 	require.NoError(f.t, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.Transport, err = rest.TransportFor(f.Config)
+	proxy.Transport, err = rest.TransportFor(rest.AnonymousClientConfig(f.Config)) // The runner brings its token.
 	require.NoError(f.t, err)
 	return proxy
 }

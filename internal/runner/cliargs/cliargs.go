@@ -3,11 +3,9 @@
 package cliargs
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -48,29 +46,24 @@ var remedies = map[string]string{
 	"lock":         "two engines could write one state. To wait for a lock, use -lock-timeout",
 }
 
-// FromEnvironment reads the variables, and leaves in their place only what the engine should see.
-func FromEnvironment() (Flags, error) {
-	given := map[string]string{}
-	for _, entry := range os.Environ() {
-		if name, value, _ := strings.Cut(entry, "="); IsVariable(name) {
-			given[name] = value
-		}
-	}
+// Take reads the variables of env, and leaves in their place only what the engine should see.
+func Take(env map[string]string) (Flags, error) {
+	given := maps.Clone(env)
+	maps.DeleteFunc(given, func(name, _ string) bool { return !IsVariable(name) })
 	flags, err := Parse(given)
 	if err != nil {
 		return nil, err
 	}
-	for name := range given {
-		err = errors.Join(err, os.Unsetenv(name))
-	}
-	return flags, errors.Join(err, flags.export())
+	maps.DeleteFunc(env, func(name, _ string) bool { return IsVariable(name) })
+	flags.Export(env)
+	return flags, nil
 }
 
-func (f Flags) export() (err error) {
+// Export sets each command's variable in env. Of a flag that is repeated, the engine takes the last.
+func (f Flags) Export(env map[string]string) {
 	for command, list := range f {
-		err = errors.Join(err, os.Setenv(variable+"_"+command, Quote(list...)))
+		env[variable+"_"+command] = Quote(list...)
 	}
-	return err
 }
 
 // IsVariable reports the name of TF_CLI_ARGS or one of its kin.
@@ -149,39 +142,9 @@ func (f Flags) values(command, name string) (values []string) {
 	return values
 }
 
-// Parallelism is a command's -parallelism, or the engine's default. The runner must repeat it on the command line.
-func (f Flags) Parallelism(command string) int {
-	values := append([]string{"10"}, f.values(command, "parallelism")...)
-	count, _ := strconv.Atoi(values[len(values)-1]) // Parse has checked it.
-	return count
-}
-
-// LockTimeout is the same for -lock-timeout.
-func (f Flags) LockTimeout(command string) string {
-	values := append([]string{"0s"}, f.values(command, "lock-timeout")...)
-	return values[len(values)-1]
-}
-
-// WithoutBackend hides -backend-config from the engine for as long as use runs.
-func (f Flags) WithoutBackend(use func() error) error {
-	others := slices.DeleteFunc(slices.Clone(f["init"]), isBackendSetting)
-	if err := os.Setenv(variable+"_init", Quote(others...)); err != nil {
-		return err
-	}
-	return errors.Join(use(), os.Setenv(variable+"_init", Quote(f["init"]...)))
-}
-
-// WithVarFiles gives var files to any command of the engine, for as long as use runs. They win over a command's own
-// variable, whose flags the engine puts first.
-func WithVarFiles(files []string, use func() error) error {
-	var flags []string
-	for _, file := range files {
-		flags = append(flags, "-var-file="+file)
-	}
-	if err := os.Setenv(variable, Quote(flags...)); err != nil {
-		return err
-	}
-	return cmp.Or(use(), os.Unsetenv(variable))
+// WithoutBackend returns init's flags less -backend-config.
+func (f Flags) WithoutBackend() Flags {
+	return Flags{"init": slices.DeleteFunc(slices.Clone(f["init"]), isBackendSetting)}
 }
 
 func isBackendSetting(flag string) bool { return strings.HasPrefix(flag, "-backend-config=") }

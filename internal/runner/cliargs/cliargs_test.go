@@ -47,13 +47,16 @@ func TestEachFlagTakesEffectOrIsRefused(t *testing.T) {
 }
 
 func TestACommandsOwnFlagWinsAndNoBackendSettingIsOverridden(t *testing.T) {
-	flags, err := cliargs.Parse(map[string]string{
+	env := map[string]string{
 		"TF_CLI_ARGS": "-parallelism=2", "TF_CLI_ARGS_apply": "-parallelism=1",
 		"TF_CLI_ARGS_init": "-backend-config=key=a",
-	})
+	}
+	flags, err := cliargs.Take(env)
 	require.NoError(t, err)
-	assert.Equal(t, []any{2, 1, "0s"},
-		[]any{flags.Parallelism("plan"), flags.Parallelism("apply"), flags.LockTimeout("plan")})
+	assert.Equal(t, map[string]string{
+		"TF_CLI_ARGS_plan": "'-parallelism=2'", "TF_CLI_ARGS_apply": "'-parallelism=2' '-parallelism=1'",
+		"TF_CLI_ARGS_init": "'-backend-config=key=a'",
+	}, env)
 	assert.NoError(t, flags.CheckBackend([]string{"bucket"}))
 	assert.ErrorContains(t, flags.CheckBackend([]string{"bucket", "key"}), "backend.config")
 }

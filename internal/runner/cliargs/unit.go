@@ -59,5 +59,5 @@ func (f Flags) AddUnit(
 			}
 		}
 	}
-	return unit, f.export()
+	return unit, nil
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -31,8 +32,8 @@ type Request struct {
 	MirrorURL string
 	// DownloadDir receives a download, in the layout of ToolDir.
 	DownloadDir string
-	// CallerConfirms spares a start of the tool folder's program, for a caller that asks it for its version anyway.
-	CallerConfirms bool
+	// Env gives PATH and HOME.
+	Env environ.Env
 
 	// signingKey replaces the makers' public key in tests.
 	signingKey string
@@ -70,12 +71,10 @@ func Locate(ctx context.Context, request Request) (string, error) {
 		return "", err
 	}
 
-	if path, found := request.installedIn(request.ToolDir); found && request.CallerConfirms {
-		return filepath.Abs(path)
-	} else if found {
+	if path, found := request.installedIn(request.ToolDir); found {
 		return request.confirm(ctx, path)
 	}
-	if path, err := exec.LookPath(Program(request.Engine)); err == nil {
+	if path, err := request.Env.LookPath(Program(request.Engine)); err == nil {
 		if path, err := request.confirm(ctx, path); err == nil {
 			return path, nil
 		}
@@ -112,7 +111,7 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 		command = exec.CommandContext(ctx, path, "--version")
 	}
 	// The probe gets no credentials, no TF_CLI_ARGS and no update check.
-	command.Env = []string{"CHECKPOINT_DISABLE=1", "PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}
+	command.Env = []string{"CHECKPOINT_DISABLE=1", "PATH=" + r.Env["PATH"], "HOME=" + r.Env["HOME"]}
 	command.Dir = filepath.Dir(path)
 	output, err := command.Output()
 	if err != nil {
@@ -126,17 +125,8 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 	} else if err := json.Unmarshal(output, &report); err != nil {
 		return "", fmt.Errorf("read the version of %s: %w", path, err)
 	}
-	if err := ConfirmVersion(path, report.Version, r.Version); err != nil {
-		return "", err
+	if report.Version != r.Version {
+		return "", fmt.Errorf("%s is version %q and not %s: replace or remove it", path, report.Version, r.Version)
 	}
 	return path, nil
-}
-
-// ConfirmVersion compares what a program says of itself with the version that was asked for.
-func ConfirmVersion(path, reported, wanted string) error {
-	wanted, err := ExactVersion(wanted)
-	if err == nil && reported != wanted {
-		return fmt.Errorf("%s is version %q and not %s: replace or remove it", path, reported, wanted)
-	}
-	return err
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/ProtonMail/go-crypto/openpgp/packet"
 	"github.com/stretchr/testify/require"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -114,7 +115,6 @@ func serveMirror(t *testing.T, engine api.Engine, key *openpgp.Entity, signed, s
 }
 
 func TestDownload(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
 	key, public := newKey(t)
 	stranger, _ := newKey(t)
 	for _, engine := range []api.Engine{api.EngineTerraform, api.EngineOpenTofu} {
@@ -158,7 +158,6 @@ func TestDownload(t *testing.T) {
 
 func TestLocateInstalled(t *testing.T) {
 	bin, tools := t.TempDir(), t.TempDir()
-	t.Setenv("PATH", bin)
 	onPath := install(t, "1.1.1", bin, "tofu")
 	inFolder := install(t, wanted, tools, "opentofu", wanted, "tofu")
 	terraform := install(t, wanted, tools, "terraform", wanted, "terraform")
@@ -184,7 +183,9 @@ func TestLocateInstalled(t *testing.T) {
 		"a version cannot leave the tool folder": {version: "../opentofu/1.2.3", fault: "exact version"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			path, err := Locate(t.Context(), Request{Engine: test.engine, Version: test.version, ToolDir: tools})
+			path, err := Locate(t.Context(), Request{
+				Engine: test.engine, Version: test.version, ToolDir: tools, Env: environ.Env{"PATH": bin},
+			})
 			if test.fault != "" {
 				require.ErrorContains(t, err, test.fault)
 				return
@@ -196,7 +197,6 @@ func TestLocateInstalled(t *testing.T) {
 }
 
 func TestTerragruntIsDownloadedOnlyWithItsMakersSignature(t *testing.T) {
-	t.Setenv("PATH", "")
 	makers, public := newKey(t)
 	stranger, _ := newKey(t)
 	toolDir, asset := t.TempDir(), "terragrunt_"+runtime.GOOS+"_"+runtime.GOARCH

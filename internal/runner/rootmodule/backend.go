@@ -16,6 +16,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
@@ -91,7 +92,7 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	if err != nil {
 		return Backend{}, err
 	}
-	block, settings, err := order.choose(declared.Backend)
+	block, settings, err := order.choose(declared.Backend, m.env)
 	if err != nil {
 		return Backend{}, err
 	}
@@ -117,7 +118,7 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 			return Backend{Type: "http", Default: true, Settings: addresses}, m.Write(backendFile, []byte(defaultBlock))
 		}
 		// The module's own backend is never completed, since that could lead away from a state that exists.
-		if backend.Warning, err = order.complete(declared, settings); err != nil {
+		if backend.Warning, err = order.complete(declared, settings, m.env); err != nil {
 			return backend, err
 		}
 	}
@@ -178,7 +179,7 @@ func (m *Module) WithLocalBackend(stateFile string, use func() error) error {
 }
 
 // choose returns the block that replaces the module's own, if any, and the settings that go with either.
-func (o BackendOrder) choose(own string) (block []byte, settings map[string]any, err error) {
+func (o BackendOrder) choose(own string, env environ.Env) (block []byte, settings map[string]any, err error) {
 	kind, settings := "", map[string]any{}
 	if o.Spec != nil {
 		kind = o.Spec.Type
@@ -190,7 +191,7 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 				block = fmt.Appendf(nil, "terraform {\n%s}\n", block)
 			}
 		} else if settings, err = settingsOf(*config, o.StateKey,
-			func(text string) string { return text }, os.Getenv); err != nil {
+			func(text string) string { return text }, func(name string) string { return env[name] }); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -214,7 +215,9 @@ func (o BackendOrder) choose(own string) (block []byte, settings map[string]any,
 }
 
 // complete adds the settings that give the Workspace a state of its own.
-func (o BackendOrder) complete(declared tfconfig.Declarations, settings map[string]any) (warning string, err error) {
+func (o BackendOrder) complete(
+	declared tfconfig.Declarations, settings map[string]any, env environ.Env,
+) (warning string, err error) {
 	isSet := func(name string) bool {
 		return settings[name] != nil || slices.Contains(declared.BackendSettings, name)
 	}
@@ -236,7 +239,7 @@ func (o BackendOrder) complete(declared tfconfig.Declarations, settings map[stri
 		return warning, nil
 	}
 	for _, name := range clusterVariables {
-		if os.Getenv(name) != "" {
+		if env[name] != "" {
 			return "", fmt.Errorf("%s would send the kubernetes backend's requests elsewhere: "+
 				"configure the provider in its block, or choose a backend", name)
 		}

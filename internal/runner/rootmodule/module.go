@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
@@ -24,10 +25,12 @@ type Module struct {
 	tree   *os.Root
 	dir    string
 	engine api.Engine
+	// env is the environment that the engine will be given.
+	env environ.Env
 }
 
 // Open finds the module in the folder dir of the working copy at treePath.
-func Open(treePath, dir string, engine api.Engine) (*Module, error) {
+func Open(treePath, dir string, engine api.Engine, env environ.Env) (*Module, error) {
 	inside, err := localPath(dir)
 	if err != nil {
 		return nil, fmt.Errorf("source.path: %w", err)
@@ -36,7 +39,7 @@ func Open(treePath, dir string, engine api.Engine) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	module := &Module{tree: tree, engine: engine}
+	module := &Module{tree: tree, engine: engine, env: env}
 	if module.dir, err = module.resolve(inside); errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no folder %q in the source", dir)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -38,7 +39,7 @@ func open(t *testing.T, engine api.Engine, content files) *rootmodule.Module {
 			require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
 		}
 	}
-	module, err := rootmodule.Open(tree, "app", engine)
+	module, err := rootmodule.Open(tree, "app", engine, environ.OfProcess())
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = module.Close() })
 	return module
@@ -154,7 +155,7 @@ func TestNothingIsWrittenOrReadOutsideTheWorkingCopy(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(outside, "x"))
 	_, _, err := module.ReadSource("../x.tfvars")
 	require.ErrorContains(t, err, "outside the source")
-	_, err = rootmodule.Open(module.Path(".."), "out", api.EngineTerraform)
+	_, err = rootmodule.Open(module.Path(".."), "out", api.EngineTerraform, nil)
 	require.ErrorContains(t, err, "leads outside the source")
 
 	removed, err := rootmodule.RemoveEscapingLinks(module.Path(".."))

@@ -14,6 +14,7 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -62,7 +63,7 @@ func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (
 	if kind == BackendKubernetes && config != nil && config["host"] == nil && config["in_cluster_config"] != true {
 		config["host"] = m.serverOf(config)
 	}
-	switch place = PlaceOf(kind, inWorkspace(kind, config, workspace), namespace); {
+	switch place = PlaceOf(kind, inWorkspace(kind, config, workspace), namespace, m.env); {
 	case workspace == "" && place == ownPlace:
 		kind = api.BackendDefault
 	case workspace == "":
@@ -112,7 +113,7 @@ func (m *Module) serverOf(config map[string]any) string {
 	for _, given := range several {
 		paths = append(paths, fmt.Sprint(given))
 	}
-	if given := cmp.Or(valueOf("config_path", config), os.Getenv("KUBE_CONFIG_PATH")); given != "" {
+	if given := cmp.Or(valueOf("config_path", config), m.env["KUBE_CONFIG_PATH"]); given != "" {
 		paths = []string{given}
 	}
 	if len(paths) == 0 || strings.HasSuffix(paths[0], "../kubeconfig") { // The link is local mode's way home.
@@ -120,13 +121,13 @@ func (m *Module) serverOf(config map[string]any) string {
 	}
 	for i, given := range paths {
 		if rest, inHome := strings.CutPrefix(given, "~/"); inHome {
-			paths[i] = path.Join(os.Getenv("HOME"), rest)
+			paths[i] = path.Join(m.env["HOME"], rest)
 		} else if !path.IsAbs(given) {
 			paths[i] = m.Path(given)
 		}
 	}
 	chosen := &clientcmd.ConfigOverrides{}
-	chosen.CurrentContext = cmp.Or(valueOf("config_context", config), os.Getenv("KUBE_CTX"))
+	chosen.CurrentContext = cmp.Or(valueOf("config_context", config), m.env["KUBE_CTX"])
 	cluster, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
 		&clientcmd.ClientConfigLoadingRules{Precedence: paths}, chosen).ClientConfig()
 	if err != nil {
@@ -136,7 +137,7 @@ func (m *Module) serverOf(config map[string]any) string {
 }
 
 // PlaceOf hashes a backend's location, as a pod in this namespace would resolve it.
-func PlaceOf(kind string, config map[string]any, namespace string) string {
+func PlaceOf(kind string, config map[string]any, namespace string, env environ.Env) string {
 	if kind == "cloud" {
 		kind = "remote" // Two ways to the same service.
 	}
@@ -149,7 +150,11 @@ func PlaceOf(kind string, config map[string]any, namespace string) string {
 		alternatives, isAddress := strings.CutPrefix(setting, "@")
 		value := ""
 		for source := range strings.SplitSeq(alternatives, "|") {
-			value = cmp.Or(value, valueOf(source, config))
+			if name, isVariable := strings.CutPrefix(source, "$"); isVariable {
+				value = cmp.Or(value, env[name])
+			} else {
+				value = cmp.Or(value, valueOf(source, config))
+			}
 		}
 		if isAddress {
 			value = plainAddress(value, namespace)
@@ -160,9 +165,6 @@ func PlaceOf(kind string, config map[string]any, namespace string) string {
 }
 
 func valueOf(source string, config map[string]any) string {
-	if name, isVariable := strings.CutPrefix(source, "$"); isVariable {
-		return os.Getenv(name)
-	}
 	if value, isDefault := strings.CutPrefix(source, "="); isDefault {
 		return value
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -19,7 +20,7 @@ func TestWhichBackendsAreOnePlace(t *testing.T) {
 		words := strings.SplitN(backend, " ", 3)
 		var config map[string]any
 		require.NoError(t, json.Unmarshal([]byte("{"+words[2]+"}"), &config))
-		return rootmodule.PlaceOf(words[1], config, words[0])
+		return rootmodule.PlaceOf(words[1], config, words[0], environ.OfProcess())
 	}
 	const s3 = `a s3 "bucket": "b", "key": "k"`
 	for _, test := range []struct {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,7 +33,7 @@ func (m *Module) AddProviders(configs []api.NamedProviderConfig, stateKey string
 	secrets := map[string]string{}
 	err := m.writeProviders(configs, stateKey, func(name string) string {
 		variable := secretPrefix + shorthash.Of(name)
-		secrets[variable] = os.Getenv(name)
+		secrets[variable] = m.env[name]
 		return "${var." + variable + "}"
 	})
 	if err != nil {

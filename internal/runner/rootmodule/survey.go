@@ -213,7 +213,7 @@ func (s *Survey) Watched() []string {
 
 // RemoveEscapingLinks deletes the links that lead out of the working copy, and says of each why it is gone.
 func RemoveEscapingLinks(treePath string) (map[string]error, error) {
-	m, err := Open(treePath, ".", "")
+	m, err := Open(treePath, ".", "", nil)
 	if err != nil {
 		return nil, err
 	}

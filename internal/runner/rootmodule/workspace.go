@@ -19,7 +19,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-// selectionFile is where the engines keep the selected workspace. terraform-exec hides TF_WORKSPACE from them.
+// selectionFile is where the engines keep the selected workspace. The runner hides TF_WORKSPACE from them.
 const selectionFile = engineDir + "/environment"
 
 // Select chooses the workspace of the next commands, without asking the backend.

@@ -33,12 +33,12 @@ func (u *Unit) prepareEnvironment() error {
 	// Terragrunt's messages name the engine by this file's name.
 	u.relay = filepath.Join(u.Scratch, filepath.Base(u.Engine))
 	script := "#!/bin/sh\nexec " + cliargs.Quote(append(slices.Clone(u.Runner), RelayCommand)...) + ` "$@"` + "\n"
-	u.env = append([]string{"TG_LOG_LEVEL=warn"}, slices.DeleteFunc(os.Environ(), redirecting.MatchString)...)
+	u.env = append([]string{"TG_LOG_LEVEL=warn"}, slices.DeleteFunc(u.Env.List(), redirecting.MatchString)...)
 	u.env = append(u.env, "TG_TF_PATH="+u.relay, "TG_NON_INTERACTIVE=true", "TG_NO_COLOR=true", "TG_NO_TIPS=true",
 		"TG_TF_FORWARD_STDOUT=true", "TG_LOG_CUSTOM_FORMAT=%msg", "TG_NO_AUTO_PROVIDER_CACHE_DIR=true",
 		"TG_NO_FILTERS_FILE=true", "TF_DATA_DIR="+u.DataDir,
 		// Hooks call both programs by name.
-		"PATH="+strings.Join([]string{filepath.Dir(u.Engine), filepath.Dir(u.Program), os.Getenv("PATH")}, ":"))
+		"PATH="+strings.Join([]string{filepath.Dir(u.Engine), filepath.Dir(u.Program), u.Env["PATH"]}, ":"))
 	if u.Workspace != "" {
 		u.env = append(u.env, "TF_WORKSPACE="+u.Workspace)
 	}

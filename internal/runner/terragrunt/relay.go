@@ -11,6 +11,8 @@ import (
 	"os"
 	"syscall"
 	"time"
+
+	"github.com/magos-serverless/magos/internal/runner/environ"
 )
 
 // RelayCommand is the runner's argument when Terragrunt starts it, as its engine or through run_cmd.
@@ -34,12 +36,11 @@ type reply struct {
 }
 
 // Relay hands its arguments to the runner, and does as that answers. It returns the exit code.
-func Relay(args []string) int {
-	answer, err := ask(args)
+func Relay(env environ.Env, args []string) int {
+	answer, err := ask(env, args)
 	if err == nil && answer.Engine != "" {
-		if err = os.Setenv("TF_DATA_DIR", answer.DataDir); err == nil {
-			err = syscall.Exec(answer.Engine, append([]string{answer.Engine}, args...), os.Environ())
-		}
+		env["TF_DATA_DIR"] = answer.DataDir
+		err = syscall.Exec(answer.Engine, append([]string{answer.Engine}, args...), env.List())
 	}
 	if err == nil {
 		_, err = os.Stdout.Write(answer.Stdout)
@@ -53,8 +54,8 @@ func Relay(args []string) int {
 	return 0
 }
 
-func ask(args []string) (answer reply, err error) {
-	asked := request{Args: args, Env: os.Environ()}
+func ask(env environ.Env, args []string) (answer reply, err error) {
+	asked := request{Args: args, Env: env.List()}
 	if asked.Dir, err = syscall.Getwd(); err != nil {
 		return answer, err
 	}
@@ -62,7 +63,7 @@ func ask(args []string) (answer reply, err error) {
 	if err := gob.NewEncoder(&body).Encode(asked); err != nil {
 		return answer, err
 	}
-	response, err := http.Post(os.Getenv(envRelay), "application/octet-stream", &body)
+	response, err := http.Post(env[envRelay], "application/octet-stream", &body)
 	if err != nil {
 		return answer, errors.New("the runner that started Terragrunt does not answer")
 	}

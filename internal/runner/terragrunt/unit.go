@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"net/http"
 	"os"
 	"os/exec"
@@ -17,6 +18,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/internal/runner/environ"
 	"github.com/magos-serverless/magos/internal/runner/redact"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
@@ -42,13 +44,15 @@ type Order struct {
 	Known   api.Dependencies
 	Settled bool
 	Sources map[string]Source
+	// Env is the environment that Terragrunt's own is made from.
+	Env environ.Env
 	// Log returns a writer for one of Terragrunt's streams.
 	Log func() *redact.Writer
 }
 
 // Call is Terragrunt's call of the engine for the unit itself.
 type Call struct {
-	// Command is init, or the one that Run was given.
+	// Command is init, or the one that Start was given.
 	Command string
 	Words   []string
 	// Dir is the root module's folder, and Package that of the copy which holds it, from the working copy's root.
@@ -56,6 +60,9 @@ type Call struct {
 	// Env holds the variables that Terragrunt has added, the unit's inputs among them.
 	Env map[string]string
 }
+
+// IsInit tells the call for init from that for the command.
+func (c Call) IsInit() bool { return c.Command == "init" }
 
 // Unit is one unit in a working copy.
 type Unit struct {
@@ -83,6 +90,11 @@ type Unit struct {
 	// own takes the unit's own calls, and fault is the first error in answering any.
 	own   func(request) (handled bool, _ error)
 	fault error
+
+	// resume lets Terragrunt go on to its next call. It takes callFailure as the answer to the last one, and sets
+	// outcome if it ends instead.
+	resume               func() (Call, bool)
+	callFailure, outcome error
 }
 
 // Open prepares a unit. The caller closes it.
@@ -109,7 +121,9 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 		u.dir = resolved
 	}
 	// get_repo_root() asks git.
-	if output, err := exec.CommandContext(ctx, "git", "init", "--quiet", u.Tree).CombinedOutput(); err != nil {
+	gitInit := exec.CommandContext(ctx, "git", "init", "--quiet", u.Tree)
+	gitInit.Env = order.Env.List()
+	if output, err := gitInit.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("git init: %w: %s", err, output)
 	}
 	if err := cmp.Or(u.prepareEnvironment(), u.listen()); err != nil {
@@ -141,10 +155,40 @@ func (u *Unit) enter(dir string) (err error) {
 	return err
 }
 
-// Run has Terragrunt run an engine's command, and gives handle the calls for init and for that command, once each.
-// It reports whether the latter was handled without error, whatever Terragrunt's hooks did next.
-func (u *Unit) Run(ctx context.Context, handle func(Call) error, command ...string) (done bool, _ error) {
+// Start has Terragrunt run an engine's command, and returns its first call: that for init or for the command.
+// Terragrunt waits in the call until Next or Finish.
+func (u *Unit) Start(ctx context.Context, command ...string) (Call, error) {
+	u.resume, _ = iter.Pull(func(yield func(Call) bool) { // Finish runs it to its end.
+		u.outcome = u.run(ctx, command, func(call Call) error {
+			yield(call)
+			return u.callFailure
+		})
+	})
+	return u.Next()
+}
+
+// Next tells Terragrunt that its call has succeeded, and returns the one that follows.
+func (u *Unit) Next() (Call, error) {
+	call, called := u.resume()
+	if !called {
+		return call, cmp.Or(u.outcome, errors.New("terragrunt ended without calling the engine"))
+	}
+	return call, nil
+}
+
+// Finish tells Terragrunt how its call has ended, and waits for it and its hooks. It returns the first failure.
+func (u *Unit) Finish(failure error) error {
+	u.callFailure = failure
+	for isRunning := u.resume != nil; isRunning; {
+		_, isRunning = u.resume()
+	}
+	return cmp.Or(failure, u.outcome)
+}
+
+// run gives handle the calls for init and for the command, once each.
+func (u *Unit) run(ctx context.Context, command []string, handle func(Call) error) error {
 	var called []string
+	done := false
 	u.own = func(asked request) (bool, error) {
 		name := asked.Args[0]
 		isOurs := name == command[0] && !slices.ContainsFunc(command, func(word string) bool {
@@ -167,16 +211,16 @@ func (u *Unit) Run(ctx context.Context, handle func(Call) error, command ...stri
 	}
 	for {
 		if err := u.enter(u.dir); err != nil {
-			return false, err
+			return err
 		}
 		diagnostics, err := u.execute(ctx, u.dir, nil, append([]string{"run", "--"}, command...)...)
 		switch {
 		case u.fault != nil || ctx.Err() != nil || done:
-			return done, err
+			return err
 		case len(called) > 0:
-			return false, cmp.Or(err, errors.New("terragrunt ended without running "+command[0]))
+			return cmp.Or(err, errors.New("terragrunt ended without running "+command[0]))
 		case !u.missesNull(diagnostics):
-			return false, u.explainEarlyEnd(ctx, diagnostics, err)
+			return u.explainEarlyEnd(ctx, diagnostics, err)
 		}
 	}
 }

@@ -1,0 +1,93 @@
+// Package job is what every part of the runner works with: the reserved Run, the client, the log, the working folder
+// and the environment.
+package job
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/magos-serverless/magos/internal/runner/environ"
+	"github.com/magos-serverless/magos/internal/runner/journal"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+)
+
+// ErrUntracked gives no verdict, so that the run is treated like one whose pod was killed.
+var ErrUntracked = errors.New("a lock or untracked resources may be left")
+
+// Job is one phase of one Run, in the pod that has reserved it.
+type Job struct {
+	Client patientClient
+	// Run is the Run as it was reserved. Its status gathers what will be reported.
+	Run   *api.Run
+	Phase runprotocol.Phase
+	// Env begins as the pod's environment, and is what the engine and Terragrunt are given.
+	Env environ.Env
+	Log *journal.Log
+	// Handed has the files of the mounts that no module may read, by their variables.
+	Handed map[string]map[string][]byte
+}
+
+// Reserve connects to the API server and claims the phase for this pod.
+func Reserve(ctx context.Context, phase runprotocol.Phase, env environ.Env, log *journal.Log) (*Job, error) {
+	j := &Job{Phase: phase, Env: env, Log: log}
+	err := j.connect()
+	if err != nil {
+		return nil, err
+	}
+	mine := api.Report{Pod: env[runprotocol.EnvPod], Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
+	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
+	if host, _ := os.Hostname(); host == mine.Pod {
+		mine.Host = host
+	}
+	j.Run, err = runprotocol.Reserve(ctx, j.Client, env[runprotocol.EnvNamespace], env[runprotocol.EnvRun], phase, mine)
+	return j, err
+}
+
+// Scratch names a file in the pod's working folder.
+func (j *Job) Scratch(name string) string { return filepath.Join(j.Env[runprotocol.EnvWorkDir], name) }
+
+// IsReadOnly reports a preview or a read of the state.
+func (j *Job) IsReadOnly() bool { return runprotocol.IsReadOnly(j.Run) }
+
+// TreePath is the working copy, which is in the same place in both of a run's pods.
+func (j *Job) TreePath() string { return j.Scratch("source") }
+
+// Workspace is the spec that the Run was made from.
+func (j *Job) Workspace() *api.WorkspaceSpec { return &j.Run.Spec.WorkspaceSpec }
+
+// Operation is empty for an ordinary run.
+func (j *Job) Operation() *api.OperationSpec {
+	return &cmp.Or(j.Run.Spec.Operation, &api.TakenOperation{}).Spec
+}
+
+// WorksOnState reports a run that reads or edits the state, and has the engine make no plan.
+func (j *Job) WorksOnState() bool {
+	return j.Operation().Type.EditsState() || j.Operation().Type == api.OperationRead
+}
+
+// Warn adds a warning to the log and to the status.
+func (j *Job) Warn(format string, args ...any) {
+	warning := j.Log.Presentable(fmt.Sprintf(format, args...))
+	j.Log.Printf("Warning: %s", warning)
+	if !slices.Contains(j.Run.Status.Warnings, warning) {
+		j.Run.Status.Warnings = append(j.Run.Status.Warnings, warning)
+	}
+}
+
+// ConfirmMayWrite comes just before each write, since downloads, init and hooks may have taken long.
+func (j *Job) ConfirmMayWrite(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return runprotocol.ConfirmNoFreeze(ctx, j.Client, j.Run, time.Now())
+}

@@ -1,0 +1,78 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/magos-serverless/magos/internal/runner/job"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+)
+
+// kind is one kind of work. The plain engine and Terragrunt run the same stages.
+type kind struct {
+	phase   runprotocol.Phase
+	matches func(*job.Job) bool
+	stages  stage
+}
+
+// kinds are matched in order.
+var kinds = []kind{
+	{runprotocol.Plan, readsState, inOrder(begin, prepareFromSource, offerState)},
+	{runprotocol.Plan, editsState, inOrder(begin, prepareFromSource, planAnEdit)},
+	{runprotocol.Plan, (*job.Job).IsReadOnly, inOrder(begin, prepareFromSource, preview)},
+	{runprotocol.Plan, anyOther, inOrder(begin, prepareFromSource, plan)},
+	{runprotocol.Apply, editsState, inOrder(begin, prepareFromSavedPlan, applyAnEdit)},
+	{runprotocol.Apply, anyOther, inOrder(begin, prepareFromSavedPlan, apply)},
+}
+
+var (
+	// begin starts no other program.
+	begin = inOrder(takeSecrets, confirmCurrent, confirmGuard, readFlags, openRotations)
+
+	prepareFromSource = inOrder(
+		findEngine, fetchSource, openModule, surveyModule, configureModule, setVariables,
+		initialise, awaitCommand, completeModule, checkState,
+	)
+	plan = inOrder(
+		when(isImport, addImport),
+		makePlan, recordPlan,
+		when(hasSomethingToApply, checkStateSize),
+		digestChanges, rememberSecrets,
+		when(endsWithPlan, rewriteEncryptedState),
+		judgeRotations,
+		when(endsWithPlan, publishOutputs),
+		when(hasSomethingToApply, allowForPresentState, savePlan),
+	)
+	preview    = inOrder(makePlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs)
+	planAnEdit = inOrder(makeEdit, recordPlan, when(hasSomethingToApply, keepStateBeforeEdit, writeEdit, savePlan))
+
+	// recordPlan stores what people and policies make of a plan.
+	recordPlan = inOrder(summarisePlan, checkPolicies, when(hasChanges, storeReadablePlan))
+
+	prepareFromSavedPlan = inOrder(
+		confirmMayWrite, openSavedPlan, findEngine, restoreSource, reopenModule, initialise, awaitCommand,
+	)
+	apply = inOrder(
+		when(wasPlannedWithoutWorkspace, planAgainInWorkspace),
+		restoreVariables, recheckPolicies, noteOvertakenSecrets, applySavedPlan, settle,
+	)
+	applyAnEdit = inOrder(reopenEdit, recheckPolicies, confirmMayWrite, pushEdit)
+)
+
+func kindOf(j *job.Job) *kind {
+	return &kinds[slices.IndexFunc(kinds, func(k kind) bool { return k.phase == j.Phase && k.matches(j) })]
+}
+
+func readsState(j *job.Job) bool { return j.Operation().Type == api.OperationRead }
+func editsState(j *job.Job) bool { return j.Operation().Type.EditsState() }
+func anyOther(*job.Job) bool     { return true }
+
+func isImport(w *work) bool   { return w.Operation().Type == api.OperationImport }
+func hasChanges(w *work) bool { return w.Run.Status.Summary.HasChanges }
+
+func hasSomethingToApply(w *work) bool { return hasChanges(w) && !w.Run.Spec.Policy.Observes() }
+
+// endsWithPlan is false for an Operation, whose plan may cover only a part of the module.
+func endsWithPlan(w *work) bool { return !hasSomethingToApply(w) && w.Run.Spec.Operation == nil }
+
+func wasPlannedWithoutWorkspace(w *work) bool { return w.saved.NewWorkspace != "" }

@@ -1,6 +1,0 @@
-//go:build !linux
-
-package runner
-
-// hideMemory has nothing to do in local mode, whose runs have their user's rights.
-func hideMemory() error { return nil }

@@ -1,0 +1,83 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
+)
+
+var everything = []string{"."}
+
+// firstPaths are those to check out before the module has been read. Terragrunt's functions can reach any file.
+func (s *Source) firstPaths() []string {
+	if spec := s.Workspace(); spec.Terraform.Terragrunt == nil {
+		return []string{path.Clean("./" + spec.Source.Path)}
+	}
+	return everything
+}
+
+// completeCheckout adds what the module can read, until reading it again finds nothing more.
+func (s *Source) completeCheckout(ctx context.Context) error {
+	for !s.checkout.IsWhole() {
+		needed := s.readablePaths(s.Dir)
+		if !slices.ContainsFunc(needed, func(one string) bool { return !slices.Contains(s.Paths, one) }) {
+			s.Log.Printf("Checked out %s, and left out what the module cannot read", strings.Join(needed, ", "))
+			return nil
+		}
+		s.Paths = slices.Compact(slices.Sorted(slices.Values(append(s.Paths, needed...))))
+		if err := s.checkout.Add(ctx, needed...); err != nil {
+			return err
+		}
+	}
+	s.Paths = nil
+	return nil
+}
+
+// readablePaths is everything when in doubt, since a folder that is empty by mistake can plan deletions. A fault of
+// the module is reported later.
+func (s *Source) readablePaths(dir string) []string {
+	module, err := rootmodule.Open(s.TreePath(), dir, s.Workspace().Terraform.Engine, s.Env)
+	if err != nil {
+		return everything
+	}
+	defer func() { _ = module.Close() }()
+	survey, err := module.Survey()
+	if err != nil {
+		return everything
+	}
+	survey.AddInputs(&s.Run.Spec.RunConfig)
+	if paths := survey.Readable(s.TreePath()); paths != nil && !s.inputsMayNamePaths() {
+		return paths
+	}
+	return everything
+}
+
+// inputsMayNamePaths looks at the values that only the pod is given.
+func (s *Source) inputsMayNamePaths() bool {
+	references, err := s.Env.Mount(runprotocol.EnvReferencesDir)
+	values := s.Env.List()
+	for _, value := range references {
+		values = append(values, string(value))
+	}
+	return err != nil || len(s.Run.Spec.FileVariables) > 0 || slices.ContainsFunc(values, func(value string) bool {
+		return tfconfig.ClimbsOut([]byte(value)) || strings.Contains(value, s.TreePath())
+	})
+}
+
+// WidenForDownloadedModules checks out everything when a module that init fetched may read the repository.
+func (s *Source) WidenForDownloadedModules(ctx context.Context, module *rootmodule.Module) error {
+	if s.Paths == nil || !module.DownloadedModulesMayClimb() {
+		return nil
+	}
+	s.Log.Printf("Checking out the rest, since a downloaded module may read it")
+	s.Paths = nil
+	return s.Baseline.Grow(s.TreePath(), func() error {
+		return cmp.Or(s.checkout.Add(ctx, everything...), s.RemoveEscapingLinks())
+	})
+}

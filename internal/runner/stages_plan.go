@@ -1,0 +1,157 @@
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/magos-serverless/magos/internal/runner/backend"
+	"github.com/magos-serverless/magos/internal/runner/outputs"
+	"github.com/magos-serverless/magos/internal/runner/rotations"
+	"github.com/magos-serverless/magos/internal/runner/savedplan"
+	"github.com/magos-serverless/magos/internal/runner/toolchain"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+)
+
+// addImport keeps the ID and the address's keys, which may be secret, out of the module's folder if the engine can.
+func addImport(_ context.Context, w *work) error {
+	target, id := string(w.Operation().Addresses[0]), w.Operation().ImportID
+	if !w.engine.ImportsByVariables && w.secrets.FoundIn(target+" "+id) {
+		return errors.New("the import's ID or address holds a secret, which this engine could take only from a file " +
+			"in the module's folder: use version 1.7 or later")
+	}
+	variables, err := w.module.AddImport(target, id, w.engine.ImportsByVariables)
+	w.PassVariables(variables)
+	return err
+}
+
+// makePlan lets the engine's account of the changes into the log only once their secrets are known.
+func makePlan(ctx context.Context, w *work) error {
+	var engineSawChanges bool
+	diff := toolchain.HoldDiff()
+	defer diff.Release(w.Log)
+	err := w.backend.AsNewIfMissing(ctx, func() error {
+		err := w.backend.Unlocking(ctx, func() (err error) {
+			engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), diff)
+			return err
+		})
+		if err == nil {
+			w.planJSON, err = w.engine.Show(ctx, w.planFile())
+		}
+		return err
+	})
+	if err == nil {
+		err = readPlan(w)
+	}
+	if err != nil {
+		return err
+	}
+	w.hasUnlistedChanges = engineSawChanges && !w.readable.OnlyReads()
+	return json.Unmarshal(w.planJSON, &w.changes)
+}
+
+// readPlan parses the plan's JSON, and masks the secrets that only it reveals.
+func readPlan(w *work) (err error) {
+	if w.readable, err = readablePlan(w.Operation(), w.planJSON); err == nil {
+		w.secrets.LearnFromPlan(w.readable)
+	}
+	return err
+}
+
+func summarisePlan(_ context.Context, w *work) error {
+	status := &w.Run.Status
+	w.readable.Redact(w.Log.Secrets.String)
+	if w.Run.Spec.Operation != nil {
+		status.Operation = w.Operation().Masked(w.Log.Secrets.String)
+	}
+	status.Summary = new(w.readable.Summary())
+	status.Summary.HasChanges = status.Summary.HasChanges || w.hasUnlistedChanges
+	status.Changes, status.MoreChanges = w.readable.Changes()
+	return nil
+}
+
+func storeReadablePlan(ctx context.Context, w *work) error {
+	text, err := json.Marshal(w.readable)
+	if err == nil {
+		w.Run.Status.ReadablePlan, err = artifact.Put(ctx, w.Client, w.Run, artifact.ReadablePlan, text)
+	}
+	if err != nil {
+		return fmt.Errorf("store the readable plan: %w", err)
+	}
+	return nil
+}
+
+func checkStateSize(ctx context.Context, w *work) error {
+	encryption, err := encryptionInputs(w)
+	if err != nil {
+		return err
+	}
+	if w.manifest.StateSize, err = backend.PlannedStateSize(w.planJSON, encryption != ""); err != nil {
+		return err
+	}
+	w.planLimit, err = w.backend.CheckStateSize(ctx, w.planJSON, w.manifest.StateSize)
+	return err
+}
+
+// allowForPresentState is for an apply that fails early, or is partial, and so leaves what the state holds now.
+func allowForPresentState(_ context.Context, w *work) error {
+	encryption, err := encryptionInputs(w)
+	w.manifest.StateSize = max(w.manifest.StateSize, w.state.Size(encryption != ""))
+	return err
+}
+
+func rememberSecrets(ctx context.Context, w *work) error {
+	return w.secrets.Remember(ctx, w.state.Text, w.changes, w.rotations.Stored())
+}
+
+func judgeRotations(ctx context.Context, w *work) error {
+	encryption, err := encryptionInputs(w)
+	if err != nil {
+		return err
+	}
+	return w.rotations.Judge(ctx, rotations.Plan{
+		JSON: w.planJSON, State: w.state.State, ModulePath: w.module.Path(), UnitText: w.unitText,
+		Encryption: encryption, Earlier: w.secrets.Earlier(), IsToBeApplied: hasSomethingToApply(w),
+	})
+}
+
+func publisher(w *work) *outputs.Publisher {
+	return &outputs.Publisher{Job: w.Job, Module: w.module, HoldsSecret: w.secrets.FoundIn, Changes: w.changes.Outputs}
+}
+
+func publishOutputs(ctx context.Context, w *work) error {
+	return publisher(w).Publish(ctx, w.state.State)
+}
+func offerOutputs(ctx context.Context, w *work) error { return publisher(w).OfferPlanned(ctx) }
+
+func savePlan(ctx context.Context, w *work) error {
+	manifest := w.manifest
+	manifest.Dir, manifest.Backend, manifest.Sensitive = w.module.Dir(), w.backend.Config, w.secrets.Copied
+	manifest.Paths, manifest.UnusedSubmodules = w.source.Paths, w.source.UnusedSubmodules
+	manifest.Ephemeral, manifest.Variables = w.Run.Status.EphemeralVariables, w.variables.Planned()
+	if w.backend.IsNew && w.edit == nil {
+		manifest.NewWorkspace = w.changes.digest()
+	}
+	secrets, err := w.secrets.Lasting()
+	for _, secret := range secrets {
+		manifest.Secrets = append(manifest.Secrets, []byte(secret))
+	}
+	planned, readErr := os.ReadFile(w.planFile())
+	if err := errors.Join(err, readErr); err != nil {
+		return err
+	}
+	if manifest.PrivateFiles, err = w.module.PrivateFiles(); err != nil {
+		return err
+	}
+	packed, err := savedplan.Pack(manifest, planned, w.TreePath(), w.source.Baseline)
+	if err == nil {
+		w.Run.Status.SavedPlan, err = storePlan(ctx, w.Job, packed, w.planLimit)
+	}
+	if err != nil {
+		return fmt.Errorf("save the plan: %w", err)
+	}
+	w.Log.Printf("Saved the plan: %s", w.Run.Status.Summary)
+	return nil
+}
