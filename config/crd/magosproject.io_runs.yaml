@@ -1031,6 +1031,11 @@ spec:
             - workspaceUID
             type: object
             x-kubernetes-map-type: atomic
+            x-kubernetes-validations:
+            - message: a new Run must name its kind, which an earlier release may
+                not know
+              optionalOldSelf: true
+              rule: oldSelf.hasValue() || has(self.kind) || has(self.preview)
           status:
             description: Status is what happened.
             properties:
@@ -1041,6 +1046,12 @@ spec:
                     description: EndTime is when the verdict was given.
                     format: date-time
                     type: string
+                  format:
+                    description: |-
+                      Format is set with the verdict Cancelled. An earlier release leaves it out, so it cannot cancel a run that it
+                      misreads.
+                    format: int32
+                    type: integer
                   host:
                     description: Host is the host name that the engine's locks carry,
                       when that name is the pod's alone.
@@ -1095,6 +1106,11 @@ spec:
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - message: an earlier release may not cancel a run
+                  optionalOldSelf: true
+                  rule: oldSelf.hasValue() || has(self.format) || !has(self.verdict)
+                    || self.verdict != 'Cancelled'
               author:
                 description: Author is the name that the commit gives.
                 type: string
@@ -1209,6 +1225,12 @@ spec:
                     description: EndTime is when the verdict was given.
                     format: date-time
                     type: string
+                  format:
+                    description: |-
+                      Format is set with the verdict Cancelled. An earlier release leaves it out, so it cannot cancel a run that it
+                      misreads.
+                    format: int32
+                    type: integer
                   host:
                     description: Host is the host name that the engine's locks carry,
                       when that name is the pod's alone.
@@ -1263,6 +1285,11 @@ spec:
                       Awaiting, Excluded or Cancelled.
                     type: string
                 type: object
+                x-kubernetes-validations:
+                - message: an earlier release may not cancel a run
+                  optionalOldSelf: true
+                  rule: oldSelf.hasValue() || has(self.format) || !has(self.verdict)
+                    || self.verdict != 'Cancelled'
               plannedOutputs:
                 description: PlannedOutputs are those that a preview changes.
                 items:

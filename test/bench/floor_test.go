@@ -75,7 +75,7 @@ func threeWrites(ctx context.Context, h *harness.H, client kube.Client, ws *api.
 	}
 	run := &api.Run{
 		ObjectMeta: h.Meta(names.Run(ws.Name, id)), Spec: api.RunSpec{
-			Workspace: ws.Name, ID: id, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
+			Workspace: ws.Name, ID: id, Kind: api.RunReconcile, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
 		},
 	}
 	job, err := runjob.Build(run, names.JobPlan, runjob.Options{Settings: h.Settings})

@@ -87,7 +87,7 @@ func withRunner(t *testing.T, h *harness.H, repo *gitserver.Repo) time.Duration 
 	h.Create(workspace)
 	run := &api.Run{ObjectMeta: h.Meta("app-r1"), Spec: api.RunSpec{
 		Workspace: "app", OwnerUID: workspace.UID, ID: "r1", Policy: api.PolicyFullControl,
-		RunConfig: api.RunConfig{WorkspaceSpec: workspace.Spec},
+		Kind: api.RunReconcile, RunConfig: api.RunConfig{WorkspaceSpec: workspace.Spec},
 	}}
 	h.Create(run)
 	program := testtools.Build(t, "./cmd/runner")

@@ -161,7 +161,7 @@ func (f *fixture) seedRun(ctx context.Context, ws *api.Workspace, number int64, 
 		},
 		Spec: api.RunSpec{
 			Workspace: ws.Name, OwnerUID: ws.UID, ID: id, Number: number, Policy: api.PolicyFullControl,
-			RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
+			Kind: api.RunReconcile, RunConfig: api.RunConfig{WorkspaceSpec: ws.Spec},
 			Trigger: []api.Trigger{
 				api.TriggerRevision, api.TriggerScheduled, api.TriggerVariables, api.TriggerManual,
 			}[(ws.Status.Run.Number-number)%4],

@@ -24,7 +24,7 @@ func TestWhatARunsAccountMayWrite(t *testing.T) {
 	t.Parallel()
 	h, ctx := harness.New(t), t.Context()
 	run := &api.Run{ObjectMeta: h.Meta("app-r1-0123456789"), Spec: api.RunSpec{
-		Workspace: "app", ID: "r1-0123456789", Policy: api.PolicyFullControl,
+		Workspace: "app", ID: "r1-0123456789", Kind: api.RunReconcile, Policy: api.PolicyFullControl,
 	}}
 	run.Spec.WorkspaceSpec.Policy = api.PolicyFullControl
 	h.Create(run)

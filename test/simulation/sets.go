@@ -29,18 +29,10 @@ type workspaceSet struct {
 
 // simulateSets is simulate for a WorkspaceSet, whose members the real claim function makes.
 func simulateSets(seed uint64, removed sabotage, tracing bool) *world {
-	return newWorld(seed, tracing).playSet(removed, false)
-}
-
-// simulateReusedFolders is simulateSets for people who also put a root in a folder that another has had.
-func simulateReusedFolders(seed uint64, removed sabotage, tracing bool) *world {
-	return newWorld(seed, tracing).playSet(removed, true)
-}
-
-func (w *world) playSet(removed sabotage, reusesFolders bool) *world {
+	w := newWorld(seed, tracing)
 	defer w.close()
 	w.sabotage = removed
-	w.installSet(reusesFolders)
+	w.installSet(seed%2 == 0)
 	w.runFor(10*time.Second + w.upTo(3*time.Minute))
 	w.amidFaults(func() {
 		w.workBy(append(w.someOf(setActions), (*world).removeRoot, (*world).restoreRoot))

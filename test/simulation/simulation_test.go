@@ -22,7 +22,6 @@ var (
 	schedules = flag.Uint64("schedules", 1000, "how many schedules to run, of all kinds together")
 	firstSeed = flag.Uint64("first", 1, "the seed of the first schedule")
 	replay    = flag.Uint64("seed", 0, "run only this schedule, and print its trace")
-	reuse     = flag.Bool("reuse", false, "also run sets whose roots take each other's folders, which may fail")
 	without   = flag.String("without", "",
 		"remove a safeguard: conditional-write, reservation, sweep, dependency-report or state-records")
 )
@@ -47,9 +46,6 @@ var kinds = []struct {
 }
 
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {
-	if *reuse {
-		t.Run("reuse", func(t *testing.T) { runSchedules(t, simulateReusedFolders, *schedules/10) })
-	}
 	for _, kind := range kinds {
 		t.Run(kind.name, func(t *testing.T) { runSchedules(t, kind.simulate, *schedules*kind.tenths/10) })
 	}
@@ -91,8 +87,8 @@ func runSchedules(t *testing.T, simulate simulator, count uint64) {
 				}
 				if w.violation != nil {
 					failed.Add(1)
-					t.Errorf("%v\n\treplay: go test ./test/simulation -run %s -without=%s -reuse=%t -seed %d",
-						w.violation, t.Name(), removed, *reuse, seed)
+					t.Errorf("%v\n\treplay: go test ./test/simulation -run %s -without=%s -seed %d",
+						w.violation, t.Name(), removed, seed)
 				} else if count := passed.Add(1); count%reportEvery == 0 {
 					t.Logf("%d have passed", count)
 				}

@@ -123,7 +123,12 @@ const (
 )
 
 // Report is written twice: as a reservation before the engine starts, and with a verdict after it has ended.
+// +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || has(self.format) || !has(self.verdict) || self.verdict != 'Cancelled'",optionalOldSelf=true,message="an earlier release may not cancel a run"
 type Report struct {
+	// Format is set with the verdict Cancelled. An earlier release leaves it out, so it cannot cancel a run that it
+	// misreads.
+	// +optional
+	Format int32 `json:"format,omitempty"`
 	// Pod is the pod that reserved the phase.
 	// +optional
 	Pod string `json:"pod,omitempty"`

@@ -99,6 +99,8 @@ const (
 	AnnotationSetRoot = SetPrefix + "root"
 	// AnnotationSetLikeness holds hashes by which a root is known again after a move.
 	AnnotationSetLikeness = SetPrefix + "likeness"
+	// AnnotationSetFormerLikeness is "<run ID>/<hashes>" of what that run applied, if the folder is now unlike it.
+	AnnotationSetFormerLikeness = SetPrefix + "former-likeness"
 	// AnnotationSetLabels and AnnotationSetAnnotations list the keys that came from the template.
 	AnnotationSetLabels      = SetPrefix + "labels"
 	AnnotationSetAnnotations = SetPrefix + "annotations"

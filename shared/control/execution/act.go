@@ -64,8 +64,9 @@ func (f *Facts) Launch(ctx context.Context, client kube.Client, options runjob.O
 
 // Cancel reserves the phase in the runner's place. Of the two conditional writes, only one can succeed.
 func (f Facts) Cancel(ctx context.Context, client kube.Client, message string, now time.Time) error {
-	f.Kind.Phase.SetReport(&f.Run.Status,
-		&api.Report{Verdict: api.VerdictCancelled, Message: message, EndTime: new(metav1.NewTime(now))})
+	f.Kind.Phase.SetReport(&f.Run.Status, &api.Report{
+		Format: api.Format, Verdict: api.VerdictCancelled, Message: message, EndTime: new(metav1.NewTime(now)),
+	})
 	return kube.IgnoreNotFound(client.UpdateStatus(ctx, f.Run))
 }
 

@@ -2,6 +2,7 @@ package stateowner
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -86,10 +87,16 @@ func RestoreNote(namespace string) *Record {
 
 // MemberOf is empty for a Workspace that no set made.
 func MemberOf(ws *api.Workspace) Member {
-	return Member{
+	member := Member{
 		Set: ws.Labels[api.LabelWorkspaceSet], Root: ws.Annotations[api.AnnotationSetRoot],
 		Likeness: ws.Annotations[api.AnnotationSetLikeness],
 	}
+	// A state is that of the root which last applied, whatever its folder holds now.
+	former := ws.Annotations[api.AnnotationSetFormerLikeness]
+	if likeness, isLastApplied := strings.CutPrefix(former, ws.Status.LastApplyRunID+"/"); isLastApplied {
+		member.Likeness = likeness
+	}
+	return member
 }
 
 // ForgetRefusedMove is for a Workspace that is being deleted. A person who deletes a member before its move has been

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/discovery"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/rendering"
@@ -60,7 +61,7 @@ func (r roots) render(repository fs.FS) rendering.Result {
 func rootOf(workspace *api.Workspace) string { return workspace.Annotations[api.AnnotationSetRoot] }
 
 func rootLikeness(workspace *api.Workspace) discovery.Likeness {
-	return discovery.Likeness(workspace.Annotations[api.AnnotationSetLikeness])
+	return discovery.Likeness(stateowner.MemberOf(workspace).Likeness)
 }
 
 // match gives each root the name of the Workspace that has it, had it before a move, or had it when it was last
@@ -131,11 +132,20 @@ func keepNames(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) (g
 			newcomers = append(newcomers, workspace)
 		} else {
 			workspace.Name = member.Name
+			rememberAppliedRoot(member, workspace)
 			delete(byRoot, rootOf(workspace))
 		}
 	}
 	byName := func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) }
 	return slices.SortedFunc(maps.Values(byRoot), byName), newcomers
+}
+
+// rememberAppliedRoot lets a later commit bring back, in any folder, the root that the member's state belongs to.
+func rememberAppliedRoot(member, now *api.Workspace) {
+	applied, runID := rootLikeness(member), member.Status.LastApplyRunID
+	if runID != "" && applied.Score(rootLikeness(now)) == 0 {
+		now.Annotations[api.AnnotationSetFormerLikeness] = runID + "/" + string(applied)
+	}
 }
 
 // moveScore is above zero when a new root may be the old one moved. Among like ones, it favours the folder that

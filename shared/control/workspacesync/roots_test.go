@@ -85,3 +85,29 @@ func TestARootKeepsItsWorkspaceWhenItMoves(t *testing.T) {
 		assert.Regexp(t, "^"+test.want+"$", got, name)
 	}
 }
+
+func TestARootThatLostItsFolderIsKnownUntilAnotherAppliesThere(t *testing.T) {
+	set := sourceOf(&api.WorkspaceSet{ObjectMeta: metav1.ObjectMeta{Name: "s"}, Spec: api.WorkspaceSetSpec{
+		Template: api.WorkspaceTemplate{Spec: runtime.RawExtension{Raw: []byte(`{"terraform": {"version": "1.2.3"}}`)}},
+	}})
+	sync := func(existing []api.Workspace, resourceByFolder map[string]string) map[string]api.Workspace {
+		files, f, byFolder := fstest.MapFS{}, set.facts(), map[string]api.Workspace{}
+		for folder, resource := range resourceByFolder {
+			text := fmt.Appendf(nil, "resource \"a\" %q {}\nterraform {\ncloud {}\n}\n", resource)
+			files[folder+"/main.tf"] = &fstest.MapFile{Data: text}
+		}
+		f.existing, f.wanted = existing, set.render(files).Workspaces
+		assert.Empty(t, set.match(&f))
+		for _, rendered := range f.wanted {
+			byFolder[rendered.Workspace.Spec.Source.Path] = *rendered.Workspace
+		}
+		return byFolder
+	}
+	member := sync(nil, map[string]string{"a": "first"})["a"]
+	member.Status.LastApplyRunID = "r1"
+	member = sync([]api.Workspace{member}, map[string]string{"a": "second"})["a"]
+	for lastApply, want := range map[string]string{"r1": "s-a", "r2": "s-b"} {
+		member.Status.LastApplyRunID = lastApply
+		assert.Equal(t, want, sync([]api.Workspace{member}, map[string]string{"a": "second", "b": "first"})["b"].Name)
+	}
+}
