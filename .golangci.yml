@@ -33,6 +33,7 @@ linters:
           allow:
             - github.com/magos-serverless/magos/functions/console/diagram
             - github.com/magos-serverless/magos/functions/pullrequest/comment
+            - github.com/magos-serverless/magos/functions/pullrequest/decide
           deny:
             - pkg: github.com/magos-serverless/magos/functions
               desc: no function imports another
@@ -120,6 +121,38 @@ linters:
               desc: a decision does no I/O
             - pkg: k8s.io/client-go
               desc: a decision does no I/O
+        pullrequest-decisions: # By folder and by a closed list, so neither a file's name nor a new client gets past it.
+          list-mode: strict
+          files: ["${base-path}/functions/pullrequest/decide/**", "${base-path}/functions/pullrequest/comment/**", "!$test"]
+          allow:
+            - cmp$
+            - encoding/json$
+            - errors$
+            - fmt$
+            - html$
+            - maps$
+            - path$
+            - slices$
+            - strings$
+            - sync$
+            - time$
+            - k8s.io/api/
+            - k8s.io/apimachinery/pkg/api/equality
+            - k8s.io/apimachinery/pkg/apis/meta/v1
+            - github.com/magos-serverless/magos/functions/pullrequest/comment
+            - github.com/magos-serverless/magos/shared/api
+            - github.com/magos-serverless/magos/shared/model
+            - github.com/magos-serverless/magos/shared/operate/explain
+            - github.com/magos-serverless/magos/shared/platform/shorthash
+            # Whatever in these does I/O takes a context, which a decision cannot have.
+            - github.com/magos-serverless/magos/shared/control/execution
+            - github.com/magos-serverless/magos/shared/control/inputs
+            - github.com/magos-serverless/magos/shared/control/judge
+            - github.com/magos-serverless/magos/shared/control/runnerslots
+            - github.com/magos-serverless/magos/shared/control/workspacesync
+            - github.com/magos-serverless/magos/shared/git/address
+            - github.com/magos-serverless/magos/shared/git/forge$
+            - github.com/magos-serverless/magos/shared/git/forgeapi
 formatters:
   enable:
     - gofmt

@@ -428,6 +428,10 @@ spec:
                 description: Message explains the reason and, where there is one,
                   the remedy.
                 type: string
+              noConsumers:
+                description: NoConsumers is true when no Workspace uses its outputs,
+                  so that no other preview depends on its plan.
+                type: boolean
               number:
                 description: Number counts its runs.
                 format: int64
@@ -441,6 +445,11 @@ spec:
               phase:
                 description: Phase is the state in one word.
                 type: string
+              projectGeneration:
+                description: ProjectGeneration is the newest generation of its Project
+                  under which its Run is known to be allowed to start.
+                format: int64
+                type: integer
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string

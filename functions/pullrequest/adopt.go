@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/magos-serverless/magos/functions/pullrequest/comment"
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -40,34 +40,34 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 	}
 	labels := address.Labels(urls)
 	return parallel.ForEach(ctx, slices.Compact(namespaces), func(namespace *string) error {
-		e, err := h.managedEstate(ctx, *namespace)
-		if e == nil {
+		ns, err := h.readNamespace(ctx, *namespace)
+		if ns == nil {
 			return err
 		}
-		followers := e.followers()
-		at := slices.IndexFunc(followers,
-			func(f follower) bool { return slices.Contains(labels, address.Label(f.repoURL)) })
+		revisions := ns.Followed()
+		at := slices.IndexFunc(revisions,
+			func(f decide.Revision) bool { return slices.Contains(labels, address.Label(f.RepoURL)) })
 		if at < 0 {
 			return nil
 		}
-		repoURL := followers[at].repoURL
-		name := names.PullRequest(e.repositoryOf(repoURL), number)
-		if followed, err := h.refreshIfFollowed(ctx, e.namespace, name); followed || err != nil {
+		repoURL := revisions[at].RepoURL
+		name := names.PullRequest(ns.RepositoryOf(repoURL), number)
+		if followed, err := h.refreshIfFollowed(ctx, ns.Name, name); followed || err != nil {
 			return err
 		}
-		client, err := h.forgeOf(ctx, e, repoURL)
+		client, err := ns.forgeOf(ctx, repoURL)
 		var found forgeapi.PullRequest
 		if err == nil {
 			found, err = client.Get(ctx, number)
 		}
 		if err != nil {
-			return h.complain(ctx, e, repoURL, err)
+			return h.complain(ctx, ns, repoURL, err)
 		}
-		return h.adopt(ctx, e, client, repoURL, found)
+		return h.adopt(ctx, ns, client, repoURL, found)
 	})
 }
 
-// refreshIfFollowed looks again afterwards, since a pass that knew less than this hook may have let it go meanwhile.
+// refreshIfFollowed looks again afterwards, since an attempt that knew less than this hook may have let it go.
 func (h handler) refreshIfFollowed(ctx context.Context, namespace, name string) (followed bool, _ error) {
 	pr, err := kube.Find[api.PullRequest](ctx, h.env.Client, namespace, name)
 	if pr == nil {
@@ -87,31 +87,18 @@ func isShownAsClosed(ctx context.Context, client forgeapi.Client, namespace stri
 		return false, err
 	}
 	own, err := ownComment(ctx, client, namespace, comments)
-	return comment.HasHeadline(own.Body, closedMessage), err
-}
-
-func (h handler) managedEstate(ctx context.Context, namespace string) (*estate, error) {
-	if managed, err := h.env.Manages(ctx, namespace); !managed {
-		return nil, err
-	}
-	e, err := readEstate(ctx, h.env.Client, namespace)
-	if err != nil {
-		return nil, err
-	}
-	return e, nil
+	return comment.HasHeadline(own.Body, decide.ClosedMessage), err
 }
 
 // complain shows a fault that has no PullRequest to go on. It returns one that another try may mend.
-func (h handler) complain(ctx context.Context, e *estate, repoURL string, fault error) error {
-	refusal, refused := errors.AsType[*forgeapi.Refusal](fault)
-	if !errors.Is(fault, errNoForge) && !errors.Is(fault, address.ErrInvalidCredentials) &&
-		(!refused || refusal.Pause > 0 || refusal.Status >= http.StatusInternalServerError) {
+func (h handler) complain(ctx context.Context, ns *namespaceSnapshot, repoURL string, fault error) error {
+	if !decide.IsMisconfigured(fault) {
 		return fault
 	}
 	repository, _ := address.ParseURL(repoURL) // One that cannot be read is shown as empty.
-	for _, name := range slices.Sorted(maps.Keys(e.projects)) {
-		if e.rules(name) != nil {
-			advance.Event(ctx, h.env, e.projects[name], corev1.EventTypeWarning, api.EventForgeUnusable,
+	for _, name := range slices.Sorted(maps.Keys(ns.Projects)) {
+		if ns.Rules(name) != nil {
+			advance.Event(ctx, h.env, ns.Projects[name], corev1.EventTypeWarning, api.EventForgeUnusable,
 				fmt.Sprintf("The pull requests of %s cannot be previewed: %v.", repository, fault))
 		}
 	}
@@ -120,7 +107,7 @@ func (h handler) complain(ctx context.Context, e *estate, repoURL string, fault 
 
 // adopt begins to follow a pull request that is open, or merged and shown as closed, if anything follows its base.
 func (h handler) adopt(
-	ctx context.Context, e *estate, client forgeapi.Client, repoURL string, found forgeapi.PullRequest,
+	ctx context.Context, ns *namespaceSnapshot, client forgeapi.Client, repoURL string, found forgeapi.PullRequest,
 ) error {
 	repository, err := address.ParseURL(repoURL)
 	if err != nil || (found.Closed && found.MergedAt.IsZero()) {
@@ -128,23 +115,23 @@ func (h handler) adopt(
 	}
 	pr := &api.PullRequest{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: e.namespace, Name: names.PullRequest(e.repositoryOf(repoURL), found.Number),
+			Namespace: ns.Name, Name: names.PullRequest(ns.RepositoryOf(repoURL), found.Number),
 			Labels: map[string]string{api.LabelRepository: address.Label(repoURL), api.LabelManagedBy: api.ManagedBy},
 		},
 		Spec: api.PullRequestSpec{RepoURL: repository.String(), Number: found.Number},
 	}
 	supposed := pr.DeepCopy()
 	supposed.Status.Base = found.Base
-	if !e.isFollowed(supposed) {
-		if supposed.Status.BaseIsDefault = true; !e.isFollowed(supposed) {
+	if !ns.FollowsBase(supposed) {
+		if supposed.Status.BaseIsDefault = true; !ns.FollowsBase(supposed) {
 			return nil
 		}
-		if _, defaultRef, err := h.refsOf(ctx, e, repoURL); err != nil || defaultRef != branchPrefix+found.Base {
+		if _, defaultRef, err := ns.refsOf(ctx, repoURL); err != nil || defaultRef != decide.BranchPrefix+found.Base {
 			return err
 		}
 	}
 	if found.Closed {
-		if wrong, err := isShownAsClosed(ctx, client, e.namespace, found.Number); !wrong {
+		if wrong, err := isShownAsClosed(ctx, client, ns.Name, found.Number); !wrong {
 			return err
 		}
 	}
@@ -156,8 +143,8 @@ func (h handler) adopt(
 
 // sweep makes up for lost hooks, with one call to the forge and one to git for each repository that is unchanged.
 func (h handler) sweep(ctx context.Context, namespace string) error {
-	e, err := h.managedEstate(ctx, namespace)
-	if e == nil {
+	ns, err := h.readNamespace(ctx, namespace)
+	if ns == nil {
 		return err
 	}
 	var followed api.PullRequestList
@@ -170,13 +157,13 @@ func (h handler) sweep(ctx context.Context, namespace string) error {
 	}
 	byKey := map[string]*repository{}
 	repositoryAt := func(url string) *repository {
-		key := e.repositoryOf(url)
+		key := ns.RepositoryOf(url)
 		byKey[key] = cmp.Or(byKey[key], &repository{url: url})
 		return byKey[key]
 	}
-	for _, f := range e.followers() {
-		if forge, err := address.ForgeOf(e.secrets, f.repoURL); forge != nil || err != nil {
-			repositoryAt(f.repoURL)
+	for _, f := range ns.Followed() {
+		if ns.HasForge(f.RepoURL) {
+			repositoryAt(f.RepoURL)
 		}
 	}
 	for _, pr := range followed.Items {
@@ -184,41 +171,38 @@ func (h handler) sweep(ctx context.Context, namespace string) error {
 		at.followed = append(at.followed, pr)
 	}
 	return parallel.ForEach(ctx, slices.Sorted(maps.Keys(byKey)), func(key *string) error {
-		return h.sweepRepository(ctx, e, byKey[*key].url, byKey[*key].followed)
+		return h.sweepRepository(ctx, ns, byKey[*key].url, byKey[*key].followed)
 	})
 }
 
-func (h handler) sweepRepository(ctx context.Context, e *estate, repoURL string, followed []api.PullRequest) error {
+func (h handler) sweepRepository(
+	ctx context.Context, ns *namespaceSnapshot, repoURL string, followed []api.PullRequest,
+) error {
 	var recent []forgeapi.PullRequest
 	var refs address.Refs
-	client, fault := h.forgeOf(ctx, e, repoURL)
+	client, fault := ns.forgeOf(ctx, repoURL)
 	if fault == nil {
 		recent, fault = client.Recent(ctx)
 	}
 	if fault == nil && len(followed) > 0 {
-		refs, _, fault = h.refsOf(ctx, e, repoURL)
+		refs, _, fault = ns.refsOf(ctx, repoURL)
 	}
 	var failures []error
 	for _, pr := range followed {
-		status := &pr.Status
-		unchanged := refs[branchPrefix+status.Base] == status.BaseCommit &&
-			queueCommit(refs, pr.Spec.Number) == status.QueueCommit &&
-			slices.ContainsFunc(recent,
-				func(listed forgeapi.PullRequest) bool { return listed.ForgeView == status.ForgeView })
-		if unchanged || status.Merge != nil {
-			failures = append(failures, h.advance(ctx, pr.Namespace, pr.Name))
-		} else {
+		if decide.HasNews(&pr, refs, recent) {
 			failures = append(failures, h.refresh(ctx, pr.Namespace, pr.Name))
+		} else {
+			failures = append(failures, h.advance(ctx, pr.Namespace, pr.Name))
 		}
 	}
 	for _, listed := range recent {
 		if h.env.Now().Sub(listed.UpdatedAt) < staleAfter &&
 			!slices.ContainsFunc(followed, func(pr api.PullRequest) bool { return pr.Spec.Number == listed.Number }) {
-			failures = append(failures, h.adopt(ctx, e, client, repoURL, listed))
+			failures = append(failures, h.adopt(ctx, ns, client, repoURL, listed))
 		}
 	}
 	if fault != nil && len(followed) == 0 {
-		failures = append(failures, h.complain(ctx, e, repoURL, fault))
+		failures = append(failures, h.complain(ctx, ns, repoURL, fault))
 	}
 	return errors.Join(failures...)
 }

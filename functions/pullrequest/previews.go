@@ -5,222 +5,200 @@ import (
 	"context"
 	"slices"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
-
-	"k8s.io/apimachinery/pkg/api/equality"
-
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/model/statestore"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
-// step is a Preview whose status has been decided, and what has to follow.
-type step struct {
-	preview *api.Preview
-	before  api.PreviewStatus
-	order   order
-	work    execution.Facts
+// makePreviews surveys the merge, sees what the Jobs have done, decides each Preview, and then acts.
+func makePreviews(ctx context.Context, s *scope) (progress decide.Progress, err error) {
+	looksMerged := s.pr.Status.Absorbed != nil
+	if !looksMerged {
+		if progress.Wait, err = survey(ctx, s); err != nil {
+			return progress, err
+		}
+	}
+	if progress.Wait == decide.ForForge && s.contact == decide.Unasked {
+		return progress, nil
+	}
+	open, steps, err := observeAll(ctx, s)
+	if err != nil {
+		return progress, err
+	}
+	// Without a current survey nothing starts, but runs still end and give up their slots.
+	if isSurveyed := !looksMerged && progress.Wait == decide.NoWait; isSurveyed {
+		var unneeded []*api.Preview
+		if steps, unneeded, progress.Wait, err = decideAll(ctx, s, steps); err != nil {
+			return progress, err
+		}
+		if err := s.runs.discard(ctx, s.record, unneeded); err != nil {
+			return progress, err
+		}
+	}
+	sawAnEnd := slices.ContainsFunc(steps, (*decide.Step).HasJustEnded)
+	if err := storeAll(ctx, s, steps); err != nil {
+		return progress, err
+	}
+	starting := slices.DeleteFunc(steps, func(step *decide.Step) bool { return !step.LacksJob() })
+	wait, err := startAll(ctx, s, starting)
+	progress.Wait = max(progress.Wait, wait)
+	// One that could not start leaves a Run to close, and consumers that need wait no longer.
+	progress.Again = slices.ContainsFunc(starting, func(step *decide.Step) bool { return !step.Status.Unfinished() })
+	if err == nil && sawAnEnd && !progress.Again && slices.ContainsFunc(s.sorted(), isAtWork) {
+		// The others may have ended since they were read, and have left the report to this one.
+		var other *api.Preview
+		other, err = firstPreview(ctx, s.client, ownedBy(s.ns.Name, s.pr.Name), api.ReasonPlanStarted)
+		progress.Again = other == nil
+	}
+	if err != nil {
+		return progress, err
+	}
+	return progress, s.runs.settle(ctx, s.record, open)
 }
 
-// previewAll decides for each Preview in turn, since those downstream go by those above, and then acts.
-func (p *pass) previewAll(ctx context.Context) error {
-	current, err := p.survey(ctx)
-	if err != nil || p.wantsForge {
-		return err
+func isAtWork(preview *api.Preview) bool { return preview.Status.Reason == api.ReasonPlanStarted }
+
+// observeAll has a Step for each Preview, moved on by what its Job has done.
+func observeAll(ctx context.Context, s *scope) (open openRuns, steps []*decide.Step, err error) {
+	if open, err = s.runs.listOpen(ctx, s.pr); err != nil {
+		return nil, nil, err
 	}
-	works, err := p.readWork(ctx)
-	if err != nil {
-		return err
-	}
-	if !current {
-		return p.letRunsEnd(ctx, works)
-	}
-	var sets api.VariableSetList
-	if err := p.reader.List(ctx, kube.Query{Namespace: p.namespace}, &sets); err != nil {
-		return err
-	}
-	g := graph{newProposal(p.estate, p.sortedPreviews()), p.estate, sets.Items}
-	var direct []string
-	for _, preview := range p.sortedPreviews() {
-		if preview.Spec.Cause != api.CauseUpstream {
-			direct = append(direct, preview.Spec.Workspace)
-		}
-		g.assumeDependencies(preview)
-	}
-	order, err := g.below(ctx, direct)
-	if err != nil {
-		return err
-	}
-	var steps []step
-	decided := map[string]*api.Preview{}
-	for _, name := range order {
-		next, err := p.decide(ctx, g, name, decided, works)
-		if err != nil {
-			return err
-		}
-		if next != nil {
-			steps = append(steps, *next)
-			if wouldApply(&next.preview.Status) {
-				g.apply(name, next.preview.Status.Found.Outputs)
+	for _, preview := range s.sorted() {
+		step := decide.NewStep(preview, open[preview.Status.RunID])
+		if decide.AwaitsRun(&step.Status) {
+			if err := completeJob(ctx, s.client, &step.Job, s.now); err != nil {
+				return nil, nil, err
 			}
 		}
+		step.Observe(s.now)
+		steps = append(steps, step)
 	}
-	isNeeded := func(preview *api.Preview) bool {
-		return decided[preview.Spec.Workspace] != nil || preview.Spec.Cause != api.CauseUpstream ||
-			(preview.Status.Found != nil && !p.mayDiscard())
-	}
-	if err := p.keepOnly(ctx, isNeeded); err != nil {
-		return err
-	}
-	if err := p.act(ctx, steps); err != nil {
-		return err
-	}
-	return p.closeRuns(ctx, works)
+	return open, steps, nil
 }
 
-// letRunsEnd starts nothing. It frees the runner slots of a pull request that cannot be surveyed now.
-func (p *pass) letRunsEnd(ctx context.Context, works map[string]execution.Facts) error {
-	for _, preview := range p.sortedPreviews() {
-		next, err := p.observed(ctx, preview, works)
-		if err == nil {
-			err = p.commitPreview(ctx, next)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return p.closeRuns(ctx, works)
-}
-
-func (p *pass) observed(
-	ctx context.Context, preview *api.Preview, works map[string]execution.Facts,
-) (next *step, err error) {
-	next = &step{preview: preview, before: *preview.Status.DeepCopy()}
-	if status := &preview.Status; status.RunID != "" && status.Unfinished() {
-		if next.work, err = p.completeWork(ctx, works[status.RunID]); err == nil {
-			observe(status, next.work, p.now)
-		}
-	}
-	return next, err
-}
-
-// assumeDependencies gives a Terragrunt unit those that an earlier run of its preview found.
-func (g graph) assumeDependencies(preview *api.Preview) {
-	if found := preview.Status.Dependencies; found != nil {
-		g.edit(preview.Spec.Workspace, func(ws *api.Workspace) { ws.Status.Dependencies = *found })
-	}
-}
-
-// decide returns nil for a Workspace that needs no Preview.
-func (p *pass) decide(
-	ctx context.Context, g graph, name string, decided map[string]*api.Preview, works map[string]execution.Facts,
-) (*step, error) {
-	preview, next := p.previews[name], &step{}
-	if preview != nil {
-		var err error
-		if next, err = p.observed(ctx, preview, works); err != nil {
-			return nil, err
-		}
-		// Those downstream were put in order without these.
-		p.again = p.again || !equality.Semantic.DeepEqual(preview.Status.Dependencies, next.before.Dependencies)
-		g.assumeDependencies(preview)
-	}
-	ws := g.proposal.workspaces[name]
-	links, err := g.linksOf(ctx, ws)
+// decideAll writes nothing. It takes producers first, since a Workspace's inputs depend on what their plans found.
+func decideAll(
+	ctx context.Context, s *scope, observed []*decide.Step,
+) (steps []*decide.Step, unneeded []*api.Preview, wait decide.Wait, _ error) {
+	g, err := gatherGraph(ctx, s.ns, observed)
 	if err != nil {
-		return nil, err
+		return nil, nil, wait, err
 	}
-	up := upstreamOf(links, decided)
-	if preview == nil || preview.Spec.Cause == api.CauseUpstream {
-		if ws.DeletionTimestamp != nil || (!up.changes() && (preview == nil || up.awaited == "")) {
-			return nil, nil
+	existing, decided := map[string]*decide.Step{}, map[string]*api.PreviewStatus{}
+	for _, step := range observed {
+		existing[step.Spec.Workspace] = step
+	}
+	for _, name := range g.order {
+		subject := decide.Subject{
+			Namespace: s.ns.Namespace, PullRequest: s.pr, Proposed: g.workspaces, Previews: s.previews,
+			Workspace: g.workspaces[name], Upstream: decide.UpstreamOf(g.links[name], decided),
 		}
-		if err := p.putPreview(ctx, p.previewSpec(ws, api.CauseUpstream)); err != nil {
-			return nil, err
+		var isNeeded bool
+		if subject.Spec, isNeeded = subject.Upstream.SpecFor(s.pr, subject.Workspace, s.previews[name]); !isNeeded {
+			continue
+		}
+		step := cmp.Or(existing[name], &decide.Step{})
+		facts, err := gatherInputs(ctx, s.ns, g.proposal, subject)
+		if err != nil {
+			return nil, nil, wait, err
+		}
+		step.Spec, step.Intent = subject.Spec, subject.Intend(facts)
+		wait = max(wait, step.Reconcile(subject, gatherBase(ctx, s, step), s.contact))
+		step.NoteSurroundings(subject.Project(), g.consumed[name])
+		if steps, decided[name] = append(steps, step), &step.Status; decide.WouldApply(&step.Status) {
+			g.apply(name, step.Status.Found.Outputs)
 		}
 	}
-	next.preview, decided[name] = p.previews[name], p.previews[name]
-	if next.order, err = p.orderFor(ctx, g.proposal, next.preview, up); err != nil {
-		return nil, err
+	for _, step := range observed {
+		if decided[step.Spec.Workspace] != nil || step.Spec.Cause != api.CauseUpstream {
+			continue
+		}
+		if keep := step.Unneeded(s.contact); keep != decide.NoWait {
+			wait = keep
+		} else {
+			unneeded = append(unneeded, step.Stored)
+		}
 	}
-	status := &next.preview.Status
-	if status.Key == next.order.key && p.holdsOnBase(ctx, next) {
-		return next, nil
-	}
-	if next.before.Found != nil && !p.mayDiscard() {
-		return next, nil
-	}
-	restarted := api.PreviewStatus{
-		Summary: status.Summary, Key: next.order.key, Number: status.Number + 1, Dependencies: status.Dependencies,
-		BaseCommit: p.pr.Status.BaseCommit, AfterRun: cmp.Or(ws.Status.Run, &api.RunProgress{}).Number,
-		Upstream: slices.Concat(up.known, up.unknown),
-	}
-	if status.Key == "" {
-		restarted.Losses = status.Losses
-	}
-	if next.order.hold == nil {
-		restarted.RunID = names.PreviewRunID(next.preview.UID, restarted.Number)
-	}
-	cmp.Or(next.order.hold, &hold{api.PhasePending, api.ReasonPlanStarted, "The plan is about to start."}).
-		mark(&restarted.Summary)
-	*status, next.work = restarted, execution.Facts{Kind: previewJob}
-	return next, nil
+	return steps, unneeded, wait, nil
 }
 
-// holdsOnBase is false when the base has moved under the files that a finished plan read. One that is at work may end.
-func (p *pass) holdsOnBase(ctx context.Context, next *step) bool {
-	status, source := &next.preview.Status, next.order.source
-	switch {
-	case status.BaseCommit == p.pr.Status.BaseCommit || source.repoURL == "" || source.revision != "":
-		return true
-	case status.Unfinished():
-		return next.work.Run != nil
-	case status.Found == nil || status.Found.Watch == nil:
-		return false
+// gatherInputs resolves them as a real run would, in the namespace as it would be.
+func gatherInputs(
+	ctx context.Context, ns *namespaceSnapshot, world *proposal, subject decide.Subject,
+) (f decide.InputFacts, err error) {
+	if !subject.NeedsInputs() {
+		return f, nil
 	}
-	m := p.merged(ctx)
+	if subject.Spec.Cause == api.CauseDestroyed {
+		f.Resolved, f.Commit, err = inputs.ResolveDestroy(ctx, world, subject.Workspace, subject.Project())
+	} else {
+		f.Resolved, err = inputs.Resolve(ctx, world, subject.Workspace, subject.Project())
+	}
+	if err == nil {
+		err = f.Resolved.AddCredentials(ctx, world, ns.Name)
+	}
+	if err == nil {
+		f.Policies, f.PolicyFault, err = f.Resolved.Policies(ctx, world)
+	}
+	if key := subject.NewStateKey(); err == nil && key != "" {
+		f.StateExists, err = hasState(ctx, ns, key)
+	}
+	if err != nil {
+		return f, err
+	}
+	for _, rule := range subject.Rules().Secrets {
+		if rule.ReplaceWith == rule.Name {
+			continue
+		}
+		if exists, err := ns.hasSecret(ctx, rule.ReplaceWith); err != nil {
+			return f, err
+		} else if !exists {
+			f.MissingSecrets = append(f.MissingSecrets, rule.ReplaceWith)
+		}
+	}
+	return f, nil
+}
+
+func hasState(ctx context.Context, ns *namespaceSnapshot, key string) (bool, error) {
+	if found, err := ns.hasSecret(ctx, statestore.For(nil, ns.Name, key).HeadName()); found || err != nil {
+		return found, err
+	}
+	return ns.hasSecret(ctx, names.KnownSecrets(key)) // Another backend's state leaves only this.
+}
+
+func gatherBase(ctx context.Context, s *scope, step *decide.Step) (f decide.BaseFacts) {
+	watch := step.PathsToCompare(s.pr.Status.BaseCommit)
+	if watch == nil {
+		return f
+	}
+	m := s.merged(ctx)
 	if m.err != nil {
-		return true // The pass is marked as outdated.
+		return decide.BaseFacts{Unknown: true}
 	}
-	digest, err := m.after.Digest(status.Found.Watch.Paths)
-	if err == nil && digest == status.Found.Watch.Digest {
-		status.BaseCommit = p.pr.Status.BaseCommit
+	if digest, err := m.after.Digest(watch.Paths); err == nil {
+		f.Digest = digest
 	}
-	return status.BaseCommit == p.pr.Status.BaseCommit
+	return f
 }
 
-// act commits each status before the Run that it names is written.
-func (p *pass) act(ctx context.Context, steps []step) error {
-	var starting []*step
-	for i, next := range steps {
-		if status := &next.preview.Status; status.Unfinished() && status.RunID != "" && next.work.Job == nil &&
-			status.Key == next.order.key {
-			starting = append(starting, &steps[i])
+// storeAll commits each status before the Run that it names is written.
+func storeAll(ctx context.Context, s *scope, steps []*decide.Step) error {
+	for _, step := range steps {
+		if err := s.putPreview(ctx, step.Spec); err != nil {
+			return err
+		}
+		isNew := step.Stored == nil
+		if step.Stored = s.previews[step.Spec.Workspace]; isNew {
+			step.NameRun()
 		}
 	}
-	if slices.ContainsFunc(steps, func(next step) bool { return next.preview.Status.Unfinished() }) {
-		if err := p.stir(ctx); err != nil {
+	if slices.ContainsFunc(steps, func(step *decide.Step) bool { return step.Status.Unfinished() }) {
+		if err := s.markBusy(ctx); err != nil {
 			return err
 		}
 	}
-	if err := parallel.ForEach(ctx, steps, func(next *step) error { return p.commitPreview(ctx, next) }); err != nil {
-		return err
-	}
-	return p.start(ctx, starting)
-}
-
-func (p *pass) commitPreview(ctx context.Context, next *step) error {
-	preview, earlier := next.preview, next.before.RunID
-	preview.Status.ObservedGeneration = preview.Generation
-	if equality.Semantic.DeepEqual(next.before, preview.Status) {
-		return nil
-	}
-	if err := p.env.Client.UpdateStatus(ctx, preview); err != nil {
-		return err
-	}
-	if next.before = *preview.Status.DeepCopy(); earlier == preview.Status.RunID {
-		return nil
-	}
-	return p.removeRun(ctx, preview, earlier)
+	return parallel.ForEach(ctx, steps, func(step **decide.Step) error { return s.runs.commit(ctx, *step) })
 }

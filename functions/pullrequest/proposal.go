@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -25,18 +26,18 @@ type proposal struct {
 	byLabel map[string][]string
 }
 
-func newProposal(e *estate, previews []*api.Preview) *proposal {
-	p := &proposal{Reader: e.reader, workspaces: map[string]*api.Workspace{}, byLabel: map[string][]string{}}
-	for i, ws := range e.workspaces {
-		p.workspaces[ws.Name] = &e.workspaces[i]
+func newProposal(ns *namespaceSnapshot, steps []*decide.Step) *proposal {
+	p := &proposal{Reader: ns.reader, workspaces: map[string]*api.Workspace{}, byLabel: map[string][]string{}}
+	for i, ws := range ns.Workspaces {
+		p.workspaces[ws.Name] = &ns.Workspaces[i]
 	}
-	for _, preview := range previews {
-		name, proposed := preview.Spec.Workspace, preview.Spec.Proposed
+	for _, step := range steps {
+		name, proposed := step.Spec.Workspace, step.Spec.Proposed
 		if proposed == nil {
 			continue
 		}
-		ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: e.namespace, Name: name}}
-		if stored := p.workspaces[name]; stored != nil && preview.Spec.Cause == api.CauseEdited {
+		ws := &api.Workspace{ObjectMeta: metav1.ObjectMeta{Namespace: ns.Name, Name: name}}
+		if stored := p.workspaces[name]; stored != nil && step.Spec.Cause == api.CauseEdited {
 			ws = stored.DeepCopy()
 		}
 		proposed = proposed.DeepCopy()
@@ -46,6 +47,12 @@ func newProposal(e *estate, previews []*api.Preview) *proposal {
 			ws.Labels[key] = "true"
 		}
 		p.workspaces[name] = ws
+	}
+	for _, step := range steps {
+		// A Terragrunt unit has the dependencies that a run of its preview found.
+		if found := step.Status.Dependencies; found != nil {
+			p.edit(step.Spec.Workspace, func(ws *api.Workspace) { ws.Status.Dependencies = *found })
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.workspaces)) {
 		for key := range p.workspaces[name].Labels {

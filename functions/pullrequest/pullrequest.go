@@ -1,18 +1,18 @@
 // Package pullrequest is the function that previews pull requests, reports to their forges, and lets a review release
 // the merged plan.
 //
-// A pass takes one PullRequest as far as it can go. Every write to the API server is conditional or has a derived
-// name, so replicas may race. They take turns only to write to the forge, which offers neither.
+// It has three jobs: following the forge (forge.go), making previews (previews.go), and following the merge
+// (merged.go). Each gathers facts, has package decide judge them, and acts. attempt.go puts them in order.
+//
+// Every write to the API server is conditional or has a derived name, so replicas may race. They take turns only to
+// write to the forge, which offers neither.
 package pullrequest
 
 import (
 	"context"
 	"errors"
 	"log/slog"
-	"slices"
 	"strings"
-
-	"github.com/magos-serverless/magos/shared/control/execution"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	batchv1 "k8s.io/api/batch/v1"
@@ -20,16 +20,18 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/git/address"
-	"github.com/magos-serverless/magos/shared/git/forge"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
+	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
 const maxHookURLs = 16
@@ -38,7 +40,7 @@ type handler struct {
 	env      host.Env
 	outside  Outside
 	advancer *advance.Advancer
-	slots    *runnerslots.Pool
+	runs     runs
 	turns    *parallel.Turns
 }
 
@@ -50,7 +52,8 @@ func WithOutside(env host.Env, outside Outside) host.Handler {
 	slots := &runnerslots.Pool{
 		Client: env.Client, Namespace: env.Settings.SystemNamespace, Limit: env.Settings.MaxRunners,
 	}
-	return handler{env, outside, advance.New(env), slots, &parallel.Turns{}}.handle
+	advancer := advance.New(env)
+	return handler{env, outside, advancer, runs{env, slots, advancer.Drain}, &parallel.Turns{}}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
@@ -70,15 +73,15 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		slog.WarnContext(ctx, "ignored an event that cannot be read")
 		return nil
 	}
-	scope, urls := data.Namespace, data.URLs[:min(len(data.URLs), maxHookURLs)]
-	if scope == h.env.Settings.SystemNamespace {
-		scope = ""
+	namespace, urls := data.Namespace, data.URLs[:min(len(data.URLs), maxHookURLs)]
+	if namespace == h.env.Settings.SystemNamespace {
+		namespace = ""
 	}
 	switch {
 	case e.Type() == events.TypeBasePushed:
-		return h.pushed(ctx, scope, urls, data.Refs)
+		return h.pushed(ctx, namespace, urls, data.Refs)
 	case e.Type() == events.TypePullRequest && data.Number > 0:
-		return h.hooked(ctx, scope, urls, data.Number)
+		return h.hooked(ctx, namespace, urls, data.Number)
 	case e.Type() != events.TypePreviewsDue:
 		return nil
 	case data.PullRequest == "":
@@ -91,27 +94,25 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 func (h handler) job(ctx context.Context, hint host.Hint) error {
 	var job batchv1.Job
 	// The function deletes a Job itself once it has its verdict. The tick notices when someone else does.
-	if !hint.Snapshot(&job) || hint.Gone || execution.End(&job) == nil || job.Labels[api.LabelPullRequest] == "" {
+	if !hint.Snapshot(&job) || hint.Gone || execution.End(&job) == nil {
 		return nil
 	}
-	return h.advance(ctx, hint.Namespace, job.Labels[api.LabelPullRequest])
+	return h.jobEnded(ctx, hint.Namespace, job.Labels)
 }
 
 // pod does not wait for the Job's end, which a sidecar would put off.
 func (h handler) pod(ctx context.Context, hint host.Hint) error {
 	var pod corev1.Pod
-	if !hint.Snapshot(&pod) || hint.Gone || pod.DeletionTimestamp != nil || execution.RunnerEnd(&pod) == nil ||
-		pod.Labels[api.LabelPullRequest] == "" {
+	if !hint.Snapshot(&pod) || hint.Gone || pod.DeletionTimestamp != nil || execution.RunnerEnd(&pod) == nil {
 		return nil
 	}
-	return h.advance(ctx, hint.Namespace, pod.Labels[api.LabelPullRequest])
+	return h.jobEnded(ctx, hint.Namespace, pod.Labels)
 }
 
 // workspace follows a run that may have moved the state under a preview, or that a merge has led to.
 func (h handler) workspace(ctx context.Context, hint host.Hint) error {
 	var ws api.Workspace
-	if hint.Snapshot(&ws) && !hint.Gone && (ws.Status.Run.HasJob() || !ws.Status.Run.Open() &&
-		ws.Status.CurrentRunTrigger == api.TriggerScheduled && ws.Status.LastApplyRunID != ws.Status.CurrentRunID) {
+	if hint.Snapshot(&ws) && !hint.Gone && !decide.MayConcernPreviews(&ws.Status) {
 		return nil
 	}
 	previews, err := kube.ListMetadata(ctx, h.env.Client, &api.Preview{},
@@ -122,20 +123,17 @@ func (h handler) workspace(ctx context.Context, hint host.Hint) error {
 }
 
 // pushed is for the pull requests whose base may have moved, or that a merge queue has taken up.
-func (h handler) pushed(ctx context.Context, scope string, urls, refs []string) error {
+func (h handler) pushed(ctx context.Context, namespace string, urls, refs []string) error {
 	labels := address.Labels(urls)
 	if len(labels) == 0 {
 		return nil
 	}
 	var followed api.PullRequestList
 	err := h.env.Client.List(ctx,
-		kube.Query{Namespace: scope, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"},
+		kube.Query{Namespace: namespace, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"},
 		&followed)
 	return errors.Join(err, parallel.ForEach(ctx, followed.Items, func(pr *api.PullRequest) error {
-		concerns := func(ref string) bool {
-			return ref == branchPrefix+pr.Status.Base || forge.QueuedNumber(ref) == pr.Spec.Number
-		}
-		if pr.Status.Merge != nil || (len(refs) > 0 && !slices.ContainsFunc(refs, concerns)) {
+		if !decide.PushConcerns(pr, refs) {
 			return nil
 		}
 		return h.refresh(ctx, pr.Namespace, pr.Name)
@@ -144,12 +142,25 @@ func (h handler) pushed(ctx context.Context, scope string, urls, refs []string) 
 
 // advance does what can be done for a PullRequest without news from its forge. It need not exist.
 func (h handler) advance(ctx context.Context, namespace, name string) error {
-	return h.turns.Take(namespace+"/"+name, func() error { return h.passes(ctx, namespace, name, false) })
+	return h.turns.Take("advance/"+namespace+"/"+name, func() error {
+		return h.inTurn(ctx, namespace, name,
+			func(ctx context.Context) error { return h.attempts(ctx, namespace, name, false) })
+	})
 }
 
 // refresh is advance after asking the forge.
 func (h handler) refresh(ctx context.Context, namespace, name string) error {
 	return h.turns.Take("forge/"+namespace+"/"+name, func() error {
-		return h.turns.TakeOwn(namespace+"/"+name, func() error { return h.passes(ctx, namespace, name, true) })
+		return h.inTurn(ctx, namespace, name,
+			func(ctx context.Context) error { return h.attempts(ctx, namespace, name, true) })
 	})
+}
+
+// inTurn spares one process lost races against itself. The name may be anyone's text.
+func (h handler) inTurn(ctx context.Context, namespace, name string, work func(context.Context) error) error {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		return nil
+	}
+	ctx = telemetry.With(ctx, "namespace", namespace, "pullRequest", name)
+	return h.turns.TakeOwn("own/"+namespace+"/"+name, func() error { return work(ctx) })
 }

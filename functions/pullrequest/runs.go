@@ -1,210 +1,146 @@
 package pullrequest
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
+	"errors"
 	"maps"
 	"slices"
 	"time"
 
-	"github.com/magos-serverless/magos/shared/control/execution"
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runjob"
-	"github.com/magos-serverless/magos/shared/git/remote"
-	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/control/runnerslots"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
-// start writes the Runs, and gives a Job to each that gets a runner slot.
-func (p *pass) start(ctx context.Context, steps []*step) error {
-	if len(steps) == 0 {
+// runs keeps the Previews' Runs, and their runner slots, in step with the Previews' statuses.
+type runs struct {
+	env   host.Env
+	slots *runnerslots.Pool
+	// drain hands out free slots.
+	drain func(context.Context) error
+}
+
+// openRuns are those without a result, with their Jobs, by run ID.
+type openRuns map[string]execution.Facts
+
+func (r runs) listOpen(ctx context.Context, pr *api.PullRequest) (openRuns, error) {
+	var list api.RunList
+	var jobs batchv1.JobList
+	query := ownedBy(pr.Namespace, pr.Name)
+	query.Fields = "status.result="
+	if err := r.env.Client.List(ctx, query, &list); err != nil || len(list.Items) == 0 {
+		return nil, err
+	}
+	if err := r.env.Client.List(ctx, ownedBy(pr.Namespace, pr.Name), &jobs); err != nil {
+		return nil, err
+	}
+	open := openRuns{}
+	for i, run := range list.Items {
+		open[run.Spec.ID] = execution.Facts{Kind: decide.PreviewJob, Run: &list.Items[i]}
+	}
+	for i, job := range jobs.Items {
+		if facts, found := open[job.Labels[api.LabelRunID]]; found {
+			facts.Job = &jobs.Items[i]
+			open[facts.Run.Spec.ID] = facts
+		}
+	}
+	return open, nil
+}
+
+// completeJob asks the pods only of a Job that shows signs of trouble, since a pull request may have hundreds.
+func completeJob(ctx context.Context, reader kube.Reader, job *execution.Facts, now time.Time) error {
+	isQueued := job.Job == nil && job.Report() == nil
+	if job.Run == nil || isQueued || job.LooksSound(now) {
 		return nil
 	}
-	if err := p.ensureReviewKey(ctx); err != nil {
-		return err
-	}
-	ledger, err := p.slots.Read(ctx)
-	if err != nil {
-		return err
-	}
-	var launching []*step
-	full := map[string]bool{}
-	for _, next := range steps {
-		status, project := &next.preview.Status, next.preview.Spec.Project
-		if err := p.ensureRun(ctx, next); err != nil {
-			return err
-		}
-		if next.work.Run == nil {
-			continue
-		}
-		limit := cmp.Or(p.projects[project], &api.Project{}).Spec.MaxRunners
-		hasSlot := ledger.HoldsPreview(next.work.Run) || (limit == 0 && p.env.Settings.MaxRunners == 0)
-		if !hasSlot && !full[project] {
-			if hasSlot, err = p.slots.AcquirePreview(ctx, next.work.Run, project, limit); err != nil {
-				return err
-			}
-			full[project] = !hasSlot
-		}
-		if hasSlot {
-			launching = append(launching, next)
-		} else {
-			hold{api.PhasePending, api.ReasonQueued, "Waiting for a runner slot."}.mark(&status.Summary)
-		}
-	}
-	err = parallel.ForEach(ctx, launching, func(next **step) error {
-		job, status := &(*next).work, &(*next).preview.Status
-		err := job.Launch(ctx, p.env.Client, runjob.Options{Settings: p.env.Settings})
-		if err == nil && job.Setback.Message == "" {
-			hold{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&status.Summary)
-		} else if err == nil {
-			observe(status, *job, p.now)
-		}
-		return err
-	})
-	p.again = p.again || slices.ContainsFunc(steps, func(next *step) bool { return !next.preview.Status.Unfinished() })
-	return cmp.Or(err, parallel.ForEach(ctx, steps, func(next **step) error { return p.commitPreview(ctx, *next) }))
+	return job.Complete(ctx, reader, refOf(job.Run.Namespace, job.Run.Spec.Workspace, job.Run.Spec.ID), now)
 }
 
-func (s *step) failIfRefused(err error) error {
-	setback, err := execution.SetbackOf(err)
-	if setback.Lasts {
-		hold{api.PhaseFailed, api.ReasonPodRejected, setback.Message}.mark(&s.preview.Status.Summary)
-	}
-	return err
+func refOf(namespace, workspace, runID string) execution.Ref {
+	return execution.Ref{Namespace: namespace, Workspace: workspace, RunID: runID, Kind: decide.PreviewJob}
 }
 
-// ensureRun leaves the step without a Run when its files cannot be had.
-func (p *pass) ensureRun(ctx context.Context, next *step) (err error) {
-	if next.work.Run != nil {
+// commit writes a status if it has changed, and then removes the Run that it names no longer.
+func (r runs) commit(ctx context.Context, step *decide.Step) error {
+	preview, earlier := step.Stored, step.Stored.Status.RunID
+	step.Status.ObservedGeneration = preview.Generation
+	if equality.Semantic.DeepEqual(preview.Status, step.Status) {
 		return nil
 	}
-	preview, spec := next.preview, next.order.run.DeepCopy()
-	spec.OwnerUID, spec.ID, spec.Number = preview.UID, preview.Status.RunID, preview.Status.Number
-	if next.order.source.repoURL != "" {
-		if spec.Preview.Source, err = p.bundle(ctx, next); spec.Preview.Source == nil {
-			return err
-		}
-	}
-	run := &api.Run{Spec: *spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: p.namespace, Name: names.Run(spec.Workspace, spec.ID), OwnerReferences: kube.OwnedBy(preview),
-		Labels: map[string]string{
-			api.LabelManagedBy: api.ManagedBy, api.LabelPullRequest: p.pr.Name, api.LabelRunID: spec.ID,
-		},
-		Annotations: map[string]string{api.AnnotationPullRequest: p.pr.Status.URL},
-	}}
-	masked, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, runprotocol.KnownSecrets(run))
-	if err != nil {
+	preview.Status = *step.Status.DeepCopy()
+	if err := r.env.Client.UpdateStatus(ctx, preview); err != nil || earlier == step.Status.RunID {
 		return err
 	}
-	run.Spec.Preview.Masks = masked != nil
-	if err = p.env.Client.Create(ctx, run); err == nil {
-		next.work.Run = run
-	}
-	return next.failIfRefused(err)
+	return r.remove(ctx, preview, earlier)
 }
 
-// bundle stores a step's files for its pod, once in a pass for all that share them.
-func (p *pass) bundle(ctx context.Context, next *step) (_ *api.Artifact, err error) {
-	source := next.order.source
-	if source.revision == "" {
-		source.repoURL = p.pr.Spec.RepoURL
-	}
-	if known := p.bundles[source]; known != nil {
-		return known, nil
-	}
-	var tree Tree
-	var origin remote.Remote
-	if source.revision == "" {
-		m := p.merged(ctx)
-		if tree = m.after; m.err != nil {
-			return nil, nil // The pass is marked as outdated.
-		}
-	} else if origin, err = p.remoteOf(p.estate, source.repoURL); err == nil {
-		tree, err = p.outside.Fetch(ctx, origin, source.revision)
-	}
-	var pack []byte
-	if err == nil {
-		pack, err = tree.Bundle(ctx)
-	}
-	if err != nil {
-		hold{api.PhaseFailed, api.ReasonPlanFailed, err.Error()}.mark(&next.preview.Status.Summary)
-		return nil, nil
-	}
-	// With a run ID, a Secret wakes no function.
-	p.bundles[source], err = artifact.PutFor(ctx, p.env.Client, p.pr.Name, metav1.ObjectMeta{
-		Namespace: p.namespace, OwnerReferences: kube.OwnedBy(p.pr), Labels: map[string]string{
-			api.LabelManagedBy: api.ManagedBy, api.LabelPullRequest: p.pr.Name, api.LabelRunID: p.pr.Name,
-		},
-	}, artifact.Source, pack, artifact.MaxSize)
-	return p.bundles[source], next.failIfRefused(err)
-}
-
-func (p *pass) removeBundles(ctx context.Context) error {
-	chunks, err := kube.ListMetadata(ctx, p.env.Client, &corev1.Secret{}, ownedBy(p.namespace, p.pr.Name))
-	return cmp.Or(err, parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
-		// At rest there is only what a slow replica stored too late, or what a faster one has just stored.
-		if p.stored.AtRest && p.env.Now().Sub(chunk.CreationTimestamp.Time) < 10*time.Minute {
-			return nil
-		}
-		return p.remove(ctx, &corev1.Secret{ObjectMeta: *chunk})
-	}))
-}
-
-func (p *pass) ensureReviewKey(ctx context.Context) error {
-	if !p.approvesByReview() {
-		return nil
-	}
-	if found, err := kube.FindMetadata(ctx, p.reader, api.KindSecret, p.namespace, names.ReviewKey); found != nil ||
-		err != nil {
+// launch is for a Run that has its slot.
+func (r runs) launch(ctx context.Context, step *decide.Step) error {
+	if err := step.Job.Launch(ctx, r.env.Client, runjob.Options{Settings: r.env.Settings}); err != nil {
 		return err
 	}
-	return kube.IgnoreExists(p.env.Client.Create(ctx, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: p.namespace, Name: names.ReviewKey, Labels: map[string]string{api.LabelManagedBy: api.ManagedBy},
-		},
-		Data: map[string][]byte{runprotocol.ReviewKeyKey: []byte(rand.Text())}, Immutable: new(true),
-	}))
+	step.Launched(r.env.Now())
+	return r.commit(ctx, step)
 }
 
-// removeRun takes the run's Job, account and artifacts with it.
-func (p *pass) removeRun(ctx context.Context, preview *api.Preview, runID string) error {
+func (r runs) remove(ctx context.Context, preview *api.Preview, runID string) error {
 	if runID == "" {
 		return nil
 	}
-	meta := metav1.ObjectMeta{Namespace: p.namespace, Name: names.Run(preview.Spec.Workspace, runID)}
-	return p.remove(ctx, &api.Run{ObjectMeta: meta})
+	run, err := kube.Find[api.Run](ctx, r.env.Client, preview.Namespace, names.Run(preview.Spec.Workspace, runID))
+	if run == nil {
+		return err
+	}
+	return execution.Remove(ctx, r.env.Client, run)
 }
 
-// closeRuns ends the Runs whose Previews have finished, and removes those that a later one has replaced.
-func (p *pass) closeRuns(ctx context.Context, works map[string]execution.Facts) error {
-	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(works)), func(id string) bool {
-		run := works[id].Run
-		preview := p.previews[run.Spec.Workspace]
-		return preview == nil || preview.UID != run.Spec.OwnerUID || preview.Status.Number < run.Spec.Number ||
-			(preview.Status.RunID == id && preview.Status.Unfinished())
+// discard deletes Previews with their Runs.
+func (r runs) discard(ctx context.Context, from *record, previews []*api.Preview) error {
+	if len(previews) == 0 {
+		return nil
+	}
+	for _, preview := range previews {
+		delete(from.previews, preview.Spec.Workspace)
+	}
+	err := parallel.ForEach(ctx, previews, func(preview **api.Preview) error {
+		return errors.Join(kube.IgnoreNotFound(r.env.Client.Delete(ctx, *preview)),
+			r.remove(ctx, *preview, (*preview).Status.RunID))
 	})
-	p.freedSlots = p.freedSlots || len(ids) > 0
-	return parallel.ForEach(ctx, ids, func(id *string) error {
-		run := works[*id].Run
-		status := &p.previews[run.Spec.Workspace].Status
-		if status.RunID != *id {
-			return p.remove(ctx, run)
-		}
-		outcome := api.Outcome{
-			Result: api.ResultObserved, Reason: status.Reason, Message: status.Message,
-			EndTime: new(metav1.NewTime(p.now)),
-		}
-		if status.Phase == api.PhaseFailed {
-			outcome.Result = api.ResultFailed
-		}
-		return execution.Close(ctx, p.env.Client, run, outcome)
+	return errors.Join(err, r.freeSlots(ctx))
+}
+
+// settle closes the Runs whose Previews have finished, and removes those that a later one has replaced.
+func (r runs) settle(ctx context.Context, of *record, open openRuns) error {
+	over := slices.DeleteFunc(slices.Sorted(maps.Keys(open)), func(id string) bool {
+		run := open[id].Run
+		return decide.FateOf(run, of.previews[run.Spec.Workspace]) == decide.Leave
 	})
+	if len(over) == 0 {
+		return nil
+	}
+	err := parallel.ForEach(ctx, over, func(id *string) error {
+		run := open[*id].Run
+		preview := of.previews[run.Spec.Workspace]
+		if decide.FateOf(run, preview) == decide.Remove {
+			return execution.Remove(ctx, r.env.Client, run)
+		}
+		return execution.Close(ctx, r.env.Client, run, decide.OutcomeOf(&preview.Status, r.env.Now()))
+	})
+	return errors.Join(err, r.freeSlots(ctx))
+}
+
+func (r runs) freeSlots(ctx context.Context) error {
+	if released, err := r.slots.ReleasePreviews(ctx); !released {
+		return err
+	}
+	return r.drain(ctx)
 }

@@ -41,3 +41,43 @@ func (s *RunStatus) GetSummary() PlanSummary {
 	}
 	return *s.Summary
 }
+
+// ApprovesByReview is false for a Project without pullRequests.
+func (p *PullRequests) ApprovesByReview() bool { return p != nil && p.ApproveByReview }
+
+// GetMaxRunners is zero for no cap.
+func (p *Project) GetMaxRunners() int32 { return orZero(p).Spec.MaxRunners }
+
+// GetNumber is zero before the first run.
+func (r *RunProgress) GetNumber() int64 { return orZero(r).Number }
+
+// GetWatch is nil until the run has said what it reads.
+func (r *RunProgress) GetWatch() *Watch { return orZero(r).Watch }
+
+// GetWatch is nil before the first success.
+func (s *Success) GetWatch() *Watch { return orZero(s).Watch }
+
+// GetPaths is empty when they are not known.
+func (w *Watch) GetPaths() []string { return orZero(w).Paths }
+
+// GetPreviews is empty until the comment has shown them.
+func (s *Shown) GetPreviews() string { return orZero(s).Previews }
+
+// GetFailures is zero without an outage.
+func (o *Outage) GetFailures() int32 { return orZero(o).Failures }
+
+// GetRunID is empty until a run has taken the merge up.
+func (m *MergedRun) GetRunID() string { return orZero(m).RunID }
+
+// GetRelease is empty until a review has released a run.
+func (m *MergedRun) GetRelease() string { return orZero(m).Release }
+
+// IsFinal is false before the merge.
+func (m *MergedRun) IsFinal() bool { return m != nil && m.Final }
+
+func orZero[T any](value *T) *T {
+	if value == nil {
+		return new(T)
+	}
+	return value
+}

@@ -117,6 +117,12 @@ type PreviewStatus struct {
 	// Dependencies are those that the pull request gives a Terragrunt unit.
 	// +optional
 	Dependencies *Dependencies `json:"dependencies,omitempty"`
+	// NoConsumers is true when no Workspace uses its outputs, so that no other preview depends on its plan.
+	// +optional
+	NoConsumers bool `json:"noConsumers,omitempty"`
+	// ProjectGeneration is the newest generation of its Project under which its Run is known to be allowed to start.
+	// +optional
+	ProjectGeneration int64 `json:"projectGeneration,omitempty"`
 	// Found is set once there is a plan.
 	// +optional
 	Found *PreviewFindings `json:"found,omitempty"`

@@ -2,6 +2,7 @@ package runnerslots
 
 import (
 	"context"
+	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -17,7 +18,21 @@ func (p *Pool) AcquirePreview(ctx context.Context, run *api.Run, project string,
 
 // HoldsPreview reports whether a preview's Run has a slot.
 func (l *Ledger) HoldsPreview(run *api.Run) bool {
-	return l.find(Holder{Preview: true, Namespace: run.Namespace, Name: run.Name}) >= 0
+	return l.find(previewHolder(run)) >= 0
+}
+
+// ReleasePreview frees the slot of a preview's Run that has ended.
+func (p *Pool) ReleasePreview(ctx context.Context, run *api.Run) (released bool, err error) {
+	err = p.edit(ctx, func(ledger *Ledger) (bool, error) {
+		released = ledger.HoldsPreview(run)
+		ledger.Holders = slices.DeleteFunc(ledger.Holders, previewHolder(run).is)
+		return released, nil
+	})
+	return released && err == nil, err
+}
+
+func previewHolder(run *api.Run) Holder {
+	return Holder{Preview: true, Namespace: run.Namespace, Name: run.Name}
 }
 
 // ReleasePreviews frees the slots of the previews whose Runs have ended or gone.

@@ -116,7 +116,7 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 	if selector.Empty() {
 		return true, nil
 	}
-	selectable := fields.Set{"metadata.name": obj.GetName()}
+	selectable := fields.Set{"metadata.name": obj.GetName(), "metadata.namespace": obj.GetNamespace()}
 	switch obj := obj.(type) {
 	case *api.Workspace:
 		selectable["spec.projectRef.name"], selectable["status.reason"] = obj.Spec.ProjectRef.Name, obj.Status.Reason

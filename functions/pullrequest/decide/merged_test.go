@@ -1,11 +1,9 @@
-package pullrequest
+package decide
 
 import (
 	"fmt"
 	"testing"
 	"time"
-
-	"github.com/magos-serverless/magos/shared/control/execution"
 
 	"github.com/stretchr/testify/assert"
 	batchv1 "k8s.io/api/batch/v1"
@@ -13,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
 )
 
@@ -49,7 +48,7 @@ func TestWhichReviewsCount(t *testing.T) {
 			ForgeView: api.ForgeView{Head: "head", Author: "author"},
 			Shown:     &api.Shown{Time: metav1.NewMicroTime(noon), Earlier: []string{"hasty"}},
 		}
-		reviewers, unreviewed := judgeReviews(status, standing(test.reviews), noon.Add(10*time.Minute))
+		reviewers, unreviewed := judgeReviews(status, Standing(test.reviews), noon.Add(10*time.Minute))
 		assert.Contains(t, fmt.Sprint(reviewers, unreviewed), test.wanted, name)
 		assert.NotEqual(t, len(reviewers) == 0, unreviewed == "", name)
 	}
@@ -139,8 +138,8 @@ func TestARunAfterTheMergesOwnIsFollowedThoughThePreviewIsNewer(t *testing.T) {
 func TestAPreviewWhoseRunnerIsLostIsTriedAgain(t *testing.T) {
 	reserved := &api.Run{Spec: api.RunSpec{Preview: &api.PreviewOrder{}}, Status: api.RunStatus{Plan: &api.Report{}}}
 	for wantRun, job := range map[string]*batchv1.Job{"p1": {}, "": nil} {
-		status := api.PreviewStatus{RunID: "p1"}
-		observe(&status, execution.Facts{Kind: previewJob, Run: reserved, Job: job}, noon)
-		assert.Equal(t, wantRun, status.RunID)
+		step := NewStep(&api.Preview{Status: api.PreviewStatus{RunID: "p1"}}, execution.Facts{Run: reserved, Job: job})
+		step.Observe(noon)
+		assert.Equal(t, wantRun, step.Status.RunID)
 	}
 }

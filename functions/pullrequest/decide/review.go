@@ -1,4 +1,4 @@
-package pullrequest
+package decide
 
 import (
 	"cmp"
@@ -14,8 +14,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// standing keeps each person's last verdict, unless that was dismissed.
-func standing(reviews []forgeapi.Review) (last []forgeapi.Review) {
+// Standing keeps each person's last verdict, unless that was dismissed.
+func Standing(reviews []forgeapi.Review) (last []forgeapi.Review) {
 	seen := map[int64]bool{}
 	for _, review := range slices.Backward(reviews) {
 		if !seen[review.Author.ID] && (review.Approves || review.Objects) {
@@ -55,8 +55,8 @@ func judgeReviews(
 	return nil, unreviewed
 }
 
-// shownKey changes with all that a reviewer relies on.
-func shownKey(head string, previews []*api.Preview) string {
+// ShownKey changes with all that a reviewer relies on.
+func ShownKey(head string, previews []*api.Preview) string {
 	parts := []string{head}
 	for _, preview := range previews {
 		found := cmp.Or(preview.Status.Found, &api.PreviewFindings{})
@@ -77,7 +77,7 @@ func obstacles(
 	}
 	waiting, merge := ws.Status.AwaitingApproval, pr.Status.Merge
 	add(len(merge.Reviewers) == 0, cmp.Or(merge.Unreviewed, "approveByReview was off at the merge."))
-	add(len(merge.Reviewers) > 0 && cmp.Or(pr.Status.Shown, &api.Shown{}).Previews != shown,
+	add(len(merge.Reviewers) > 0 && pr.Status.Shown.GetPreviews() != shown,
 		"The previews changed after the review.")
 	if found := preview.Status.Found; found == nil {
 		add(true, "It had no plan before the merge.")
@@ -86,9 +86,9 @@ func obstacles(
 		add(previewed.Files != merged.Files, "Its files are not those that were previewed.")
 		add(previewed.Inputs != merged.Inputs, "Its spec, or a variable or a Secret, has changed since the preview.")
 		add(previewed.Changes == "" || previewed.Changes != merged.Changes, changesDiffer)
-		add(found.Summary.HasChanges && !wouldApply(&preview.Status), "Its preview said that it would not apply.")
+		add(found.Summary.HasChanges && !WouldApply(&preview.Status), "Its preview said that it would not apply.")
 	}
-	earlier := cmp.Or(preview.Status.Merged, &api.MergedRun{}).Release
+	earlier := preview.Status.Merged.GetRelease()
 	add(earlier != "" && earlier != run.Spec.ID, "The review has released run "+earlier+" already.")
 	add(waiting.BeyondReview, "A review never releases a plan that fails an Audit policy or looks like an accident.")
 	add(waiting.Outdated != nil, "The plan is outdated.")
@@ -97,8 +97,8 @@ func obstacles(
 
 const changesDiffer = "Its changes are not those that were previewed."
 
-// differences compares two readable plans by resource.
-func differences(previewed, merged *planview.Plan) (lines []string) {
+// Differences compares two readable plans by resource.
+func Differences(previewed, merged *planview.Plan) (lines []string) {
 	index := func(plan *planview.Plan) map[string]planview.Resource {
 		byAddress := map[string]planview.Resource{}
 		for _, resource := range plan.Resources {

@@ -1,0 +1,141 @@
+package pullrequest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
+	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+const maxAttempts = 20
+
+// sequel is what an attempt asks for next.
+type sequel int
+
+const (
+	rest sequel = iota
+	again
+	againWithForge
+)
+
+// attempts goes on until the PullRequest has come as far as it can.
+func (h handler) attempts(ctx context.Context, namespace, name string, askForge bool) error {
+	for range maxAttempts {
+		next, err := h.attempt(ctx, namespace, name, askForge)
+		if !lostRace(err) && (err != nil || next == rest) {
+			return err
+		}
+		askForge = next == againWithForge
+	}
+	return fmt.Errorf("the PullRequest %s/%s keeps changing", namespace, name)
+}
+
+func lostRace(err error) bool {
+	return kube.LostRace(err) || apierrors.IsNotFound(err) || errors.Is(err, execution.ErrMoved)
+}
+
+// scope is what the stages of one attempt share.
+type scope struct {
+	*record
+	runs    runs
+	ns      *namespaceSnapshot
+	origin  *origin
+	contact decide.Contact
+	now     time.Time
+}
+
+// attempt is the whole course: follow the forge, make the previews or follow the merge, and tell the forge.
+func (h handler) attempt(ctx context.Context, namespace, name string, askForge bool) (sequel, error) {
+	s, err := h.gatherScope(ctx, namespace, name)
+	if s == nil {
+		return rest, err
+	}
+	if !s.ns.HasForge(s.pr.Spec.RepoURL) {
+		return rest, s.forget(ctx)
+	}
+	if decide.IsPaused(&s.pr.Status, s.now) {
+		s.contact = decide.Away
+	} else if askForge || decide.IsInDoubt(&s.pr.Status, s.now) {
+		s.contact = followForge(ctx, s)
+		if err := s.commit(ctx); err != nil {
+			return againWithForge, err
+		}
+	}
+
+	progress, err := h.work(ctx, s)
+	if progress.Wait == decide.ForForge && s.contact == decide.Unasked {
+		return againWithForge, err
+	} else if err != nil {
+		return rest, err
+	}
+	return h.report(ctx, s, progress)
+}
+
+func (h handler) gatherScope(ctx context.Context, namespace, name string) (_ *scope, err error) {
+	s := &scope{now: h.env.Now(), runs: h.runs}
+	if s.record, err = readRecord(ctx, h.env.Client, namespace, name); s.record == nil {
+		return nil, err
+	}
+	if s.ns, err = h.readNamespace(ctx, namespace); s.ns == nil {
+		return nil, err
+	}
+	s.origin = &origin{ns: s.ns, pr: s.pr, now: h.env.Now}
+	return s, nil
+}
+
+func (h handler) work(ctx context.Context, s *scope) (progress decide.Progress, err error) {
+	switch {
+	case s.pr.Status.Merge != nil:
+		return followMerge(ctx, s, h.advancer)
+	case s.ns.NeedsNoPreviews(s.pr):
+		progress.Ended, err = true, s.runs.discard(ctx, s.record, s.sorted())
+	default:
+		progress, err = makePreviews(ctx, s)
+	}
+	if kube.IsRefusal(err) { // As from a quota. The forge must still be told.
+		s.origin.fail(ctx, err)
+		return progress, nil
+	}
+	return progress, err
+}
+
+func (h handler) report(ctx context.Context, s *scope, progress decide.Progress) (sequel, error) {
+	status := &s.pr.Status
+	report := decide.ReportOn(s.pr, s.sorted(), decide.Situation{
+		Ended: progress.Ended, Outdated: progress.Wait != decide.NoWait || s.origin.fault != nil,
+		ConsoleURL: h.env.Settings.ConsoleURL,
+	})
+	report.Mark(status)
+	if telling := report.Due(status, s.contact, s.now); telling != nil {
+		return again, tell(ctx, s, report, telling) // Others may leave the telling to this replica meanwhile.
+	}
+	s.endOutage()
+	if (progress.Ended && report.IsTold(status)) || decide.IsGivenUp(status) {
+		return rest, s.forget(ctx)
+	}
+	status.ObservedGeneration = s.pr.Generation
+	report.Mark(status)
+	if report.Settled {
+		if err := removeBundles(ctx, s); err != nil {
+			return rest, err
+		}
+	}
+	status.AtRest = report.IsAtRest(status)
+	if progress.Again {
+		return again, s.commit(ctx)
+	}
+	return rest, s.commit(ctx)
+}
+
+// endOutage does so if the forge has answered, and nothing has failed since.
+func (s *scope) endOutage() {
+	if s.contact == decide.Confirmed && s.origin.fault == nil {
+		s.pr.Status.Outage = nil
+	}
+}

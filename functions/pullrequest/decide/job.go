@@ -1,0 +1,140 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/judge"
+)
+
+// maxLosses is how often a preview is made again when its runner gives no verdict.
+const maxLosses = 2
+
+// AwaitsRun reports a status whose Run has yet to say how it ended.
+func AwaitsRun(status *api.PreviewStatus) bool { return status.RunID != "" && status.Unfinished() }
+
+// Launched is Observe right after the attempt to create the Job.
+func (s *Step) Launched(now time.Time) {
+	if s.Job.Setback.Message != "" {
+		s.Observe(now)
+		return
+	}
+	headline{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&s.Status.Summary)
+}
+
+// Observe moves an unfinished preview on by what its run has done.
+func (s *Step) Observe(now time.Time) {
+	status, job := &s.Status, s.Job
+	if !AwaitsRun(status) {
+		return
+	}
+	seen := job.Observe(now)
+	runWasDeleted := job.Run == nil && status.Phase != api.PhasePending
+	isLost := seen.State == execution.Lost || runWasDeleted
+	switch {
+	case seen.State == execution.Reported:
+		conclude(status, job.Run)
+	case seen.State == execution.GivenUp:
+		headline{api.PhaseFailed, seen.Reason, seen.Message}.mark(&status.Summary)
+	case job.TimedOut():
+		headline{api.PhaseFailed, api.ReasonPlanFailed, "The plan passed its time limit."}.mark(&status.Summary)
+	case isLost && status.Losses < maxLosses:
+		status.Key, status.RunID, status.Losses = "", "", status.Losses+1
+	case isLost:
+		headline{api.PhaseFailed, api.ReasonInterrupted, fmt.Sprintf("Its runner ended without a verdict %d times: %s",
+			maxLosses+1, cmp.Or(seen.Message, "its Run was deleted"))}.mark(&status.Summary)
+	}
+	if status.Phase == api.PhaseFailed && job.Run != nil {
+		adviseOn(job.Run.Spec.Preview.Withheld, &status.Summary)
+	}
+}
+
+// Fate is what becomes of a Run that has no result.
+type Fate int
+
+// Fates.
+const (
+	Leave Fate = iota
+	Close
+	// Remove is for one that a later Run has replaced.
+	Remove
+)
+
+// FateOf leaves alone a Run that is newer than the Preview that was read, or another Preview's. preview may be nil.
+func FateOf(run *api.Run, preview *api.Preview) Fate {
+	switch {
+	case preview == nil || preview.UID != run.Spec.OwnerUID || preview.Status.Number < run.Spec.Number:
+		return Leave
+	case preview.Status.RunID != run.Spec.ID:
+		return Remove
+	case preview.Status.Unfinished():
+		return Leave
+	default:
+		return Close
+	}
+}
+
+// OutcomeOf is what a finished Preview's Run is closed with.
+func OutcomeOf(status *api.PreviewStatus, now time.Time) api.Outcome {
+	outcome := api.Outcome{
+		Result: api.ResultObserved, Reason: status.Reason, Message: status.Message, EndTime: new(metav1.NewTime(now)),
+	}
+	if status.Phase == api.PhaseFailed {
+		outcome.Result = api.ResultFailed
+	}
+	return outcome
+}
+
+// adviseOn adds to a failure what the preview went without, since no engine's error says whether that is the cause.
+func adviseOn(withheld []string, failure *api.Summary) {
+	if len(withheld) > 0 {
+		failure.MarkFailed(failure.Phase, failure.Reason,
+			failure.Message+"\n"+bounded("The preview went "+inputs.WithheldAdvice(withheld)))
+	}
+}
+
+func conclude(status *api.PreviewStatus, run *api.Run) {
+	found, report := run.Status.DeepCopy(), run.Status.Plan
+	switch {
+	case report.Verdict == api.VerdictAwaiting || report.Verdict == api.VerdictExcluded:
+		// Other dependencies make another key, and so another run.
+		status.Dependencies = cmp.Or(found.Dependencies, status.Dependencies)
+		headline{api.PhaseReady, api.ReasonNotPreviewed, report.Message}.mark(&status.Summary)
+		return
+	case report.Verdict == api.VerdictStateChanged:
+		headline{api.PhaseFailed, api.ReasonStateChanged, report.Message}.mark(&status.Summary)
+		return
+	case report.Verdict != api.VerdictSucceeded || found.Summary == nil:
+		headline{api.PhaseFailed, api.ReasonPlanFailed, report.Message}.mark(&status.Summary)
+		return
+	}
+	judged := judge.Plan{Summary: *found.Summary, Violations: found.Violations, Policy: run.Spec.Policy}.Judge()
+	headline{judged.Phase, judged.Reason, judged.Message}.mark(&status.Summary)
+	status.Found = &api.PreviewFindings{
+		Summary: *found.Summary, ReadablePlan: found.ReadablePlan, Watch: found.Watch, Outputs: found.PlannedOutputs,
+		Violations: firstFew(found.Violations),
+		Warnings:   firstFew(found.Warnings), Identity: identityOf(run),
+	}
+	for i := range status.Found.Violations {
+		status.Found.Violations[i].Message = bounded(status.Found.Violations[i].Message)
+	}
+}
+
+// identityOf is for a preview's Run and for a real one.
+func identityOf(run *api.Run) api.PlanIdentity {
+	identity := api.PlanIdentity{
+		Files:   cmp.Or(run.Status.Watch, &api.Watch{Digest: run.Status.Tree}).Digest,
+		Inputs:  inputs.BesidesOutputs(&run.Spec.RunConfig, run.Spec.Inputs),
+		Changes: run.Status.ChangesDigest,
+	}
+	if run.Spec.Preview != nil {
+		identity.Inputs = run.Spec.Preview.Inputs
+	}
+	return identity
+}

@@ -1,0 +1,173 @@
+package decide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/magos-serverless/magos/functions/pullrequest/comment"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate/explain"
+)
+
+// patientFailures is how often git may fail before the check says so.
+const patientFailures = 3
+
+// ClosedMessage is the headline of a pull request that was given up.
+const ClosedMessage = "Closed without a merge. Nothing was applied."
+
+// Situation is what an attempt knows beyond the objects.
+type Situation struct {
+	// Outdated is true when some work waits for the forge or for git.
+	Ended, Outdated bool
+	ConsoleURL      string
+}
+
+// Report is all that the forge should be told.
+type Report struct {
+	comment.Report
+	headline
+	// Settled is true when nothing is at work.
+	Settled bool
+	// CheckLink is where the commit status leads.
+	CheckLink string
+	// state is empty when the commit needs no status any more.
+	state api.CheckState
+}
+
+// Mark shows an outage before all else.
+func (r Report) Mark(status *api.PullRequestStatus) {
+	if outage := status.Outage; outage != nil {
+		r.headline = headline{api.PhaseFailed, api.ReasonFetchFailed, outage.Message}
+	}
+	r.mark(&status.Summary)
+}
+
+// IsAtRest reports a pull request to which only news from outside can bring more work.
+func (r Report) IsAtRest(status *api.PullRequestStatus) bool {
+	return r.Settled && r.IsTold(status) && status.Outage == nil && status.Absorbed == nil
+}
+
+var surveyFaults = map[string]headline{
+	api.ReasonMergeConflict: {api.PhaseFailed, api.ReasonMergeConflict,
+		"It conflicts with its base. Merge the base into it, or rebase it."},
+	api.ReasonAwaitingCommand: {api.PhaseFailed, api.ReasonAwaitingCommand,
+		"It comes from a fork. To preview this commit, someone with write access comments: magos plan"},
+	api.ReasonFetchFailed: {api.PhaseFailed, api.ReasonFetchFailed, "Its commits cannot be read."},
+	api.ReasonInvalidFiles: {api.PhaseFailed, api.ReasonInvalidFiles,
+		"Some of its files have errors, or it affects too many Workspaces."},
+}
+
+// ReportOn takes the Previews in the order of their Workspaces' names.
+func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report {
+	status := &pr.Status
+	r := Report{Settled: true, Report: comment.Report{
+		Namespace: pr.Namespace, Head: status.Head, Base: status.Base, Merged: status.Merge != nil,
+	}}
+	if s.ConsoleURL != "" {
+		r.CheckLink = strings.TrimRight(s.ConsoleURL, "/") + "/pulls/" + pr.Namespace + "/" + pr.Name
+	}
+	var unfinished, failed, changing int
+	for _, preview := range previews {
+		r.Rows = append(r.Rows, rowOf(preview, r.CheckLink, s))
+		switch found := preview.Status.Found; {
+		case preview.Status.Unfinished() || isAtWork(preview.Status.Merged):
+			unfinished++
+		case hasFailed(&preview.Status):
+			failed++
+		case found != nil && found.Summary.HasChanges:
+			changing++
+		}
+	}
+	all := explain.Count(len(previews), "Workspace")
+	switch survey := status.Survey; {
+	case status.Merge != nil:
+		r.headline, r.Settled = headline{api.PhaseReady, api.ReasonMerged, "Merged."}, unfinished == 0 || s.Ended
+	case s.Ended && status.Closed:
+		r.headline = headline{api.PhaseReady, api.ReasonClosed, ClosedMessage}
+	case s.Ended:
+		r.headline = headline{api.PhaseReady, api.ReasonClosed, "No Workspace with previews follows its base any more."}
+	case s.Outdated && status.Outage.GetFailures() >= patientFailures:
+		r.headline, r.state, r.Rows = surveyFaults[api.ReasonFetchFailed], api.CheckFailure, nil
+		r.Problems, r.Settled = []string{status.Outage.Message}, false
+	case s.Outdated || unfinished > 0:
+		r.headline = headline{api.PhasePlanning, api.ReasonPreviewing, "Planning."}
+		if r.state, r.Settled = api.CheckPending, false; s.Outdated {
+			r.Rows = nil // They may be those of another commit.
+		}
+	case survey.Reason != "":
+		r.headline, r.state, r.Problems = surveyFaults[survey.Reason], api.CheckFailure, survey.Problems
+	case failed > 0:
+		r.headline = headline{
+			api.PhaseFailed, api.ReasonPreviewFailed, fmt.Sprintf("Failed or blocked: %d of %s.", failed, all),
+		}
+		r.state = api.CheckFailure
+	case len(previews) == 0:
+		r.headline = headline{api.PhaseReady, api.ReasonNothingAffected, "No Workspace is affected."}
+		r.state = api.CheckSuccess
+	default:
+		r.headline = headline{api.PhasePlanned, api.ReasonPreviewed, fmt.Sprintf("Changes in %d of %s.", changing, all)}
+		r.state = api.CheckSuccess
+	}
+	if r.Headline = r.message; !s.Ended {
+		r.Link = r.CheckLink
+	}
+	if status.CommandFault != "" && r.state != "" {
+		r.Problems = append(slices.Clone(r.Problems), "magos plan was not followed: "+status.CommandFault)
+	}
+	if r.Settled && r.state != "" {
+		r.Key = ShownKey(status.Head, previews)
+	}
+	return r
+}
+
+var causeNotes = map[api.PreviewCause]string{
+	api.CauseCreated: "new", api.CauseRemoved: "removed", api.CauseDestroyed: "removed",
+	api.CauseUpstream: "downstream",
+}
+
+func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
+	status, name := &preview.Status, preview.Spec.Workspace
+	row := comment.Row{
+		Workspace: name, Note: causeNotes[preview.Spec.Cause], Result: explain.PreviewResult(status),
+		Failed: hasFailed(status),
+	}
+	if link != "" && !s.Ended {
+		row.Link = link + "/" + name
+	}
+	if found := status.Found; found != nil {
+		row.Summary, row.Plan = found.Summary, found.ReadablePlan
+		for _, violation := range found.Violations {
+			row.Remarks = append(row.Remarks,
+				fmt.Sprintf("%s policy %s: %s", violation.Action, violation.Policy, violation.Message))
+		}
+		row.Remarks = append(row.Remarks, found.Warnings...)
+		if len(status.Upstream) > 0 {
+			row.Remarks = append(row.Remarks, "Planned with the new "+strings.Join(status.Upstream, ", ")+".")
+		}
+	}
+	if !status.Unfinished() && (status.Found == nil || status.Reason == api.ReasonChangeNotAllowed) {
+		row.Remarks = append(row.Remarks, status.Message)
+	}
+	merged := status.Merged
+	if merged == nil {
+		return row
+	}
+	row.Outcome, row.Approver = explain.MergedResult(merged, s.Ended), merged.Approver
+	row.Failed = merged.Result == api.ResultFailed || merged.Result == api.ResultDenied
+	if row.Remarks = slices.Concat(merged.NotReleased, row.Remarks); row.Failed {
+		row.Remarks = append([]string{merged.Message}, row.Remarks...)
+	}
+	if merged.Frozen != "" {
+		row.Remarks = append([]string{merged.Frozen}, row.Remarks...)
+	}
+	if merged.RunID != "" && s.ConsoleURL != "" {
+		row.Link = strings.TrimRight(s.ConsoleURL, "/") + "/workspaces/" + preview.Namespace + "/" + name + "/runs/" +
+			merged.RunID
+	}
+	return row
+}
+
+func hasFailed(status *api.PreviewStatus) bool {
+	return status.Phase == api.PhaseFailed || status.Phase == api.PhaseValidationFailed
+}

@@ -1,0 +1,178 @@
+package decide
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
+)
+
+const (
+	// writerTurn is how long one replica may write to the forge. It begins no call that could end after that.
+	writerTurn = 3 * time.Minute
+	// Work in progress is shown after one minute, then two, four and so on, up to this.
+	longestQuiet = 16 * time.Minute
+)
+
+// Telling is what one replica writes to the forge in its turn.
+type Telling struct {
+	Comment bool
+	Checks  []api.Check
+	// ShowsPreviews is true when the comment is the first to show them all, so that reviews count from then on.
+	ShowsPreviews bool
+
+	report Report
+	hash   string
+	kept   []api.Check
+}
+
+func (r Report) telling(status *api.PullRequestStatus) Telling {
+	t := Telling{report: r, hash: r.hash(&status.Told)}
+	t.Checks, t.kept = r.checksDue(status)
+	t.ShowsPreviews = r.Key != "" && t.hash != "" && status.Shown.GetPreviews() != r.Key
+	t.Comment = t.hash != status.Told.Report || t.ShowsPreviews
+	return t
+}
+
+// IsTold reports a forge that is known to show the Report.
+func (r Report) IsTold(status *api.PullRequestStatus) bool {
+	t := r.telling(status)
+	return !t.Comment && len(t.Checks) == 0 && status.Told.Writer == nil
+}
+
+// Due is nil when nothing is to be written now.
+func (r Report) Due(status *api.PullRequestStatus, contact Contact, now time.Time) *Telling {
+	t, told := r.telling(status), &status.Told
+	isTooSoon := !r.Settled && told.QuietUntil != nil && now.Before(told.QuietUntil.Time)
+	isWanted := len(t.Checks) > 0 || (t.Comment && !isTooSoon)
+	if !isWanted || contact == Away || told.Writer != nil {
+		return nil
+	}
+	return &t
+}
+
+// Begin takes the turn. All that is about to be sent counts as unknown until its answer has been stored.
+func (t *Telling) Begin(pr *api.PullRequest, now time.Time) {
+	told := &pr.Status.Told
+	if t.Comment {
+		told.Report = ""
+	}
+	told.Checks = t.kept
+	for _, check := range t.Checks {
+		told.Checks = append(told.Checks, api.Check{Commit: check.Commit})
+	}
+	told.Writer = &api.Writer{Version: pr.ResourceVersion, Until: stored(now.Add(writerTurn))}
+	pr.Status.AtRest = false
+}
+
+// HasTimeForCall is false when a call could end after the turn.
+func HasTimeForCall(told *api.Told, now time.Time) bool {
+	return now.Add(2 * forgeapi.CallTimeout).Before(told.Writer.Until.Time)
+}
+
+// NoteComment takes the comment as the forge stored it and, if ShowsPreviews, the reviews that were there by then.
+func (t *Telling) NoteComment(
+	status *api.PullRequestStatus, written forgeapi.Comment, reviews []forgeapi.Review, now time.Time,
+) {
+	if t.report.Key != "" && status.Shown.GetPreviews() != t.report.Key {
+		status.Shown = &api.Shown{Previews: t.report.Key, Time: metav1.NewMicroTime(written.Updated)}
+		for _, review := range Standing(reviews) {
+			if !review.Time.After(written.Updated) {
+				status.Shown.Earlier = append(status.Shown.Earlier, review.Author.Name)
+			}
+		}
+	}
+	told := &status.Told
+	told.Report = t.hash
+	if t.report.Settled {
+		endQuiet(told)
+		return
+	}
+	quiet := min(time.Minute<<min(told.Interim, 10), longestQuiet)
+	told.QuietUntil, told.Interim = new(stored(now.Add(quiet))), told.Interim+1
+}
+
+func endQuiet(told *api.Told) { told.QuietUntil, told.Interim = nil, 0 }
+
+// NoteCheck takes the forge's answer to a status, and returns it if it is a fault.
+func NoteCheck(told *api.Told, check api.Check, answer error) error {
+	refusal, refused := errors.AsType[*forgeapi.Refusal](answer)
+	// A commit that has been pushed away may no longer take a status.
+	isGone := refused && check.State == api.CheckCancelled && refusal.Pause == 0 && refusal.Status/100 == 4
+	if answer != nil && !isGone {
+		return answer
+	}
+	told.Checks = slices.DeleteFunc(told.Checks, func(other api.Check) bool { return other.Commit == check.Commit })
+	if check.State != api.CheckCancelled {
+		told.Checks = append(told.Checks, check)
+	}
+	return nil
+}
+
+// Turn is a replica's turn at its end.
+type Turn struct {
+	// Began is the status that took the turn, and Ended that status with what the forge answered.
+	Began, Ended *api.PullRequestStatus
+	// Failed is true when this replica has met a fault, which then replaces another's outage.
+	Failed bool
+}
+
+// End puts what the forge has been told into the latest status. It is false if another replica has taken over.
+func (t Turn) End(latest *api.PullRequestStatus) bool {
+	if writer := latest.Told.Writer; writer == nil || writer.Version != t.Began.Told.Writer.Version {
+		return false
+	}
+	latest.Told = t.Ended.Told
+	latest.Told.Writer = nil
+	if t.Failed || equality.Semantic.DeepEqual(latest.Outage, t.Began.Outage) {
+		latest.Outage = t.Ended.Outage
+	}
+	if IsNewHead(t.Ended, latest.ForgeView) {
+		endQuiet(&latest.Told)
+	} else {
+		latest.Shown = t.Ended.Shown
+	}
+	return true
+}
+
+// checksDue are the statuses to send. A commit that was left pending is cancelled.
+func (r Report) checksDue(status *api.PullRequestStatus) (due, kept []api.Check) {
+	var wanted []api.Check
+	for _, commit := range slices.Compact([]string{status.Head, status.QueueCommit}) {
+		if commit != "" && r.state != "" {
+			wanted = append(wanted, api.Check{Commit: commit, State: r.state, Description: r.message})
+		}
+	}
+	for _, told := range status.Told.Checks {
+		isWanted := slices.ContainsFunc(wanted, func(check api.Check) bool { return check.Commit == told.Commit })
+		if !isWanted && (told.State == "" || told.State == api.CheckPending) {
+			due = append(due, api.Check{
+				Commit: told.Commit, State: api.CheckCancelled, Description: "The previews were given up.",
+			})
+		}
+	}
+	for _, check := range wanted {
+		if slices.Contains(status.Told.Checks, check) {
+			kept = append(kept, check)
+		} else {
+			due = append(due, check)
+		}
+	}
+	return due, kept
+}
+
+// hash is empty when there is nothing to say, and no comment that says otherwise.
+func (r Report) hash(told *api.Told) string {
+	if told.Comment == 0 && len(r.Rows)+len(r.Problems) == 0 && r.state != api.CheckFailure {
+		return ""
+	}
+	text, _ := json.Marshal(r.Report) // It holds only texts and numbers.
+	return shorthash.Of(string(text))
+}

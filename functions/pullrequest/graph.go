@@ -1,0 +1,97 @@
+package pullrequest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/variables"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// graph says who uses whose outputs, through a reference, a Variable Set or a Terragrunt dependency. It covers the
+// Workspaces that the merge itself changes, and all downstream of them.
+type graph struct {
+	*proposal
+	// links lead to each Workspace's producers, and consumed has those that one leads to.
+	links    map[string][]decide.Link
+	consumed map[string]bool
+	order    []string
+}
+
+func gatherGraph(ctx context.Context, ns *namespaceSnapshot, steps []*decide.Step) (g graph, err error) {
+	var sets api.VariableSetList
+	if err := ns.reader.List(ctx, kube.Query{Namespace: ns.Name}, &sets); err != nil {
+		return g, err
+	}
+	g = graph{proposal: newProposal(ns, steps), links: map[string][]decide.Link{}, consumed: map[string]bool{}}
+	var queue []string
+	for _, step := range steps {
+		if step.Spec.Cause != api.CauseUpstream {
+			queue = append(queue, step.Spec.Workspace)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		ws := g.workspaces[queue[0]]
+		if _, isReached := g.links[queue[0]]; ws == nil || isReached {
+			continue
+		}
+		if g.links[ws.Name], err = g.linksOf(ctx, ws, ns.Projects[ws.Spec.ProjectRef.Name]); err != nil {
+			return g, err
+		}
+		for _, link := range g.links[ws.Name] {
+			g.consumed[link.Producer] = true
+		}
+		consumers, err := g.consumersOf(ctx, ws, sets.Items)
+		if err != nil {
+			return g, err
+		}
+		queue = append(queue, consumers...)
+	}
+	g.order = decide.ProducersFirst(g.links)
+	return g, nil
+}
+
+func (g graph) linksOf(ctx context.Context, ws *api.Workspace, project *api.Project) (links []decide.Link, _ error) {
+	for _, need := range inputs.Needs(ws) {
+		producers, err := inputs.Producers(ctx, g.proposal, ws.Namespace, need.Name)
+		if err != nil {
+			return nil, err
+		}
+		uses := func(output string) bool { return output == need.Output }
+		if need.Output == "" {
+			uses = ws.Status.Dependencies.Uses
+		}
+		for _, producer := range producers {
+			links = append(links, decide.Link{Producer: producer.Name, Uses: uses})
+		}
+	}
+	resolution, err := variables.Resolve(ctx, g.proposal, ws, project)
+	for _, variable := range resolution.Variables {
+		if producer, key := decide.OutputBehind(variable.Variable); producer != "" {
+			uses := func(output string) bool { return output == key }
+			links = append(links, decide.Link{Producer: producer, Uses: uses})
+		}
+	}
+	return links, err
+}
+
+func (g graph) consumersOf(ctx context.Context, ws *api.Workspace, sets []api.VariableSet) (all []string, _ error) {
+	referring, err := inputs.Consumers(ctx, g.proposal, ws)
+	for _, consumer := range referring {
+		all = append(all, consumer.Name)
+	}
+	isItsOutput := func(variable api.Variable) bool {
+		producer, _ := decide.OutputBehind(variable)
+		return producer == ws.Name
+	}
+	for _, set := range sets {
+		if slices.ContainsFunc(set.Spec.Variables, isItsOutput) {
+			all = append(all, g.byLabel[names.Index(names.UsesVariableSet, set.Name)]...)
+		}
+	}
+	return all, err
+}

@@ -1,0 +1,83 @@
+package pullrequest
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/magos-serverless/magos/functions/pullrequest/decide"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/workspacesync"
+	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
+	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/platform/host"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+)
+
+// namespaceSnapshot is a namespace as it was read once, and the forges and repositories that its Secrets open.
+type namespaceSnapshot struct {
+	*decide.Namespace
+	// reader asks each further question once.
+	reader  *kube.Memo
+	env     host.Env
+	outside Outside
+}
+
+// readNamespace returns nil for one that is not managed.
+func (h handler) readNamespace(ctx context.Context, name string) (*namespaceSnapshot, error) {
+	if managed, err := h.env.Manages(ctx, name); !managed {
+		return nil, err
+	}
+	client, query := h.env.Client, kube.Query{Namespace: name}
+	ns := &namespaceSnapshot{
+		Namespace: &decide.Namespace{Name: name, Projects: map[string]*api.Project{}},
+		reader:    kube.NewMemo(client), env: h.env, outside: h.outside,
+	}
+	var projects api.ProjectList
+	err := client.List(ctx, query, &projects)
+	if err != nil {
+		return nil, err
+	}
+	for i, project := range projects.Items {
+		ns.Projects[project.Name] = &projects.Items[i]
+	}
+	if ns.Sources, err = workspacesync.List(ctx, client, query); err != nil {
+		return nil, err
+	}
+	if ns.Secrets, err = address.ListSecrets(ctx, ns.reader, name); err != nil {
+		return nil, err
+	}
+	if err := kube.EachWorkspacePage(ctx, client, query, func(page []api.Workspace) error {
+		ns.Workspaces = append(ns.Workspaces, page...)
+		return nil
+	}); err != nil {
+		return nil, err
+	}
+	return ns, nil
+}
+
+func (ns *namespaceSnapshot) hasSecret(ctx context.Context, name string) (bool, error) {
+	found, err := kube.FindMetadata(ctx, ns.reader, api.KindSecret, ns.Name, name)
+	return found != nil, err
+}
+
+func (ns *namespaceSnapshot) remoteOf(repoURL string) (remote.Remote, error) {
+	return remote.New(ns.env.Client, ns.Name, repoURL, address.ChooseSecret(ns.Secrets, repoURL),
+		ns.env.Settings.LocalRepositories)
+}
+
+func (ns *namespaceSnapshot) refsOf(ctx context.Context, repoURL string) (address.Refs, string, error) {
+	repository, err := ns.remoteOf(repoURL)
+	if err != nil {
+		return nil, "", err
+	}
+	return ns.outside.Refs(ctx, repository)
+}
+
+func (ns *namespaceSnapshot) forgeOf(ctx context.Context, repoURL string) (forgeapi.Client, error) {
+	forge, err := address.ForgeOf(ns.Secrets, repoURL)
+	if forge == nil {
+		return nil, cmp.Or(err, decide.ErrNoForge)
+	}
+	return ns.outside.Forge(ctx, *forge)
+}
