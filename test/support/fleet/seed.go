@@ -119,6 +119,7 @@ func (r Repository) Seed(h *harness.H, workspaces []*api.Workspace) {
 		ws.Status = copied.Status
 		status, success := &ws.Status, ws.Status.LastSuccess
 		status.CurrentRunID, status.Run.Inputs = names.RunID(ws.UID, 1), resolved.Inputs
+		status.LastFullRun.Run.Inputs = resolved.Inputs
 		success.RunID, success.Inputs, success.Watch = status.CurrentRunID, resolved.Inputs, found(ws).Watch
 		return h.Client.UpdateStatus(ctx, ws)
 	})
@@ -183,6 +184,7 @@ func MoveTo(h *harness.H, host string, workspaces []*api.Workspace) {
 		}
 		resolved, err := inputs.Resolve(h.T.Context(), reader, ws, &project)
 		ws.Status.Run.Inputs, ws.Status.LastSuccess.Inputs = resolved.Inputs, resolved.Inputs
+		ws.Status.LastFullRun.Run.Inputs = resolved.Inputs
 		ws.Status.ObservedGeneration = ws.Generation
 		return cmp.Or(err, h.Client.UpdateStatus(h.T.Context(), ws))
 	})
