@@ -1035,7 +1035,7 @@ spec:
             - message: a new Run must name its kind, which an earlier release may
                 not know
               optionalOldSelf: true
-              rule: oldSelf.hasValue() || has(self.kind) || has(self.preview)
+              rule: oldSelf.hasValue() || has(self.kind)
           status:
             description: Status is what happened.
             properties:

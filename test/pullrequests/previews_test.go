@@ -210,7 +210,7 @@ spec:
 		p.AwaitComment(number, "Failed or blocked: 2 of 4", "nothing may be public", "undeclared input variable").Body)
 	forge.Approve(number, forges.Reviewer)
 	forge.Merge(number)
-	const why = "# A review never releases a plan that fails an Audit policy or looks like an accident."
+	const why = "# A review never releases a plan that fails an Audit policy, looks like an accident"
 	p.AwaitComment(number, "<code>audited</code></summary>\n\n```diff\n"+why,
 		"<code>emptied</code></summary>\n\n```diff\n"+why, "Denied", "| Failed |")
 	story.AwaitGate(h, "audited")

@@ -96,8 +96,8 @@ func (o outside) call(do func()) error {
 		return errDead
 	case o.now().Sub(began) > forgeapi.CallTimeout || o.chance(o.faults.forgeDown):
 		o.logf("the forge fails")
-		return pick(&o.scheduler, &forgeapi.Refusal{Status: 502},
-			&forgeapi.Refusal{Status: 429, Pause: 30 * time.Second})
+		return pick(&o.scheduler, &forgeapi.StatusError{Status: 502},
+			&forgeapi.StatusError{Status: 429, Pause: 30 * time.Second})
 	}
 	do()
 	return nil

@@ -35,7 +35,7 @@ func IsGivenUp(status *api.PullRequestStatus) bool { return status.Outage.GetFai
 
 // IsMisconfigured reports a fault in asking the forge that only a person can mend.
 func IsMisconfigured(fault error) bool {
-	if refusal, refused := errors.AsType[*forgeapi.Refusal](fault); refused {
+	if refusal, refused := errors.AsType[*forgeapi.StatusError](fault); refused {
 		return refusal.Pause == 0 && refusal.Status/100 < 5
 	}
 	return slices.ContainsFunc([]error{ErrNoForge, address.ErrInvalidCredentials},

@@ -16,6 +16,8 @@ import (
 // maxLosses is how often a preview is made again when its runner gives no verdict.
 const maxLosses = 2
 
+var planning = headline{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}
+
 // AwaitsRun reports a status whose Run has yet to say how it ended.
 func AwaitsRun(status *api.PreviewStatus) bool { return status.RunID != "" && status.Unfinished() }
 
@@ -25,7 +27,7 @@ func (s *Step) Launched(now time.Time) {
 		s.Observe(now)
 		return
 	}
-	headline{api.PhasePlanning, api.ReasonPlanStarted, "Planning."}.mark(&s.Status.Summary)
+	planning.mark(&s.Status.Summary)
 }
 
 // Observe moves an unfinished preview on by what its run has done.
@@ -36,11 +38,17 @@ func (s *Step) Observe(now time.Time) {
 	}
 	seen := job.Observe(now)
 	runWasDeleted := job.Run == nil && status.Phase != api.PhasePending
-	isLost := seen.State == execution.Lost || runWasDeleted
+	// Its Run may have spent all its patience in the queue, so a setback that may pass earns another.
+	wasPutOff := seen.State == execution.GivenUp && job.Setback.Message != "" && !job.Setback.Lasts
+	isLost := seen.State == execution.Lost || runWasDeleted || wasPutOff
 	switch {
 	case seen.State == execution.Reported:
 		conclude(status, job.Run)
-	case seen.State == execution.GivenUp:
+	case seen.State == execution.Stuck && job.Job != nil:
+		headline{api.PhasePlanning, api.ReasonPlanStarted, seen.Message}.mark(&status.Summary)
+	case seen.State == execution.Running && status.Phase == api.PhasePlanning && !runWasDeleted:
+		planning.mark(&status.Summary)
+	case seen.State == execution.GivenUp && !wasPutOff:
 		headline{api.PhaseFailed, seen.Reason, seen.Message}.mark(&status.Summary)
 	case job.TimedOut():
 		headline{api.PhaseFailed, api.ReasonPlanFailed, "The plan passed its time limit."}.mark(&status.Summary)

@@ -90,7 +90,9 @@ func obstacles(
 	}
 	earlier := preview.Status.Merged.GetRelease()
 	add(earlier != "" && earlier != run.Spec.ID, "The review has released run "+earlier+" already.")
-	add(waiting.BeyondReview, "A review never releases a plan that fails an Audit policy or looks like an accident.")
+	add(waiting.BeyondReview,
+		"A review never releases a plan that fails an Audit policy, looks like an accident or needs a former "+
+			"Project's approvers.")
 	add(waiting.Outdated != nil, "The plan is outdated.")
 	return all
 }

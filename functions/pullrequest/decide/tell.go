@@ -103,7 +103,7 @@ func endQuiet(told *api.Told) { told.QuietUntil, told.Interim = nil, 0 }
 
 // NoteCheck takes the forge's answer to a status, and returns it if it is a fault.
 func NoteCheck(told *api.Told, check api.Check, answer error) error {
-	refusal, refused := errors.AsType[*forgeapi.Refusal](answer)
+	refusal, refused := errors.AsType[*forgeapi.StatusError](answer)
 	// A commit that has been pushed away may no longer take a status.
 	isGone := refused && check.State == api.CheckCancelled && refusal.Pause == 0 && refusal.Status/100 == 4
 	if answer != nil && !isGone {

@@ -44,7 +44,7 @@ type RunList struct {
 
 // RunSpec is the runner's order.
 // +structType=atomic
-// +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || has(self.kind) || has(self.preview)",optionalOldSelf=true,message="a new Run must name its kind, which an earlier release may not know"
+// +kubebuilder:validation:XValidation:rule="oldSelf.hasValue() || has(self.kind)",optionalOldSelf=true,message="a new Run must name its kind, which an earlier release may not know"
 type RunSpec struct {
 	// Workspace is the Workspace's name.
 	Workspace string `json:"workspace"`

@@ -14,6 +14,7 @@ import (
 
 func requiring(asks api.Approvals) edit {
 	return func(f *facts) {
+		f.ws.Spec.ProjectRef.Name = "p"
 		f.rules.projects = []api.Project{
 			{ObjectMeta: metav1.ObjectMeta{Name: "p"}, Spec: api.ProjectSpec{Approvals: &asks}},
 		}

@@ -5,18 +5,33 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/approvers"
 )
 
 // commitUnreviewed goes by what the plan was made from, since a run with any trigger may pick a commit up.
 func commitUnreviewed(s situation) *hold {
-	at := slices.IndexFunc(s.rules.projects, func(project api.Project) bool {
-		return project.Spec.PullRequests != nil && project.Spec.PullRequests.ApproveByReview
-	})
+	at := slices.IndexFunc(s.rules.projects, acceptsReviews)
 	if at < 0 || !s.bringsNewCommit() {
 		return nil
 	}
+	release := "an approval"
+	if own := s.desired.project; own != nil && acceptsReviews(*own) { // Only its own Project follows its pull requests.
+		release = "a review or an approval"
+	}
 	return &hold{reason: api.ReasonAwaitingReview, message: "Project " + s.rules.projects[at].Name +
-		" has approveByReview, so what a new commit changes applies only after a review or an approval."}
+		" has approveByReview, so what a new commit changes applies only after " + release + "."}
+}
+
+func acceptsReviews(project api.Project) bool {
+	return project.Spec.PullRequests != nil && project.Spec.PullRequests.ApproveByReview
+}
+
+// formerProjectRefusesReviews keeps a move to another Project from making reviewers count as the first one's approvers.
+func (s situation) formerProjectRefusesReviews() bool {
+	return slices.ContainsFunc(s.rules.projects, func(project api.Project) bool {
+		countsApprovers := approvers.Required(project.Spec.Approvals, s.run.Status.GetSummary(), false) > 0
+		return project.Name != s.ws.Spec.ProjectRef.Name && countsApprovers && !acceptsReviews(project)
+	})
 }
 
 // bringsNewCommit includes what a commit does through a claim or a set, which write and delete their Workspaces.

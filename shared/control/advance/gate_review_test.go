@@ -1,6 +1,10 @@
 package advance
 
 import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -44,5 +48,17 @@ func reviewCases() []gateCase {
 		open("a claim's rotation", claim, by(api.TriggerVariables)),
 		open("a person's edit", newSpec),
 		open("a person's deletion", destroying),
+	}
+}
+
+func TestAMoveDoesNotMakeReviewersAFormerProjectsApprovers(t *testing.T) {
+	for _, test := range []struct {
+		own                 string
+		tookReviews, beyond bool
+	}{{"p", false, false}, {"other", false, true}, {"other", true, false}} {
+		f := atRestAfter(finishedPlan, requiring(api.Approvals{}))
+		f.ws.Spec.ProjectRef.Name = test.own
+		f.rules.projects[0].Spec.PullRequests = &api.PullRequests{ApproveByReview: test.tookReviews}
+		assert.Equal(t, test.beyond, newDecider(f).isBeyondReview(), "%+v", test)
 	}
 }

@@ -118,7 +118,7 @@ func (s situation) ask(gates []gate, wanted move) ruling {
 
 // isBeyondReview reports a saved plan that only an approval in the cluster can release.
 func (s situation) isBeyondReview() bool {
-	return slices.ContainsFunc(gates,
+	return s.formerProjectRefusesReviews() || slices.ContainsFunc(gates,
 		func(gate gate) bool { return gate.approvable && !gate.reviewable && gate.check(s) != nil })
 }
 

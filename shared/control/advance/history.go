@@ -96,12 +96,12 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 	return nil
 }
 
-// isSpent reports a Job of these runs that has ended. One whose runner succeeded may not say so yet.
+// isSpent reports a Job of these runs that has ended. One whose runner has may not say so yet, or be kept by a sidecar.
 func isSpent(job *batchv1.Job, earlier []api.Run) bool {
 	return slices.ContainsFunc(earlier, func(run api.Run) bool {
 		report := runprotocol.PhaseOfJob(job.Labels[api.LabelJobType]).Report(&run.Status)
 		return run.Spec.ID == job.Labels[api.LabelRunID] &&
-			(execution.End(job) != nil || (report != nil && report.Verdict == api.VerdictSucceeded))
+			(execution.End(job) != nil || (report != nil && report.Verdict != ""))
 	})
 }
 

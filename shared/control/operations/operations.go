@@ -48,6 +48,9 @@ func (s Syncer) Sync(ctx context.Context, operation *api.Operation) error {
 			"Its Workspace went while it ran, so its result is unknown.")
 	case ws == nil:
 		status.End(api.ResultDiscarded, api.ReasonNotRun, "There is no Workspace "+operation.Spec.Workspace+".")
+		if operation.Spec.Type == api.OperationRead {
+			err = s.abandonRead(ctx, operation, status)
+		}
 	case operation.Spec.Type == api.OperationRead:
 		err = s.read(ctx, operation, ws, status)
 	case status.RunID != "" || (ws.Status.Run.Work() == api.RunOperation && isTaken(operation, ws.Status.Run)):

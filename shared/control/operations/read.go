@@ -27,9 +27,6 @@ func (s Syncer) read(
 		Kind: runprotocol.KindFor(api.OwnerOperation, api.RunOperation, runprotocol.Plan),
 	}
 	job, err := execution.Gather(ctx, client, ref, s.Env.Now())
-	if errors.Is(err, execution.ErrMoved) {
-		return s.read(ctx, operation, ws, status)
-	}
 	if err == nil && job.Run == nil {
 		var run *api.Run
 		if run, err = s.orderRead(ctx, operation, ws, ref); run == nil && err == nil {
@@ -39,6 +36,9 @@ func (s Syncer) read(
 			err = job.Create(ctx, client, run)
 		}
 	}
+	if errors.Is(err, execution.ErrMoved) {
+		return s.read(ctx, operation, ws, status)
+	}
 	if err == nil && job.Run != nil && job.Run.Status.Result == "" &&
 		job.Observe(s.Env.Now()).State == execution.Unlaunched {
 		err = job.Launch(ctx, client, runjob.Options{Settings: s.Env.Settings})
@@ -47,11 +47,25 @@ func (s Syncer) read(
 		return err
 	}
 	describeRead(status, job, job.Observe(s.Env.Now()))
-	if status.Result == "" || job.Run == nil || job.Run.Status.Result != "" {
+	return s.closeRead(ctx, job.Run, status)
+}
+
+// closeRead closes the Run of a read that has ended. run may be nil.
+func (s Syncer) closeRead(ctx context.Context, run *api.Run, status *api.OperationStatus) error {
+	if status.Result == "" || run == nil || run.Status.Result != "" {
 		return nil
 	}
-	return execution.Close(ctx, client, job.Run,
-		api.Outcome{Result: status.Result, Reason: status.Reason, Message: status.Message})
+	return execution.Close(ctx, s.Env.Client, run, api.Outcome{
+		Result: status.Result, Reason: status.Reason, Message: status.Message,
+		EndTime: new(metav1.NewTime(s.Env.Now())),
+	})
+}
+
+// abandonRead takes the account away from a read whose Workspace has gone.
+func (s Syncer) abandonRead(ctx context.Context, operation *api.Operation, status *api.OperationStatus) error {
+	name := names.Run(operation.Spec.Workspace, names.PreviewRunID(operation.UID, 1))
+	run, err := kube.Find[api.Run](ctx, s.Env.Client, operation.Namespace, name)
+	return cmp.Or(err, s.closeRead(ctx, run, status))
 }
 
 func describeRead(status *api.OperationStatus, job execution.Facts, seen execution.Observation) {

@@ -107,6 +107,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 			continue
 		case isNew[rendered.Workspace]:
 			left.admit(rendered.Workspace, taken)
+			doubtVacatedFolder(rendered.Workspace, gone)
 		}
 		f.wanted = append(f.wanted, rendered)
 	}
@@ -145,6 +146,16 @@ func rememberAppliedRoot(member, now *api.Workspace) {
 	applied, runID := rootLikeness(member), member.Status.LastApplyRunID
 	if runID != "" && applied.Score(rootLikeness(now)) == 0 {
 		now.Annotations[api.AnnotationSetFormerLikeness] = runID + "/" + string(applied)
+	}
+}
+
+// doubtVacatedFolder makes a new root ask before it builds, if a member is only now leaving its folder. That member
+// follows git by itself, so it may have been allowed to apply the new root before this sync came.
+func doubtVacatedFolder(fresh *api.Workspace, gone []*api.Workspace) {
+	for _, member := range gone {
+		if rootOf(member) == rootOf(fresh) {
+			fresh.Annotations[api.AnnotationRenamedFrom] = member.Name + "/" + cmp.Or(member.Spec.StateKey, member.Name)
+		}
 	}
 }
 

@@ -108,6 +108,8 @@ func TestARootThatLostItsFolderIsKnownUntilAnotherAppliesThere(t *testing.T) {
 	member = sync([]api.Workspace{member}, map[string]string{"a": "second"})["a"]
 	for lastApply, want := range map[string]string{"r1": "s-a", "r2": "s-b"} {
 		member.Status.LastApplyRunID = lastApply
-		assert.Equal(t, want, sync([]api.Workspace{member}, map[string]string{"a": "second", "b": "first"})["b"].Name)
+		synced := sync([]api.Workspace{member}, map[string]string{"a": "second", "b": "first"})
+		assert.Equal(t, want, synced["b"].Name)
+		assert.Equal(t, want == "s-a", synced["a"].Annotations[api.AnnotationRenamedFrom] == "s-a/s-a")
 	}
 }

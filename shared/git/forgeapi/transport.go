@@ -21,14 +21,14 @@ const (
 	longestPause   = time.Hour
 )
 
-// Refusal is an answer other than a success.
-type Refusal struct {
+// StatusError is an answer other than a success.
+type StatusError struct {
 	Status int
 	// Pause is set when a rate limit was met.
 	Pause time.Duration
 }
 
-func (r *Refusal) Error() string {
+func (r *StatusError) Error() string {
 	remedy := map[int]string{
 		http.StatusUnauthorized: ": check the forge Secret's token",
 		http.StatusForbidden:    ": the forge Secret's account lacks a right",
@@ -40,15 +40,15 @@ func (r *Refusal) Error() string {
 	return fmt.Sprintf("the forge answered %d%s", r.Status, remedy)
 }
 
-// Answered reports a Refusal with this status that is no rate limit.
+// Answered reports a StatusError with this status that is no rate limit.
 func Answered(err error, status int) bool {
-	refusal, ok := errors.AsType[*Refusal](err)
+	refusal, ok := errors.AsType[*StatusError](err)
 	return ok && refusal.Status == status && refusal.Pause == 0
 }
 
 // PauseAfter is how long the forge asked to be left alone, or zero.
 func PauseAfter(err error) time.Duration {
-	if refusal, ok := errors.AsType[*Refusal](err); ok {
+	if refusal, ok := errors.AsType[*StatusError](err); ok {
 		return refusal.Pause
 	}
 	return 0
@@ -75,7 +75,7 @@ func newHTTPClient(forge address.Forge) (*http.Client, error) {
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if until, found := paused.Get(t.account); found {
-		return nil, &Refusal{http.StatusTooManyRequests, max(time.Until(until.(time.Time)), time.Second)}
+		return nil, &StatusError{http.StatusTooManyRequests, max(time.Until(until.(time.Time)), time.Second)}
 	}
 	response, err := t.next.RoundTrip(request)
 	if err != nil {
@@ -87,7 +87,8 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	defer func() { _ = response.Body.Close() }()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 1024)) // It only helps to tell a rate limit.
-	refusal := &Refusal{response.StatusCode, pauseOf(response.StatusCode, response.Header, string(body), time.Now())}
+	pause := pauseOf(response.StatusCode, response.Header, string(body), time.Now())
+	refusal := &StatusError{response.StatusCode, pause}
 	if refusal.Pause > 0 {
 		paused.Set(t.account, time.Now().Add(refusal.Pause), refusal.Pause)
 	}

@@ -2,12 +2,10 @@ package remote
 
 import (
 	"crypto/rand"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -38,11 +36,6 @@ func NewRelay(remotes []Remote) (relay *Relay, err error) {
 	for index, origin := range remotes {
 		if relay.transports[index], err = origin.Credentials.Transport(); err != nil {
 			return nil, err
-		}
-		// Go reads the proxy and the certificates from the environment once. That must be before a module can set them.
-		_, _ = http.ProxyFromEnvironment(&http.Request{URL: &url.URL{}})
-		if origin.URL.Scheme == address.SchemeHTTPS {
-			_, _ = x509.SystemCertPool()
 		}
 	}
 	if relay.web, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
