@@ -6,11 +6,10 @@ import (
 	"log/slog"
 	"slices"
 
-	"github.com/magos-serverless/magos/shared/control/stateowner"
-
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/magos-serverless/magos/shared/control/stateowner"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"

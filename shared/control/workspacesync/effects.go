@@ -6,10 +6,9 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/magos-serverless/magos/shared/control/stateowner"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/rendering"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
