@@ -43,7 +43,9 @@ type InapplicableRequest string
 
 func (r InapplicableRequest) Error() string { return string(r) }
 
-func refuse(format string, args ...any) error { return InapplicableRequest(fmt.Sprintf(format, args...)) }
+func refuse(format string, args ...any) error {
+	return InapplicableRequest(fmt.Sprintf(format, args...))
+}
 
 // Missing is something that does not exist, or no longer does.
 type Missing string

@@ -141,13 +141,13 @@ func (s situation) caution() string {
 
 // show puts a ruling that is not open in the decision.
 func (d *decider) show(ruled ruling, usual api.Phase) {
-	switch hold := ruled.hold; {
-	case hold.display == asWaiting:
+	switch hold := ruled.hold; hold.display {
+	case asWaiting:
 		d.status.MarkWaiting(cmp.Or(hold.phase, usual), hold.reason, hold.message)
-	case hold.display == asFault:
+	case asFault:
 		d.status.MarkFailed(cmp.Or(hold.phase, api.PhaseFailed), hold.reason, hold.message)
 		d.showsFault = true
-	case hold.display == asLastOutcome:
+	case asLastOutcome:
 		d.showLastOutcome()
 	}
 }
