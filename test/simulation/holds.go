@@ -54,8 +54,20 @@ func (w *world) hasPod(m *member) bool {
 func (w *world) replace(m *member) {
 	if w.alive(m) {
 		w.edit(m, func(ws *api.Workspace) {
+			w.withdrawUnseenRejection(ws)
 			ws.Labels, ws.Annotations = map[string]string{"step": ws.Labels["step"]}, nil
 		})
+	}
+}
+
+// withdrawUnseenRejection is for one that is wiped while its plan still waits for approval. No function can have
+// recorded it, and the plan needs an approval all the same.
+func (w *world) withdrawUnseenRejection(ws *api.Workspace) {
+	waiting := ws.Status.AwaitingApproval
+	for _, p := range w.plans {
+		if waiting != nil && p.runID == waiting.RunID && p.runID == ws.Annotations[api.AnnotationRejected] {
+			p.rejected = false
+		}
 	}
 }
 
