@@ -74,8 +74,9 @@ fuzz:
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$$(dirname "$$file")" || exit; \
 	done
 
+# Cached findings name their files by absolute path, so each checkout needs a cache of its own.
 lint: $(GOLANGCI_LINT_PREFIX)/bin/golangci-lint
-	$< run
+	GOLANGCI_LINT_CACHE='$(GOLANGCI_LINT_PREFIX)-cache$(CURDIR)' $< run
 
 $(GOLANGCI_LINT_PREFIX)/bin/golangci-lint:
 	$(CONDA) create --yes --quiet --prefix $(GOLANGCI_LINT_PREFIX) --override-channels --channel conda-forge golangci-lint==$(GOLANGCI_LINT_VERSION)
