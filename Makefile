@@ -37,9 +37,9 @@ test-unit:
 test-upgrade:
 	go test -count=1 -timeout=20m -vet=off -tags upgrade ./test/upgrade
 
-# The real AWS provider against moto on loopback. It installs 3 GB the first time, and needs strip.
+# The product against the plain tools, and the AWS provider against moto. It installs 3 GB the first time, and needs strip.
 test-real:
-	go test -count=1 -timeout=30m -vet=off -tags real ./test/real
+	$(FOR_THROUGHPUT) go test -count=1 -timeout=30m -vet=off -tags real ./test/real
 
 # A state at the default backend's limit, on a real engine. It needs several GiB of memory.
 test-largest-state:

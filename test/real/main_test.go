@@ -1,6 +1,7 @@
 //go:build real
 
-// Package real_test runs the real AWS provider against moto on loopback, and asks moto what the cloud holds.
+// Package real_test compares the product with the plain tools run by hand, and runs the real AWS provider against
+// moto on loopback. Case says how to add a comparison.
 package real_test
 
 import (
@@ -17,7 +18,11 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
+	tools, err := testtools.FindRecordingToolDir()
+	if err != nil {
+		log.Fatal(err)
+	}
 	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) {
-		s.ProviderMirror, s.MaxAttempts = mirror, 1
+		s.ProviderMirror, s.ToolDir, s.MaxAttempts = mirror, tools, 1
 	}})
 }

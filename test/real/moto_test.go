@@ -23,24 +23,37 @@ import (
 
 const region = "us-east-1"
 
-// cloud is one test's own moto.
+// cloud is a moto, as one test sees it.
 type cloud struct {
 	h   *harness.H
 	URL string
 }
 
 func startCloud(h *harness.H) *cloud {
+	url, stop := startMoto(h)
+	h.T.Cleanup(stop)
+	return &cloud{h, url}
+}
+
+// startMoto's server ends with this process, if it is not stopped before.
+func startMoto(h *harness.H) (url string, stop func()) {
 	port := strconv.Itoa(testtools.ReservePort(h.T))
 	server := exec.Command(testtools.Path(h.T, "moto_server"), "-H", "127.0.0.1", "-p", port)
 	server.Env = []string{"HOME=" + h.T.TempDir(), "PATH=" + os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"}
 	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	require.NoError(h.T, server.Start())
-	h.T.Cleanup(func() { _, _ = server.Process.Kill(), server.Wait() })
 	h.Eventually("moto to listen", func() bool {
 		connection, err := net.Dial("tcp", "127.0.0.1:"+port)
 		return err == nil && connection.Close() == nil
 	})
-	return &cloud{h, "http://127.0.0.1:" + port}
+	return "http://127.0.0.1:" + port, func() { _, _ = server.Process.Kill(), server.Wait() }
+}
+
+// authorization tells moto which service is meant. It checks no signature.
+func authorization(service string) string {
+	return fmt.Sprintf(
+		"AWS4-HMAC-SHA256 Credential=made-up/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", region,
+		service)
 }
 
 // providerConfig leads the provider to moto alone. Its secret key is the key "key" of the named Secret.
@@ -58,7 +71,7 @@ func (c *cloud) providerConfig(name, credentials string) *api.ProviderConfig {
 	}}
 }
 
-// call makes a request of a service that speaks AWS's JSON protocol. moto checks no signature.
+// call makes a request of a service that speaks AWS's JSON protocol.
 func (c *cloud) call(service, target string, input, output any) {
 	t := c.h.T
 	t.Helper()
@@ -68,9 +81,7 @@ func (c *cloud) call(service, target string, input, output any) {
 	require.NoError(t, err)
 	request.Header.Set("Content-Type", "application/x-amz-json-1.1")
 	request.Header.Set("X-Amz-Target", target)
-	request.Header.Set("Authorization", fmt.Sprintf(
-		"AWS4-HMAC-SHA256 Credential=made-up/20260101/%s/%s/aws4_request, SignedHeaders=host, Signature=0", region,
-		service))
+	request.Header.Set("Authorization", authorization(service))
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(t, err)
 	defer func() { _ = response.Body.Close() }()

@@ -93,6 +93,12 @@ func (r *Repo) Symlink(name, target string) string {
 	return r.Commit(nil)
 }
 
+// MakeExecutable commits a file's mode.
+func (r *Repo) MakeExecutable(name string) string {
+	require.NoError(r.t, os.Chmod(r.prepare(name), 0o755))
+	return r.Commit(nil)
+}
+
 // Submodule commits a new submodule, or a move of one to another commit.
 func (r *Repo) Submodule(path, url, commit string) string {
 	require.NoError(r.t, os.MkdirAll(r.prepare(path), 0o755))
