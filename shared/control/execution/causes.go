@@ -113,6 +113,8 @@ func (f Facts) killCause(report *api.Report) (cause string, confirmed bool) {
 		return f.describe(ended), true
 	}
 	switch end := End(f.Job); {
+	case end == nil && f.HasLivePod():
+		return "it stopped, and its pod did not start again", false
 	case end == nil:
 		return "its Job was deleted", false
 	case end.Reason == batchv1.JobReasonPodFailurePolicy:

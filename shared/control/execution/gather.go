@@ -51,7 +51,7 @@ func (f *Facts) Complete(ctx context.Context, reader kube.Reader, ref Ref, now t
 	if hasNoPodYet || (hasVerdict && (f.Kind.ReadOnly || !f.JobRuns())) {
 		return nil
 	}
-	if err := f.ReadPods(ctx, reader, ref, now); err != nil || hasVerdict || (isReserved && f.JobRuns()) {
+	if err := f.ReadPods(ctx, reader, ref, now); err != nil || hasVerdict || f.isSeenAtWork(now) {
 		return err
 	}
 	// A runner may have reserved or reported since the first read. Silence only counts if it has lasted.
@@ -60,6 +60,10 @@ func (f *Facts) Complete(ctx context.Context, reader kube.Reader, ref Ref, now t
 		return ErrMoved
 	}
 	return err
+}
+
+func (f Facts) isSeenAtWork(now time.Time) bool {
+	return f.Report() != nil && f.JobRuns() && !f.waitsToStartAgain(now)
 }
 
 func versionOf(run *api.Run) string {

@@ -16,6 +16,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
+// kubeletLag is how long a pod may still look pending while its runner works. Kubernetes waits as long for a silent
+// node before it evicts the pods.
+const kubeletLag = 5 * time.Minute
+
 // Facts are the objects of one phase of one run. Each may be missing.
 type Facts struct {
 	Kind runprotocol.JobKind
@@ -86,7 +90,7 @@ func (f Facts) Observe(now time.Time) Observation {
 		return f.beforeReservation(now)
 	case verdict == api.VerdictCancelled, verdict != "" && f.Kind.ReadOnly:
 		return Observation{State: Reported}
-	case f.IsAtWork():
+	case f.IsAtWork() && !f.waitsToStartAgain(now):
 		return Observation{State: Running}
 	case verdict == "":
 		cause, seen := f.killCause(report)
@@ -126,6 +130,18 @@ func (f Facts) hasHadItsTime(now time.Time) bool {
 	return f.Kind.Patience > 0 && !since.IsZero() && now.Sub(since) > f.Kind.Patience
 }
 
+// isLongReserved reports that a kubelet has had the time to show the runner that reserved the phase.
+func (f Facts) isLongReserved(now time.Time) bool {
+	report := f.Report()
+	return report != nil && report.StartTime != nil && now.Sub(report.StartTime.Time) > kubeletLag
+}
+
+// waitsToStartAgain reports a runner that has stopped and left a pod that is pending, as after a node's restart. That
+// pod may never start, and if it does, it finds the phase reserved and exits.
+func (f Facts) waitsToStartAgain(now time.Time) bool {
+	return f.isLongReserved(now) && f.HasLivePod() && !f.RunnerWorks()
+}
+
 // JobRuns does not wait for the Job controller where it has nothing to add: after a success, or behind a sidecar.
 func (f Facts) JobRuns() bool {
 	succeeded := f.Verdict() == api.VerdictSucceeded && f.termination(f.Report().Pod) != nil
@@ -145,8 +161,7 @@ func (f Facts) EngineMayRun() bool { return f.HasLivePod() || (f.JobRuns() && le
 
 // RunnerWorks leaves out a pod that has not started, whose runner would find that it has nothing to do.
 func (f Facts) RunnerWorks() bool {
-	return slices.ContainsFunc(f.Pods,
-		func(pod corev1.Pod) bool { return !podEnded(&pod) && pod.Status.Phase != corev1.PodPending })
+	return slices.ContainsFunc(f.Pods, func(pod corev1.Pod) bool { return !podEnded(&pod) && runnerStarted(&pod) })
 }
 
 // TimedOut reports a Job that passed its time limit.
@@ -160,7 +175,14 @@ func (f Facts) LooksSound(now time.Time) bool {
 	if f.Job == nil || End(f.Job) != nil {
 		return f.Verdict() != ""
 	}
-	counts := f.Job.Status
-	keptBySidecar := f.Report() != nil && counts.Ready != nil && *counts.Ready < counts.Active
-	return f.Verdict() != "" || (!keptBySidecar && (f.Report() != nil || !f.hasHadItsTime(now)))
+	switch counts := f.Job.Status; {
+	case f.Verdict() != "":
+		return true
+	case f.Report() == nil:
+		return !f.hasHadItsTime(now)
+	case counts.Ready == nil:
+		return !f.isLongReserved(now)
+	default:
+		return *counts.Ready >= counts.Active // A pod whose runner has stopped is not ready.
+	}
 }

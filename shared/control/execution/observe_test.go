@@ -47,6 +47,19 @@ var endedRunner = corev1.ContainerStatus{
 	State: corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 137}},
 }
 
+// pendingAfter has the pod pending at this time after its runner reserved the phase.
+func pendingAfter(wait time.Duration) edit {
+	return func(f *Facts) {
+		f.Report().StartTime, f.Pods[0].Status.Phase = new(metav1.NewTime(noon.Add(-wait))), corev1.PodPending
+	}
+}
+
+func runnerRuns(f *Facts) {
+	f.Pods[0].Status.ContainerStatuses = []corev1.ContainerStatus{
+		{Name: "proxy"}, {State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}},
+	}
+}
+
 func jobFails(f *Facts) {
 	runnerEnds(f)
 	f.Job.Status.Conditions = []batchv1.JobCondition{{Type: batchv1.JobFailed, Status: corev1.ConditionTrue}}
@@ -88,6 +101,12 @@ func TestEveryKindOfJobHasOneLifecycle(t *testing.T) {
 		"a deleted Run":          {[]edit{func(f *Facts) { f.Run = nil }}, all(Running), ""},
 		"a cancellation":         {[]edit{reporting(api.VerdictCancelled)}, all(Reported), ""},
 		"a success":              {[]edit{reporting(api.VerdictSucceeded), runnerEnds}, all(Reported), ""},
+		"a kubelet that lags":    {[]edit{reporting(""), pendingAfter(time.Minute), unmounted}, all(Running), ""},
+		"a pod that cannot start again": {
+			[]edit{reporting(""), pendingAfter(6 * time.Minute), unmounted}, all(Lost), "did not start again",
+		},
+		"the same after a verdict": {[]edit{reporting(api.VerdictFailed), pendingAfter(time.Hour)}, all(Reported), ""},
+		"a sidecar that is late":   {[]edit{reporting(""), pendingAfter(time.Hour), runnerRuns}, all(Running), ""},
 		"a verdict from code that runs on": {
 			[]edit{reporting(api.VerdictSucceeded)}, []State{Running, Running, Reported, Reported}, "",
 		},
@@ -112,4 +131,25 @@ func TestWhichFailuresToLaunchLast(t *testing.T) {
 	assert.Equal(t, []bool{true, false}, []bool{outage.Message != "", outage.Lasts})
 	_, err = SetbackOf(apierrors.NewServiceUnavailable("later"))
 	assert.Error(t, err)
+}
+
+func TestWhenAJobsPodsMustBeRead(t *testing.T) {
+	ready := func(count int32) edit { return func(f *Facts) { f.Job.Status.Active, f.Job.Status.Ready = 1, &count } }
+	for name, test := range map[string]struct {
+		edits []edit
+		sound bool
+	}{
+		"it is slow to start":              {nil, false},
+		"its pod is ready":                 {[]edit{reporting(""), pendingAfter(time.Hour), ready(1)}, true},
+		"its pod is not":                   {[]edit{reporting(""), pendingAfter(time.Second), ready(0)}, false},
+		"it does not say yet":              {[]edit{reporting(""), pendingAfter(time.Second)}, true},
+		"it has not said for a long while": {[]edit{reporting(""), pendingAfter(time.Hour)}, false},
+		"it has its verdict":               {[]edit{reporting(api.VerdictFailed), ready(0)}, true},
+	} {
+		f := launched(runprotocol.KindFor(api.OwnerPreview, api.RunReconcile, runprotocol.Plan))
+		for _, change := range test.edits {
+			change(&f)
+		}
+		assert.Equal(t, test.sound, f.LooksSound(noon), name)
+	}
 }

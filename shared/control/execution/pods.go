@@ -31,6 +31,14 @@ func IsKeptBySidecar(pods []corev1.Pod) bool {
 	})
 }
 
+// runnerStarted looks past the phase, which stays Pending for as long as any sidecar has not started.
+func runnerStarted(pod *corev1.Pod) bool {
+	runnerRuns := func(container corev1.ContainerStatus) bool {
+		return container.Name == pod.Labels[api.LabelJobType] && container.State.Running != nil
+	}
+	return pod.Status.Phase != corev1.PodPending || slices.ContainsFunc(pod.Status.ContainerStatuses, runnerRuns)
+}
+
 func podEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed || RunnerEnd(pod) != nil
 }
