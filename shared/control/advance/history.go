@@ -12,7 +12,6 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/due"
 	"github.com/magos-serverless/magos/shared/model/names"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -81,28 +80,8 @@ func (a *Advancer) pruneHistory(ctx context.Context, f *facts) error {
 	earlier := slices.DeleteFunc(runs.Items, func(run api.Run) bool {
 		return run.Spec.Number >= f.ws.Status.Run.Number
 	})
-	for i, job := range jobs.Items {
-		if isSpent(&job, earlier) {
-			if err := a.remove(ctx, &jobs.Items[i]); err != nil {
-				return err
-			}
-		}
-	}
-	for _, run := range surplusRuns(earlier, &f.ws.Status, f.settings.RunHistory) {
-		if err := a.remove(ctx, &run); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// isSpent reports a Job of these runs that has ended. One whose runner has may not say so yet, or be kept by a sidecar.
-func isSpent(job *batchv1.Job, earlier []api.Run) bool {
-	return slices.ContainsFunc(earlier, func(run api.Run) bool {
-		report := runprotocol.PhaseOfJob(job.Labels[api.LabelJobType]).Report(&run.Status)
-		return run.Spec.ID == job.Labels[api.LabelRunID] &&
-			(execution.End(job) != nil || (report != nil && report.Verdict != ""))
-	})
+	surplus := surplusRuns(earlier, &f.ws.Status, f.settings.RunHistory)
+	return execution.Prune(ctx, a.env.Client, jobs.Items, earlier, surplus)
 }
 
 // weight sorts Runs into those that are counted apart, so that none pushes out a weightier one.

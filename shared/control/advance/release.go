@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -24,9 +25,7 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 	}
 	var leftovers []kube.Object
 	for i, job := range jobs.Items {
-		if slices.ContainsFunc(runs.Items,
-			func(run api.Run) bool { return run.Spec.ID == job.Labels[api.LabelRunID] }) ||
-			job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
+		if execution.RunOf(&job, runs.Items) != nil || job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
 			leftovers = append(leftovers, &jobs.Items[i])
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/git/githubapp"
 	"github.com/magos-serverless/magos/shared/model/artifact"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/shorten"
@@ -75,7 +73,7 @@ func Close(ctx context.Context, client kube.Client, run *api.Run, outcome api.Ou
 	for _, kind := range runprotocol.KindsOf(run) {
 		// Unreviewed code could give its verdict and then run on.
 		if kind.ReadOnly || (Facts{Kind: kind, Run: run}).Verdict() == api.VerdictCancelled {
-			if err := removeJob(ctx, client, run, kind); err != nil {
+			if err := kube.IgnoreNotFound(client.Delete(ctx, jobOf(run, kind))); err != nil {
 				return err
 			}
 		}
@@ -107,19 +105,4 @@ func spentArtifacts(run *api.Run) (spent []*api.Artifact) {
 		spent = append(spent, run.Status.StateCopy) // The edit was not made.
 	}
 	return spent
-}
-
-// Remove deletes a Run with its Jobs, of which an apply's has no owner to go with.
-func Remove(ctx context.Context, client kube.Client, run *api.Run) error {
-	for _, kind := range runprotocol.KindsOf(run) {
-		if err := removeJob(ctx, client, run, kind); err != nil {
-			return err
-		}
-	}
-	return kube.IgnoreNotFound(client.Delete(ctx, run))
-}
-
-func removeJob(ctx context.Context, client kube.Client, run *api.Run, kind runprotocol.JobKind) error {
-	meta := metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, kind.Type)}
-	return kube.IgnoreNotFound(client.Delete(ctx, &batchv1.Job{ObjectMeta: meta}))
 }
