@@ -50,15 +50,12 @@ func rewriteEncryptedState(ctx context.Context, w *work) error {
 		status.StateUnwritten = status.State.Lineage != "" // Without a state, nothing is under an earlier key.
 		return nil
 	}
-	if err := w.ConfirmMayWrite(ctx); errors.Is(err, runprotocol.ErrFrozen) {
+	w.Log.Printf("The empty plan is to be applied, so that the state is encrypted as it is now configured")
+	if _, err := applyWithRescue(ctx, w, w.state.Size(true)); errors.Is(err, runprotocol.ErrFrozen) {
 		status.StateUnwritten = status.State.Lineage != ""
 		w.Warn("The state stays under its earlier key until a run after the freeze.")
 		return nil
 	} else if err != nil {
-		return err
-	}
-	w.Log.Printf("Applying the empty plan, so that the state is encrypted as it is now configured")
-	if err := w.backend.NoteLock(ctx, runApply(ctx, w)); err != nil {
 		return err
 	}
 	status.State.EncryptedFor = wanted

@@ -52,8 +52,7 @@ func reopenModule(ctx context.Context, w *work) error {
 
 // restoreInputs is repeated after init, since Terragrunt's call brings variables of its own.
 func restoreInputs(w *work, passPlanned bool) error {
-	// A file of that name from the source must not pass for a state to rescue.
-	return errors.Join(w.variables.Restore(w.module, w.saved, passPlanned), w.module.Remove(backend.UnsavedStateFile))
+	return w.variables.Restore(w.module, w.saved, passPlanned)
 }
 
 func restoreVariables(_ context.Context, w *work) error {
@@ -87,30 +86,46 @@ func noteOvertakenSecrets(ctx context.Context, w *work) error {
 	return cmp.Or(ctx.Err(), w.rotations.NoteOvertaken(ctx, w.saved.Ephemeral))
 }
 
-// applySavedPlan makes room for the state, applies, and then describes the state however the apply ended.
+// applySavedPlan describes the state however the apply ended.
 func applySavedPlan(ctx context.Context, w *work) error {
 	uninterrupted := context.WithoutCancel(ctx)
-	room := &artifact.RescueRoom{Client: w.Client, Run: w.Run}
-	defer room.Release(uninterrupted)
-	if err := w.backend.MakeRoom(ctx, room, w.saved); err != nil {
-		return err
-	}
-	if err := w.ConfirmMayWrite(ctx); err != nil {
-		return err
-	}
-	failure := runApply(ctx, w)
 	defer discardPlan(uninterrupted, w.Job)
-	if err := w.backend.RoomRefusal(); err != nil {
-		return err
-	}
-	if failure != nil {
-		failure = w.backend.Rescue(uninterrupted, room, w.backend.NoteLock(ctx, failure))
+	// A plan that was not measured holds its state.
+	ran, failure := applyWithRescue(ctx, w, cmp.Or(w.saved.StateSize, len(w.saved.Plan)))
+	if !ran {
+		return failure
 	}
 	look, cancel := context.WithTimeout(uninterrupted, lastLookTimeout)
 	defer cancel()
 	var err error
 	w.state, err = w.backend.ReadState(look)
 	return cmp.Or(failure, notPublished(err))
+}
+
+// applyWithRescue makes room for a state of about this size, applies the plan file, and keeps a state that the backend
+// refuses. Unless the engine ran, nothing has changed.
+func applyWithRescue(ctx context.Context, w *work, stateSize int) (ran bool, _ error) {
+	uninterrupted := context.WithoutCancel(ctx)
+	room := &artifact.RescueRoom{Client: w.Client, Run: w.Run}
+	defer room.Release(uninterrupted)
+	// A file of that name from the source must not pass for a state to rescue.
+	if err := w.module.Remove(backend.UnsavedStateFile); err != nil {
+		return false, err
+	}
+	if err := w.backend.MakeRoom(ctx, room, stateSize); err != nil {
+		return false, err
+	}
+	if err := w.ConfirmMayWrite(ctx); err != nil {
+		return false, err
+	}
+	failure := runApply(ctx, w)
+	if err := w.backend.RoomRefusal(); err != nil {
+		return false, err
+	}
+	if failure != nil {
+		failure = w.backend.Rescue(uninterrupted, room, w.backend.NoteLock(ctx, failure))
+	}
+	return true, failure
 }
 
 // runApply applies the plan file with its variables, in whichever way the engine takes them.

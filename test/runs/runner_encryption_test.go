@@ -117,3 +117,28 @@ func TestAnEmptyPlanWritesTheStateUnderItsNewKey(t *testing.T) {
 	assert.False(t, heir.endedAs(2, api.ResultNoChanges).Status.StateUnwritten)
 	assert.NotEqual(t, before, backend.stored())
 }
+
+func TestAStateThatAnEmptyPlanCannotWriteIsRescued(t *testing.T) {
+	f := newFixture(t, tofu)
+	backend := f.useBackend()
+	f.inline(oneResource + "\n" + `output "text" { value = "in the clear" }`)
+	f.secret("keys", map[string]string{"key": "a passphrase that is long enough"})
+	f.variables(fromSecret("passphrase", "keys", "key"), fromSecret("earlier", "keys", "key"))
+	f.start()
+	f.endedAs(1, api.ResultApplied)
+
+	backend.with(func() { backend.refusesWrites = true })
+	f.edit(func(spec *api.WorkspaceSpec) {
+		spec.Source.Inline.Files["main.tf"] = encrypted(
+			"method = method.aes_gcm.key\nfallback { method = method.unencrypted.none }")
+	})
+	run := f.endedAs(2, api.ResultFailed)
+	require.Equal(t, api.ReasonStateRescued, run.Status.Reason, run.Status.Message)
+	assert.Contains(t, run.Status.RescuedState.Name, "room", "it fills the Secrets that were reserved")
+	assert.Contains(t, f.read(run.Status.RescuedState), "encrypted_data")
+
+	backend.with(func() { backend.refusesWrites = false })
+	f.annotate(api.AnnotationRestoreState, run.Spec.ID)
+	assert.True(t, f.endedAs(3, api.ResultNoChanges).Status.Restored)
+	assert.NotContains(t, backend.stored(), "in the clear")
+}

@@ -1,32 +1,29 @@
 package backend
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
-	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/stateserver"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// expectedStateSize allows for the values that only the apply finds out. A plan that was not measured holds its state.
-func expectedStateSize(saved *savedplan.Saved) int {
+// expectedStateSize allows for the values that only the apply finds out.
+func expectedStateSize(planned int) int {
 	const leastMargin = 256 << 10
-	size := cmp.Or(saved.StateSize, len(saved.Plan))
-	return size + size/2 + leastMargin
+	return planned + planned/2 + leastMargin
 }
 
 // MakeRoom sees to it that a quota which fills during the apply cannot lose its state. The default backend makes its
 // own room, as the engine takes the lock. Any other may refuse the state, which then needs room to be rescued in.
-func (s *Session) MakeRoom(ctx context.Context, room *artifact.RescueRoom, saved *savedplan.Saved) error {
+func (s *Session) MakeRoom(ctx context.Context, room *artifact.RescueRoom, plannedSize int) error {
 	if s.served != nil {
-		s.served.Expect(expectedStateSize(saved))
+		s.served.Expect(expectedStateSize(plannedSize))
 		return nil
 	}
-	if err := room.Reserve(ctx, expectedStateSize(saved)); err != nil {
+	if err := room.Reserve(ctx, expectedStateSize(plannedSize)); err != nil {
 		return withoutRoom(err)
 	}
 	return nil

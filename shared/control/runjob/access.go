@@ -130,13 +130,14 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	allow([]string{"update"}, ours, "runs/status", run.Name)
 	allow(create, core, "secrets")
 	allow(create, core, "configmaps")
-	if run.Spec.Apply != nil {
+	readOnly := runprotocol.IsReadOnly(run)
+	mayEncryptAgain := spec.Terraform.Engine == api.EngineOpenTofu && !readOnly && !run.Spec.OnlyObserves()
+	if run.Spec.Apply != nil || mayEncryptAgain {
 		allow([]string{"update", "delete"}, core, "secrets", artifact.RescueRoomNames(run)...)
 	}
 	if run.Spec.FreezeCheck() != nil {
 		allow([]string{"list"}, ours, "freezes")
 	}
-	readOnly := runprotocol.IsReadOnly(run)
 	if readOnly {
 		allow(get, core, "secrets", names.RunAccount(run.Name)) // The runner tests the admission policy with it.
 	} else {

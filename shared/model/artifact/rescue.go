@@ -13,7 +13,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// maxRescueChunks is bounded because the apply's Role names each.
+// maxRescueChunks is bounded because the run's Role names each.
 const maxRescueChunks = 64
 
 // RescueRoom is empty Secrets that a rescued state can fill, however full the namespace has become by then. Until it
