@@ -60,7 +60,7 @@ func ResolveDestroy(
 		if object == nil {
 			blocked(fmt.Sprintf("The last applied inputs need %s %s, which does not exist. Create it again",
 				source.Kind, source.Name))
-		} else if i < len(required) { // Only these are in the fingerprint that earlier releases stored.
+		} else if isInFingerprint := i < len(required); isInFingerprint {
 			r.variables = append(r.variables, source.Name, object.ResourceVersion)
 		}
 	}

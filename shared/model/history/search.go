@@ -139,28 +139,32 @@ func (s Search) take(page api.History, found *Found) {
 			return holds(address, s.Resource)
 		}):
 			found.Entries = append(found.Entries, Entry{page.Namespace, page.Workspace, record})
-		case record.MoreChanges > 0 || listsNothing(record):
+		case listsOnlySome(record):
 			found.Unsearchable++
 		}
 	}
 }
 
-// listsNothing is true of an apply whose plan an earlier release made.
-func listsNothing(record api.Record) bool {
+// listsOnlySome reports a Record that has left out changes, or an apply that counts more than it lists.
+func listsOnlySome(record api.Record) bool {
 	counts := cmp.Or(record.Summary, &api.PlanSummary{})
-	return (record.Action == api.ActionApply || record.Action == api.ActionDestroy) && len(record.Changes) == 0 &&
-		counts.Create+counts.Update+counts.Replace+counts.Delete > 0
+	counted := int(counts.Create + counts.Update + counts.Replace + counts.Delete)
+	return record.MoreChanges > 0 || (isApply(record) && len(record.Changes) < counted)
+}
+
+func isApply(record api.Record) bool {
+	return record.Action == api.ActionApply || record.Action == api.ActionDestroy
 }
 
 // Who words the person of a Record.
 func (e Entry) Who() string {
-	switch isApply := e.Action == api.ActionApply || e.Action == api.ActionDestroy; {
+	switch {
 	case e.Approved && e.Operation != "":
 		return "asked by " + cmp.Or(e.RequestedBy, "someone unnamed") + ", approved by " +
 			cmp.Or(e.By, "someone unnamed")
 	case e.Approved:
 		return "approved by " + cmp.Or(e.By, "someone unnamed")
-	case isApply:
+	case isApply(e.Record):
 		return "automatic"
 	case e.Action == api.ActionDenial || e.Action == api.ActionLoss:
 		return ""
