@@ -73,19 +73,19 @@ func (l likeness) score(newcomer likeness) int {
 	return score
 }
 
-// likeliestPairs matches old Workspaces with new ones, the best scores first. Where scores tie, it keeps every pair.
-func likeliestPairs(
-	orphans, newcomers []*api.Workspace, scoreOf func(orphan, newcomer int) int,
-) (successors, predecessors map[*api.Workspace][]*api.Workspace) {
-	type pair struct{ old, fresh *api.Workspace }
-	byScore := map[int][]pair{}
-	for i, orphan := range orphans {
-		for j, newcomer := range newcomers {
-			if score := scoreOf(i, j); score > 0 {
-				byScore[score] = append(byScore[score], pair{orphan, newcomer})
-			}
-		}
+type pair struct{ old, fresh *api.Workspace }
+
+type pairsByScore map[int][]pair
+
+// add leaves out a pair that is not alike.
+func (p pairsByScore) add(old, fresh *api.Workspace, score int) {
+	if score > 0 {
+		p[score] = append(p[score], pair{old, fresh})
 	}
+}
+
+// likeliestPairs matches old Workspaces with new ones, the best scores first. Where scores tie, it keeps every pair.
+func likeliestPairs(byScore pairsByScore) (successors, predecessors map[*api.Workspace][]*api.Workspace) {
 	successors, predecessors = map[*api.Workspace][]*api.Workspace{}, map[*api.Workspace][]*api.Workspace{}
 	for _, score := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
 		open := slices.DeleteFunc(byScore[score], func(p pair) bool {
@@ -102,19 +102,20 @@ func likeliestPairs(
 // holdRenames marks both halves of what looks like a rename, so that neither applies by itself. The old Workspace is
 // marked in a round of its own, since once the new one exists nothing shows that the two came and went together.
 func (d *decision) holdRenames(orphans []*api.Workspace) {
-	var newcomers []*api.Workspace
+	var newcomers []likeness
 	for _, next := range d.steps {
 		if next.verb == create && len(orphans) > 0 {
-			newcomers = append(newcomers, next.workspace)
+			newcomers = append(newcomers, likenessOf(next.workspace))
 		}
 	}
-	var likenesses []likeness
-	for _, workspace := range slices.Concat(orphans, newcomers) {
-		likenesses = append(likenesses, likenessOf(workspace))
+	renames := pairsByScore{}
+	for _, orphan := range orphans {
+		old := likenessOf(orphan)
+		for _, fresh := range newcomers {
+			renames.add(orphan, fresh.workspace, old.score(fresh))
+		}
 	}
-	successors, predecessors := likeliestPairs(orphans, newcomers, func(orphan, newcomer int) int {
-		return likenesses[orphan].score(likenesses[len(orphans)+newcomer])
-	})
+	successors, predecessors := likeliestPairs(renames)
 	var marks []step
 	for _, old := range orphans {
 		if to := alternatives(successors[old], logicalName); to != "" &&
@@ -128,10 +129,15 @@ func (d *decision) holdRenames(orphans []*api.Workspace) {
 	for i, next := range d.steps {
 		if from := predecessors[next.workspace]; from != nil {
 			keys := alternatives(from, func(old *api.Workspace) string { return old.Spec.StateKey })
-			d.steps[i].workspace = annotated(next.workspace, api.AnnotationRenamedFrom,
-				alternatives(from, logicalName)+"/"+keys)
+			d.steps[i].workspace = next.workspace.DeepCopy()
+			markRenamedFrom(d.steps[i].workspace, alternatives(from, logicalName), keys)
 		}
 	}
+}
+
+// markRenamedFrom makes a new Workspace ask before it builds what the state under that key may already track.
+func markRenamedFrom(fresh *api.Workspace, name, key string) {
+	metav1.SetMetaDataAnnotation(&fresh.ObjectMeta, api.AnnotationRenamedFrom, name+"/"+key)
 }
 
 // alternatives names a few of the Workspaces, as in "a or b".

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -91,7 +90,7 @@ func (l leftBehind) admit(workspace *api.Workspace, taken map[string]bool) {
 	for _, record := range slices.Backward(l.members) {
 		key := names.WrittenStateKey(record.StateKey)
 		if !taken[key] && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {
-			metav1.SetMetaDataAnnotation(&workspace.ObjectMeta, api.AnnotationRenamedFrom, record.Workspace+"/"+key)
+			markRenamedFrom(workspace, record.Workspace, key)
 			return
 		}
 	}

@@ -83,9 +83,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	left := f.leftBehind()
 	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
 	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
-	successors, predecessors := likeliestPairs(gone, newcomers, func(old, fresh int) int {
-		return moveScore(gone[old], newcomers[fresh])
-	})
+	successors, predecessors := likeliestPairs(possibleMoves(gone, newcomers))
 	incomplete, isNew := f.hold, map[*api.Workspace]bool{}
 	for _, workspace := range newcomers {
 		isNew[workspace] = true
@@ -123,9 +121,11 @@ func keepNames(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) (g
 			inNewFolders = append(inNewFolders, rendered.Workspace)
 		}
 	}
+	index := indexOf(inNewFolders)
 	hasMovedOut := func(member, now *api.Workspace) bool {
+		mayBeThere := func(fresh int) bool { return moveScore(member, inNewFolders[fresh]) > 0 }
 		return rootLikeness(member).Score(rootLikeness(now)) == 0 &&
-			slices.ContainsFunc(inNewFolders, func(fresh *api.Workspace) bool { return moveScore(member, fresh) > 0 })
+			slices.ContainsFunc(index.Candidates(rootLikeness(member)), mayBeThere)
 	}
 	for _, rendered := range wanted {
 		workspace := rendered.Workspace
@@ -141,6 +141,24 @@ func keepNames(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) (g
 	return slices.SortedFunc(maps.Values(byRoot), byName), newcomers
 }
 
+func indexOf(workspaces []*api.Workspace) discovery.LikenessIndex {
+	index := discovery.LikenessIndex{}
+	for i, workspace := range workspaces {
+		index.Add(i, rootLikeness(workspace))
+	}
+	return index
+}
+
+func possibleMoves(gone, newcomers []*api.Workspace) pairsByScore {
+	index, moves := indexOf(newcomers), pairsByScore{}
+	for _, old := range gone {
+		for _, fresh := range index.Candidates(rootLikeness(old)) {
+			moves.add(old, newcomers[fresh], moveScore(old, newcomers[fresh]))
+		}
+	}
+	return moves
+}
+
 // rememberAppliedRoot lets a later commit bring back, in any folder, the root that the member's state belongs to.
 func rememberAppliedRoot(member, now *api.Workspace) {
 	applied, runID := rootLikeness(member), member.Status.LastApplyRunID
@@ -154,7 +172,7 @@ func rememberAppliedRoot(member, now *api.Workspace) {
 func doubtVacatedFolder(fresh *api.Workspace, gone []*api.Workspace) {
 	for _, member := range gone {
 		if rootOf(member) == rootOf(fresh) {
-			fresh.Annotations[api.AnnotationRenamedFrom] = member.Name + "/" + cmp.Or(member.Spec.StateKey, member.Name)
+			markRenamedFrom(fresh, member.Name, cmp.Or(member.Spec.StateKey, member.Name))
 		}
 	}
 }
