@@ -39,13 +39,14 @@ func (o *Operator) Restore(
 	if err != nil {
 		return done, fmt.Errorf("find out who restores: %w", err)
 	}
+	owners, noted := stateowner.Registry{Client: o.Client, Namespace: systemNamespace}, map[string]bool{}
 	for _, object := range objects {
 		name := object.GetKind() + " " + path.Join(object.GetNamespace(), object.GetName())
 		switch object.GetKind() {
 		case "Freeze": // The admission policy lets nobody make one in another's name.
 			err = unstructured.SetNestedField(object.Object, user, "spec", "by")
 		case "Workspace", "Secret":
-			err = o.doubtState(ctx, &object, stateowner.Registry{Client: o.Client, Namespace: systemNamespace})
+			err = o.doubtState(ctx, &object, owners, noted)
 		}
 		if err == nil {
 			err = o.Client.Create(ctx, &object)
@@ -64,9 +65,9 @@ func (o *Operator) Restore(
 }
 
 // doubtState records, before a state or its Workspace is created, that it may be older than the last apply. No edit of
-// the Workspace can then drop that.
+// the Workspace can then drop that. noted holds the namespaces whose own note this restore has written.
 func (o *Operator) doubtState(
-	ctx context.Context, object *unstructured.Unstructured, owners stateowner.Registry,
+	ctx context.Context, object *unstructured.Unstructured, owners stateowner.Registry, noted map[string]bool,
 ) error {
 	namespace, suffix := object.GetNamespace(), statestore.SuffixOf(object.GetName())
 	record := &stateowner.Record{
@@ -87,8 +88,11 @@ func (o *Operator) doubtState(
 		return err
 	}
 	doubt := api.Doubt{Reason: api.ReasonRestored}
-	if err := owners.Raise(ctx, stateowner.RestoreNote(namespace), doubt, time.Now()); err != nil {
-		return err
+	if !noted[namespace] {
+		if err := owners.Raise(ctx, stateowner.RestoreNote(namespace), doubt, time.Now()); err != nil {
+			return err
+		}
+		noted[namespace] = true
 	}
 	return owners.Raise(ctx, record, doubt, time.Now())
 }
