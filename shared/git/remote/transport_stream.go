@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -104,6 +105,10 @@ func (r Remote) dialLocal() (wire, error) {
 	}
 	command := exec.Command("git", "-c", "uploadpack.allowFilter=true", "-c", "uploadpack.allowAnySHA1InWant=true",
 		"upload-pack", r.URL.Path)
+	// Variables such as GIT_DIR and GIT_PROTOCOL would change the answer. These lead to the user's safe.directory.
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME"), "XDG_CONFIG_HOME=" + os.Getenv("XDG_CONFIG_HOME"),
+	}
 	w := &streamWire{complaint: new(complaint), wait: sync.OnceValue(command.Wait)}
 	command.Stderr, command.WaitDelay = w.complaint, time.Second
 	var err error
