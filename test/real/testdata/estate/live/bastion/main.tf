@@ -1,0 +1,3 @@
+resource "terraform_data" "user_data" {
+  input = templatefile("${path.module}/cloud-init.yaml.tftpl", { host = "bastion" })
+}

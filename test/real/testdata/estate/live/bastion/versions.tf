@@ -1,0 +1,8 @@
+terraform {
+  backend "s3" {
+    bucket                      = "BUCKET"
+    key                         = "bastion/terraform.tfstate"
+    skip_credentials_validation = true
+    skip_requesting_account_id  = true
+  }
+}

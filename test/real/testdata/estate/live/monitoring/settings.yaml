@@ -1,0 +1,3 @@
+retention_days: 30
+dashboards:
+  orders: ../../dashboards/orders.json

@@ -1,0 +1,7 @@
+variable "component" {
+  type = string
+}
+
+output "all" {
+  value = { Team = "shop", Environment = "production", Component = var.component }
+}

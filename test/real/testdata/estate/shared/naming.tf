@@ -1,0 +1,7 @@
+variable "environment" {
+  type = string
+}
+
+locals {
+  prefix = "shop-${var.environment}"
+}

@@ -1,0 +1,2 @@
+def total(items):
+    return sum(item["cents"] for item in items)

@@ -1,0 +1,1 @@
+select day, sum(cents) from orders group by day;
