@@ -90,7 +90,8 @@ func Cron(text, zone string) (Cadence, error) {
 	if err != nil {
 		return Cadence{}, err
 	}
-	schedule, err := parser.Parse("TZ=" + location.String() + " " + sundayAsZero(text))
+	// The parser takes ? for * only in the days.
+	schedule, err := parser.Parse("TZ=" + location.String() + " " + sundayAsZero(strings.ReplaceAll(text, "?", "*")))
 	if err != nil {
 		return Cadence{}, fmt.Errorf("cannot read the cron schedule %q: %w", text, err)
 	}

@@ -2,6 +2,7 @@ package cadence
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,6 +29,20 @@ func TestFirstCheck(t *testing.T) {
 		own, err := Of(sync, 3*time.Minute)
 		if assert.NoError(t, err, want) {
 			assert.Equal(t, want, own.First(monday).UTC().Format(time.RFC3339))
+		}
+	}
+}
+
+func TestAQuestionMarkIsAStarInAnyField(t *testing.T) {
+	for _, text := range []string{
+		"? * * * *", "5 ? * * *", "0 9 ? * 5", "0 9 13 ? *", "0 9 13 * ?", "? 30 9 * * *", "?/15 ?/2 ? ?/3 ?",
+	} {
+		asked, err := Cron(text, "")
+		require.NoError(t, err)
+		starred, err := Cron(strings.ReplaceAll(text, "?", "*"), "")
+		require.NoError(t, err)
+		for at, checks := monday, 0; checks < 100; at, checks = starred.First(at), checks+1 {
+			require.Equal(t, starred.First(at), asked.First(at), text)
 		}
 	}
 }

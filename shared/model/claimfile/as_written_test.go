@@ -44,7 +44,7 @@ func TestNamesAndSchedulesAsPeopleWriteThem(t *testing.T) {
 	for _, schedule := range []string{
 		"@daily", "@hourly", "0 9 * * MON-FRI", "0 9 ? * mon", "*/30 * * * * *", "0 0 L * *", "0 0 * * 5L",
 		"0 0 * * 1#2", "0 0 * * 0-7", "0 0 * * 1-7", "0  3 1 JAN *", "0 0 * * SAT-SUN", "@weekdays", "@weekends",
-		"@minutely", "0 0 * * 1-7/2",
+		"@minutely", "0 0 * * 1-7/2", "? * * * *", "? ? ? ? ? ?",
 	} {
 		mustRender(t, under("sync: {schedule: '"+schedule+"'}"))
 	}
@@ -54,4 +54,19 @@ func TestNamesAndSchedulesAsPeopleWriteThem(t *testing.T) {
 	references, err := valueref.Find(spec.Values.Raw)
 	require.NoError(t, err)
 	require.Equal(t, "[secret:my-secret.api_key tfworkspace:Shared net_1:outputs.id]", fmt.Sprint(references))
+}
+
+func TestAReferencesKeywordsInAnyCase(t *testing.T) {
+	for written, want := range map[string]string{
+		"${{ TFWorkspace:Net:Outputs.ID }}": "${{ tfworkspace:Net:outputs.ID }}",
+		"x-${{ SECRET:db.Password }}":       "x-${{ secret:db.Password }}",
+		"${{tfworkspace:  net:outputs.id}}": "${{tfworkspace:  net:outputs.id}}",
+		"${{ Secrets.TOKEN }}":              "${{ Secrets.TOKEN }}",
+	} {
+		spec := mustRender(t, under("values: {A: [{B: '"+written+"'}]}"))[0].Spec
+		require.JSONEq(t, `{"A": [{"B": "`+want+`"}]}`, string(spec.Values.Raw))
+	}
+	broken := renderWith(Options{}, under("values: {a: '${{ TFWorkspace:net:id }}'}"))
+	require.Empty(t, broken.Workspaces)
+	require.Contains(t, fmt.Sprint(broken.Problems), "cannot read the reference")
 }

@@ -24,6 +24,9 @@ func (c *claim) readValues(m member) *runtime.RawExtension {
 		if number, ok := leaf.Scalar.(json.Number); ok && c.options.QuoteLongNumbers && yamltree.Rounded(number) {
 			return number.String()
 		}
+		if text, isText := leaf.Scalar.(string); isText {
+			return valueref.FromAnyCase(text)
+		}
 		return leaf.Scalar
 	}))
 	if err != nil {
@@ -51,6 +54,6 @@ func referencesIn(leaf *yamltree.Node) ([]valueref.Reference, error) {
 	if leaf == nil || !strings.Contains(leaf.Text, "${{") {
 		return nil, nil
 	}
-	encoded, _ := json.Marshal(map[string]string{"value": leaf.Text}) // Strings always encode.
+	encoded, _ := json.Marshal(map[string]string{"value": valueref.FromAnyCase(leaf.Text)}) // Strings always encode.
 	return valueref.Find(encoded)
 }
