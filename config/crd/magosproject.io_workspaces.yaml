@@ -3922,6 +3922,10 @@ spec:
               currentRunTrigger:
                 description: CurrentRunTrigger says what started the latest run.
                 type: string
+              defaultRef:
+                description: DefaultRef is the ref that the repository's HEAD named
+                  in a Terragrunt unit's latest run.
+                type: string
               dependencies:
                 description: Dependencies are what a Terragrunt unit takes from other
                   units, as its latest run found them.

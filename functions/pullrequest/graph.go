@@ -22,12 +22,14 @@ type graph struct {
 	order    []string
 }
 
-func gatherGraph(ctx context.Context, ns *namespaceSnapshot, steps []*decide.Step) (g graph, err error) {
+func gatherGraph(
+	ctx context.Context, ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Step,
+) (g graph, err error) {
 	var sets api.VariableSetList
 	if err := ns.reader.List(ctx, kube.Query{Namespace: ns.Name}, &sets); err != nil {
 		return g, err
 	}
-	g = graph{proposal: newProposal(ns, steps), links: map[string][]decide.Link{}, consumed: map[string]bool{}}
+	g = graph{proposal: newProposal(ns, pr, steps), links: map[string][]decide.Link{}, consumed: map[string]bool{}}
 	var queue []string
 	for _, step := range steps {
 		if step.Spec.Cause != api.CauseUpstream {
@@ -57,7 +59,7 @@ func gatherGraph(ctx context.Context, ns *namespaceSnapshot, steps []*decide.Ste
 
 func (g graph) linksOf(ctx context.Context, ws *api.Workspace, project *api.Project) (links []decide.Link, _ error) {
 	for _, need := range inputs.Needs(ws) {
-		producers, err := inputs.Producers(ctx, g.proposal, ws.Namespace, need.Name)
+		producers, err := need.Producers(ctx, g.proposal, ws.Namespace)
 		if err != nil {
 			return nil, err
 		}

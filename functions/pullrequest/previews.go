@@ -83,7 +83,7 @@ func observeAll(ctx context.Context, s *scope) (open openRuns, steps []*decide.S
 func decideAll(
 	ctx context.Context, s *scope, observed []*decide.Step,
 ) (steps []*decide.Step, unneeded []*api.Preview, wait decide.Wait, _ error) {
-	g, err := gatherGraph(ctx, s.ns, observed)
+	g, err := gatherGraph(ctx, s.ns, s.pr, observed)
 	if err != nil {
 		return nil, nil, wait, err
 	}

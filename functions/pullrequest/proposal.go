@@ -26,7 +26,7 @@ type proposal struct {
 	byLabel map[string][]string
 }
 
-func newProposal(ns *namespaceSnapshot, steps []*decide.Step) *proposal {
+func newProposal(ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Step) *proposal {
 	p := &proposal{Reader: ns.reader, workspaces: map[string]*api.Workspace{}, byLabel: map[string][]string{}}
 	for i, ws := range ns.Workspaces {
 		p.workspaces[ws.Name] = &ns.Workspaces[i]
@@ -48,10 +48,18 @@ func newProposal(ns *namespaceSnapshot, steps []*decide.Step) *proposal {
 		}
 		p.workspaces[name] = ws
 	}
+	isUnitOfItsRepository := func(ws *api.Workspace) bool {
+		return ws != nil && ws.Spec.Terraform.Terragrunt != nil &&
+			ns.RepositoryOf(ws.Spec.Source.RepoURL) == ns.RepositoryOf(pr.Spec.RepoURL)
+	}
 	for _, step := range steps {
 		// A Terragrunt unit has the dependencies that a run of its preview found.
 		if found := step.Status.Dependencies; found != nil {
 			p.edit(step.Spec.Workspace, func(ws *api.Workspace) { ws.Status.Dependencies = *found })
+		}
+		// A unit that has yet to run does not know which branch HEAD names.
+		if ws := p.workspaces[step.Spec.Workspace]; pr.Status.BaseIsDefault && isUnitOfItsRepository(ws) {
+			p.edit(ws.Name, func(ws *api.Workspace) { ws.Status.DefaultRef = decide.DefaultBase(pr) })
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.workspaces)) {

@@ -72,7 +72,9 @@ func gatherSurvey(ctx context.Context, s *scope, candidates decide.Candidates) (
 			f.Effects = append(f.Effects, workspacesync.Effect{Cause: api.CauseFiles, Workspace: ws})
 		}
 	}
-	around := workspacesync.Namespace{Workspaces: s.ns.Workspaces, Sources: s.ns.Sources}
+	around := workspacesync.Namespace{
+		Workspaces: s.ns.Workspaces, Sources: s.ns.Sources, DefaultRef: decide.DefaultBase(s.pr),
+	}
 	if len(candidates.Sources) > 0 { // The records tell a WorkspaceSet which state a root would get.
 		registry := stateowner.Registry{Client: s.client, Namespace: s.ns.env.Settings.SystemNamespace}
 		if around.Records, err = registry.In(ctx, s.ns.Name); err != nil {

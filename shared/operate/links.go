@@ -30,21 +30,17 @@ func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links
 	for i := range workspaces {
 		owners[names.Outputs(workspaces[i].Name)] = workspaces[i].Name
 	}
-	resolve := func(name, written string) string {
-		if producers, _ := inputs.Producers(ctx, reader, "", name); len(producers) > 0 { // Memory cannot fail.
-			return producers[0].Name
-		}
-		return written
-	}
 	cluster := kube.NewMemo(o.Client)
 	for i := range workspaces {
 		ws := &workspaces[i]
 		if parent := ws.Annotations[api.AnnotationVariantOf]; parent != "" {
-			links = append(links, Link{From: resolve(parent, parent), To: ws.Name})
+			parents, _ := inputs.Producers(ctx, reader, "", parent) // Memory cannot fail.
+			links = append(links, Link{From: firstName(parents, parent), To: ws.Name})
 		}
 		uses := map[string][]string{}
 		for _, need := range inputs.Needs(ws) {
-			from := resolve(need.Name, need.Written)
+			producers, _ := need.Producers(ctx, reader, "") // Nor can it here.
+			from := firstName(producers, need.Written)
 			uses[from] = append(uses[from], cmp.Or(need.Output, "Terragrunt dependency"))
 		}
 		keys, err := secretKeysFromSets(ctx, cluster, ws)
@@ -67,6 +63,13 @@ func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links
 		}
 	}
 	return links, nil
+}
+
+func firstName(workspaces []api.Workspace, otherwise string) string {
+	if len(workspaces) == 0 {
+		return otherwise
+	}
+	return workspaces[0].Name
 }
 
 // secretKeysFromSets are those that a Workspace's variables come from. It leaves out what the person may not read.

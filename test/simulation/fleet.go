@@ -221,6 +221,7 @@ func (w *world) createWorkspace(m *member) {
 	}
 	if w.units {
 		ws.Spec.Terraform.Terragrunt = &api.Terragrunt{Version: "1.0.6"}
+		ws.Spec.Source.TargetRevision = pick(&w.scheduler, "main", "HEAD", branch)
 	}
 	w.create(ws)
 	m.noteCreation(w.api.Version())

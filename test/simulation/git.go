@@ -147,7 +147,7 @@ type gitSession struct {
 	head string
 }
 
-func (s *gitSession) Refs() address.Refs { return address.Refs{branch: s.head} }
+func (s *gitSession) Refs() address.Refs { return address.Refs{branch: s.head, address.Head: s.head} }
 
 func (s *gitSession) Trees(_ context.Context, commits []string) (map[string]reftracker.Tree, error) {
 	trees := map[string]reftracker.Tree{}

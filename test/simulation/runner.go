@@ -117,7 +117,7 @@ func (r *runner) plan() error {
 		return errors.New("the source of a variable went just as the run started")
 	}
 	p.path = spec.WorkspaceSpec.Source.Path
-	status.Commit = p.commit.id
+	status.Commit, status.DefaultRef = p.commit.id, branch
 	if !p.destroy && spec.Operation == nil {
 		if err := r.readModule(p); err != nil {
 			return err

@@ -94,10 +94,17 @@ func (n *Namespace) Followed() (all []Revision) {
 	return all
 }
 
+// DefaultBase is the full name of the pull request's base if HEAD names it, and otherwise empty.
+func DefaultBase(pr *api.PullRequest) string {
+	if !pr.Status.BaseIsDefault {
+		return ""
+	}
+	return BranchPrefix + pr.Status.Base
+}
+
 // mergeMoves reports whether a merge of the pull request would move that revision.
 func (n *Namespace) mergeMoves(revision Revision, pr *api.PullRequest) bool {
-	namesBase := slices.Contains(address.RefNames(revision.Name), BranchPrefix+pr.Status.Base) ||
-		(revision.Name == "HEAD" && pr.Status.BaseIsDefault)
+	namesBase := address.SameRevision(revision.Name, BranchPrefix+pr.Status.Base, DefaultBase(pr))
 	return namesBase && revision.RepoURL != "" && n.RepositoryOf(revision.RepoURL) == n.RepositoryOf(pr.Spec.RepoURL)
 }
 

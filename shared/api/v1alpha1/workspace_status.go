@@ -71,6 +71,9 @@ type WorkspaceStatus struct {
 	// Dependencies are what a Terragrunt unit takes from other units, as its latest run found them.
 	// +optional
 	Dependencies Dependencies `json:"dependencies,omitzero"`
+	// DefaultRef is the ref that the repository's HEAD named in a Terragrunt unit's latest run.
+	// +optional
+	DefaultRef string `json:"defaultRef,omitempty"`
 	// Excluded is true when the latest run to report found that the unit's exclude block forbids it.
 	// +optional
 	Excluded bool `json:"excluded,omitempty"`

@@ -173,6 +173,9 @@ func (d *decider) reported(report *api.Report) {
 	if found.Dependencies != nil {
 		d.status.Dependencies = *found.Dependencies.DeepCopy()
 	}
+	if d.run.Spec.WorkspaceSpec.Terraform.Terragrunt != nil {
+		d.status.DefaultRef = cmp.Or(found.DefaultRef, d.status.DefaultRef)
+	}
 
 	switch {
 	case found.RescuedState != nil:
@@ -203,9 +206,18 @@ func (d *decider) reported(report *api.Report) {
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
 			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), found.GetSummary()))
+	case d.mayHaveAnotherBranchsOutputs():
+		d.discard("the repository's default branch has changed")
 	default:
 		d.planned()
 	}
+}
+
+// mayHaveAnotherBranchsOutputs reports a unit whose producers were chosen while HEAD named another branch.
+func (d *decider) mayHaveAnotherBranchsOutputs() bool {
+	assumed := d.ws.Status.DefaultRef
+	return assumed != "" && assumed != d.status.DefaultRef && len(d.run.Spec.Producers) > 0 &&
+		d.status.Run.Work() == api.RunReconcile
 }
 
 func (d *decider) runWarnings() []string {

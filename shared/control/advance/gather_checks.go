@@ -62,8 +62,7 @@ func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
 			earlier = append(earlier, rollout.Earlier{Workspace: member, Step: at, Inputs: resolved.Inputs})
 		}
 	}
-	f.checks.follower, f.checks.order = true,
-		rollout.Check(order, step, rollout.Follower{Source: f.ws.Spec.Source, Ref: f.desired.Inputs.Ref}, earlier)
+	f.checks.follower, f.checks.order = true, rollout.Check(order, step, f.ws.Spec.Source, earlier)
 	return nil
 }
 

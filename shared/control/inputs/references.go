@@ -27,7 +27,7 @@ func aliases(ws *api.Workspace) []string {
 		known = append(known, claim)
 	}
 	if ws.Spec.Terraform.Terragrunt != nil {
-		known = append(known, unitAlias(ws, ws.Spec.Source.Path))
+		known = append(known, unitAlias(ws, ws.Spec.Source.Path, ws.Spec.Source.TargetRevision))
 	}
 	return slices.Compact(known)
 }
@@ -42,10 +42,33 @@ func AliasLabels(ws *api.Workspace) (keys []string) {
 
 // Need is a producer whose outputs a Workspace uses.
 type Need struct {
-	// Name finds it through Producers, and Written is what the user calls it.
-	Name, Written string
+	// Written is what the user calls it.
+	Written string
 	// Output is empty for a Terragrunt dependency.
 	Output string
+
+	// names are those that the producer may answer to.
+	names []string
+	// unitConsumer is set for a Terragrunt dependency.
+	unitConsumer *api.Workspace
+}
+
+// Producers finds the Workspaces that meet the need. There should be exactly one.
+func (n Need) Producers(ctx context.Context, reader kube.Reader, namespace string) (all []api.Workspace, _ error) {
+	for _, name := range n.names {
+		found, err := Producers(ctx, reader, namespace, name)
+		if err != nil {
+			return nil, err
+		}
+		for i := range found {
+			// One whose revision has just been edited may be listed under both names.
+			isListed := slices.ContainsFunc(all, func(other api.Workspace) bool { return other.Name == found[i].Name })
+			if !isListed && (n.unitConsumer == nil || onOneRevision(n.unitConsumer, &found[i])) {
+				all = append(all, found[i])
+			}
+		}
+	}
+	return all, nil
 }
 
 // Needs lists what a Workspace takes from others, through references and through Terragrunt's dependencies.
@@ -53,11 +76,11 @@ func Needs(ws *api.Workspace) (needs []Need) {
 	refs, _ := References(ws) // A Workspace with unreadable references reports them itself.
 	for _, ref := range refs {
 		if ref.Kind == valueref.KindOutput {
-			needs = append(needs, Need{Name: ref.Name, Written: ref.Name, Output: ref.Key})
+			needs = append(needs, Need{Written: ref.Name, Output: ref.Key, names: []string{ref.Name}})
 		}
 	}
 	for _, unit := range unitDependencies(ws).Units {
-		needs = append(needs, Need{Name: unitAlias(ws, unit), Written: unit})
+		needs = append(needs, unitNeed(ws, unit))
 	}
 	return needs
 }
@@ -98,6 +121,7 @@ func Producers(ctx context.Context, reader kube.Reader, namespace, name string) 
 type Offer struct {
 	applied, inCycle, built, excluded bool
 	outputs                           []api.Output
+	defaultRef                        string
 	// findableAs holds the aliases that its labels answer to.
 	findableAs []string
 }
@@ -107,6 +131,7 @@ func OfferOf(ws *api.Workspace) Offer {
 	offer := Offer{
 		applied: ws.Status.LastSuccess != nil, inCycle: ws.Status.Reason == api.ReasonDependencyCycle,
 		built: hasOutputsToGive(ws), excluded: isExcluded(*ws), outputs: ws.Status.Outputs,
+		defaultRef: ws.Status.DefaultRef,
 	}
 	if offer.applied {
 		offer.findableAs = slices.DeleteFunc(aliases(ws), func(alias string) bool {
@@ -119,7 +144,7 @@ func OfferOf(ws *api.Workspace) Offer {
 // Same reports that no consumer could tell the two apart.
 func (o Offer) Same(other Offer) bool {
 	return o.applied == other.applied && o.inCycle == other.inCycle && o.built == other.built &&
-		o.excluded == other.excluded && slices.Equal(o.outputs, other.outputs) &&
+		o.excluded == other.excluded && o.defaultRef == other.defaultRef && slices.Equal(o.outputs, other.outputs) &&
 		slices.Equal(o.findableAs, other.findableAs)
 }
 
@@ -225,11 +250,11 @@ func Cycle(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]string
 // findCycle returns the names along a chain of references that leads from the given Workspace back to ours.
 func (r *resolver) findCycle(ctx context.Context, from *api.Workspace, visited map[string]bool) ([]string, error) {
 	for _, ref := range Needs(from) {
-		if visited[ref.Name] {
+		if visited[ref.names[0]] {
 			continue
 		}
-		visited[ref.Name] = true
-		producers, err := Producers(ctx, r.reader, r.ws.Namespace, ref.Name)
+		visited[ref.names[0]] = true
+		producers, err := ref.Producers(ctx, r.reader, r.ws.Namespace)
 		if err != nil {
 			return nil, err
 		}

@@ -1,22 +1,49 @@
 package inputs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/fingerprint"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// unitAlias is shared by the Workspaces that run this folder of ws's repository, at its revision and in its workspace.
-func unitAlias(ws *api.Workspace, folder string) string {
-	return valueref.KindUnit + ":" + shorthash.Of(refOf(ws.Spec.Source), path.Join("/", folder),
-		ws.Spec.Terraform.NamedWorkspace())
+// unitAlias is shared by the Workspaces that run this folder of ws's repository, in its workspace and at this revision.
+func unitAlias(ws *api.Workspace, folder, revision string) string {
+	ref := refOf(api.Source{RepoURL: ws.Spec.Source.RepoURL, TargetRevision: revision})
+	return valueref.KindUnit + ":" + shorthash.Of(ref, path.Join("/", folder), ws.Spec.Terraform.NamedWorkspace())
+}
+
+// unitNeed looks for the unit under each name of the consumer's revision.
+func unitNeed(consumer *api.Workspace, folder string) Need {
+	revision, defaultRef := consumer.Spec.Source.TargetRevision, consumer.Status.DefaultRef
+	need := Need{Written: folder, names: []string{unitAlias(consumer, folder, revision)}, unitConsumer: consumer}
+	for _, other := range []string{address.Head, defaultRef} {
+		if defaultRef != "" && address.SameRevision(revision, other, defaultRef) {
+			if alias := unitAlias(consumer, folder, other); !slices.Contains(need.names, alias) {
+				need.names = append(need.names, alias)
+			}
+		}
+	}
+	return need
+}
+
+// onOneRevision believes what HEAD names only while the two agree. A module can make its run report any branch, and
+// must not get at another branch's outputs that way. A producer that has never run has none, and is waited for.
+func onOneRevision(consumer, producer *api.Workspace) bool {
+	agreed, success := consumer.Status.DefaultRef, producer.Status.LastSuccess
+	theirs := cmp.Or(producer.Status.DefaultRef, cmp.Or(success, &api.Success{}).DefaultRef)
+	if hasNeverRun := theirs == "" && success == nil; theirs != agreed && !hasNeverRun {
+		agreed = ""
+	}
+	return address.SameRevision(consumer.Spec.Source.TargetRevision, producer.Spec.Source.TargetRevision, agreed)
 }
 
 func unitDependencies(ws *api.Workspace) api.Dependencies {
@@ -31,8 +58,11 @@ func (r *resolver) units(ctx context.Context) error {
 	wanted, cycle := unitDependencies(r.ws), r.Awaited
 	r.Config.Dependencies, r.dependencies = wanted, slices.Concat(r.dependencies, wanted.Units, wanted.Outputs)
 	for _, unit := range wanted.Units {
-		r.index(names.UsesOutputsOf, unitAlias(r.ws, unit))
-		producers, err := Producers(ctx, r.reader, r.ws.Namespace, unitAlias(r.ws, unit))
+		need := unitNeed(r.ws, unit)
+		for _, alias := range need.names {
+			r.index(names.UsesOutputsOf, alias)
+		}
+		producers, err := need.Producers(ctx, r.reader, r.ws.Namespace)
 		if err != nil {
 			return err
 		}

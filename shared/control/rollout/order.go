@@ -1,8 +1,8 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
@@ -15,27 +15,15 @@ type Earlier struct {
 	Inputs    api.Inputs
 }
 
-// Follower is what a member of a later step follows.
-type Follower struct {
-	Source api.Source
-	// Ref is the fingerprint of its repository and revision.
-	Ref string
-}
-
-// sameRef also tells HEAD and the branch that it names for the same, by what the earlier member's run saw.
-func (f Follower) sameRef(member Earlier) (same, known bool) {
-	ours, theirs := f.Source, member.Workspace.Spec.Source
-	if f.Ref == "" || f.Ref == member.Inputs.Ref {
-		return f.Ref != "", true
-	}
-	named := slices.DeleteFunc([]string{ours.TargetRevision, theirs.TargetRevision}, func(revision string) bool {
-		return revision == "HEAD"
-	})
-	if len(named) != 1 || address.IsCommit(named[0]) || address.Label(ours.RepoURL) != address.Label(theirs.RepoURL) {
+// followsSameRef tells HEAD and the branch that it names for the same, by what the earlier member's run saw.
+func followsSameRef(ours api.Source, member *api.Workspace) (same, known bool) {
+	repositoryOf := func(source api.Source) string { return cmp.Or(address.Label(source.RepoURL), source.RepoURL) }
+	theirs, defaultRef := member.Spec.Source, member.Status.LastSuccess.DefaultRef
+	if ours.RepoURL == "" || repositoryOf(ours) != repositoryOf(theirs) {
 		return false, true
 	}
-	head := member.Workspace.Status.LastSuccess.DefaultRef
-	return slices.Contains(address.RefNames(named[0]), head), head != ""
+	return address.SameRevision(ours.TargetRevision, theirs.TargetRevision, defaultRef),
+		defaultRef != "" || !address.DependsOnDefaultRef(ours.TargetRevision, theirs.TargetRevision)
 }
 
 // Order says whether a member of a later step may start.
@@ -49,7 +37,7 @@ type Order struct {
 // Check is the Rollout's guarantee. The grant annotation cannot give it, because a grant lags behind events.
 // Instead each earlier member's applied inputs are compared with the inputs as they are now, and the run is
 // pinned to the commit that those members have applied.
-func Check(rollout *api.Rollout, step int, follower Follower, earlier []Earlier) Order {
+func Check(rollout *api.Rollout, step int, follower api.Source, earlier []Earlier) Order {
 	var order Order
 	var pinnedBy string
 	populated := make([]bool, step)
@@ -62,7 +50,7 @@ func Check(rollout *api.Rollout, step int, follower Follower, earlier []Earlier)
 					rollout.Spec.Strategy.Steps[member.Step].Name),
 			}
 		}
-		if same, known := follower.sameRef(member); !known {
+		if same, known := followsSameRef(follower, ws); !known {
 			return Order{Wait: fmt.Sprintf("Waiting for the next run of %s to show which branch HEAD is.", ws.Name)}
 		} else if !same {
 			continue

@@ -9,6 +9,12 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 )
 
+const repository = "https://git.example.com/a/b"
+
+func following(revision string) api.Source {
+	return api.Source{RepoURL: repository, TargetRevision: revision}
+}
+
 func member(name, ref, commit string, edits ...func(*Earlier)) Earlier {
 	inputs := api.Inputs{Ref: ref, Variables: "v1"}
 	ws := &api.Workspace{Status: api.WorkspaceStatus{
@@ -17,7 +23,7 @@ func member(name, ref, commit string, edits ...func(*Earlier)) Earlier {
 			Number: 1, Stage: api.StageEnded, Outcome: &api.Outcome{Result: api.ResultApplied},
 		},
 	}}
-	ws.Name = name
+	ws.Name, ws.Spec.Source = name, following(ref)
 	ws.Status.MarkReady(api.PhaseApplied, api.ReasonApplySucceeded, "")
 	earlier := Earlier{Workspace: ws, Inputs: inputs}
 	for _, edit := range edits {
@@ -65,14 +71,13 @@ func TestCheck(t *testing.T) {
 			rollout := &api.Rollout{
 				Spec: api.RolloutSpec{Strategy: api.Strategy{Steps: []api.Step{{Name: "dev"}, {Name: "prod"}}}},
 			}
-			assert.Equal(t, test.want, Check(rollout, 1, Follower{Ref: "main"}, test.earlier))
+			assert.Equal(t, test.want, Check(rollout, 1, following("main"), test.earlier))
 		})
 	}
 }
 
 func TestHEADIsOrderedWithTheBranchThatItNames(t *testing.T) {
-	const repository, unknown = "https://git.example.com/a/b", "Waiting for the next run of a to show which " +
-		"branch HEAD is."
+	const unknown = "Waiting for the next run of a to show which branch HEAD is."
 	for _, test := range []struct {
 		earlier, later, head, otherRepository string
 		want                                  Order
@@ -84,14 +89,13 @@ func TestHEADIsOrderedWithTheBranchThatItNames(t *testing.T) {
 		{earlier: "HEAD", later: "main", head: "refs/heads/main", otherRepository: "c"},
 		{earlier: "HEAD", later: "main", want: Order{Wait: unknown}},
 		{earlier: "main", later: "release"},
+		{earlier: "main", later: "refs/heads/main", want: Order{Commit: "A"}},
+		{earlier: "refs/heads/v1", later: "refs/tags/v1"},
+		{earlier: "HEAD", later: "refs/tags/v1"},
 	} {
-		earlier := member("a", "theirs", "A", func(e *Earlier) {
-			e.Workspace.Spec.Source = api.Source{RepoURL: repository, TargetRevision: test.earlier}
-			e.Workspace.Status.LastSuccess.DefaultRef = test.head
-		})
-		later := Follower{
-			Ref: "ours", Source: api.Source{RepoURL: repository + test.otherRepository, TargetRevision: test.later},
-		}
+		earlier := member("a", test.earlier, "A")
+		earlier.Workspace.Status.LastSuccess.DefaultRef = test.head
+		later := api.Source{RepoURL: repository + test.otherRepository, TargetRevision: test.later}
 		assert.Equal(t, test.want, Check(&api.Rollout{}, 1, later, []Earlier{earlier}), "%+v", test)
 	}
 }

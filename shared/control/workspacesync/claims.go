@@ -77,22 +77,22 @@ func (r *syncRun) consultSiblings(ctx context.Context) (stateKeys map[string]boo
 	if err := r.client.List(ctx, kube.Query{Namespace: r.source.GetNamespace()}, &all); err != nil {
 		return nil, "", err
 	}
-	stateKeys, unreadable = r.source.renderSiblings(all.Items, r.snapshot.Files)
+	stateKeys, unreadable = r.source.renderSiblings(all.Items, r.snapshot)
 	return stateKeys, unreadable, nil
 }
 
 func (s *Source) renderSiblings(
-	all []api.ClaimSource, repository fs.FS,
+	all []api.ClaimSource, snapshot Snapshot,
 ) (stateKeys map[string]bool, unreadable string) {
 	stateKeys = map[string]bool{}
 	for _, sibling := range all {
 		_, inside := folderOf(&sibling)
-		if sibling.UID == s.GetUID() || !inside || !mayBeOneRef(sibling.Spec.TargetRevision, s.Revision) ||
-			address.Label(sibling.Spec.RepoURL) != address.Label(s.RepoURL) {
+		if sibling.UID == s.GetUID() || !inside || address.Label(sibling.Spec.RepoURL) != address.Label(s.RepoURL) ||
+			!mayBeOneRef(sibling.Spec.TargetRevision, s.Revision, snapshot.DefaultRef) {
 			continue
 		}
 		sibling.Spec.Strict = false
-		result := claims{&sibling}.render(repository)
+		result := claims{&sibling}.render(snapshot.Files)
 		if result.Errors() > 0 {
 			unreadable = sibling.Name
 		}
@@ -103,7 +103,7 @@ func (s *Source) renderSiblings(
 	return stateKeys, unreadable
 }
 
-// mayBeOneRef takes HEAD for any branch, because a wrong guess only keeps infrastructure.
-func mayBeOneRef(a, b string) bool {
-	return address.ShortRef(a) == address.ShortRef(b) || a == "HEAD" || b == "HEAD"
+// mayBeOneRef takes HEAD for any branch where the server names none, because a wrong guess only keeps infrastructure.
+func mayBeOneRef(a, b, defaultRef string) bool {
+	return address.SameRevision(a, b, defaultRef) || (defaultRef == address.Head && address.DependsOnDefaultRef(a, b))
 }

@@ -26,12 +26,15 @@ providers:
 			},
 		}
 	}
-	for revisions, claims := range map[[2]string]int{
-		{"main", "main"}: 1, {"main", "refs/heads/main"}: 1, {"refs/heads/main", "main"}: 1,
-		{"main", "HEAD"}: 1, {"HEAD", "main"}: 1, {"main", "staging"}: 0,
+	const main = "refs/heads/main"
+	// The third is what HEAD names.
+	for revisions, claims := range map[[3]string]int{
+		{"main", "main", main}: 1, {"main", main, main}: 1, {main, "main", main}: 1, {"main", "staging", main}: 0,
+		{"main", "HEAD", main}: 1, {"HEAD", "main", main}: 1, {"HEAD", "staging", main}: 0,
+		{"HEAD", "staging", "HEAD"}: 1,
 	} {
 		keys, unreadable := sourceOf(source("here", revisions[0])).renderSiblings(
-			[]api.ClaimSource{*source("there", revisions[1])}, repository)
+			[]api.ClaimSource{*source("there", revisions[1])}, Snapshot{Files: repository, DefaultRef: revisions[2]})
 		assert.Len(t, keys, claims, "%v", revisions)
 		assert.Empty(t, unreadable)
 	}

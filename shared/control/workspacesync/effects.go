@@ -22,6 +22,8 @@ type Effect struct {
 
 // Namespace is what a source's decisions go by.
 type Namespace struct {
+	// DefaultRef is the ref that the repository's HEAD names, if that is the source's branch.
+	DefaultRef string
 	Workspaces []api.Workspace
 	Sources    []*Source
 	Records    []*stateowner.Record
@@ -89,7 +91,8 @@ func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rende
 			}
 		}
 		var unreadable string
-		f.wantedElsewhere, unreadable = s.renderSiblings(siblings, repository)
+		f.wantedElsewhere, unreadable = s.renderSiblings(siblings,
+			Snapshot{Files: repository, DefaultRef: namespace.DefaultRef})
 		f.hold = f.hold || unreadable != ""
 		d = decide(f)
 	}

@@ -17,6 +17,8 @@ type Git interface {
 type Snapshot struct {
 	Commit string
 	Files  fs.FS
+	// DefaultRef is the ref that the repository's HEAD named.
+	DefaultRef string
 }
 
 type realGit struct{}
@@ -30,5 +32,5 @@ func (realGit) Snapshot(ctx context.Context, remote remote.Remote, revision stri
 	if err != nil {
 		return Snapshot{}, err
 	}
-	return Snapshot{files.Commit, files}, nil
+	return Snapshot{files.Commit, files, files.DefaultRef}, nil
 }

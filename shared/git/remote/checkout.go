@@ -17,8 +17,6 @@ const fewFiles = 1000
 type Checkout struct {
 	// Snapshot stays as it was committed, whatever has happened to the files since.
 	*Snapshot
-	// DefaultRef is the ref that the repository's HEAD names.
-	DefaultRef string
 	// Submodules has the path of each, with the error of one that could not be had.
 	Submodules map[string]error
 
@@ -63,7 +61,7 @@ func (r Remote) Write(ctx context.Context, snapshot *Snapshot, dir string, paths
 
 func newCheckout(r Remote, snapshot *Snapshot, dir string, budget *checkoutBudget) *Checkout {
 	return &Checkout{
-		Snapshot: snapshot, DefaultRef: snapshot.defaultRef, Submodules: map[string]error{}, remote: r, dir: dir,
+		Snapshot: snapshot, Submodules: map[string]error{}, remote: r, dir: dir,
 		written: map[string]bool{}, budget: budget,
 	}
 }

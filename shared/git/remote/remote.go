@@ -80,7 +80,7 @@ func (r Remote) snapshot(ctx context.Context, revision string, filter packp.Filt
 	defer session.Close()
 	snapshot, err := session.snapshot(ctx, revision, filter, limit)
 	if err == nil {
-		snapshot.defaultRef = defaultRefOf(session.advertised)
+		snapshot.DefaultRef = defaultRefOf(session.advertised)
 	}
 	return snapshot, err
 }

@@ -30,8 +30,8 @@ type Snapshot struct {
 	Commit string
 
 	subject, author string
-	// defaultRef is what HEAD named when the commit was fetched.
-	defaultRef string
+	// DefaultRef is what HEAD named when the commit was fetched.
+	DefaultRef string
 	root       *entry
 	objects    *store
 }
