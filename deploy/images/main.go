@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -26,6 +27,9 @@ const toolDir = "/opt/magos/tools"
 var runnerPackages = []string{
 	"git", "openssh-client", "dash", "bash", "coreutils", "findutils", "grep", "sed", "tar", "gzip",
 }
+
+// merging are the programs that have git merge pull requests.
+var merging = []string{"pullrequest", "magos"}
 
 func main() {
 	log.SetFlags(0)
@@ -63,11 +67,24 @@ func main() {
 	}
 	for _, function := range functions {
 		publish(function.Name(), func() (v1.Image, error) {
-			return release.Build(function.Name(), filepath.Join(*bin, "functions", function.Name()))
+			return service(filepath.Join(*bin, "functions", function.Name()))
 		})
 	}
-	publish("magos", func() (v1.Image, error) { return release.Build("magos", filepath.Join(*bin, "magos")) })
+	publish("magos", func() (v1.Image, error) { return service(filepath.Join(*bin, "magos")) })
 	publish("runner", func() (v1.Image, error) { return runner(ctx, filepath.Join(*bin, "magos-runner")) })
+}
+
+// service holds one program, and git where that program merges.
+func service(program string) (v1.Image, error) {
+	command := filepath.Base(program)
+	if !slices.Contains(merging, command) {
+		return release.Build(command, program)
+	}
+	git, err := release.Git()
+	if err != nil {
+		return nil, err
+	}
+	return release.Build(command, program, git)
 }
 
 // runner holds OpenTofu and never Terraform, whose licence does not allow it.

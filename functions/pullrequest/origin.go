@@ -91,8 +91,9 @@ func isAny(err error, causes ...error) bool {
 	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
 
+// isFaultOfCommits reports a reason why these commits cannot be merged or read here, which no retry mends.
 func isFaultOfCommits(err error) bool {
-	return isAny(err, remote.ErrConflict, remote.ErrTooLarge, remote.ErrUnsafeTree)
+	return isAny(err, remote.ErrConflict, remote.ErrTooLarge, remote.ErrUnsafeTree, remote.ErrNoGit)
 }
 
 // isFaultOfSource reports what is wrong with one Workspace's source, which must not hold up the other previews.

@@ -1,6 +1,8 @@
 package release
 
 import (
+	"debug/elf"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,7 +19,11 @@ var (
 	// unwanted includes /etc, which the build machine's owner may have edited.
 	unwanted = regexp.MustCompile(
 		`^/etc/|^/usr/share/(man|info|locale|doc|lintian|gitweb|perl5|bash-completion)/|/gconv/`)
-	library = regexp.MustCompile(`^(lib|zlib)`)
+	// encodings are the converters that git needs for the usual values of working-tree-encoding.
+	encodings = regexp.MustCompile(`/gconv/(gconv-modules|(UTF-16|UTF-32|ISO8859-1|CP1252)\.so)$`)
+	library   = regexp.MustCompile(`^(lib|zlib)`)
+	// ownerOfLibrary reads the package's name from a line of dpkg-query --search.
+	ownerOfLibrary = regexp.MustCompile(`(?m)^([a-z0-9.+-]+):` + runtime.GOARCH + `: `)
 )
 
 // DebianFiles copies installed packages and the libraries that they depend on. It includes each one's
@@ -47,15 +53,16 @@ func addPackage(files Files, name string) (libraries []string, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	files["/var/lib/dpkg/status.d/"+name] = File{Content: []byte(record)}
-	files[path.Join("/usr/share/doc", name, "copyright")] = File{Source: path.Join("/usr/share/doc", name, "copyright")}
+	files[recordOf(name)] = File{Content: []byte(record)}
+	files[copyrightOf(name)] = File{Source: copyrightOf(name)}
 
 	listing, err := dpkgQuery("--listfiles", name)
 	if err != nil {
 		return nil, err
 	}
 	for source := range strings.SplitSeq(listing, "\n") {
-		if !strings.HasPrefix(source, "/") || unwanted.MatchString(source) || slices.Contains(merged, source) {
+		isUnwanted := unwanted.MatchString(source) && !encodings.MatchString(source)
+		if !strings.HasPrefix(source, "/") || isUnwanted || slices.Contains(merged, source) {
 			continue
 		}
 		info, err := os.Lstat(source)
@@ -103,3 +110,47 @@ func dpkgQuery(option, name string) (string, error) {
 	}
 	return string(output), nil
 }
+
+// debianProgram copies one program of an installed package, with only the libraries that it is linked to.
+func debianProgram(name, program string) (Files, error) {
+	own := Files{}
+	if _, err := addPackage(own, name); err != nil {
+		return nil, err
+	}
+	packages, err := linkedPackages(program)
+	if err != nil {
+		return nil, err
+	}
+	files, err := DebianFiles(packages...)
+	if err != nil {
+		return nil, err
+	}
+	for _, kept := range []string{program, recordOf(name), copyrightOf(name)} {
+		files[kept] = own[kept]
+	}
+	return files, nil
+}
+
+func linkedPackages(program string) (packages []string, _ error) {
+	binary, err := elf.Open(program)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = binary.Close() }()
+	libraries, err := binary.ImportedLibraries()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range libraries {
+		owners, err := exec.Command("dpkg-query", "--search", "*/"+file).Output()
+		owner := ownerOfLibrary.FindSubmatch(owners)
+		if owner == nil {
+			return nil, errors.Join(fmt.Errorf("no installed package holds %s, which %s needs", file, program), err)
+		}
+		packages = append(packages, string(owner[1]))
+	}
+	return packages, nil
+}
+
+func recordOf(name string) string    { return "/var/lib/dpkg/status.d/" + name }
+func copyrightOf(name string) string { return path.Join("/usr/share/doc", name, "copyright") }

@@ -6,7 +6,9 @@ import (
 	"log"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/google/go-containerregistry/pkg/name"
@@ -61,4 +63,17 @@ func TestTheRegistryAndTheArchiveGetTheSameUnprivilegedImage(t *testing.T) {
 	}
 	assert.Subset(t, modes,
 		map[string]int64{"usr/local/bin/hello": 0o755, "etc/ssl/certs/ca-certificates.crt": 0o644, "tmp": 0o1777})
+}
+
+func TestTheGitLayerHoldsAllThatGitLoads(t *testing.T) {
+	files, err := release.Git()
+	require.NoError(t, err)
+	loaded, err := exec.Command("ldd", files["/usr/bin/git"].Source).Output()
+	require.NoError(t, err)
+	libraries := regexp.MustCompile(`/lib\S+`).FindAllString(string(loaded), -1)
+	require.NotEmpty(t, libraries)
+	for _, library := range libraries {
+		assert.Contains(t, files, "/usr"+library)
+	}
+	assert.NotContains(t, files, "/usr/lib/git-core/git-remote-http")
 }

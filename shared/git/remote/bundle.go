@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"compress/zlib"
@@ -50,34 +51,46 @@ func (s *Snapshot) Bundle(ctx context.Context) ([]byte, error) {
 }
 
 func (s *Snapshot) pack(entries []*entry) ([]byte, error) {
+	ids := []plumbing.Hash{plumbing.NewHash(s.Commit)}
+	for _, e := range entries {
+		ids = append(ids, e.id)
+	}
 	var out fullAfterLimit
-	out.WriteString("PACK")
-	_ = binary.Write(&out, binary.BigEndian, [2]uint32{2, uint32(1 + len(entries))})
-	deflater := zlib.NewWriter(&out)
-	add := func(kind plumbing.ObjectType, id plumbing.Hash) error {
-		content := s.objects.open(kind, id)
+	err := s.objects.writePack(&out, ids)
+	return out.Bytes(), err
+}
+
+// writePack writes objects that have been fetched.
+func (s *store) writePack(to io.Writer, ids []plumbing.Hash) error {
+	sum := sha1.New()
+	out := bufio.NewWriter(io.MultiWriter(to, sum)) // It keeps its first error for Flush.
+	_, _ = out.WriteString("PACK")
+	_ = binary.Write(out, binary.BigEndian, [2]uint32{2, uint32(len(ids))})
+	deflater := zlib.NewWriter(out)
+	for _, id := range ids {
+		s.mutex.RLock()
+		kind := s.objects[id].kind
+		s.mutex.RUnlock()
+		content := s.open(kind, id)
+		if content == nil {
+			return fmt.Errorf("the server did not send the object %s", id)
+		}
 		// An object starts with its type and four bits of its size. The rest of the size follows, seven bits at a time.
 		header := []byte{byte(kind)<<4 | byte(content.Size()&0xf)}
 		if rest := uint64(content.Size() >> 4); rest > 0 {
 			header = binary.AppendUvarint([]byte{header[0] | 0x80}, rest)
 		}
-		out.Buffer.Write(header)
-		deflater.Reset(&out)
-		_, err := io.Copy(deflater, content)
-		return cmp.Or(err, deflater.Close())
-	}
-	err := add(plumbing.CommitObject, plumbing.NewHash(s.Commit))
-	for _, e := range entries {
-		if err != nil {
-			return nil, err
-		} else if e.folder != nil {
-			err = add(plumbing.TreeObject, e.id)
-		} else {
-			err = add(plumbing.BlobObject, e.id)
+		_, _ = out.Write(header)
+		deflater.Reset(out)
+		if _, err := io.Copy(deflater, content); cmp.Or(err, deflater.Close()) != nil {
+			return cmp.Or(err, out.Flush())
 		}
 	}
-	sum := sha1.Sum(out.Bytes())
-	return append(out.Bytes(), sum[:]...), err
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	_, err := to.Write(sum.Sum(nil))
+	return err
 }
 
 type fullAfterLimit struct{ bytes.Buffer }

@@ -10,5 +10,6 @@ var (
 	ErrRepositoryNotFound = errors.New("repository not found")
 	ErrTooLarge           = errors.New("repository too large")
 	ErrConflict           = errors.New("merge conflict")
+	ErrNoGit              = errors.New("git 2.38 or later is needed")
 	ErrUnsafeTree         = errors.New("unsafe commit")
 )

@@ -1,8 +1,13 @@
 package remote_test
 
 import (
+	"crypto/rand"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -40,6 +45,12 @@ func TestAMergeIsGitsOwn(t *testing.T) {
 		"an edit of a removed file":          {files{"two/a.tf": ""}, files{"two/a.tf": c}, "two/a.tf"},
 		"a file that both add":               {files{"x": "1"}, files{"x": "2"}, "x"},
 		"a file where the base has a folder": {files{"x/y": "1"}, files{"x": "2"}, "x"},
+		"an edit of a renamed file": {
+			files{"one/main.tf": "", "moved.tf": a + b}, files{"one/main.tf": a + block("b", "3")}, "",
+		},
+		"a renamed folder gains a file": {
+			files{"two": "", "three/a.tf": a, "three/b.tf": b}, files{"two/c.tf": c}, "three/c.tf",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -84,4 +95,62 @@ func TestAMergeIsGitsOwn(t *testing.T) {
 			assert.Equal(t, wanted, found)
 		})
 	}
+}
+
+// parted commits on two branches, and returns how to merge them.
+func parted(t *testing.T, repo *gitserver.Repo, common, base, head files) func() (*remote.Snapshot, error) {
+	repo.Commit(common)
+	repo.Git("switch", "--quiet", "--create", "feature")
+	theirs := repo.Commit(head)
+	repo.Git("switch", "--quiet", "main")
+	ours := repo.Git("rev-parse", "HEAD")
+	if base != nil {
+		ours = repo.Commit(base)
+	}
+	session, err := anonymous(t, repo.URL).Open(t.Context())
+	require.NoError(t, err)
+	t.Cleanup(session.Close)
+	return func() (*remote.Snapshot, error) {
+		_, merged, err := session.Merge(t.Context(), ours, theirs)
+		return merged, err
+	}
+}
+
+func TestAMergeFetchesOnlyTheLargeFilesThatGitReads(t *testing.T) {
+	t.Parallel()
+	repo, filler := gitserver.NewRepo(t), strings.Repeat("-", 1<<20)+"\n"
+	noise := make([]byte, 2<<20)
+	_, _ = rand.Read(noise)
+	merged, err := parted(t, repo, files{"both": "a\n" + filler + "b\n", "one": "x" + string(noise)},
+		files{"both": "A\n" + filler + "b\n"}, files{"both": "a\n" + filler + "B\n", "one": string(noise)})()
+	require.NoError(t, err)
+	text, err := fs.ReadFile(merged, "both")
+	require.NoError(t, err)
+	assert.Equal(t, "A\nB\n", strings.Replace(string(text), filler, "", 1))
+	assert.Less(t, repo.BytesSent(), 1<<20)
+}
+
+func TestAMergeThatNeedsTooMuchMemoryIsRefused(t *testing.T) {
+	t.Parallel()
+	lines := strings.Repeat("\n", 12<<20)
+	_, err := parted(t, gitserver.NewRepo(t), files{"f": "a" + lines + "b"}, files{"f": "A" + lines + "b"},
+		files{"f": "a" + lines + "B"})()
+	assert.ErrorIs(t, err, remote.ErrTooLarge)
+}
+
+func TestAMergeIgnoresTheUsersConfigurationAndSaysWhenGitIsMissing(t *testing.T) {
+	home := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte("[merge \"own\"]\ndriver=true\n"), 0o600))
+	t.Setenv("HOME", home)
+	common := files{".gitattributes": "* merge=own\n", "f": "1"}
+	both := parted(t, gitserver.NewRepo(t), common, files{"f": "2"}, files{"f": "3"})
+	ahead := parted(t, gitserver.NewRepo(t), common, nil, files{"f": "3"})
+	_, err := both()
+	require.ErrorIs(t, err, remote.ErrConflict)
+
+	t.Setenv("PATH", t.TempDir())
+	_, err = both()
+	require.ErrorIs(t, err, remote.ErrNoGit)
+	_, err = ahead()
+	assert.NoError(t, err, "a branch that is only ahead needs no git")
 }

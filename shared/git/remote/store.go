@@ -111,11 +111,11 @@ func (s *store) commits() (ids []plumbing.Hash) {
 }
 
 // put adds an object that was made here.
-func (s *store) put(kind plumbing.ObjectType, content []byte) (plumbing.Hash, error) {
+func (s *store) put(kind plumbing.ObjectType, size int64, content io.Reader) (plumbing.Hash, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.add(kind, int64(len(content)), func(w io.Writer) error {
-		_, err := w.Write(content)
+	return s.add(kind, size, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
 		return err
 	})
 }
