@@ -1675,7 +1675,7 @@ spec:
                     type: string
                   paths:
                     description: Paths are files and folders, from the repository's
-                      root.
+                      root. A slash at the end means only the names in a folder.
                     items:
                       type: string
                     type: array

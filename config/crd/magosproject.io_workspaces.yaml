@@ -4321,7 +4321,7 @@ spec:
                             type: string
                           paths:
                             description: Paths are files and folders, from the repository's
-                              root.
+                              root. A slash at the end means only the names in a folder.
                             items:
                               type: string
                             type: array
@@ -4454,7 +4454,7 @@ spec:
                         type: string
                       paths:
                         description: Paths are files and folders, from the repository's
-                          root.
+                          root. A slash at the end means only the names in a folder.
                         items:
                           type: string
                         type: array
@@ -5217,7 +5217,7 @@ spec:
                         type: string
                       paths:
                         description: Paths are files and folders, from the repository's
-                          root.
+                          root. A slash at the end means only the names in a folder.
                         items:
                           type: string
                         type: array

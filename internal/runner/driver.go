@@ -46,7 +46,6 @@ func (d *plainDriver) checkModule() error {
 }
 
 func (d *plainDriver) useSurvey() error {
-	d.source.NoteUse(d.survey)
 	if err := d.source.RemoveEscapingLinks(); err != nil {
 		return err
 	}
@@ -59,7 +58,7 @@ func (d *plainDriver) awaitCommand() error {
 }
 
 func (d *plainDriver) completeModule(ctx context.Context) error {
-	return d.source.WidenForDownloadedModules(ctx, d.module)
+	return d.source.WidenIfInDoubt(ctx, d.module, d.access)
 }
 
 // finish prefers the engine's own account of a fault in the syntax. The backend is then unknown, so none is opened.

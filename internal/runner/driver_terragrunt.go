@@ -46,10 +46,16 @@ func (d *unitDriver) startPlan(ctx context.Context) (dir string, err error) {
 	if err := d.source.RemoveEscapingLinks(); err != nil {
 		return "", err
 	}
-	if err := d.openUnit(ctx, order); err != nil {
-		return "", err
+	err = d.observe(func() error {
+		if err := d.openUnit(ctx, order); err != nil {
+			return err
+		}
+		return d.adoptCall(d.unit.Start(ctx, command...))
+	})
+	// Terragrunt has opened every file of the module's package to copy it, and has reported what else it read.
+	if err == nil && d.unit.ReportedAllReadsBefore(d.call) {
+		d.access.Forget()
 	}
-	err = d.adoptCall(d.unit.Start(ctx, command...))
 	return d.call.Dir, err
 }
 

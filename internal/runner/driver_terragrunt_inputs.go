@@ -138,6 +138,5 @@ func (d *unitDriver) completeSurvey(call terragrunt.Call, variables []rootmodule
 	d.unitText = reads.Text
 	d.survey.Trace(call.Package, reads.Packages)
 	d.survey.AddPaths(reads.Paths)
-	d.survey.AddText(reads.Text, reads.Opaque)
-	d.source.NoteUse(d.survey)
+	d.survey.AddText(reads.Text, reads.Opaque || len(reads.HookedCommands) > 0)
 }

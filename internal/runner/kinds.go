@@ -31,11 +31,11 @@ var (
 
 	prepareFromSource = inOrder(
 		findEngine, fetchSource, openModule, surveyModule, configureModule, setVariables,
-		initialise, awaitCommand, completeModule, checkState,
+		observed(initialise, awaitCommand), completeModule, checkState,
 	)
 	plan = inOrder(
 		when(isImport, addImport),
-		makePlan, recordPlan,
+		makeObservedPlan, recordPlan,
 		when(hasSomethingToApply, checkStateSize),
 		digestChanges, rememberSecrets,
 		when(endsWithPlan, rewriteEncryptedState),
@@ -43,7 +43,9 @@ var (
 		when(endsWithPlan, publishOutputs),
 		when(hasSomethingToApply, allowForPresentState, savePlan),
 	)
-	preview    = inOrder(makePlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs)
+	preview = inOrder(
+		makeObservedPlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs,
+	)
 	planAnEdit = inOrder(makeEdit, recordPlan, when(hasSomethingToApply, keepStateBeforeEdit, writeEdit, savePlan))
 
 	// recordPlan stores what people and policies make of a plan.
@@ -54,7 +56,7 @@ var (
 	)
 	apply = inOrder(
 		when(wasPlannedWithoutWorkspace, planAgainInWorkspace),
-		restoreVariables, recheckPolicies, noteOvertakenSecrets, applySavedPlan, settle,
+		restoreVariables, recheckPolicies, noteOvertakenSecrets, observed(applySavedPlan), settle, checkAccessOfApply,
 	)
 	applyAnEdit = inOrder(reopenEdit, recheckPolicies, confirmMayWrite, pushEdit)
 )

@@ -60,6 +60,7 @@ func Main(args []string) int {
 func perform(ctx context.Context, j *job.Job) error {
 	w := newWork(j)
 	failure := w.driver.finish(ctx, kindOf(j).stages(ctx, w))
+	w.access.Close()
 	if w.tools != nil {
 		w.tools.Close()
 	}

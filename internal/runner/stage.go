@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 
+	"github.com/magos-serverless/magos/internal/runner/accesslog"
 	"github.com/magos-serverless/magos/internal/runner/backend"
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/inputs"
@@ -49,6 +50,7 @@ type work struct {
 	secrets   *masking.Secrets
 	rotations *rotations.Tracker
 	variables *inputs.Variables
+	access    *accesslog.Log
 
 	// These come from the stages that prepare the module. A plan has source and survey, and an apply has saved.
 	flags   cliargs.Flags
@@ -82,6 +84,7 @@ type work struct {
 func newWork(j *job.Job) *work {
 	w := &work{Job: j, secrets: &masking.Secrets{Job: j}, rotations: &rotations.Tracker{Job: j}}
 	w.variables = &inputs.Variables{Job: j, Rotations: w.rotations}
+	w.access = accesslog.New(j.TreePath())
 	w.driver = &plainDriver{work: w}
 	if j.Workspace().Terraform.Terragrunt != nil {
 		w.driver = &unitDriver{work: w}

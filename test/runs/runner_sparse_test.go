@@ -31,7 +31,7 @@ func TestALargeRepositoryIsCheckedOutAsFarAsTheModuleCanRead(t *testing.T) {
 	})
 	repo.CommitMany("data", 1001)
 	for folder, says := range map[string]string{
-		"plain": "Checked out .gitmodules, modules/a, modules/b, plain, and left out", "climbs": "", "listed": "",
+		"plain": "Checked out modules/a, modules/b, plain, and left out", "climbs": "", "listed": "",
 		"downloads": "Checking out the rest",
 	} {
 		t.Run(folder, func(t *testing.T) {

@@ -43,7 +43,7 @@ func (n *Namespace) Candidates(pr *api.PullRequest, pathFilter bool) Candidates 
 func watchedPaths(ws *api.Workspace, pathFilter bool) []string {
 	success, run := ws.Status.LastSuccess, ws.Status.Run
 	paths := slices.Concat(success.GetWatch().GetPaths(), run.GetWatch().GetPaths())
-	if len(paths) == 0 || !pathFilter {
+	if len(paths) == 0 || !pathFilter || readsAreUnknown(&ws.Status) {
 		return []string{"."}
 	}
 	// The spec may have changed since.
@@ -58,6 +58,18 @@ func watchedPaths(ws *api.Workspace, pathFilter bool) []string {
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// readsAreUnknown reports a success that every commit may concern, or a later commit whose plan did not say what it
+// reads. A pull request may mend that commit in a file that no earlier one read.
+func readsAreUnknown(status *api.WorkspaceStatus) bool {
+	success, run := status.LastSuccess, status.StandingRun()
+	if success == nil || run == nil {
+		return false
+	}
+	isOfLaterCommit := run.Commit != "" && run.Commit != success.Commit && run.Commit != success.CheckedCommit
+	isSilent := (run.Stage == api.StagePlanned || !run.Open()) && run.Watch == nil && run.Operation == nil
+	return success.Watch == nil || (isOfLaterCommit && isSilent)
 }
 
 func awaitsCommand(status *api.PullRequestStatus) bool { return status.Fork && status.Command == 0 }

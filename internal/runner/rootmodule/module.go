@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/magos-serverless/magos/internal/runner/environ"
@@ -140,4 +141,8 @@ func (m *Module) resolve(inside string) (string, error) {
 // within reports whether a path is a folder or lies under it.
 func within(inside, dir string) bool {
 	return dir == "." || inside == dir || strings.HasPrefix(inside, dir+"/")
+}
+
+func withinAny(inside string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(inside, dir) })
 }

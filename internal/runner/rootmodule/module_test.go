@@ -1,7 +1,6 @@
 package rootmodule_test
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -52,99 +51,6 @@ func read(t *testing.T, module *rootmodule.Module, name string) string {
 }
 
 func call(source string) string { return `module "m" { source = "` + source + `" }` }
-
-func TestSurvey(t *testing.T) {
-	for _, test := range []struct {
-		name       string
-		files      files
-		watchPaths []string
-		want       []string
-		wantError  string
-	}{
-		{name: "local modules are followed to any depth", want: []string{".gitmodules", "app", "lib/a", "lib/b"},
-			files: files{
-				"app/main.tf": call("../lib/a"), "lib/a/main.tf.json": `{"module": {"m": {"source": "../b"}}}`,
-				"lib/b/main.tf": call("../a"),
-			}},
-		{name: "a link adds its target", want: []string{".gitmodules", "app", "common/versions.tf"},
-			files: files{"app/versions.tf": "-> ../common/versions.tf", "common/versions.tf": resource}},
-		{name: "a linked module adds the link and its target",
-			want:  []string{".gitmodules", "app", "current", "v2/net"},
-			files: files{"app/main.tf": call("../current/net"), "current": "-> v2", "v2/net/main.tf": resource}},
-		{
-			name: "watchPaths are added", watchPaths: []string{"scripts/", "app/x"},
-			want: []string{".gitmodules", "app", "scripts"}, files: files{"app/main.tf": resource},
-		},
-		{
-			name: "an expanded argument is not a path", want: []string{".gitmodules", "app"},
-			files: files{"app/main.tf": `locals { a = merge(var.b...) }`},
-		},
-		{
-			name: "watching the root watches everything", watchPaths: []string{"."},
-			files: files{"app/main.tf": resource},
-		},
-		{
-			name:  "a file read from above is not followed",
-			files: files{"app/main.tf": `locals { a = file("${path.module}/../a") }`},
-		},
-		{
-			name: "a path in a var file is not followed", files: files{
-				"app/main.tf": resource, "app/a.auto.tfvars": `a = "../a"`,
-			},
-		},
-		{
-			name:  "an absolute path that is cut short is not followed",
-			files: files{"app/main.tf": `locals { a = file("${trimsuffix(abspath(path.root), "/app")}/a") }`},
-		},
-		{
-			name: "nor is one that a module cuts short", files: files{
-				"app/main.tf": call("./m") + "\nlocals { here = path.cwd }",
-				"app/m/m.tf":  `locals { a = file(replace(var.here, "/app", "/a")) }`,
-			},
-		},
-		{
-			name: "an absolute path that is only added to stays inside", want: []string{".gitmodules", "app"},
-			files: files{"app/main.tf": `locals { a = file("${abspath(path.module)}/a") }`},
-		},
-		{
-			name:  "a computed module source is not followed",
-			files: files{"app/main.tf": `module "m" { source = var.where }`},
-		},
-		{
-			name: "comments are no configuration", files: files{"app/main.tf": "# soon\n", "app/.hidden.tf": resource},
-			wantError: "holds no configuration",
-		},
-		{
-			name: "another engine's files are no configuration", files: files{"app/main.tofu": resource},
-			wantError: "holds no configuration",
-		},
-		{
-			name: "a module cannot be above the checkout", files: files{"app/main.tf": call("../../other")},
-			wantError: "is outside the source",
-		},
-		{
-			name:      "a link cannot leave the checkout",
-			files:     files{"app/main.tf": call("./data/up"), "app/data/up": "-> ../../.."},
-			wantError: `"app/data/up" leads outside the source`,
-		},
-		{
-			name:  "a broken link is not an absent file",
-			files: files{"app/main.tf": "-> gone.tf", "app/other.tf": resource}, wantError: "is a broken link",
-		},
-	} {
-		t.Run(test.name, func(t *testing.T) {
-			survey, err := open(t, api.EngineTerraform, test.files).Survey()
-			if test.wantError != "" {
-				require.ErrorContains(t, err, test.wantError)
-				return
-			}
-			require.NoError(t, err)
-			survey.AddInputs(
-				&api.RunConfig{WorkspaceSpec: api.WorkspaceSpec{Source: api.Source{WatchPaths: test.watchPaths}}})
-			assert.Equal(t, test.want, survey.Watched())
-		})
-	}
-}
 
 func TestNothingIsWrittenOrReadOutsideTheWorkingCopy(t *testing.T) {
 	outside := t.TempDir()
@@ -302,27 +208,4 @@ func TestTextFillsAListOrAMap(t *testing.T) {
 	}
 	_, err := rootmodule.Typed([]byte(`"hunter2 !"`), cty.Map(cty.String))
 	require.EqualError(t, err, "the module wants a map of string, and the text is neither JSON nor HCL")
-}
-
-func TestEveryWayOfClimbingMakesTheWholeRepositoryReadable(t *testing.T) {
-	readable := func(more files, spec api.WorkspaceSpec) []string {
-		tree := files{"app/main.tf": resource}
-		maps.Copy(tree, more)
-		survey, err := open(t, api.EngineTerraform, tree).Survey()
-		require.NoError(t, err)
-		survey.AddInputs(&api.RunConfig{WorkspaceSpec: spec})
-		return survey.Readable("/checkout")
-	}
-	assert.Contains(t, readable(files{"app/more.tf": `locals { a = var.parent }`}, api.WorkspaceSpec{}), "app")
-	for name, text := range map[string]string{
-		"app/run.sh":  `cd "$(dirname "$(dirname "$0")")"`,
-		"app/cut.sh":  `cd "${PWD%/*}"`,
-		"app/run.py":  `root = Path(sys.argv[0]).resolve().parents[2]`,
-		"app/more.tf": `locals { a = fileset(trimsuffix(abspath(path.root), "/app"), "*") }`,
-	} {
-		assert.Nil(t, readable(files{name: text}, api.WorkspaceSpec{}), text)
-	}
-	for _, file := range []api.File{{Content: "#!/bin/sh\n../x"}, {BinaryContent: []byte("../x")}} {
-		assert.Nil(t, readable(nil, api.WorkspaceSpec{Files: []api.File{file}}), file)
-	}
 }

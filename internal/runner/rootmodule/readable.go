@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
@@ -21,17 +22,13 @@ var (
 	namesParent   = regexp.MustCompile(`\.parents?\b|\b(__file__|__dir__|__dirname|getcwd|PWD|pwd)\b`)
 )
 
-// Readable is Watched, unless a script, a template or data among those paths may name another. Then it is nil.
-// It doubts more readily: a file that is missing can plan deletions, and a commit that is missed only comes late.
+// Readable returns the paths to check out, or nil for everything. That is when the module, or a script, a template or
+// data beside it, may name another path, look for one or run a program.
 func (s *Survey) Readable(treePath string) []string {
-	paths := s.Watched()
-	if bytes.Contains(s.text, []byte(treePath)) {
+	paths := outermost(s.paths)
+	if s.mayReadElsewhere() || slices.Contains(paths, ".") || bytes.Contains(s.text, []byte(treePath)) ||
+		slices.ContainsFunc(paths, func(inside string) bool { return s.module.searchFiles(inside) != nil }) {
 		return nil
-	}
-	for _, inside := range paths {
-		if inside != ".gitmodules" && s.module.searchFiles(inside) != nil {
-			return nil
-		}
 	}
 	return paths
 }
@@ -42,22 +39,37 @@ func (m *Module) searchFiles(from string) error {
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		}
-		if err != nil || !entry.Type().IsRegular() || strings.EqualFold(path.Ext(inside), ".md") {
+		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
-		if info, err := entry.Info(); err != nil || info.Size() > maxSearchedBytes {
-			return err
-		}
-		text, err := m.tree.ReadFile(inside)
-		if err != nil || bytes.ContainsRune(text, 0) {
-			return err
-		}
-		if makesAbsolute.Match(text) ||
-			(!tfconfig.IsConfigFile(entry.Name()) && (tfconfig.ClimbsOut(text) || namesParent.Match(text))) {
+		text, err := m.searchableText(inside)
+		climbsInData := !tfconfig.IsConfigFile(entry.Name()) && (tfconfig.ClimbsOut(text) || namesParent.Match(text))
+		if climbsInData || makesAbsolute.Match(text) || bytes.Contains(text, []byte("local-exec")) ||
+			tfconfig.MayProbeElsewhere(entry.Name(), text) {
 			return errMayClimb
 		}
-		return nil
+		return err
 	})
+}
+
+// mayProbeElsewhere is for a file that a plan has opened. One that is gone was the plan's own.
+func (m *Module) mayProbeElsewhere(inside string) bool {
+	text, _ := m.searchableText(inside)
+	return tfconfig.MayProbeElsewhere(path.Base(inside), text)
+}
+
+// searchableText is empty for a file that cannot be configuration, a script, a template or a list of settings.
+func (m *Module) searchableText(inside string) ([]byte, error) {
+	info, err := m.tree.Lstat(inside)
+	if err != nil || !info.Mode().IsRegular() || strings.EqualFold(path.Ext(inside), ".md") ||
+		(info.Size() > maxSearchedBytes && !tfconfig.IsConfigFile(info.Name())) {
+		return nil, err
+	}
+	text, err := m.tree.ReadFile(inside)
+	if bytes.ContainsRune(text, 0) {
+		return nil, err
+	}
+	return text, err
 }
 
 // DownloadedModulesMayClimb reports that a module which init installed may read outside its own folder.

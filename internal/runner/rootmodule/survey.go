@@ -16,9 +16,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-const maxWatchedPaths = 256
-
-// Survey is what a root module uses of its working copy.
+// Survey is what a root module says that it uses of its working copy.
 type Survey struct {
 	module *Module
 	// paths are the folders and files in use, as named and as their links resolve.
@@ -27,6 +25,11 @@ type Survey struct {
 	// modules are the folders of configuration among them, and text is all in which a path may be written.
 	modules []string
 	text    []byte
+	// named are the paths that were asked for by name. Unlike a module's folder, each counts with all that is in it.
+	named []string
+	// copied is the folder to which Terragrunt has copied the originals.
+	copied    string
+	originals []string
 }
 
 // Survey follows the root module's local modules and symbolic links, before anything has been added to it.
@@ -77,14 +80,17 @@ func (s *Survey) addModule(dir string, seen map[string]bool) error {
 
 // add records a path, each link on the way to it, and the targets of the links under it.
 func (s *Survey) add(inside string) error {
-	if slices.ContainsFunc(s.paths, func(known string) bool { return within(inside, known) }) {
+	if slices.Contains(s.paths, inside) {
 		return nil
 	}
 	if link := s.module.firstLink(inside); link != "" {
 		rest, _ := filepath.Rel(link, inside) // The link is a prefix of the path.
 		return s.addLink(link, rest)
 	}
-	s.paths = append(s.paths, inside)
+	hasBeenSearched := withinAny(inside, s.paths)
+	if s.paths = append(s.paths, inside); hasBeenSearched {
+		return nil
+	}
 	return s.module.walkLinks(inside, func(link string) error {
 		if s.module.escapes(link) {
 			return nil // Uses tells whether it is missed.
@@ -134,6 +140,7 @@ func (s *Survey) AddPaths(paths []string) {
 	for _, given := range paths {
 		inside, err := localPath(given)
 		s.opaque = err != nil || s.add(inside) != nil || s.opaque
+		s.named = append(s.named, inside)
 	}
 }
 
@@ -144,21 +151,26 @@ func (s *Survey) AddText(text []byte, opaque bool) {
 
 // Trace is for a module that was surveyed in a copy. It puts the same paths in each original in place of the copy's.
 func (s *Survey) Trace(copied string, originals []string) {
-	inOriginals := func(paths []string) (traced []string) {
-		for _, inside := range paths {
-			if !within(inside, copied) {
-				traced = append(traced, inside)
-				continue
-			}
-			for _, original := range originals {
-				traced = append(traced, path.Join(original, strings.TrimPrefix(inside, copied)))
-			}
-		}
-		return traced
+	s.copied, s.originals = copied, originals
+	paths := s.Traced(s.paths)
+	s.paths, s.modules = nil, s.Traced(s.modules)
+	for _, inside := range paths {
+		s.opaque = s.add(inside) != nil || s.opaque
 	}
-	paths := inOriginals(s.paths)
-	s.paths, s.modules = nil, inOriginals(s.modules)
-	s.AddPaths(paths)
+}
+
+// Traced puts the originals in place of the paths that lie in the copy.
+func (s *Survey) Traced(paths []string) (traced []string) {
+	for _, inside := range paths {
+		if s.copied == "" || !within(inside, s.copied) {
+			traced = append(traced, inside)
+			continue
+		}
+		for _, original := range s.originals {
+			traced = append(traced, path.Join(original, strings.TrimPrefix(inside, s.copied)))
+		}
+	}
+	return traced
 }
 
 // Together, these can lead to a folder above without a "..".
@@ -186,7 +198,7 @@ func (s *Survey) Uses(part string) bool {
 	mentions := func(inside string) bool {
 		return regexp.MustCompile(`["/]` + regexp.QuoteMeta(path.Base(inside)) + `["/\\]`).Match(s.text)
 	}
-	underUsed := slices.ContainsFunc(s.paths, func(used string) bool { return within(part, used) })
+	underUsed := withinAny(part, s.paths)
 	if !underUsed && !s.mayReadElsewhere() {
 		return false
 	}
@@ -194,75 +206,4 @@ func (s *Survey) Uses(part string) bool {
 		underUsed = mentions(dir)
 	}
 	return mentions(part) || (underUsed && readsFolders.Match(s.text))
-}
-
-// Watched returns the paths that a plan depends on, or nil when every commit must be assumed to matter.
-func (s *Survey) Watched() []string {
-	if s.AddPaths([]string{".gitmodules"}); s.mayReadElsewhere() || slices.Contains(s.paths, ".") {
-		return nil
-	}
-	paths := slices.Compact(slices.Sorted(slices.Values(s.paths)))
-	outermost := slices.DeleteFunc(slices.Clone(paths), func(inside string) bool {
-		return slices.ContainsFunc(paths, func(other string) bool { return other != inside && within(inside, other) })
-	})
-	if len(outermost) > maxWatchedPaths {
-		return nil
-	}
-	return outermost
-}
-
-// RemoveEscapingLinks deletes the links that lead out of the working copy, and says of each why it is gone.
-func RemoveEscapingLinks(treePath string) (map[string]error, error) {
-	m, err := Open(treePath, ".", "", nil)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = m.Close() }()
-	removed := map[string]error{}
-	return removed, m.walkLinks(".", func(link string) error {
-		if !m.escapes(link) {
-			return nil
-		}
-		removed[link] = escapingLink(link)
-		return m.tree.Remove(link)
-	})
-}
-
-func escapingLink(link string) error {
-	return fmt.Errorf("the symbolic link %q leads outside the source, or in a circle: remove it", link)
-}
-
-func (m *Module) escapes(link string) bool {
-	_, err := m.tree.Stat(link)
-	return err != nil && !errors.Is(err, fs.ErrNotExist)
-}
-
-// firstLink returns the shortest prefix of a path that is a symbolic link, or "".
-func (m *Module) firstLink(inside string) string {
-	if inside == "." {
-		return ""
-	}
-	if link := m.firstLink(path.Dir(inside)); link != "" {
-		return link
-	}
-	if info, err := m.tree.Lstat(inside); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return inside
-	}
-	return ""
-}
-
-func (m *Module) walkLinks(from string, visit func(link string) error) error {
-	return fs.WalkDir(m.tree.FS(), from, func(inside string, entry fs.DirEntry, err error) error {
-		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
-		case err != nil:
-			return err
-		case entry.IsDir() && entry.Name() == ".git":
-			return fs.SkipDir
-		case entry.Type()&fs.ModeSymlink != 0:
-			return visit(inside)
-		}
-		return nil
-	})
 }

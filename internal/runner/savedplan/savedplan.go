@@ -52,6 +52,8 @@ type Manifest struct {
 	NewWorkspace string `json:"newWorkspace,omitempty"`
 	// UnusedSubmodules are those that the apply can do without.
 	UnusedSubmodules []string `json:"unusedSubmodules,omitempty"`
+	// Accessed are the files that the plan opened, and the folders that it listed.
+	Accessed []string `json:"accessed,omitempty"`
 	// Ephemeral names the variables that the apply must be given again.
 	Ephemeral []string `json:"ephemeral,omitempty"`
 	// Variables are the other TF_VAR_ values that the plan was made with.

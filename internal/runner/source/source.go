@@ -17,7 +17,6 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -154,35 +153,6 @@ func (s *Source) RemoveEscapingLinks() error {
 	removed, err := rootmodule.RemoveEscapingLinks(s.TreePath())
 	maps.Copy(s.gaps, removed)
 	return err
-}
-
-// CheckGaps fails only for a part that the module uses, so that no other can stop it.
-func (s *Source) CheckGaps(survey *rootmodule.Survey) error {
-	for _, gap := range slices.Sorted(maps.Keys(s.gaps)) {
-		if survey.Uses(gap) {
-			return s.gaps[gap]
-		}
-	}
-	return nil
-}
-
-// NoteUse records the parts of the repository that the plan depends on.
-func (s *Source) NoteUse(survey *rootmodule.Survey) {
-	if s.checkout == nil {
-		return
-	}
-	for _, submodule := range slices.Sorted(maps.Keys(s.checkout.Submodules)) {
-		if !survey.Uses(submodule) {
-			s.UnusedSubmodules = append(s.UnusedSubmodules, submodule)
-		}
-	}
-	if paths := survey.Watched(); paths != nil {
-		if digest, err := s.checkout.Digest(paths); err != nil {
-			s.Log.Printf("Every commit will start a run, because the module's paths cannot be compared: %v", err)
-		} else {
-			s.Run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
-		}
-	}
 }
 
 func (s *Source) writeInline(files map[string]string) error {

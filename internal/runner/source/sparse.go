@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/internal/runner/accesslog"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
@@ -70,12 +72,33 @@ func (s *Source) inputsMayNamePaths() bool {
 	})
 }
 
-// WidenForDownloadedModules checks out everything when a module that init fetched may read the repository.
-func (s *Source) WidenForDownloadedModules(ctx context.Context, module *rootmodule.Module) error {
-	if s.Paths == nil || !module.DownloadedModulesMayClimb() {
+// WidenIfInDoubt checks out everything when a module that init fetched may read the repository, or when nothing
+// would show that a plan had missed a file.
+func (s *Source) WidenIfInDoubt(ctx context.Context, module *rootmodule.Module, log *accesslog.Log) error {
+	if s.Paths == nil {
 		return nil
 	}
-	s.Log.Printf("Checking out the rest, since a downloaded module may read it")
+	if _, unobserved := log.Access(); unobserved == nil && !module.DownloadedModulesMayClimb() {
+		return nil
+	}
+	s.Log.Printf("Checking out the rest, since the module may read it")
+	return s.Widen(ctx)
+}
+
+var missingFile = regexp.MustCompile(`(?i)no\s+such\s+file|no\s+file\s+exists|not\s+exist|not\s+found|missing`)
+
+// MayHaveLacked reports that a plan, which ended with this failure or none, may have wanted what was left out.
+func (s *Source) MayHaveLacked(log *accesslog.Log, failure error) bool {
+	if s.Paths == nil {
+		return false
+	}
+	access, unobserved := log.Access()
+	return unobserved != nil || rootmodule.Unwatched(access.Listed, s.Paths) != "" ||
+		(failure != nil && missingFile.MatchString(failure.Error()))
+}
+
+// Widen checks out the rest of the commit.
+func (s *Source) Widen(ctx context.Context) error {
 	s.Paths = nil
 	return s.Baseline.Grow(s.TreePath(), func() error {
 		return cmp.Or(s.checkout.Add(ctx, everything...), s.RemoveEscapingLinks())

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
@@ -22,6 +23,18 @@ type Reads struct {
 	// Text is that of the configuration, and Opaque is true when it may read files that Paths lacks.
 	Text   []byte
 	Opaque bool
+	// HookedCommands are those commands up to a plan for which a hook runs.
+	HookedCommands []string
+}
+
+// commandsToInit are those whose hooks may run before Terragrunt calls for init.
+var commandsToInit = []string{"terragrunt-read-config", "init-from-module", "init"}
+
+// ReportedAllReadsBefore is false if a program or a template may have read files unreported before the first call.
+func (u *Unit) ReportedAllReadsBefore(first Call) bool {
+	return !u.reads.Opaque && !slices.ContainsFunc(u.reads.HookedCommands, func(command string) bool {
+		return !first.IsInit() || slices.Contains(commandsToInit, command)
+	})
 }
 
 // Reads is complete once Terragrunt has called for a plan.
@@ -90,6 +103,10 @@ func (u *Unit) takeNote(kind noteKind, dir, fileDir, value string) (string, erro
 		for _, word := range strings.FieldsFunc(value,
 			func(c rune) bool { return strings.ContainsRune(" =;'\"\n", c) }) {
 			u.watchIfFile(from(dir, word))
+		}
+	case noteHookedCommand:
+		if value == "plan" || slices.Contains(commandsToInit, value) {
+			u.reads.HookedCommands = append(u.reads.HookedCommands, value)
 		}
 	case noteSearch:
 		u.noteSearch(dir, value)

@@ -25,16 +25,17 @@ import (
 type noteKind string
 
 const (
-	noteConfig       noteKind = "config"
-	noteFiles        noteKind = "files"
-	noteTemplate     noteKind = "template"
-	noteWords        noteKind = "words"
-	noteSearch       noteKind = "search"
-	noteModule       noteKind = "module"
-	noteUnitTemplate noteKind = "unit-template"
-	noteDependency   noteKind = "dependency"
-	noteOrder        noteKind = "order"
-	noteVersion      noteKind = "version"
+	noteConfig        noteKind = "config"
+	noteFiles         noteKind = "files"
+	noteTemplate      noteKind = "template"
+	noteWords         noteKind = "words"
+	noteHookedCommand noteKind = "hooked-command"
+	noteSearch        noteKind = "search"
+	noteModule        noteKind = "module"
+	noteUnitTemplate  noteKind = "unit-template"
+	noteDependency    noteKind = "dependency"
+	noteOrder         noteKind = "order"
+	noteVersion       noteKind = "version"
 )
 
 // notedAttributes are keyed by the path of block types that leads to them.
@@ -44,6 +45,7 @@ var notedAttributes = map[string]noteKind{
 	"unit.source": noteUnitTemplate, "stack.source": noteUnitTemplate, "terragrunt_version_constraint": noteVersion,
 	"terraform.before_hook.execute": noteWords, "terraform.after_hook.execute": noteWords,
 	"terraform.error_hook.execute": noteWords, "terraform.extra_arguments.optional_var_files": noteFiles,
+	"terraform.before_hook.commands": noteHookedCommand, "terraform.after_hook.commands": noteHookedCommand,
 }
 
 // notedFunctions take a path as their first argument.

@@ -25,8 +25,6 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-const cacheDir = ".terragrunt-cache"
-
 // Order says which unit to run, and with what.
 type Order struct {
 	Program, Version, Engine string
@@ -247,7 +245,7 @@ func (u *Unit) callOf(asked request, command []string) Call {
 	call.Dir, _ = filepath.Rel(u.Tree, asked.Dir) // It is within the unit's folder.
 	call.Package = call.Dir
 	// A copy lies two folders deep in the cache.
-	if inCache, cached := strings.CutPrefix(asked.Dir, filepath.Join(u.dir, cacheDir)+"/"); cached {
+	if inCache, cached := strings.CutPrefix(asked.Dir, filepath.Join(u.dir, tfconfig.CacheDir)+"/"); cached {
 		if folders := strings.SplitN(inCache, "/", 3); len(folders) == 3 {
 			call.Package = strings.TrimSuffix(call.Dir, "/"+folders[2])
 		}
@@ -263,7 +261,7 @@ func (u *Unit) callOf(asked request, command []string) Call {
 // answer decides what a relay is: a note, the engine of an empty unit, the unit's own, or some other's.
 func (u *Unit) answer(asked request) (answer reply) {
 	var err error
-	stub, _, _ := strings.Cut(asked.Dir, "/"+cacheDir)
+	stub, _, _ := strings.Cut(asked.Dir, "/"+tfconfig.CacheDir)
 	unit, isStub := u.stubs[stub]
 	handled := false
 	switch args := asked.Args; {

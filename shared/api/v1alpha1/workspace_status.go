@@ -306,7 +306,7 @@ type Success struct {
 
 // Watch is the part of a repository that a run depends on.
 type Watch struct {
-	// Paths are files and folders, from the repository's root.
+	// Paths are files and folders, from the repository's root. A slash at the end means only the names in a folder.
 	Paths []string `json:"paths"`
 	// Digest covers the git objects at those paths.
 	Digest string `json:"digest"`

@@ -251,7 +251,7 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 
 	checkout, err := remoteOf(t, repo).Checkout(t.Context(), "main", t.TempDir(), ".")
 	require.NoError(t, err)
-	last, err := checkout.Digest([]string{"/prod.tfvars", "./vendor/net", "envs/prod/", "envs/prod"})
+	last, err := checkout.Digest([]string{"/prod.tfvars", "./vendor/net", "envs/prod/.", "envs/prod"})
 	require.NoError(t, err)
 	for i, c := range []struct {
 		file    string
@@ -260,7 +260,7 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 		{"README.md", false}, {"envs/dev/main.tf", false}, {"envs/production/main.tf", false},
 		{"common/other.tf", false},
 		{"envs/prod/main.tf", true}, {"envs/prod/files/new", true}, {"common/providers.tf", true},
-		{"prod.tfvars", true}, {"vendor", true},
+		{"prod.tfvars", true}, {"vendor", true}, {"envs/.gitattributes", true}, {"envs/dev/.gitattributes", false},
 	} {
 		if c.file == "vendor" {
 			repo.Submodule("vendor", "../library.git", library.Commit(nil))

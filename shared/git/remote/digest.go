@@ -8,12 +8,14 @@ import (
 	"io"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
 // Digest identifies what the paths, from the repository's root, hold in this commit. It covers whether each exists,
-// the commit of any submodule in or above it, and whatever the symbolic links in it lead to.
+// the commit of any submodule in or above it, whatever the symbolic links in it lead to, and the attributes that may
+// change it in a checkout. Of a folder that is written with a slash at its end, it covers only the names beneath.
 // Workspaces store it, so a change of the method runs each of them once.
 func (s *Snapshot) Digest(paths []string) (string, error) {
 	cleaned := make([]string, len(paths))
@@ -21,6 +23,9 @@ func (s *Snapshot) Digest(paths []string) (string, error) {
 		cleaned[i] = path.Clean("./" + name)
 		if _, _, _, err := s.locate(path.Dir(cleaned[i]), true); cleaned[i] == ".." || errors.Is(err, errOutside) {
 			return "", fmt.Errorf("the path %q %w", name, errOutside)
+		}
+		if strings.HasSuffix(name, "/") {
+			cleaned[i] += "/"
 		}
 	}
 	slices.Sort(cleaned)
@@ -44,8 +49,35 @@ func (d digester) add(name string) {
 		_, _ = fmt.Fprintf(d.out, "%q absent\n", name)
 		return
 	}
+	if strings.HasSuffix(name, "/") && e.folder != nil {
+		_, _ = fmt.Fprintf(d.out, "%q %q %x\n", name, location, e.folder.namesSum())
+		return
+	}
 	_, _ = fmt.Fprintf(d.out, "%q %q %s %s\n", name, location, e.mode, e.id)
+	for above := location; above != "."; {
+		above = path.Dir(above)
+		if attributes, _, _, err := d.snapshot.locate(path.Join(above, ".gitattributes"), false); err == nil {
+			_, _ = fmt.Fprintf(d.out, "%q attributes %s\n", above, attributes.id)
+		}
+	}
 	d.addLinks(e.folder, location)
+}
+
+// namesSum covers all that can be learnt beneath a folder without opening a file.
+func (f *folder) namesSum() []byte {
+	f.summing.Do(func() {
+		sum := sha256.New()
+		for _, e := range f.entries {
+			_, _ = fmt.Fprintf(sum, "%q %s %q", e.name, e.mode, e.target)
+			if e.folder != nil {
+				sum.Write(e.folder.namesSum())
+			} else if e.mode == filemode.Submodule {
+				sum.Write(e.id[:])
+			}
+		}
+		f.names = sum.Sum(nil)
+	})
+	return f.names
 }
 
 // addLinks adds the targets of a folder's links, which its tree ID does not cover.

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
@@ -37,6 +38,9 @@ type folder struct {
 	// These cover everything below.
 	count                   int
 	hasLinks, hasSubmodules bool
+	// names is what namesSum has found.
+	names   []byte
+	summing sync.Once
 }
 
 func (f *folder) find(name string) *entry {

@@ -25,6 +25,8 @@ const (
 	StackFile    = "terragrunt.stack.hcl"
 	// StackDir is where Terragrunt puts a stack's units.
 	StackDir = ".terragrunt-stack"
+	// CacheDir is where it copies a unit's module.
+	CacheDir = ".terragrunt-cache"
 )
 
 // Parse reads a file in native syntax or, going by its name, in JSON.

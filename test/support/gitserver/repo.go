@@ -89,6 +89,7 @@ func (r *Repo) Remove(names ...string) string {
 
 // Symlink commits a symbolic link.
 func (r *Repo) Symlink(name, target string) string {
+	require.NoError(r.t, os.RemoveAll(r.prepare(name)))
 	require.NoError(r.t, os.Symlink(target, r.prepare(name)))
 	return r.Commit(nil)
 }
