@@ -182,6 +182,8 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"a key given twice": {
 			under("policy: apply", "policy: observe"), `:8: error: "policy" is already set on line 7`,
 		},
+		"a bare ? in a schedule":       {under("sync:", "  schedule: ? * * * *"), "begins with ? or *"},
+		"a bare * in a schedule":       {under("sync:", "  schedule: */5 * * * *"), "begins with ? or *"},
 		"a tab for indentation":        {header + "\tpolicy: apply\n", "indent with spaces"},
 		"a no-break space after a key": {strings.Replace(header, " ", "\u00a0", 1), "line 1 has a no-break space"},
 		"no-break spaces as indent": {

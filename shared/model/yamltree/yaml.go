@@ -78,6 +78,8 @@ func syntaxRemedy(message string, data []byte) string {
 		return "; save the file as UTF-8 text"
 	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
 		return "; indent with spaces and not tabs, and quote text that begins with @ or `"
+	case strings.Contains(message, "mapping keys are not allowed"), strings.Contains(message, "alphabetic or numeric"):
+		return "; quote text that begins with ? or *, such as a schedule"
 	default:
 		return ""
 	}
