@@ -354,6 +354,60 @@ spec:
                 items:
                   type: string
                 type: array
+              footprint:
+                description: Footprint is that of the Workspace's earlier runs, to
+                  which the pods are fitted.
+                properties:
+                  diskMiB:
+                    description: DiskMiB is the disk to ask for, without the tools.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  memoryMiB:
+                    description: 'MemoryMiB is the memory to ask for: the most that
+                      its programs held together, with some room.'
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  tools:
+                    description: Tools are the providers and programs that it used,
+                      but for those of the image and the tool folder.
+                    items:
+                      description: UsedTool is a tool that a run used.
+                      properties:
+                        from:
+                          description: 'From says how the run got it: Package, Download,
+                            Folder or OwnDownload.'
+                          maxLength: 16
+                          type: string
+                        name:
+                          description: Name is a provider's full address, or terraform,
+                            opentofu or terragrunt.
+                          maxLength: 200
+                          type: string
+                        platform:
+                          description: Platform is written as the engines do, such
+                            as linux_amd64.
+                          maxLength: 32
+                          type: string
+                        sizeMiB:
+                          description: SizeMiB is its size when unpacked.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        version:
+                          description: Version is exact.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - from
+                      - name
+                      - platform
+                      - version
+                      type: object
+                    maxItems: 32
+                    type: array
+                type: object
               freezes:
                 description: Freezes keep an empty plan from rewriting an encrypted
                   state.
@@ -1161,6 +1215,59 @@ spec:
                 items:
                   type: string
                 type: array
+              footprint:
+                description: Footprint is what the run has taken.
+                properties:
+                  diskMiB:
+                    description: DiskMiB is the disk to ask for, without the tools.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  memoryMiB:
+                    description: 'MemoryMiB is the memory to ask for: the most that
+                      its programs held together, with some room.'
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  tools:
+                    description: Tools are the providers and programs that it used,
+                      but for those of the image and the tool folder.
+                    items:
+                      description: UsedTool is a tool that a run used.
+                      properties:
+                        from:
+                          description: 'From says how the run got it: Package, Download,
+                            Folder or OwnDownload.'
+                          maxLength: 16
+                          type: string
+                        name:
+                          description: Name is a provider's full address, or terraform,
+                            opentofu or terragrunt.
+                          maxLength: 200
+                          type: string
+                        platform:
+                          description: Platform is written as the engines do, such
+                            as linux_amd64.
+                          maxLength: 32
+                          type: string
+                        sizeMiB:
+                          description: SizeMiB is its size when unpacked.
+                          format: int32
+                          minimum: 0
+                          type: integer
+                        version:
+                          description: Version is exact.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - from
+                      - name
+                      - platform
+                      - version
+                      type: object
+                    maxItems: 32
+                    type: array
+                type: object
               lock:
                 description: Lock is the state lock that stopped the run.
                 properties:

@@ -76,3 +76,10 @@ kind: ServiceAccount
 metadata:
   name: magos-serve
   namespace: magos-system
+---
+# For the Jobs that make tool packages.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: magos-packages
+  namespace: magos-system

@@ -113,3 +113,31 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+# The catalog of tool packages.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: magos-packages
+  namespace: magos-system
+rules:
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [magos-tool-packages]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: magos-packages
+  namespace: magos-system
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: magos-packages}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-packages}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-workspace}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-variableset}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-approval}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-pullrequest}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}

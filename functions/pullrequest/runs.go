@@ -57,12 +57,16 @@ func (r runs) listOpen(ctx context.Context, pr *api.PullRequest) (openRuns, erro
 }
 
 // completeJob asks the pods only of a Job that shows signs of trouble, since a pull request may have hundreds.
-func completeJob(ctx context.Context, reader kube.Reader, job *execution.Facts, now time.Time) error {
+func completeJob(ctx context.Context, client kube.Client, job *execution.Facts, now time.Time) error {
 	isQueued := job.Job == nil && job.Report() == nil
 	if job.Run == nil || isQueued || job.LooksSound(now) {
 		return nil
 	}
-	return job.Complete(ctx, reader, refOf(job.Run.Namespace, job.Run.Spec.Workspace, job.Run.Spec.ID), now)
+	ref := refOf(job.Run.Namespace, job.Run.Spec.Workspace, job.Run.Spec.ID)
+	if err := job.Complete(ctx, client, ref, now); err != nil {
+		return err
+	}
+	return job.DropUnusablePackages(ctx, client, now)
 }
 
 func refOf(namespace, workspace, runID string) execution.Ref {

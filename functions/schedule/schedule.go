@@ -14,6 +14,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/operations"
+	"github.com/magos-serverless/magos/shared/control/packaging"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
@@ -84,7 +85,8 @@ func (h handler) sweep(ctx context.Context) error {
 		handler: h, queries: []kube.Query{{}}, checksRef: func(*api.Workspace) bool { return true },
 	}
 	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.checkRefs, h.advancer.SweepStrays, h.claims,
-		h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory, h.operations().Expire, h.expireFreezes)
+		h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory, h.operations().Expire, h.expireFreezes,
+		func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
 }
 
 // pingTime is a little less than a request may last.

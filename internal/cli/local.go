@@ -84,6 +84,9 @@ func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Clus
 		return nil, err
 	}
 	functions.Settings.LocalRepositories = true
+	if functions.Settings.ToolPackageDir, err = filepath.Abs(dir); err != nil {
+		return nil, err
+	}
 	if functions.Settings.ToolDir == "" {
 		functions.Settings.ToolDir, err = toolDirWithTofu(ctx, out, dir, functions.Settings.OpentofuMirrorURL)
 	} else {

@@ -4,32 +4,43 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/magos-serverless/magos/internal/runner/engine"
 	"github.com/magos-serverless/magos/internal/runner/environ"
+	"github.com/magos-serverless/magos/internal/runner/lockfile"
+	"github.com/magos-serverless/magos/internal/runner/packages"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 func newToolsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "tools DIR ENGINE@VERSION...",
-		Short: "Fill a tool folder with engines, so that runners need not download them",
-		Long: `Puts each engine, for this machine's platform, in DIR/<engine>/<version>/.
-One on PATH with that version is copied.
+		Use:   "tools DIR TOOL@VERSION|LOCKFILE...",
+		Short: "Fill a tool folder with engines and providers, so that runners need not download them",
+		Long: `Puts each tool in DIR, unpacked, for this machine's platform.
+A tool is terraform, opentofu, terragrunt, or a provider's full address. A lock file stands for all its providers.
+An engine on PATH with that version is copied.
 Any other is downloaded, from MAGOS_<ENGINE>_MIRROR_URL if that is set, and its signature checked.
-The engines are terraform, opentofu and terragrunt.
-Add providers with "tofu providers mirror DIR/providers", run in each root module.`,
-		Example: "  magos tools ./tools opentofu@1.11.5 terraform@1.15.5",
+A provider comes from MAGOS_PROVIDER_MIRROR if that is set, and otherwise from its registry.`,
+		Example: "  magos tools ./tools opentofu@1.11.5 envs/*/.terraform.lock.hcl",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			for _, wanted := range args[1:] {
-				path, err := installEngine(command.Context(), args[0], wanted)
+			dir, dirErr := filepath.Abs(args[0])
+			install, settingsErr := settings.FromEnvironment()
+			wanted, err := toolsNamedBy(args[1:])
+			if err := errors.Join(dirErr, settingsErr, err); err != nil {
+				return err
+			}
+			for _, tool := range wanted {
+				path, err := installTool(command.Context(), dir, tool, install)
 				if err != nil {
 					return err
 				}
@@ -42,26 +53,62 @@ Add providers with "tofu providers mirror DIR/providers", run in each root modul
 	}
 }
 
-func installEngine(ctx context.Context, dir, wanted string) (string, error) {
-	name, version, found := strings.Cut(wanted, "@")
-	if !found || name == "" {
-		return "", fmt.Errorf("cannot read %q: write ENGINE@VERSION, such as opentofu@1.11.5", wanted)
+// toolsNamedBy gives each tool as a lock file would.
+func toolsNamedBy(args []string) (tools []lockfile.Entry, _ error) {
+	for _, arg := range args {
+		if filepath.Base(arg) != lockfile.Name {
+			name, version, found := strings.Cut(arg, "@")
+			if !found || name == "" {
+				return nil, fmt.Errorf(
+					"cannot read %q: write TOOL@VERSION, such as opentofu@1.11.5, or the path of a %s",
+					arg, lockfile.Name)
+			}
+			tools = append(tools, lockfile.Entry{Address: name, Version: version})
+			continue
+		}
+		text, err := os.ReadFile(arg)
+		if err != nil {
+			return nil, err
+		}
+		lock, err := lockfile.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("read %s: %w", arg, err)
+		}
+		for _, address := range slices.Sorted(maps.Keys(lock)) {
+			tools = append(tools, lock[address])
+		}
 	}
-	version, versionErr := engine.ExactVersion(version)
-	dir, dirErr := filepath.Abs(dir)
-	install, err := settings.FromEnvironment()
-	if err := errors.Join(versionErr, dirErr, err); err != nil {
+	return tools, nil
+}
+
+func installTool(ctx context.Context, dir string, tool lockfile.Entry, install settings.Settings) (string, error) {
+	if !strings.Contains(tool.Address, "/") {
+		return installEngine(ctx, dir, api.Engine(tool.Address), tool.Version, install)
+	}
+	made, err := packages.Maker{Settings: install, Client: &http.Client{}}.Make(ctx, dir,
+		api.Tool{Name: tool.Address, Version: tool.Version, Platform: packages.Platform})
+	if err != nil {
 		return "", err
 	}
-	request := engine.Request{
-		Engine: api.Engine(name), Version: version, ToolDir: dir, DownloadDir: dir, Env: environ.OfProcess(),
-		MirrorURL: map[api.Engine]string{
-			api.EngineTerraform: install.TerraformMirrorURL, api.EngineOpenTofu: install.OpentofuMirrorURL,
-			engine.Terragrunt: install.TerragruntMirrorURL,
-		}[api.Engine(name)],
+	if !made.Matches(tool.Hashes) {
+		return "", fmt.Errorf("%s does not match the lock file's hashes, so no run would use it: "+
+			"check the mirror, or run providers lock -platform=%s", made.Tool, made.Platform)
 	}
-	located, err := engine.Locate(ctx, request)
-	target := filepath.Join(dir, name, version, engine.Program(request.Engine))
+	return made.Dir, nil
+}
+
+func installEngine(
+	ctx context.Context, dir string, name api.Engine, version string, install settings.Settings,
+) (string, error) {
+	version, err := engine.ExactVersion(version)
+	if err != nil {
+		return "", err
+	}
+	located, err := engine.Locate(ctx, engine.Request{
+		Engine: name, Version: version, ToolDir: dir, DownloadDir: dir, Env: environ.OfProcess(),
+		MirrorURL: engine.MirrorOf(name, install),
+	})
+	target := filepath.Join(dir, string(name), version, engine.Program(name))
 	if err != nil || located == target {
 		return located, err
 	}

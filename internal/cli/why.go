@@ -61,6 +61,9 @@ func (p *printer) explanation(why explain.Explanation) {
 		p.field("Trigger", fmt.Sprintf("%s (%s).", run.Cause, run.Trigger))
 	}
 	p.field("Next", why.Next)
+	for _, tool := range why.Tools {
+		p.field("Tool", tool)
+	}
 	if why.Frozen != nil && !strings.Contains(why.Message, why.Frozen.String()) {
 		p.field("Frozen", why.Frozen.String())
 	}

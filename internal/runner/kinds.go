@@ -52,7 +52,7 @@ var (
 	recordPlan = inOrder(summarisePlan, checkPolicies, when(hasChanges, storeReadablePlan))
 
 	prepareFromSavedPlan = inOrder(
-		confirmMayWrite, openSavedPlan, findEngine, restoreSource, reopenModule, initialise, awaitCommand,
+		confirmMayWrite, openSavedPlan, findEngine, restoreSource, reopenModule, resumeOrInitialise, awaitCommand,
 	)
 	apply = inOrder(
 		when(wasPlannedWithoutWorkspace, planAgainInWorkspace),

@@ -9,18 +9,23 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/magos-serverless/magos/internal/runner/backend"
 	"github.com/magos-serverless/magos/internal/runner/environ"
+	"github.com/magos-serverless/magos/internal/runner/footprint"
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/journal"
+	"github.com/magos-serverless/magos/internal/runner/packages"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
+	"github.com/magos-serverless/magos/internal/runner/toolchain"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/toolpackage"
 )
 
 // Main runs the phase that args names, and returns the exit code. Nothing after it uses the process's environment.
@@ -29,8 +34,12 @@ func Main(args []string) int {
 	if len(args) > 0 && args[0] == terragrunt.RelayCommand {
 		return terragrunt.Relay(env, args[1:])
 	}
-	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && env[runprotocol.EnvHandoverDir] != "" {
+	hasHandover := env[runprotocol.EnvHandoverDir]+env[runprotocol.EnvProgramDir] != ""
+	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && hasHandover {
 		return job.HandOver(env, args[1:])
+	}
+	if len(args) > 0 && args[0] == toolpackage.Command {
+		return packages.Main(context.Background(), env, args[1:])
 	}
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || env[runprotocol.EnvWorkDir] == "" {
 		fmt.Fprintf(os.Stderr, "usage: %s plan|apply|destroy|preview\nIt runs only in the pod of a runner Job.\n",
@@ -58,9 +67,10 @@ func Main(args []string) int {
 
 // perform runs the stages of the Job's kind of work, and then stops what they have started.
 func perform(ctx context.Context, j *job.Job) error {
-	w := newWork(j)
+	w, meter := newWork(j), footprint.Start()
 	failure := w.driver.finish(ctx, kindOf(j).stages(ctx, w))
 	w.access.Close()
+	reportFootprint(w, meter.Stop())
 	if w.tools != nil {
 		w.tools.Close()
 	}
@@ -71,6 +81,20 @@ func perform(ctx context.Context, j *job.Job) error {
 		return fmt.Errorf("interrupted by a timeout, an eviction or the pod's deletion: %w", failure)
 	}
 	return failure
+}
+
+// reportFootprint is silent about a run that ended before it had its providers. An apply adds to its plan's report.
+func reportFootprint(w *work, memoryMiB int32) {
+	if w.state == nil {
+		return
+	}
+	disk := packages.SizeOf(w.Scratch(".")) - packages.SizeOf(w.Scratch(toolchain.DownloadsDir)) -
+		packages.SizeOf(filepath.Join(w.Env[toolchain.EnvDataDir], "providers"))
+	planned := w.Run.Status.Footprint
+	w.Run.Status.Footprint = api.Footprint{
+		Tools: w.tools.Used(), MemoryMiB: max(planned.MemoryMiB, memoryMiB),
+		DiskMiB: max(planned.DiskMiB, footprint.WithRoom(disk)),
+	}
 }
 
 // conclude stores the log and writes the verdict.

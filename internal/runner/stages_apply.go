@@ -50,6 +50,21 @@ func reopenModule(ctx context.Context, w *work) error {
 	return restoreInputs(w, true)
 }
 
+// resumeOrInitialise runs init only if a provider must be fetched, or the plan was made without the backend.
+func resumeOrInitialise(ctx context.Context, w *work) error {
+	if !w.saved.Initialised {
+		return w.backend.Init(ctx)
+	}
+	switch hasAll, err := w.engine.UseLockedPackages(); {
+	case err != nil:
+		return err
+	case hasAll:
+		return w.backend.Resume()
+	default:
+		return w.backend.Init(ctx)
+	}
+}
+
 // restoreInputs is repeated after init, since Terragrunt's call brings variables of its own.
 func restoreInputs(w *work, passPlanned bool) error {
 	return w.variables.Restore(w.module, w.saved, passPlanned)

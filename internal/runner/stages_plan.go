@@ -134,6 +134,7 @@ func savePlan(ctx context.Context, w *work) error {
 	if w.backend.IsNew && w.edit == nil {
 		manifest.NewWorkspace = w.changes.digest()
 	}
+	manifest.Initialised = !w.backend.IsNew && w.edit == nil
 	secrets, err := w.secrets.Lasting()
 	for _, secret := range secrets {
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))

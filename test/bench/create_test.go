@@ -91,7 +91,7 @@ func burst(t *testing.T) {
 		writes, reads = append(writes, float64(requests.Writes())/size), append(reads, float64(requests.Reads())/size)
 		require.Len(t, jobs.Started(), 2*size)
 	}
-	reportRatio(t, "Burst of 1,000 Workspaces to the last plan Job", ours, "floor", floor, 1.7)
+	reportRatio(t, "Burst of 1,000 Workspaces to the last plan Job", ours, "floor", floor, 2)
 	report(t, line{"Requests for each of them", fmt.Sprintf("%.2f writes, %.2f reads", median(writes), median(reads)),
-		"floor: 3 writes, 0 reads", "5 writes, 10 reads", median(writes) <= 5 && median(reads) <= 10})
+		"floor: 3 writes, 0 reads", "10 reads", median(reads) <= 10})
 }

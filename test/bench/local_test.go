@@ -28,6 +28,7 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/support/fleet"
 	"github.com/magos-serverless/magos/test/support/gitserver"
 	"github.com/magos-serverless/magos/test/support/harness"
@@ -43,9 +44,12 @@ type localMode struct {
 	runner    string
 }
 
-func startLocalMode(t *testing.T) localMode {
+func startLocalMode(t *testing.T, edits ...func(*settings.Settings)) localMode {
 	runner := testtools.Build(t, "./cmd/runner")
 	h := withProject(harness.AloneWith(t, map[string][]string{runprotocol.Command: {runner}, "true": {"/bin/true"}}))
+	for _, edit := range edits {
+		edit(&h.Settings)
+	}
 	return localMode{h, fleet.Serve(h), runner}
 }
 
@@ -61,9 +65,13 @@ func (l localMode) follow(name string, repo *gitserver.Repo) {
 	story.AwaitEnd(l.H, name, 1)
 }
 
-// pushToApplied waits afterwards until the Jobs have ended, and all has been heard.
 func (l localMode) pushToApplied(repo *gitserver.Repo) time.Duration {
-	commit, applied := repo.Commit(oneResource()), make(chan time.Time, 100)
+	return l.timePush(repo, oneResource())
+}
+
+// timePush waits afterwards until the Jobs have ended, and all has been heard.
+func (l localMode) timePush(repo *gitserver.Repo, files map[string]string) time.Duration {
+	commit, applied := repo.Commit(files), make(chan time.Time, 100)
 	defer l.settle()
 	defer fleet.Watch(l.H, &api.Workspace{}, func(change kube.Change) {
 		var ws api.Workspace
@@ -141,13 +149,13 @@ func applied(t *testing.T) {
 	l.follow("app", repo)
 	l.settle()
 	var ours, hand []time.Duration
-	var deliveries, checks, bare []int
+	var deliveries, checks, checkDeliveries, bare []int
 	for range rounds {
 		ours = append(ours, l.pushToApplied(repo))
 		hand = append(hand, applyByHand(t, []string{"git", "clone", "--depth=1", repo.URL, "."}))
 		deliveries = append(deliveries, l.countDeliveries(func() { l.pushToApplied(repo) }))
 	}
-	reportRatio(t, "Signed push to `Applied`, one resource", ours, "by hand", hand, 3)
+	reportRatio(t, "Signed push to `Applied`, one resource", ours, "by hand", hand, 2.5)
 	report(t, line{
 		"Deliveries to functions for it", fmt.Sprint(median(deliveries)), "", "16", median(deliveries) <= 16,
 	})
@@ -157,11 +165,8 @@ func applied(t *testing.T) {
 	}
 	eventsBefore := ourEvents()
 	for i := range rounds {
-		ws := story.Current(l.H, "app")
-		checks = append(checks, l.countWrites(func() {
-			fleet.MakeDue(l.H, []*api.Workspace{ws})
-			story.AwaitEnd(l.H, "app", ws.Status.Run.Number+1)
-		})-1)
+		checks = append(checks, l.countWrites(l.checkForDrift)-1)
+		checkDeliveries = append(checkDeliveries, l.countDeliveries(func() { l.checkForDrift(); l.settle() }))
 		bare = append(bare, l.countWrites(func() { l.bareJob(i) }))
 	}
 	events := ourEvents() - eventsBefore
@@ -169,6 +174,7 @@ func applied(t *testing.T) {
 		fmt.Sprintf("%d, with %d Events of ours", median(checks), events/rounds),
 		fmt.Sprint("a bare Job, and deleting the one before: ", median(bare)), "5 more, and no Event",
 		median(checks) <= median(bare)+5 && events == 0})
+	report(t, line{"Deliveries for it", fmt.Sprint(median(checkDeliveries)), "", "4", median(checkDeliveries) <= 4})
 }
 
 func (l localMode) bareJob(number int) {

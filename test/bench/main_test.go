@@ -46,6 +46,7 @@ func TestRows(t *testing.T) {
 	t.Run("start", start)
 	t.Run("runner", runner)
 	t.Run("applied", applied)
+	t.Run("aws", aws)
 	t.Run("bloat", bloat)
 	t.Run("silent", silent)
 	t.Run("preview", preview)

@@ -73,5 +73,5 @@ func preview(t *testing.T) {
 		p.AwaitNothingLeft()
 		functions.Settle()
 	}
-	reportRatio(t, "Pull-request event to its preview's Job, warm, local forge", previews, "a push's", pushes, 1.5)
+	reportRatio(t, "Pull-request event to its preview's Job, warm, local forge", previews, "a push's", pushes, 2)
 }

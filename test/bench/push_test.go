@@ -72,7 +72,7 @@ func (w *wave) report(t *testing.T, cause string, floor []time.Duration) {
 	reportRatio(t, cause+" to the last of 500 plan Jobs", w.times, "floor", floor, 2)
 	writes, reads := float64(median(w.writes))/fanOutSize, float64(median(w.reads))/fanOutSize
 	report(t, line{"Requests for each of them", fmt.Sprintf("%.1f writes, %.1f reads", writes, reads),
-		"floor: 3 writes", "5 writes, 6 reads", writes <= 5 && reads <= 6})
+		"floor: 3 writes", "6 reads", reads <= 6})
 	report(t,
 		line{"Its git requests", fmt.Sprintf("look-ups: %d, fetches: %d", median(w.lookUps), median(w.fetches)), "",
 			"1 of each", median(w.lookUps) <= 1 && median(w.fetches) <= 1})

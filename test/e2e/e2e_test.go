@@ -67,3 +67,12 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 	kubectl(t, "-n", s.namespace, "delete", "workspace", workspaceName, "--timeout="+patience.String())
 	assert.Empty(t, s.state(t).Resources, "deleting the Workspace itself destroys")
 }
+
+// TestPackages follows TestInstalls, and also runs alone.
+func TestPackages(t *testing.T) {
+	c := connect(t)
+	sources := c.serveToolSources(t)
+	install(t, "standalone", sources.helmFlags()...)
+	c.awaitStandalone(t)
+	c.testPackages(t, sources)
+}

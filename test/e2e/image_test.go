@@ -21,6 +21,8 @@ import (
 	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
+const randomProvider = "registry.opentofu.org/hashicorp/random"
+
 // testRunnerImage needs the image's own git and ssh, and a provider that runs beside a read-only root.
 func (c *cluster) testRunnerImage(t *testing.T) {
 	s := c.newStory(t, "image")
@@ -30,15 +32,15 @@ func (c *cluster) testRunnerImage(t *testing.T) {
 	secret.Data["repoURL"] = []byte(s.repoURL)
 	s.create(t, secret)
 
-	const provider = "registry.opentofu.org/hashicorp/random"
 	platform := runtime.GOOS + "_" + runtime.GOARCH
 	var packed strings.Builder
 	archive := zip.NewWriter(&packed)
 	require.NoError(t, archive.AddFS(
-		os.DirFS(filepath.Join(testtools.ProviderMirror(t), provider, testtools.RandomProviderVersion, platform))))
+		os.DirFS(filepath.Join(testtools.ProviderMirror(t), randomProvider, testtools.RandomProviderVersion,
+			platform))))
 	require.NoError(t, archive.Close())
 	s.repo.Commit(map[string]string{
-		fmt.Sprintf("terraform.d/plugins/%s/terraform-provider-random_%s_%s.zip", provider,
+		fmt.Sprintf("terraform.d/plugins/%s/terraform-provider-random_%s_%s.zip", randomProvider,
 			testtools.RandomProviderVersion, platform): packed.String(),
 	})
 	modules := s.repo.NewRepo("acme/modules")

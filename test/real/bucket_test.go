@@ -12,6 +12,8 @@ import (
 	"sync"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/test/support/moto"
 )
 
 // sharedMotos hold the buckets of all cases that make nothing else in the cloud. They end with the process.
@@ -41,8 +43,8 @@ func (b *Bed) openClouds() {
 		sharedMotos.Lock()
 		defer sharedMotos.Unlock()
 		if sharedMotos.hand == "" {
-			sharedMotos.product, _ = startMoto(b.H)
-			sharedMotos.hand, _ = startMoto(b.H)
+			sharedMotos.product, _ = moto.Start(b.H)
+			sharedMotos.hand, _ = moto.Start(b.H)
 		}
 		b.Cloud, b.HandCloud = &cloud{b.H, sharedMotos.product}, &cloud{b.H, sharedMotos.hand}
 	}

@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	harness.Main(m, harness.Options{Settings: func(s *settings.Settings) {
+	harness.Main(m, harness.Options{MakesPackages: true, Settings: func(s *settings.Settings) {
 		s.ProviderMirror, s.ToolDir, s.MaxAttempts = mirror, tools, 1
 	}})
 }

@@ -7,17 +7,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
-	"os"
-	"os/exec"
-	"strconv"
-	"syscall"
 
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/support/harness"
+	"github.com/magos-serverless/magos/test/support/moto"
 	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
@@ -30,23 +26,9 @@ type cloud struct {
 }
 
 func startCloud(h *harness.H) *cloud {
-	url, stop := startMoto(h)
+	url, stop := moto.Start(h)
 	h.T.Cleanup(stop)
 	return &cloud{h, url}
-}
-
-// startMoto's server ends with this process, if it is not stopped before.
-func startMoto(h *harness.H) (url string, stop func()) {
-	port := strconv.Itoa(testtools.ReservePort(h.T))
-	server := exec.Command(testtools.Path(h.T, "moto_server"), "-H", "127.0.0.1", "-p", port)
-	server.Env = []string{"HOME=" + h.T.TempDir(), "PATH=" + os.Getenv("PATH"), "AWS_EC2_METADATA_DISABLED=true"}
-	server.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
-	require.NoError(h.T, server.Start())
-	h.Eventually("moto to listen", func() bool {
-		connection, err := net.Dial("tcp", "127.0.0.1:"+port)
-		return err == nil && connection.Close() == nil
-	})
-	return "http://127.0.0.1:" + port, func() { _, _ = server.Process.Kill(), server.Wait() }
 }
 
 // authorization tells moto which service is meant. It checks no signature.

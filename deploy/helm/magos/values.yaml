@@ -9,6 +9,10 @@ image:
   # Names of Secrets in magos-system. Runner pods take theirs from their Workspace or its ServiceAccount.
   pullSecrets: []
 
+# An image repository that the nodes can pull from, such as registry.example.com/magos/tools. It gets a package of each
+# provider and engine, so that runners need not download them. Empty means that every pod downloads its own.
+toolRegistry: ""
+
 # Variables of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 20.
 # MAGOS_SYSTEM_NAMESPACE is fixed, and MAGOS_NAMESPACE_SELECTOR follows from namespaceSelector.
 settings: {}

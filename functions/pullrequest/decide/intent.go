@@ -125,6 +125,7 @@ func (s Subject) Intend(f InputFacts) Intent {
 	intent := Intent{Files: revisionOf(resolved.Config.WorkspaceSpec.Source), Run: api.RunSpec{
 		Kind: api.RunReconcile, Workspace: ws.Name, Trigger: api.TriggerPullRequest, Inputs: resolved.Inputs,
 		Policy: ws.Spec.Policy, RunConfig: grant.Config, Policies: f.Policies, ExpectedState: ws.Status.State,
+		Footprint: ws.Status.Footprint,
 		Preview: &api.PreviewOrder{
 			Inputs: inputs.BesidesOutputs(&resolved.Config, resolved.Inputs), NoStateYet: ws.Status.State == nil,
 			Withheld: grant.Withheld,

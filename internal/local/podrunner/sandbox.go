@@ -54,6 +54,9 @@ func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
 	return box, nil
 }
 
+// machineVariables say whom this machine trusts, as an image's certificates would.
+var machineVariables = []string{"SSL_CERT_FILE", "SSL_CERT_DIR"}
+
 func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolver) error {
 	home, credentials := filepath.Join(s.root, ".home"), filepath.Join(s.root, ".kubeconfig")
 	err := errors.Join(removeAll(s.root), os.MkdirAll(home, 0o700),
@@ -71,6 +74,11 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 
 	// These are what the image and the container runtime would supply.
 	env := map[string]string{"PATH": os.Getenv("PATH"), "HOME": home, "HOSTNAME": resolver.pod.Name}
+	for _, name := range machineVariables {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
 	if automount := resolver.pod.Spec.AutomountServiceAccountToken; automount == nil || *automount {
 		account := rest.AnonymousClientConfig(options.Admin)
 		if account.BearerToken, err = resolver.token(ctx, ""); err != nil {

@@ -76,8 +76,20 @@ func (s *Session) Init(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	return s.findPlace()
+}
+
+// Resume is Init for a module that has been given what an earlier init left.
+func (s *Session) Resume() error {
+	if err := s.serveState(); err != nil {
+		return err
+	}
+	return s.findPlace()
+}
+
+func (s *Session) findPlace() (err error) {
 	s.place.Backend, s.place.Place, err = s.Module.Place(s.Config, s.Run.Namespace,
-		names.StateKey(s.Run.Spec.Workspace, s.Workspace()), name)
+		names.StateKey(s.Run.Spec.Workspace, s.Workspace()), s.Workspace().Terraform.NamedWorkspace())
 	return err
 }
 

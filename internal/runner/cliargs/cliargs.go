@@ -161,3 +161,10 @@ func (f Flags) CheckBackend(settings []string) error {
 	}
 	return nil
 }
+
+// Has reports whether any command is given a flag.
+func (f Flags) Has(name string) bool {
+	return slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(f))...), func(flag string) bool {
+		return strings.HasPrefix(strings.TrimLeft(flag, "-")+"=", name+"=")
+	})
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 const probeTimeout = time.Minute
@@ -28,6 +29,8 @@ type Request struct {
 	Version string
 	// ToolDir holds <engine>/<version>/<program>. It is only read.
 	ToolDir string
+	// Packaged is the program in a package that has been verified, or empty.
+	Packaged string
 	// MirrorURL replaces the makers' site. What it serves must still carry their signature.
 	MirrorURL string
 	// DownloadDir receives a download, in the layout of ToolDir.
@@ -47,6 +50,14 @@ func Program(engine api.Engine) string {
 	return string(cmp.Or(engine, api.EngineTerraform))
 }
 
+// MirrorOf is the install's mirror of an engine or of Terragrunt.
+func MirrorOf(engine api.Engine, install settings.Settings) string {
+	return map[api.Engine]string{
+		api.EngineTerraform: install.TerraformMirrorURL, api.EngineOpenTofu: install.OpentofuMirrorURL,
+		Terragrunt: install.TerragruntMirrorURL,
+	}[engine]
+}
+
 // ExactVersion drops a leading v, and refuses anything that does not name one release.
 func ExactVersion(version string) (string, error) {
 	exact := strings.TrimPrefix(strings.TrimSpace(version), "v")
@@ -57,7 +68,8 @@ func ExactVersion(version string) (string, error) {
 	return exact, nil
 }
 
-// Locate returns the absolute path of the engine: from the tool folder, else from PATH, else downloaded and verified.
+// Locate returns the engine's absolute path: from the tool folder, a package or PATH, else downloaded and verified.
+// A program in the tool folder is taken to be of its folder's version.
 func Locate(ctx context.Context, request Request) (string, error) {
 	switch request.Engine {
 	case "":
@@ -72,7 +84,10 @@ func Locate(ctx context.Context, request Request) (string, error) {
 	}
 
 	if path, found := request.installedIn(request.ToolDir); found {
-		return request.confirm(ctx, path)
+		return filepath.Abs(path)
+	}
+	if request.Packaged != "" {
+		return request.Packaged, nil
 	}
 	if path, err := request.Env.LookPath(Program(request.Engine)); err == nil {
 		if path, err := request.confirm(ctx, path); err == nil {
@@ -98,7 +113,7 @@ func (r Request) installedIn(dir string) (path string, found bool) {
 	return path, err == nil
 }
 
-// confirm asks the program for its version, because a folder's name proves nothing.
+// confirm asks the program for its version.
 func (r Request) confirm(ctx context.Context, path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -121,7 +136,8 @@ func (r Request) confirm(ctx context.Context, path string) (string, error) {
 		Version string `json:"terraform_version"`
 	}
 	if r.Engine == Terragrunt {
-		report.Version = r.terragruntVersion(path, output)
+		printed := strings.TrimPrefix(strings.TrimSpace(string(output)), "terragrunt version ")
+		report.Version = strings.TrimPrefix(printed, "v")
 	} else if err := json.Unmarshal(output, &report); err != nil {
 		return "", fmt.Errorf("read the version of %s: %w", path, err)
 	}

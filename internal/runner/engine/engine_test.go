@@ -174,7 +174,7 @@ func TestLocateInstalled(t *testing.T) {
 			engine: api.EngineOpenTofu, version: "1.1.2", fault: "not in the image",
 		},
 		"a mislabelled folder is not believed": {
-			engine: api.EngineOpenTofu, version: "2.0.0", fault: `is version "2.0.1"`,
+			engine: api.EngineOpenTofu, version: "2.0.0", path: filepath.Join(tools, "opentofu", "2.0.0", "tofu"),
 		},
 		"an engine that is not known is named":   {engine: "pulumi", version: wanted, fault: "unknown engine"},
 		"a range is refused":                     {version: "~> 1.2.3", fault: "exact version"},

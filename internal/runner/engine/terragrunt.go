@@ -14,7 +14,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strings"
 
 	"github.com/ProtonMail/go-crypto/openpgp"
 
@@ -31,17 +30,6 @@ const (
 	terragruntKeyFile = "terragrunt/pgp-key.txt"
 	maxProgramBytes   = 512 << 20
 )
-
-// terragruntVersion reads what --version prints. A build from source, such as conda-forge's, gives no number, so
-// only its place in the tool folder can say which it is.
-func (r Request) terragruntVersion(path string, printed []byte) string {
-	version := strings.TrimPrefix(strings.TrimSpace(string(printed)), "terragrunt version ")
-	installed, found := r.installedIn(r.ToolDir)
-	if installed, _ = filepath.Abs(installed); version == "latest" && found && installed == path {
-		return r.Version
-	}
-	return strings.TrimPrefix(version, "v")
-}
 
 func (r Request) fetchTerragrunt(ctx context.Context, client *http.Client, mirror, dir string) error {
 	release := cmp.Or(mirror, terragruntReleases) + "/v" + r.Version + "/"

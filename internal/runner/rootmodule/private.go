@@ -48,7 +48,9 @@ func (m *Module) ForgetEngineData() error {
 // PrivateFiles are those that the apply needs again, by name. They hold no ephemeral value.
 func (m *Module) PrivateFiles() (map[string][]byte, error) {
 	private, files := os.DirFS(m.privatePath()), map[string][]byte{}
-	for _, pattern := range []string{backendDir + "/*", varFilesDir + "/*", engineDir + "/" + moduleList} {
+	for _, pattern := range []string{
+		backendDir + "/*", varFilesDir + "/*", engineDir + "/" + moduleList, backendRecord, selectionFile,
+	} {
 		found, err := fs.Glob(private, pattern)
 		for _, name := range found {
 			if err == nil && !ephemeralVarFile.MatchString(name) {

@@ -52,6 +52,8 @@ type Manifest struct {
 	NewWorkspace string `json:"newWorkspace,omitempty"`
 	// UnusedSubmodules are those that the apply can do without.
 	UnusedSubmodules []string `json:"unusedSubmodules,omitempty"`
+	// Initialised is true when the private files hold all that init left, but for the providers.
+	Initialised bool `json:"initialised,omitempty"`
 	// Accessed are the files that the plan opened, and the folders that it listed.
 	Accessed []string `json:"accessed,omitempty"`
 	// Ephemeral names the variables that the apply must be given again.

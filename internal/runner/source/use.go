@@ -36,7 +36,8 @@ func (s *Source) NoteUse(survey *rootmodule.Survey, log *accesslog.Log) error {
 	access, err := log.Access()
 	accessed := survey.Traced(slices.Concat(access.Opened, access.Listed))
 	wasAccessed := func(part string) bool {
-		return slices.ContainsFunc(accessed, func(inside string) bool { return strings.HasPrefix(inside+"/", part+"/") })
+		isWithin := func(inside string) bool { return strings.HasPrefix(inside+"/", part+"/") }
+		return slices.ContainsFunc(accessed, isWithin)
 	}
 	s.UnusedSubmodules = slices.DeleteFunc(s.UnusedSubmodules, wasAccessed)
 	if err == nil {

@@ -24,15 +24,15 @@ type Engine struct {
 
 	tools *Toolchain
 	dir   string
-	// varFiles returns the arguments of -var-file.
-	varFiles func() ([]string, error)
+	// module is nil in a folder that only downloads one.
+	module *rootmodule.Module
 }
 
 // In returns the engine for a root module.
 func (t *Toolchain) In(module *rootmodule.Module) *Engine {
 	spec := t.Workspace().Terraform
 	return &Engine{
-		Abilities: abilitiesOf(spec.Engine, spec.Version), tools: t, dir: module.Path(), varFiles: module.VarFiles,
+		Abilities: abilitiesOf(spec.Engine, spec.Version), tools: t, dir: module.Path(), module: module,
 	}
 }
 
@@ -45,7 +45,7 @@ func (t *Toolchain) GetModules(ctx context.Context, dir string, progress io.Writ
 func (e *Engine) arguments(name string, takesVarFiles bool, rest ...string) ([]string, error) {
 	args := strings.Fields(name)
 	if takesVarFiles {
-		files, err := e.varFiles()
+		files, err := e.module.VarFiles()
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +83,7 @@ func (e *Engine) Init(ctx context.Context, config rootmodule.Backend, downloadMo
 	if config.Type == "" {
 		initialise.flags = e.tools.Flags.WithoutBackend()
 	}
-	switch err := e.run(ctx, initialise); {
+	switch err := e.installingProviders(func() error { return e.run(ctx, initialise) }); {
 	case err == nil:
 		return nil
 	case strings.Contains(err.Error(), "state migration"):

@@ -67,6 +67,7 @@ func (e *Engine) run(ctx context.Context, c command) error {
 	if c.held != nil {
 		c.held.progress, stdout.to = progress, c.held
 	}
+	stdout.to = &withoutOverridesWarning{to: stdout.to, isWanted: e.tools.Env[envConfigFile] != e.tools.configFile()}
 	process := exec.CommandContext(ctx, e.tools.Program, c.args...)
 	process.Dir, process.Env, process.SysProcAttr = e.dir, e.environment(c.flags).List(), processAttributes()
 	process.Stdout, process.Stderr = cmp.Or(c.data, io.Writer(stdout)), stderr

@@ -15,8 +15,6 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/journal"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/runprotocol"
-	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // scripted returns an engine whose program is a shell script.
@@ -26,17 +24,6 @@ func scripted(t *testing.T, env environ.Env, script string) *Engine {
 	require.NoError(t, os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o700))
 	j := &job.Job{Run: &api.Run{}, Env: env, Log: journal.New(io.Discard)}
 	return &Engine{tools: &Toolchain{Job: j, Program: program}, dir: dir}
-}
-
-func TestAnEngineOfAnotherVersionGetsNoCommand(t *testing.T) {
-	toolDir := t.TempDir()
-	folder := filepath.Join(toolDir, "opentofu", "1.2.3")
-	require.NoError(t, os.MkdirAll(folder, 0o755))
-	require.NoError(t, os.Symlink(testtools.Path(t, "tofu"), filepath.Join(folder, "tofu")))
-	j := scripted(t, environ.Env{runprotocol.EnvToolDir: toolDir, runprotocol.EnvWorkDir: t.TempDir()}, "").tools.Job
-	j.Workspace().Terraform = api.Terraform{Engine: api.EngineOpenTofu, Version: "1.2.3"}
-	_, err := Open(t.Context(), j, nil)
-	require.ErrorContains(t, err, `is version "`+testtools.TofuVersion+`" and not 1.2.3`)
 }
 
 // endedAtStart is found to have ended just as a command is started.

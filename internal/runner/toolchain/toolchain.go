@@ -2,9 +2,11 @@
 package toolchain
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,18 +14,21 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
 	"github.com/magos-serverless/magos/internal/runner/job"
+	"github.com/magos-serverless/magos/internal/runner/packages"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/toolpackage"
 )
 
 const debugLogDrain = 5 * time.Second
+
+// DownloadsDir is the folder, in the pod's working folder, of the programs that it downloads.
+const DownloadsDir = "engines"
 
 // EnvDataDir says where an engine keeps its providers and its backend's settings.
 const EnvDataDir = "TF_DATA_DIR"
@@ -39,11 +44,14 @@ type Toolchain struct {
 	// debugLog is a named pipe into the redacted log, open while TF_LOG is set.
 	debugLog *os.File
 	drained  chan struct{}
+	// packages has nil for a tool that has none, and used is by the tools' names.
+	packages map[api.Tool]*packages.Package
+	used     map[string]api.UsedTool
 }
 
 // Open finds the Workspace's engine, and prepares the Job's environment for it. The caller closes it.
 func Open(ctx context.Context, j *job.Job, flags cliargs.Flags) (t *Toolchain, err error) {
-	t = &Toolchain{Job: j, Flags: flags}
+	t = &Toolchain{Job: j, Flags: flags, packages: map[api.Tool]*packages.Package{}, used: map[string]api.UsedTool{}}
 	if err := t.prepareEnvironment(); err != nil {
 		return nil, fmt.Errorf("prepare the engine's environment: %w", err)
 	}
@@ -61,14 +69,58 @@ func Open(ctx context.Context, j *job.Job, flags cliargs.Flags) (t *Toolchain, e
 
 // Locate finds or downloads exactly this version of a program.
 func (t *Toolchain) Locate(ctx context.Context, name api.Engine, version, mirrorVariable string) (string, error) {
-	program, err := engine.Locate(ctx, engine.Request{
-		Engine: name, Version: version, ToolDir: t.Env[runprotocol.EnvToolDir], MirrorURL: t.Env[mirrorVariable],
-		DownloadDir: t.Scratch("engines"), Env: t.Env,
-	})
-	if err == nil {
-		t.Log.Printf("Using %s %s", engine.Program(name), version)
+	version, err := engine.ExactVersion(version)
+	if err != nil {
+		return "", err
 	}
-	return program, err
+	tool := api.Tool{Name: string(cmp.Or(name, api.EngineTerraform)), Version: version, Platform: packages.Platform}
+	request := engine.Request{
+		Engine: name, Version: version, ToolDir: t.Env[runprotocol.EnvToolDir], MirrorURL: t.Env[mirrorVariable],
+		DownloadDir: t.Scratch(DownloadsDir), Env: t.Env,
+	}
+	if found := t.findPackage(tool.Name, version); found != nil {
+		request.Packaged = filepath.Join(found.Dir, engine.Program(name))
+	}
+	program, err := engine.Locate(ctx, request)
+	switch {
+	case err != nil:
+		return "", err
+	case program == request.Packaged:
+		t.noteUse(tool, api.FromPackage, program)
+	case strings.HasPrefix(program, request.DownloadDir):
+		t.noteUse(tool, api.FromDownload, program)
+	}
+	t.Log.Printf("Using %s %s", engine.Program(name), version)
+	return program, nil
+}
+
+// findPackage verifies each package once.
+func (t *Toolchain) findPackage(name, version string) *packages.Package {
+	tool := api.Tool{Name: name, Version: version, Platform: packages.Platform}
+	if found, wasSought := t.packages[tool]; wasSought {
+		return found
+	}
+	folders := filepath.SplitList(strings.Trim(t.Env[runprotocol.EnvPackages]+":"+t.Env[runprotocol.EnvToolDir], ":"))
+	found, err := packages.Find(folders, tool)
+	if t.packages[tool] = found; err != nil {
+		t.Warn("%v", err)
+	}
+	return found
+}
+
+// noteUse reports a tool, with the size of what is at a path.
+func (t *Toolchain) noteUse(tool api.Tool, from api.ToolSource, path string) {
+	if toolpackage.Check(tool) == nil {
+		t.used[tool.Name] = api.UsedTool{Tool: tool, From: from, SizeMiB: int32(packages.SizeOf(path)>>20) + 1}
+	}
+}
+
+// Used are the tools that came from neither the image nor the tool folder, the largest first.
+func (t *Toolchain) Used() []api.UsedTool {
+	used := slices.SortedFunc(maps.Values(t.used), func(a, b api.UsedTool) int {
+		return cmp.Or(cmp.Compare(b.SizeMiB, a.SizeMiB), cmp.Compare(a.Name, b.Name))
+	})
+	return used[:min(len(used), api.MaxTools)]
 }
 
 func (t *Toolchain) prepareEnvironment() error {
@@ -83,38 +135,14 @@ func (t *Toolchain) prepareEnvironment() error {
 			return err
 		}
 	}
-	config := cliConfig(t.Env[runprotocol.EnvToolDir], t.Env[runprotocol.EnvProviderMirror])
-	if config == nil || t.Env["TF_CLI_CONFIG_FILE"] != "" {
+	// A home folder of the pod's own may hold a configuration, which only the install's sources of providers replace.
+	mayHaveOwnConfig := hasOwnHome || t.Env["TERRAFORM_CONFIG"] != ""
+	installHasSources := t.providerFolder() != "" || t.Env[runprotocol.EnvProviderMirror] != ""
+	if t.Env[envConfigFile] != "" || (mayHaveOwnConfig && !installHasSources) {
 		return nil
 	}
-	t.Env["TF_CLI_CONFIG_FILE"] = t.Scratch("cli.tfrc")
-	return os.WriteFile(t.Scratch("cli.tfrc"), config, 0o600)
-}
-
-// cliConfig takes providers from the tool folder when it has them, and otherwise from the mirror or, with none, from
-// their registries. The engine checks each against the lock file. It returns nil when the engine's defaults will do.
-func cliConfig(toolDir, mirror string) []byte {
-	file := hclwrite.NewEmptyFile()
-	methods := file.Body().AppendNewBlock("provider_installation", nil).Body()
-	addFolder := func(path string) {
-		methods.AppendNewBlock("filesystem_mirror", nil).Body().SetAttributeValue("path", cty.StringVal(path))
-	}
-	providers := filepath.Join(toolDir, "providers")
-	if _, err := os.Stat(providers); toolDir != "" && err == nil {
-		addFolder(providers)
-	} else if mirror == "" {
-		return nil
-	}
-	switch {
-	case mirror == "":
-		methods.AppendNewBlock("direct", nil)
-	case strings.Contains(mirror, "://"):
-		methods.AppendNewBlock("network_mirror", nil).Body().SetAttributeValue("url",
-			cty.StringVal(strings.TrimSuffix(mirror, "/")+"/"))
-	default:
-		addFolder(mirror)
-	}
-	return file.Bytes()
+	t.Env[envConfigFile] = t.configFile()
+	return t.writeConfig(cliConfig{})
 }
 
 // openDebugLog keeps TF_LOG off the engine's stderr, where it would drown the diagnostics.

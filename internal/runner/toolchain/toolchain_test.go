@@ -33,7 +33,7 @@ func TestProvidersComeFromTheToolFolderWhenTheLockFileVouchesForThem(t *testing.
 		install := func(locked []byte) (string, error) {
 			dir := t.TempDir()
 			for name, text := range map[string]string{
-				"cli.tfrc": string(cliConfig(toolDir, testtools.ProviderMirror(t))),
+				"cli.tfrc": cliConfig{}.text(filepath.Join(toolDir, "providers"), testtools.ProviderMirror(t)),
 				"main.tf": "terraform {\n required_providers {\n thing = { source = " +
 					"\"example.test/acme/thing\" }\n null = {}\n }\n}\n",
 				".terraform.lock.hcl": fmt.Sprintf(
@@ -61,10 +61,8 @@ func TestProvidersComeFromTheToolFolderWhenTheLockFileVouchesForThem(t *testing.
 }
 
 func TestWithNoMirrorTheRegistriesRemain(t *testing.T) {
-	toolDir := t.TempDir()
-	assert.Nil(t, cliConfig(toolDir, ""))
-	assert.Contains(t, string(cliConfig(toolDir, "https://mirror.example.test/v1")),
+	assert.Empty(t, cliConfig{}.text("", ""))
+	assert.Contains(t, cliConfig{}.text("", "https://mirror.example.test/v1"),
 		`url = "https://mirror.example.test/v1/"`)
-	require.NoError(t, os.Mkdir(filepath.Join(toolDir, "providers"), 0o755))
-	assert.Contains(t, string(cliConfig(toolDir, "")), "direct {")
+	assert.Contains(t, cliConfig{}.text("/tools/providers", ""), "direct {")
 }

@@ -46,6 +46,8 @@ const (
 	AnnotationSlotRevoked = "magosproject.io/slot-revoked"
 	// AnnotationGitUnreachable names the host of the repository, while the tick or the sweep cannot reach it.
 	AnnotationGitUnreachable = "magosproject.io/git-unreachable"
+	// AnnotationWithoutPackages, on a Run, names the pod that could not get its tool packages. Later pods download.
+	AnnotationWithoutPackages = "magosproject.io/without-packages"
 	// AnnotationAskedAt orders the Operations of one second. It is a time in UTC, with all nine decimals.
 	AnnotationAskedAt = "magosproject.io/asked-at"
 	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim or root that looks like this new one.

@@ -83,6 +83,9 @@ type RunSpec struct {
 	// Policies are the ValidatingPolicies that check the plan.
 	// +optional
 	Policies []Policy `json:"policies,omitempty"`
+	// Footprint is that of the Workspace's earlier runs, to which the pods are fitted.
+	// +optional
+	Footprint Footprint `json:"footprint,omitzero"`
 	// ExpectedState stops the run when the state has lost its resources or has another lineage.
 	// +optional
 	ExpectedState *StateInfo `json:"expectedState,omitempty"`

@@ -94,6 +94,9 @@ type RunStatus struct {
 	// Restored is true once spec.restore has been pushed to the backend.
 	// +optional
 	Restored bool `json:"restored,omitempty"`
+	// Footprint is what the run has taken.
+	// +optional
+	Footprint Footprint `json:"footprint,omitzero"`
 	// Warnings are faults that did not stop the run.
 	// +optional
 	Warnings []string `json:"warnings,omitempty"`

@@ -74,6 +74,9 @@ type WorkspaceStatus struct {
 	// DefaultRef is the ref that the repository's HEAD named in a Terragrunt unit's latest run.
 	// +optional
 	DefaultRef string `json:"defaultRef,omitempty"`
+	// Footprint is what the latest runs took.
+	// +optional
+	Footprint Footprint `json:"footprint,omitzero"`
 	// Excluded is true when the latest run to report found that the unit's exclude block forbids it.
 	// +optional
 	Excluded bool `json:"excluded,omitempty"`

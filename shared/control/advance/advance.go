@@ -176,6 +176,9 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if err := gatherRun(ctx, a.env.Client, f); err != nil {
 		return false, err
 	}
+	if err := f.dropUnusablePackages(ctx, a.env.Client); err != nil {
+		return false, err
+	}
 	if err := a.record(ctx, f); err != nil {
 		return false, err
 	}
@@ -261,6 +264,7 @@ func (a *Advancer) followUp(
 	}
 	if moved {
 		call.setback = execution.Setback{}
+		a.requestPackages(ctx, f, before)
 	}
 	// After a setback that may pass, it is for a later event or tick to try again.
 	needsLaunch := status.Run.HasJob() && (moved || f.lacksLaunch())

@@ -80,6 +80,7 @@ func newRun(f *facts) *api.Run {
 			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
 			Commit: progress.Commit, Policy: progress.Policy, Operation: progress.Operation,
 			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil,
+			Footprint: status.Footprint,
 			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
 		},
 	}

@@ -3,6 +3,7 @@ package execution
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -79,6 +80,7 @@ func (f *Facts) ReadPods(ctx context.Context, reader kube.Reader, ref Ref, now t
 	if f.Pods, err = listPods(ctx, reader, ref.Namespace, selector); err != nil {
 		return err
 	}
+	f.Pods = slices.DeleteFunc(f.Pods, f.isGivenUp)
 	query := kube.Query{Namespace: ref.Namespace}
 	switch {
 	case len(f.Pods) == 0 && f.Job != nil:

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -179,7 +180,7 @@ func (f Facts) LooksSound(now time.Time) bool {
 	case f.Verdict() != "":
 		return true
 	case f.Report() == nil:
-		return !f.hasHadItsTime(now)
+		return !f.hasHadItsTime(now) && !runjob.HasPackages(f.Job)
 	case counts.Ready == nil:
 		return !f.isLongReserved(now)
 	default:

@@ -27,6 +27,9 @@ func (s Syncer) read(
 		Kind: runprotocol.KindFor(api.OwnerOperation, api.RunOperation, runprotocol.Plan),
 	}
 	job, err := execution.Gather(ctx, client, ref, s.Env.Now())
+	if err == nil {
+		err = job.DropUnusablePackages(ctx, client, s.Env.Now())
+	}
 	if err == nil && job.Run == nil {
 		var run *api.Run
 		if run, err = s.orderRead(ctx, operation, ws, ref); run == nil && err == nil {
@@ -107,7 +110,7 @@ func (s Syncer) orderRead(
 		Spec: api.RunSpec{
 			Workspace: ws.Name, OwnerUID: operation.UID, ID: ref.RunID, Number: 1, Trigger: api.TriggerOperation,
 			Kind: api.RunOperation, Inputs: basis.Spec.Inputs, Commit: basis.Status.Commit, Policy: api.PolicyObserve,
-			RunConfig: basis.Spec.RunConfig,
+			RunConfig: basis.Spec.RunConfig, Footprint: ws.Status.Footprint,
 			Operation: &api.TakenOperation{Name: operation.Name, UID: operation.UID, Spec: operation.Spec},
 		},
 	}

@@ -47,12 +47,18 @@ func podEnv(
 
 	var layered []corev1.EnvVar
 	for _, variable := range append(env, own...) {
-		// The kubelet expands $(NAME) and reduces $$ to $.
-		variable.Value = strings.ReplaceAll(variable.Value, "$", "$$")
 		layered = slices.DeleteFunc(layered, func(earlier corev1.EnvVar) bool { return earlier.Name == variable.Name })
 		layered = append(layered, variable)
 	}
-	return layered, nil
+	return escaped(layered), nil
+}
+
+// escaped keeps the kubelet from expanding $(NAME), and from reducing $$ to $.
+func escaped(env []corev1.EnvVar) []corev1.EnvVar {
+	for i := range env {
+		env[i].Value = strings.ReplaceAll(env[i].Value, "$", "$$")
+	}
+	return env
 }
 
 // runnerEnv sets even its empty variables, so that pod.envFrom cannot.

@@ -24,39 +24,44 @@ func (s *mountSet) handOver(variable, name string, source *corev1.SecretVolumeSo
 		corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name), ReadOnly: true})
 }
 
-// addHandover gives a pod the init container that copies the private mounts. An image of the Workspace's own may have
-// a runner that would not erase the copies, so such a pod runs the install's.
-func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, runnerImage string) {
-	if len(private) == 0 {
+func mountOf(name string) corev1.VolumeMount {
+	return corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name)}
+}
+
+// addHandover gives a pod the init container that copies the private mounts, and shares the install's runner where
+// another image must run it. An image of the Workspace's own may have a runner that would not erase the copies.
+func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, options Options) {
+	if len(private) == 0 && !options.Packages.areCopied() {
 		return
 	}
 	runner := &pod.Containers[0]
-	copier := corev1.Container{
-		Name: volumePrefix + handoverVolume, Image: runnerImage, ImagePullPolicy: runner.ImagePullPolicy,
-		Command: []string{runprotocol.Command}, Args: []string{runprotocol.HandoverArgument},
-		VolumeMounts: private,
+	copier := confined(corev1.Container{
+		Name: volumePrefix + handoverVolume, Image: options.Settings.RunnerImage,
+		Args: []string{runprotocol.HandoverArgument}, VolumeMounts: private,
 		// A quota may ask these of every container. The pod needs no more for them, as the two run in turn.
-		Resources: runner.Resources, SecurityContext: runner.SecurityContext,
-		TerminationMessagePolicy: runner.TerminationMessagePolicy,
-	}
+		Resources: runner.Resources,
+	})
 	for _, mount := range private {
 		copier.Args = append(copier.Args, mount.MountPath)
 	}
 	share := func(variable, name string) corev1.VolumeMount {
-		mount := corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name)}
+		mount := mountOf(name)
 		copier.VolumeMounts = append(copier.VolumeMounts, mount)
 		copier.Env = append(copier.Env, corev1.EnvVar{Name: variable, Value: mount.MountPath})
 		return mount
 	}
-	share(runprotocol.EnvHandoverDir, handoverVolume)
-	if runner.Image != runnerImage {
+	if len(private) > 0 {
+		share(runprotocol.EnvHandoverDir, handoverVolume)
+	}
+	if hasOwnImage := runner.Image != copier.Image; hasOwnImage || options.Packages.areCopied() {
 		program := share(runprotocol.EnvProgramDir, programVolume)
-		program.ReadOnly = true
 		pod.Volumes = append(pod.Volumes, corev1.Volume{
 			Name: program.Name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
 		})
-		runner.VolumeMounts = append(runner.VolumeMounts, program)
-		runner.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
+		if program.ReadOnly = true; hasOwnImage {
+			runner.VolumeMounts = append(runner.VolumeMounts, program)
+			runner.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
+		}
 	}
 	pod.InitContainers = []corev1.Container{copier}
 }

@@ -9,7 +9,6 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
@@ -34,6 +33,8 @@ type Options struct {
 	Settings settings.Settings
 	// LogLevel is the engine's TF_LOG, or empty.
 	LogLevel string
+	// Packages are found by Launch.
+	Packages Packages
 }
 
 // Build returns the Job of one phase of a Run. An error is a fault of the spec, which no retry can mend.
@@ -94,19 +95,6 @@ func keepRunning(phase runprotocol.Phase) map[string]string {
 	return annotations
 }
 
-// resources always asks for disk, since a pod that uses more than it asked for is the first to be evicted.
-func resources(overrides *api.PodOverrides) corev1.ResourceRequirements {
-	wanted := *cmp.Or(overrides.Resources, &corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU: resource.MustParse("100m"), corev1.ResourceMemory: resource.MustParse("256Mi"),
-	}})
-	if _, limited := wanted.Limits[corev1.ResourceEphemeralStorage]; !limited {
-		requests := corev1.ResourceList{corev1.ResourceEphemeralStorage: resource.MustParse("2Gi")}
-		maps.Copy(requests, wanted.Requests)
-		wanted.Requests = requests
-	}
-	return wanted
-}
-
 // podSecurity leaves the user to the image, because OpenShift rejects a pod that names one. Only an image of the
 // Workspace's own may name root, and only its own volumes may need a group.
 func podSecurity(overrides *api.PodOverrides, install settings.Settings) *corev1.PodSecurityContext {
@@ -128,6 +116,7 @@ func podSpec(
 	if err != nil {
 		return corev1.PodSpec{}, err
 	}
+	mounts.addPackages(options)
 	env, err := podEnv(run, phase, overrides, options, mounts.paths)
 	if err != nil {
 		return corev1.PodSpec{}, err
@@ -146,26 +135,27 @@ func podSpec(
 		PriorityClassName: overrides.PriorityClassName,
 		Volumes:           mounts.volumes,
 		SecurityContext:   podSecurity(overrides, options.Settings),
-		Containers: []corev1.Container{{
-			Name:                     jobType,
-			Image:                    cmp.Or(overrides.Image, options.Settings.RunnerImage),
-			ImagePullPolicy:          corev1.PullIfNotPresent,
-			Command:                  []string{runprotocol.Command},
-			Args:                     []string{jobType},
-			Env:                      env,
-			EnvFrom:                  overrides.EnvFrom,
-			Resources:                resources(overrides),
-			VolumeMounts:             mounts.mounts,
-			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-			SecurityContext: &corev1.SecurityContext{
-				AllowPrivilegeEscalation: new(false),
-				ReadOnlyRootFilesystem:   new(true),
-				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-			},
-		}},
+		Containers: []corev1.Container{confined(corev1.Container{
+			Name: jobType, Image: cmp.Or(overrides.Image, options.Settings.RunnerImage), Args: []string{jobType},
+			Env: env, EnvFrom: overrides.EnvFrom, VolumeMounts: mounts.mounts,
+			Resources: resources(overrides, footprintOf(run), options.Packages),
+		})},
 	}
-	addHandover(&pod, mounts.private, options.Settings.RunnerImage)
+	addHandover(&pod, mounts.private, options)
+	addCopiers(&pod, options.Packages)
 	return pod, nil
+}
+
+// confined makes a container run the runner, at the restricted level.
+func confined(container corev1.Container) corev1.Container {
+	container.Command, container.ImagePullPolicy = []string{runprotocol.Command}, corev1.PullIfNotPresent
+	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+	container.SecurityContext = &corev1.SecurityContext{
+		AllowPrivilegeEscalation: new(false),
+		ReadOnlyRootFilesystem:   new(true),
+		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+	}
+	return container
 }
 
 func jobSettings(run *api.Run, phase runprotocol.Phase) *api.JobSettings {

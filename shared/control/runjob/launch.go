@@ -10,6 +10,7 @@ import (
 
 // Launch creates the Job of one phase of a Run, and all that its pod needs. It may be repeated.
 func Launch(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase, options Options) error {
+	options.Packages = findPackages(ctx, client, run, options.Settings)
 	job, err := Build(run, phase, options)
 	if err != nil {
 		return InvalidSpec{Cause: err}

@@ -64,6 +64,8 @@ const (
 	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
 	EnvSourceDir        = "MAGOS_SOURCE_DIR"
 	EnvReviewKeyDir     = "MAGOS_REVIEW_KEY_DIR"
+	// EnvPackages lists the folders that hold tool packages, as PATH does.
+	EnvPackages = "MAGOS_PACKAGES"
 	// The init container copies mounts to EnvHandoverDir, which the runner empties, and itself to EnvProgramDir.
 	EnvHandoverDir = "MAGOS_HANDOVER_DIR"
 	EnvProgramDir  = "MAGOS_PROGRAM_DIR"

@@ -38,7 +38,7 @@ func Reserve(
 			held.Process == mine.Process && held.StartTime.Equal(mine.StartTime) {
 			return run, nil
 		}
-		if obstacle := obstacleTo(run, phase); obstacle != "" {
+		if obstacle := obstacleTo(run, phase, mine.Pod); obstacle != "" {
 			return nil, fmt.Errorf("%w: %s", ErrNotOurs, obstacle)
 		}
 		phase.SetReport(&run.Status, mine.DeepCopy())
@@ -50,7 +50,7 @@ func Reserve(
 	}
 }
 
-func obstacleTo(run *api.Run, phase Phase) string {
+func obstacleTo(run *api.Run, phase Phase, pod string) string {
 	switch held := phase.Report(&run.Status); {
 	case run.Spec.Void:
 		return "the Run is void"
@@ -60,6 +60,8 @@ func obstacleTo(run *api.Run, phase Phase) string {
 		return "it was cancelled"
 	case held != nil:
 		return "the pod " + held.Pod + " has reserved it"
+	case pod != "" && run.Annotations[api.AnnotationWithoutPackages] == pod:
+		return "another pod takes its place"
 	case phase == Apply && (run.Spec.Apply == nil || IsReadOnly(run)):
 		return "the plan has not been released"
 	default:

@@ -31,6 +31,8 @@ type Explanation struct {
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Tools says where the latest run got each provider and program.
+	Tools []string `json:"tools,omitempty"`
 	// Frozen says what stops its applies.
 	Frozen *api.Frozen `json:"frozen,omitempty"`
 	// NotReleased says why the review of a merged pull request has not released the plan that waits.
@@ -85,6 +87,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	}
 	e := object(KindWorkspace, &ws.ObjectMeta, &status.Summary, own)
 	e.State, e.Next, e.Warnings = StateOf(ws), next(ws, now), slices.Clone(status.Warnings)
+	e.Tools = tools(status.Footprint)
 
 	if IsRequested(ws) {
 		e.Next = Requested(ws)

@@ -24,6 +24,10 @@ type Settings struct {
 	OpentofuMirrorURL   string        `split_words:"true"`
 	TerragruntMirrorURL string        `split_words:"true"`
 	ProviderMirror      string        `split_words:"true"`
+	// ToolRegistry is the image repository that holds tool packages.
+	ToolRegistry string `split_words:"true"`
+	// ToolPackageDir holds them in local mode, which sets it.
+	ToolPackageDir string `ignored:"true"`
 	// ClusterAssignsUsers keeps every runner pod from naming a user or a group, as OpenShift demands.
 	ClusterAssignsUsers bool `split_words:"true"`
 
@@ -53,3 +57,6 @@ func FromEnvironment() (Settings, error) {
 	}
 	return settings, nil
 }
+
+// MakesPackages reports that there is a place for tool packages.
+func (s Settings) MakesPackages() bool { return s.ToolRegistry != "" || s.ToolPackageDir != "" }

@@ -23,7 +23,7 @@ func AloneWith(t testing.TB, programs map[string][]string) *H {
 	t.Helper()
 	emptyMirror := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(emptyMirror.Close)
-	install, err := testSettings(Options{}, emptyMirror.URL)
+	install, err := testSettings(Options{}, "", emptyMirror.URL)
 	require.NoError(t, err)
 	cluster, err := local.Start(t.Context(), local.Options{
 		Dir: t.TempDir(), Progress: io.Discard, APIServerFlags: []string{"--profiling=true"}, Programs: programs,

@@ -36,6 +36,8 @@ type Options struct {
 	Only []string
 	// NoKubelet leaves pods Pending.
 	NoKubelet bool
+	// MakesPackages keeps tool packages in the cluster's folder, as local mode does.
+	MakesPackages bool
 	// Programs adds to, or replaces, what the kubelet runs for the first word of a container's command.
 	Programs map[string][]string
 	// Settings may change the settings. They start with both engines, the provider mirror, and drift checks an hour
@@ -81,7 +83,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 	// With an empty mirror, an engine that is not installed fails without a request leaving the machine.
 	emptyMirror := httptest.NewServer(http.NotFoundHandler())
 	defer emptyMirror.Close()
-	if shared.settings, err = testSettings(options, emptyMirror.URL); err != nil {
+	if shared.settings, err = testSettings(options, dir, emptyMirror.URL); err != nil {
 		return 1, err
 	}
 	setup := local.Options{
@@ -110,7 +112,7 @@ func run(m *testing.M, options Options) (code int, err error) {
 	return m.Run(), nil
 }
 
-func testSettings(options Options, engineMirror string) (s settings.Settings, err error) {
+func testSettings(options Options, dir, engineMirror string) (s settings.Settings, err error) {
 	if s, err = settings.FromEnvironment(); err != nil {
 		return s, err
 	}
@@ -122,6 +124,9 @@ func testSettings(options Options, engineMirror string) (s settings.Settings, er
 	}
 	s.DriftInterval, s.LocalRepositories = time.Hour, true
 	s.TerraformMirrorURL, s.OpentofuMirrorURL = engineMirror, engineMirror
+	if options.MakesPackages {
+		s.ToolPackageDir = dir
+	}
 	if options.Settings != nil {
 		options.Settings(&s)
 	}

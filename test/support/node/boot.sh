@@ -71,14 +71,14 @@ make_credentials() {
 }
 
 start_kubernetes() {
-  start containerd containerd --config /run/config/containerd.toml
+  start containerd env SSL_CERT_FILE=/run/ca.crt containerd --config /run/config/containerd.toml
   start etcd helper etcd /run/etcd
   start kube-apiserver kube-apiserver --etcd-servers=http://127.0.0.1:2379 --bind-address="$NODE_IP" --advertise-address="$NODE_IP" \
     --tls-cert-file=/run/admin.crt --tls-private-key-file=/run/admin.key --client-ca-file=/run/ca.crt --authorization-mode=RBAC \
     --service-cluster-ip-range=10.96.0.0/16 --service-account-issuer=https://kubernetes.default.svc \
     --service-account-key-file=/run/accounts.key --service-account-signing-key-file=/run/accounts.key \
     --kubelet-client-certificate=/run/admin.crt --kubelet-client-key=/run/admin.key --kubelet-preferred-address-types=InternalIP \
-    --audit-policy-file=/run/config/audit.yaml --audit-log-path=/var/log/audit.jsonl
+    --feature-gates=ImageVolume=true --audit-policy-file=/run/config/audit.yaml --audit-log-path=/var/log/audit.jsonl
   await containerd ctr version
   for archive in "$work"/images/*.tar; do ctr -n k8s.io images import "$archive" >/dev/null; done
   await "the API server" kubectl get --raw /readyz

@@ -10,9 +10,9 @@ here=$(cd "$(dirname "$0")" && pwd)
 fail() { echo "test node: $*" >&2; exit 1; }
 (($# > 0)) || fail "give a command to run"
 ((EUID == 0)) || fail "it needs root, to make namespaces and cgroups"
-for program in containerd ctr runc iptables ip tini unshare openssl /usr/lib/cni/bridge; do
+for program in runc iptables ip tini unshare openssl /usr/lib/cni/bridge; do
   command -v "$program" >/dev/null ||
-    fail "$program is missing: apt-get install containerd runc containernetworking-plugins iptables iproute2 tini openssl"
+    fail "$program is missing: apt-get install runc containernetworking-plugins iptables iproute2 tini openssl"
 done
 [[ -d /sys/fs/cgroup/memory ]] || fail "it needs cgroup v1: boot with systemd.unified_cgroup_hierarchy=0"
 
@@ -44,6 +44,8 @@ trap 'exit 130' INT TERM HUP
 
 knative=$("$here/build-knative.sh")
 CGO_ENABLED=0 go build -C "$here" -ldflags='-s -w' -o "$work/bin/" ./helper ./pause ./empty
+containerd=$("$here/build-containerd.sh")
+ln -s "$containerd"/* "$work/bin/"
 "$work/bin/helper" prepare "$work" "$knative"
 
 # Below our own cgroups, so that the limits set on us hold for the node too.

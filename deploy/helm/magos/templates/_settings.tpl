@@ -5,6 +5,7 @@
     {{- $ingress := ternary "kafka-broker-ingress" "broker-ingress" .Values.kafka.enabled }}
     {{- $_ := set $all "K_SINK" (printf "http://%s.knative-eventing.svc.cluster.local/magos-system/magos" $ingress) }}
   {{- end }}
+  {{- with .Values.toolRegistry }}{{ $_ := set $all "MAGOS_TOOL_REGISTRY" . }}{{ end }}
   {{- $labels := list }}
   {{- range $key, $value := .Values.namespaceSelector }}{{ $labels = append $labels (printf "%s=%s" $key $value) }}{{ end }}
   {{- with $labels }}{{ $_ := set $all "MAGOS_NAMESPACE_SELECTOR" (join "," .) }}{{ end }}

@@ -13,3 +13,4 @@ volumePluginDir: /run/volume-plugins
 evictionHard: {memory.available: 100Mi}
 # No image can be pulled again.
 imageGCHighThresholdPercent: 100
+featureGates: {ImageVolume: true}
