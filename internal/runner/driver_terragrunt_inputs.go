@@ -13,6 +13,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
+	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 	"github.com/magos-serverless/magos/internal/runner/toolchain"
@@ -28,12 +29,9 @@ func (d *unitDriver) openUnit(ctx context.Context, order terragrunt.Order) error
 	if err != nil {
 		return err
 	}
-	self, err := os.Executable()
-	if err != nil {
+	if order.Runner, err = job.OwnCommand(); err != nil {
 		return err
 	}
-	// In local mode the runner is a command of the CLI. The last argument is the Job's type.
-	order.Runner = append([]string{self}, os.Args[1:len(os.Args)-1]...)
 	order.Program, order.Version, order.Engine = program, spec.Terragrunt.Version, d.tools.Program
 	order.Tree, order.Scratch, order.Log = d.TreePath(), d.Scratch("terragrunt"), d.Log.Stream
 	order.DataDir, order.Env = rootmodule.EngineDataDir(d.TreePath()), d.Env

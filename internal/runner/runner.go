@@ -19,6 +19,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/footprint"
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/journal"
+	"github.com/magos-serverless/magos/internal/runner/modulegit"
 	"github.com/magos-serverless/magos/internal/runner/packages"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 	"github.com/magos-serverless/magos/internal/runner/toolchain"
@@ -33,6 +34,9 @@ func Main(args []string) int {
 	env := environ.OfProcess()
 	if len(args) > 0 && args[0] == terragrunt.RelayCommand {
 		return terragrunt.Relay(env, args[1:])
+	}
+	if len(args) > 1 && args[0] == modulegit.Command {
+		return modulegit.Answer(env, args[1:])
 	}
 	hasHandover := env[runprotocol.EnvHandoverDir]+env[runprotocol.EnvProgramDir] != ""
 	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && hasHandover {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/source"
 )
 
 // observed runs stages while the access to the working copy is recorded. What the runner itself searches or packs
@@ -43,6 +44,7 @@ func makeObservedPlan(ctx context.Context, w *work) error {
 // checkAccessOfApply has every commit count if the apply read more than its plan, as a data source does whose
 // arguments were not yet known. The next plan reads the same, and so narrows the paths again.
 func checkAccessOfApply(_ context.Context, w *work) error {
+	source.NoteGitOfApply(w.Job)
 	if w.Run.Status.Watch == nil {
 		return nil
 	}

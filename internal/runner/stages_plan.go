@@ -140,7 +140,7 @@ func savePlan(ctx context.Context, w *work) error {
 		manifest.Secrets = append(manifest.Secrets, []byte(secret))
 	}
 	planned, readErr := os.ReadFile(w.planFile())
-	if err := errors.Join(err, readErr); err != nil {
+	if err := errors.Join(err, readErr, w.source.DescribeClone(&manifest)); err != nil {
 		return err
 	}
 	if manifest.PrivateFiles, err = w.module.PrivateFiles(); err != nil {

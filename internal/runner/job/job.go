@@ -53,6 +53,13 @@ func Reserve(ctx context.Context, phase runprotocol.Phase, env environ.Env, log 
 	return j, err
 }
 
+// OwnCommand starts this program again. In local mode it is a command of the CLI.
+func OwnCommand() ([]string, error) {
+	self, err := os.Executable()
+	// The last argument is the Job's type.
+	return append([]string{self}, os.Args[1:len(os.Args)-1]...), err
+}
+
 // Scratch names a file in the pod's working folder.
 func (j *Job) Scratch(name string) string { return filepath.Join(j.Env[runprotocol.EnvWorkDir], name) }
 

@@ -54,6 +54,12 @@ type Manifest struct {
 	UnusedSubmodules []string `json:"unusedSubmodules,omitempty"`
 	// Initialised is true when the private files hold all that init left, but for the providers.
 	Initialised bool `json:"initialised,omitempty"`
+	// Converted is false when the plan saw each file as git stores it, without Git LFS or .gitattributes.
+	// Unconverted are the files that it saw so all the same, and did not use.
+	Converted   bool     `json:"converted,omitempty"`
+	Unconverted []string `json:"unconverted,omitempty"`
+	// OtherRepositories are the folders that held submodules and clones.
+	OtherRepositories []string `json:"otherRepositories,omitempty"`
 	// Accessed are the files that the plan opened, and the folders that it listed.
 	Accessed []string `json:"accessed,omitempty"`
 	// Ephemeral names the variables that the apply must be given again.

@@ -55,6 +55,9 @@ func Fetch(ctx context.Context, j *job.Job, downloader Downloader) (s *Source, e
 	if err := RelayGit(j); err != nil {
 		return nil, fmt.Errorf("open the repository's host to modules: %w", err)
 	}
+	if err := offerGit(j, s.submodules()); err != nil {
+		return nil, err
+	}
 	switch {
 	case spec.Inline != nil:
 		err = s.writeInline(spec.Inline.Files)
@@ -72,7 +75,10 @@ func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved) error {
 		if paths == nil {
 			paths = everything
 		}
-		checkout, err := checkOut(ctx, j, saved.Commit, paths)
+		checkout, err := checkOut(ctx, j, saved.Commit, paths, saved.Converted)
+		if err == nil {
+			err = confirmConverted(checkout, saved)
+		}
 		if err != nil {
 			return err
 		}
@@ -85,15 +91,18 @@ func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved) error {
 	if err := os.MkdirAll(j.TreePath(), 0o755); err != nil {
 		return err
 	}
-	return saved.Restore(j.TreePath())
+	return cmp.Or(saved.Restore(j.TreePath()), removeUnconverted(j, saved), offerGit(j, saved.OtherRepositories))
 }
 
-func checkOut(ctx context.Context, j *job.Job, revision string, paths []string) (*remote.Checkout, error) {
+func checkOut(
+	ctx context.Context, j *job.Job, revision string, paths []string, converts bool,
+) (*remote.Checkout, error) {
 	remotes, err := remotesOf(j)
 	if err != nil {
 		return nil, err
 	}
 	origin := remotes[0]
+	origin.KeepsStoredForm = !converts
 	if j.Run.Spec.IsForPullRequest() {
 		return writeSource(ctx, j, origin, paths)
 	}
@@ -121,7 +130,8 @@ func writeSource(ctx context.Context, j *job.Job, origin remote.Remote, paths []
 
 func (s *Source) fetchCommit(ctx context.Context) error {
 	s.Paths = s.firstPaths()
-	checkout, err := checkOut(ctx, s.Job, cmp.Or(s.Run.Spec.Commit, s.Workspace().Source.TargetRevision), s.Paths)
+	revision := cmp.Or(s.Run.Spec.Commit, s.Workspace().Source.TargetRevision)
+	checkout, err := checkOut(ctx, s.Job, revision, s.Paths, true)
 	if err != nil {
 		return err
 	}

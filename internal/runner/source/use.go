@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/magos-serverless/magos/internal/runner/accesslog"
+	"github.com/magos-serverless/magos/internal/runner/modulegit"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -20,6 +21,7 @@ func (s *Source) CheckGaps(survey *rootmodule.Survey) error {
 }
 
 func (s *Source) firstGap(isUsed func(part string) bool) error {
+	s.noteUnconverted()
 	for _, gap := range slices.Sorted(maps.Keys(s.gaps)) {
 		if isUsed(gap) {
 			return s.gaps[gap]
@@ -30,8 +32,8 @@ func (s *Source) firstGap(isUsed func(part string) bool) error {
 
 // NoteUse records the parts of the repository that a plan depends on. It fails if the plan used a gap.
 func (s *Source) NoteUse(survey *rootmodule.Survey, log *accesslog.Log) error {
-	if s.checkout == nil {
-		return nil
+	if err := modulegit.Refusal(gitDir(s.Job)); err != nil || s.checkout == nil {
+		return err
 	}
 	access, err := log.Access()
 	accessed := survey.Traced(slices.Concat(access.Opened, access.Listed))
@@ -40,7 +42,9 @@ func (s *Source) NoteUse(survey *rootmodule.Survey, log *accesslog.Log) error {
 		return slices.ContainsFunc(accessed, isWithin)
 	}
 	s.UnusedSubmodules = slices.DeleteFunc(s.UnusedSubmodules, wasAccessed)
-	if err == nil {
+	if modulegit.WasAsked(gitDir(s.Job)) {
+		s.Log.Printf("Every commit will start a run, because the module asks git about commits")
+	} else if err == nil {
 		err = s.watch(survey.Watched(s.checkout, access))
 	}
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 	"iter"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -117,12 +116,6 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 	if resolved, err := filepath.EvalSymlinks(u.dir); err == nil {
 		u.watch(u.dir)
 		u.dir = resolved
-	}
-	// get_repo_root() asks git.
-	gitInit := exec.CommandContext(ctx, "git", "init", "--quiet", u.Tree)
-	gitInit.Env = order.Env.List()
-	if output, err := gitInit.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("git init: %w: %s", err, output)
 	}
 	if err := cmp.Or(u.prepareEnvironment(), u.listen()); err != nil {
 		return nil, err

@@ -19,6 +19,8 @@ type Checkout struct {
 	*Snapshot
 	// Submodules has the path of each, with the error of one that could not be had.
 	Submodules map[string]error
+	// Unconverted says why each file that a clone would change, as a pointer of Git LFS, is left as it is stored.
+	Unconverted map[string]error
 
 	remote Remote
 	dir    string
@@ -62,7 +64,7 @@ func (r Remote) Write(ctx context.Context, snapshot *Snapshot, dir string, paths
 func newCheckout(r Remote, snapshot *Snapshot, dir string, budget *checkoutBudget) *Checkout {
 	return &Checkout{
 		Snapshot: snapshot, Submodules: map[string]error{}, remote: r, dir: dir,
-		written: map[string]bool{}, budget: budget,
+		written: map[string]bool{}, budget: budget, Unconverted: map[string]error{},
 	}
 }
 
@@ -77,7 +79,7 @@ func (c *Checkout) begin(ctx context.Context, paths []string, at place, outcomes
 			paths = []string{"."}
 		case e.folder != nil:
 			return few || e.folder.hasLinks || e.folder.hasSubmodules
-		case e.isFile() && (!few || !c.isSmallerThan(e, largeFileBytes)):
+		case e.isFile() && (!few || !c.isSmallerThan(e, largeFileBytes) || c.isLeftToLFS(e)):
 			return false
 		}
 		chosen.add(location)

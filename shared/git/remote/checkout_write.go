@@ -12,14 +12,14 @@ import (
 )
 
 func (c *Checkout) write(ctx context.Context, chosen choice) error {
-	var files []*entry
+	var files []located
 	c.root.walk(".", func(e *entry, location string) bool {
 		if chosen[location] && !c.written[location] && e.isFile() {
-			files = append(files, e)
+			files = append(files, located{e, location})
 		}
 		return chosen[location] || location == "."
 	})
-	if err := c.objects.load(ctx, files); err != nil {
+	if err := c.objects.load(ctx, entriesOf(files)); err != nil {
 		return c.remote.describe(ctx, err)
 	}
 	size := c.budget.size
@@ -40,7 +40,7 @@ func (c *Checkout) write(ctx context.Context, chosen choice) error {
 	if err := c.writeFolder(root, c.root.folder, ".", chosen, make([]byte, 32<<10)); err != nil {
 		return fmt.Errorf("write the checkout: %w", err)
 	}
-	return nil
+	return c.convert(ctx, files)
 }
 
 // writeFolder closes root. It only ever creates: a name that it did not write itself, and that exists as a link or

@@ -22,6 +22,8 @@ type Remote struct {
 	HostKeys    HostKeys
 	// AllowLocal lets the repository be on this machine's disk. It comes from Settings.LocalRepositories.
 	AllowLocal bool
+	// KeepsStoredForm has a checkout leave out Git LFS and the conversions of .gitattributes.
+	KeepsStoredForm bool
 
 	// gitProtocol is the version that a relayed git asks an SSH server for.
 	gitProtocol string

@@ -64,7 +64,11 @@ func (c *Checkout) writeSubmodule(
 	}
 	// Each folder on the way was made a moment ago, so none is a link.
 	inner := newCheckout(remote, snapshot, filepath.Join(c.dir, link.path), c.budget)
-	return inner.begin(ctx, []string{"."}, at, outcomes)
+	err = inner.begin(ctx, []string{"."}, at, outcomes)
+	for name, fault := range inner.Unconverted {
+		c.Unconverted[path.Join(link.path, name)] = fmt.Errorf("submodule %s: %w", link.path, fault)
+	}
+	return err
 }
 
 // submodule keeps the credentials, which know the one host that they are for.

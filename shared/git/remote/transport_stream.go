@@ -31,6 +31,10 @@ type streamWire struct {
 }
 
 func (r Remote) dialSSH(ctx context.Context) (wire, error) {
+	return r.runOverSSH(ctx, fetchService+" "+sshArgument(r.URL))
+}
+
+func (r Remote) runOverSSH(ctx context.Context, command string) (*streamWire, error) {
 	if !r.Credentials.KeyFits(r.URL) {
 		return nil, fmt.Errorf("%w: there is no SSH key for %s; %s and %s", ErrAuthentication, r.URL.Host,
 			secretAdvice, address.KeySSHPrivateKey)
@@ -53,7 +57,7 @@ func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	}
 	w := &streamWire{complaint: new(complaint), stop: func() { _ = conn.Close() }}
 	defer context.AfterFunc(ctx, w.stop)()
-	err = w.startSSH(conn, r.URL, r.gitProtocol, &ssh.ClientConfig{
+	err = w.startSSH(conn, r.URL, r.gitProtocol, command, &ssh.ClientConfig{
 		User: r.URL.SSHUser(), Auth: []ssh.AuthMethod{ssh.PublicKeys(signer)}, HostKeyAlgorithms: known.algorithms(),
 		HostKeyCallback: func(_ string, _ net.Addr, key ssh.PublicKey) error { return r.checkHostKey(ctx, lines, key) },
 	})
@@ -72,7 +76,7 @@ func (r Remote) dialSSH(ctx context.Context) (wire, error) {
 	return nil, fmt.Errorf("%w: %w", ErrUnreachable, err)
 }
 
-func (w *streamWire) startSSH(conn net.Conn, u address.URL, protocol string, config *ssh.ClientConfig) error {
+func (w *streamWire) startSSH(conn net.Conn, u address.URL, protocol, command string, config *ssh.ClientConfig) error {
 	client, channels, requests, err := ssh.NewClientConn(conn, u.HostPort(), config)
 	if err != nil {
 		return err
@@ -91,11 +95,16 @@ func (w *streamWire) startSSH(conn net.Conn, u address.URL, protocol string, con
 	if w.out, err = session.StdoutPipe(); err != nil {
 		return err
 	}
+	return session.Start(command)
+}
+
+// sshArgument quotes a repository's path for the server's shell.
+func sshArgument(u address.URL) string {
 	path := u.Path
 	if strings.HasPrefix(path, "/~") {
 		path = path[1:]
 	}
-	return session.Start("git-upload-pack '" + strings.NewReplacer("'", `'\''`, "!", `'\!'`).Replace(path) + "'")
+	return "'" + strings.NewReplacer("'", `'\''`, "!", `'\!'`).Replace(path) + "'"
 }
 
 func (r Remote) dialLocal() (wire, error) {

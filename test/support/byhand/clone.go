@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // Clone is a person's working copy.
@@ -37,7 +39,10 @@ func NewClone(t testing.TB, url, revision, mirror string) *Clone {
 		"GIT_CONFIG_NOSYSTEM": "1", "GIT_TERMINAL_PROMPT": "0", "TF_CLI_CONFIG_FILE": config,
 		"CHECKPOINT_DISABLE": "1", "AWS_EC2_METADATA_DISABLED": "true",
 	}}
-	_, err := c.run(home, nil, "git", "clone", "--quiet", url, c.Dir)
+	c.Env["PATH"] += string(os.PathListSeparator) + filepath.Dir(testtools.Path(t, "git-lfs"))
+	_, err := c.run(home, nil, "git", "lfs", "install", "--skip-repo")
+	require.NoError(t, err)
+	_, err = c.run(home, nil, "git", "clone", "--quiet", url, c.Dir)
 	require.NoError(t, err)
 	c.Pull(revision)
 	return c

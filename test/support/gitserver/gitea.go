@@ -32,6 +32,7 @@ ROOT_URL = http://127.0.0.1:%[1]d/
 LOCAL_ROOT_URL = http://127.0.0.1:%[1]d/
 DISABLE_SSH = true
 OFFLINE_MODE = true
+LFS_START_SERVER = true
 [database]
 DB_TYPE = sqlite3
 SQLITE_JOURNAL_MODE = WAL

@@ -34,6 +34,9 @@ type Server struct {
 	root                   string
 	hostKey                atomic.Value
 	lookUps, fetches, sent atomic.Int64
+	lfsDownloads           atomic.Int64
+	// lfsURL is where an SSH server sends those who ask for Git LFS.
+	lfsURL string
 }
 
 // New starts a public HTTP server.
@@ -69,6 +72,9 @@ func (s *Server) Handler() http.Handler {
 		if user, password, _ := r.BasicAuth(); s.Password != "" && (user != s.Username || password != s.Password) {
 			w.Header().Set("WWW-Authenticate", `Basic realm="git"`)
 			http.Error(w, "unauthorized", http.StatusUnauthorized)
+			return
+		}
+		if s.serveLFS(w, r) {
 			return
 		}
 		if strings.HasSuffix(r.URL.Path, "/info/refs") {

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -23,6 +25,9 @@ func NewSSH(t testing.TB) *Server {
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	s := &Server{t: t, root: t.TempDir(), URL: "ssh://git@" + listener.Addr().String()}
+	lfs := httptest.NewServer(http.HandlerFunc(s.serveGrantedLFS))
+	t.Cleanup(lfs.Close)
+	s.lfsURL = lfs.URL
 	var client ssh.Signer
 	s.SSHPrivateKey, client = NewKey(t)
 	s.ChangeHostKey()
@@ -88,6 +93,12 @@ func (s *Server) serveChannel(channel ssh.Channel, requests <-chan *ssh.Request)
 	for request := range requests {
 		var payload struct{ Command string }
 		_ = ssh.Unmarshal(request.Payload, &payload)
+		if arguments, ok := strings.CutPrefix(payload.Command, "git-lfs-authenticate "); ok {
+			_ = request.Reply(true, nil)
+			s.grantLFS(channel, arguments)
+			_, _ = channel.SendRequest("exit-status", false, ssh.Marshal(struct{ Status uint32 }{}))
+			return
+		}
 		quoted, ok := strings.CutPrefix(payload.Command, "git-upload-pack ")
 		ok = ok && request.Type == "exec"
 		_ = request.Reply(ok, nil)

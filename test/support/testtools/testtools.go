@@ -35,6 +35,7 @@ var known = []programs.Program{
 	{Name: "terraform", Version: TerraformVersion, CondaPackage: "terraform", VersionArgs: []string{"version"}},
 	{Name: "terragrunt", Version: TerragruntVersion, CondaPackage: "terragrunt"},
 	{Name: "gitea", Version: "1.25.5", CondaPackage: "gitea", VersionArgs: []string{"--version"}},
+	{Name: "git-lfs", Version: "3.7.1", CondaPackage: "git-lfs"},
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
 	programs.Helm,
 	{Name: "moto_server", Version: "5.1.22", CondaPackage: "moto"},
