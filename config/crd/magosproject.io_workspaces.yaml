@@ -3947,6 +3947,11 @@ spec:
                     maxItems: 128
                     type: array
                 type: object
+              downloadsInARow:
+                description: DownloadsInARow counts, up to two, the latest plans that
+                  had to download a tool.
+                format: int32
+                type: integer
               due:
                 description: Due is the minute in which a tick next reads a Workspace
                   at rest, or never. Without it, every tick does.

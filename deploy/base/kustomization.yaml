@@ -11,6 +11,7 @@ configMapGenerator:
   - name: magos-settings
     namespace: magos-system
     literals:
+      - MAGOS_MAX_RUNNERS=20
       - MAGOS_RUNNER_IMAGE=dev.local/magos/runner:dev
       - MAGOS_TOOL_DIR=/opt/magos/tools
 patches:

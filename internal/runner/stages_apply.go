@@ -133,7 +133,7 @@ func applyWithRescue(ctx context.Context, w *work, stateSize int) (ran bool, _ e
 	if err := w.ConfirmMayWrite(ctx); err != nil {
 		return false, err
 	}
-	failure := runApply(ctx, w)
+	failure := runUnlockingApply(ctx, w)
 	if err := w.backend.RoomRefusal(); err != nil {
 		return false, err
 	}
@@ -141,6 +141,14 @@ func applyWithRescue(ctx context.Context, w *work, stateSize int) (ran bool, _ e
 		failure = w.backend.Rescue(uninterrupted, room, w.backend.NoteLock(ctx, failure))
 	}
 	return true, failure
+}
+
+// runUnlockingApply releases the lock that a plan without one could not. An apply that a lock stops has done nothing.
+func runUnlockingApply(ctx context.Context, w *work) error {
+	if !w.PlanMayOnlyRead() {
+		return runApply(ctx, w)
+	}
+	return w.backend.Unlocking(ctx, func() error { return runApply(ctx, w) })
 }
 
 // runApply applies the plan file with its variables, in whichever way the engine takes them.

@@ -37,7 +37,8 @@ func makePlan(ctx context.Context, w *work) error {
 			engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), diff)
 			return err
 		})
-		if err == nil {
+		isEmpty := !engineSawChanges && diff.IsEmpty()
+		if w.planJSON = []byte(emptyPlan); err == nil && (!isEmpty || needsEmptyPlan(w)) {
 			w.planJSON, err = w.engine.Show(ctx, w.planFile())
 		}
 		return err
@@ -50,6 +51,16 @@ func makePlan(ctx context.Context, w *work) error {
 	}
 	w.hasUnlistedChanges = engineSawChanges && !w.readable.OnlyReads()
 	return json.Unmarshal(w.planJSON, &w.changes)
+}
+
+// emptyPlan stands for the JSON of a plan without changes, which costs a start of each provider to show.
+const emptyPlan = `{"format_version":"1.0"}`
+
+// needsEmptyPlan reports that something reads what a plan leaves alone: a policy, the evidence of a rotation, the
+// digest for a review, or an Operation's check.
+func needsEmptyPlan(w *work) bool {
+	return len(w.Run.Spec.Policies) > 0 || w.rotations.ReadsPlan() || w.Run.Spec.Reviewable ||
+		w.Run.Spec.Operation != nil
 }
 
 // readPlan parses the plan's JSON, and masks the secrets that only it reveals.

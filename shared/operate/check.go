@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/cadence"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -175,9 +176,13 @@ func (c checker) workspaces(ctx context.Context) (Grade, string, error) {
 
 func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time) (Grade, string) {
 	failed, late := 0, ""
+	var spaced []*api.Workspace
 	for i := range workspaces {
 		ws := &workspaces[i]
 		state, due := explain.StateOf(ws), ws.Status.NextReconcileTime
+		if cadence.IsSpaced(ws.Status.Schedule) {
+			spaced = append(spaced, ws)
+		}
 		switch {
 		case ws.Status.Reason == "" && now.Sub(ws.CreationTimestamp.Time) > neglectAfter:
 			return Fail, fmt.Sprintf("No function has ever handled %s. They are not running, "+
@@ -198,6 +203,9 @@ func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time
 	case failed > 0:
 		return Warn, fmt.Sprintf("Failing in %s: %d of %d. Run magos list --state failed.", namespace, failed,
 			len(workspaces))
+	case len(spaced) > 0:
+		return Warn, fmt.Sprintf("Drift checks are spaced for %d of %d in %s: those of %s come %s. %s", len(spaced),
+			len(workspaces), namespace, spaced[0].Name, spaced[0].Status.Schedule, explain.SpacingRemedy)
 	default:
 		return Pass, fmt.Sprintf("Namespace %s has %s, and none is failing.", namespace,
 			explain.Count(len(workspaces), "Workspace"))

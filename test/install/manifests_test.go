@@ -215,7 +215,7 @@ images:
   - {name: dev.local/magos/runner, newName: registry.example.com/runner, newTag: v1}
   - {name: dev.local/magos/workspace, newName: registry.example.com/workspace, newTag: v1}
 configMapGenerator:
-  - {name: magos-settings, namespace: magos-system, behavior: merge, literals: [MAGOS_MAX_RUNNERS=20]}
+  - {name: magos-settings, namespace: magos-system, behavior: merge, literals: [MAGOS_MAX_RUNNERS=50]}
 `, deploy), 0o600))
 	objects := manifests.Render(t, overlay)
 
@@ -225,7 +225,7 @@ configMapGenerator:
 	assert.Contains(t, objects.OfKind("Service").Stream(t), name)
 	assert.Contains(t, objects.OfKind("Service").Stream(t), "registry.example.com/workspace:v1")
 	assert.Equal(t, "registry.example.com/runner:v1", settings["MAGOS_RUNNER_IMAGE"])
-	assert.Equal(t, "20", settings["MAGOS_MAX_RUNNERS"])
+	assert.Equal(t, "50", settings["MAGOS_MAX_RUNNERS"])
 	assert.Contains(t, settings["K_SINK"], "//kafka-broker-ingress.")
 	assert.Equal(t, map[string]string{"eventing.knative.dev/broker.class": "Kafka"},
 		objects.OfKind("Broker")[0].GetAnnotations())

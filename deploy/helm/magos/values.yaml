@@ -13,7 +13,7 @@ image:
 # provider and engine, so that runners need not download them. Empty means that every pod downloads its own.
 toolRegistry: ""
 
-# Variables of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 20.
+# Variables of docs/reference/settings.md, such as MAGOS_MAX_RUNNERS: 50. That one is 20 unless it is set here.
 # MAGOS_SYSTEM_NAMESPACE is fixed, and MAGOS_NAMESPACE_SELECTOR follows from namespaceSelector.
 settings: {}
 

@@ -66,6 +66,28 @@ func (j *Job) Scratch(name string) string { return filepath.Join(j.Env[runprotoc
 // IsReadOnly reports a preview or a read of the state.
 func (j *Job) IsReadOnly() bool { return runprotocol.IsReadOnly(j.Run) }
 
+// PlansWithLock is false where a lock could only fail somebody else's run, or cannot be taken. The engine refuses to
+// apply a plan whose state has been written since.
+func (j *Job) PlansWithLock() bool {
+	order := &j.Run.Spec
+	switch {
+	case j.Phase == runprotocol.Apply:
+		return true
+	case j.IsReadOnly() || j.PlanMayOnlyRead():
+		return false
+	case order.UnlockID != "": // The engine names a lock only when it fails to take it.
+		return true
+	default:
+		onlyChecks := order.Trigger == api.TriggerScheduled && order.UnlockHost == ""
+		return !onlyChecks && !order.Policy.Observes()
+	}
+}
+
+// PlanMayOnlyRead reports a plan with an account of its own. Taking or releasing a lock is a write on s3 and gcs.
+func (j *Job) PlanMayOnlyRead() bool {
+	return j.Workspace().Plan != nil && j.Workspace().Plan.ServiceAccountName != ""
+}
+
 // TreePath is the working copy, which is in the same place in both of a run's pods.
 func (j *Job) TreePath() string { return j.Scratch("source") }
 

@@ -57,6 +57,9 @@ func (t *Tracker) Open(ctx context.Context) (err error) {
 	return nil
 }
 
+// ReadsPlan reports that Judge looks for secrets in the resources, whether or not they change.
+func (t *Tracker) ReadsPlan() bool { return t.ledger != nil && len(t.ledger.Entries) > 0 }
+
 // Stored is the ledger as its Secret has it, or nil.
 func (t *Tracker) Stored() []byte { return t.stored }
 

@@ -111,11 +111,11 @@ func (e *Engine) parallelism() []string {
 	return nil
 }
 
-// Plan saves a plan of the kind that flags say. A read-only Job takes no lock.
+// Plan saves a plan of the kind that flags say.
 func (e *Engine) Plan(ctx context.Context, planFile string, flags []string, diff *Held) (hasChanges bool, _ error) {
 	const exitWithChanges = 2
 	args, err := e.arguments("plan", true, "-no-color", "-input=false", "-detailed-exitcode", "-out="+planFile,
-		fmt.Sprint("-lock=", !e.tools.IsReadOnly()))
+		fmt.Sprint("-lock=", e.tools.PlansWithLock()))
 	if err != nil {
 		return false, err
 	}

@@ -35,6 +35,9 @@ func (h *Held) Write(line []byte) (int, error) {
 	return h.progress.Write(line)
 }
 
+// IsEmpty reports that the engine has printed nothing to hold back.
+func (h *Held) IsEmpty() bool { return h.held.Len() == 0 }
+
 // Release writes what was held to the log, once.
 func (h *Held) Release(log *journal.Log) {
 	stream := log.Stream()

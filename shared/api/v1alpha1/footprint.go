@@ -84,3 +84,18 @@ func (t UsedTool) LacksPackage() bool { return t.From == FromDownload || t.From 
 
 // WasDownloaded reports a tool that came over the network.
 func (t UsedTool) WasDownloaded() bool { return t.From == FromDownload || t.From == FromOwnDownload }
+
+// DownloadMiB estimates what the run fetched. An archive has about a third of its files' size, and Terragrunt comes
+// without one.
+func (f Footprint) DownloadMiB() (total int64) {
+	for _, used := range f.Tools {
+		switch {
+		case !used.WasDownloaded():
+		case used.Name == "terragrunt":
+			total += int64(used.SizeMiB)
+		default:
+			total += (int64(used.SizeMiB) + 2) / 3
+		}
+	}
+	return total
+}

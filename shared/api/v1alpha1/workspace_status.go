@@ -77,6 +77,9 @@ type WorkspaceStatus struct {
 	// Footprint is what the latest runs took.
 	// +optional
 	Footprint Footprint `json:"footprint,omitzero"`
+	// DownloadsInARow counts, up to two, the latest plans that had to download a tool.
+	// +optional
+	DownloadsInARow int32 `json:"downloadsInARow,omitempty"`
 	// Excluded is true when the latest run to report found that the unit's exclude block forbids it.
 	// +optional
 	Excluded bool `json:"excluded,omitempty"`

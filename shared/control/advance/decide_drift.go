@@ -8,7 +8,6 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/cadence"
-	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
 const (
@@ -18,7 +17,34 @@ const (
 	defaultPoll      = 30 * time.Second
 )
 
-func driftCadence(ws *api.Workspace, settings settings.Settings) (_ cadence.Cadence, warning string) {
+// downloadsThatSpace is how many plans in a row must have downloaded where packages are made. After the first, a
+// package is on its way.
+const downloadsThatSpace = 2
+
+// installCadence is for a Workspace that names none.
+func (s situation) installCadence() cadence.Cadence {
+	awaitsPackages := s.settings.MakesPackages() && s.current.DownloadsInARow < downloadsThatSpace
+	if !s.settings.DriftIntervalIsDefault || awaitsPackages {
+		return cadence.Every(s.settings.DriftInterval)
+	}
+	return cadence.Spaced(s.settings.DriftInterval, s.current.Footprint.DownloadMiB())
+}
+
+// noteFootprint takes in a runner's report.
+func (d *decider) noteFootprint(reported api.Footprint) {
+	d.status.Footprint = d.status.Footprint.After(reported)
+	switch {
+	case d.status.Run.Stage != api.StagePlanning || reported.MemoryMiB == 0:
+	case reported.DownloadMiB() == 0:
+		d.status.DownloadsInARow = 0
+	default:
+		d.status.DownloadsInARow = min(d.status.DownloadsInARow+1, downloadsThatSpace)
+	}
+	d.followSchedule()
+}
+
+func (s situation) driftCadence() (_ cadence.Cadence, warning string) {
+	ws := s.ws
 	if text, set := ws.Annotations[api.AnnotationReconcileInterval]; set {
 		period, err := cadence.ParseInterval(text)
 		if err == nil {
@@ -26,9 +52,9 @@ func driftCadence(ws *api.Workspace, settings settings.Settings) (_ cadence.Cade
 		}
 		warning = fmt.Sprintf("Ignoring %s: %s.", api.AnnotationReconcileInterval, err)
 	}
-	own, err := cadence.Of(ws.Spec.Sync, settings.DriftInterval)
+	own, err := cadence.Of(ws.Spec.Sync, s.installCadence())
 	if err != nil {
-		return cadence.Every(settings.DriftInterval), fmt.Sprintf("Ignoring the timing in spec.sync: %s.", err)
+		return s.installCadence(), fmt.Sprintf("Ignoring the timing in spec.sync: %s.", err)
 	}
 	return own, warning
 }
@@ -48,7 +74,7 @@ func PollInterval(ws *api.Workspace) (_ time.Duration, warning string) {
 }
 
 func (d *decider) cadence() cadence.Cadence {
-	own, _ := driftCadence(d.ws, d.settings)
+	own, _ := d.driftCadence()
 	return own
 }
 

@@ -170,7 +170,7 @@ func (d *decider) reported(report *api.Report) {
 	d.status.PolicyViolations = found.DeepCopy().Violations
 	progress.Warnings = d.runWarnings()
 	d.status.Excluded = report.Verdict == api.VerdictExcluded
-	d.status.Footprint = d.status.Footprint.After(found.Footprint)
+	d.noteFootprint(found.Footprint)
 	if found.Dependencies != nil {
 		d.status.Dependencies = *found.Dependencies.DeepCopy()
 	}

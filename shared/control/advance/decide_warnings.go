@@ -20,7 +20,7 @@ func logLevel(ws *api.Workspace) (level, warning string) {
 }
 
 func (d *decider) warnings() []string {
-	_, driftWarning := driftCadence(d.ws, d.settings)
+	_, driftWarning := d.driftCadence()
 	_, pollWarning := PollInterval(d.ws)
 	_, levelWarning := logLevel(d.ws)
 	warnings := []string{driftWarning, pollWarning, levelWarning, d.operationWarning()}

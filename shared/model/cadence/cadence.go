@@ -44,11 +44,11 @@ func ParseInterval(text string) (time.Duration, error) {
 	return period, nil
 }
 
-// Of reads spec.sync. With neither a period nor a schedule there, checks come every fallback.
-func Of(sync *api.Sync, fallback time.Duration) (Cadence, error) {
+// Of reads spec.sync. The fallback is for one with neither a period nor a schedule.
+func Of(sync *api.Sync, fallback Cadence) (Cadence, error) {
 	switch {
 	case sync == nil:
-		return Every(fallback), nil
+		return fallback, nil
 	case sync.Enabled != nil && !*sync.Enabled:
 		return Cadence{}, nil
 	case sync.Schedule != "":
@@ -56,7 +56,7 @@ func Of(sync *api.Sync, fallback time.Duration) (Cadence, error) {
 	case sync.Period != "":
 		return parsePeriod(sync.Period)
 	default:
-		return Every(fallback), nil
+		return fallback, nil
 	}
 }
 

@@ -26,7 +26,7 @@ func TestFirstCheck(t *testing.T) {
 		"2026-02-07T00:00:00Z": {Schedule: "0 0 * * 6-7"},
 		"0001-01-01T00:00:00Z": {Enabled: new(false), Period: "1h"},
 	} {
-		own, err := Of(sync, 3*time.Minute)
+		own, err := Of(sync, Every(3*time.Minute))
 		if assert.NoError(t, err, want) {
 			assert.Equal(t, want, own.First(monday).UTC().Format(time.RFC3339))
 		}
@@ -55,7 +55,7 @@ func TestUnusableTimingIsExplained(t *testing.T) {
 		"cannot read the cron":       {Schedule: "every day"},
 		"names no date that exists":  {Schedule: "0 0 30 2 *"},
 	} {
-		_, err := Of(&sync, time.Minute)
+		_, err := Of(&sync, Every(time.Minute))
 		assert.ErrorContains(t, err, message)
 	}
 }

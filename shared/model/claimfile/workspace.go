@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/uuid"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -124,7 +123,7 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 			"sync.policy %s allows more than the policy of %s, which is %s: lower one or raise the other", sync.Policy,
 			m.logicalName, general)
 	}
-	if _, err := cadence.Of(&api.Sync{Period: sync.Period}, time.Hour); !*sync.Enabled && sync.Period != "" &&
+	if _, err := cadence.Of(&api.Sync{Period: sync.Period}, cadence.Cadence{}); !*sync.Enabled && sync.Period != "" &&
 		(err != nil || sync.Schedule != "") {
 		c.warnf(n.Get("period").At, "sync.period is ignored, and would be refused if sync were enabled")
 		sync.Period = ""
@@ -137,7 +136,7 @@ func (c *claim) readSync(m member, general api.ChangePolicy) *api.Sync {
 	default:
 		// A schedule that is switched off is checked too, before the day that it is needed.
 		if _, err := cadence.Of(&api.Sync{Period: sync.Period, Schedule: sync.Schedule, Timezone: sync.Timezone},
-			time.Hour); err != nil {
+			cadence.Cadence{}); err != nil {
 			c.errorf(cmp.Or(n.Get("schedule"), n.Get("period"), n).At, "%v", err)
 		}
 	}

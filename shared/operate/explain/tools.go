@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/cadence"
 )
 
 var toolSources = map[api.ToolSource]string{
@@ -18,4 +19,15 @@ func tools(footprint api.Footprint) (sentences []string) {
 		sentences = append(sentences, fmt.Sprintf("%s (%d MiB) %s.", used.Tool, used.SizeMiB, toolSources[used.From]))
 	}
 	return sentences
+}
+
+// SpacingRemedy says how to have spaced checks come more often.
+const SpacingRemedy = "For more checks, set MAGOS_TOOL_REGISTRY so that tools come from packages, or name an " +
+	"interval in spec.sync."
+
+func spacing(status *api.WorkspaceStatus) string {
+	if !cadence.IsSpaced(status.Schedule) {
+		return ""
+	}
+	return " Checks come " + status.Schedule + ". " + SpacingRemedy
 }

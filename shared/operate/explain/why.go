@@ -208,7 +208,8 @@ func next(ws *api.Workspace, now time.Time) string {
 	case latest.Result() == api.ResultFailed:
 		return "A retry is about to be scheduled."
 	case status.NextReconcileTime != nil:
-		return "A drift check " + due(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once."
+		return "A drift check " + due(status.NextReconcileTime.Time, now) + ". A changed input starts a run at once." +
+			spacing(status)
 	default:
 		return "No drift check is scheduled. A changed input or a request starts a run."
 	}

@@ -3,6 +3,7 @@ package settings
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/kelseyhightower/envconfig"
@@ -32,9 +33,12 @@ type Settings struct {
 	ClusterAssignsUsers bool `split_words:"true"`
 
 	DriftInterval time.Duration `split_words:"true" default:"3m"`
-	RetryBase     time.Duration `split_words:"true" default:"20s"`
-	MaxAttempts   int32         `split_words:"true" default:"6"`
-	RunHistory    int           `split_words:"true" default:"10"`
+	// DriftIntervalIsDefault is true when nobody has named it, so that checks which download may be spaced further.
+	DriftIntervalIsDefault bool `ignored:"true"`
+
+	RetryBase   time.Duration `split_words:"true" default:"20s"`
+	MaxAttempts int32         `split_words:"true" default:"6"`
+	RunHistory  int           `split_words:"true" default:"10"`
 	// HistoryDays is how long a record is kept at least. Zero keeps it for ever.
 	HistoryDays int `split_words:"true" default:"400"`
 	// ConsoleURL is the console's public address, for links in messages.
@@ -55,6 +59,7 @@ func FromEnvironment() (Settings, error) {
 	if err := envconfig.Process("magos", &settings); err != nil {
 		return Settings{}, fmt.Errorf("read settings: %w", err)
 	}
+	settings.DriftIntervalIsDefault = os.Getenv("MAGOS_DRIFT_INTERVAL") == ""
 	return settings, nil
 }
 

@@ -122,7 +122,7 @@ func testSettings(options Options, dir, engineMirror string) (s settings.Setting
 	if s.ProviderMirror, err = testtools.FindProviderMirror(); err != nil {
 		return s, err
 	}
-	s.DriftInterval, s.LocalRepositories = time.Hour, true
+	s.DriftInterval, s.DriftIntervalIsDefault, s.LocalRepositories = time.Hour, false, true
 	s.TerraformMirrorURL, s.OpentofuMirrorURL = engineMirror, engineMirror
 	if options.MakesPackages {
 		s.ToolPackageDir = dir

@@ -1,6 +1,6 @@
 {{- /* magos.settings is the data of the ConfigMap: what follows from the other values, and then the user's own. */}}
 {{- define "magos.settings" }}
-  {{- $all := dict "MAGOS_RUNNER_IMAGE" (include "magos.image" (list . "runner")) "MAGOS_TOOL_DIR" "/opt/magos/tools" }}
+  {{- $all := dict "MAGOS_RUNNER_IMAGE" (include "magos.image" (list . "runner")) "MAGOS_TOOL_DIR" "/opt/magos/tools" "MAGOS_MAX_RUNNERS" "20" }}
   {{- if eq .Values.install "knative" }}
     {{- $ingress := ternary "kafka-broker-ingress" "broker-ingress" .Values.kafka.enabled }}
     {{- $_ := set $all "K_SINK" (printf "http://%s.knative-eventing.svc.cluster.local/magos-system/magos" $ingress) }}
