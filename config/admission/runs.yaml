@@ -40,8 +40,9 @@ spec:
     - name: allowedKeys
       expression: >-
         ['app.kubernetes.io/managed-by', 'magosproject.io/workspace', 'magosproject.io/run-id',
-         'magosproject.io/artifact', 'magosproject.io/sensitive-outputs', 'magosproject.io/state-versions',
-         'magosproject.io/state-empty', 'tfstate', 'encoding', 'app.terraform.io/lock-info'] +
+         'magosproject.io/artifact', 'magosproject.io/sensitive-outputs', 'magosproject.io/output-shapes',
+         'magosproject.io/state-versions', 'magosproject.io/state-empty', 'tfstate', 'encoding',
+         'app.terraform.io/lock-info'] +
         (variables.isState ? ['tfstateSecretSuffix', 'tfstateWorkspace'] : [])
     - name: labels
       expression: object.metadata.?labels.orValue({})

@@ -839,6 +839,9 @@ spec:
                     sensitive:
                       description: Sensitive is true when the value must not be shown.
                       type: boolean
+                    shape:
+                      description: Shape is that of the output.
+                      type: string
                   required:
                   - reference
                   - secret
@@ -973,6 +976,12 @@ spec:
               unlockID:
                 description: UnlockID is a state lock that a person asked to release.
                 type: string
+              variableShapes:
+                additionalProperties:
+                  type: string
+                description: VariableShapes has the shape of the output behind each
+                  of the variables that takes one.
+                type: object
               variables:
                 description: Variables are the effective variables of the Variable
                   Sets.
@@ -1320,6 +1329,11 @@ spec:
                       description: Sensitive is true when the module marks the output
                         so, or it holds a secret that the run was given.
                       type: boolean
+                    shape:
+                      description: |-
+                        Shape says which parts of a structured value are sets, lists and maps, since JSON does not. It holds no name
+                        and no value.
+                      type: string
                   required:
                   - digest
                   - name
@@ -1426,6 +1440,11 @@ spec:
                       description: Sensitive is true when the module marks the output
                         so, or it holds a secret that the run was given.
                       type: boolean
+                    shape:
+                      description: |-
+                        Shape says which parts of a structured value are sets, lists and maps, since JSON does not. It holds no name
+                        and no value.
+                      type: string
                     unknown:
                       description: Unknown is true when the value, or a part of it,
                         is known only after the apply.

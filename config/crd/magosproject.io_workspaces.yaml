@@ -4791,6 +4791,11 @@ spec:
                       description: Sensitive is true when the module marks the output
                         so, or it holds a secret that the run was given.
                       type: boolean
+                    shape:
+                      description: |-
+                        Shape says which parts of a structured value are sets, lists and maps, since JSON does not. It holds no name
+                        and no value.
+                      type: string
                   required:
                   - digest
                   - name

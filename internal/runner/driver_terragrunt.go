@@ -26,6 +26,8 @@ type unitDriver struct {
 	// call is the one in which Terragrunt waits, and unitFlags are those of its flags that the runner carries out.
 	call      terragrunt.Call
 	unitFlags cliargs.UnitFlags
+	// shadowed is the environment from before the call's variables were added.
+	shadowed map[string]string
 }
 
 func (d *unitDriver) startPlan(ctx context.Context) (dir string, err error) {
@@ -65,7 +67,9 @@ func (d *unitDriver) startApply(ctx context.Context) error {
 	if err := source.RelayGit(d.Job); err != nil {
 		d.Log.Printf("Terragrunt has no credentials for git: %v", err)
 	}
-	err := d.openUnit(ctx, terragrunt.Order{Dir: d.saved.Unit, Sources: d.saved.UnitSources, Settled: true})
+	err := d.openUnit(ctx, terragrunt.Order{
+		Dir: d.saved.Unit, ResolvesLinks: !d.saved.UnitKeepsLinks, Sources: d.saved.UnitSources, Settled: true,
+	})
 	if err != nil {
 		return err
 	}
@@ -115,12 +119,13 @@ func (d *unitDriver) completeModule(context.Context) (err error) {
 		err = d.checkModule()
 	}
 	variables, unreadable := d.variablesOf(d.unitFlags)
-	err = cmp.Or(err, unreadable, checkSelection(d.Job, d.Env["TF_WORKSPACE"], "the unit's TF_WORKSPACE"))
+	err = cmp.Or(err, unreadable, checkSelection(d.Job, d.Env["TF_WORKSPACE"], "the unit's TF_WORKSPACE"),
+		d.backend.NameWorkspaceAgain())
 	if err != nil {
 		return err
 	}
 	d.completeSurvey(d.call, variables)
-	d.manifest.Unit, d.manifest.UnitSources = d.unit.Dir, d.unit.Sources
+	d.manifest.Unit, d.manifest.UnitSources, d.manifest.UnitKeepsLinks = d.unit.Dir, d.unit.Sources, true
 	return cmp.Or(d.source.CheckGaps(d.survey), d.variables.Set(d.module, variables))
 }
 

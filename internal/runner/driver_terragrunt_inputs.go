@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,7 +48,9 @@ func (d *unitDriver) unitSources() (map[string]terragrunt.Source, error) {
 		sources[unit] = terragrunt.Source{Foreign: true}
 	}
 	for _, producer := range d.Run.Spec.Producers {
-		given := terragrunt.Source{Wait: producer.Wait, Outputs: map[string]json.RawMessage{}}
+		given := terragrunt.Source{
+			Wait: producer.Wait, Outputs: map[string]json.RawMessage{}, Shapes: map[string]string{},
+		}
 		for _, resolved := range d.Run.Spec.References {
 			ref := valueref.Reference{Kind: valueref.KindUnit, Name: producer.Unit, Key: resolved.Secret.Key}
 			var err error
@@ -59,6 +62,7 @@ func (d *unitDriver) unitSources() (map[string]terragrunt.Source, error) {
 				if given.Outputs[ref.Key], err = d.variables.LookUp(ref); err != nil {
 					return nil, err
 				}
+				given.Shapes[ref.Key] = d.variables.ShapeOf(ref)
 			}
 		}
 		sources[producer.Unit] = given
@@ -71,6 +75,11 @@ func (d *unitDriver) adoptCall(call terragrunt.Call, err error) error {
 	if err != nil {
 		return err
 	}
+	// A destroy or a read of the state keeps what init was given, since a unit may name only plan and apply besides.
+	if call.Command == "plan" || call.Command == "apply" {
+		d.dropCallVariables()
+	}
+	d.shadowed = maps.Clone(d.Env)
 	for name, value := range call.Env {
 		inSet := slices.ContainsFunc(d.Run.Spec.Variables, func(variable api.Variable) bool {
 			return runprotocol.VariablePrefix+variable.Name == name
@@ -90,6 +99,19 @@ func (d *unitDriver) adoptCall(call terragrunt.Call, err error) error {
 	keepsBackend := d.Run.Spec.Backend == nil && cmp.Or(d.Workspace().Backend, &api.Backend{}).Type == ""
 	d.unitFlags, err = d.flags.AddUnit(call.Command, call.Words, call.Env, keepsBackend)
 	return err
+}
+
+// dropCallVariables takes back those of the last call, which extra_arguments may have meant for that command alone.
+func (d *unitDriver) dropCallVariables() {
+	for name, value := range d.call.Env {
+		switch own, isOwn := d.shadowed[name]; {
+		case d.Env[name] != value:
+		case isOwn:
+			d.Env[name] = own
+		default:
+			delete(d.Env, name)
+		}
+	}
 }
 
 func (d *unitDriver) inModule(file string) string {

@@ -129,7 +129,9 @@ func judgeRotations(ctx context.Context, w *work) error {
 }
 
 func publisher(w *work) *outputs.Publisher {
-	return &outputs.Publisher{Job: w.Job, Module: w.module, HoldsSecret: w.secrets.FoundIn, Changes: w.changes.Outputs}
+	return &outputs.Publisher{
+		Job: w.Job, Module: w.module, HoldsSecret: w.secrets.FoundIn, Changes: w.changes.Outputs, PlanJSON: w.planJSON,
+	}
 }
 
 func publishOutputs(ctx context.Context, w *work) error {
@@ -139,7 +141,7 @@ func offerOutputs(ctx context.Context, w *work) error { return publisher(w).Offe
 
 func savePlan(ctx context.Context, w *work) error {
 	manifest := w.manifest
-	manifest.Dir, manifest.Backend, manifest.Sensitive = w.module.Dir(), w.backend.Config, w.secrets.Copied
+	manifest.Dir, manifest.Backend, manifest.Sensitive = w.module.NamedDir(), w.backend.Config, w.secrets.Copied
 	manifest.Paths, manifest.UnusedSubmodules = w.source.Paths, w.source.UnusedSubmodules
 	manifest.Ephemeral, manifest.Variables = w.Run.Status.EphemeralVariables, w.variables.Planned()
 	if w.backend.IsNew && w.edit == nil {

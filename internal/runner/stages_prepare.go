@@ -82,8 +82,8 @@ func surveyModule(_ context.Context, w *work) (err error) {
 func configureModule(_ context.Context, w *work) error {
 	spec := w.Workspace()
 	stateKey := names.WrittenStateKey(names.StateKey(w.Run.Spec.Workspace, spec))
-	if err := cmp.Or(w.module.ForgetEngineData(), checkSelection(w.Job, w.Env["TF_WORKSPACE"], "TF_WORKSPACE"),
-		w.module.AddFiles(spec.Files)); err != nil {
+	if err := cmp.Or(checkSourceSelection(w), w.module.ForgetEngineData(),
+		checkSelection(w.Job, w.Env["TF_WORKSPACE"], "TF_WORKSPACE"), w.module.AddFiles(spec.Files)); err != nil {
 		return err
 	}
 	secrets, err := w.module.AddProviders(w.Run.Spec.Providers, stateKey)
@@ -131,6 +131,14 @@ func checkSelection(j *job.Job, chosen, how string) error {
 		return nil
 	}
 	return fmt.Errorf("%s selects the workspace %q: set terraform.workspace to that name", how, chosen)
+}
+
+// checkSourceSelection lets terraform.workspace win, as workspace select would. A destroy keeps to what was applied.
+func checkSourceSelection(w *work) error {
+	if w.Workspace().Terraform.Workspace != "" || w.Run.Spec.Kind == api.RunDestroy {
+		return nil
+	}
+	return checkSelection(w.Job, w.module.SelectedInSource(), "the source's .terraform/environment")
 }
 
 func setVariables(_ context.Context, w *work) error     { return w.variables.Set(w.module, nil) }

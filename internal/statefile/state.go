@@ -25,8 +25,8 @@ type State struct {
 
 // Output is a root module's output.
 type Output struct {
-	Value     json.RawMessage
-	Sensitive bool
+	Value, Type json.RawMessage
+	Sensitive   bool
 }
 
 // Resource is one block of the configuration.

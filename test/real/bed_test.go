@@ -17,6 +17,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/support/byhand"
+	"github.com/magos-serverless/magos/test/support/forges"
 	"github.com/magos-serverless/magos/test/support/gitserver"
 	"github.com/magos-serverless/magos/test/support/harness"
 	"github.com/magos-serverless/magos/test/support/story"
@@ -33,16 +34,28 @@ type Bed struct {
 	Clone *byhand.Clone
 	// Cloud is the product's and HandCloud the person's. Each has a bucket that is named after the namespace.
 	Cloud, HandCloud *cloud
+	// Pulls is set in a case with Previews.
+	Pulls story.Pulls
 
-	scratch string
+	// url is the repository's address for the product, and cloneURL for the person.
+	scratch, url, cloneURL string
 }
 
 // newBed makes the first commit and runs Setup. A test that is more than a Case may use the Bed's steps itself.
 func newBed(t *testing.T, c Case, engine api.Terraform) *Bed {
 	c.Revision = cmp.Or(c.Revision, "main")
-	b := &Bed{H: harness.New(t), Case: c, Engine: engine, Repo: gitserver.NewRepo(t), scratch: t.TempDir()}
+	b := &Bed{H: harness.New(t), Case: c, Engine: engine, scratch: t.TempDir()}
 	b.openClouds()
-	b.Create(story.Project(b.H))
+	if c.Previews {
+		forge := forges.NewLocal(t, "github")
+		b.Repo, b.url, b.cloneURL = forge.Repo, forge.RepoURL(), forge.Dir
+		b.Pulls = story.Previewing(b.H, forge, story.Project(b.H), api.PullRequests{})
+		b.Pulls.Listen()
+	} else {
+		b.Repo = gitserver.NewRepo(t)
+		b.url, b.cloneURL = b.Repo.URL, b.Repo.URL
+		b.Create(story.Project(b.H))
+	}
 	b.Commit(Commit{Files: c.Files, Links: c.Links, Setup: c.Setup})
 	return b
 }
@@ -84,7 +97,7 @@ func (b *Bed) Commit(commit Commit) {
 // Start applies each root on both sides, and compares them.
 func (b *Bed) Start() {
 	b.T.Helper()
-	b.Clone = byhand.NewClone(b.T, b.Repo.URL, b.Case.Revision, b.Settings.ProviderMirror)
+	b.Clone = byhand.NewClone(b.T, b.cloneURL, b.Case.Revision, b.Settings.ProviderMirror)
 	for _, root := range b.Roots() {
 		b.Create(b.Workspace(root))
 		b.compareRoot(root, 0, b.Case.Refused)
@@ -101,12 +114,26 @@ func (b *Bed) Follow(commit Commit) {
 		runs[root.name()] = cmp.Or(story.Current(b.H, root.name()).Status.Run, &api.RunProgress{}).Number
 	}
 	b.Commit(commit)
-	b.Push(b.Repo.URL, "refs/heads/"+b.Case.Revision, b.head())
+	b.Push(b.url, "refs/heads/"+b.Case.Revision, b.head())
 	b.Clone.Pull(b.Case.Revision)
 	for _, root := range b.Roots() {
 		b.compareRoot(root, runs[root.name()], commit.Refused)
 	}
 	b.compareBuckets(commit.Refused)
+}
+
+// Preview opens a pull request, and compares each root's preview with what a person finds who applies that branch.
+// The two sides then differ, so it is a case's last step.
+func (b *Bed) Preview(files Files) {
+	b.T.Helper()
+	b.Pulls.Propose("proposal", b.Expand(files), "success")
+	b.Clone.Pull("proposal")
+	for _, root := range b.Roots() {
+		plan := b.Hand(root).Plan()
+		plan.Apply()
+		changes, _ := b.TakeChanges(root)
+		b.requireSame(plan.Changes(), changes, "the preview of "+root.name())
+	}
 }
 
 func (b *Bed) head() string { return b.Repo.Git("rev-parse", b.Case.Revision+"^{commit}") }
@@ -121,7 +148,7 @@ func (b *Bed) tools(root Root) api.Terraform {
 
 // Workspace builds the product's side of a root.
 func (b *Bed) Workspace(root Root) *api.Workspace {
-	ws := story.Git(b.H, root.name(), b.Repo.URL)
+	ws := story.Git(b.H, root.name(), b.url)
 	spec := &ws.Spec
 	spec.Source.Path, spec.Source.TargetRevision = root.Path, b.Case.Revision
 	spec.Terraform, spec.AllowEmpty, spec.Pod = b.tools(root), true, &api.PodOverrides{}

@@ -35,6 +35,8 @@ type Case struct {
 	Engines []api.Terraform
 	// OwnClouds gives each side a moto that no other case uses, as one that makes AWS resources needs.
 	OwnClouds bool
+	// Previews puts the repository on a forge, so that Check can propose changes.
+	Previews bool
 	// Check comes last.
 	Check func(*Bed)
 }

@@ -66,7 +66,8 @@ func (b *Bed) Settle(root Root, earlierRuns int64, refused string) *api.Workspac
 	commit := b.head()
 	isAtRest := func(ws *api.Workspace) bool {
 		status, run := ws.Status, cmp.Or(ws.Status.Run, &api.RunProgress{})
-		hasStopped := run.Result() == api.ResultFailed || status.AwaitingApproval != nil
+		hasStopped := run.Result() == api.ResultFailed || status.AwaitingApproval != nil ||
+			status.Reason == api.ReasonStateInUse
 		isAtCommit := cmp.Or(status.LastSuccess, &api.Success{}).CheckedCommit == commit &&
 			run.Result().Succeeded() && ws.Annotations[api.AnnotationDetectedRevision] == ""
 		return isAtCommit || (hasStopped && run.Number > earlierRuns) || status.Reason == api.ReasonInvalidSpec ||

@@ -40,6 +40,9 @@ func (s *Session) Init(ctx context.Context) (err error) {
 	if err := cmp.Or(s.checkBackendIsKept(), s.serveState()); err != nil {
 		return err
 	}
+	if err := s.checkPlaceIsKept(ctx); err != nil {
+		return err
+	}
 	name := s.Workspace().Terraform.NamedWorkspace()
 	open := func(workspace string) error {
 		return s.Unlocking(ctx, func() error {
@@ -91,6 +94,14 @@ func (s *Session) findPlace() (err error) {
 	s.place.Backend, s.place.Place, err = s.Module.Place(s.Config, s.Run.Namespace,
 		names.StateKey(s.Run.Spec.Workspace, s.Workspace()), s.Workspace().Terraform.NamedWorkspace())
 	return err
+}
+
+// NameWorkspaceAgain is for files that have come since Init, where the backend has no workspaces.
+func (s *Session) NameWorkspaceAgain() error {
+	if name := s.Workspace().Terraform.NamedWorkspace(); name != "" && s.Config.Type == "http" {
+		return s.Module.WriteInWorkspace(name)
+	}
+	return nil
 }
 
 func (s *Session) createWorkspace(ctx context.Context, name string) error {

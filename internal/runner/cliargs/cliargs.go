@@ -142,6 +142,15 @@ func (f Flags) values(command, name string) (values []string) {
 	return values
 }
 
+// BackendConfig returns the values of init's -backend-config, in order.
+func (f Flags) BackendConfig() []string { return f.values("init", "backend-config") }
+
+// InitVariables are the flags by which a Terragrunt unit gives init its variables.
+func (f Flags) InitVariables() []string {
+	isOther := func(flag string) bool { return !strings.HasPrefix(flag, "-var") }
+	return slices.DeleteFunc(slices.Clone(f["init"]), isOther)
+}
+
 // WithoutBackend returns init's flags less -backend-config.
 func (f Flags) WithoutBackend() Flags {
 	return Flags{"init": slices.DeleteFunc(slices.Clone(f["init"]), isBackendSetting)}
@@ -151,7 +160,7 @@ func isBackendSetting(flag string) bool { return strings.HasPrefix(flag, "-backe
 
 // CheckBackend refuses a -backend-config that the Workspace's own backend settings could override.
 func (f Flags) CheckBackend(settings []string) error {
-	for _, value := range f.values("init", "backend-config") {
+	for _, value := range f.BackendConfig() {
 		key, _, isPair := strings.Cut(value, "=")
 		if slices.Contains(settings, key) || (!isPair && len(settings) > 0) {
 			return fmt.Errorf("%s: -backend-config is refused, because the Workspace's own settings (%s) would win "+

@@ -140,6 +140,9 @@ func (v *Variables) writeValues(module *rootmodule.Module, ephemeral bool) error
 	if err != nil {
 		return err
 	}
+	if err := module.ForgetTypes(ephemeral); err != nil {
+		return err
+	}
 	declared, err := module.Declarations()
 	if err != nil {
 		return err
@@ -160,6 +163,9 @@ func (v *Variables) writeValues(module *rootmodule.Module, ephemeral bool) error
 		if value, err = valueref.Substitute(value, v.LookUp); err == nil {
 			values.JSON[name], err = rootmodule.Typed(value, declared.Variables[name].Type)
 		}
+		if err == nil {
+			err = values.KeepType(name, v.shapeWithin(given[name]), declared.Variables[name])
+		}
 		if err != nil {
 			return fmt.Errorf("values.%s: %w", name, err)
 		}
@@ -175,7 +181,10 @@ func (v *Variables) writeValues(module *rootmodule.Module, ephemeral bool) error
 		case !utf8.ValidString(text):
 			return fmt.Errorf("the variable %s is not UTF-8 text: store it in base64", name)
 		case isData:
-			values.JSON[name], err = rootmodule.FromText(text, kind)
+			if values.JSON[name], err = rootmodule.FromText(text, kind); err == nil {
+				err = values.KeepType(name, v.shapeFor(values.JSON[name], v.Run.Spec.VariableShapes[name]),
+					declared.Variables[name])
+			}
 		default:
 			err = values.AddText(name, text, kind)
 		}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	"github.com/magos-serverless/magos/internal/runner/shape"
 	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/names"
@@ -35,6 +36,8 @@ type Publisher struct {
 	HoldsSecret func(string) bool
 	// Changes are a plan's output_changes. An apply has none.
 	Changes map[string]json.RawMessage
+	// PlanJSON is the whole of that plan.
+	PlanJSON []byte
 }
 
 // changing lists the outputs that the plan gives another value.
@@ -88,7 +91,11 @@ func (p *Publisher) Publish(ctx context.Context, current *statefile.State) error
 		return fmt.Errorf("the outputs take %d KiB, and a Secret holds %d KiB: make them smaller", size>>10,
 			corev1.MaxSecretSize>>10)
 	}
-	if err := p.writeOutputs(ctx, data, sensitive); err != nil {
+	annotations := map[string]string{api.AnnotationSensitiveOutputs: strings.Join(sensitive, ",")}
+	if err := p.addShapes(ctx, annotations, outputs, data); err != nil {
+		return err
+	}
+	if err := p.writeOutputs(ctx, data, annotations); err != nil {
 		return err
 	}
 	p.Run.Status.Outputs = outputs
@@ -105,7 +112,7 @@ func describeOutput(name string, stored statefile.Output, lineage string) (api.O
 	digest := hmac.New(sha256.New, []byte(lineage))
 	digest.Write(append([]byte(name+"="), value...))
 	output := api.Output{
-		Name: name, JSON: value[0] != '"', Sensitive: stored.Sensitive,
+		Name: name, JSON: value[0] != '"', Sensitive: stored.Sensitive, Shape: shape.Of(stored.Type),
 		Digest: hex.EncodeToString(digest.Sum(nil)[:16]),
 	}
 	if output.JSON {
@@ -116,13 +123,38 @@ func describeOutput(name string, stored statefile.Output, lineage string) (api.O
 	return output, []byte(text), err
 }
 
+// addShapes leaves alone a Secret that has these values and no shapes, since its change would start the runs of all
+// who read it. They then find the shapes in the producer's status, as they do those that no annotation could hold.
+func (p *Publisher) addShapes(
+	ctx context.Context, annotations map[string]string, outputs []api.Output, data map[string][]byte,
+) error {
+	const maxAnnotation = 128 << 10
+	shapes := map[string]string{}
+	for _, output := range outputs {
+		kube.SetOrDelete(shapes, output.Name, output.Shape)
+	}
+	text, _ := json.Marshal(shapes) // Strings always encode.
+	if len(shapes) == 0 || len(text) > maxAnnotation {
+		return nil
+	}
+	stored, err := kube.Find[corev1.Secret](ctx, p.Client, p.Run.Namespace, names.Outputs(p.Run.Spec.Workspace))
+	if err != nil {
+		return fmt.Errorf("read the outputs' Secret: %w", err)
+	}
+	if stored == nil || stored.Annotations[api.AnnotationOutputShapes] != "" ||
+		!maps.EqualFunc(stored.Data, data, bytes.Equal) {
+		annotations[api.AnnotationOutputShapes] = string(text)
+	}
+	return nil
+}
+
 // writeOutputs puts no run ID on the Secret, so that equal outputs change nothing.
-func (p *Publisher) writeOutputs(ctx context.Context, data map[string][]byte, sensitive []string) error {
+func (p *Publisher) writeOutputs(ctx context.Context, data map[string][]byte, annotations map[string]string) error {
 	workspace := p.Run.Spec.Workspace
 	secret := &corev1.Secret{Type: runprotocol.OutputsType, Data: data, ObjectMeta: metav1.ObjectMeta{
 		Namespace: p.Run.Namespace, Name: names.Outputs(workspace),
 		Labels:      map[string]string{api.LabelManagedBy: api.ManagedBy, api.LabelWorkspace: names.Label(workspace)},
-		Annotations: map[string]string{api.AnnotationSensitiveOutputs: strings.Join(sensitive, ",")},
+		Annotations: annotations,
 	}}
 	for _, owner := range p.Run.OwnerReferences {
 		// Blocking an owner's deletion would take a right to its finalizers.

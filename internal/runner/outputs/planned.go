@@ -24,6 +24,12 @@ func (p *Publisher) OfferPlanned(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var plan struct {
+		Planned struct{ Outputs map[string]statefile.Output } `json:"planned_values"`
+	}
+	if err := json.Unmarshal(p.PlanJSON, &plan); err != nil {
+		return fmt.Errorf("read the plan's outputs: %w", err)
+	}
 	data := map[string][]byte{}
 	for _, name := range p.changing() {
 		var change struct {
@@ -45,7 +51,8 @@ func (p *Publisher) OfferPlanned(ctx context.Context) error {
 		case change.After == nil || string(change.After) == "null":
 			planned.Null = true
 		default:
-			planned.Output, data[name], err = describeOutput(name, statefile.Output{Value: change.After}, "")
+			planned.Output, data[name], err = describeOutput(name,
+				statefile.Output{Value: change.After, Type: plan.Planned.Outputs[name].Type}, "")
 			if err != nil {
 				return err
 			}

@@ -106,10 +106,7 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 			"set backend.type")
 	}
 	if block != nil {
-		if err := m.Write(backendFile, block); err != nil {
-			return backend, err
-		}
-		if declared, err = m.Declarations(); err != nil {
+		if declared, err = m.overrideBackend(backendFile, block); err != nil {
 			return backend, err
 		}
 		declared.BackendSettings = append(declared.BackendSettings, inFiles...)
@@ -142,6 +139,18 @@ func (m *Module) SetBackend(order BackendOrder) (Backend, error) {
 	return backend, err
 }
 
+// overrideBackend fails when the block would not be in force, since the engines take the last file by name.
+func (m *Module) overrideBackend(name string, block []byte) (tfconfig.Declarations, error) {
+	if err := m.Write(name, block); err != nil {
+		return tfconfig.Declarations{}, err
+	}
+	declared, err := m.Declarations()
+	if last := path.Base(declared.BackendFile); err == nil && declared.Backend != "" && last > name {
+		err = fmt.Errorf("the backend in %s would win over the runner's: give that file a name before %s", last, name)
+	}
+	return declared, err
+}
+
 // readBackendFiles copies backend.configFiles, and returns the copies and the names that they set.
 func (m *Module) readBackendFiles(spec *api.Backend) (files, settings []string, _ error) {
 	for _, given := range cmp.Or(spec, &api.Backend{}).ConfigFiles {
@@ -172,7 +181,7 @@ func (m *Module) WithLocalBackend(stateFile string, use func() error) error {
 	file := hclwrite.NewEmptyFile()
 	file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("backend", []string{"local"}).Body().
 		SetAttributeValue("path", cty.StringVal(stateFile))
-	if err := m.Write(localFile, file.Bytes()); err != nil {
+	if _, err := m.overrideBackend(localFile, file.Bytes()); err != nil {
 		return err
 	}
 	return errors.Join(use(), m.Remove(localFile))

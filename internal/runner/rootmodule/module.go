@@ -23,9 +23,10 @@ const DataDir = ".terraform"
 
 // Module is a root module inside a working copy.
 type Module struct {
-	tree   *os.Root
-	dir    string
-	engine api.Engine
+	tree *os.Root
+	// namedDir may lead through symbolic links to dir.
+	dir, namedDir string
+	engine        api.Engine
 	// env is the environment that the engine will be given.
 	env environ.Env
 }
@@ -40,7 +41,7 @@ func Open(treePath, dir string, engine api.Engine, env environ.Env) (*Module, er
 	if err != nil {
 		return nil, err
 	}
-	module := &Module{tree: tree, engine: engine, env: env}
+	module := &Module{tree: tree, namedDir: inside, engine: engine, env: env}
 	if module.dir, err = module.resolve(inside); errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no folder %q in the source", dir)
 	}
@@ -55,6 +56,15 @@ func (m *Module) Close() error { return m.tree.Close() }
 
 // Dir is the module's folder, from the working copy's root, with symbolic links resolved.
 func (m *Module) Dir() string { return m.dir }
+
+// NamedDir is Dir as the Workspace names it.
+func (m *Module) NamedDir() string { return m.namedDir }
+
+// ShellPath is what a shell's PWD would be in the module's folder. The engine takes path.cwd and abspath from that.
+func (m *Module) ShellPath() string {
+	root, _ := filepath.EvalSymlinks(m.tree.Name()) // Open has done so.
+	return filepath.Join(root, m.namedDir)
+}
 
 // Path returns the absolute path of a file in the module's folder.
 func (m *Module) Path(name ...string) string {

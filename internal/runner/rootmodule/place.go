@@ -45,9 +45,8 @@ var placeSettings = map[string][]string{
 
 // Place says where the state is. It comes after init, which has by then evaluated the settings from all their sources.
 func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (kind, place string, _ error) {
-	ownPlace := names.DefaultPlace(namespace, names.StateSuffix(stateKey))
 	if backend.Default {
-		return api.BackendDefault, ownPlace, nil
+		return api.BackendDefault, names.DefaultPlace(namespace, names.StateSuffix(stateKey)), nil
 	}
 	var initialised struct {
 		Backend struct {
@@ -59,7 +58,14 @@ func (m *Module) Place(backend Backend, namespace, stateKey, workspace string) (
 	if err = errors.Join(err, json.Unmarshal(text, &initialised)); err != nil || initialised.Backend.Type == "" {
 		return "", "", errors.New("the engine did not record its backend, so the state's owner cannot be checked")
 	}
-	kind, config := initialised.Backend.Type, initialised.Backend.Config
+	return m.PlaceWith(initialised.Backend.Type, initialised.Backend.Config, namespace, stateKey, workspace)
+}
+
+// PlaceWith is Place for a backend with these settings.
+func (m *Module) PlaceWith(
+	kind string, config map[string]any, namespace, stateKey, workspace string,
+) (_, place string, _ error) {
+	ownPlace := names.DefaultPlace(namespace, names.StateSuffix(stateKey))
 	if kind == BackendKubernetes && config != nil && config["host"] == nil && config["in_cluster_config"] != true {
 		config["host"] = m.serverOf(config)
 	}

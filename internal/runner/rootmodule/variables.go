@@ -40,6 +40,8 @@ type Values struct {
 	JSON map[string]json.RawMessage
 	// native keeps their text, which is what the log knows to mask when an error quotes it.
 	native []byte
+	// types are the blocks of an override file, for the variables whose JSON would lose a type.
+	types []byte
 }
 
 // AddText gives a variable the value that -var or TF_VAR_ would.
@@ -84,6 +86,11 @@ func withoutByteOrderMark(text []byte) []byte { return bytes.TrimPrefix(text, []
 
 // SetValues ranks values above every source. Ephemeral ones are kept apart, so that they are not saved with the plan.
 func (m *Module) SetValues(values Values, ephemeral bool) error {
+	if len(values.types) > 0 {
+		if err := m.Write(typesFile(ephemeral), values.types); err != nil {
+			return err
+		}
+	}
 	return m.writeValues(valuesRank, ephemeral, values)
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -32,6 +33,12 @@ func (m *Module) Select(workspace string) error {
 func (m *Module) Selected() string {
 	name, _ := os.ReadFile(m.privatePath(selectionFile)) // Without the file it is the default.
 	return cmp.Or(strings.TrimSpace(string(name)), api.DefaultWorkspace)
+}
+
+// SelectedInSource is the workspace that an engine would use by hand, if the source selects one.
+func (m *Module) SelectedInSource() string {
+	name, _ := m.tree.ReadFile(path.Join(m.dir, DataDir, path.Base(selectionFile))) // Few sources have the file.
+	return strings.TrimSpace(string(name))
 }
 
 // WriteInWorkspace puts a name in place of terraform.workspace, in the root module and in all that init has
@@ -69,7 +76,7 @@ func writeInWorkspace(file, workspace string) error {
 	}
 	named := text
 	if strings.HasSuffix(file, ".json") {
-		named = jsonString.ReplaceAllFunc(text, func(quoted []byte) []byte { return inJSONString(quoted, workspace) })
+		named = inJSON(file, text, workspace)
 	} else if parsed, problems := tfconfig.Parse(file, text); !problems.HasErrors() { // Else the engine objects.
 		named = withWorkspace(text, parsed.Body.(*hclsyntax.Body), workspace)
 	}
@@ -77,6 +84,32 @@ func writeInWorkspace(file, workspace string) error {
 		return nil
 	}
 	return os.WriteFile(file, named, 0o644)
+}
+
+// inJSON passes over the variables' defaults, whose strings are no templates.
+func inJSON(file string, text []byte, workspace string) []byte {
+	parsed, problems := tfconfig.Parse(file, text)
+	if problems.HasErrors() {
+		return text // The engine objects.
+	}
+	content, _, _ := parsed.Body.PartialContent(&hcl.BodySchema{
+		Blocks: []hcl.BlockHeaderSchema{{Type: "variable", LabelNames: []string{"name"}}},
+	})
+	var defaults []hcl.Range
+	for _, variable := range content.Blocks {
+		if given := tfconfig.Attribute(variable.Body, "default"); given != nil {
+			defaults = append(defaults, given.Range)
+		}
+	}
+	var named []byte
+	copied := 0
+	for _, at := range jsonString.FindAllIndex(text, -1) {
+		if !slices.ContainsFunc(defaults, func(literal hcl.Range) bool { return literal.ContainsOffset(at[0]) }) {
+			named = append(append(named, text[copied:at[0]]...), inJSONString(text[at[0]:at[1]], workspace)...)
+			copied = at[1]
+		}
+	}
+	return append(named, text[copied:]...)
 }
 
 func inJSONString(quoted []byte, workspace string) []byte {

@@ -48,6 +48,8 @@ type Manifest struct {
 	// Unit is the Terragrunt unit's folder, and UnitSources are the outputs that it was planned with.
 	Unit        string                       `json:"unit,omitempty"`
 	UnitSources map[string]terragrunt.Source `json:"unitSources,omitempty"`
+	// UnitKeepsLinks is false for a plan that was made in the folder which the links in Unit lead to.
+	UnitKeepsLinks bool `json:"unitKeepsLinks,omitempty"`
 	// NewWorkspace is set when the named workspace did not exist. It is a digest of the plan's changes.
 	NewWorkspace string `json:"newWorkspace,omitempty"`
 	// UnusedSubmodules are those that the apply can do without.

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	ctyjson "github.com/zclconf/go-cty/cty/json"
-
+	"github.com/magos-serverless/magos/internal/runner/shape"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
@@ -21,6 +20,8 @@ import (
 // Source is where a dependency's outputs come from.
 type Source struct {
 	Outputs map[string]json.RawMessage `json:"outputs,omitempty"`
+	// Shapes give the outputs their types.
+	Shapes map[string]string `json:"shapes,omitempty"`
 	// Nulls name the outputs that are null. A state has no such output, so a unit sees them only if it must.
 	Nulls []string `json:"nulls,omitempty"`
 	// Foreign is true for a unit that no Workspace runs. Terragrunt reads its state itself.
@@ -44,15 +45,16 @@ func (u *Unit) dependOn(target string, orderOnly bool) (string, error) {
 	if info, err := os.Stat(target); err == nil && !info.IsDir() {
 		target = filepath.Dir(target)
 	}
-	if resolved, err := filepath.EvalSymlinks(target); err == nil {
-		target = resolved
-	}
+	target = u.named(target)
 	unit, err := filepath.Rel(u.Tree, target)
 	if err != nil || !filepath.IsLocal(unit) {
 		return "", fmt.Errorf("the dependency %s is outside the repository", unit)
 	}
 	if u.Sources[unit].Foreign {
-		u.needed[unit] = true
+		if u.needed[unit] = true; resolved(target) == u.realDir {
+			u.twin = unit
+			return target, u.checkDependencies(false)
+		}
 		return target, u.enter(target)
 	}
 	u.needed[unit] = u.needed[unit] || orderOnly
@@ -80,11 +82,11 @@ func (u *Unit) outputsOf(unit string) ([]byte, error) {
 	}
 	described := map[string]any{}
 	for name, value := range values {
-		kind, err := ctyjson.ImpliedType(value)
+		typed, err := shape.Read(source.Shapes[name], value)
 		if err != nil {
-			return nil, fmt.Errorf("the output %s of %s is not JSON", name, unit)
+			return nil, fmt.Errorf("%s of %s: %w", name, unit, err)
 		}
-		described[name] = map[string]any{"sensitive": false, "type": kind, "value": value}
+		described[name] = map[string]any{"sensitive": false, "type": typed.Type(), "value": value}
 	}
 	return json.Marshal(described)
 }
@@ -130,6 +132,10 @@ func (u *Unit) checkDependencies(readWhole bool) error {
 		} else if source.Wait != "" {
 			return &Awaiting{Message: source.Wait}
 		}
+	}
+	if u.twin != "" { // Its calls of the engine could not be told from the unit's own.
+		return &Awaiting{Message: fmt.Sprintf("Waiting for the outputs of %s: a link makes it the same folder as this "+
+			"unit, so a Workspace must run it.", u.twin)}
 	}
 	if u.outputless != "" {
 		return &Awaiting{Message: fmt.Sprintf("Waiting for the outputs of %s: it has none.", u.outputless)}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -21,30 +22,48 @@ func (u *Unit) checkExclusion(ctx context.Context) error {
 	if !u.excludes || len(u.Actions) == 0 {
 		return nil
 	}
-	var listing bytes.Buffer
-	if _, err := u.execute(ctx, u.dir, &listing, "find", "--exclude", "--json"); err != nil {
+	block, err := u.excludeBlock(ctx)
+	if err != nil || !block.If {
 		return err
 	}
-	var units []struct {
-		Path    string
-		Exclude struct {
-			If      bool
-			Actions []string
+	for _, action := range u.Actions {
+		if slices.ContainsFunc(block.Actions, func(excluded string) bool {
+			return strings.EqualFold(excluded, action) || excluded == "all" || excluded == "all_except_output"
+		}) {
+			return &Excluded{action}
 		}
 	}
+	return nil
+}
+
+type excludeBlock struct {
+	If      bool
+	Actions []string
+}
+
+// excludeBlock prefers find, which needs no dependency's outputs, but does not enter a folder that is itself a link.
+func (u *Unit) excludeBlock(ctx context.Context) (excludeBlock, error) {
+	type described struct {
+		Path    string
+		Exclude excludeBlock
+	}
+	var listing bytes.Buffer
+	if _, err := os.Readlink(u.dir); err == nil {
+		var unit described
+		if _, err = u.execute(ctx, u.dir, &listing, "render", "--json"); err == nil {
+			err = json.NewDecoder(&listing).Decode(&unit)
+		}
+		return unit.Exclude, err
+	}
+	if _, err := u.execute(ctx, u.dir, &listing, "find", "--exclude", "--json"); err != nil {
+		return excludeBlock{}, err
+	}
+	var units []described
 	_ = json.Unmarshal(listing.Bytes(), &units) // The unit is then not found.
 	for _, unit := range units {
-		if unit.Path != "." {
-			continue
+		if unit.Path == "." {
+			return unit.Exclude, nil
 		}
-		for _, action := range u.Actions {
-			if unit.Exclude.If && slices.ContainsFunc(unit.Exclude.Actions, func(excluded string) bool {
-				return strings.EqualFold(excluded, action) || excluded == "all" || excluded == "all_except_output"
-			}) {
-				return &Excluded{action}
-			}
-		}
-		return nil
 	}
-	return errors.New("terragrunt find does not list the unit, so its exclude block cannot be checked")
+	return excludeBlock{}, errors.New("terragrunt find does not list the unit, so its exclude block cannot be checked")
 }

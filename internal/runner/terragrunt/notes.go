@@ -93,11 +93,14 @@ func (u *Unit) takeNote(kind noteKind, dir, fileDir, value string) (string, erro
 		}
 		u.watch(file)
 		return value, u.rewriteFile(file)
-	case noteFiles, noteTemplate:
+	case noteFiles, noteContent, noteTemplate:
 		// Some functions start from the unit's folder, and others from the file's.
 		for _, file := range []string{file, from(fileDir, value)} {
 			u.watch(file)
 			u.reads.Opaque = u.reads.Opaque || (kind == noteTemplate && readsFiles(file))
+		}
+		if kind == noteContent {
+			return u.asWritten(dir, fileDir, value)
 		}
 	case noteWords:
 		for _, word := range strings.FieldsFunc(value,

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 const (
@@ -30,6 +31,12 @@ var redirecting = regexp.MustCompile(
 	`^(TG|TERRAGRUNT)_(ALL|GRAPH|CONFIG|WORKING_DIR|DOWNLOAD|DOWNLOAD_DIR|TFPATH|FILTER.*|LOG_FORMAT)=`)
 
 func (u *Unit) prepareEnvironment() error {
+	for _, name := range []string{"TG_CONFIG", "TERRAGRUNT_CONFIG", "TG_WORKING_DIR", "TERRAGRUNT_WORKING_DIR"} {
+		if given := filepath.Clean(u.Env[name]); given != "." && given != tfconfig.UnitFile && !u.Settled {
+			return fmt.Errorf("%s is refused, because a Workspace runs the %s in its source.path: remove the variable",
+				name, tfconfig.UnitFile)
+		}
+	}
 	// Terragrunt's messages name the engine by this file's name.
 	u.relay = filepath.Join(u.Scratch, filepath.Base(u.Engine))
 	script := "#!/bin/sh\nexec " + cliargs.Quote(append(slices.Clone(u.Runner), RelayCommand)...) + ` "$@"` + "\n"
@@ -51,7 +58,9 @@ func (u *Unit) execute(ctx context.Context, dir string, data io.Writer, args ...
 	defer func() { _, _ = stdout.Flush(), stderr.Flush() }() // The log takes every write.
 	messages := &messageWriter{log: stderr}
 	command := exec.Command(u.Program, args...)
-	command.Dir, command.Env, command.Stdout, command.Stderr = dir, u.env, cmp.Or(data, io.Writer(stdout)), messages
+	// As from a shell, PWD tells Terragrunt the folder's name with its links.
+	command.Dir, command.Env = dir, append(slices.Clip(u.env), "PWD="+dir)
+	command.Stdout, command.Stderr = cmp.Or(data, io.Writer(stdout)), messages
 	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, strayPatience
 	if err := command.Start(); err != nil {
 		return "", err

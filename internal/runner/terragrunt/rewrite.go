@@ -19,6 +19,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 // noteKind says what a value is to the configuration that reports it.
@@ -27,6 +28,7 @@ type noteKind string
 const (
 	noteConfig        noteKind = "config"
 	noteFiles         noteKind = "files"
+	noteContent       noteKind = "content"
 	noteTemplate      noteKind = "template"
 	noteWords         noteKind = "words"
 	noteHookedCommand noteKind = "hooked-command"
@@ -116,7 +118,7 @@ func (r *rewriting) visitExpression(node hclsyntax.Node) hcl.Diagnostics {
 	case *hclsyntax.FunctionCallExpr:
 		kind := notedFunctions[node.Name]
 		if strings.HasPrefix(node.Name, "file") {
-			kind = noteFiles
+			kind = noteContent
 		}
 		if kind != "" && len(node.Args) > 0 {
 			r.note(kind, node.Args[0])
@@ -165,8 +167,8 @@ var beyondJSON = regexp.MustCompile(`"(dependency|dependencies|include)"\s*:|rea
 
 // rewriteFile is called for each configuration file just before Terragrunt reads it, and for no other file, since
 // one that ends in .hcl may also be a resource's content.
-func (u *Unit) rewriteFile(file string) error {
-	file, err := filepath.EvalSymlinks(file)
+func (u *Unit) rewriteFile(named string) error {
+	file, err := filepath.EvalSymlinks(named)
 	if _, done := u.originals[file]; done || errors.Is(err, fs.ErrNotExist) {
 		return nil // Terragrunt reports a missing file, unless it has a default for it.
 	}
@@ -187,8 +189,8 @@ func (u *Unit) rewriteFile(file string) error {
 		return nil
 	}
 	r := rewriting{text: text, call: func(kind noteKind) string {
-		return fmt.Sprintf(`run_cmd("--terragrunt-quiet", %s, %q, %q, %s`, quoted(u.relay), noteCommand, kind,
-			quoted(filepath.Dir(file)))
+		return fmt.Sprintf(`run_cmd("--terragrunt-quiet", %s, %q, %q, get_terragrunt_dir(), %s`, quoted(u.relay),
+			noteCommand, kind, quoted(filepath.Dir(named)))
 	}}
 	rewritten := r.rewrite(body)
 	u.originals[file], u.outputs = text, append(u.outputs, r.outputs...)
@@ -200,17 +202,51 @@ func (u *Unit) rewriteFile(file string) error {
 	if err := os.WriteFile(file, rewritten, 0o644); err != nil {
 		return fmt.Errorf("take the mocks out of %s, and follow its paths: %w", name, err)
 	}
-	u.rewritten = append(u.rewritten, file)
+	u.rewritten[file] = rewritten
 	return nil
 }
 
 func quoted(text string) []byte { return hclwrite.TokensForValue(cty.StringVal(text)).Bytes() }
 
-// restoreFiles undoes the rewriting.
+// restoreFiles undoes the rewriting, also in the copies that Terragrunt has made, which the module may read or archive.
 func (u *Unit) restoreFiles() (err error) {
-	for _, file := range u.rewritten {
+	bySize := map[int64][]string{}
+	for file, text := range u.rewritten {
 		err = errors.Join(err, os.WriteFile(file, u.originals[file], 0o644))
+		bySize[int64(len(text))] = append(bySize[int64(len(text))], file)
 	}
-	u.rewritten, u.originals = nil, map[string][]byte{}
+	cache := filepath.Join(u.realDir, tfconfig.CacheDir)
+	_ = filepath.Walk(cache, func(copied string, info fs.FileInfo, missing error) error {
+		if missing != nil || !info.Mode().IsRegular() {
+			return nil
+		}
+		for _, file := range bySize[info.Size()] {
+			if text, _ := os.ReadFile(copied); bytes.Equal(text, u.rewritten[file]) {
+				err = errors.Join(err, os.Remove(copied), os.WriteFile(copied, u.originals[file], info.Mode()))
+			}
+		}
+		return nil
+	})
+	u.rewritten, u.originals = map[string][]byte{}, map[string][]byte{}
 	return err
+}
+
+// asWritten leads a function that reads a configuration file as data to a copy that is never rewritten.
+// It leaves alone a path that names another file from the unit's folder, since units may share a file through a link.
+func (u *Unit) asWritten(dir, fileDir, given string) (string, error) {
+	file := resolved(from(fileDir, given))
+	if other, err := filepath.EvalSymlinks(from(dir, given)); err == nil && other != file {
+		return given, nil
+	}
+	text, isKnown := u.originals[file]
+	if !isKnown && strings.HasSuffix(file, ".hcl") {
+		var err error
+		text, err = os.ReadFile(file)
+		isKnown = err == nil
+	}
+	if !isKnown {
+		return given, nil
+	}
+	copied := filepath.Join(u.Scratch, "as-written", shorthash.Of(file), filepath.Base(file))
+	return copied, errors.Join(os.MkdirAll(filepath.Dir(copied), 0o700), os.WriteFile(copied, text, 0o600))
 }

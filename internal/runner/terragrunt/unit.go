@@ -29,6 +29,8 @@ type Order struct {
 	Program, Version, Engine string
 	// Tree is the working copy, Dir the unit's folder in it, and Scratch an empty folder outside it.
 	Tree, Dir, Scratch string
+	// ResolvesLinks has units go by the folders that their paths lead to, as some saved plans do.
+	ResolvesLinks bool
 	// DataDir is where the unit's engine keeps its data, outside the working copy.
 	DataDir string
 	// Runner is the command that starts this program again.
@@ -64,17 +66,17 @@ func (c Call) IsInit() bool { return c.Command == "init" }
 // Unit is one unit in a working copy.
 type Unit struct {
 	Order
-	dir, relay string
-	env        []string
-	server     *http.Server
-	requests   chan request
+	// dir keeps the links in the unit's path, as Terragrunt does. realDir is where they lead.
+	dir, realDir, relay string
+	env                 []string
+	server              *http.Server
+	requests            chan request
 
-	// originals has the text of each configuration file that has been read, and rewritten names those that changed.
-	originals          map[string][]byte
-	rewritten          []string
-	reads              Reads
-	templates          []string
-	excludes, hadMocks bool
+	// originals has the text of each configuration file that has been read, and rewritten that of those which changed.
+	originals, rewritten map[string][]byte
+	reads                Reads
+	templates            []string
+	excludes, hadMocks   bool
 
 	// stubs maps the empty units to the dependencies that they stand for.
 	stubs map[string]string
@@ -82,7 +84,8 @@ type Unit struct {
 	needed map[string]bool
 	// outputs are the names that the configuration reads, and missed the null ones that it cannot do without.
 	outputs, missed []string
-	outputless      string
+	// outputless is a dependency that has no outputs, and twin a foreign one that shares the unit's folder.
+	outputless, twin string
 
 	// own takes the unit's own calls, and fault is the first error in answering any.
 	own   func(request) (handled bool, _ error)
@@ -98,7 +101,7 @@ type Unit struct {
 func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 	u := &Unit{
 		Order: order, requests: make(chan request), originals: map[string][]byte{}, stubs: map[string]string{},
-		needed: map[string]bool{},
+		rewritten: map[string][]byte{}, needed: map[string]bool{},
 	}
 	if err := os.MkdirAll(order.Scratch, 0o700); err != nil {
 		return nil, err
@@ -113,10 +116,7 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 		return nil,
 			fmt.Errorf("source.path %q is outside the source: give a path from the repository's root", order.Dir)
 	}
-	if resolved, err := filepath.EvalSymlinks(u.dir); err == nil {
-		u.watch(u.dir)
-		u.dir = resolved
-	}
+	u.dir = u.named(u.dir)
 	if err := cmp.Or(u.prepareEnvironment(), u.listen()); err != nil {
 		return nil, err
 	}
@@ -128,8 +128,24 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 		u.Close()
 		return nil, err
 	}
+	u.realDir = resolved(u.dir)
 	u.watch(u.dir)
+	u.watch(u.realDir)
 	return u, nil
+}
+
+// named is the path that a unit goes by.
+func (u *Unit) named(dir string) string {
+	if u.ResolvesLinks {
+		return resolved(dir)
+	}
+	return dir
+}
+
+// resolved follows the links in a path that exists.
+func resolved(path string) string {
+	target, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(target, path)
 }
 
 // Close stops answering relays.
@@ -238,7 +254,7 @@ func (u *Unit) callOf(asked request, command []string) Call {
 	call.Dir, _ = filepath.Rel(u.Tree, asked.Dir) // It is within the unit's folder.
 	call.Package = call.Dir
 	// A copy lies two folders deep in the cache.
-	if inCache, cached := strings.CutPrefix(asked.Dir, filepath.Join(u.dir, tfconfig.CacheDir)+"/"); cached {
+	if inCache, cached := strings.CutPrefix(asked.Dir, filepath.Join(u.realDir, tfconfig.CacheDir)+"/"); cached {
 		if folders := strings.SplitN(inCache, "/", 3); len(folders) == 3 {
 			call.Package = strings.TrimSuffix(call.Dir, "/"+folders[2])
 		}
@@ -259,19 +275,19 @@ func (u *Unit) answer(asked request) (answer reply) {
 	handled := false
 	switch args := asked.Args; {
 	case u.fault != nil:
-	case args[0] == noteCommand && len(args) == 4:
-		answer.Stdout, err = u.answerNote(noteKind(args[1]), asked.Dir, args[2], args[3])
+	case args[0] == noteCommand && len(args) == 5:
+		answer.Stdout, err = u.answerNote(noteKind(args[1]), args[2], args[3], args[4])
 	case isStub && args[0] == "output":
 		answer.Stdout, err = u.outputsOf(unit)
 	case isStub && args[0] == "init":
 	default:
-		if stub == u.dir && u.own != nil {
+		if stub == u.realDir && u.own != nil {
 			handled, err = u.own(asked)
 		}
 		if !handled {
 			answer.Engine, answer.DataDir = u.Engine, u.DataDir
 		}
-		if stub != u.dir {
+		if stub != u.realDir {
 			answer.DataDir = filepath.Join(u.Scratch, "data", shorthash.Of(asked.Dir))
 		}
 	}

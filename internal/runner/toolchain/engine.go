@@ -3,6 +3,7 @@ package toolchain
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -101,6 +102,30 @@ func (e *Engine) Init(ctx context.Context, config rootmodule.Backend, downloadMo
 // InitWithoutBackend is only for the engine's account of a fault in the module.
 func (e *Engine) InitWithoutBackend(ctx context.Context) error {
 	return e.run(ctx, command{args: []string{"init", "-no-color", "-input=false", "-backend=false"}})
+}
+
+// BackendConfig returns the values of -backend-config that init gets from the pod or from Terragrunt.
+func (e *Engine) BackendConfig() []string { return e.tools.Flags.BackendConfig() }
+
+// Evaluate returns an expression's value as JSON, with the variables that init has. It opens the backend.
+func (e *Engine) Evaluate(ctx context.Context, expression string) ([]byte, error) {
+	args, err := e.arguments("console -no-color", true)
+	if err != nil {
+		return nil, err
+	}
+	var output bytes.Buffer
+	question := strings.NewReader("base64encode(jsonencode(nonsensitive(sensitive(" + expression + "))))\n")
+	args = slices.Insert(args, 1, e.tools.Flags.InitVariables()...)
+	if err := e.run(ctx, command{args: args, input: question, data: &output}); err != nil {
+		return nil, err
+	}
+	// Warnings come first.
+	lines := strings.Split(strings.TrimSpace(output.String()), "\n")
+	value, err := base64.StdEncoding.DecodeString(strings.Trim(lines[len(lines)-1], `"`))
+	if err != nil {
+		return nil, errors.New("its value is not known before a plan")
+	}
+	return value, nil
 }
 
 // parallelism is the Workspace's flag, which wins over one in TF_CLI_ARGS.

@@ -49,6 +49,8 @@ type command struct {
 	args []string
 	// data takes an output that may hold any secret, and so must stay out of the log.
 	data io.Writer
+	// input is what the engine reads, if anything.
+	input io.Reader
 	// held takes the output's last words.
 	held *Held
 	// flags replace the pod's TF_CLI_ARGS, if set.
@@ -70,7 +72,7 @@ func (e *Engine) run(ctx context.Context, c command) error {
 	stdout.to = &withoutOverridesWarning{to: stdout.to, isWanted: e.tools.Env[envConfigFile] != e.tools.configFile()}
 	process := exec.CommandContext(ctx, e.tools.Program, c.args...)
 	process.Dir, process.Env, process.SysProcAttr = e.dir, e.environment(c.flags).List(), processAttributes()
-	process.Stdout, process.Stderr = cmp.Or(c.data, io.Writer(stdout)), stderr
+	process.Stdin, process.Stdout, process.Stderr = c.input, cmp.Or(c.data, io.Writer(stdout)), stderr
 	process.Cancel = func() error { return process.Process.Signal(os.Interrupt) }
 	err := process.Run()
 	_, _, _, _ = stdout.flush(), stderr.flush(), progress.Flush(), complaints.Flush() // The log takes every write.
@@ -100,6 +102,9 @@ func (e *Engine) environment(flags cliargs.Flags) environ.Env {
 	}
 	flags.Export(env)
 	env["TF_IN_AUTOMATION"] = "1"
+	if e.module != nil {
+		env["PWD"] = e.module.ShellPath()
+	}
 	delete(env, "TF_WORKSPACE") // It would win over the selection in the data folder, even for a local state.
 	if e.tools.debugLog != nil {
 		env["TF_LOG_PATH"] = e.tools.debugLog.Name()

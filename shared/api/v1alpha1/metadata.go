@@ -112,3 +112,6 @@ const AnnotationSensitiveOutputs = "magosproject.io/sensitive-outputs"
 
 // DefaultServiceAccount runs the Jobs of a Workspace that names no account.
 const DefaultServiceAccount = "magos-job"
+
+// AnnotationOutputShapes has the shapes of an outputs Secret's structured values, as a JSON object.
+const AnnotationOutputShapes = "magosproject.io/output-shapes"

@@ -134,6 +134,9 @@ type RunConfig struct {
 	// FileVariables name the variables whose values do not fit in the pod's environment.
 	// +optional
 	FileVariables []string `json:"fileVariables,omitempty"`
+	// VariableShapes has the shape of the output behind each of the variables that takes one.
+	// +optional
+	VariableShapes map[string]string `json:"variableShapes,omitempty"`
 	// Dependencies are those of a Terragrunt unit, as they were known when the run started.
 	// +optional
 	Dependencies Dependencies `json:"dependencies,omitzero"`
@@ -186,6 +189,9 @@ type ResolvedReference struct {
 	// JSON is true when the value is stored as JSON.
 	// +optional
 	JSON bool `json:"json,omitempty"`
+	// Shape is that of the output.
+	// +optional
+	Shape string `json:"shape,omitempty"`
 	// Null is true when the value is null, and so is not stored.
 	// +optional
 	Null bool `json:"null,omitempty"`

@@ -356,6 +356,10 @@ type Output struct {
 	// JSON is true when the Secret holds the value as JSON, and false when it is a string stored as it is.
 	// +optional
 	JSON bool `json:"json,omitempty"`
+	// Shape says which parts of a structured value are sets, lists and maps, since JSON does not. It holds no name
+	// and no value.
+	// +optional
+	Shape string `json:"shape,omitempty"`
 	// Null is true when the value is null. The Secret then has no key for it.
 	// +optional
 	Null bool `json:"null,omitempty"`

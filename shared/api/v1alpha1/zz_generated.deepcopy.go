@@ -2409,6 +2409,13 @@ func (in *RunConfig) DeepCopyInto(out *RunConfig) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.VariableShapes != nil {
+		in, out := &in.VariableShapes, &out.VariableShapes
+		*out = make(map[string]string, len(*in))
+		for key, val := range *in {
+			(*out)[key] = val
+		}
+	}
 	in.Dependencies.DeepCopyInto(&out.Dependencies)
 	if in.Producers != nil {
 		in, out := &in.Producers, &out.Producers

@@ -86,7 +86,9 @@ func (d *decider) stamped(outputs []api.Output) []api.Output {
 		prefix := output.Digest + "/"
 		output.Digest = prefix + d.status.CurrentRunID
 		for _, earlier := range known {
-			if earlier.Name == output.Name && strings.HasPrefix(earlier.Digest, prefix) {
+			// An output that was stored without its shape has not changed by getting one.
+			hasSameType := earlier.Shape == output.Shape || earlier.Shape == ""
+			if earlier.Name == output.Name && strings.HasPrefix(earlier.Digest, prefix) && hasSameType {
 				output.Digest = earlier.Digest
 			}
 		}

@@ -99,8 +99,9 @@ func (r *resolver) followOutputs(ctx context.Context) error {
 			r.variables = append(r.variables, ref.Reference, fmt.Sprint(now.JSON, now.Null))
 		}
 		ref.JSON, ref.Null, ref.Sensitive = now.JSON, now.Null, ref.Sensitive || now.Sensitive
+		ref.Shape = now.Shape
 	}
-	return nil
+	return r.variableShapes(ctx)
 }
 
 // optionalSourcesInUse gave the last apply a value, without which a destroy might aim at something else.

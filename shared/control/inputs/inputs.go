@@ -56,7 +56,8 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 	if err := r.variableSets(ctx, project); err != nil {
 		return Resolved{}, err
 	}
-	for _, step := range []func(context.Context) error{r.providerConfigs, r.references, r.podSources} {
+	steps := []func(context.Context) error{r.variableShapes, r.providerConfigs, r.references, r.podSources}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return Resolved{}, err
 		}

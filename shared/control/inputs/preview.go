@@ -61,6 +61,7 @@ func (r *Resolved) ForPreview(rules *api.PullRequests, up Upstream) PreviewGrant
 	spec.Pod.NodeSelector = overlaid(spec.Pod.NodeSelector, named.NodeSelector)
 	spec.Pod.Tolerations = append(spec.Pod.Tolerations, named.Tolerations...)
 
+	up.planShapes(&g.Config)
 	unreadable := unreadableSecrets(&g.Config)
 	EachSecret(&g.Config, func(name *string, key string) {
 		at := slices.IndexFunc(rules.Secrets, func(s api.SecretReplacement) bool { return s.Name == *name })

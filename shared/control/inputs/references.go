@@ -202,7 +202,7 @@ func (r *resolver) references(ctx context.Context) error {
 func (r *resolver) addReference(ref valueref.Reference, secret string, output api.Output) {
 	r.Config.References = append(r.Config.References, api.ResolvedReference{
 		Reference: ref.String(), JSON: output.JSON, Null: output.Null, Sensitive: output.Sensitive,
-		Digest: output.Digest,
+		Digest: output.Digest, Shape: output.Shape,
 		Secret: corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: ref.Key},
 	})
 }

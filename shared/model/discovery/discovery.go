@@ -77,9 +77,9 @@ type finder struct {
 	tree    fs.FS
 	folders map[string]*folder
 	// terragrunt has each file that was parsed, or nil for one that could not be.
-	terragrunt  map[string]*hclsyntax.Body
-	hasUnits    bool
-	stackBlocks int
+	terragrunt                 map[string]*hclsyntax.Body
+	hasUnits                   bool
+	stackBlocks, linkedFolders int
 }
 
 // Find searches a repository from its root.
@@ -97,13 +97,14 @@ func Find(tree fs.FS, options Options) Findings {
 		f.readModule(folder)
 		f.readTerragrunt(folder)
 	}
+	linked := f.followLinks(folders)
 	projects, usable := f.readAtlantis()
 	if !usable {
 		return f.Findings
 	}
 	f.Roots = projects.roots
 	inDoubt := (rendering.Result{Problems: f.Problems}).Errors() > 0
-	for _, folder := range folders {
+	for _, folder := range append(folders, linked...) {
 		if f.selects(folder.dir) && !projects.folders[folder.dir] {
 			f.takeFolder(folder, projects, inDoubt)
 		}

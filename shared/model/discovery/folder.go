@@ -19,6 +19,9 @@ type folder struct {
 	parent   *folder
 	children []*folder
 	files    []string
+	// links name its symbolic links. original is set when the folder is reached through one.
+	links    []string
+	original *folder
 	// pins are the versions that its own files, or the nearest above, name. They are keyed by program.
 	pins map[string]string
 
@@ -29,9 +32,9 @@ type folder struct {
 	usedBy, usedInTests string
 
 	// The rest is for Terragrunt.
-	source               string
-	includes, usesValues bool
-	stackUnits           []Root
+	source                            string
+	includes, usesValues, placesState bool
+	stackUnits                        []Root
 }
 
 func (d *folder) has(name string) bool {
@@ -54,6 +57,9 @@ func (f *finder) walk(dir string, parent *folder) *folder {
 		return f.Ignored != nil && f.Ignored(path.Join(dir, entry.Name()))
 	})
 	for _, entry := range entries {
+		if entry.Type()&fs.ModeSymlink != 0 {
+			here.links = append(here.links, entry.Name())
+		}
 		if !entry.IsDir() {
 			here.files = append(here.files, entry.Name())
 			here.hasConfig = here.hasConfig || tfconfig.IsConfigFile(entry.Name())

@@ -79,6 +79,7 @@ func usesValues(body *hclsyntax.Body) (uses bool) {
 }
 
 func (f *finder) readSource(d *folder, body *hclsyntax.Body, scope scope) {
+	d.placesState = d.placesState || placesState(body)
 	for _, block := range blocksOf(body, "terraform") {
 		if block.Attributes["source"] == nil {
 			continue

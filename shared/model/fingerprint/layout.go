@@ -22,7 +22,7 @@ var layouts = map[reflect.Type]string{
 	reflect.TypeFor[api.JobSettings]():  "annotations timeoutSeconds",
 	reflect.TypeFor[api.KeyRef]():       "name! key! optional",
 	reflect.TypeFor[api.NameRef]():      "name!",
-	reflect.TypeFor[api.Output]():       "name! json sensitive digest!",
+	reflect.TypeFor[api.Output]():       "name! json sensitive digest! -shape",
 	reflect.TypeFor[api.PodOverrides](): `
 		image imagePullSecrets resources env envFrom volumes volumeMounts labels nodeSelector tolerations
 		affinity priorityClassName terminationGracePeriodSeconds`,

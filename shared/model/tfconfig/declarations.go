@@ -31,6 +31,8 @@ type Declarations struct {
 	// Backend is the backend's type, "cloud" for a cloud block, or empty. BackendSettings names what it sets.
 	Backend         string
 	BackendSettings []string
+	// BackendFile is the path of the file whose block is in force.
+	BackendFile string
 	// Encryption is a hash of the files that configure OpenTofu's encryption, or empty.
 	Encryption      string
 	RequiredVersion string
@@ -49,7 +51,9 @@ type Declarations struct {
 // Variable is an input variable.
 type Variable struct {
 	// Type is cty.NilType when none is declared.
-	Type                  cty.Type
+	Type cty.Type
+	// Defaults are those of the type's optional attributes.
+	Defaults              *typeexpr.Defaults
 	Ephemeral, HasDefault bool
 }
 
@@ -170,13 +174,19 @@ func (d *Declarations) read(name string, text []byte) hcl.Diagnostics {
 	return problems
 }
 
+// bareTypes are the engines' short forms, which HCL itself does not know.
+var bareTypes = map[string]cty.Type{"list": cty.List(cty.DynamicPseudoType), "map": cty.Map(cty.DynamicPseudoType)}
+
 // with adds what a block declares, since an override file may repeat the block.
 func (v Variable) with(body hcl.Body) Variable {
 	if value, _ := constant(body, "ephemeral", cty.Bool); value != cty.NilVal {
 		v.Ephemeral = value.True()
 	}
 	if declared := Attribute(body, "type"); declared != nil {
-		v.Type, _, _ = typeexpr.TypeConstraintWithDefaults(declared.Expr) // The engine reports a wrong one.
+		v.Type, v.Defaults, _ = typeexpr.TypeConstraintWithDefaults(declared.Expr) // The engine reports a wrong one.
+		if bare, isBare := bareTypes[hcl.ExprAsKeyword(declared.Expr)]; isBare {
+			v.Type = bare
+		}
 	}
 	v.HasDefault = v.HasDefault || Attribute(body, "default") != nil
 	return v
@@ -198,7 +208,7 @@ func (d *Declarations) readSettings(body hcl.Body, file []byte) hcl.Diagnostics 
 			d.Encryption = shorthash.Of(d.Encryption, string(file))
 			continue
 		}
-		d.Backend = block.Type
+		d.Backend, d.BackendFile = block.Type, block.DefRange.Filename
 		if block.Type == "backend" {
 			d.Backend = block.Labels[0]
 		}

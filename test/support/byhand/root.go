@@ -62,6 +62,13 @@ func (r *Root) Run(args ...string) string {
 	return output
 }
 
+// GenerateStack runs the stack file in a folder of the clone, for a unit that comes from it.
+func (r *Root) GenerateStack(path string) {
+	r.clone.t.Helper()
+	_, err := r.clone.run(filepath.Join(r.clone.Dir, path), r.Env, r.command[0], "stack", "generate")
+	require.NoError(r.clone.t, err)
+}
+
 // initialise leaves init to Terragrunt when there is nothing to tell it.
 func (r *Root) initialise() error {
 	if isUnit := len(r.command) > 1; isUnit && len(r.InitFlags) == 0 && r.workspace == "" {
@@ -124,7 +131,13 @@ func (p *Plan) Changes() Changes {
 // Apply applies the plan.
 func (p *Plan) Apply() {
 	p.root.clone.t.Helper()
-	p.root.Run(slices.Concat([]string{"apply", "-no-color", "-input=false"}, p.root.VarFlags, []string{p.file})...)
+	apply := append([]string{"apply", "-no-color", "-input=false", "-auto-approve"}, p.root.VarFlags...)
+	_, err := p.root.Try(append(slices.Clip(apply), p.file)...)
+	// Terragrunt withholds a unit's var files from a saved plan, and OpenTofu then misses them.
+	if err != nil && strings.Contains(err.Error(), "Mismatch between input and plan variable value") {
+		_, err = p.root.Try(apply...)
+	}
+	require.NoError(p.root.clone.t, err)
 }
 
 // Outputs are those of the root's state.

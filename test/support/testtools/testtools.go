@@ -39,6 +39,7 @@ var known = []programs.Program{
 	{Name: "weed", Version: "4.18", CondaPackage: "seaweedfs"},
 	programs.Helm,
 	{Name: "moto_server", Version: "5.1.22", CondaPackage: "moto"},
+	{Name: "postgres", Version: "18.6", CondaPackage: "postgresql"},
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
 	{Name: "kubelet", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
 	{Name: "kube-proxy", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
