@@ -156,7 +156,7 @@ func (d *unitDriver) completeSurvey(call terragrunt.Call, variables []rootmodule
 	}
 	reads := d.unit.Reads()
 	d.unitText = reads.Text
-	d.survey.Trace(call.Package, reads.Packages)
+	d.survey.Trace(call.Package, reads.Packages, d.unit.Dir)
 	d.survey.AddPaths(reads.Paths)
 	d.survey.AddText(reads.Text, reads.Opaque || len(reads.HookedCommands) > 0)
 }

@@ -90,6 +90,26 @@ func TestACommitRunsEachRootThatReadsIt(t *testing.T) {
 				output "it" { value = file("${terraform_data.where.output}/data/a") }`},
 			Root: app, Later: []Commit{edits("data/a", "two")}, Engines: onlyTofu,
 		},
+		"the root's path is a link": {
+			Files: Files{"v1/main.tf": stateAt("prod") + shows("1"), "v2/main.tf": stateAt("prod") + shows("2")},
+			Links: Files{"prod": "v1"}, Root: Root{Path: "prod"}, Later: []Commit{{Links: Files{"prod": "v2"}}},
+			Engines: onlyTofu,
+		},
+		"a unit lists a folder above": {
+			Files: Files{
+				"live/app/terragrunt.hcl": `inputs = { users = fileset(get_terragrunt_dir(), "../users/*") }`,
+				"live/app/main.tf":        `variable "users" {}` + "\n" + shows("var.users"), "live/users/one": "",
+			},
+			Root: unit, Later: []Commit{edits("live/users/two", "")}, Engines: onlyTofu,
+		},
+		"a unit has units beneath it": {
+			Files: Files{
+				"live/app/terragrunt.hcl": `terraform { source = "../../modules/app" }`, "live/app/north/name": "one",
+				"modules/app/main.tf": shows(`file("north/name")`), "live/app/north/terragrunt.hcl": "",
+			},
+			Root: unit, Later: []Commit{edits("live/app/north/name", "two")}, Engines: onlyTofu,
+			Check: skips(edits("live/app/north/terragrunt.hcl", "# edited")),
+		},
 		"a root at the top has roots beneath it": {
 			Files: Files{
 				"main.tf": `module "m" { source = "./modules/used" }` + "\n" + shows(`file("envs/prod/name.txt")`),

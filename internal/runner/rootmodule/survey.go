@@ -27,9 +27,10 @@ type Survey struct {
 	text    []byte
 	// named are the paths that were asked for by name. Unlike a module's folder, each counts with all that is in it.
 	named []string
-	// copied is the folder to which Terragrunt has copied the originals.
-	copied    string
-	originals []string
+	// copied is the folder to which Terragrunt has copied the originals. It has laid the unit's folder over the
+	// module's.
+	copied, unit string
+	originals    []string
 }
 
 // Survey follows the root module's local modules and symbolic links, before anything has been added to it.
@@ -118,6 +119,9 @@ var escapedSpace = regexp.MustCompile(`\\[nrt]`)
 // AddInputs takes in the files that a Workspace names, and the paths that its values may hold.
 func (s *Survey) AddInputs(config *api.RunConfig) {
 	spec := &config.WorkspaceSpec
+	if given, err := localPath(spec.Source.Path); err == nil && spec.Source.RepoURL != "" {
+		s.opaque = s.add(given) != nil || s.opaque // It may lead to the module through links.
+	}
 	varFiles, err := s.module.autoVarFiles()
 	named := slices.DeleteFunc(append(slices.Clone(spec.Terraform.VarFiles), spec.Terraform.TfvarsPath),
 		func(name string) bool { return name == "" })
@@ -150,10 +154,11 @@ func (s *Survey) AddText(text []byte, opaque bool) {
 }
 
 // Trace is for a module that was surveyed in a copy. It puts the same paths in each original in place of the copy's.
-func (s *Survey) Trace(copied string, originals []string) {
+func (s *Survey) Trace(copied string, originals []string, unit string) {
 	s.copied, s.originals = copied, originals
-	paths := s.Traced(s.paths)
-	s.paths, s.modules = nil, s.Traced(s.modules)
+	s.unit, _ = s.module.resolve(unit) // Terragrunt is at work in it.
+	paths := append(s.Traced(s.paths), unit)
+	s.paths, s.modules = nil, append(s.Traced(s.modules), s.unit)
 	for _, inside := range paths {
 		s.opaque = s.add(inside) != nil || s.opaque
 	}
@@ -169,8 +174,18 @@ func (s *Survey) Traced(paths []string) (traced []string) {
 		for _, original := range s.originals {
 			traced = append(traced, path.Join(original, strings.TrimPrefix(inside, s.copied)))
 		}
+		if inModule, err := filepath.Rel(s.module.dir, inside); err == nil && filepath.IsLocal(inModule) {
+			traced = append(traced, path.Join(s.unit, inModule))
+		}
 	}
 	return traced
+}
+
+// BesidesCopying leaves out what Terragrunt may have accessed only to copy it, and traces the rest.
+func (s *Survey) BesidesCopying(accessed []string) []string {
+	return s.Traced(slices.DeleteFunc(slices.Clone(accessed), func(inside string) bool {
+		return withinAny(inside, s.originals) && !within(inside, s.copied)
+	}))
 }
 
 // Together, these can lead to a folder above without a "..".

@@ -36,7 +36,7 @@ func (s *Source) NoteUse(survey *rootmodule.Survey, log *accesslog.Log) error {
 		return err
 	}
 	access, err := log.Access()
-	accessed := survey.Traced(slices.Concat(access.Opened, access.Listed))
+	accessed := survey.BesidesCopying(slices.Concat(access.Opened, access.Listed))
 	wasAccessed := func(part string) bool {
 		isWithin := func(inside string) bool { return strings.HasPrefix(inside+"/", part+"/") }
 		return slices.ContainsFunc(accessed, isWithin)
@@ -58,8 +58,13 @@ func (s *Source) watch(paths []string) error {
 		return nil
 	}
 	digest, err := s.checkout.Digest(paths)
-	if err == nil {
-		s.Run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
+	if err != nil {
+		return err
+	}
+	s.Run.Status.Watch = &api.Watch{Paths: paths, Digest: digest}
+	files := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return strings.HasSuffix(path, "/") })
+	if len(files) < len(paths) {
+		s.Run.Status.Watch.ContentDigest, err = s.checkout.Digest(files)
 	}
 	return err
 }

@@ -123,13 +123,23 @@ func (r *rewriting) visitExpression(node hclsyntax.Node) hcl.Diagnostics {
 		if kind != "" && len(node.Args) > 0 {
 			r.note(kind, node.Args[0])
 		}
-		r.opaque = r.opaque || slices.Contains(opaqueFunctions, node.Name)
+		r.opaque = r.opaque || slices.Contains(opaqueFunctions, node.Name) || globsBeyondItsFolder(node)
 	case *hclsyntax.ScopeTraversalExpr:
 		r.visitTraversal(node.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
 		r.visitTraversal(node.Traversal)
 	}
 	return nil
+}
+
+// globsBeyondItsFolder reports a fileset whose pattern may lead to another folder than the one that it reports.
+func globsBeyondItsFolder(call *hclsyntax.FunctionCallExpr) bool {
+	if call.Name != "fileset" || len(call.Args) != 2 {
+		return false
+	}
+	pattern, problems := call.Args[1].Value(nil)
+	return problems.HasErrors() || pattern.Type() != cty.String || pattern.IsNull() ||
+		strings.Contains(pattern.AsString(), "..")
 }
 
 // visitTraversal finds the outputs that are read. A dependency that is passed on whole may have any of them read.

@@ -129,8 +129,6 @@ func Open(ctx context.Context, order Order) (_ *Unit, err error) {
 		return nil, err
 	}
 	u.realDir = resolved(u.dir)
-	u.watch(u.dir)
-	u.watch(u.realDir)
 	return u, nil
 }
 
