@@ -361,6 +361,10 @@ spec:
                   watch:
                     description: Watch says which paths it depends on.
                     properties:
+                      contentDigest:
+                        description: ContentDigest leaves out the paths that stand
+                          only for names. It is set when there are any.
+                        type: string
                       digest:
                         description: Digest covers the git objects at those paths.
                         type: string

@@ -1796,6 +1796,10 @@ spec:
                 description: Watch says which paths the plan depends on. Without it
                   every commit starts a run.
                 properties:
+                  contentDigest:
+                    description: ContentDigest leaves out the paths that stand only
+                      for names. It is set when there are any.
+                    type: string
                   digest:
                     description: Digest covers the git objects at those paths.
                     type: string

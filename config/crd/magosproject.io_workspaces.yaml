@@ -4374,6 +4374,10 @@ spec:
                       watch:
                         description: Watch says which paths the plan depends on.
                         properties:
+                          contentDigest:
+                            description: ContentDigest leaves out the paths that stand
+                              only for names. It is set when there are any.
+                            type: string
                           digest:
                             description: Digest covers the git objects at those paths.
                             type: string
@@ -4507,6 +4511,10 @@ spec:
                   watch:
                     description: Watch says which paths the run depended on.
                     properties:
+                      contentDigest:
+                        description: ContentDigest leaves out the paths that stand
+                          only for names. It is set when there are any.
+                        type: string
                       digest:
                         description: Digest covers the git objects at those paths.
                         type: string
@@ -5275,6 +5283,10 @@ spec:
                   watch:
                     description: Watch says which paths the plan depends on.
                     properties:
+                      contentDigest:
+                        description: ContentDigest leaves out the paths that stand
+                          only for names. It is set when there are any.
+                        type: string
                       digest:
                         description: Digest covers the git objects at those paths.
                         type: string

@@ -44,7 +44,7 @@ func (h handler) endAlone(ctx context.Context, namespace, name, previewName stri
 		return false, err
 	}
 	if run := step.Job.Run; run != nil && run.Status.Result == "" {
-		if err := execution.Close(ctx, h.env.Client, run, decide.OutcomeOf(&step.Status, h.env.Now())); err != nil {
+		if err := h.runs.finish(ctx, run, step.Stored); err != nil {
 			return false, err
 		}
 		if err := h.runs.passSlotOn(ctx, pr, run); err != nil {
@@ -115,7 +115,7 @@ func (r runs) startNext(ctx context.Context, pr *api.PullRequest) (started bool,
 		return false, err
 	}
 	step, err := r.gatherStep(ctx, next)
-	if step == nil || step.Job.Observe(r.env.Now()).State != execution.Unlaunched || step.Job.Run == nil {
+	if step == nil || !step.Job.MayLaunch(r.env.Now()) || step.Job.Run == nil {
 		return false, err
 	}
 	if hasSlot, err := r.slots.AcquirePreview(ctx, step.Job.Run, project.Name, project.Spec.MaxRunners); !hasSlot {

@@ -42,7 +42,7 @@ func makePreviews(ctx context.Context, s *scope) (progress decide.Progress, err 
 	if err := storeAll(ctx, s, steps); err != nil {
 		return progress, err
 	}
-	starting := slices.DeleteFunc(steps, func(step *decide.Step) bool { return !step.LacksJob() })
+	starting := slices.DeleteFunc(steps, func(step *decide.Step) bool { return !step.LacksJob(s.now) })
 	wait, err := startAll(ctx, s, starting)
 	progress.Wait = max(progress.Wait, wait)
 	// One that could not start leaves a Run to close, and consumers that need wait no longer.

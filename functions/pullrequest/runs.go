@@ -57,16 +57,12 @@ func (r runs) listOpen(ctx context.Context, pr *api.PullRequest) (openRuns, erro
 }
 
 // completeJob asks the pods only of a Job that shows signs of trouble, since a pull request may have hundreds.
-func completeJob(ctx context.Context, client kube.Client, job *execution.Facts, now time.Time) error {
+func completeJob(ctx context.Context, reader kube.Reader, job *execution.Facts, now time.Time) error {
 	isQueued := job.Job == nil && job.Report() == nil
 	if job.Run == nil || isQueued || job.LooksSound(now) {
 		return nil
 	}
-	ref := refOf(job.Run.Namespace, job.Run.Spec.Workspace, job.Run.Spec.ID)
-	if err := job.Complete(ctx, client, ref, now); err != nil {
-		return err
-	}
-	return job.DropUnusablePackages(ctx, client, now)
+	return job.Complete(ctx, reader, refOf(job.Run.Namespace, job.Run.Spec.Workspace, job.Run.Spec.ID), now)
 }
 
 func refOf(namespace, workspace, runID string) execution.Ref {
@@ -89,7 +85,7 @@ func (r runs) commit(ctx context.Context, step *decide.Step) error {
 
 // launch is for a Run that has its slot.
 func (r runs) launch(ctx context.Context, step *decide.Step) error {
-	if err := step.Job.Launch(ctx, r.env.Client, runjob.Options{Settings: r.env.Settings}); err != nil {
+	if err := step.Job.Launch(ctx, r.env.Client, runjob.Options{Settings: r.env.Settings}, r.env.Now()); err != nil {
 		return err
 	}
 	step.Launched(r.env.Now())
@@ -132,14 +128,21 @@ func (r runs) settle(ctx context.Context, of *record, open openRuns) error {
 		return nil
 	}
 	err := parallel.ForEach(ctx, over, func(id *string) error {
-		run := open[*id].Run
-		preview := of.previews[run.Spec.Workspace]
-		if decide.FateOf(run, preview) == decide.Remove {
-			return execution.Remove(ctx, r.env.Client, run)
-		}
-		return execution.Close(ctx, r.env.Client, run, decide.OutcomeOf(&preview.Status, r.env.Now()))
+		return r.finish(ctx, open[*id].Run, of.previews[open[*id].Run.Spec.Workspace])
 	})
 	return errors.Join(err, r.freeSlots(ctx))
+}
+
+// finish does with a Run that has no result what its Preview calls for.
+func (r runs) finish(ctx context.Context, run *api.Run, preview *api.Preview) error {
+	switch decide.FateOf(run, preview) {
+	case decide.Remove:
+		return execution.Remove(ctx, r.env.Client, run)
+	case decide.Close:
+		return execution.Close(ctx, r.env.Client, run, decide.OutcomeOf(&preview.Status, r.env.Now()))
+	default:
+		return nil
+	}
 }
 
 func (r runs) freeSlots(ctx context.Context) error {

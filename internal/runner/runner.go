@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"syscall"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -22,7 +21,6 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/modulegit"
 	"github.com/magos-serverless/magos/internal/runner/packages"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
-	"github.com/magos-serverless/magos/internal/runner/toolchain"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -92,8 +90,12 @@ func reportFootprint(w *work, memoryMiB int32) {
 	if w.state == nil {
 		return
 	}
-	disk := packages.SizeOf(w.Scratch(".")) - packages.SizeOf(w.Scratch(toolchain.DownloadsDir)) -
-		packages.SizeOf(filepath.Join(w.Env[toolchain.EnvDataDir], "providers"))
+	disk := packages.SizeOf(w.Scratch("."))
+	for _, used := range w.tools.Used() {
+		if used.WasDownloaded() {
+			disk -= int64(used.SizeMiB) << 20
+		}
+	}
 	planned := w.Run.Status.Footprint
 	w.Run.Status.Footprint = api.Footprint{
 		Tools: w.tools.Used(), MemoryMiB: max(planned.MemoryMiB, memoryMiB),

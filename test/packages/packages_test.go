@@ -131,7 +131,32 @@ func TestAPackageThatTheNodeCannotGetCostsADownload(t *testing.T) {
 	assert.Equal(t, api.FromDownload, f.ended("app", 2, api.ResultApplied).Status.Footprint.Tools[0].From)
 	runs := story.Runs(f.H, "app")
 	assert.NotEmpty(t, runs[len(runs)-1].Annotations[api.AnnotationWithoutPackages])
+
+	t.Log("so does a policy that refuses the Job itself")
+	f.Apply(fmt.Sprintf(refusePackages, f.Namespace))
+	f.Eventually("the policy", func() bool {
+		_, err := f.TryKubectl("", "create", "job", "refused", "--image=none", "--dry-run=server")
+		return err != nil
+	})
+	f.runAgain("app", 3, api.ResultNoChanges)
 }
+
+const refusePackages = `
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: %[1]s}
+spec:
+  matchConstraints:
+    namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}
+    resourceRules: [{apiGroups: [batch], apiVersions: [v1], operations: [CREATE], resources: [jobs]}]
+  validations:
+    - expression: object.metadata.name != 'refused' && object.spec.template.spec.volumes.all(v, !has(v.image))
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: %[1]s}
+spec: {policyName: %[1]s, validationActions: [Deny]}
+`
 
 func TestAPackageThatNothingUsesIsRemoved(t *testing.T) {
 	t.Parallel()

@@ -43,7 +43,7 @@ func (s *Step) Observe(now time.Time) {
 	isLost := seen.State == execution.Lost || runWasDeleted || wasPutOff
 	switch {
 	case seen.State == execution.Reported:
-		conclude(status, job.Run)
+		conclude(status, job)
 	case seen.State == execution.Stuck && job.Job != nil:
 		headline{api.PhasePlanning, api.ReasonPlanStarted, seen.Message}.mark(&status.Summary)
 	case seen.State == execution.Running && status.Phase == api.PhasePlanning && !runWasDeleted:
@@ -107,7 +107,8 @@ func adviseOn(withheld []string, failure *api.Summary) {
 	}
 }
 
-func conclude(status *api.PreviewStatus, run *api.Run) {
+func conclude(status *api.PreviewStatus, job execution.Facts) {
+	run := job.Run
 	found, report := run.Status.DeepCopy(), run.Status.Plan
 	switch {
 	case report.Verdict == api.VerdictAwaiting || report.Verdict == api.VerdictExcluded:
@@ -115,11 +116,9 @@ func conclude(status *api.PreviewStatus, run *api.Run) {
 		status.Dependencies = cmp.Or(found.Dependencies, status.Dependencies)
 		headline{api.PhaseReady, api.ReasonNotPreviewed, report.Message}.mark(&status.Summary)
 		return
-	case report.Verdict == api.VerdictStateChanged:
-		headline{api.PhaseFailed, api.ReasonStateChanged, report.Message}.mark(&status.Summary)
-		return
 	case report.Verdict != api.VerdictSucceeded || found.Summary == nil:
-		headline{api.PhaseFailed, api.ReasonPlanFailed, report.Message}.mark(&status.Summary)
+		reason, message := job.Failure()
+		headline{api.PhaseFailed, reason, message}.mark(&status.Summary)
 		return
 	}
 	judged := judge.Plan{Summary: *found.Summary, Violations: found.Violations, Policy: run.Spec.Policy}.Judge()
@@ -136,8 +135,10 @@ func conclude(status *api.PreviewStatus, run *api.Run) {
 
 // identityOf is for a preview's Run and for a real one.
 func identityOf(run *api.Run) api.PlanIdentity {
+	// A name that comes or goes elsewhere voids no review. If it mattered, the changes differ.
+	watch := cmp.Or(run.Status.Watch, &api.Watch{Digest: run.Status.Tree})
 	identity := api.PlanIdentity{
-		Files:   cmp.Or(run.Status.Watch, &api.Watch{Digest: run.Status.Tree}).Digest,
+		Files:   cmp.Or(watch.ContentDigest, watch.Digest),
 		Inputs:  inputs.BesidesOutputs(&run.Spec.RunConfig, run.Spec.Inputs),
 		Changes: run.Status.ChangesDigest,
 	}

@@ -103,7 +103,7 @@ func TestWhenAFinishedPreviewBeginsAgain(t *testing.T) {
 		step.Intent = Intent{Key: "key", Files: Revision{RepoURL: "repository"}}
 		assert.Equal(t, test.wait, step.Reconcile(subject(), test.facts, test.contact), name)
 		assert.Equal(t, test.number, step.Status.Number, name)
-		assert.Equal(t, test.number == 2, step.LacksJob(), name)
+		assert.Equal(t, test.number == 2, step.LacksJob(time.Time{}), name)
 	}
 }
 

@@ -3,6 +3,7 @@ package decide
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
@@ -104,7 +105,9 @@ func (s *Step) isUnderWay() bool {
 }
 
 // LacksJob reports a Preview whose Run or Job must be created.
-func (s *Step) LacksJob() bool { return s.isUnderWay() && s.Status.RunID != "" && s.Job.Job == nil }
+func (s *Step) LacksJob(now time.Time) bool {
+	return s.isUnderWay() && s.Status.RunID != "" && s.Job.MayLaunch(now)
+}
 
 // Unneeded is for a Preview that no change upstream calls for any more. It may go unless it says to wait.
 func (s *Step) Unneeded(contact Contact) Wait {

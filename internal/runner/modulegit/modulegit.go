@@ -64,7 +64,8 @@ func Fence(env environ.Env, workDir string) error {
 		return nil
 	}
 	// This stops a git that has lost the variable, and the libraries that never read it.
-	return os.WriteFile(filepath.Join(workDir, ".git"), []byte("No repository above this folder is the run's.\n"), 0o600)
+	return os.WriteFile(filepath.Join(workDir, ".git"), []byte("No repository above this folder is the run's.\n"),
+		0o600)
 }
 
 // repositoryAbove returns the nearest folder with a .git, from dir up to last.

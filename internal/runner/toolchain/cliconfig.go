@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -23,7 +24,29 @@ type cliConfig struct {
 	settled  []string
 }
 
-func (t *Toolchain) configFile() string { return t.Scratch("cli.tfrc") }
+func (t *Toolchain) installHasSources() bool {
+	return t.providerFolder() != "" || t.Env[runprotocol.EnvProviderMirror] != ""
+}
+
+// configFile replaces all other configuration where the install has sources of providers. Otherwise it is one of
+// those that the engine finds by itself, beside the credentials that a hook may write.
+func (t *Toolchain) configFile() string {
+	if t.installHasSources() {
+		return t.Scratch("cli.tfrc")
+	}
+	return t.Scratch("home/.terraform.d/magos.tfrc")
+}
+
+// ownsConfig reports that the engine reads configFile, and no other that could say where providers come from.
+func (t *Toolchain) ownsConfig() bool {
+	if t.installHasSources() {
+		return t.Env[envConfigFile] == t.configFile()
+	}
+	home := t.Scratch("home")
+	exists := func(name string) bool { _, err := os.Stat(filepath.Join(home, name)); return err == nil }
+	return t.Env["HOME"] == home && t.Env[envConfigFile]+t.Env["TERRAFORM_CONFIG"]+t.Env["XDG_CONFIG_HOME"] == "" &&
+		!slices.ContainsFunc([]string{".terraformrc", ".tofurc", ".terraform.d/plugins"}, exists)
+}
 
 // providerFolder is empty when the tool folder has no providers.
 func (t *Toolchain) providerFolder() string {
@@ -35,7 +58,9 @@ func (t *Toolchain) providerFolder() string {
 }
 
 func (t *Toolchain) writeConfig(c cliConfig) error {
-	return os.WriteFile(t.configFile(), []byte(c.text(t.providerFolder(), t.Env[runprotocol.EnvProviderMirror])), 0o600)
+	text := c.text(t.providerFolder(), t.Env[runprotocol.EnvProviderMirror])
+	return errors.Join(os.MkdirAll(filepath.Dir(t.configFile()), 0o700),
+		os.WriteFile(t.configFile(), []byte(text), 0o600))
 }
 
 // text takes providers from the tool folder when it has them, and otherwise from the mirror or, with none, from their

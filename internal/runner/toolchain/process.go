@@ -69,7 +69,7 @@ func (e *Engine) run(ctx context.Context, c command) error {
 	if c.held != nil {
 		c.held.progress, stdout.to = progress, c.held
 	}
-	stdout.to = &withoutOverridesWarning{to: stdout.to, isWanted: e.tools.Env[envConfigFile] != e.tools.configFile()}
+	stdout.to = &withoutOverridesWarning{to: stdout.to, isWanted: !e.tools.ownsConfig()}
 	process := exec.CommandContext(ctx, e.tools.Program, c.args...)
 	process.Dir, process.Env, process.SysProcAttr = e.dir, e.environment(c.flags).List(), processAttributes()
 	process.Stdin, process.Stdout, process.Stderr = c.input, cmp.Or(c.data, io.Writer(stdout)), stderr

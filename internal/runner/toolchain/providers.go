@@ -62,7 +62,7 @@ func (e *Engine) mayUsePackages() bool {
 	impliedMirrors := []string{
 		filepath.Join(e.dir, "terraform.d"), "/usr/share/terraform/plugins", "/usr/local/share/terraform/plugins",
 	}
-	return e.tools.Env[envConfigFile] == e.tools.configFile() && e.tools.Env["TF_PLUGIN_CACHE_DIR"] == "" &&
+	return e.tools.ownsConfig() && e.tools.Env["TF_PLUGIN_CACHE_DIR"] == "" &&
 		!e.tools.Flags.Has("plugin-dir") && !slices.ContainsFunc(impliedMirrors, exists)
 }
 
@@ -77,8 +77,12 @@ func (e *Engine) readLock() (text []byte, _ lockfile.Lock, err error) {
 func (e *Engine) lockPath() string { return filepath.Join(e.dir, lockfile.Name) }
 
 // installingProviders runs an init, with packages in place of the downloads that they can stand for.
-func (e *Engine) installingProviders(initialise func() error) error {
+func (e *Engine) installingProviders(initialise func() error) (err error) {
 	committed, before, unreadable := e.readLock()
+	if e.tools.Phase == runprotocol.Apply && committed != nil {
+		// A download may add hashes that a package did not, and an apply demands the lock of its plan.
+		defer func() { err = errors.Join(err, e.module.Write(lockfile.Name, committed)) }()
+	}
 	offers := e.offers(before)
 	if unreadable != nil || len(offers) == 0 { // The engine explains a lock file that cannot be read.
 		err := initialise()

@@ -27,9 +27,6 @@ import (
 
 const debugLogDrain = 5 * time.Second
 
-// DownloadsDir is the folder, in the pod's working folder, of the programs that it downloads.
-const DownloadsDir = "engines"
-
 // EnvDataDir says where an engine keeps its providers and its backend's settings.
 const EnvDataDir = "TF_DATA_DIR"
 
@@ -76,7 +73,7 @@ func (t *Toolchain) Locate(ctx context.Context, name api.Engine, version, mirror
 	tool := api.Tool{Name: string(cmp.Or(name, api.EngineTerraform)), Version: version, Platform: packages.Platform}
 	request := engine.Request{
 		Engine: name, Version: version, ToolDir: t.Env[runprotocol.EnvToolDir], MirrorURL: t.Env[mirrorVariable],
-		DownloadDir: t.Scratch(DownloadsDir), Env: t.Env,
+		DownloadDir: t.Scratch("engines"), Env: t.Env,
 	}
 	if found := t.findPackage(tool.Name, version); found != nil {
 		request.Packaged = filepath.Join(found.Dir, engine.Program(name))
@@ -135,10 +132,7 @@ func (t *Toolchain) prepareEnvironment() error {
 			return err
 		}
 	}
-	// A home folder of the pod's own may hold a configuration, which only the install's sources of providers replace.
-	mayHaveOwnConfig := hasOwnHome || t.Env["TERRAFORM_CONFIG"] != ""
-	installHasSources := t.providerFolder() != "" || t.Env[runprotocol.EnvProviderMirror] != ""
-	if t.Env[envConfigFile] != "" || (mayHaveOwnConfig && !installHasSources) {
+	if t.Env[envConfigFile] != "" || !t.installHasSources() {
 		return nil
 	}
 	t.Env[envConfigFile] = t.configFile()

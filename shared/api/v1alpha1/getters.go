@@ -81,3 +81,11 @@ func orZero[T any](value *T) *T {
 	}
 	return value
 }
+
+// Covers reports a commit that the success was made from, or that was found to leave its files alone.
+func (s *Success) Covers(commit string) bool { return commit == s.Commit || commit == s.CheckedCommit }
+
+// SameAs reports that both are known, and cover the same files with the same contents.
+func (w *Watch) SameAs(other *Watch) bool {
+	return w != nil && other != nil && w.Digest == other.Digest
+}

@@ -316,6 +316,9 @@ type Watch struct {
 	Paths []string `json:"paths"`
 	// Digest covers the git objects at those paths.
 	Digest string `json:"digest"`
+	// ContentDigest leaves out the paths that stand only for names. It is set when there are any.
+	// +optional
+	ContentDigest string `json:"contentDigest,omitempty"`
 }
 
 // PolicyViolation is a policy that a plan failed.

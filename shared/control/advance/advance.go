@@ -176,9 +176,6 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if err := gatherRun(ctx, a.env.Client, f); err != nil {
 		return false, err
 	}
-	if err := f.dropUnusablePackages(ctx, a.env.Client); err != nil {
-		return false, err
-	}
 	if err := a.record(ctx, f); err != nil {
 		return false, err
 	}
@@ -267,7 +264,7 @@ func (a *Advancer) followUp(
 		a.requestPackages(ctx, f, before)
 	}
 	// After a setback that may pass, it is for a later event or tick to try again.
-	needsLaunch := status.Run.HasJob() && (moved || f.lacksLaunch())
+	needsLaunch := status.Run.HasJob() && (moved || f.currentJob().MayLaunch(f.now))
 	if needsLaunch && call.setback.Message == "" {
 		if call.setback, err = a.launch(ctx, f); err != nil || call.setback.Message != "" {
 			return err == nil, err

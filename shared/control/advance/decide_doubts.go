@@ -50,8 +50,7 @@ func (s situation) onlyChecksDrift() bool {
 	if !routine(s.current.CurrentRunTrigger) || success == nil || !success.Inputs.Same(run.Inputs) {
 		return false
 	}
-	sameFiles := found.Watch != nil && success.Watch != nil && found.Watch.Digest == success.Watch.Digest
-	return sameFiles || run.Commit == success.Commit || run.Commit == success.CheckedCommit
+	return success.Watch.SameAs(found.Watch) || success.Covers(run.Commit)
 }
 
 func (f *facts) checksMayRemove() bool {

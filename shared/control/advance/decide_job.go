@@ -28,7 +28,7 @@ func (d *decider) duringJob() {
 	case report.Message == "":
 		d.discard("its inputs changed before it could start")
 	default:
-		d.fail(cmp.Or(d.stuckReason(report.Message), d.failureReason()), report.Message)
+		d.fail(cmp.Or(d.stuckReason(report.Message), d.currentJob().FailureReason()), report.Message)
 	}
 }
 
@@ -50,13 +50,6 @@ func (d *decider) showJob() {
 			fmt.Sprintf("Run %s is planning %s (trigger: %s).", d.status.CurrentRunID, verb,
 				d.status.CurrentRunTrigger))
 	}
-}
-
-func (d *decider) failureReason() string {
-	if d.status.Run.Stage == api.StageApplying {
-		return api.ReasonApplyFailed
-	}
-	return api.ReasonPlanFailed
 }
 
 // withoutRun leaves a plan's Run to be written, or written again to be given up.
@@ -200,7 +193,7 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
 	case report.Verdict != api.VerdictSucceeded:
-		d.fail(d.failureReason(), d.currentJob().StopCause()+report.Message)
+		d.fail(d.currentJob().Failure())
 	case progress.Stage == api.StageApplying && progress.Operation != nil:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
 			progress.Operation.Describe(), found.GetSummary()))

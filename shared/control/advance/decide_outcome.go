@@ -30,7 +30,19 @@ func (d *decider) fail(reason, message string) {
 	if d.status.Recovery.Hold == nil && progress.Operation == nil {
 		progress.RetryTime = due.Retry(d.settings, progress.Attempt, d.status.CurrentRunID, d.now)
 	}
+	d.doubtFootprint(reason)
 	d.end(api.ResultFailed, reason, message)
+}
+
+// doubtFootprint has the next pod ask what a first one does, where a fitted request may be why this run could not
+// report.
+func (d *decider) doubtFootprint(reason string) {
+	if d.run == nil || d.run.Status.Footprint.MemoryMiB == 0 {
+		d.status.Footprint.DiskMiB = 0
+	}
+	if reason == api.ReasonPodRejected {
+		d.status.Footprint.MemoryMiB = 0
+	}
 }
 
 func (d *decider) succeed(result api.Result, reason, message string) {

@@ -16,8 +16,7 @@ import (
 func (d *decider) planned() {
 	progress, found := d.status.Run, &d.run.Status
 	if found.Summary == nil {
-		d.fail(api.ReasonPlanFailed,
-			"The runner reported success but no plan. Check that the runner image matches this release.")
+		d.fail(d.currentJob().Failure())
 		return
 	}
 	if d.desired.Flickered(progress.Inputs) {

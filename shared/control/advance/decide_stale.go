@@ -63,7 +63,7 @@ func (s situation) planWaits() bool { return s.needsApproval() || s.planWasShown
 func (s situation) makesWay() bool {
 	run, success := s.current.Run, cmp.Or(s.current.LastSuccess, &api.Success{})
 	retriesCheck := s.current.CurrentRunTrigger == api.TriggerRetry && success.Inputs.Same(run.Inputs) &&
-		(run.Commit == success.Commit || run.Commit == success.CheckedCommit)
+		success.Covers(run.Commit)
 	return s.current.CurrentRunTrigger == api.TriggerScheduled || retriesCheck || applyKeepsFailing(s) != nil
 }
 

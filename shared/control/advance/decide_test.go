@@ -283,7 +283,7 @@ func TestAPlanPodThatCannotStartGivesUpItsSlotInTime(t *testing.T) {
 func TestAPlanWhoseRunWasDeletedIsGivenUpOnlyThroughAVoidOne(t *testing.T) {
 	f := atRestAfter(finishedPlan, func(f *facts) { f.run = nil })
 	require.Equal(t, api.StagePlanning, decide(f).status.Run.Stage)
-	require.True(t, f.lacksLaunch())
+	require.True(t, f.currentJob().MayLaunch(f.now))
 	f.run = newRun(f)
 	require.True(t, f.run.Spec.Void)
 
@@ -369,6 +369,6 @@ func TestAnApplyKeepsItsApprovalWhileItsLaunchIsPutOff(t *testing.T) {
 	assert.Equal(t, []any{api.StageApplying, "Waiting for GitHub."}, []any{d.status.Run.Stage, d.status.Message})
 
 	f.ws.Status, f.job.Setback = d.status, execution.Setback{}
-	assert.True(t, f.lacksLaunch())
+	assert.True(t, f.currentJob().MayLaunch(f.now))
 	assert.Equal(t, f.ws.Status, decide(f).status, "a write here would wake the function that tries again")
 }

@@ -110,13 +110,6 @@ func (f *facts) currentJob() execution.Facts {
 
 func (f *facts) report() *api.Report { return f.currentJob().Report() }
 
-// lacksLaunch reports an open run whose Run or Job is missing, and may be created.
-func (f *facts) lacksLaunch() bool {
-	job := f.currentJob()
-	neverHadAJob := job.Job == nil && job.Report() == nil
-	return (f.run == nil || neverHadAJob) && !job.EngineMayRun()
-}
-
 // granted is the grant as it should be. Outside a Rollout it follows from the Project alone, so a run need not
 // wait for the project function to write it.
 func (f *facts) granted() bool {

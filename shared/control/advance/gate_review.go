@@ -57,7 +57,6 @@ func (s situation) hasAppliedFiles() bool {
 	if success == nil || success.Commit == "" || success.Commit != s.current.ObservedRevision {
 		return false // Its digests are of a commit that was only observed.
 	}
-	sameWatched := s.settings.PathFilter && success.Watch != nil && found.Watch != nil &&
-		success.Watch.Digest == found.Watch.Digest && slices.Equal(success.Watch.Paths, found.Watch.Paths)
+	sameWatched := s.settings.PathFilter && success.Watch.SameAs(found.Watch)
 	return sameWatched || (success.Tree != "" && success.Tree == found.Tree)
 }

@@ -46,7 +46,7 @@ func (a *Advancer) launch(ctx context.Context, f *facts) (none execution.Setback
 	}
 	level, _ := logLevel(f.ws)
 	options := runjob.Options{Settings: f.settings, LogLevel: level}
-	if err := job.Launch(ctx, client, options); err != nil || job.Setback.Message != "" {
+	if err := job.Launch(ctx, client, options, f.now); err != nil || job.Setback.Message != "" {
 		return job.Setback, err
 	}
 	if addsToHistory := progress.Stage == api.StagePlanning && progress.Number > 1; !addsToHistory {

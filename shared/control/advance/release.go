@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,15 +24,10 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 	if err != nil {
 		return err
 	}
+	jobs.Items = slices.DeleteFunc(jobs.Items, func(job batchv1.Job) bool {
+		return execution.RunOf(&job, runs.Items) == nil && job.Labels[api.LabelRunID] != ws.Status.CurrentRunID
+	})
 	var leftovers []kube.Object
-	for i, job := range jobs.Items {
-		if execution.RunOf(&job, runs.Items) != nil || job.Labels[api.LabelRunID] == ws.Status.CurrentRunID {
-			leftovers = append(leftovers, &jobs.Items[i])
-		}
-	}
-	for i := range runs.Items {
-		leftovers = append(leftovers, &runs.Items[i])
-	}
 	outputs, err := kube.FindMetadata(ctx, a.env.Client, api.KindSecret, ws.Namespace, names.Outputs(ws.Name))
 	if err != nil {
 		return err
@@ -62,6 +58,9 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 		message = "Deleted. Its infrastructure was destroyed."
 	}
 	if err := a.emptyOutbox(ctx, f, box, message); err != nil {
+		return err
+	}
+	if err := execution.RemoveAll(ctx, a.env.Client, jobs.Items, runs.Items...); err != nil {
 		return err
 	}
 	for _, obj := range leftovers {

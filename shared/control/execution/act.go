@@ -55,7 +55,10 @@ func (f *Facts) Create(ctx context.Context, client kube.Client, run *api.Run) (e
 }
 
 // Launch creates the Run's Job, and all that its pod needs. It may be repeated.
-func (f *Facts) Launch(ctx context.Context, client kube.Client, options runjob.Options) (err error) {
+func (f *Facts) Launch(ctx context.Context, client kube.Client, options runjob.Options, now time.Time) (err error) {
+	if err := f.dropUnusablePackages(ctx, client, now); err != nil {
+		return err
+	}
 	f.Setback, err = SetbackOf(runjob.Launch(ctx, client, f.Run, f.Kind.Phase, options))
 	return err
 }

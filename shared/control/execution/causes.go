@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // PodTrouble says why a pod has not started, or returns empty strings when nothing is wrong.
@@ -92,10 +93,31 @@ func (f Facts) endedUnreserved() string {
 		f.Job.Name, cause)
 }
 
-// StopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
-func (f Facts) StopCause() string {
+// Failure explains a report that its owner cannot use.
+func (f Facts) Failure() (reason, message string) {
+	switch report := f.Report(); {
+	case report.Verdict == api.VerdictStateChanged:
+		return api.ReasonStateChanged, report.Message
+	case report.Verdict == api.VerdictSucceeded:
+		return f.FailureReason(),
+			"The runner reported success but no result. Check that the runner image matches this release."
+	default:
+		return f.FailureReason(), f.stopCause() + report.Message
+	}
+}
+
+// FailureReason is that of a failure of this phase which has none of its own.
+func (f Facts) FailureReason() string {
+	if f.Kind.Phase == runprotocol.Apply {
+		return api.ReasonApplyFailed
+	}
+	return api.ReasonPlanFailed
+}
+
+// stopCause is a sentence on why a runner was asked to stop, which the runner itself cannot know.
+func (f Facts) stopCause() string {
 	switch {
-	case f.Job == nil:
+	case f.Job == nil && f.Run.Status.Result == "":
 		return "The Job was deleted. "
 	case f.TimedOut():
 		return "The Job passed its timeoutSeconds. "

@@ -40,7 +40,7 @@ type State int
 
 // States.
 const (
-	// Unlaunched lacks its Run or its Job, which may be created.
+	// Unlaunched lacks its Run, or a Job that can start, and may be launched.
 	Unlaunched State = iota
 	// Starting has a Job whose runner has not reserved its phase.
 	Starting
@@ -106,9 +106,11 @@ func (f Facts) beforeReservation(now time.Time) Observation {
 	switch {
 	case f.Setback.Lasts:
 		return Observation{State: GivenUp, Reason: api.ReasonPodRejected, Message: f.Setback.Message}
+	case f.podWithoutItsPackages(now) != "":
+		return Observation{State: Unlaunched}
 	case f.Run != nil && f.Job != nil && !f.JobRuns():
 		return Observation{State: Lost, Message: cmp.Or(cause, f.endedUnreserved())}
-	case cause == "" && (f.Run == nil || f.Job == nil) && !f.EngineMayRun():
+	case cause == "" && f.MayLaunch(now):
 		return Observation{State: Unlaunched}
 	case cause == "":
 		return Observation{State: Starting}
@@ -117,6 +119,12 @@ func (f Facts) beforeReservation(now time.Time) Observation {
 	default:
 		return Observation{State: Stuck, Reason: reason, Message: cause}
 	}
+}
+
+// MayLaunch reports a Run or a Job that is missing and may be created, or a Job that Launch would replace.
+func (f Facts) MayLaunch(now time.Time) bool {
+	neverHadAJob := f.Job == nil && f.Report() == nil
+	return ((f.Run == nil || neverHadAJob) && !f.EngineMayRun()) || f.podWithoutItsPackages(now) != ""
 }
 
 // hasHadItsTime counts from the Job's start or, while none can be created, from the Run's.

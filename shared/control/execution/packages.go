@@ -46,9 +46,9 @@ func failed(container corev1.ContainerStatus) bool {
 	return container.State.Terminated != nil && container.State.Terminated.ExitCode != 0
 }
 
-// DropUnusablePackages deletes a Job whose pod cannot get its tool packages, so that it is launched again without.
+// dropUnusablePackages deletes a Job whose pod cannot get its tool packages, so that it is launched again without.
 // The write to the Run is conditional, as the runner's reservation is, and that pod cannot reserve after it.
-func (f *Facts) DropUnusablePackages(ctx context.Context, client kube.Client, now time.Time) error {
+func (f *Facts) dropUnusablePackages(ctx context.Context, client kube.Client, now time.Time) error {
 	pod := f.podWithoutItsPackages(now)
 	if pod == "" {
 		return nil
@@ -69,7 +69,7 @@ func (f *Facts) DropUnusablePackages(ctx context.Context, client kube.Client, no
 	return nil
 }
 
-// isGivenUp reports the pod that DropUnusablePackages has replaced, which may take a while to go.
+// isGivenUp reports the pod that dropUnusablePackages has replaced, which may take a while to go.
 func (f Facts) isGivenUp(pod corev1.Pod) bool {
 	return f.Run != nil && f.Run.Annotations[api.AnnotationWithoutPackages] == pod.Name
 }

@@ -19,18 +19,18 @@ func Remove(ctx context.Context, client kube.Client, run *api.Run) error {
 	for _, kind := range runprotocol.KindsOf(run) {
 		jobs = append(jobs, *jobOf(run, kind))
 	}
-	return remove(ctx, client, jobs, *run)
+	return RemoveAll(ctx, client, jobs, *run)
 }
 
 // Prune is Remove for the surplus among the earlier Runs, and deletes the spent Jobs of the rest. It is given the Jobs
 // that exist, and so asks for no other to be deleted.
 func Prune(ctx context.Context, client kube.Client, jobs []batchv1.Job, earlier, surplus []api.Run) error {
 	stays := func(job batchv1.Job) bool { return RunOf(&job, surplus) == nil && !isSpent(&job, RunOf(&job, earlier)) }
-	return remove(ctx, client, slices.DeleteFunc(slices.Clone(jobs), stays), surplus...)
+	return RemoveAll(ctx, client, slices.DeleteFunc(slices.Clone(jobs), stays), surplus...)
 }
 
-// remove takes the Jobs first, since nothing leads to one whose Run has gone.
-func remove(ctx context.Context, client kube.Client, jobs []batchv1.Job, runs ...api.Run) error {
+// RemoveAll takes the Jobs first, since nothing leads to one whose Run has gone.
+func RemoveAll(ctx context.Context, client kube.Client, jobs []batchv1.Job, runs ...api.Run) error {
 	for i := range jobs {
 		if err := kube.IgnoreNotFound(client.Delete(ctx, &jobs[i])); err != nil {
 			return err

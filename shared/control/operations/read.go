@@ -27,9 +27,6 @@ func (s Syncer) read(
 		Kind: runprotocol.KindFor(api.OwnerOperation, api.RunOperation, runprotocol.Plan),
 	}
 	job, err := execution.Gather(ctx, client, ref, s.Env.Now())
-	if err == nil {
-		err = job.DropUnusablePackages(ctx, client, s.Env.Now())
-	}
 	if err == nil && job.Run == nil {
 		var run *api.Run
 		if run, err = s.orderRead(ctx, operation, ws, ref); run == nil && err == nil {
@@ -42,9 +39,8 @@ func (s Syncer) read(
 	if errors.Is(err, execution.ErrMoved) {
 		return s.read(ctx, operation, ws, status)
 	}
-	if err == nil && job.Run != nil && job.Run.Status.Result == "" &&
-		job.Observe(s.Env.Now()).State == execution.Unlaunched {
-		err = job.Launch(ctx, client, runjob.Options{Settings: s.Env.Settings})
+	if err == nil && job.Run != nil && job.Run.Status.Result == "" && job.MayLaunch(s.Env.Now()) {
+		err = job.Launch(ctx, client, runjob.Options{Settings: s.Env.Settings}, s.Env.Now())
 	}
 	if err != nil {
 		return err
@@ -78,7 +74,8 @@ func describeRead(status *api.OperationStatus, job execution.Facts, seen executi
 	case job.Verdict() == api.VerdictSucceeded && job.Run.Status.StateCopy != nil:
 		status.End(api.ResultObserved, api.ReasonStateRead, "The state has been read.")
 	case seen.State == execution.Reported:
-		status.End(api.ResultFailed, api.ReasonPlanFailed, job.Report().Message)
+		reason, message := job.Failure()
+		status.End(api.ResultFailed, reason, message)
 	case seen.State == execution.GivenUp:
 		status.End(api.ResultFailed, seen.Reason, seen.Message)
 	case seen.State == execution.Lost:

@@ -23,7 +23,13 @@ func Launch(ctx context.Context, client kube.Client, run *api.Run, phase runprot
 	if err := EnsureAccess(ctx, client, run, phase); err != nil {
 		return err
 	}
-	return kube.IgnoreExists(client.Create(ctx, job))
+	err = client.Create(ctx, job)
+	if kube.IsRefusal(err) && HasPackages(job) { // A policy may allow no image volume, or no image of that registry.
+		options.Packages = Packages{}
+		job, _ = Build(run, phase, options) // It has been built with them.
+		err = client.Create(ctx, job)
+	}
+	return kube.IgnoreExists(err)
 }
 
 // InvalidSpec is a fault of the spec, or of a Secret that it needs, which no retry can mend.

@@ -18,7 +18,11 @@ const (
 
 // footprintOf is what the Run's next pod is fitted to. An apply has its own plan to go by too.
 func footprintOf(run *api.Run) api.Footprint {
-	return run.Spec.Footprint.After(run.Status.Footprint)
+	footprint := run.Spec.Footprint.After(run.Status.Footprint)
+	if run.Spec.IsForPullRequest() {
+		footprint.DiskMiB = 0 // It may bring a provider that must be downloaded, and it gets no second attempt.
+	}
+	return footprint
 }
 
 // resources always asks for disk, since a pod that uses more than it asked for is the first to be evicted.
@@ -30,14 +34,14 @@ func resources(overrides *api.PodOverrides, earlier api.Footprint, packages Pack
 	if _, limited := wanted.Limits[corev1.ResourceEphemeralStorage]; limited {
 		return wanted
 	}
-	disk := int64(earlier.DiskMiB)
+	disk := cmp.Or(int64(earlier.DiskMiB), firstDiskMiB)
 	for _, used := range earlier.Tools {
 		if !packages.isMounted(used.Tool) {
 			disk += int64(used.SizeMiB)
 		}
 	}
 	requests := corev1.ResourceList{
-		corev1.ResourceEphemeralStorage: mebibytes(min(cmp.Or(disk, firstDiskMiB), maxDiskMiB)),
+		corev1.ResourceEphemeralStorage: mebibytes(min(disk, maxDiskMiB)),
 	}
 	maps.Copy(requests, wanted.Requests)
 	wanted.Requests = requests

@@ -45,7 +45,7 @@ var (
 
 	providerAddress = regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:[0-9]+)?(/[a-z0-9][a-z0-9_-]*){2}$`)
 	exactVersion    = regexp.MustCompile(`^[0-9]+\.[0-9]+\.[0-9]+([-+][0-9A-Za-z.+-]+)?$`)
-	platform        = regexp.MustCompile(`^linux_[a-z0-9]+$`)
+	platform        = regexp.MustCompile(`^linux_(amd64|arm64)$`)
 )
 
 // IsProvider tells a provider from an engine and Terragrunt.
@@ -62,7 +62,7 @@ func Check(tool api.Tool) error {
 	case !exactVersion.MatchString(tool.Version):
 		return fmt.Errorf("%q does not name one release of %s: give a version such as 1.2.3", tool.Version, tool.Name)
 	case !platform.MatchString(tool.Platform):
-		return fmt.Errorf("%q is not a platform of runners, such as linux_amd64", tool.Platform)
+		return fmt.Errorf("%q has no packages: they are made for linux_amd64 and linux_arm64", tool.Platform)
 	}
 	return nil
 }
