@@ -4,12 +4,19 @@ package real_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/support/byhand"
+	"github.com/magos-serverless/magos/test/support/forges"
 	"github.com/magos-serverless/magos/test/support/gitserver"
+	"github.com/magos-serverless/magos/test/support/harness"
 	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 // asks is a unit that shows what a shell's command prints.
@@ -51,25 +58,26 @@ func TestGitTellsTheTruthInTheWorkingCopy(t *testing.T) {
 }
 
 func TestFilesAreThoseOfAClone(t *testing.T) {
-	const attributes = "*.bin" + gitserver.InLFS + "*.bat eol=crlf\n*.id ident\n*.ps1 working-tree-encoding=UTF-16LE\n" +
-		"*.txt export-ignore export-subst\n"
+	const attributes = "*.bin" + gitserver.InLFS + "*.bat eol=crlf\n*.id ident\n" +
+		"*.ps1 working-tree-encoding=UTF-16LE\n*.txt export-ignore export-subst\n"
+	tooLargeForASavedPlan := strings.Repeat("content.", 1<<18)
 	differAll(t, map[string]Case{
 		"Git LFS and attributes": {
 			Files: Files{
-				"app/main.tf":    shows(`{ for name in fileset(".", "data/*") : name => filebase64(name) }`),
+				"app/main.tf":    shows(`{ for f in fileset(".", "data/*") : f => filesha256(f) }`),
 				"app/data/a.bat": "one\ntwo\n", "app/data/b.id": "$Id$\n", "app/data/c.ps1": "text\n",
 				"app/data/d.txt": "$Format:%H$\n", "app/data/plain.bin": "no pointer",
 			},
 			Setup: func(b *Bed) {
 				b.Repo.Commit(Files{
-					"app/data/bundle.bin": b.Repo.StoreInLFS("the content"),
+					"app/data/bundle.bin": b.Repo.StoreInLFS(tooLargeForASavedPlan),
 					"other/unused.bin":    b.Repo.StoreInLFS("another content"),
 				})
 				b.Repo.CommitAsItIs(".gitattributes", attributes)
 			},
 			Root: Root{Path: "app"},
 			Check: func(b *Bed) {
-				assert.Equal(b.T, 3, b.Repo.LFSDownloads(), "the clone takes both, and the product one")
+				assert.Equal(b.T, 4, b.Repo.LFSDownloads(), "the clone takes both, the plan one and the apply one")
 			},
 		},
 	})
@@ -85,4 +93,45 @@ func TestAFileThatLFSLacksStopsOnlyItsReaders(t *testing.T) {
 	b.Create(b.Workspace(reader), b.Workspace(other))
 	assert.Regexp(t, "reader/bundle.bin.*Git LFS", account(b.Settle(reader, 0, "")))
 	assert.True(t, b.Settle(other, 0, "").Status.Run.Result().Succeeded())
+}
+
+func TestAPreviewPlansWhatGitMergeLeavesInAClone(t *testing.T) {
+	t.Parallel()
+	module := func(word string) string {
+		return `variable "said" {}` + "\n" + `output "it" { value = "${var.said}, ${file("a.bin")}, ${local.word}" }` +
+			"\n\nlocals { word = \"" + word + "\" }\n"
+	}
+	for _, engine := range story.Engines {
+		t.Run(string(engine.Engine), func(t *testing.T) {
+			t.Parallel()
+			h, forge := harness.New(t), forges.NewLocal(t, "github")
+			p := story.Previewing(h, forge, story.Project(h), api.PullRequests{})
+			files := asks("echo $(git branch --show-current) " +
+				"$(git rev-list --count HEAD) $(git rev-parse -q --verify HEAD^2)")
+			files["app/main.tf"], files["app/a.bin"] = module("first"), forge.StoreInLFS("old")
+			files[".gitattributes"] = "*.bin" + gitserver.InLFS
+			forge.Push("main", files)
+			head := forge.Push("feature", Files{"app/main.tf": module("second"), "app/a.bin": forge.StoreInLFS("new")})
+			forge.Push("main", Files{"app/main.tf": "", "app/moved.tf": module("first")})
+
+			ws := p.Root("app")
+			ws.Spec.Terraform = engine
+			ws.Spec.Terraform.Terragrunt = &api.Terragrunt{Version: testtools.TerragruntVersion}
+			p.Create(ws)
+			login := "//" + forge.Username + ":" + forge.Password + "@"
+			url := strings.Replace(forge.RepoURL(), "//", login, 1)
+			clone := byhand.NewClone(t, url, "main", h.Settings.ProviderMirror)
+			clone.Git("-c", "user.name=a", "-c", "user.email=a@example.com", "merge", "--no-edit", head)
+			hand := clone.Root("app", ws.Spec.Terraform)
+			hand.Plan().Apply()
+			wanted := published(hand.Outputs())["it"]
+			require.Equal(t, "main 4 "+head+", new, second", wanted)
+
+			harness.Await(h, "app", "an apply", func(ws *api.Workspace) bool { return ws.Status.LastSuccess != nil })
+			p.Listen()
+			number := forge.Open("feature")
+			p.AwaitStatus(number, head, "success")
+			p.AwaitComment(number, wanted)
+		})
+	}
 }

@@ -73,3 +73,15 @@ func TestAnSSHHostKeyIsPinnedOnFirstUse(t *testing.T) {
 	})
 	assert.Equal(t, []string{"one", "two"}, f.applies())
 }
+
+func TestGitInTheWorkingCopyReadsAHistoryOverSSH(t *testing.T) {
+	f, repo := newGitFixture(t), gitserver.NewSSH(t).NewRepo("acme/infra")
+	repo.Commit(nil)
+	commit := repo.Commit(files{"main.tf": fmt.Sprintf(`resource "terraform_data" "it" {
+	  provisioner "local-exec" { command = "(git rev-list --count HEAD; git remote get-url origin) >> %s" }
+	}`, f.ledger)})
+	f.Create(repo.Secret(f.Namespace, "git"))
+	f.workspace("app", repo.URL)
+	f.settled("app", commit)
+	assert.Equal(t, []string{"2", repo.URL}, f.applies())
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -61,15 +62,27 @@ func (c WorkingCopy) answer(env environ.Env, asked call, args []string) (status 
 	if need != needsNames {
 		env["GIT_INDEX_FILE"] = c.path(closedIndex)
 	}
-	var complaint bytes.Buffer
+	return c.runGit(env, asked, args)
+}
+
+func (c WorkingCopy) runGit(env environ.Env, asked call, args []string) (status int, _ error) {
+	var output, complaint bytes.Buffer
 	git := exec.Command(c.Git, args...)
 	git.Env, git.Stdin, git.Stdout, git.Stderr = env.List(), os.Stdin, os.Stdout, &complaint
+	unrelay := strings.NewReplacer()
+	if asked.readsOrigin() {
+		git.Args = slices.Insert(git.Args, 1, "-c", "url."+c.FetchFrom+".insteadOf="+c.URL)
+		// Git names the place that it fetches from, and may leave out the ending.
+		git.Stdout, unrelay = &output, strings.NewReplacer(strings.TrimSuffix(c.FetchFrom, ".git"),
+			strings.TrimSuffix(c.URL, ".git"))
+	}
 	err := git.Run()
 	if strings.Contains(complaint.String(), c.path(closedIndex)) {
 		return 0, errors.New("the runner leaves files out and writes its own, so the working copy cannot be compared " +
 			"with its commit. Ask about commits alone, as describe without --dirty does, or clone the repository")
 	}
-	_, _ = complaint.WriteTo(os.Stderr)
+	_, _ = unrelay.WriteString(os.Stdout, output.String())
+	_, _ = unrelay.WriteString(os.Stderr, complaint.String())
 	if ended, hasEnded := errors.AsType[*exec.ExitError](err); hasEnded {
 		return int(uint8(ended.ExitCode())), nil
 	}

@@ -23,6 +23,7 @@ const (
 
 var (
 	standalone   = []string{"", "clone", "init", "version", "help", "credential", "check-ref-format"}
+	readingNames = []string{"check-ignore", "check-attr", "fetch", "push"}
 	placeOptions = regexp.MustCompile(`^--(show-(toplevel|prefix|cdup)|is-inside-work-tree|path-format=.*)$`)
 	// namesOptions are those of ls-files that look at no file.
 	namesOptions = regexp.MustCompile(`^([^-].*|--|-[zcs]+|--(cached|stage|full-name|error-unmatch|exclude-standard))$`)
@@ -75,6 +76,11 @@ func (c call) printsAddress() bool {
 		c.command == "ls-remote" && c.has("--get-url")
 }
 
+// readsOrigin reports a call that may ask the server.
+func (c call) readsOrigin() bool {
+	return slices.Contains([]string{"fetch", "ls-remote", "remote"}, c.command) && !c.printsAddress()
+}
+
 func (c call) need() need {
 	namesAddress := slices.ContainsFunc(c.args, func(arg string) bool { return strings.Contains(arg, ":") })
 	switch {
@@ -86,7 +92,7 @@ func (c call) need() need {
 		return needsPlace
 	case c.printsAddress(), c.command == "config" && c.has("remote.origin.url"):
 		return needsRemote
-	case c.command == "ls-files" && c.hasOnly(namesOptions), c.command == "check-ignore", c.command == "check-attr":
+	case c.command == "ls-files" && c.hasOnly(namesOptions), slices.Contains(readingNames, c.command):
 		return needsNames
 	}
 	return needsHistory

@@ -41,8 +41,8 @@ func install(t *testing.T, repo *gitserver.Repo, revision string) (modulegit.Wor
 	require.NoError(t, err, output)
 	work := filepath.Join(above, "work")
 	c := modulegit.WorkingCopy{
-		Tree: work + "/source", Dir: work + "/git", Modules: work + "/modules", URL: repo.URL, FetchFrom: repo.URL,
-		Revision: revision, Others: []string{"vendor"},
+		Tree: work + "/source", Dir: work + "/git", Modules: work + "/modules", URL: repo.URL,
+		FetchFrom: "file://" + repo.Dir, Revision: revision, Others: []string{"vendor"},
 	}
 	origin, err := remote.New(nil, "", repo.URL, nil, false)
 	require.NoError(t, err)
@@ -73,7 +73,8 @@ func TestGitAnswersAsInAClone(t *testing.T) {
 	const questions = `git branch --show-current; git rev-parse HEAD --abbrev-ref HEAD; git describe --tags --long
 		git describe; git rev-list --count HEAD; git --no-pager log --stat --format='%h %an %ct' -- .; git tag
 		git -C .. ls-files; git remote -v; git config --get remote.origin.url; git branch -r; git check-ignore a.zip
-		git diff --name-only v1 HEAD; git -c core.abbrev=9 show -s --format=%h; git rev-parse --show-prefix`
+		git diff --name-only v1 HEAD; git -c core.abbrev=9 show -s --format=%h; git rev-parse --show-prefix
+		git fetch --tags; git ls-remote origin; git remote show -n origin | head -2; git shortlog -s HEAD`
 	repo := history(t)
 	for _, revision := range []string{"trial", "refs/heads/trial", "HEAD", "light", repo.Git("rev-parse", "trial")} {
 		t.Run(revision, func(t *testing.T) {
@@ -126,4 +127,14 @@ func TestGitFailsWhereItCouldBeWrong(t *testing.T) {
 		output, err := shell(env, c.Tree, script)
 		assert.Error(t, err, "%s finds the repository above: %s", script, output)
 	}
+}
+
+func TestATagCanBePushedWithTheModulesOwnAccess(t *testing.T) {
+	t.Parallel()
+	repo := history(t)
+	repo.Git("config", "http.receivepack", "true")
+	c, env := install(t, repo, "trial")
+	output, err := shell(env, c.Tree, "git tag deployed; git push origin deployed")
+	require.NoError(t, err, output)
+	assert.Equal(t, c.Commit, repo.Git("rev-parse", "deployed"))
 }

@@ -21,8 +21,14 @@ const (
 	// maxSingleFiles is how many large files git may ask for one by one, before it is given all that differ.
 	maxSingleFiles = 12
 
+	// mergeMemory bounds git, so that no repository can take the memory of the program that reads them all.
+	mergeMemory = 256 << 20
+
 	statusConflict, statusUsage = 1, 129
 )
+
+// mergeTurns bounds how many merges run at once.
+var mergeTurns = make(chan struct{}, 2)
 
 var objectID = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
 
@@ -34,6 +40,7 @@ func mergeWithGit(ctx context.Context, history history, sides []*Snapshot) (none
 		return none, err
 	}
 	defer w.close()
+	w.memory = mergeMemory
 	parts := differencesOf(sides)
 	if err := os.WriteFile(w.path("git/shallow"), history.cuts(), 0o600); err != nil {
 		return none, err
@@ -43,11 +50,7 @@ func mergeWithGit(ctx context.Context, history history, sides []*Snapshot) (none
 	}
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(history)), maps.Keys(parts.atHand))
 	for round := 0; ; round++ {
-		if err := w.give(ctx, ids); err != nil {
-			return none, err
-		}
-		result, err := w.try(ctx, nil, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z",
-			sides[0].Commit, sides[1].Commit)
+		result, err := w.tryMerge(ctx, ids, sides[0].Commit, sides[1].Commit)
 		if err != nil {
 			return none, err
 		}
@@ -65,6 +68,20 @@ func mergeWithGit(ctx context.Context, history history, sides []*Snapshot) (none
 			return none, err
 		}
 	}
+}
+
+// tryMerge first gives git more objects.
+func (w *workshop) tryMerge(ctx context.Context, more []plumbing.Hash, ours, theirs string) (gitResult, error) {
+	select {
+	case mergeTurns <- struct{}{}:
+		defer func() { <-mergeTurns }()
+	case <-ctx.Done():
+		return gitResult{}, ctx.Err()
+	}
+	if err := w.give(ctx, more); err != nil {
+		return gitResult{}, err
+	}
+	return w.try(ctx, nil, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
 }
 
 // differences are the objects that the sides do not all share, which are the only ones that a merge reads.

@@ -15,17 +15,13 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// gitMemory bounds one git process, so that no repository can take the memory of the program that reads them all.
-const gitMemory = 256 << 20
-
-// gitTurns bounds how many of them run at once.
-var gitTurns = make(chan struct{}, 2)
-
 // workshop is a private repository in which the installed git works on fetched objects. It has no hooks, drivers or
 // remotes, and reads no configuration of the machine or the user.
 type workshop struct {
 	dir     string
 	objects *store
+	// memory, unless it is zero, bounds each process.
+	memory uint64
 }
 
 // openWorkshop makes a temporary folder. The caller closes it.
@@ -34,7 +30,7 @@ func openWorkshop(objects *store) (*workshop, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make a folder for git: %w", err)
 	}
-	w := &workshop{dir, objects}
+	w := &workshop{dir: dir, objects: objects}
 	for _, folder := range []string{"git/objects/pack", "git/refs", "files"} {
 		err = errors.Join(err, os.MkdirAll(w.path(folder), 0o700))
 	}
@@ -61,19 +57,13 @@ func (r gitResult) failure(command string) error {
 	}
 	if complaint := strings.ToLower(r.complaint); strings.Contains(complaint, "out of memory") ||
 		strings.Contains(complaint, "cannot allocate memory") {
-		return fmt.Errorf("%w: git %s needs more than %d MiB of memory", ErrTooLarge, command, gitMemory>>20)
+		return fmt.Errorf("%w: git %s needs more memory than it may take", ErrTooLarge, command)
 	}
 	return fmt.Errorf("git %s ended with status %d: %.400q", command, r.status, strings.TrimSpace(r.complaint))
 }
 
 // try returns an error only when git could not be run to its end.
 func (w *workshop) try(ctx context.Context, input io.Reader, args ...string) (gitResult, error) {
-	select {
-	case gitTurns <- struct{}{}:
-		defer func() { <-gitTurns }()
-	case <-ctx.Done():
-		return gitResult{}, ctx.Err()
-	}
 	var output, complaint bytes.Buffer
 	command := exec.CommandContext(ctx, "git", args...)
 	command.Dir, command.Stdin, command.Stdout, command.Stderr = w.path("files"), input, &output, &complaint
@@ -86,7 +76,9 @@ func (w *workshop) try(ctx context.Context, input io.Reader, args ...string) (gi
 	} else if err != nil {
 		return gitResult{}, fmt.Errorf("start git: %w", err)
 	}
-	limitMemory(command.Process.Pid, gitMemory)
+	if w.memory > 0 {
+		limitMemory(command.Process.Pid, w.memory)
+	}
 	err := command.Wait()
 	if ctx.Err() != nil {
 		return gitResult{}, ctx.Err()
