@@ -124,6 +124,9 @@ func planAgain(t *testing.T, e *estate) {
 		})
 		assert.Equal(t, api.ReasonNoChanges, ws.Status.Reason, name)
 		assert.Equal(t, api.TriggerManual, ws.Status.CurrentRunTrigger, name)
+		for i := range ws.Status.Outputs {
+			ws.Status.Outputs[i].Shape = "" // An output gains it with its next run, and keeps its digest.
+		}
 		assert.Equal(t, before[name].Outputs, ws.Status.Outputs, name)
 	}
 }
