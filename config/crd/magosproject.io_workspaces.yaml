@@ -4323,6 +4323,20 @@ spec:
                         - create-update-only
                         - full-control
                         type: string
+                      probe:
+                        description: Probe is set for a drift check that began as
+                          one.
+                        properties:
+                          basisRunID:
+                            description: BasisRunID identifies the run that it repeats.
+                            type: string
+                          finding:
+                            description: Finding says why the check went on as a real
+                              run.
+                            type: string
+                        required:
+                        - basisRunID
+                        type: object
                       requests:
                         description: Requests are the one-shot annotations that the
                           run answers.
@@ -5234,6 +5248,19 @@ spec:
                     - create-update-only
                     - full-control
                     type: string
+                  probe:
+                    description: Probe is set for a drift check that began as one.
+                    properties:
+                      basisRunID:
+                        description: BasisRunID identifies the run that it repeats.
+                        type: string
+                      finding:
+                        description: Finding says why the check went on as a real
+                          run.
+                        type: string
+                    required:
+                    - basisRunID
+                    type: object
                   requests:
                     description: Requests are the one-shot annotations that the run
                       answers.

@@ -15,10 +15,10 @@ spec:
       kind: Workspace
     - apiVersion: batch/v1
       kind: Job
-      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"}]}
+      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"},{"key":"magosproject.io/probe","operator":"DoesNotExist"}]}
     - apiVersion: v1
       kind: Pod
-      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"}]}
+      selector: {"matchExpressions":[{"key":"magosproject.io/job-type","operator":"Exists"},{"key":"magosproject.io/pull-request","operator":"DoesNotExist"},{"key":"magosproject.io/probe","operator":"DoesNotExist"}]}
   ceOverrides:
     extensions:
       magossource: objects
@@ -428,6 +428,8 @@ spec:
             - exact: {magossource: "tick"}
         - all:
             - exact: {magossource: "sweep"}
+        - all:
+            - exact: {type: "io.magosproject.probe.started"}
   subscriber:
     ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: schedule}
   delivery:

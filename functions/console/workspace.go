@@ -61,6 +61,9 @@ func (v *visit) workspace(ctx context.Context) error {
 		return err
 	}
 	ws, pinned := head.Workspace, v.r.PathValue("run")
+	if pinned == ws.Status.CurrentRunID && ws.Status.Run.IsProbe() {
+		pinned = ""
+	}
 	p := workspacePage{Head: head}
 	runs, err := v.Runs(ctx, ws)
 	if apierrors.IsForbidden(err) {
@@ -76,7 +79,7 @@ func (v *visit) workspace(ctx context.Context) error {
 		run := &runs[i]
 		p.History = append(p.History, runEntry{
 			Run: run, Progress: explain.ProgressOf(ws, run),
-			Shown: run.Spec.ID == cmp.Or(pinned, ws.Status.CurrentRunID),
+			Shown: run.Spec.ID == cmp.Or(pinned, ws.Status.ShownRunID()),
 			Cause: explain.CauseOf(run, runs), Approval: explain.ApprovalOf(ws, run),
 		})
 	}
@@ -104,7 +107,7 @@ func (v *visit) workspace(ctx context.Context) error {
 func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *runView, err error) {
 	ws, run := head.Workspace, entry.Run
 	view := &runView{
-		runEntry: entry, Path: head.Path + "/runs/" + run.Spec.ID, Latest: run.Spec.ID == ws.Status.CurrentRunID,
+		runEntry: entry, Path: head.Path + "/runs/" + run.Spec.ID, Latest: run.Spec.ID == ws.Status.ShownRunID(),
 		MayEdit: head.MayEdit,
 	}
 	view.Planning, view.Applying = v.viewStage(ctx, view, names.JobPlan), v.viewStage(ctx, view, names.JobApply)

@@ -19,6 +19,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/rolloutsync"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
+	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/cadence"
@@ -40,19 +41,26 @@ type handler struct {
 	refs     RefChecker
 	syncer   *workspacesync.Syncer
 	turns    *parallel.Turns
+	// follower waits for probes. Without it, the next tick takes them in.
+	follower *probeFollower
 }
 
 // New returns the function's handler.
 func New(env host.Env) host.Handler {
-	return WithGit(env, reftracker.New(env), workspacesync.New(env))
+	return handler{
+		env, advance.New(env), reftracker.New(env), workspacesync.New(env), &parallel.Turns{}, &probeFollower{},
+	}.handle
 }
 
-// WithGit is New with other ways to ask git.
+// WithGit is New with other ways to ask git, and with no waiting for probes.
 func WithGit(env host.Env, refs RefChecker, syncer *workspacesync.Syncer) host.Handler {
-	return handler{env, advance.New(env), refs, syncer, &parallel.Turns{}}.handle
+	return handler{env, advance.New(env), refs, syncer, &parallel.Turns{}, nil}.handle
 }
 
 func (h handler) handle(ctx context.Context, e event.Event) error {
+	if e.Type() == events.TypeProbeStarted && h.follower != nil {
+		h.follower.follow(ctx, h.advancer.CollectProbes)
+	}
 	if e.Type() != host.TypePing {
 		return nil
 	}

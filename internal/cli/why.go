@@ -59,6 +59,7 @@ func (p *printer) explanation(why explain.Explanation) {
 		}
 		p.field("Last run", facts)
 		p.field("Trigger", fmt.Sprintf("%s (%s).", run.Cause, run.Trigger))
+		p.field("Probe", run.Probe)
 	}
 	p.field("Next", why.Next)
 	for _, tool := range why.Tools {

@@ -62,6 +62,15 @@ func rewriteEncryptedState(ctx context.Context, w *work) error {
 	return nil
 }
 
+// confirmEncryption is rewriteEncryptedState for a probe.
+func confirmEncryption(_ context.Context, w *work) error {
+	wanted, err := encryptionInputs(w)
+	if err != nil || w.backend.IsNew || wanted == "" || wanted == w.Run.Status.State.EncryptedFor {
+		return err
+	}
+	return runprotocol.ErrMustWrite
+}
+
 // passKeys gives an apply without var files what it may need to decrypt its plan and its state.
 func passKeys(w *work) error {
 	if encryption, err := encryptionInputs(w); encryption == "" {

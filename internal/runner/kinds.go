@@ -17,6 +17,7 @@ type kind struct {
 
 // kinds are matched in order.
 var kinds = []kind{
+	{runprotocol.Plan, (*job.Job).IsProbe, inOrder(beginProbe, prepareFromSource, probe)},
 	{runprotocol.Plan, readsState, inOrder(begin, prepareFromSource, offerState)},
 	{runprotocol.Plan, editsState, inOrder(begin, prepareFromSource, planAnEdit)},
 	{runprotocol.Plan, (*job.Job).IsReadOnly, inOrder(begin, prepareFromSource, preview)},
@@ -28,6 +29,9 @@ var kinds = []kind{
 var (
 	// begin starts no other program.
 	begin = inOrder(takeSecrets, confirmCurrent, confirmGuard, readFlags, openRotations)
+
+	// beginProbe has no admission policy to test, since its account may write nothing.
+	beginProbe = inOrder(takeSecrets, readFlags, openRotations)
 
 	prepareFromSource = inOrder(
 		findEngine, fetchSource, openModule, surveyModule, configureModule, setVariables,
@@ -42,6 +46,11 @@ var (
 		judgeRotations,
 		when(endsWithPlan, publishOutputs),
 		when(hasSomethingToApply, allowForPresentState, savePlan),
+	)
+	// probe is plan as far as that goes without changes. Its client turns each write into a comparison.
+	probe = inOrder(
+		makeObservedPlan, summarisePlan,
+		when(hasNoChanges, checkPolicies, rememberSecrets, confirmEncryption, judgeRotations, publishOutputs),
 	)
 	preview = inOrder(
 		makeObservedPlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs,
@@ -71,6 +80,8 @@ func anyOther(*job.Job) bool     { return true }
 
 func isImport(w *work) bool   { return w.Operation().Type == api.OperationImport }
 func hasChanges(w *work) bool { return w.Run.Status.Summary.HasChanges }
+
+func hasNoChanges(w *work) bool { return !hasChanges(w) }
 
 func hasSomethingToApply(w *work) bool { return hasChanges(w) && !w.Run.Spec.Policy.Observes() }
 

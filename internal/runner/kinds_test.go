@@ -27,15 +27,17 @@ func TestEachJobFindsItsKindOfWork(t *testing.T) {
 		spec  api.RunSpec
 		row   int
 	}{
-		"a read is no preview":  {runprotocol.Plan, read, 0},
-		"the plan of an edit":   {runprotocol.Plan, operation(api.OperationMove), 1},
-		"a preview":             {runprotocol.Plan, api.RunSpec{Preview: &api.PreviewOrder{}}, 2},
-		"an import is a plan":   {runprotocol.Plan, operation(api.OperationImport), 3},
-		"the apply of an edit":  {runprotocol.Apply, operation(api.OperationPush), 4},
-		"a destroy is an apply": {runprotocol.Apply, api.RunSpec{Kind: api.RunDestroy}, 5},
+		"a read is no preview":  {runprotocol.Plan, read, 1},
+		"the plan of an edit":   {runprotocol.Plan, operation(api.OperationMove), 2},
+		"a preview":             {runprotocol.Plan, api.RunSpec{Preview: &api.PreviewOrder{}}, 3},
+		"an import is a plan":   {runprotocol.Plan, operation(api.OperationImport), 4},
+		"the apply of an edit":  {runprotocol.Apply, operation(api.OperationPush), 5},
+		"a destroy is an apply": {runprotocol.Apply, api.RunSpec{Kind: api.RunDestroy}, 6},
 	} {
 		assert.Same(t, &kinds[test.row], kindOf(&job.Job{Phase: test.phase, Run: &api.Run{Spec: test.spec}}), name)
 	}
+	probe := &job.Job{Phase: runprotocol.Plan, Run: &api.Run{Spec: api.RunSpec{Basis: &api.Basis{}}}, Basis: &api.Run{}}
+	assert.Same(t, &kinds[0], kindOf(probe), "a probe is no preview")
 }
 
 func TestOnlyStartUpUsesTheProcesssEnvironment(t *testing.T) {

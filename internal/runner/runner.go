@@ -64,6 +64,9 @@ func Main(args []string) int {
 		log.Printf("Error: %v", err)
 		return 1
 	}
+	if reserved.IsProbe() {
+		return reserved.Answer(perform(ctx, reserved))
+	}
 	return conclude(context.WithoutCancel(ctx), reserved, perform(ctx, reserved))
 }
 

@@ -66,6 +66,9 @@ type PullRequest struct {
 	Number int64    `json:"number"`
 }
 
+// TypeProbeStarted is a hint, without data, that the schedule function has a probe to follow.
+const TypeProbeStarted = "io.magosproject.probe.started"
+
 // TypePreviewsDue is the type of the event whose data is a PreviewsDue.
 const TypePreviewsDue = "io.magosproject.previews.due"
 

@@ -158,14 +158,18 @@ func (o *Operator) Runs(ctx context.Context, ws *api.Workspace) ([]api.Run, erro
 	return runs, err
 }
 
-// Run reads the run with this ID or, with none, the latest.
+// Run reads the run with this ID or, with none, the latest. For a probe, that is the run that it repeats.
 func (o *Operator) Run(ctx context.Context, ws *api.Workspace, id string) (*api.Run, error) {
-	if id = cmp.Or(id, ws.Status.CurrentRunID); id == "" {
+	if id == "" || id == ws.Status.CurrentRunID {
+		id = ws.Status.ShownRunID()
+	}
+	if id == "" {
 		return nil, Missing(fmt.Sprintf("%s has not run yet; magos why says what it waits for", ws.Name))
 	}
 	run, err := kube.Find[api.Run](ctx, o.Client, ws.Namespace, names.Run(ws.Name, id))
 	if err == nil && (run == nil || run.Spec.OwnerUID != ws.UID) {
-		return nil, Missing(fmt.Sprintf("%s has no run %s; only the latest runs are kept", ws.Name, id))
+		return nil, Missing(fmt.Sprintf("%s has no run %s; only the latest runs are kept, and no drift check that "+
+			"found nothing", ws.Name, id))
 	}
 	return run, err
 }

@@ -23,7 +23,7 @@ func TestCapHoldsAcrossReplicasAndRestartsAndUrgentRunsGoFirst(t *testing.T) {
 	drifting := repo.Workspaces(h, "drift", due)
 	repo.Seed(h, drifting)
 	pushedRepo.Seed(h, pushedRepo.Workspaces(h, "pushed", 1))
-	fleet.MakeDue(h, drifting)
+	fleet.MakeRealRunsDue(h, drifting)
 	jobs, _ := fleet.WatchJobs(h)
 	functions := fleet.Start(h, replicas)
 	noChanges, finished := repo.NoChanges(), 1
@@ -103,7 +103,7 @@ func TestFullProjectWaitsAndBlocksNoOther(t *testing.T) {
 		ws.Spec.ProjectRef.Name = other.Name
 	}
 	repo.Seed(h, drifting)
-	fleet.MakeDue(h, drifting)
+	fleet.MakeRealRunsDue(h, drifting)
 	jobs, _ := fleet.WatchJobs(h)
 	functions := fleet.Start(h, 3)
 	found := repo.NoChanges()(drifting[0])

@@ -92,7 +92,7 @@ func TestARunMovesOnWhenItsRunnerEndsBehindASidecar(t *testing.T) {
 		assert.NotContains(t, h.Kubectl("get", "workspaces", "--field-selector", selector), "app-0")
 	}
 	before := h.Kubectl("get", "events", "--field-selector", "source=magos", "-o", "name")
-	fleet.MakeDue(h, drifting)
+	fleet.MakeRealRunsDue(h, drifting)
 	functions.Tick()
 	job := jobs.Await(1).Name
 	found := repo.NoChanges()(drifting[0])

@@ -163,6 +163,7 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePullRequest))
 	assert.Equal(t, []string{"pullrequest"}, woken(events.TypePreviewsDue))
 	assert.Equal(t, []string{"notify"}, woken(events.TypeDue))
+	assert.Equal(t, []string{"schedule"}, woken(events.TypeProbeStarted))
 	assert.Empty(t, woken(events.TypeRunApplied))
 	var pings []host.Ping
 	for _, source := range objects.OfKind("PingSource") {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	batchv1 "k8s.io/api/batch/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
@@ -29,7 +30,12 @@ func TestAnUneventfulDriftCheckWritesOnlyItsStartAndItsEnd(t *testing.T) {
 	story.AdvanceOverdue(h, "app")
 	story.AwaitSent(h, events.TypeRunUnchanged, 1)
 	story.AwaitSent(h, events.TypeRunStarted, 2)
-	h.Eventually("the check's result", func() bool { return story.Runs(h, "app")[1].Status.Result != "" })
+	h.Eventually("the probe's Job to go", func() bool {
+		var jobs batchv1.JobList
+		h.List(api.LabelProbe, &jobs)
+		return len(jobs.Items) == 0
+	})
+	assert.Len(t, story.Runs(h, "app"), 1)
 	statusWrites := 0
 	for _, write := range h.Writes()[before:] {
 		if write.Status < http.StatusMultipleChoices {

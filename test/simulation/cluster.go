@@ -35,6 +35,8 @@ type pod struct {
 	secret, input    string
 	signalled, ended bool
 	exitCode         int32
+	// answer is the termination message.
+	answer string
 }
 
 func (w *world) lag() time.Duration { return pick(&w.scheduler, 0, 0, time.Second) }
@@ -96,7 +98,7 @@ func (w *world) startJob(j *job) {
 		w.after(pick(&w.scheduler, 0, w.upTo(longestEngine)), "job-controller", func() { w.createPod(j) })
 	}
 	if w.chance(w.faults.deleteJob) {
-		w.after(w.upTo(2*longestEngine), "user", func() { _ = w.api.Delete(w.ctx, j.Job) }) // It may be gone.
+		w.after(w.upTo(2*longestEngine), "user", func() { w.deleteJob(j) })
 	}
 	if w.chance(w.faults.deleteRun) {
 		w.after(w.upTo(2*longestEngine), "user", func() { w.deleteRun(j) })
@@ -212,8 +214,9 @@ func (w *world) endPod(p *pod, code int32) {
 	if p.exitCode = code; code != 0 {
 		phase = corev1.PodFailed
 	}
-	w.setPodStatus(p, phase,
-		corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended"}})
+	w.setPodStatus(p, phase, corev1.ContainerState{
+		Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: "Ended", Message: p.answer},
+	})
 	w.forgetPod(p)
 }
 

@@ -39,7 +39,9 @@ type runner struct {
 }
 
 func (r *runner) main() (exitCode int32) {
-	r.started = r.api.Version()
+	if r.started = r.api.Version(); r.pod.job.Labels[api.LabelProbe] != "" {
+		return r.probe()
+	}
 	runName, _ := names.RunOfJob(r.pod.job.Name)
 	phase := runprotocol.PhaseOfJob(r.pod.job.Labels[api.LabelJobType])
 	report := api.Report{
@@ -91,6 +93,9 @@ func (r *runner) main() (exitCode int32) {
 func (r *runner) runEngine(applying *plan) error {
 	if r.task.dead {
 		return errDead
+	}
+	if r.run.Spec.Basis != nil {
+		return r.runProbesEngine()
 	}
 	r.engineStarted(r.member, engine{r.task, applying})
 	span := r.upTo(longestEngine)
@@ -162,6 +167,9 @@ func (r *runner) plan() error {
 	}
 	if status.Summary.HasChanges = true; spec.Policy.Level() == 0 {
 		return r.publishOutputs()
+	}
+	if spec.Basis != nil {
+		return nil
 	}
 	p.checksDrift = spec.Trigger == api.TriggerScheduled && m.deployed == p.wanted && m.imageMoved
 	return r.save(p)
@@ -263,6 +271,9 @@ func (r *runner) publishOutputs() error {
 	if deployed := r.member.deployed; deployed != (deployment{}) {
 		secret.Data = map[string][]byte{outputName: []byte(deployed.output())}
 		r.run.Status.Outputs = []api.Output{{Name: outputName, Digest: deployed.output()}}
+	}
+	if r.run.Spec.Basis != nil {
+		return r.compareOutputs(secret)
 	}
 	err := r.Update(r.ctx, secret)
 	if apierrors.IsNotFound(err) {

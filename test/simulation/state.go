@@ -74,7 +74,8 @@ func (w *world) stateLeftover() string {
 		}
 	}
 	for _, account := range w.api.All("ServiceAccount") {
-		if name := account.GetName(); name != api.DefaultServiceAccount && name != api.PreviewServiceAccount {
+		name := account.GetName()
+		if name != api.DefaultServiceAccount && name != api.PreviewServiceAccount && !w.isOfABasis(account) {
 			return "the account " + account.GetName() + " outlives its run"
 		}
 	}

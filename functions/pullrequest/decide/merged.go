@@ -121,6 +121,9 @@ func historyOf(ws *api.Workspace, listed []api.Run) (runs []api.Run, isWhole boo
 	runs = slices.DeleteFunc(slices.Clone(listed),
 		func(run api.Run) bool { return run.Spec.OwnerUID != ws.UID || run.Spec.Number > latest.GetNumber() })
 	slices.SortFunc(runs, func(a, b api.Run) int { return cmp.Compare(a.Spec.Number, b.Spec.Number) })
+	if latest.IsProbe() { // It has no Run, and has planned nothing new.
+		return runs, true
+	}
 	isWhole = len(runs) > 0 && runs[len(runs)-1].Spec.ID == ws.Status.CurrentRunID
 	if latest == nil {
 		return runs, isWhole

@@ -30,6 +30,8 @@ type Job struct {
 	// Run is the Run as it was reserved. Its status gathers what will be reported.
 	Run   *api.Run
 	Phase runprotocol.Phase
+	// Basis is set for a probe, and is the Run that it repeats.
+	Basis *api.Run
 	// Env begins as the pod's environment, and is what the engine and Terragrunt are given.
 	Env environ.Env
 	Log *journal.Log
@@ -43,6 +45,9 @@ func Reserve(ctx context.Context, phase runprotocol.Phase, env environ.Env, log 
 	err := j.connect()
 	if err != nil {
 		return nil, err
+	}
+	if env[runprotocol.EnvProbe] != "" {
+		return j, j.openProbe(ctx)
 	}
 	mine := api.Report{Pod: env[runprotocol.EnvPod], Process: rand.Text(), StartTime: new(metav1.Now().Rfc3339Copy())}
 	// A lock names its holder's host, which tells this runner from others only when it is the pod's own.
@@ -63,7 +68,7 @@ func OwnCommand() ([]string, error) {
 // Scratch names a file in the pod's working folder.
 func (j *Job) Scratch(name string) string { return filepath.Join(j.Env[runprotocol.EnvWorkDir], name) }
 
-// IsReadOnly reports a preview or a read of the state.
+// IsReadOnly reports a probe, a preview or a read of the state.
 func (j *Job) IsReadOnly() bool { return runprotocol.IsReadOnly(j.Run) }
 
 // PlansWithLock is false where a lock could only fail somebody else's run, or cannot be taken. The engine refuses to

@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/magos-serverless/magos/internal/runner/journal"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -67,6 +68,9 @@ func (c patientClient) persist(ctx context.Context, request func(context.Context
 }
 
 func patienceFor(err error) time.Duration {
+	if errors.Is(err, runprotocol.ErrMustWrite) {
+		return 0
+	}
 	var answer apierrors.APIStatus
 	if !errors.As(err, &answer) {
 		return outagePatience

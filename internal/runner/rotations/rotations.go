@@ -35,7 +35,7 @@ type Tracker struct {
 
 // Open reads the ledger. For a plan, it gives each secret value its number.
 func (t *Tracker) Open(ctx context.Context) (err error) {
-	if t.IsReadOnly() {
+	if !t.hasLedger() {
 		return nil
 	}
 	ledger := &evidence.Ledger{Salt: []byte(rand.Text()), Workspace: t.Run.Spec.Workspace}
@@ -56,6 +56,8 @@ func (t *Tracker) Open(ctx context.Context) (err error) {
 	ledger.Observe(t.given.inputs(), t.Run.Spec.Rotations)
 	return nil
 }
+
+func (t *Tracker) hasLedger() bool { return t.Run.Spec.Owner() == api.OwnerWorkspace }
 
 // ReadsPlan reports that Judge looks for secrets in the resources, whether or not they change.
 func (t *Tracker) ReadsPlan() bool { return t.ledger != nil && len(t.ledger.Entries) > 0 }
@@ -118,7 +120,7 @@ func (t *Tracker) putLedger(ctx context.Context, packed []byte) error {
 // Number is what ${{ rotation:NAME.KEY }} stands for.
 func (t *Tracker) Number(ref valueref.Reference) (json.RawMessage, error) {
 	number := api.LastRotation(t.Run.Spec.Rotations, ref.Name, ref.Key) // So a preview plans no rewrite.
-	if !t.IsReadOnly() {
+	if t.hasLedger() {
 		number = t.ledger.Number(ref.Name, ref.Key)
 	}
 	if number == 0 {
@@ -137,7 +139,7 @@ func (t *Tracker) AddVariables(values map[string]json.RawMessage) {
 			continue
 		}
 		number := t.Run.Spec.RotationVariables[name]
-		if _, key := variable.ValueFrom.Target(); !t.IsReadOnly() {
+		if _, key := variable.ValueFrom.Target(); t.hasLedger() {
 			number = t.ledger.Number(key.Name, key.Key)
 		}
 		values[name] = json.RawMessage(strconv.FormatInt(number, 10))

@@ -66,6 +66,8 @@ const (
 	LabelWorkspace = "magosproject.io/workspace"
 	// LabelJobType is plan, apply, destroy or preview.
 	LabelJobType = "magosproject.io/job-type"
+	// LabelProbe is on a probe's Job and pod, which wake no function.
+	LabelProbe = "magosproject.io/probe"
 	// LabelRunID holds the run ID.
 	LabelRunID = "magosproject.io/run-id"
 	// LabelManagedBy, with the value ManagedBy, marks the objects that Magos creates.

@@ -281,9 +281,9 @@ func (r *FullRun) GetRun() *RunProgress {
 }
 
 // StandingRun is the latest run or, if that was an Operation's and has ended, the last full run before it. So an
-// Operation is not retried, and has neither tried nor applied a commit or an input.
+// Operation is not retried, and has neither tried nor applied a commit or an input. Nor does an overtaken probe count.
 func (s *WorkspaceStatus) StandingRun() *RunProgress {
-	if s.Run.Work() != RunOperation || s.Run.Open() {
+	if s.Run.Open() || (s.Run.Work() != RunOperation && !s.Run.IsOvertakenProbe()) {
 		return s.Run
 	}
 	return s.LastFullRun.GetRun()

@@ -108,6 +108,8 @@ type RunSpec struct {
 	// Preview is set for a pull request's plan.
 	// +optional
 	Preview *PreviewOrder `json:"preview,omitempty"`
+	// Basis is set in a probe's order, which is never stored.
+	Basis *Basis `json:"-"`
 	// Apply is added when the saved plan is released.
 	// +optional
 	Apply *ApplyOrder `json:"apply,omitempty"`

@@ -143,6 +143,9 @@ type RunProgress struct {
 	// Operation is what a run of that kind carries out.
 	// +optional
 	Operation *TakenOperation `json:"operation,omitempty"`
+	// Probe is set for a drift check that began as one.
+	// +optional
+	Probe *Probe `json:"probe,omitempty"`
 	// DetectedRevision is the pushed commit that was known when the run started.
 	// +optional
 	DetectedRevision string `json:"detectedRevision,omitempty"`
@@ -278,7 +281,8 @@ func (s *WorkspaceStatus) OnlyChecked(policy ChangePolicy) bool {
 // or a commit that changes nothing would repeat it without its limit. A waiting plan is compared with commits itself.
 func (s *WorkspaceStatus) SuccessStands(policy ChangePolicy) bool {
 	run := s.StandingRun()
-	return (run.Result().Succeeded() && s.LastSuccess != nil) || (s.OnlyChecked(policy) && run.Stage != StagePlanned)
+	confirmsIt := run.Result().Succeeded() || run.IsProbing()
+	return (confirmsIt && s.LastSuccess != nil) || (s.OnlyChecked(policy) && run.Stage != StagePlanned)
 }
 
 // Success describes a run that ended well.

@@ -254,7 +254,11 @@ func (a *Advancer) followUp(
 	}
 	defer a.announce(ctx, f, before)
 
-	if moved && f.job.Job != nil && execution.IsKeptBySidecar(f.job.Pods) {
+	if before.Run.IsProbing() && !status.Run.IsProbe() {
+		call.setback = execution.Setback{}
+		return true, a.removeProbeJob(ctx, f) // The next pass gathers what the real run's order needs.
+	}
+	if moved && !before.Run.IsProbe() && f.job.Job != nil && execution.IsKeptBySidecar(f.job.Pods) {
 		if err := a.remove(ctx, f.job.Job); err != nil {
 			return false, err
 		}

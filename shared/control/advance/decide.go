@@ -54,6 +54,8 @@ func decide(f *facts) decision {
 		d.status.NextOperation = f.operations.waiting
 	}
 	switch progress := d.status.Run; {
+	case progress.IsProbing():
+		d.duringProbe()
 	case progress.HasJob():
 		d.duringJob()
 	case progress.Open():

@@ -97,7 +97,15 @@ func (f *facts) reached(at *metav1.Time) bool { return at != nil && !f.now.Befor
 
 func (s situation) driftDue() bool { return s.reached(s.current.NextReconcileTime) }
 
-func (d *decider) postponeDrift() { d.setDrift(d.cadence().Next(d.now, string(d.ws.UID))) }
+// postponeDrift has checks fall due together where a cap keeps that from being a stampede. The functions then sleep
+// between them.
+func (d *decider) postponeDrift() {
+	step := time.Second
+	if d.settings.MaxRunners > 0 {
+		step = d.settings.DriftInterval
+	}
+	d.setDrift(d.cadence().Next(d.now, string(d.ws.UID), step))
+}
 
 // slowDrift doubles the wait for each check past the limit.
 func (d *decider) slowDrift(repeats int32) {

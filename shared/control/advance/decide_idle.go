@@ -141,6 +141,9 @@ func (d *decider) start(trigger api.Trigger) {
 	if trigger == api.TriggerOperation {
 		d.takeOperation(next)
 	}
+	if trigger == api.TriggerScheduled && d.probeWouldDo(next) {
+		next.Probe = &api.Probe{BasisRunID: d.basis.Spec.ID}
+	}
 	if requests.AcceptState != "" {
 		d.acceptState()
 	}

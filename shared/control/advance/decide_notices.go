@@ -201,6 +201,9 @@ func (d *decider) runNotices() (notices []api.Notice) {
 	}
 	closing := d.closingNotice()
 	closing.Routine = endedCheck && !closing.Recovered && (closing.Type != events.TypeRunFailed || closing.Repeat)
+	if progress.IsOvertakenProbe() { // It may have no Job, whose deletion is the receipt for routine notices.
+		closing.Routine, closing.SinkOnly = false, true
+	}
 	return append(notices, closing)
 }
 

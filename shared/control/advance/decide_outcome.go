@@ -60,7 +60,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 	}
 	if progress.Work() != api.RunDestroy {
 		success := &api.Success{
-			RunID: d.status.CurrentRunID, Inputs: progress.Inputs, Commit: progress.Commit,
+			RunID: d.status.ShownRunID(), Inputs: progress.Inputs, Commit: progress.Commit,
 			CheckedCommit: progress.Commit,
 			Watch:         found.Watch, Tree: found.Tree, DefaultRef: found.DefaultRef,
 			Unapplied: result == api.ResultObserved,

@@ -14,7 +14,8 @@ func (a *Advancer) AwaitsOnlyItsJob(snapshot *api.Workspace) bool {
 	d, status := newDecider(a.newFacts(snapshot)), &snapshot.Status
 	untroubled := status.Reason == api.ReasonPlanStarted || status.Reason == api.ReasonApplyStarted
 	wasEdited := d.deleting() || status.ObservedGeneration != snapshot.Generation
-	if !status.Run.HasJob() || !untroubled || wasEdited {
+	// A probe makes way for any change.
+	if !status.Run.HasJob() || status.Run.IsProbe() || !untroubled || wasEdited {
 		return false
 	}
 	hasRequests := d.requests().Any() || len(d.newlyConfirmed(status)) > 0

@@ -23,6 +23,8 @@ type facts struct {
 	// run is the latest run's Run, and job all that is known of its Job while it should have one.
 	run *api.Run
 	job execution.Facts
+	// basis is the Run that a probe repeats, or would.
+	basis *api.Run
 	// namespaceOrCRDDeleting is true when that is why the Workspace goes. Nobody asked for this one to be destroyed.
 	namespaceOrCRDDeleting bool
 	// guards are the admission policies that are in force, of those that vouch for a name beside an annotation.
@@ -95,10 +97,11 @@ func (f *facts) destroyRemains() bool {
 // ref is for a run that has a Job.
 func (f *facts) ref() execution.Ref {
 	status := &f.ws.Status
-	return execution.Ref{
-		Namespace: f.ws.Namespace, Workspace: f.ws.Name, RunID: status.CurrentRunID,
-		Kind: runprotocol.KindFor(api.OwnerWorkspace, status.Run.Kind, runprotocol.PhaseAt(status.Run.Stage)),
+	kind := runprotocol.KindFor(api.OwnerWorkspace, status.Run.Kind, runprotocol.PhaseAt(status.Run.Stage))
+	if status.Run.IsProbe() {
+		kind = runprotocol.ProbeKind
 	}
+	return execution.Ref{Namespace: f.ws.Namespace, Workspace: f.ws.Name, RunID: status.CurrentRunID, Kind: kind}
 }
 
 // currentJob is job for the stage and the Run of this moment.

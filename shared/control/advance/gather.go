@@ -52,6 +52,8 @@ func gatherRun(ctx context.Context, reader kube.Reader, f *facts) (err error) {
 		}
 	}
 	switch {
+	case progress.IsProbe():
+		return gatherProbe(ctx, reader, f)
 	case progress.HasJob():
 		setback := f.job.Setback
 		f.job, err = execution.Gather(ctx, reader, f.ref(), f.now)

@@ -36,7 +36,10 @@ func (a *Advancer) gatherSteps(f *facts) []gatherStep {
 	case !progress.Open():
 		return []gatherStep{
 			{desired, nil}, {rules, f.hasLeftAProject}, {ownership, f.hasStateInQuestion}, {checks, f.mayStartRun},
+			{gatherBasis, f.mayStartCheck},
 		}
+	case progress.IsProbing():
+		return []gatherStep{{desired, nil}, {ownership, f.hasStateInQuestion}, {checks, f.probeFoundNothing}}
 	case !progress.HasJob():
 		return []gatherStep{{desired, nil}, {rules, nil}, {checks, f.mayReleasePlan}}
 	}

@@ -25,6 +25,9 @@ const (
 // record copies an ended run's outcome to its Run, after removing what only an open run needs.
 // It comes before any decision, so no later run can start and leave this one unrecorded.
 func (a *Advancer) record(ctx context.Context, f *facts) error {
+	if progress := f.ws.Status.Run; progress.IsProbe() && !progress.Open() {
+		return a.recordProbe(ctx, f)
+	}
 	if f.ws.Status.Run.Open() || (f.run != nil && f.run.Status.Result != "") {
 		return nil
 	}
@@ -42,7 +45,7 @@ func (a *Advancer) record(ctx context.Context, f *facts) error {
 // they become ordinary Notices.
 func (a *Advancer) tellRoutine(ctx context.Context, f *facts) error {
 	box := &f.ws.Status.Outbox
-	mayOffer := f.run != nil && !box.Pending()
+	mayOffer := (f.run != nil || f.ws.Status.Run.IsProbe()) && !box.Pending()
 	if !slices.ContainsFunc(box.Notices, isRoutine) || (mayOffer && a.outbox.Offer(ctx, f.ws, box.Notices)) {
 		return nil
 	}

@@ -19,6 +19,9 @@ const launchPatience = 3 * time.Second
 
 // launch creates what the committed stage lacks.
 func (a *Advancer) launch(ctx context.Context, f *facts) (none execution.Setback, _ error) {
+	if f.ws.Status.Run.IsProbe() {
+		return a.launchProbe(ctx, f)
+	}
 	client, progress, job := a.env.Client, f.ws.Status.Run, f.currentJob()
 	if f.run == nil {
 		run, err := a.orderRun(ctx, f)

@@ -19,6 +19,11 @@ import (
 // SweepStrays tidies up after crashed and slow replicas, which leave Runs without a result and Jobs without a Run.
 func (a *Advancer) SweepStrays(ctx context.Context) error { return a.sweeper().Strays(ctx) }
 
+// CollectProbes takes in the probes that have ended, and reports whether there were any probes.
+func (a *Advancer) CollectProbes(ctx context.Context) (bool, error) {
+	return a.sweeper().CollectProbes(ctx)
+}
+
 func (a *Advancer) sweeper() execution.Sweeper {
 	return execution.Sweeper{Env: a.env, Advance: a.Advance}
 }

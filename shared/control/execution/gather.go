@@ -37,7 +37,7 @@ func Gather(ctx context.Context, reader kube.Reader, ref Ref, now time.Time) (f 
 	if f.Run, err = kube.Find[api.Run](ctx, reader, ref.Namespace, ref.RunName()); err != nil {
 		return f, err
 	}
-	jobName := names.Job(ref.RunName(), ref.Kind.Type)
+	jobName := ref.Kind.JobName(ref.RunName())
 	if f.Job, err = kube.Find[batchv1.Job](ctx, reader, ref.Namespace, jobName); err != nil {
 		return f, err
 	}
@@ -80,7 +80,10 @@ func (f *Facts) ReadPods(ctx context.Context, reader kube.Reader, ref Ref, now t
 	if f.Pods, err = listPods(ctx, reader, ref.Namespace, selector); err != nil {
 		return err
 	}
-	f.Pods = slices.DeleteFunc(f.Pods, f.isGivenUp)
+	f.Pods = slices.DeleteFunc(f.Pods, func(pod corev1.Pod) bool {
+		isOfAProbe := pod.Labels[api.LabelProbe] != "" // It has the labels of the plan that may follow it.
+		return f.isGivenUp(pod) || isOfAProbe != ref.Kind.Probe
+	})
 	query := kube.Query{Namespace: ref.Namespace}
 	switch {
 	case len(f.Pods) == 0 && f.Job != nil:

@@ -31,6 +31,8 @@ type Facts struct {
 	PodEvent string
 	// Setback is what came of the attempt to create the Run or the Job that was just made.
 	Setback Setback
+	// answer is a probe's, once its pod has ended.
+	answer runprotocol.Answer
 	// WhereToSet ends advice to edit the Workspace.
 	WhereToSet string
 }

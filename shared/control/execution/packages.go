@@ -50,7 +50,7 @@ func failed(container corev1.ContainerStatus) bool {
 // The write to the Run is conditional, as the runner's reservation is, and that pod cannot reserve after it.
 func (f *Facts) dropUnusablePackages(ctx context.Context, client kube.Client, now time.Time) error {
 	pod := f.podWithoutItsPackages(now)
-	if pod == "" {
+	if pod == "" || f.Kind.Probe { // A probe leaves that to the real run.
 		return nil
 	}
 	slog.WarnContext(ctx, "a pod has not started with its tool packages, so another will download the tools", "pod",

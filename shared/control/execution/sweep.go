@@ -29,7 +29,8 @@ func (s Sweeper) Strays(ctx context.Context) error {
 	var runs api.RunList
 	err := s.Env.Client.List(ctx, kube.Query{Fields: "status.result="}, &runs)
 	return errors.Join(err,
-		parallel.ForEach(ctx, runs.Items, func(run *api.Run) error { return s.settle(ctx, run) }), s.strayJobs(ctx))
+		parallel.ForEach(ctx, runs.Items, func(run *api.Run) error { return s.settle(ctx, run) }), s.strayJobs(ctx),
+		s.strayProbes(ctx))
 }
 
 // settle attends to a Run that was listed without a result. If it is its Workspace's latest, a pass records it
@@ -121,6 +122,9 @@ func (s Sweeper) Accounts(ctx context.Context) error {
 	return parallel.ForEach(ctx, accounts, func(account *metav1.ObjectMeta) error {
 		workspace, runID := account.Annotations[runjob.AnnotationWorkspace], account.Labels[api.LabelRunID]
 		run := names.Run(workspace, runID)
+		if account.Name == names.ProbeAccount(run) {
+			return s.revokeIfOutdated(ctx, account, workspace, runID)
+		}
 		if account.Name != names.RunAccount(run) {
 			return nil
 		}

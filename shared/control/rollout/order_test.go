@@ -60,6 +60,13 @@ func TestCheck(t *testing.T) {
 		"a drift check holds nobody up": {
 			[]Earlier{member("a", "main", "A", planning(api.TriggerScheduled))}, Order{Commit: "A"},
 		},
+		"nor does one after many probes": {
+			[]Earlier{member("a", "main", "A", func(e *Earlier) {
+				planning(api.TriggerScheduled)(e)
+				e.Workspace.Status.Run.Number, e.Workspace.Status.Run.Probe = 9, &api.Probe{}
+			})},
+			Order{Commit: "A"},
+		},
 		"any other run does": {
 			[]Earlier{member("a", "main", "A", planning(api.TriggerManual))}, Order{Wait: waitingForA},
 		},

@@ -78,8 +78,10 @@ func Done(ws *api.Workspace) bool {
 		return false
 	}
 	if status.Run.Stage == api.StagePlanning {
-		return status.CurrentRunTrigger == api.TriggerScheduled &&
-			status.LastSuccess.RunID == names.RunID(ws.UID, status.Run.Number-1)
+		// A probe starts only after a success, and one that has ended well leaves that success's ID standing.
+		followsSuccess := status.LastSuccess.RunID == names.RunID(ws.UID, status.Run.Number-1) ||
+			status.Run.Probe != nil || status.LastFullRun.GetRun().IsProbe()
+		return status.CurrentRunTrigger == api.TriggerScheduled && followsSuccess
 	}
 	return status.StandingRun().Result().Succeeded() && status.IsReady()
 }

@@ -71,47 +71,68 @@ func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace, na
 // ensureRunAccount gives a real run's account no owner, so that an apply can save its state while its Run is being
 // deleted.
 func ensureRunAccount(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
-	meta := metav1.ObjectMeta{
-		Namespace: run.Namespace, Name: names.RunAccount(run.Name),
-		Labels: names.RunLabels(run.Spec.Workspace, run.Spec.ID),
+	if run.Spec.Basis != nil {
+		return ensureProbeAccount(ctx, client, run)
 	}
-	account := &corev1.ServiceAccount{ObjectMeta: *meta.DeepCopy()}
-	account.Annotations = map[string]string{AnnotationWorkspace: run.Spec.Workspace}
+	var owners []metav1.OwnerReference
 	if runprotocol.IsReadOnly(run) {
-		account.OwnerReferences = kube.OwnedBy(run)
+		owners = kube.OwnedBy(run)
 	}
-	err := client.Create(ctx, account)
-	if apierrors.IsAlreadyExists(err) {
-		err = client.Get(ctx, meta.Namespace, meta.Name, account)
-	}
+	meta, err := ensureAccount(ctx, client, run, run.Spec.ID, owners)
 	if err != nil {
 		return err
 	}
-	meta.OwnerReferences = []metav1.OwnerReference{
-		{APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID},
-	}
-	// Unlike a requested token, this one lasts for as long as a plan waits, and no function ever sees it.
-	token := &corev1.Secret{ObjectMeta: *meta.DeepCopy(), Type: corev1.SecretTypeServiceAccountToken}
-	token.Annotations = map[string]string{corev1.ServiceAccountNameKey: account.Name}
+	token := tokenOf(meta)
 	if err := ensureGitTokens(ctx, client, run, phase, meta); err != nil {
 		return err
 	}
 	if phase == runprotocol.Apply {
 		meta.Name += "-apply" // The plan's Role may be from a release that knew fewer of the apply's needs.
 	}
-	return parallel.ForEach(ctx, []kube.Object{
-		token,
-		&rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)},
-		&rbacv1.RoleBinding{
-			ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
-			Subjects: []rbacv1.Subject{
-				{Kind: rbacv1.ServiceAccountKind, Namespace: meta.Namespace, Name: account.Name},
-			},
-		},
-	}, func(obj *kube.Object) error { return kube.IgnoreExists(client.Create(ctx, *obj)) })
+	return createAll(ctx, client,
+		token, &rbacv1.Role{ObjectMeta: *meta.DeepCopy(), Rules: rulesOf(run)}, bindingOf(meta, token.Name))
 }
 
-// AnnotationWorkspace holds, on a run's account, the Workspace's whole name.
+// ensureAccount returns the metadata for what goes with the account.
+func ensureAccount(
+	ctx context.Context, client kube.Client, run *api.Run, runID string, owners []metav1.OwnerReference,
+) (metav1.ObjectMeta, error) {
+	meta := metav1.ObjectMeta{
+		Namespace: run.Namespace, Name: accountOf(run), Labels: names.RunLabels(run.Spec.Workspace, runID),
+	}
+	account := &corev1.ServiceAccount{ObjectMeta: *meta.DeepCopy()}
+	account.Annotations, account.OwnerReferences = map[string]string{AnnotationWorkspace: run.Spec.Workspace}, owners
+	err := client.Create(ctx, account)
+	if apierrors.IsAlreadyExists(err) {
+		err = client.Get(ctx, meta.Namespace, meta.Name, account)
+	}
+	meta.OwnerReferences = []metav1.OwnerReference{
+		{APIVersion: "v1", Kind: rbacv1.ServiceAccountKind, Name: account.Name, UID: account.UID},
+	}
+	return meta, err
+}
+
+// tokenOf is unlike a requested token: it lasts for as long as a plan waits, and no function ever sees it.
+func tokenOf(account metav1.ObjectMeta) *corev1.Secret {
+	token := &corev1.Secret{ObjectMeta: *account.DeepCopy(), Type: corev1.SecretTypeServiceAccountToken}
+	token.Annotations = map[string]string{corev1.ServiceAccountNameKey: account.Name}
+	return token
+}
+
+func bindingOf(role metav1.ObjectMeta, account string) *rbacv1.RoleBinding {
+	return &rbacv1.RoleBinding{
+		ObjectMeta: *role.DeepCopy(),
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: role.Name},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.ServiceAccountKind, Namespace: role.Namespace, Name: account}},
+	}
+}
+
+func createAll(ctx context.Context, client kube.Client, objects ...kube.Object) error {
+	return parallel.ForEach(ctx, objects,
+		func(obj *kube.Object) error { return kube.IgnoreExists(client.Create(ctx, *obj)) })
+}
+
+// AnnotationWorkspace holds, on a run's account and a probe's Job, the Workspace's whole name.
 const AnnotationWorkspace = "magosproject.io/workspace"
 
 // rulesOf names every object. RBAC cannot do that for create, so the admission policy allows only the run's

@@ -67,11 +67,16 @@ func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1
 	values := map[string]string{
 		runprotocol.EnvNamespace:      run.Namespace,
 		runprotocol.EnvRun:            run.Name,
+		runprotocol.EnvProbe:          "",
 		runprotocol.EnvPolicySelector: "",
 		runprotocol.EnvToolDir:        options.Settings.ToolDir,
 		runprotocol.EnvEngineMirror:   options.Settings.TerraformMirrorURL,
 		runprotocol.EnvProviderMirror: options.Settings.ProviderMirror,
 		runprotocol.EnvLocalSources:   strconv.FormatBool(options.Settings.LocalRepositories),
+	}
+	if basis := run.Spec.Basis; basis != nil {
+		values[runprotocol.EnvRun], values[runprotocol.EnvProbe] = basis.Name, run.Spec.ID
+		values[runprotocol.EnvAnswerFile] = corev1.TerminationMessagePathDefault
 	}
 	if spec.Terraform.Engine == api.EngineOpenTofu {
 		values[runprotocol.EnvEngineMirror] = options.Settings.OpentofuMirrorURL

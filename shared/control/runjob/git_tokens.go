@@ -17,6 +17,9 @@ import (
 )
 
 func gitTokenName(run *api.Run, phase runprotocol.Phase, index int) string {
+	if run.Spec.Basis != nil {
+		return names.GitToken(accountOf(run), index)
+	}
 	return names.GitToken(names.Job(run.Name, runprotocol.KindOf(run, phase).Type), index)
 }
 
@@ -45,7 +48,12 @@ func ensureGitTokens(
 				runprotocol.GitAccessFault: fmt.Appendf(nil, "the Secret %s: %v", access.Secret, err),
 			}
 		}
-		if err := kube.IgnoreExists(client.Create(ctx, token)); err != nil {
+		if run.Spec.Basis != nil { // Probes share the Secret, as they do its owner.
+			err = kube.Put(ctx, client, token)
+		} else {
+			err = kube.IgnoreExists(client.Create(ctx, token))
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -55,6 +55,11 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	if kind.ReadOnly {
 		owners, overrides.TerminationGracePeriodSeconds = kube.OwnedBy(run), new(int64(readOnlyGracePeriod))
 	}
+	var annotations map[string]string
+	if kind.Probe {
+		owners, labels[api.LabelProbe] = ownedByBasis(run), "true"
+		annotations = map[string]string{AnnotationWorkspace: run.Spec.Workspace}
+	}
 	kube.SetOrDelete(labels, kind.OwnerLabel, run.Labels[kind.OwnerLabel])
 	meta := metav1.ObjectMeta{
 		Labels:      merge(overrides.Labels, labels),
@@ -66,7 +71,8 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	}
 	return &batchv1.Job{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: run.Namespace, Name: names.Job(run.Name, kind.Type), Labels: labels, OwnerReferences: owners,
+			Namespace: run.Namespace, Name: kind.JobName(run.Name), Labels: labels, Annotations: annotations,
+			OwnerReferences: owners,
 		},
 		Spec: batchv1.JobSpec{
 			BackoffLimit:            new(int32(0)),
@@ -149,6 +155,7 @@ func podSpec(
 // confined makes a container run the runner, at the restricted level.
 func confined(container corev1.Container) corev1.Container {
 	container.Command, container.ImagePullPolicy = []string{runprotocol.Command}, corev1.PullIfNotPresent
+	container.TerminationMessagePath = corev1.TerminationMessagePathDefault
 	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	container.SecurityContext = &corev1.SecurityContext{
 		AllowPrivilegeEscalation: new(false),

@@ -56,7 +56,7 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	}
 	// With the key named, the kubelet waits until Kubernetes has filled it in.
 	set.add(runprotocol.EnvTokenDir, tokenVolume, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
-		SecretName: names.RunAccount(run.Name),
+		SecretName: accountOf(run),
 		Items:      []corev1.KeyToPath{{Key: corev1.ServiceAccountTokenKey, Path: corev1.ServiceAccountTokenKey}},
 	}})
 	set.add(runprotocol.EnvBucketLinksDir, "bucket", corev1.VolumeSource{

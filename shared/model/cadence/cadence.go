@@ -163,9 +163,9 @@ func (c Cadence) First(now time.Time) time.Time {
 	}
 }
 
-// Next is the check that follows one made now. Each seed has its own moment within the period, so that
-// Workspaces created together soon check apart.
-func (c Cadence) Next(now time.Time, seed string) time.Time {
+// Next is the check that follows one made now. Each seed has its own moment within the period, which is a multiple
+// of step. So Workspaces created together soon check apart, unless their period is no longer than the step.
+func (c Cadence) Next(now time.Time, seed string, step time.Duration) time.Time {
 	if c.period == 0 {
 		return c.First(now)
 	}
@@ -174,6 +174,7 @@ func (c Cadence) Next(now time.Time, seed string) time.Time {
 	period := int64(c.period / time.Second)
 	earliest := now.Unix() + (period+1)/2
 	offset := int64(hash.Sum64()>>1) % period
+	offset -= offset % max(int64(step/time.Second), 1)
 	return time.Unix(earliest+((offset-earliest)%period+period)%period, 0)
 }
 

@@ -63,9 +63,9 @@ func TestUnusableTimingIsExplained(t *testing.T) {
 func TestChecksOfWorkspacesMadeTogetherSpreadOverThePeriod(t *testing.T) {
 	own, perMinute := Every(10*time.Minute), map[int]int{}
 	for seed := range 500 {
-		next := own.Next(monday, strconv.Itoa(seed))
+		next := own.Next(monday, strconv.Itoa(seed), time.Second)
 		require.WithinRange(t, next, monday.Add(5*time.Minute), monday.Add(15*time.Minute))
-		require.Equal(t, 10*time.Minute, own.Next(next.Add(7*time.Second), strconv.Itoa(seed)).Sub(next),
+		require.Equal(t, 10*time.Minute, own.Next(next.Add(7*time.Second), strconv.Itoa(seed), time.Second).Sub(next),
 			"a late start does not shift later checks")
 		perMinute[next.Minute()]++
 	}
@@ -82,4 +82,16 @@ func TestAPollFallsInOneTickOfEachPeriod(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 12, polls)
+}
+
+func TestChecksFallDueTogetherWithinAStep(t *testing.T) {
+	const step = 3 * time.Minute
+	now, hourly := time.Unix(1_800_000_000, 0), map[time.Time]bool{}
+	for _, seed := range []string{"a", "b", "c", "d", "e"} {
+		assert.Equal(t, now.Add(step), Every(step).Next(now.Add(20*time.Second), seed, step))
+		next := Every(time.Hour).Next(now, seed, step)
+		assert.Zero(t, next.Sub(now)%step)
+		hourly[next] = true
+	}
+	assert.Greater(t, len(hourly), 1)
 }

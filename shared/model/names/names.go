@@ -129,6 +129,9 @@ func KnownSecretsOfState(suffix string) string { return "magos-masked-" + suffix
 // RunAccount names a run's ServiceAccount, and its Role, RoleBinding and token. The admission policy knows the prefix.
 func RunAccount(run string) string { return "magos-run-" + run }
 
+// ProbeAccount is RunAccount for the probes that repeat a run.
+func ProbeAccount(basis string) string { return "magos-probe-" + basis }
+
 // BucketLinks names the Secret with the links through which a Job reaches its saved plan in a bucket.
 func BucketLinks(job string) string { return job + "-bucket" }
 

@@ -19,6 +19,8 @@ type JobKind struct {
 	// ReadOnly Jobs take no lock, write no state, and run beside their Workspace's own. Nothing is lost by stopping
 	// one, so it goes with its Run, and is over as soon as it has reported.
 	ReadOnly bool
+	// Probe Jobs have no Run. Their order is an earlier Run's, and their report is their pod's termination message.
+	Probe bool
 	// OwnerLabel is copied from the Run to the Job, so that the Job's events lead to its owner.
 	OwnerLabel string
 	// MaxTime caps the Workspace's timeout.
@@ -26,6 +28,20 @@ type JobKind struct {
 	// Patience is how long the pod may fail to start, while it holds a runner slot that its cure may need. Without
 	// it the Job waits until its timeout, as an apply does for the sake of its approval.
 	Patience time.Duration
+}
+
+// ProbeKind is labelled as any plan is.
+var ProbeKind = JobKind{
+	Type: names.JobPlan, Owner: api.OwnerWorkspace, Phase: Plan, ReadOnly: true, Probe: true,
+	Patience: 15 * time.Minute,
+}
+
+// JobName leaves the plan's name free for the real run that may follow a probe.
+func (k JobKind) JobName(run string) string {
+	if k.Probe {
+		return names.Job(run, "probe")
+	}
+	return names.Job(run, k.Type)
 }
 
 // jobKinds are matched in order.
@@ -52,6 +68,9 @@ func KindFor(owner api.RunOwner, work api.RunKind, phase Phase) JobKind {
 
 // KindOf is KindFor a Run.
 func KindOf(run *api.Run, phase Phase) JobKind {
+	if run.Spec.Basis != nil {
+		return ProbeKind
+	}
 	return KindFor(run.Spec.Owner(), run.Spec.Kind, phase)
 }
 

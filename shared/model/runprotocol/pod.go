@@ -64,6 +64,9 @@ const (
 	EnvKnownSecretsDir  = "MAGOS_KNOWN_SECRETS_DIR"
 	EnvSourceDir        = "MAGOS_SOURCE_DIR"
 	EnvReviewKeyDir     = "MAGOS_REVIEW_KEY_DIR"
+	// EnvProbe is a probe's run ID. EnvRun then names its basis, and EnvAnswerFile its termination message.
+	EnvProbe      = "MAGOS_PROBE"
+	EnvAnswerFile = "MAGOS_ANSWER_FILE"
 	// EnvPackages lists the folders that hold tool packages, as PATH does.
 	EnvPackages = "MAGOS_PACKAGES"
 	// The init container copies mounts to EnvHandoverDir, which the runner empties, and itself to EnvProgramDir.

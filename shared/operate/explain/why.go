@@ -47,6 +47,8 @@ type LastRun struct {
 	Commit  string      `json:"commit,omitempty"`
 	Stage   api.Stage   `json:"stage"`
 	Result  api.Result  `json:"result,omitempty"`
+	// Probe says what became of a drift check that began as one.
+	Probe string `json:"probe,omitempty"`
 }
 
 // Object explains any object from its status alone.
@@ -134,6 +136,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	if latest := status.Run; latest != nil {
 		e.LastRun = &LastRun{
 			ID: status.CurrentRunID, Trigger: status.CurrentRunTrigger, Commit: latest.Commit, Stage: latest.Stage,
+			Probe:  probeOf(latest),
 			Result: latest.Result(),
 			Cause: cmp.Or(askedFor(latest.Operation),
 				Cause(status.CurrentRunTrigger, latest.Number, latest.Inputs, runs)),
@@ -256,7 +259,12 @@ func Cause(trigger api.Trigger, number int64, inputs api.Inputs, runs []api.Run)
 	if number == 1 {
 		return "The Workspace was created"
 	}
-	before := slices.IndexFunc(runs, func(run api.Run) bool { return run.Spec.Number == number-1 })
+	before := -1 // Probes leave gaps in the numbers.
+	for i, run := range runs {
+		if run.Spec.Number < number && (before < 0 || run.Spec.Number > runs[before].Spec.Number) {
+			before = i
+		}
+	}
 	if trigger == api.TriggerVariables && before >= 0 {
 		var changed []string
 		for _, source := range inputs.Sources {

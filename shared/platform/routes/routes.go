@@ -107,6 +107,8 @@ var (
 	runnerJobs = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: api.LabelJobType, Operator: metav1.LabelSelectorOpExists},
 		{Key: api.LabelPullRequest, Operator: metav1.LabelSelectorOpDoesNotExist},
+		// The schedule function follows probes, with one event for each.
+		{Key: api.LabelProbe, Operator: metav1.LabelSelectorOpDoesNotExist},
 	}}
 	gitSecrets = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{
 		Key: api.LabelSecretType, Operator: metav1.LabelSelectorOpIn,
@@ -195,7 +197,7 @@ var Triggers = []Trigger{
 		Filter{"type": events.TypePullRequest}, Filter{"type": events.TypeBasePushed},
 		Filter{"type": events.TypePreviewsDue},
 	)},
-	{Schedule, []Filter{from("tick"), from("sweep")}},
+	{Schedule, []Filter{from("tick"), from("sweep"), {"type": events.TypeProbeStarted}}},
 }
 
 // Matches says whether the event passes the filter.

@@ -189,3 +189,12 @@ func MoveTo(h *harness.H, host string, workspaces []*api.Workspace) {
 		return cmp.Or(err, h.Client.UpdateStatus(h.T.Context(), ws))
 	})
 }
+
+// MakeRealRunsDue is MakeDue for a test that plays the runners with Finish. A probe needs a Run to repeat.
+func MakeRealRunsDue(h *harness.H, workspaces []*api.Workspace) {
+	h.T.Helper()
+	for _, run := range story.Runs(h, workspaces[0].Name) {
+		story.Delete(h, &run)
+	}
+	MakeDue(h, workspaces)
+}
