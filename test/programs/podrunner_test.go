@@ -99,7 +99,8 @@ func TestEnvironment(t *testing.T) {
 	assert.Equal(t, "/work", env["TF_VAR_dir"])
 	assert.True(t, strings.HasPrefix(env["WORK"], h.Dir), env["WORK"])
 	assert.Subset(t,
-		strings.Fields("PATH HOME HOSTNAME KUBECONFIG PWD SHLVL _ C_region SECRET POD MIXED LATER TF_VAR_dir WORK"),
+		strings.Fields("PATH HOME HOSTNAME KUBECONFIG PWD SHLVL _ C_region SECRET POD MIXED LATER TF_VAR_dir WORK "+
+			"SSL_CERT_FILE SSL_CERT_DIR"),
 		slices.Collect(maps.Keys(env)))
 }
 

@@ -55,7 +55,7 @@ func TestAFreezeThatBeginsDuringInitStopsTheWrite(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			f := newFixture(t, tofu)
 			backend, sh := f.useBackend(), f.shell()
-			f.inline(oneResource)
+			f.inline(oneResource + "\nresource \"null_resource\" \"a\" {}") // Its provider makes the apply run init.
 			f.spec.AutoApply, f.spec.DeletionPolicy = new(false), api.DeletionDestroy
 			f.start()
 			f.approve(f.parked())
