@@ -51,6 +51,7 @@ const (
 	// AnnotationAskedAt orders the Operations of one second. It is a time in UTC, with all nine decimals.
 	AnnotationAskedAt = "magosproject.io/asked-at"
 	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim or root that looks like this new one.
+	// Without a state key, it names the unit that this one is through a link.
 	AnnotationRenamedFrom = "magosproject.io/renamed-from"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
 	AnnotationClaimRef = "firestartr.dev/claim-ref"

@@ -52,6 +52,10 @@ func mayBeRenamed(s situation) *hold {
 	case s.current.Run.Work() == api.RunDestroy:
 	case doubt == nil:
 		return nil
+	case doubt.StateKey == "":
+		return &hold{reason: doubt.Reason, message: fmt.Sprintf("It is the unit of %s through a link, with an empty "+
+			"state of its own. If the link is only another name, exclude it, or all would be built again.",
+			doubt.Workspace)}
 	case from == "":
 		return &hold{reason: doubt.Reason, message: fmt.Sprintf("It looks like %s moved, but has another state, "+
 			"so all would be built again. To keep what exists, %s.", doubt.Workspace, s.howToAdopt(doubt.StateKey))}

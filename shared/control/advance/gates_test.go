@@ -164,6 +164,10 @@ func gateCases() []gateCase {
 			"tfStateKey: key on db",
 		},
 		{"a root that came back elsewhere", startApply, []edit{renamedFrom}, "claim-renamed", "set stateKey: key."},
+		{
+			"a unit under a link's name", startApply,
+			[]edit{doubting(api.Doubt{Reason: api.ReasonPossibleRename, Workspace: "v2"})}, "claim-renamed", "a link",
+		},
 		{"nor its own destroy", startApply, []edit{claim, renamedFrom, destroying}, "", ""},
 		{"a restored one", startApply, []edit{because(api.ReasonRestored)}, "restored", "backup"},
 		{"the last attempt to apply", startApply, []edit{attempt(3, 0)}, "", ""},

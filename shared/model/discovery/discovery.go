@@ -53,6 +53,8 @@ type Root struct {
 
 	requiredVersion string
 	likeness        Likeness
+	// linkTo is the folder that Dir leads to through a link.
+	linkTo string
 	// unknowable is true when its state or its inputs depend on what only a shell can tell.
 	unknowable bool
 }
@@ -107,6 +109,11 @@ func Find(tree fs.FS, options Options) Findings {
 	for _, folder := range append(folders, linked...) {
 		if f.selects(folder.dir) && !projects.folders[folder.dir] {
 			f.takeFolder(folder, projects, inDoubt)
+		}
+	}
+	for i, root := range f.Roots {
+		if folder := f.folders[root.Dir]; folder != nil && folder.original != nil {
+			f.Roots[i].linkTo = folder.original.dir
 		}
 	}
 	f.Roots = slices.DeleteFunc(f.Roots, func(root Root) bool { return !f.selects(root.Dir) })

@@ -7,12 +7,16 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/discovery"
 )
 
 func TestALinkGivesAUnitAnotherName(t *testing.T) {
 	const include = `include "root" { path = find_in_parent_folders("root.hcl") }`
 	const remoteState = "remote_state {\n backend = \"s3\"\n}"
+	template := discovery.Template{Spec: api.WorkspaceSpec{
+		Terraform: api.Terraform{Version: "1.0.0", Terragrunt: &api.Terragrunt{Version: "2.0.0"}},
+	}}
 	for name, test := range map[string]struct {
 		root  string
 		links files
@@ -41,10 +45,13 @@ func TestALinkGivesAUnitAnotherName(t *testing.T) {
 		for link, target := range test.links {
 			tree[link] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)}
 		}
-		var found []string
-		for _, root := range discovery.Find(tree, discovery.Options{}).Roots {
-			found = append(found, root.Dir)
+		var found, asking []string
+		for _, ws := range discovery.Find(tree, discovery.Options{}).Render(template).Workspaces {
+			if found = append(found, ws.Spec.Source.Path); ws.Annotations[api.AnnotationRenamedFrom] == "stamp-north/" {
+				asking = append(asking, ws.Spec.Source.Path)
+			}
 		}
+		assert.ElementsMatch(t, test.want, asking, name)
 		assert.ElementsMatch(t, append(test.want, "plain", "stamp/north"), found, name)
 	}
 }

@@ -109,6 +109,9 @@ func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
 	}
 	maps.Copy(workspace.Labels, t.Metadata.Labels)
 	maps.Copy(workspace.Annotations, t.Metadata.Annotations)
+	if root.linkTo != "" { // The link may be only another name, so its first build asks.
+		workspace.Annotations[api.AnnotationRenamedFrom] = t.nameOf(Root{Dir: root.linkTo}) + "/"
+	}
 	if root.Order > 0 {
 		workspace.Labels[api.LabelSetOrder] = strconv.Itoa(root.Order)
 	}
