@@ -1,7 +1,7 @@
 version: "2"
 run:
   tests: true
-  timeout: 15m
+  timeout: 30m
   build-tags: [bench, e2e, waking, dist, schemas, upgrade, real]
 linters:
   default: standard

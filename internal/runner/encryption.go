@@ -39,13 +39,16 @@ func rewriteEncryptedState(ctx context.Context, w *work) error {
 	if err != nil || w.backend.IsNew || wanted == "" || wanted == status.State.EncryptedFor {
 		return err
 	}
+	if w.IsProbe() {
+		return runprotocol.ErrMustWrite
+	}
 	denied := api.BlockingViolation(status.Violations) != nil
 	// A state in a place that this Workspace is not known to own, or that it sees for the first time, may be
 	// another's, which could then not read it.
 	owned := status.State.Place == w.Run.Spec.OwnedPlace
 	expected := cmp.Or(w.Run.Spec.ExpectedState, &api.StateInfo{})
 	unfamiliar := status.State.Lineage != expected.Lineage && status.State.Resources > 0 && !status.Restored
-	mayApply := !status.Summary.HasChanges && !w.Run.Spec.Policy.Observes() && !denied
+	mayApply := !status.Summary.HasChanges && !w.Run.Spec.Policy.Observes() && !denied && w.PlanMayWriteState()
 	if !mayApply || !owned || unfamiliar {
 		status.StateUnwritten = status.State.Lineage != "" // Without a state, nothing is under an earlier key.
 		return nil
@@ -60,15 +63,6 @@ func rewriteEncryptedState(ctx context.Context, w *work) error {
 	}
 	status.State.EncryptedFor = wanted
 	return nil
-}
-
-// confirmEncryption is rewriteEncryptedState for a probe.
-func confirmEncryption(_ context.Context, w *work) error {
-	wanted, err := encryptionInputs(w)
-	if err != nil || w.backend.IsNew || wanted == "" || wanted == w.Run.Status.State.EncryptedFor {
-		return err
-	}
-	return runprotocol.ErrMustWrite
 }
 
 // passKeys gives an apply without var files what it may need to decrypt its plan and its state.

@@ -41,22 +41,21 @@ var (
 		when(isImport, addImport),
 		makeObservedPlan, recordPlan,
 		when(hasSomethingToApply, checkStateSize),
-		digestChanges, rememberSecrets,
-		when(endsWithPlan, rewriteEncryptedState),
-		judgeRotations,
-		when(endsWithPlan, publishOutputs),
+		digestChanges, keepRecords,
+		when(endsWithPlan, warnOfKeptLock),
 		when(hasSomethingToApply, allowForPresentState, savePlan),
 	)
 	// probe is plan as far as that goes without changes. Its client turns each write into a comparison.
-	probe = inOrder(
-		makeObservedPlan, summarisePlan,
-		when(hasNoChanges, checkPolicies, rememberSecrets, confirmEncryption, judgeRotations, publishOutputs),
-	)
+	probe   = inOrder(makeObservedPlan, summarisePlan, when(hasNoChanges, checkPolicies, keepRecords))
 	preview = inOrder(
 		makeObservedPlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs,
 	)
 	planAnEdit = inOrder(makeEdit, recordPlan, when(hasSomethingToApply, keepStateBeforeEdit, writeEdit, savePlan))
 
+	// keepRecords is all that a plan writes of the state as it is.
+	keepRecords = inOrder(
+		rememberSecrets, when(endsWithPlan, rewriteEncryptedState), judgeRotations, when(endsWithPlan, publishOutputs),
+	)
 	// recordPlan stores what people and policies make of a plan.
 	recordPlan = inOrder(summarisePlan, checkPolicies, when(hasChanges, storeReadablePlan))
 

@@ -113,6 +113,14 @@ func allowForPresentState(_ context.Context, w *work) error {
 	return err
 }
 
+func warnOfKeptLock(_ context.Context, w *work) error {
+	if w.IsToUnlock() && !w.PlanMayWriteState() {
+		w.Warn("No lock was looked for or released, since plan.serviceAccountName may only read and there is nothing " +
+			"to apply. The next apply names a lock that is left.")
+	}
+	return nil
+}
+
 func rememberSecrets(ctx context.Context, w *work) error {
 	return w.secrets.Remember(ctx, w.state.Text, w.changes, w.rotations.Stored())
 }

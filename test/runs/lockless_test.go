@@ -31,5 +31,8 @@ func TestAPlanThatMayOnlyReadTakesNoLock(t *testing.T) {
 		f.annotate(api.AnnotationUnlock, foreignLock)
 		f.endedAs(3, api.ResultApplied)
 		assert.Empty(t, b.lockID())
+
+		f.annotate(api.AnnotationUnlock, "another")
+		assert.Contains(t, f.endedAs(4, api.ResultNoChanges).Status.Warnings[0], "No lock was looked for")
 	})
 }

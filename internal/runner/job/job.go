@@ -78,8 +78,10 @@ func (j *Job) PlansWithLock() bool {
 	switch {
 	case j.Phase == runprotocol.Apply:
 		return true
-	case j.IsReadOnly() || j.PlanMayOnlyRead():
+	case j.IsReadOnly():
 		return false
+	case j.PlanMayOnlyRead():
+		return j.IsToUnlock() && j.PlanMayWriteState()
 	case order.UnlockID != "": // The engine names a lock only when it fails to take it.
 		return true
 	default:
@@ -92,6 +94,14 @@ func (j *Job) PlansWithLock() bool {
 func (j *Job) PlanMayOnlyRead() bool {
 	return j.Workspace().Plan != nil && j.Workspace().Plan.ServiceAccountName != ""
 }
+
+// PlanMayWriteState is true with any account for the default backend, which goes by the run's own.
+func (j *Job) PlanMayWriteState() bool {
+	return !j.PlanMayOnlyRead() || cmp.Or(j.Run.Spec.ExpectedState, &api.StateInfo{}).Backend == api.BackendDefault
+}
+
+// IsToUnlock reports a run that may release a lock which somebody named, or which an ended runner left.
+func (j *Job) IsToUnlock() bool { return j.Run.Spec.UnlockID != "" || j.Run.Spec.UnlockHost != "" }
 
 // TreePath is the working copy, which is in the same place in both of a run's pods.
 func (j *Job) TreePath() string { return j.Scratch("source") }

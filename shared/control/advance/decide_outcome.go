@@ -109,10 +109,7 @@ func (d *decider) stamped(outputs []api.Output) []api.Output {
 }
 
 func (d *decider) end(result api.Result, reason, message string) {
-	progress, now := d.status.Run, metav1.NewTime(d.now)
-	if len(message) > maxMessageBytes {
-		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
-	}
+	progress := d.status.Run
 	if progress.Stage == api.StageApplying && (result == api.ResultApplied || result == api.ResultFailed) {
 		d.noteApply()
 	}
@@ -123,15 +120,12 @@ func (d *decider) end(result api.Result, reason, message string) {
 		progress.AttemptsWithoutApply++
 	}
 	d.keepSecretEvidence(result)
-	progress.Stage, progress.Outcome = api.StageEnded, &api.Outcome{
-		Result: result, Reason: reason, Message: message, EndTime: &now,
-	}
+	d.closeRun(result, reason, message)
 	if result == api.ResultRejected {
 		progress.Outcome.Reviewed, progress.Outcome.Reviewer = true, d.rejecter()
 	} else if progress.Approval != nil {
 		progress.Outcome.Reviewed, progress.Outcome.Reviewer = true, progress.Approval.Approver
 	}
-	d.status.AwaitingApproval, d.status.Frozen, d.status.LastReconcileTime = nil, nil, &now
 	d.settleRevision()
 	d.forgetRequests()
 	if progress.Kind != api.RunOperation {
@@ -141,6 +135,18 @@ func (d *decider) end(result api.Result, reason, message string) {
 		d.postponeDrift()
 	}
 	d.showLastOutcome()
+}
+
+// closeRun is the part of an end that holds for a run which has tried nothing too.
+func (d *decider) closeRun(result api.Result, reason, message string) {
+	if len(message) > maxMessageBytes {
+		message = strings.ToValidUTF8(message[:maxMessageBytes], "") + "…"
+	}
+	now := metav1.NewTime(d.now)
+	d.status.Run.Stage, d.status.Run.Outcome = api.StageEnded, &api.Outcome{
+		Result: result, Reason: reason, Message: message, EndTime: &now,
+	}
+	d.status.AwaitingApproval, d.status.Frozen, d.status.LastReconcileTime = nil, nil, &now
 }
 
 // settleRevision replaces the commit that the run set out for with the one that it found, which may be newer.

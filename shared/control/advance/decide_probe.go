@@ -5,12 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"k8s.io/apimachinery/pkg/api/equality"
 )
 
 // probeWouldDo reports a drift check whose order would be that of the last success, and after which nothing would have
@@ -72,12 +70,9 @@ func (s situation) anotherRunIsWanted() bool {
 
 // overtakeProbe leaves the last full run standing, since the probe has tried nothing.
 func (d *decider) overtakeProbe() {
-	now := metav1.NewTime(d.now)
-	d.status.Run.Stage, d.status.Run.Outcome = api.StageEnded, &api.Outcome{
-		Result: api.ResultDiscarded, Reason: api.ReasonSuperseded, EndTime: &now,
-		Message: fmt.Sprintf("Drift check %s made way for a change.", d.status.CurrentRunID),
-	}
-	d.status.LastReconcileTime = &now
+	d.closeRun(api.ResultDiscarded, api.ReasonSuperseded,
+		fmt.Sprintf("Drift check %s made way for a change.", d.status.CurrentRunID))
+	d.setDrift(d.now) // What overtakes it may be no check, as an Operation is not.
 	d.showLastOutcome()
 }
 

@@ -25,6 +25,7 @@ func TestAProbeMakesWayForAChangeAndLeavesTheLastRunStanding(t *testing.T) {
 	f := atRestAfter(probing, pushed("B"))
 	status := decide(f).status
 	assert.True(t, status.Run.IsOvertakenProbe())
+	assert.False(t, status.NextReconcileTime.After(status.Run.Outcome.EndTime.Time), "the check is still due")
 	assert.Equal(t, f.ws.Status.LastFullRun.GetRun(), status.StandingRun())
 	f.ws.Status, f.run = status, nil
 	assert.Equal(t, api.TriggerRevision, decide(f).status.CurrentRunTrigger)

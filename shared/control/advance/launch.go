@@ -12,6 +12,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runjob"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
 // launchPatience is too short for a pod to be created, start its engine and be deleted.
@@ -74,20 +75,11 @@ func (a *Advancer) orderRun(ctx context.Context, f *facts) (*api.Run, error) {
 // being given up.
 func newRun(f *facts) *api.Run {
 	status, progress := &f.ws.Status, f.ws.Status.Run
-	run := &api.Run{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: f.ws.Namespace, Name: f.runName(), Labels: names.RunLabels(f.ws.Name, status.CurrentRunID),
-		},
-		Spec: api.RunSpec{
-			Workspace: f.ws.Name, OwnerUID: f.ws.UID, ID: status.CurrentRunID, Number: progress.Number,
-			Trigger: status.CurrentRunTrigger, Inputs: progress.Inputs, Requests: progress.Requests,
-			Commit: progress.Commit, Policy: progress.Policy, Operation: progress.Operation,
-			Void:      !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil,
-			Footprint: status.Footprint,
-			RunConfig: f.desired.Config, ExpectedState: status.State, UnlockID: progress.Requests.Unlock,
-		},
-	}
-	run.Spec.Kind = progress.Work()
+	run := runprotocol.OrderOf(f.ws)
+	run.Labels = names.RunLabels(f.ws.Name, status.CurrentRunID)
+	run.Spec.RunConfig, run.Spec.Requests = f.desired.Config, progress.Requests
+	run.Spec.UnlockID = progress.Requests.Unlock
+	run.Spec.Void = !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil
 	if !run.Spec.Void {
 		run.Spec.Policies = f.checks.policies
 	}

@@ -3,6 +3,8 @@ package advance
 import (
 	"context"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runjob"
@@ -72,5 +74,5 @@ func (a *Advancer) removeProbeJob(ctx context.Context, f *facts) error {
 	if f.job.Job = nil; job == nil {
 		return nil
 	}
-	return a.remove(ctx, job)
+	return execution.RemoveAll(ctx, a.env.Client, []batchv1.Job{*job})
 }

@@ -131,10 +131,20 @@ func (s Sweeper) settleProbes(ctx context.Context, jobs []batchv1.Job) error {
 	})
 }
 
-// revokeIfOutdated ends the probes' account once its Run is no longer the last success.
+// mayBeProbedAs is false once no probe is open or to come that would repeat a run.
+func mayBeProbedAs(ws *api.Workspace, basisID string) bool {
+	if ws == nil || ws.Status.LastSuccess == nil || ws.Status.LastSuccess.RunID != basisID {
+		return false
+	}
+	status := &ws.Status
+	hasMovedOn := status.Run != nil && !status.Run.Inputs.Same(status.LastSuccess.Inputs)
+	return status.Run.Open() || (!ws.Spec.Suspend && status.NextReconcileTime != nil && !hasMovedOn)
+}
+
+// revokeIfOutdated ends the probes' account, with its copies of tokens, when no probe would use it.
 func (s Sweeper) revokeIfOutdated(ctx context.Context, account *metav1.ObjectMeta, workspace, basisID string) error {
 	ws, err := kube.Find[api.Workspace](ctx, s.Env.Client, account.Namespace, workspace)
-	if err != nil || (ws != nil && ws.Status.LastSuccess != nil && ws.Status.LastSuccess.RunID == basisID) {
+	if err != nil || mayBeProbedAs(ws, basisID) {
 		return err
 	}
 	return kube.IgnoreNotFound(s.Env.Client.Delete(ctx, &corev1.ServiceAccount{ObjectMeta: *account}))

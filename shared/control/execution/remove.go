@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -65,5 +64,5 @@ func isSpent(job *batchv1.Job, run *api.Run) bool {
 
 // jobOf has only the Job's name.
 func jobOf(run *api.Run, kind runprotocol.JobKind) *batchv1.Job {
-	return &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: names.Job(run.Name, kind.Type)}}
+	return &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: kind.JobName(run.Name)}}
 }

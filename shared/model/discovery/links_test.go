@@ -46,7 +46,8 @@ func TestALinkGivesAUnitAnotherName(t *testing.T) {
 			tree[link] = &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte(target)}
 		}
 		var found, asking []string
-		for _, ws := range discovery.Find(tree, discovery.Options{}).Render(template).Workspaces {
+		for _, rendered := range discovery.Find(tree, discovery.Options{}).Render(template).Workspaces {
+			ws := rendered.Workspace
 			if found = append(found, ws.Spec.Source.Path); ws.Annotations[api.AnnotationRenamedFrom] == "stamp-north/" {
 				asking = append(asking, ws.Spec.Source.Path)
 			}

@@ -9,10 +9,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -44,19 +42,11 @@ var ErrMustWrite = errors.New("a probe writes nothing")
 
 // ProbeOrder is the Run that the Workspace's open probe would have. The functions and the runner each make it.
 func ProbeOrder(ws *api.Workspace, basis *api.Run) *api.Run {
-	status, progress := &ws.Status, ws.Status.Run
-	order := &api.Run{
-		ObjectMeta: metav1.ObjectMeta{Namespace: ws.Namespace, Name: names.Run(ws.Name, status.CurrentRunID)},
-		Spec: api.RunSpec{
-			Workspace: ws.Name, OwnerUID: ws.UID, ID: status.CurrentRunID, Number: progress.Number,
-			Trigger: status.CurrentRunTrigger, Kind: progress.Kind, Inputs: progress.Inputs, Commit: progress.Commit,
-			Policy: progress.Policy, Footprint: status.Footprint, ExpectedState: status.State,
-			RunConfig: basis.Spec.RunConfig, Policies: basis.Spec.Policies,
-			Basis: &api.Basis{Name: basis.Name, UID: basis.UID, ID: basis.Spec.ID},
-		},
-	}
-	if status.LastReconcileTime != nil {
-		order.CreationTimestamp = *status.LastReconcileTime
+	order := OrderOf(ws)
+	order.Spec.RunConfig, order.Spec.Policies = basis.Spec.RunConfig, basis.Spec.Policies
+	order.Spec.Basis = &api.Basis{Name: basis.Name, UID: basis.UID, ID: basis.Spec.ID}
+	if began := ws.Status.LastReconcileTime; began != nil {
+		order.CreationTimestamp = *began
 	}
 	order.Spec.Reviewable = false // It saves no plan that a review could release.
 	return order.DeepCopy()
