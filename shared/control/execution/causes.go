@@ -95,10 +95,10 @@ func (f Facts) endedUnreserved() string {
 
 // Failure explains a report that its owner cannot use.
 func (f Facts) Failure() (reason, message string) {
-	switch report := f.Report(); {
-	case report.Verdict == api.VerdictStateChanged:
+	switch report := f.Report(); report.Verdict {
+	case api.VerdictStateChanged:
 		return api.ReasonStateChanged, report.Message
-	case report.Verdict == api.VerdictSucceeded:
+	case api.VerdictSucceeded:
 		return f.FailureReason(),
 			"The runner reported success but no result. Check that the runner image matches this release."
 	default:

@@ -21,7 +21,7 @@ func Spaced(period time.Duration, downloadMiB int64) Cadence {
 	if period <= 0 || needed <= period {
 		return Every(period)
 	}
-	spaced := Every((needed + period - 1) / period * period)
+	spaced := Every((needed + period - 1).Truncate(period))
 	spaced.text += fmt.Sprintf("%s (about %d MiB each)", spacedBecause, downloadMiB)
 	return spaced
 }
