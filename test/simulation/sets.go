@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -148,6 +149,23 @@ func (w *world) restoreRoot(*member) {
 		}
 		w.place(modules, root, folder)
 	}))
+}
+
+// tellMovesApart does as the set advises where people have approved one root into two states, and it then moves.
+func (w *world) tellMovesApart() {
+	if w.set == nil {
+		return
+	}
+	says := w.api.Peek("WorkspaceSet", namespace, setName).(*api.WorkspaceSet).Status.Message
+	for _, kept := range w.members {
+		for _, other := range w.members {
+			isNamed := strings.Contains(says, "whether this is "+kept.name+" or "+other.name+" moved")
+			if isNamed && kept.deployed.module.root == other.deployed.module.root && w.alive(other) {
+				w.edit(other, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
+				w.delete(other)
+			}
+		}
+	}
 }
 
 // freeFolder is a new one, or one that is empty now and that people would give this root.

@@ -20,6 +20,7 @@ const (
 func (w *world) settle() {
 	for end := w.elapsed + settleLimit; w.violation == nil; {
 		w.attend()
+		w.tellMovesApart()
 		w.runFor(attendEvery)
 		problem := cmp.Or(w.setDivergence(), w.divergence(), w.misreport(), w.undelivered(), w.misinformation(),
 			w.unfinishedOperation())

@@ -67,10 +67,11 @@ func rootLikeness(workspace *api.Workspace) discovery.Likeness {
 // match gives each root the name of the Workspace that has it, had it before a move, or had it when it was last
 // there. The name is the state key, so a new root gets none that another root's state has.
 func (roots) match(f *facts) (problems []rendering.Problem) {
-	byRoot, taken := map[string]*api.Workspace{}, map[string]bool{}
+	var members []*api.Workspace
+	taken := map[string]bool{}
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) && !isLeaving(workspace) {
-			byRoot[rootOf(workspace)], taken[workspace.Name] = workspace, true
+			members, taken[workspace.Name] = append(members, workspace), true
 			taken[cmp.Or(workspace.Spec.StateKey, workspace.Name)] = true
 		}
 	}
@@ -78,8 +79,9 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	for i := range wanted {
 		wanted[i].Workspace = wanted[i].Workspace.DeepCopy()
 	}
+	byRoot, displaced := oneForEachRoot(members, wanted)
 	gone, newcomers := keepNames(byRoot, wanted)
-	gone = slices.DeleteFunc(gone, f.isUndecided)
+	gone = slices.DeleteFunc(append(gone, displaced...), f.isUndecided)
 	left := f.leftBehind()
 	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
 	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
@@ -110,6 +112,29 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 		f.wanted = append(f.wanted, rendered)
 	}
 	return problems
+}
+
+// oneForEachRoot is for a sync that was cut off after it gave a folder a new member, and before it moved the old one
+// out. The folder is the member's that is most like what it holds now.
+func oneForEachRoot(
+	members []*api.Workspace, wanted []rendering.Rendered,
+) (byRoot map[string]*api.Workspace, displaced []*api.Workspace) {
+	holds := map[string]discovery.Likeness{}
+	for _, rendered := range wanted {
+		holds[rootOf(rendered.Workspace)] = rootLikeness(rendered.Workspace)
+	}
+	byRoot = map[string]*api.Workspace{}
+	for _, member := range members {
+		root := rootOf(member)
+		if rival := byRoot[root]; rival != nil {
+			if rootLikeness(rival).Score(holds[root]) > rootLikeness(member).Score(holds[root]) {
+				member, rival = rival, member
+			}
+			displaced = append(displaced, rival)
+		}
+		byRoot[root] = member
+	}
+	return byRoot, displaced
 }
 
 // keepNames gives each root that has stayed its member's name, and returns the other members and roots. A root has

@@ -112,4 +112,12 @@ func TestARootThatLostItsFolderIsKnownUntilAnotherAppliesThere(t *testing.T) {
 		assert.Equal(t, want, synced["b"].Name)
 		assert.Equal(t, want == "s-a", synced["a"].Annotations[api.AnnotationRenamedFrom] == "s-a/s-a")
 	}
+
+	t.Log("a sync is cut off after it has made the folder's new member, and before it has moved the old one")
+	old, moved := sync(nil, map[string]string{"a": "first"})["a"], map[string]string{"a": "second", "b": "first"}
+	fresh := sync([]api.Workspace{old}, moved)["a"]
+	for _, existing := range [][]api.Workspace{{old, fresh}, {fresh, old}} {
+		synced := sync(existing, moved)
+		assert.Equal(t, []string{fresh.Name, old.Name}, []string{synced["a"].Name, synced["b"].Name})
+	}
 }
