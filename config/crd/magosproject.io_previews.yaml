@@ -279,6 +279,10 @@ spec:
                     - size
                     - store
                     type: object
+                  result:
+                    description: Result is how a run with this plan would end. It
+                      is empty for a plan that would go on to its apply.
+                    type: string
                   summary:
                     description: Summary counts the plan's changes.
                     properties:
@@ -382,6 +386,11 @@ spec:
                 - identity
                 - summary
                 type: object
+              grounds:
+                description: |-
+                  Grounds covers the pull request, the Project and the Workspace as they were when its Run was last found to be
+                  the right one. The Run gets a Job only while they are unchanged.
+                type: string
               key:
                 description: Key covers all that the plan is made from, but for the
                   base commit.
@@ -454,11 +463,6 @@ spec:
               phase:
                 description: Phase is the state in one word.
                 type: string
-              projectGeneration:
-                description: ProjectGeneration is the newest generation of its Project
-                  under which its Run is known to be allowed to start.
-                format: int64
-                type: integer
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string

@@ -9,6 +9,7 @@ import (
 	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -81,6 +82,7 @@ func (r runs) gatherStep(ctx context.Context, preview *api.Preview) (*decide.Ste
 	if err != nil {
 		return nil, err
 	}
+	migrate.Preview(&preview.Status)
 	return decide.NewStep(preview, job), nil
 }
 
@@ -111,11 +113,15 @@ func (r runs) startNext(ctx context.Context, pr *api.PullRequest) (started bool,
 		return false, err
 	}
 	project, err := kube.Find[api.Project](ctx, client, pr.Namespace, next.Spec.Project)
-	if err != nil || !decide.MayStartAsStored(pr, next, project) {
+	if project == nil {
+		return false, err
+	}
+	ws, err := kube.Find[api.Workspace](ctx, client, pr.Namespace, next.Spec.Workspace)
+	if err != nil {
 		return false, err
 	}
 	step, err := r.gatherStep(ctx, next)
-	if step == nil || !step.Job.MayLaunch(r.env.Now()) || step.Job.Run == nil {
+	if step == nil || !step.MayStart(decide.Grounds{PullRequest: pr, Project: project, Workspace: ws}, r.env.Now()) {
 		return false, err
 	}
 	if hasSlot, err := r.slots.AcquirePreview(ctx, step.Job.Run, project.Name, project.Spec.MaxRunners); !hasSlot {

@@ -28,7 +28,7 @@ func makePreviews(ctx context.Context, s *scope) (progress decide.Progress, err 
 	if err != nil {
 		return progress, err
 	}
-	// Without a current survey nothing starts, but runs still end and give up their slots.
+	// Without a current survey no Run is made, but runs still end and give up their slots.
 	if isSurveyed := !looksMerged && progress.Wait == decide.NoWait; isSurveyed {
 		var unneeded []*api.Preview
 		if steps, unneeded, progress.Wait, err = decideAll(ctx, s, steps); err != nil {
@@ -42,7 +42,9 @@ func makePreviews(ctx context.Context, s *scope) (progress decide.Progress, err 
 	if err := storeAll(ctx, s, steps); err != nil {
 		return progress, err
 	}
-	starting := slices.DeleteFunc(steps, func(step *decide.Step) bool { return !step.LacksJob(s.now) })
+	starting := slices.DeleteFunc(steps, func(step *decide.Step) bool {
+		return !step.MayStart(s.ns.GroundsOf(s.pr, step.Spec), s.now)
+	})
 	wait, err := startAll(ctx, s, starting)
 	progress.Wait = max(progress.Wait, wait)
 	// One that could not start leaves a Run to close, and consumers that need wait no longer.
@@ -107,7 +109,8 @@ func decideAll(
 		}
 		step.Spec, step.Intent = subject.Spec, subject.Intend(facts)
 		wait = max(wait, step.Reconcile(subject, gatherBase(ctx, s, step), s.contact))
-		step.NoteSurroundings(subject.Project(), g.consumed[name])
+		step.NoteGrounds(s.ns.GroundsOf(s.pr, step.Spec), s.now)
+		step.NoteConsumers(g.consumed[name])
 		if steps, decided[name] = append(steps, step), &step.Status; decide.WouldApply(&step.Status) {
 			g.apply(name, step.Status.Found.Outputs)
 		}

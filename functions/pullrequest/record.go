@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -45,6 +46,7 @@ func readRecord(ctx context.Context, client kube.Client, namespace, name string)
 	r := &record{client: client, pr: pr, stored: *pr.Status.DeepCopy(), previews: map[string]*api.Preview{}}
 	for i := range list.Items {
 		if preview := &list.Items[i]; belongsTo(preview, pr) {
+			migrate.Preview(&preview.Status)
 			r.previews[preview.Spec.Workspace] = preview
 		} else if err := kube.IgnoreNotFound(client.Delete(ctx, preview)); err != nil {
 			return nil, err // It was an earlier PullRequest's, and the garbage collector is slow.

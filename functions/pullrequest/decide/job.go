@@ -88,15 +88,17 @@ func FateOf(run *api.Run, preview *api.Preview) Fate {
 	}
 }
 
-// OutcomeOf is what a finished Preview's Run is closed with.
+// OutcomeOf is what a finished Preview's Run is closed with. A plan that would go on to its apply was only observed.
 func OutcomeOf(status *api.PreviewStatus, now time.Time) api.Outcome {
-	outcome := api.Outcome{
-		Result: api.ResultObserved, Reason: status.Reason, Message: status.Message, EndTime: new(metav1.NewTime(now)),
+	result := api.ResultObserved
+	if status.Found != nil {
+		result = cmp.Or(status.Found.Result, result)
+	} else if status.Phase == api.PhaseFailed {
+		result = api.ResultFailed
 	}
-	if status.Phase == api.PhaseFailed {
-		outcome.Result = api.ResultFailed
+	return api.Outcome{
+		Result: result, Reason: status.Reason, Message: status.Message, EndTime: new(metav1.NewTime(now)),
 	}
-	return outcome
 }
 
 // adviseOn adds to a failure what the preview went without, since no engine's error says whether that is the cause.
@@ -125,8 +127,8 @@ func conclude(status *api.PreviewStatus, job execution.Facts) {
 	headline{judged.Phase, judged.Reason, judged.Message}.mark(&status.Summary)
 	status.Found = &api.PreviewFindings{
 		Summary: *found.Summary, ReadablePlan: found.ReadablePlan, Watch: found.Watch, Outputs: found.PlannedOutputs,
-		Violations: firstFew(found.Violations),
-		Warnings:   firstFew(found.Warnings), Identity: identityOf(run),
+		Result: judged.Result, Violations: firstFew(found.Violations), Warnings: firstFew(found.Warnings),
+		Identity: identityOf(run),
 	}
 	for i := range status.Found.Violations {
 		status.Found.Violations[i].Message = bounded(status.Found.Violations[i].Message)

@@ -11,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/control/migrate"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -43,4 +44,41 @@ func TestAPreviewSaysWhyItsPodWaitsUntilItStarts(t *testing.T) {
 	step.Job.Run.Status.Plan = &api.Report{}
 	step.Observe(noon)
 	assert.Equal(t, "Planning.", step.Status.Message)
+}
+
+func TestAPreviewEndsAsItsPlanWasJudged(t *testing.T) {
+	deletes := &api.PlanSummary{HasChanges: true, Delete: 1}
+	for name, test := range map[string]struct {
+		summary *api.PlanSummary
+		policy  api.ChangePolicy
+		action  api.PolicyAction
+		result  api.Result
+		applies bool
+	}{
+		"no changes":      {&api.PlanSummary{}, api.PolicyFullControl, "", api.ResultNoChanges, false},
+		"changes":         {deletes, api.PolicyFullControl, "", api.ResultObserved, true},
+		"an Audit policy": {deletes, api.PolicyFullControl, "Audit", api.ResultObserved, true},
+		"a Deny policy":   {deletes, api.PolicyFullControl, "Deny", api.ResultDenied, false},
+		"too much":        {deletes, api.PolicyCreateOnly, "", api.ResultDenied, false},
+		"only observed":   {deletes, api.PolicyObserve, "", api.ResultObserved, false},
+		"no plan":         {nil, api.PolicyFullControl, "", api.ResultFailed, false},
+	} {
+		step := queuedForAnHour()
+		run := step.Job.Run
+		run.Spec.Policy, run.Status.Summary = test.policy, test.summary
+		run.Status.Plan = &api.Report{Verdict: api.VerdictSucceeded}
+		if test.action != "" {
+			run.Status.Violations = []api.PolicyViolation{{Action: test.action}}
+		}
+		step.Observe(noon)
+		ofFormat2 := step.Status.DeepCopy()
+		if ofFormat2.Found != nil {
+			ofFormat2.Found.Result = ""
+		}
+		migrate.Preview(ofFormat2)
+		for _, status := range []*api.PreviewStatus{&step.Status, ofFormat2} {
+			assert.Equal(t, test.result, OutcomeOf(status, noon).Result, name)
+			assert.Equal(t, test.applies, WouldApply(status), name)
+		}
+	}
 }

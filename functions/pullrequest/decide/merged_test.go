@@ -81,7 +81,7 @@ func TestWhatKeepsAReviewFromReleasingAPlan(t *testing.T) {
 			r.run.Status.ChangesDigest, r.preview.Status.Found.Identity.Changes = "", ""
 		},
 		"no plan before":           func(r *release) { r.preview.Status.Found = nil },
-		"would not apply":          func(r *release) { r.preview.Status.Reason = api.ReasonPolicyViolation },
+		"would not apply":          func(r *release) { r.preview.Status.Found.Result = api.ResultDenied },
 		"changed after the review": func(r *release) { r.pr.Status.Shown.Previews = "other" },
 		"released run r0":          func(r *release) { r.preview.Status.Merged = &api.MergedRun{Release: "r0"} },
 		"an accident":              func(r *release) { r.ws.Status.AwaitingApproval.BeyondReview = true },

@@ -103,7 +103,9 @@ func TestWhenAFinishedPreviewBeginsAgain(t *testing.T) {
 		step.Intent = Intent{Key: "key", Files: Revision{RepoURL: "repository"}}
 		assert.Equal(t, test.wait, step.Reconcile(subject(), test.facts, test.contact), name)
 		assert.Equal(t, test.number, step.Status.Number, name)
-		assert.Equal(t, test.number == 2, step.LacksJob(time.Time{}), name)
+		grounds := Grounds{PullRequest: subject().PullRequest}
+		step.NoteGrounds(grounds, noon)
+		assert.Equal(t, test.number == 2, step.MayStart(grounds, noon), name)
 	}
 }
 
@@ -129,16 +131,27 @@ func TestWhichJobsEndAlone(t *testing.T) {
 	}
 }
 
-func TestAQueuedRunOnlyStartsUnderTheRulesThatItWasMadeFor(t *testing.T) {
-	for name, edit := range map[string]func(*api.PullRequest, *api.Project){
-		"":                  func(*api.PullRequest, *api.Project) {},
-		"an edited Project": func(_ *api.PullRequest, project *api.Project) { project.Generation++ },
-		"another base":      func(pr *api.PullRequest, _ *api.Project) { pr.Status.BaseCommit = "next" },
-		"an outage":         func(pr *api.PullRequest, _ *api.Project) { pr.Status.Outage = &api.Outage{} },
+func TestAQueuedRunOnlyStartsOnTheGroundsThatItWasMadeOn(t *testing.T) {
+	for name, edit := range map[string]func(*Grounds, *Step){
+		"":                    func(*Grounds, *Step) {},
+		"an edited Project":   func(g *Grounds, _ *Step) { g.Project.Generation++ },
+		"a deleted Project":   func(g *Grounds, _ *Step) { g.Project = nil },
+		"a suspension":        func(g *Grounds, _ *Step) { g.Workspace.Spec.Suspend, g.Workspace.Generation = true, 2 },
+		"a deleted Workspace": func(g *Grounds, _ *Step) { g.Workspace = nil },
+		"an apply":            func(g *Grounds, _ *Step) { g.Workspace.Status.LastApplyRunID = "r2" },
+		"a later head":        func(g *Grounds, _ *Step) { g.PullRequest.Status.Head = "next" },
+		"another base":        func(g *Grounds, _ *Step) { g.PullRequest.Status.BaseCommit = "next" },
+		"a closed one":        func(g *Grounds, _ *Step) { g.PullRequest.Status.Closed = true },
+		"a deleted Run":       func(_ *Grounds, s *Step) { s.Job.Run = nil },
+		"unknown grounds":     func(_ *Grounds, s *Step) { s.Status.Grounds = "" },
 	} {
-		pr, project := &api.PullRequest{}, &api.Project{}
-		edit(pr, project)
-		assert.Equal(t, name == "", MayStartAsStored(pr, &api.Preview{}, project), name)
+		s, step := subject(), queuedForAnHour()
+		grounds := Grounds{s.PullRequest, s.Project(), s.Workspace}
+		step.Status.Key, step.Intent.Key = "key", "key"
+		step.NoteGrounds(grounds, noon)
+		stored := NewStep(&api.Preview{Status: step.Status}, step.Job)
+		edit(&grounds, stored)
+		assert.Equal(t, name == "", stored.MayStart(grounds, noon), name)
 	}
 }
 

@@ -3,7 +3,6 @@ package decide
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
@@ -93,20 +92,16 @@ func (s *Step) NameRun() {
 	}
 }
 
-// NoteSurroundings stores what lets the Preview start and end without a look at the whole namespace.
-func (s *Step) NoteSurroundings(project *api.Project, hasConsumers bool) {
-	if s.isUnderWay() && project != nil {
-		s.Status.NoConsumers, s.Status.ProjectGeneration = !hasConsumers, project.Generation
+// NoteConsumers stores what lets the Preview end without a look at the whole namespace.
+func (s *Step) NoteConsumers(hasConsumers bool) {
+	if s.isUnderWay() {
+		s.Status.NoConsumers = !hasConsumers
 	}
 }
 
+// isUnderWay is false of a Step whose Intent has not been worked out.
 func (s *Step) isUnderWay() bool {
-	return s.Status.Unfinished() && s.Status.Key == s.Intent.Key && s.Intent.instead == nil
-}
-
-// LacksJob reports a Preview whose Run or Job must be created.
-func (s *Step) LacksJob(now time.Time) bool {
-	return s.isUnderWay() && s.Status.RunID != "" && s.Job.MayLaunch(now)
+	return s.Status.Unfinished() && s.Intent.Key != "" && s.Status.Key == s.Intent.Key && s.Intent.instead == nil
 }
 
 // Unneeded is for a Preview that no change upstream calls for any more. It may go unless it says to wait.
@@ -137,19 +132,6 @@ func (s *Step) EndsAlone() bool {
 func (s *Step) HasJustEnded() bool {
 	wasAtWork := s.Stored != nil && s.Stored.Status.Reason == api.ReasonPlanStarted
 	return wasAtWork && s.Status.Reason != api.ReasonPlanStarted
-}
-
-// IsSteady reports an open pull request whose stored Previews can be acted on without deciding them again.
-func IsSteady(pr *api.PullRequest) bool {
-	status := &pr.Status
-	isOpen := pr.DeletionTimestamp == nil && !status.Closed && status.Merge == nil
-	return isOpen && status.BaseCommit != "" && status.Absorbed == nil
-}
-
-// MayStartAsStored reports a queued Preview whose Run was made for this base, under these rules.
-func MayStartAsStored(pr *api.PullRequest, preview *api.Preview, project *api.Project) bool {
-	sameRules := project != nil && project.Generation == preview.Status.ProjectGeneration
-	return sameRules && pr.Status.Outage == nil && preview.Status.BaseCommit == pr.Status.BaseCommit
 }
 
 // MayConcernPreviews is false of a Workspace whose Job is at work, or whose drift check has changed nothing.

@@ -58,8 +58,7 @@ type Upstream struct {
 
 // WouldApply reports a plan that the merge leads to an apply of.
 func WouldApply(status *api.PreviewStatus) bool {
-	passes := status.Reason == api.ReasonPlanSucceeded || status.Reason == api.ReasonAuditViolation
-	return passes && status.Found != nil && status.Found.Summary.HasChanges
+	return status.Found != nil && status.Found.Result == ""
 }
 
 // UpstreamOf takes the statuses that have been decided so far, by their Workspaces' names.

@@ -120,9 +120,10 @@ type PreviewStatus struct {
 	// NoConsumers is true when no Workspace uses its outputs, so that no other preview depends on its plan.
 	// +optional
 	NoConsumers bool `json:"noConsumers,omitempty"`
-	// ProjectGeneration is the newest generation of its Project under which its Run is known to be allowed to start.
+	// Grounds covers the pull request, the Project and the Workspace as they were when its Run was last found to be
+	// the right one. The Run gets a Job only while they are unchanged.
 	// +optional
-	ProjectGeneration int64 `json:"projectGeneration,omitempty"`
+	Grounds string `json:"grounds,omitempty"`
 	// Found is set once there is a plan.
 	// +optional
 	Found *PreviewFindings `json:"found,omitempty"`
@@ -140,6 +141,9 @@ func (s *PreviewStatus) Unfinished() bool {
 type PreviewFindings struct {
 	// Summary counts the plan's changes.
 	Summary PlanSummary `json:"summary"`
+	// Result is how a run with this plan would end. It is empty for a plan that would go on to its apply.
+	// +optional
+	Result Result `json:"result,omitempty"`
 	// Violations are the policies that it failed.
 	// +optional
 	Violations []PolicyViolation `json:"violations,omitempty"`

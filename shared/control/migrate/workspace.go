@@ -1,7 +1,8 @@
 // Package migrate brings what earlier releases stored up to date. No other code needs to know their layouts.
 //
 // Format 1 is what commit 73a7a14 wrote, and format 2 what commit 1f8736c wrote. A Workspace is migrated by the first
-// pass that reads it, and all else by the sweep. A migration starts no run and voids no plan.
+// pass that reads it, a Preview whenever it is read, and all else by the sweep. A migration starts no run and voids no
+// plan.
 package migrate
 
 import (
