@@ -79,6 +79,82 @@ spec:
                 commit:
                   description: Commit is the commit that was planned.
                   type: string
+                cost:
+                  description: Cost is a check's estimate for the plan.
+                  properties:
+                    changeCents:
+                      description: ChangeCents is what the plan adds. It is negative
+                        for a saving.
+                      format: int64
+                      type: integer
+                    check:
+                      description: Check is the step that gave it.
+                      type: string
+                    currency:
+                      description: Currency is a code of three letters.
+                      pattern: ^[A-Z]{3}$
+                      type: string
+                    project:
+                      description: Project is that step's. It is empty for the Workspace's
+                        own, which no limit goes by.
+                      type: string
+                    totalCents:
+                      description: TotalCents is the cost after the apply.
+                      format: int64
+                      type: integer
+                    unpriced:
+                      description: Unpriced counts the resources that the estimate
+                        leaves out.
+                      format: int32
+                      type: integer
+                  required:
+                  - changeCents
+                  - check
+                  - currency
+                  type: object
+                findings:
+                  description: Findings are the plan's gravest.
+                  items:
+                    description: Finding is what a policy, a check or a limit on cost
+                      has to say of a plan. Its texts are users'.
+                    properties:
+                      action:
+                        description: Action is Deny or Error, which block the plan;
+                          Audit, which asks for approval; or Advisory.
+                        type: string
+                      existing:
+                        description: Existing is true in a preview when the Workspace's
+                          own latest checked plan had the finding too.
+                        type: boolean
+                      file:
+                        description: File is a path from the repository's root.
+                        type: string
+                      line:
+                        description: Line counts from 1 in that file.
+                        format: int32
+                        type: integer
+                      message:
+                        description: Message is its own message, or why it could not
+                          be evaluated.
+                        type: string
+                      policy:
+                        description: Policy is the name of the policy, of the check,
+                          or of the Project that limits cost.
+                        type: string
+                      resource:
+                        description: Resource is the address that it concerns.
+                        type: string
+                      rule:
+                        description: Rule is the check's name for what it found.
+                        type: string
+                      source:
+                        description: Source is Check or Cost. It is absent for a policy.
+                        type: string
+                    required:
+                    - message
+                    - policy
+                    type: object
+                  type: array
                 id:
                   description: ID is that of the run or, without one, of the change
                     to the Workspace. With Action it is unique.

@@ -185,6 +185,39 @@ spec:
               found:
                 description: Found is set once there is a plan.
                 properties:
+                  cost:
+                    description: Cost is a check's estimate.
+                    properties:
+                      changeCents:
+                        description: ChangeCents is what the plan adds. It is negative
+                          for a saving.
+                        format: int64
+                        type: integer
+                      check:
+                        description: Check is the step that gave it.
+                        type: string
+                      currency:
+                        description: Currency is a code of three letters.
+                        pattern: ^[A-Z]{3}$
+                        type: string
+                      project:
+                        description: Project is that step's. It is empty for the Workspace's
+                          own, which no limit goes by.
+                        type: string
+                      totalCents:
+                        description: TotalCents is the cost after the apply.
+                        format: int64
+                        type: integer
+                      unpriced:
+                        description: Unpriced counts the resources that the estimate
+                          leaves out.
+                        format: int32
+                        type: integer
+                    required:
+                    - changeCents
+                    - check
+                    - currency
+                    type: object
                   identity:
                     description: Identity must be that of the merged plan, for a review
                       to release it.
@@ -337,20 +370,43 @@ spec:
                         type: integer
                     type: object
                   violations:
-                    description: Violations are the policies that it failed.
+                    description: Violations are what policies and checks found.
                     items:
-                      description: PolicyViolation is a policy that a plan failed.
+                      description: Finding is what a policy, a check or a limit on
+                        cost has to say of a plan. Its texts are users'.
                       properties:
                         action:
-                          description: Action is Deny or Error, which block the plan,
-                            or Audit, which asks for approval.
+                          description: Action is Deny or Error, which block the plan;
+                            Audit, which asks for approval; or Advisory.
                           type: string
+                        existing:
+                          description: Existing is true in a preview when the Workspace's
+                            own latest checked plan had the finding too.
+                          type: boolean
+                        file:
+                          description: File is a path from the repository's root.
+                          type: string
+                        line:
+                          description: Line counts from 1 in that file.
+                          format: int32
+                          type: integer
                         message:
-                          description: Message is the policy's own message, or why
-                            it could not be evaluated.
+                          description: Message is its own message, or why it could
+                            not be evaluated.
                           type: string
                         policy:
-                          description: Policy is the policy's name.
+                          description: Policy is the name of the policy, of the check,
+                            or of the Project that limits cost.
+                          type: string
+                        resource:
+                          description: Resource is the address that it concerns.
+                          type: string
+                        rule:
+                          description: Rule is the check's name for what it found.
+                          type: string
+                        source:
+                          description: Source is Check or Cost. It is absent for a
+                            policy.
                           type: string
                       required:
                       - message

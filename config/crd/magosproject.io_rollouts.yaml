@@ -71,7 +71,7 @@ spec:
                     description: Steps run in order. A Workspace that several select
                       belongs to the first.
                     items:
-                      description: Step is a group of Workspaces that run together.
+                      description: RolloutStep is a group of Workspaces that run together.
                       properties:
                         name:
                           description: Name is for people.

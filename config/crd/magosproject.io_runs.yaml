@@ -77,18 +77,41 @@ spec:
                     description: Acknowledged are the Audit violations that the approval
                       covers.
                     items:
-                      description: PolicyViolation is a policy that a plan failed.
+                      description: Finding is what a policy, a check or a limit on
+                        cost has to say of a plan. Its texts are users'.
                       properties:
                         action:
-                          description: Action is Deny or Error, which block the plan,
-                            or Audit, which asks for approval.
+                          description: Action is Deny or Error, which block the plan;
+                            Audit, which asks for approval; or Advisory.
                           type: string
+                        existing:
+                          description: Existing is true in a preview when the Workspace's
+                            own latest checked plan had the finding too.
+                          type: boolean
+                        file:
+                          description: File is a path from the repository's root.
+                          type: string
+                        line:
+                          description: Line counts from 1 in that file.
+                          format: int32
+                          type: integer
                         message:
-                          description: Message is the policy's own message, or why
-                            it could not be evaluated.
+                          description: Message is its own message, or why it could
+                            not be evaluated.
                           type: string
                         policy:
-                          description: Policy is the policy's name.
+                          description: Policy is the name of the policy, of the check,
+                            or of the Project that limits cost.
+                          type: string
+                        resource:
+                          description: Resource is the address that it concerns.
+                          type: string
+                        rule:
+                          description: Rule is the check's name for what it found.
+                          type: string
+                        source:
+                          description: Source is Check or Cost. It is absent for a
+                            policy.
                           type: string
                       required:
                       - message
@@ -289,10 +312,35 @@ spec:
                 - name
                 - spec
                 type: object
+              checksEmptyPlan:
+                description: ChecksEmptyPlan has a drift check run its checks even
+                  if it finds nothing.
+                type: boolean
               commit:
                 description: Commit pins the run. Without it the runner resolves the
                   target revision itself.
                 type: string
+              costLimits:
+                description: CostLimits are the Projects'.
+                items:
+                  description: CostLimit is a Project's CostRules as a run has them.
+                  properties:
+                    approveAbove:
+                      description: |-
+                        ApproveAbove has a plan wait for approval if it adds more than this to the monthly cost, in the currency of the
+                        Project's infracost check, or if that check gives no cost.
+                      format: int64
+                      maximum: 1000000000
+                      minimum: 0
+                      type: integer
+                    project:
+                      description: Project is where it comes from.
+                      type: string
+                  required:
+                  - approveAbove
+                  - project
+                  type: object
+                type: array
               dependencies:
                 description: Dependencies are those of a Terragrunt unit, as they
                   were known when the run started.
@@ -628,6 +676,9 @@ spec:
               preview:
                 description: Preview is set for a pull request's plan.
                 properties:
+                  findingKeys:
+                    description: FindingKeys are the Workspace's.
+                    type: string
                   inputs:
                     description: Inputs is that of the plan's identity, taken before
                       the Project replaced any credentials.
@@ -866,6 +917,58 @@ spec:
                     description: Unlock is the value of unlock.
                     type: string
                 type: object
+              requiredPolicies:
+                description: RequiredPolicies are the selectors of the Projects' requiredValidation.
+                items:
+                  description: |-
+                    A label selector is a label query over a set of resources. The result of matchLabels and
+                    matchExpressions are ANDed. An empty label selector matches all objects. A null
+                    label selector matches no objects.
+                  properties:
+                    matchExpressions:
+                      description: matchExpressions is a list of label selector requirements.
+                        The requirements are ANDed.
+                      items:
+                        description: |-
+                          A label selector requirement is a selector that contains values, a key, and an operator that
+                          relates the key and values.
+                        properties:
+                          key:
+                            description: key is the label key that the selector applies
+                              to.
+                            type: string
+                          operator:
+                            description: |-
+                              operator represents a key's relationship to a set of values.
+                              Valid operators are In, NotIn, Exists and DoesNotExist.
+                            type: string
+                          values:
+                            description: |-
+                              values is an array of string values. If the operator is In or NotIn,
+                              the values array must be non-empty. If the operator is Exists or DoesNotExist,
+                              the values array must be empty. This array is replaced during a strategic
+                              merge patch.
+                            items:
+                              type: string
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - key
+                        - operator
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    matchLabels:
+                      additionalProperties:
+                        type: string
+                      description: |-
+                        matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
+                        map is equivalent to an element of matchExpressions, whose key field is "key", the
+                        operator is "In", and the values array contains only "value". The requirements are ANDed.
+                      type: object
+                  type: object
+                  x-kubernetes-map-type: atomic
+                type: array
               restore:
                 description: Restore is a rescued state to push to the backend before
                   planning.
@@ -966,6 +1069,10 @@ spec:
                   - verdict
                   type: object
                 type: array
+              steps:
+                description: Steps are those of the Projects, and then the Workspace's
+                  own.
+                x-kubernetes-preserve-unknown-fields: true
               trigger:
                 description: Trigger says what started the run.
                 type: string
@@ -1188,9 +1295,51 @@ spec:
                   It is set where reviews release plans.
                 maxLength: 64
                 type: string
+              checksSkipped:
+                description: ChecksSkipped is true for a drift check that found nothing,
+                  and so ran none of its checks.
+                type: boolean
               commit:
                 description: Commit is the commit that was planned.
                 type: string
+              costs:
+                description: Costs are the checks' estimates, those of Projects first.
+                items:
+                  description: Cost is a check's estimate for a month, in hundredths
+                    of its currency.
+                  properties:
+                    changeCents:
+                      description: ChangeCents is what the plan adds. It is negative
+                        for a saving.
+                      format: int64
+                      type: integer
+                    check:
+                      description: Check is the step that gave it.
+                      type: string
+                    currency:
+                      description: Currency is a code of three letters.
+                      pattern: ^[A-Z]{3}$
+                      type: string
+                    project:
+                      description: Project is that step's. It is empty for the Workspace's
+                        own, which no limit goes by.
+                      type: string
+                    totalCents:
+                      description: TotalCents is the cost after the apply.
+                      format: int64
+                      type: integer
+                    unpriced:
+                      description: Unpriced counts the resources that the estimate
+                        leaves out.
+                      format: int32
+                      type: integer
+                  required:
+                  - changeCents
+                  - check
+                  - currency
+                  type: object
+                maxItems: 64
+                type: array
               defaultRef:
                 description: DefaultRef is the ref that the repository's HEAD named.
                 type: string
@@ -1224,6 +1373,18 @@ spec:
                 items:
                   type: string
                 type: array
+              failedSteps:
+                description: FailedSteps names the AfterApply steps that failed.
+                items:
+                  maxLength: 40
+                  type: string
+                maxItems: 64
+                type: array
+              findingKeys:
+                description: FindingKeys has a short hash of each finding, listed
+                  or not.
+                maxLength: 16384
+                type: string
               footprint:
                 description: Footprint is what the run has taken.
                 properties:
@@ -1766,21 +1927,43 @@ spec:
                 description: Tree is a digest of all the commit's files.
                 type: string
               violations:
-                description: Violations are the policies that the plan failed when
-                  it was last checked.
+                description: Violations are what policies and checks found in the
+                  plan when it was last checked.
                 items:
-                  description: PolicyViolation is a policy that a plan failed.
+                  description: Finding is what a policy, a check or a limit on cost
+                    has to say of a plan. Its texts are users'.
                   properties:
                     action:
-                      description: Action is Deny or Error, which block the plan,
-                        or Audit, which asks for approval.
+                      description: Action is Deny or Error, which block the plan;
+                        Audit, which asks for approval; or Advisory.
                       type: string
+                    existing:
+                      description: Existing is true in a preview when the Workspace's
+                        own latest checked plan had the finding too.
+                      type: boolean
+                    file:
+                      description: File is a path from the repository's root.
+                      type: string
+                    line:
+                      description: Line counts from 1 in that file.
+                      format: int32
+                      type: integer
                     message:
-                      description: Message is the policy's own message, or why it
-                        could not be evaluated.
+                      description: Message is its own message, or why it could not
+                        be evaluated.
                       type: string
                     policy:
-                      description: Policy is the policy's name.
+                      description: Policy is the name of the policy, of the check,
+                        or of the Project that limits cost.
+                      type: string
+                    resource:
+                      description: Resource is the address that it concerns.
+                      type: string
+                    rule:
+                      description: Rule is the check's name for what it found.
+                      type: string
+                    source:
+                      description: Source is Check or Cost. It is absent for a policy.
                       type: string
                   required:
                   - message

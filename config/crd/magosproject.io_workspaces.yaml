@@ -3556,6 +3556,630 @@ spec:
                 maxLength: 253
                 pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
                 type: string
+              steps:
+                description: Steps run after the Project's, and replace none of those.
+                items:
+                  description: Step is a command that runs around a plan, in a container
+                    of its own.
+                  properties:
+                    allow:
+                      description: 'Allow gives a check what it otherwise goes without:
+                        Network, Identity, SensitiveValues or Suppressions.'
+                      items:
+                        description: Allowance is something that a check goes without
+                          unless it asks.
+                        enum:
+                        - Network
+                        - Identity
+                        - SensitiveValues
+                        - Suppressions
+                        type: string
+                      maxItems: 4
+                      type: array
+                      x-kubernetes-list-type: set
+                    command:
+                      description: Command is the program and its arguments. $(MAGOS_PLAN_JSON)
+                        and the step's other MAGOS_ variables are filled in.
+                      items:
+                        maxLength: 16384
+                        type: string
+                      maxItems: 64
+                      minItems: 1
+                      type: array
+                    enforcement:
+                      description: |-
+                        Enforcement is what a check's findings do: Deny, the default, blocks the plan, Audit asks for approval, and
+                        Advisory only shows them.
+                      enum:
+                      - Deny
+                      - Audit
+                      - Advisory
+                      type: string
+                    env:
+                      description: Env is added to the step's environment. Names that
+                        begin with MAGOS_ are reserved.
+                      items:
+                        description: EnvVar represents an environment variable present
+                          in a Container.
+                        properties:
+                          name:
+                            description: |-
+                              Name of the environment variable.
+                              May consist of any printable ASCII characters except '='.
+                            type: string
+                          value:
+                            description: |-
+                              Variable references $(VAR_NAME) are expanded
+                              using the previously defined environment variables in the container and
+                              any service environment variables. If a variable cannot be resolved,
+                              the reference in the input string will be unchanged. Double $$ are reduced
+                              to a single $, which allows for escaping the $(VAR_NAME) syntax: i.e.
+                              "$$(VAR_NAME)" will produce the string literal "$(VAR_NAME)".
+                              Escaped references will never be expanded, regardless of whether the variable
+                              exists or not.
+                              Defaults to "".
+                            type: string
+                          valueFrom:
+                            description: Source for the environment variable's value.
+                              Cannot be used if value is not empty.
+                            properties:
+                              configMapKeyRef:
+                                description: Selects a key of a ConfigMap.
+                                properties:
+                                  key:
+                                    description: The key to select.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: |-
+                                      Name of the referent.
+                                      This field is effectively required, but due to backwards compatibility is
+                                      allowed to be empty. Instances of this type with an empty value here are
+                                      almost certainly wrong.
+                                      More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                    type: string
+                                  optional:
+                                    description: Specify whether the ConfigMap or
+                                      its key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                description: |-
+                                  Selects a field of the pod: supports metadata.name, metadata.namespace, `metadata.labels['<KEY>']`, `metadata.annotations['<KEY>']`,
+                                  spec.nodeName, spec.serviceAccountName, status.hostIP, status.podIP, status.podIPs.
+                                properties:
+                                  apiVersion:
+                                    description: Version of the schema the FieldPath
+                                      is written in terms of, defaults to "v1".
+                                    type: string
+                                  fieldPath:
+                                    description: Path of the field to select in the
+                                      specified API version.
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                description: |-
+                                  FileKeyRef selects a key of the env file.
+                                  Requires the EnvFiles feature gate to be enabled.
+                                properties:
+                                  key:
+                                    description: |-
+                                      The key within the env file. An invalid key will prevent the pod from starting.
+                                      The keys defined within a source may consist of any printable ASCII characters except '='.
+                                      During Alpha stage of the EnvFiles feature gate, the key size is limited to 128 characters.
+                                    type: string
+                                  optional:
+                                    default: false
+                                    description: |-
+                                      Specify whether the file or its key must be defined. If the file or key
+                                      does not exist, then the env var is not published.
+                                      If optional is set to true and the specified key does not exist,
+                                      the environment variable will not be set in the Pod's containers.
+
+                                      If optional is set to false and the specified key does not exist,
+                                      an error will be returned during Pod creation.
+                                    type: boolean
+                                  path:
+                                    description: |-
+                                      The path within the volume from which to select the file.
+                                      Must be relative and may not contain the '..' path or start with '..'.
+                                    type: string
+                                  volumeName:
+                                    description: The name of the volume mount containing
+                                      the env file.
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                description: |-
+                                  Selects a resource of the container: only resources limits and requests
+                                  (limits.cpu, limits.memory, limits.ephemeral-storage, requests.cpu, requests.memory and requests.ephemeral-storage) are currently supported.
+                                properties:
+                                  containerName:
+                                    description: 'Container name: required for volumes,
+                                      optional for env vars'
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    description: Specifies the output format of the
+                                      exposed resources, defaults to "1"
+                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    description: 'Required: resource to select'
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                description: Selects a key of a secret in the pod's
+                                  namespace
+                                properties:
+                                  key:
+                                    description: The key of the secret to select from.  Must
+                                      be a valid secret key.
+                                    type: string
+                                  name:
+                                    default: ""
+                                    description: |-
+                                      Name of the referent.
+                                      This field is effectively required, but due to backwards compatibility is
+                                      allowed to be empty. Instances of this type with an empty value here are
+                                      almost certainly wrong.
+                                      More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                    type: string
+                                  optional:
+                                    description: Specify whether the Secret or its
+                                      key must be defined
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      maxItems: 64
+                      type: array
+                    envFrom:
+                      description: EnvFrom adds whole Secrets and ConfigMaps to the
+                        step's environment.
+                      items:
+                        description: EnvFromSource represents the source of a set
+                          of ConfigMaps or Secrets
+                        properties:
+                          configMapRef:
+                            description: The ConfigMap to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: |-
+                                  Name of the referent.
+                                  This field is effectively required, but due to backwards compatibility is
+                                  allowed to be empty. Instances of this type with an empty value here are
+                                  almost certainly wrong.
+                                  More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                type: string
+                              optional:
+                                description: Specify whether the ConfigMap must be
+                                  defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            description: |-
+                              Optional text to prepend to the name of each environment variable.
+                              May consist of any printable ASCII characters except '='.
+                            type: string
+                          secretRef:
+                            description: The Secret to select from
+                            properties:
+                              name:
+                                default: ""
+                                description: |-
+                                  Name of the referent.
+                                  This field is effectively required, but due to backwards compatibility is
+                                  allowed to be empty. Instances of this type with an empty value here are
+                                  almost certainly wrong.
+                                  More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                type: string
+                              optional:
+                                description: Specify whether the Secret must be defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      maxItems: 16
+                      type: array
+                    image:
+                      description: Image defaults to the runner's. Local mode ignores
+                        it, and finds the program on PATH.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: Name stands for the step in logs and findings.
+                      maxLength: 40
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    report:
+                      description: Report is the format of what a check prints, or
+                        writes to MAGOS_REPORT. Without it only its exit status counts.
+                      enum:
+                      - sarif
+                      - conftest
+                      - infracost
+                      - markdown
+                      type: string
+                    resources:
+                      description: Resources are its container's requests and limits.
+                      properties:
+                        claims:
+                          description: |-
+                            Claims lists the names of resources, defined in spec.resourceClaims,
+                            that are used by this container.
+
+                            This field depends on the
+                            DynamicResourceAllocation feature gate.
+
+                            This field is immutable. It can only be set for containers.
+                          items:
+                            description: ResourceClaim references one entry in PodSpec.ResourceClaims.
+                            properties:
+                              name:
+                                description: |-
+                                  Name must match the name of one entry in pod.spec.resourceClaims of
+                                  the Pod where this field is used. It makes that resource available
+                                  inside a container.
+                                type: string
+                              request:
+                                description: |-
+                                  Request is the name chosen for a request in the referenced claim.
+                                  If empty, everything from the claim is made available, otherwise
+                                  only the result of this request.
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: |-
+                            Limits describes the maximum amount of compute resources allowed.
+                            More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          description: |-
+                            Requests describes the minimum amount of compute resources required.
+                            If Requests is omitted for a container, it defaults to Limits if that is explicitly specified,
+                            otherwise to an implementation-defined value. Requests cannot exceed Limits.
+                            More info: https://kubernetes.io/docs/concepts/configuration/manage-resources-containers/
+                          type: object
+                      type: object
+                    timeoutSeconds:
+                      description: TimeoutSeconds is how long the command may take.
+                        It defaults to 600.
+                      format: int32
+                      maximum: 86400
+                      minimum: 1
+                      type: integer
+                    volumeMounts:
+                      description: VolumeMounts name the step's volumes or, but for
+                        a Project's check, those of the Workspace's pod.
+                      items:
+                        description: VolumeMount describes a mounting of a Volume
+                          within a container.
+                        properties:
+                          mountPath:
+                            description: |-
+                              Path within the container at which the volume should be mounted.  Must
+                              not contain ':'.
+                            type: string
+                          mountPropagation:
+                            description: |-
+                              mountPropagation determines how mounts are propagated from the host
+                              to container and the other way around.
+                              When not set, MountPropagationNone is used.
+                              This field is beta in 1.10.
+                              When RecursiveReadOnly is set to IfPossible or to Enabled, MountPropagation must be None or unspecified
+                              (which defaults to None).
+                            type: string
+                          name:
+                            description: This must match the Name of a Volume.
+                            type: string
+                          readOnly:
+                            description: |-
+                              Mounted read-only if true, read-write otherwise (false or unspecified).
+                              Defaults to false.
+                            type: boolean
+                          recursiveReadOnly:
+                            description: |-
+                              RecursiveReadOnly specifies whether read-only mounts should be handled
+                              recursively.
+
+                              If ReadOnly is false, this field has no meaning and must be unspecified.
+
+                              If ReadOnly is true, and this field is set to Disabled, the mount is not made
+                              recursively read-only.  If this field is set to IfPossible, the mount is made
+                              recursively read-only, if it is supported by the container runtime.  If this
+                              field is set to Enabled, the mount is made recursively read-only if it is
+                              supported by the container runtime, otherwise the pod will not be started and
+                              an error will be generated to indicate the reason.
+
+                              If this field is set to IfPossible or Enabled, MountPropagation must be set to
+                              None (or be unspecified, which defaults to None).
+
+                              If this field is not specified, it is treated as an equivalent of Disabled.
+                            type: string
+                          subPath:
+                            description: |-
+                              Path within the volume from which the container's volume should be mounted.
+                              Defaults to "" (volume's root).
+                            type: string
+                          subPathExpr:
+                            description: |-
+                              Expanded path within the volume from which the container's volume should be mounted.
+                              Behaves similarly to SubPath but environment variable references $(VAR_NAME) are expanded using the container's environment.
+                              Defaults to "" (volume's root).
+                              SubPathExpr and SubPath are mutually exclusive.
+                            type: string
+                        required:
+                        - mountPath
+                        - name
+                        type: object
+                      maxItems: 16
+                      type: array
+                    volumes:
+                      description: Volumes are for this step alone, so no module can
+                        read or change them.
+                      items:
+                        description: StepVolume is a volume of one step.
+                        properties:
+                          configMap:
+                            description: ConfigMap gives a file for each key.
+                            properties:
+                              defaultMode:
+                                description: |-
+                                  defaultMode is optional: mode bits used to set permissions on created files by default.
+                                  Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
+                                  YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
+                                  Defaults to 0644.
+                                  Directories within the path are not affected by this setting.
+                                  This might be in conflict with other options that affect the file
+                                  mode, like fsGroup, and the result can be other mode bits set.
+                                format: int32
+                                type: integer
+                              items:
+                                description: |-
+                                  items if unspecified, each key-value pair in the Data field of the referenced
+                                  ConfigMap will be projected into the volume as a file whose name is the
+                                  key and content is the value. If specified, the listed keys will be
+                                  projected into the specified paths, and unlisted keys will not be
+                                  present. If a key is specified which is not present in the ConfigMap,
+                                  the volume setup will error unless it is marked optional. Paths must be
+                                  relative and may not contain the '..' path or start with '..'.
+                                items:
+                                  description: Maps a string key to a path within
+                                    a volume.
+                                  properties:
+                                    key:
+                                      description: key is the key to project.
+                                      type: string
+                                    mode:
+                                      description: |-
+                                        mode is Optional: mode bits used to set permissions on this file.
+                                        Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
+                                        YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
+                                        If not specified, the volume defaultMode will be used.
+                                        This might be in conflict with other options that affect the file
+                                        mode, like fsGroup, and the result can be other mode bits set.
+                                      format: int32
+                                      type: integer
+                                    path:
+                                      description: |-
+                                        path is the relative path of the file to map the key to.
+                                        May not be an absolute path.
+                                        May not contain the path element '..'.
+                                        May not start with the string '..'.
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              name:
+                                default: ""
+                                description: |-
+                                  Name of the referent.
+                                  This field is effectively required, but due to backwards compatibility is
+                                  allowed to be empty. Instances of this type with an empty value here are
+                                  almost certainly wrong.
+                                  More info: https://kubernetes.io/docs/concepts/overview/working-with-objects/names/#names
+                                type: string
+                              optional:
+                                description: optional specify whether the ConfigMap
+                                  or its keys must be defined
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          emptyDir:
+                            description: EmptyDir is a folder to write in.
+                            properties:
+                              medium:
+                                description: |-
+                                  medium represents what type of storage medium should back this directory.
+                                  The default is "" which means to use the node's default medium.
+                                  Must be an empty string (default) or Memory.
+                                  More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir
+                                type: string
+                              sizeLimit:
+                                anyOf:
+                                - type: integer
+                                - type: string
+                                description: |-
+                                  sizeLimit is the total amount of local storage required for this EmptyDir volume.
+                                  The size limit is also applicable for memory medium.
+                                  The maximum usage on memory medium EmptyDir would be the minimum value between
+                                  the SizeLimit specified here and the sum of memory limits of all containers in a pod.
+                                  The default is nil which means that the limit is undefined.
+                                  More info: https://kubernetes.io/docs/concepts/storage/volumes#emptydir
+                                pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                x-kubernetes-int-or-string: true
+                            type: object
+                          image:
+                            description: Image gives an image's files, where the cluster
+                              has image volumes.
+                            properties:
+                              pullPolicy:
+                                description: |-
+                                  Policy for pulling OCI objects. Possible values are:
+                                  Always: the kubelet always attempts to pull the reference. Container creation will fail If the pull fails.
+                                  Never: the kubelet never pulls the reference and only uses a local image or artifact. Container creation will fail if the reference isn't present.
+                                  IfNotPresent: the kubelet pulls if the reference isn't already present on disk. Container creation will fail if the reference isn't present and the pull fails.
+                                  Defaults to Always if :latest tag is specified, or IfNotPresent otherwise.
+                                type: string
+                              reference:
+                                description: |-
+                                  Required: Image or artifact reference to be used.
+                                  Behaves in the same way as pod.spec.containers[*].image.
+                                  Pull secrets will be assembled in the same way as for the container image by looking up node credentials, SA image pull secrets, and pod spec image pull secrets.
+                                  More info: https://kubernetes.io/docs/concepts/containers/images
+                                  This field is optional to allow higher level config management to default or override
+                                  container images in workload controllers like Deployments and StatefulSets.
+                                type: string
+                            type: object
+                          name:
+                            description: Name is what volumeMounts call it.
+                            maxLength: 40
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          secret:
+                            description: Secret gives a file for each key. Its values
+                              are masked.
+                            properties:
+                              defaultMode:
+                                description: |-
+                                  defaultMode is Optional: mode bits used to set permissions on created files by default.
+                                  Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
+                                  YAML accepts both octal and decimal values, JSON requires decimal values
+                                  for mode bits. Defaults to 0644.
+                                  Directories within the path are not affected by this setting.
+                                  This might be in conflict with other options that affect the file
+                                  mode, like fsGroup, and the result can be other mode bits set.
+                                format: int32
+                                type: integer
+                              items:
+                                description: |-
+                                  items If unspecified, each key-value pair in the Data field of the referenced
+                                  Secret will be projected into the volume as a file whose name is the
+                                  key and content is the value. If specified, the listed keys will be
+                                  projected into the specified paths, and unlisted keys will not be
+                                  present. If a key is specified which is not present in the Secret,
+                                  the volume setup will error unless it is marked optional. Paths must be
+                                  relative and may not contain the '..' path or start with '..'.
+                                items:
+                                  description: Maps a string key to a path within
+                                    a volume.
+                                  properties:
+                                    key:
+                                      description: key is the key to project.
+                                      type: string
+                                    mode:
+                                      description: |-
+                                        mode is Optional: mode bits used to set permissions on this file.
+                                        Must be an octal value between 0000 and 0777 or a decimal value between 0 and 511.
+                                        YAML accepts both octal and decimal values, JSON requires decimal values for mode bits.
+                                        If not specified, the volume defaultMode will be used.
+                                        This might be in conflict with other options that affect the file
+                                        mode, like fsGroup, and the result can be other mode bits set.
+                                      format: int32
+                                      type: integer
+                                    path:
+                                      description: |-
+                                        path is the relative path of the file to map the key to.
+                                        May not be an absolute path.
+                                        May not contain the path element '..'.
+                                        May not start with the string '..'.
+                                      type: string
+                                  required:
+                                  - key
+                                  - path
+                                  type: object
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              optional:
+                                description: optional field specify whether the Secret
+                                  or its keys must be defined
+                                type: boolean
+                              secretName:
+                                description: |-
+                                  secretName is the name of the secret in the pod's namespace to use.
+                                  More info: https://kubernetes.io/docs/concepts/storage/volumes#secret
+                                type: string
+                            type: object
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set one of configMap, secret, image and emptyDir
+                          rule: '[has(self.configMap), has(self.secret), has(self.image),
+                            has(self.emptyDir)].exists_one(is, is)'
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-map-keys:
+                      - name
+                      x-kubernetes-list-type: map
+                    when:
+                      description: When is BeforeInit, to prepare files and variables;
+                        AfterPlan, to check the plan; or AfterApply.
+                      enum:
+                      - BeforeInit
+                      - AfterPlan
+                      - AfterApply
+                      type: string
+                  required:
+                  - command
+                  - name
+                  - when
+                  type: object
+                  x-kubernetes-validations:
+                  - message: report, enforcement and allow are for a step whose when
+                      is AfterPlan
+                    rule: self.when == 'AfterPlan' || !(has(self.report) || has(self.enforcement)
+                      || has(self.allow))
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               suspend:
                 description: Suspend starts nothing new. A running Job finishes.
                 type: boolean
@@ -3663,8 +4287,8 @@ spec:
                 - version
                 type: object
               validation:
-                description: Validation replaces the Project's policy checks. An empty
-                  object turns them off.
+                description: Validation replaces the Project's. An empty object turns
+                  that off, but never its requiredValidation.
                 properties:
                   policySelector:
                     description: PolicySelector selects ValidatingPolicies by label.
@@ -3916,6 +4540,39 @@ spec:
                   - type
                   type: object
                 type: array
+              cost:
+                description: Cost is the estimate for the latest plan.
+                properties:
+                  changeCents:
+                    description: ChangeCents is what the plan adds. It is negative
+                      for a saving.
+                    format: int64
+                    type: integer
+                  check:
+                    description: Check is the step that gave it.
+                    type: string
+                  currency:
+                    description: Currency is a code of three letters.
+                    pattern: ^[A-Z]{3}$
+                    type: string
+                  project:
+                    description: Project is that step's. It is empty for the Workspace's
+                      own, which no limit goes by.
+                    type: string
+                  totalCents:
+                    description: TotalCents is the cost after the apply.
+                    format: int64
+                    type: integer
+                  unpriced:
+                    description: Unpriced counts the resources that the estimate leaves
+                      out.
+                    format: int32
+                    type: integer
+                required:
+                - changeCents
+                - check
+                - currency
+                type: object
               currentRunID:
                 description: CurrentRunID identifies the latest run, finished or not.
                 type: string
@@ -3960,6 +4617,10 @@ spec:
                 description: Excluded is true when the latest run to report found
                   that the unit's exclude block forbids it.
                 type: boolean
+              findingKeys:
+                description: FindingKeys stand for the findings of the latest plan
+                  that was checked, so that a preview can tell which it adds.
+                type: string
               footprint:
                 description: Footprint is what the latest runs took.
                 properties:
@@ -4108,6 +4769,11 @@ spec:
                           that ended before their apply.
                         format: int32
                         type: integer
+                      blockedWithoutChanges:
+                        description: BlockedWithoutChanges is true when a check blocked
+                          an empty plan. The next drift check then runs the checks
+                          too.
+                        type: boolean
                       commit:
                         description: Commit is the commit that was planned or, before
                           that, the one that the run is pinned to.
@@ -4649,6 +5315,86 @@ spec:
                         commit:
                           description: Commit is the commit that was planned.
                           type: string
+                        cost:
+                          description: Cost is a check's estimate for the plan.
+                          properties:
+                            changeCents:
+                              description: ChangeCents is what the plan adds. It is
+                                negative for a saving.
+                              format: int64
+                              type: integer
+                            check:
+                              description: Check is the step that gave it.
+                              type: string
+                            currency:
+                              description: Currency is a code of three letters.
+                              pattern: ^[A-Z]{3}$
+                              type: string
+                            project:
+                              description: Project is that step's. It is empty for
+                                the Workspace's own, which no limit goes by.
+                              type: string
+                            totalCents:
+                              description: TotalCents is the cost after the apply.
+                              format: int64
+                              type: integer
+                            unpriced:
+                              description: Unpriced counts the resources that the
+                                estimate leaves out.
+                              format: int32
+                              type: integer
+                          required:
+                          - changeCents
+                          - check
+                          - currency
+                          type: object
+                        findings:
+                          description: Findings are the plan's gravest.
+                          items:
+                            description: Finding is what a policy, a check or a limit
+                              on cost has to say of a plan. Its texts are users'.
+                            properties:
+                              action:
+                                description: Action is Deny or Error, which block
+                                  the plan; Audit, which asks for approval; or Advisory.
+                                type: string
+                              existing:
+                                description: Existing is true in a preview when the
+                                  Workspace's own latest checked plan had the finding
+                                  too.
+                                type: boolean
+                              file:
+                                description: File is a path from the repository's
+                                  root.
+                                type: string
+                              line:
+                                description: Line counts from 1 in that file.
+                                format: int32
+                                type: integer
+                              message:
+                                description: Message is its own message, or why it
+                                  could not be evaluated.
+                                type: string
+                              policy:
+                                description: Policy is the name of the policy, of
+                                  the check, or of the Project that limits cost.
+                                type: string
+                              resource:
+                                description: Resource is the address that it concerns.
+                                type: string
+                              rule:
+                                description: Rule is the check's name for what it
+                                  found.
+                                type: string
+                              source:
+                                description: Source is Check or Cost. It is absent
+                                  for a policy.
+                                type: string
+                            required:
+                            - message
+                            - policy
+                            type: object
+                          type: array
                         id:
                           description: ID is that of the run or, without one, of the
                             change to the Workspace. With Action it is unique.
@@ -4827,21 +5573,43 @@ spec:
                 description: Phase is the state in one word.
                 type: string
               policyViolations:
-                description: PolicyViolations are the policies that the latest plan
-                  failed.
+                description: PolicyViolations are what policies and checks found in
+                  the latest plan.
                 items:
-                  description: PolicyViolation is a policy that a plan failed.
+                  description: Finding is what a policy, a check or a limit on cost
+                    has to say of a plan. Its texts are users'.
                   properties:
                     action:
-                      description: Action is Deny or Error, which block the plan,
-                        or Audit, which asks for approval.
+                      description: Action is Deny or Error, which block the plan;
+                        Audit, which asks for approval; or Advisory.
                       type: string
+                    existing:
+                      description: Existing is true in a preview when the Workspace's
+                        own latest checked plan had the finding too.
+                      type: boolean
+                    file:
+                      description: File is a path from the repository's root.
+                      type: string
+                    line:
+                      description: Line counts from 1 in that file.
+                      format: int32
+                      type: integer
                     message:
-                      description: Message is the policy's own message, or why it
-                        could not be evaluated.
+                      description: Message is its own message, or why it could not
+                        be evaluated.
                       type: string
                     policy:
-                      description: Policy is the policy's name.
+                      description: Policy is the name of the policy, of the check,
+                        or of the Project that limits cost.
+                      type: string
+                    resource:
+                      description: Resource is the address that it concerns.
+                      type: string
+                    rule:
+                      description: Rule is the check's name for what it found.
+                      type: string
+                    source:
+                      description: Source is Check or Cost. It is absent for a policy.
                       type: string
                   required:
                   - message
@@ -5037,6 +5805,10 @@ spec:
                       that ended before their apply.
                     format: int32
                     type: integer
+                  blockedWithoutChanges:
+                    description: BlockedWithoutChanges is true when a check blocked
+                      an empty plan. The next drift check then runs the checks too.
+                    type: boolean
                   commit:
                     description: Commit is the commit that was planned or, before
                       that, the one that the run is pinned to.

@@ -181,7 +181,7 @@ func writeRollout(w io.Writer, template discovery.Template, result rendering.Res
 		orders = append(orders, order)
 	}
 	for _, order := range slices.Compact(slices.Sorted(slices.Values(orders))) {
-		rollout.Spec.Strategy.Steps = append(rollout.Spec.Strategy.Steps, api.Step{
+		rollout.Spec.Strategy.Steps = append(rollout.Spec.Strategy.Steps, api.RolloutStep{
 			Name:     "group-" + strconv.Itoa(order),
 			Selector: metav1.LabelSelector{MatchLabels: map[string]string{api.LabelSetOrder: strconv.Itoa(order)}},
 		})

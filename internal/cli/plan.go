@@ -29,11 +29,11 @@ func newPlanCommand() *cobra.Command {
 			waiting = &api.AwaitingApproval{}
 		}
 		return s.show(struct {
-			RunID      string                `json:"runID"`
-			Commit     string                `json:"commit,omitempty"`
-			Plan       *planview.Plan        `json:"plan"`
-			Violations []api.PolicyViolation `json:"violations,omitempty"`
-			Outdated   *api.Outdated         `json:"outdated,omitempty"`
+			RunID      string         `json:"runID"`
+			Commit     string         `json:"commit,omitempty"`
+			Plan       *planview.Plan `json:"plan"`
+			Violations []api.Finding  `json:"violations,omitempty"`
+			Outdated   *api.Outdated  `json:"outdated,omitempty"`
 		}{run.Spec.ID, run.Status.Commit, plan, run.Status.Violations, waiting.Outdated}, func() {
 			s.runHeading(ws, run)
 			s.plan(plan)
@@ -124,7 +124,7 @@ func (p *printer) omitted(count int, what string) {
 	}
 }
 
-func (p *printer) violations(violations []api.PolicyViolation) {
+func (p *printer) violations(violations []api.Finding) {
 	for _, violation := range violations {
 		p.say(red, "%s", explain.Line(string(violation.Action)+" policy "+violation.Policy+": "+violation.Message))
 	}

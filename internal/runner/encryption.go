@@ -42,7 +42,7 @@ func rewriteEncryptedState(ctx context.Context, w *work) error {
 	if w.IsProbe() {
 		return runprotocol.ErrMustWrite
 	}
-	denied := api.BlockingViolation(status.Violations) != nil
+	denied := api.FirstBlocking(status.Violations) != nil
 	// A state in a place that this Workspace is not known to own, or that it sees for the first time, may be
 	// another's, which could then not read it.
 	owned := status.State.Place == w.Run.Spec.OwnedPlace

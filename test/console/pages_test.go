@@ -65,7 +65,7 @@ func (f *fixture) seedFleet(samples []sample) {
 	order := &api.Rollout{ObjectMeta: f.Meta("shop"), Spec: api.RolloutSpec{ProjectRef: "shop"}}
 	for _, step := range []string{"canary", "staging", "production"} {
 		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps,
-			api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": step}}})
+			api.RolloutStep{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": step}}})
 	}
 	f.Create(order)
 	var members api.WorkspaceList
@@ -122,7 +122,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 			changes: smallPlan, runs: 1,
 		},
 		{name: "orders", step: "staging", uses: "network", reason: api.ReasonPlanSucceeded, changes: riskyPlan,
-			runs: 5, violations: []api.PolicyViolation{
+			runs: 5, violations: []api.Finding{
 				{
 					Policy: "keep-databases", Action: api.ActionAudit,
 					Message: "Replacing a database loses its data. Take a snapshot first.",

@@ -57,7 +57,7 @@ type sample struct {
 	uses, variantOf string
 	reason, message string
 	changes         string
-	violations      []api.PolicyViolation
+	violations      []api.Finding
 	// runs counts the Runs to write. Most of a large fleet needs none.
 	runs int64
 }

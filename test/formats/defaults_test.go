@@ -24,6 +24,8 @@ func TestTheCRDsHaveNoOtherDefaults(t *testing.T) {
 		"Workspace.spec.deletionPolicy=Retain",
 		"Workspace.spec.discardStalePlan=false",
 		"Workspace.spec.pod.env.valueFrom.fileKeyRef.optional=false",
+		"Workspace.spec.steps.env.valueFrom.fileKeyRef.optional=false",
+		"Project.spec.steps.env.valueFrom.fileKeyRef.optional=false",
 		"Workspace.spec.pod.volumes.azureDisk.fsType=ext4",
 		"Workspace.spec.pod.volumes.azureDisk.readOnly=false",
 		"Workspace.spec.pod.volumes.iscsi.iscsiInterface=default",

@@ -52,7 +52,7 @@ func TestDeniedPlanStaysDeniedAndACompliantCommitProceeds(t *testing.T) {
 	denied := story.AwaitEnd(h, "bucket", 1)
 	assert.Equal(t, []any{api.PhaseValidationFailed, api.ReasonPolicyViolation},
 		[]any{denied.Status.Phase, denied.Status.Reason})
-	assert.Equal(t, []api.PolicyViolation{
+	assert.Equal(t, []api.Finding{
 		{Policy: h.Namespace, Message: "nothing may be public", Action: api.ActionDeny},
 	}, denied.Status.PolicyViolations)
 	for range 3 {

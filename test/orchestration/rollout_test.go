@@ -24,7 +24,7 @@ func rolloutOf(h *harness.H, steps ...string) *api.Rollout {
 	rollout := &api.Rollout{ObjectMeta: h.Meta(story.ProjectName), Spec: api.RolloutSpec{ProjectRef: story.ProjectName}}
 	for _, step := range steps {
 		rollout.Spec.Strategy.Steps = append(rollout.Spec.Strategy.Steps,
-			api.Step{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"env": step}}})
+			api.RolloutStep{Name: step, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"env": step}}})
 	}
 	return rollout
 }

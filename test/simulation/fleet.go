@@ -174,7 +174,7 @@ func (w *world) createRollout() {
 	for step := range steps {
 		name := strconv.Itoa(step)
 		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps,
-			api.Step{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
+			api.RolloutStep{Name: name, Selector: metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}})
 	}
 	w.create(order)
 }

@@ -189,12 +189,12 @@ func (r *runner) readModule(p *plan) (err error) {
 	return err
 }
 
-func evaluate(policies []api.Policy, p *plan) []api.PolicyViolation {
+func evaluate(policies []api.Policy, p *plan) []api.Finding {
 	found := p.wanted.module.flaw
 	if !slices.ContainsFunc(policies, func(policy api.Policy) bool { return policy.Name == string(found) }) {
 		return nil
 	}
-	return []api.PolicyViolation{
+	return []api.Finding{
 		{
 			Policy: string(found), Action: map[flaw]api.PolicyAction{
 				denied: api.ActionDeny, audited: api.ActionAudit,

@@ -119,7 +119,7 @@ func (e *estate) addRollout() {
 	steps := []string{"first", "second", "third"}
 	for _, name := range steps {
 		selector := metav1.LabelSelector{MatchLabels: map[string]string{"step": name}}
-		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.Step{Name: name, Selector: selector})
+		order.Spec.Strategy.Steps = append(order.Spec.Strategy.Steps, api.RolloutStep{Name: name, Selector: selector})
 	}
 	e.Create(order, &api.Project{ObjectMeta: e.Meta(project)})
 	for _, name := range steps {

@@ -68,7 +68,7 @@ func TestAPreviewEndsAsItsPlanWasJudged(t *testing.T) {
 		run.Spec.Policy, run.Status.Summary = test.policy, test.summary
 		run.Status.Plan = &api.Report{Verdict: api.VerdictSucceeded}
 		if test.action != "" {
-			run.Status.Violations = []api.PolicyViolation{{Action: test.action}}
+			run.Status.Violations = []api.Finding{{Action: test.action}}
 		}
 		step.Observe(noon)
 		ofFormat2 := step.Status.DeepCopy()

@@ -40,12 +40,12 @@ type validation struct {
 
 // Evaluate returns one violation for each policy that the plan fails or that cannot be evaluated, in the policies'
 // order. A message may quote the plan, sensitive values included: redact it before it is stored.
-func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api.PolicyViolation {
+func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api.Finding {
 	if len(policies) == 0 {
 		return nil
 	}
 	plan, planErr := readPlan(planJSON)
-	var violations []api.PolicyViolation
+	var violations []api.Finding
 	for _, policy := range policies {
 		action, message, err := api.ActionError, "", planErr
 		if err == nil {
@@ -55,7 +55,7 @@ func Evaluate(ctx context.Context, policies []api.Policy, planJSON []byte) []api
 			action, message = api.ActionError, err.Error()
 		}
 		if action != "" {
-			violations = append(violations, api.PolicyViolation{Policy: policy.Name, Action: action, Message: message})
+			violations = append(violations, api.Finding{Policy: policy.Name, Action: action, Message: message})
 		}
 	}
 	return violations

@@ -172,7 +172,7 @@ func TestTheManualsExample(t *testing.T) {
 	require.Contains(t, string(policies[0].Spec.Raw), `"matchConstraints":{"resourceRules":[{`, "Kyverno demands one")
 
 	require.Empty(t, policy.Evaluate(t.Context(), policies, []byte(`{}`)))
-	require.Equal(t, []api.PolicyViolation{
+	require.Equal(t, []api.Finding{
 		{Policy: "p", Action: api.ActionDeny, Message: "this plan would delete db.a"},
 	}, policy.Evaluate(t.Context(), policies,
 		[]byte(

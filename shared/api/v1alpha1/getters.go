@@ -42,6 +42,14 @@ func (s *RunStatus) GetSummary() PlanSummary {
 	return *s.Summary
 }
 
+// Cost is the estimate to show, or nil.
+func (s *RunStatus) Cost() *Cost {
+	if len(s.Costs) == 0 {
+		return nil
+	}
+	return s.Costs[0].DeepCopy()
+}
+
 // ApprovesByReview is false for a Project without pullRequests.
 func (p *PullRequests) ApprovesByReview() bool { return p != nil && p.ApproveByReview }
 

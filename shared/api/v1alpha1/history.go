@@ -105,6 +105,12 @@ type Record struct {
 	// MoreChanges counts the rest.
 	// +optional
 	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// Findings are the plan's gravest.
+	// +optional
+	Findings []Finding `json:"findings,omitempty"`
+	// Cost is a check's estimate for the plan.
+	// +optional
+	Cost *Cost `json:"cost,omitempty"`
 	// Result is how the run ended.
 	// +optional
 	Result Result `json:"result,omitempty"`

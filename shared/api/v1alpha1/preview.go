@@ -144,9 +144,12 @@ type PreviewFindings struct {
 	// Result is how a run with this plan would end. It is empty for a plan that would go on to its apply.
 	// +optional
 	Result Result `json:"result,omitempty"`
-	// Violations are the policies that it failed.
+	// Violations are what policies and checks found.
 	// +optional
-	Violations []PolicyViolation `json:"violations,omitempty"`
+	Violations []Finding `json:"violations,omitempty"`
+	// Cost is a check's estimate.
+	// +optional
+	Cost *Cost `json:"cost,omitempty"`
 	// Warnings are faults that did not stop it.
 	// +optional
 	Warnings []string `json:"warnings,omitempty"`
@@ -237,6 +240,9 @@ type PreviewOrder struct {
 	// Masks is true when earlier runs have left values to keep masked.
 	// +optional
 	Masks bool `json:"masks,omitempty"`
+	// FindingKeys are the Workspace's.
+	// +optional
+	FindingKeys string `json:"findingKeys,omitempty"`
 	// Withheld lists what could give the Workspace an identity, and the preview goes without.
 	// +optional
 	Withheld []string `json:"withheld,omitempty"`

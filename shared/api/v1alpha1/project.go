@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Project groups Workspaces, gives them shared variables and policies, and lets them run.
 //
@@ -31,10 +35,20 @@ type ProjectList struct {
 	Items           []Project `json:"items"`
 }
 
-// HasRules reports a Project that holds its members' applies for approvers or windows.
-func (p *Project) HasRules() bool { return p.Spec.Approvals != nil || len(p.Spec.Windows) > 0 }
+// HasRules reports a Project that holds its members' applies for approvers, windows or checks.
+func (p *Project) HasRules() bool {
+	return p.Spec.Approvals != nil || len(p.Spec.Windows) > 0 || p.Spec.Cost != nil || p.RequiredPolicies() != nil ||
+		slices.ContainsFunc(p.Spec.Steps, Step.CanHold)
+}
+
+// RequiredPolicies is nil when the Project requires none.
+func (p *Project) RequiredPolicies() *metav1.LabelSelector {
+	return orZero(p.Spec.RequiredValidation).PolicySelector
+}
 
 // ProjectSpec holds what a Project's members share.
+//
+// +kubebuilder:validation:XValidation:rule="!has(self.cost) || has(self.steps) && self.steps.exists(step, has(step.report) && step.report == 'infracost')",message="cost needs a step of this Project whose report is infracost"
 type ProjectSpec struct {
 	// Description is for people.
 	// +optional
@@ -46,6 +60,18 @@ type ProjectSpec struct {
 	// Validation selects policies for the members that have no validation of their own.
 	// +optional
 	Validation *Validation `json:"validation,omitempty"`
+	// RequiredValidation selects policies for every member, whatever its own validation says.
+	// +optional
+	RequiredValidation *Validation `json:"requiredValidation,omitempty"`
+	// Steps run for every member, before its own. Editing them starts no run.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Steps []Step `json:"steps,omitempty"`
+	// Cost asks for approval of a plan that costs much.
+	// +optional
+	Cost *CostRules `json:"cost,omitempty"`
 	// MaxRunners caps the members' runner Jobs. Zero means no cap.
 	// +kubebuilder:validation:Minimum=0
 	// +kubebuilder:validation:Maximum=1000
@@ -61,7 +87,7 @@ type ProjectSpec struct {
 	// +kubebuilder:validation:MaxItems=16
 	// +optional
 	Windows []Window `json:"windows,omitempty"`
-	// Released names the Workspaces that have left the Project and are free of its approvals, windows and Freezes.
+	// Released names the Workspaces that have left the Project and are free of its rules and Freezes.
 	// +kubebuilder:validation:MaxItems=1024
 	// +kubebuilder:validation:items:MaxLength=253
 	// +optional

@@ -49,11 +49,11 @@ type Strategy struct {
 	// Steps run in order. A Workspace that several select belongs to the first.
 	// +kubebuilder:validation:MaxItems=64
 	// +optional
-	Steps []Step `json:"steps,omitempty"`
+	Steps []RolloutStep `json:"steps,omitempty"`
 }
 
-// Step is a group of Workspaces that run together.
-type Step struct {
+// RolloutStep is a group of Workspaces that run together.
+type RolloutStep struct {
 	// Name is for people.
 	// +kubebuilder:validation:MinLength=1
 	Name string `json:"name"`

@@ -83,6 +83,9 @@ type RunSpec struct {
 	// Policies are the ValidatingPolicies that check the plan.
 	// +optional
 	Policies []Policy `json:"policies,omitempty"`
+	// ChecksEmptyPlan has a drift check run its checks even if it finds nothing.
+	// +optional
+	ChecksEmptyPlan bool `json:"checksEmptyPlan,omitempty"`
 	// Footprint is that of the Workspace's earlier runs, to which the pods are fitted.
 	// +optional
 	Footprint Footprint `json:"footprint,omitzero"`
@@ -166,6 +169,17 @@ type RunConfig struct {
 	// GitAccess is for a repository that a forge Secret opens, and for those of source.module and of inline modules.
 	// +optional
 	GitAccess []GitAccess `json:"gitAccess,omitempty"`
+	// Steps are those of the Projects, and then the Workspace's own.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Steps []RunStep `json:"steps,omitempty"`
+	// RequiredPolicies are the selectors of the Projects' requiredValidation.
+	// +optional
+	RequiredPolicies []metav1.LabelSelector `json:"requiredPolicies,omitempty"`
+	// CostLimits are the Projects'.
+	// +optional
+	CostLimits []CostLimit `json:"costLimits,omitempty"`
 	// Reviewable is true when a review may release the plan, whose runner then gets the review key.
 	// +optional
 	Reviewable bool `json:"reviewable,omitempty"`
@@ -237,7 +251,7 @@ type ApplyOrder struct {
 	Policies []Policy `json:"policies,omitempty"`
 	// Acknowledged are the Audit violations that the approval covers.
 	// +optional
-	Acknowledged []PolicyViolation `json:"acknowledged,omitempty"`
+	Acknowledged []Finding `json:"acknowledged,omitempty"`
 	// Freezes has the runner look for a freeze before it applies.
 	// +optional
 	Freezes *FreezeCheck `json:"freezes,omitempty"`

@@ -61,9 +61,25 @@ type RunStatus struct {
 	// EphemeralVariables are read again when the plan is applied.
 	// +optional
 	EphemeralVariables []string `json:"ephemeralVariables,omitempty"`
-	// Violations are the policies that the plan failed when it was last checked.
+	// Violations are what policies and checks found in the plan when it was last checked.
 	// +optional
-	Violations []PolicyViolation `json:"violations,omitempty"`
+	Violations []Finding `json:"violations,omitempty"`
+	// FindingKeys has a short hash of each finding, listed or not.
+	// +kubebuilder:validation:MaxLength=16384
+	// +optional
+	FindingKeys string `json:"findingKeys,omitempty"`
+	// ChecksSkipped is true for a drift check that found nothing, and so ran none of its checks.
+	// +optional
+	ChecksSkipped bool `json:"checksSkipped,omitempty"`
+	// Costs are the checks' estimates, those of Projects first.
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Costs []Cost `json:"costs,omitempty"`
+	// FailedSteps names the AfterApply steps that failed.
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MaxLength=40
+	// +optional
+	FailedSteps []string `json:"failedSteps,omitempty"`
 	// Outputs lists the outputs that the run published.
 	// +optional
 	Outputs []Output `json:"outputs,omitempty"`

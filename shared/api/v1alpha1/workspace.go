@@ -81,9 +81,15 @@ type WorkspaceSpec struct {
 	// Sync schedules drift checks. The reconcile-interval annotation overrides it.
 	// +optional
 	Sync *Sync `json:"sync,omitempty"`
-	// Validation replaces the Project's policy checks. An empty object turns them off.
+	// Validation replaces the Project's. An empty object turns that off, but never its requiredValidation.
 	// +optional
 	Validation *Validation `json:"validation,omitempty"`
+	// Steps run after the Project's, and replace none of those.
+	// +kubebuilder:validation:MaxItems=16
+	// +listType=map
+	// +listMapKey=name
+	// +optional
+	Steps []Step `json:"steps,omitempty"`
 
 	// VariableSetRef lists Variable Sets, read after the Project's. A later set wins.
 	// +kubebuilder:validation:MaxItems=64

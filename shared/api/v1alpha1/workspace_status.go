@@ -37,9 +37,15 @@ type WorkspaceStatus struct {
 	// AwaitingApproval is set while a saved plan waits for approval.
 	// +optional
 	AwaitingApproval *AwaitingApproval `json:"awaitingApproval,omitempty"`
-	// PolicyViolations are the policies that the latest plan failed.
+	// PolicyViolations are what policies and checks found in the latest plan.
 	// +optional
-	PolicyViolations []PolicyViolation `json:"policyViolations,omitempty"`
+	PolicyViolations []Finding `json:"policyViolations,omitempty"`
+	// Cost is the estimate for the latest plan.
+	// +optional
+	Cost *Cost `json:"cost,omitempty"`
+	// FindingKeys stand for the findings of the latest plan that was checked, so that a preview can tell which it adds.
+	// +optional
+	FindingKeys string `json:"findingKeys,omitempty"`
 	// Warnings are faults that do not stop runs, such as an unreadable annotation.
 	// +optional
 	Warnings []string `json:"warnings,omitempty"`
@@ -174,6 +180,9 @@ type RunProgress struct {
 	// PlanDigest identifies the saved plan.
 	// +optional
 	PlanDigest string `json:"planDigest,omitempty"`
+	// BlockedWithoutChanges is true when a check blocked an empty plan. The next drift check then runs the checks too.
+	// +optional
+	BlockedWithoutChanges bool `json:"blockedWithoutChanges,omitempty"`
 	// Contested is the state that the run found, when another Workspace owns it.
 	// +optional
 	Contested *StateInfo `json:"contested,omitempty"`
@@ -324,37 +333,6 @@ type Watch struct {
 	// +optional
 	ContentDigest string `json:"contentDigest,omitempty"`
 }
-
-// PolicyViolation is a policy that a plan failed.
-type PolicyViolation struct {
-	// Policy is the policy's name.
-	Policy string `json:"policy"`
-	// Message is the policy's own message, or why it could not be evaluated.
-	Message string `json:"message"`
-	// Action is Deny or Error, which block the plan, or Audit, which asks for approval.
-	// +optional
-	Action PolicyAction `json:"action,omitempty"`
-}
-
-// BlockingViolation is the first that no approval can pass, or nil.
-func BlockingViolation(violations []PolicyViolation) *PolicyViolation {
-	for i := range violations {
-		if violations[i].Action != ActionAudit {
-			return &violations[i]
-		}
-	}
-	return nil
-}
-
-// PolicyAction is the effect of a violation.
-type PolicyAction string
-
-// Policy actions.
-const (
-	ActionDeny  PolicyAction = "Deny"
-	ActionAudit PolicyAction = "Audit"
-	ActionError PolicyAction = "Error"
-)
 
 // Output describes one output without its value.
 type Output struct {

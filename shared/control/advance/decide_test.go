@@ -157,7 +157,7 @@ func finishedPlan(f *facts) {
 func parked(f *facts) { f.ws.Status.Run.Stage, f.ws.Spec.AutoApply = api.StagePlanned, new(false) }
 
 func violating(action api.PolicyAction) edit {
-	return func(f *facts) { f.run.Status.Violations = []api.PolicyViolation{{Policy: "p", Action: action}} }
+	return func(f *facts) { f.run.Status.Violations = []api.Finding{{Policy: "p", Action: action}} }
 }
 
 func TestWhatBecomesOfAPlan(t *testing.T) {

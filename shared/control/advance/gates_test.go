@@ -20,7 +20,7 @@ func onHold(f *facts)  { f.ws.Status.Recovery.Hold = &api.Hold{RunID: "r0"} }
 func behind(f *facts)  { f.checks.order.Wait = "Waiting for dev." }
 
 func audited(f *facts) {
-	f.ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p", Action: api.ActionAudit}}
+	f.ws.Status.PolicyViolations = []api.Finding{{Policy: "p", Action: api.ActionAudit}}
 }
 
 func cutOff(applying bool) edit {

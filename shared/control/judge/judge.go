@@ -10,7 +10,7 @@ import (
 // Plan is what is judged.
 type Plan struct {
 	Summary    api.PlanSummary
-	Violations []api.PolicyViolation
+	Violations []api.Finding
 	// Policy is the limit on its changes.
 	Policy api.ChangePolicy
 	// WasAskedFor is true for an Operation, which a policy that only observes refuses and does not merely report.
@@ -30,7 +30,7 @@ type Judgement struct {
 // Judge does no I/O.
 func (p Plan) Judge() Judgement {
 	has := fmt.Sprintf("The plan has %s", p.Summary)
-	switch blocking, needed := api.BlockingViolation(p.Violations), p.Summary.Needs(); {
+	switch blocking, needed := api.FirstBlocking(p.Violations), p.Summary.Needs(); {
 	case blocking != nil:
 		return Judgement{api.ResultDenied, api.PhaseValidationFailed, api.ReasonPolicyViolation, fmt.Sprintf(
 			"Policy %s blocks the plan, and no approval can release it: %s", blocking.Policy, blocking.Message)}

@@ -10,8 +10,8 @@ import (
 
 func TestWhatFollowsFromAPlan(t *testing.T) {
 	creates, deletes := api.PlanSummary{HasChanges: true, Create: 1}, api.PlanSummary{HasChanges: true, Delete: 1}
-	audit := []api.PolicyViolation{{Policy: "tags", Action: api.ActionAudit}}
-	enforce := []api.PolicyViolation{{Policy: "tags", Action: api.ActionDeny}}
+	audit := []api.Finding{{Policy: "tags", Action: api.ActionAudit}}
+	enforce := []api.Finding{{Policy: "tags", Action: api.ActionDeny}}
 	const all, observe = api.PolicyFullControl, api.PolicyObserve
 	for name, test := range map[string]struct {
 		plan   Plan

@@ -76,7 +76,7 @@ func TestCheck(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			rollout := &api.Rollout{
-				Spec: api.RolloutSpec{Strategy: api.Strategy{Steps: []api.Step{{Name: "dev"}, {Name: "prod"}}}},
+				Spec: api.RolloutSpec{Strategy: api.Strategy{Steps: []api.RolloutStep{{Name: "dev"}, {Name: "prod"}}}},
 			}
 			assert.Equal(t, test.want, Check(rollout, 1, following("main"), test.earlier))
 		})

@@ -40,7 +40,7 @@ func TestWhateverDiffersFromTheBasisIsAFinding(t *testing.T) {
 		{api.RunStatus{Summary: summary, Watch: &api.Watch{}}, FoundNewSource},
 		{api.RunStatus{Summary: summary, Dependencies: &api.Dependencies{}}, FoundNewSource},
 		{api.RunStatus{Summary: summary, State: &api.StateInfo{}}, FoundNewState},
-		{api.RunStatus{Summary: summary, Violations: []api.PolicyViolation{{}}}, FoundNewVerdicts},
+		{api.RunStatus{Summary: summary, Violations: []api.Finding{{}}}, FoundNewVerdicts},
 		{api.RunStatus{Summary: summary, Footprint: api.Footprint{Tools: []api.UsedTool{{}}}}, FoundNewTools},
 		{api.RunStatus{Summary: summary, Outputs: []api.Output{{}}}, FoundWork},
 		{api.RunStatus{Summary: summary, Secrets: []api.SecretEvidence{{}}}, FoundWork},

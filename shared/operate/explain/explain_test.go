@@ -313,7 +313,7 @@ func TestGroups(t *testing.T) {
 	fleet := []api.Workspace{
 		waiting("b", usual), waiting("a", usual), *workspace(),
 		waiting("audited", usual, func(ws *api.Workspace) {
-			ws.Status.PolicyViolations = []api.PolicyViolation{{Policy: "p"}}
+			ws.Status.PolicyViolations = []api.Finding{{Policy: "p"}}
 		}),
 		waiting("cut-off", usual, func(ws *api.Workspace) {
 			ws.Status.Recovery.Raise(api.Doubt{Reason: api.ReasonInterrupted})

@@ -21,9 +21,9 @@ type WaitingPlan struct {
 // Group is a set of waiting plans, in one namespace, that show the same changes and carry the same risks.
 type Group struct {
 	// ID covers the members' run IDs, so it names no group once a member has joined, left or planned again.
-	ID         string                `json:"id"`
-	Summary    api.PlanSummary       `json:"summary"`
-	Violations []api.PolicyViolation `json:"violations,omitempty"`
+	ID         string          `json:"id"`
+	Summary    api.PlanSummary `json:"summary"`
+	Violations []api.Finding   `json:"violations,omitempty"`
 	// Caution is a risk that the plan itself does not show.
 	Caution string `json:"caution,omitempty"`
 	// Outdated is set for a plan that stands alone, because no group approval covers it.
