@@ -34,7 +34,9 @@ func (r *StatusError) Error() string {
 		http.StatusForbidden:    ": the forge Secret's account lacks a right",
 		http.StatusNotFound:     ": check the forge Secret's type and apiURL, and that its account sees the repository",
 	}[r.Status]
-	if r.Pause > 0 {
+	if r.Status/100 == 3 {
+		remedy = ": it leads out of its API, so check repoURL and the forge Secret's apiURL"
+	} else if r.Pause > 0 {
 		remedy = ": its rate limit is reached"
 	}
 	return fmt.Sprintf("the forge answered %d%s", r.Status, remedy)
@@ -59,8 +61,8 @@ var paused = cache.NewExpiring()
 
 // transport turns every refusal into one error, before any of the three clients can read, repeat or follow it.
 type transport struct {
-	next    http.RoundTripper
-	account string
+	next            http.RoundTripper
+	apiURL, account string
 }
 
 func newHTTPClient(forge address.Forge) (*http.Client, error) {
@@ -70,14 +72,14 @@ func newHTTPClient(forge address.Forge) (*http.Client, error) {
 	}
 	next.IdleConnTimeout = 5 * time.Second
 	account := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendln(nil, forge.APIURL, forge.Password, forge.App)))
-	return &http.Client{Transport: transport{next, account}, Timeout: CallTimeout}, nil
+	return &http.Client{Transport: transport{next, forge.APIURL, account}, Timeout: CallTimeout}, nil
 }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if until, found := paused.Get(t.account); found {
 		return nil, &StatusError{http.StatusTooManyRequests, max(time.Until(until.(time.Time)), time.Second)}
 	}
-	response, err := t.next.RoundTrip(request)
+	response, err := address.FollowMoves(t.next, request, t.apiURL)
 	if err != nil {
 		return nil, err
 	}

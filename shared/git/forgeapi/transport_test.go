@@ -1,15 +1,19 @@
 package forgeapi
 
 import (
+	"crypto/rand"
+	"crypto/rsa"
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/util/keyutil"
 
 	"github.com/magos-serverless/magos/shared/git/address"
 )
@@ -39,10 +43,14 @@ func TestHowLongAForgeIsLeftAlone(t *testing.T) {
 }
 
 func TestARefusalIsNotFollowedRepeatedOrShown(t *testing.T) {
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("a redirect to another server was followed")
+	}))
+	defer elsewhere.Close()
 	for _, forgeType := range []string{"github", "gitlab", "gitea"} {
 		var calls atomic.Int32
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Location", "/elsewhere")
+			w.Header().Set("Location", elsewhere.URL)
 			w.WriteHeader(map[int32]int{1: 307, 2: 503, 3: 429}[calls.Add(1)])
 			_, _ = io.WriteString(w, `{"message": "marker"}`)
 		}))
@@ -60,4 +68,38 @@ func TestARefusalIsNotFollowedRepeatedOrShown(t *testing.T) {
 		assert.EqualValues(t, 3, calls.Load(), forgeType)
 		server.Close()
 	}
+}
+
+func TestARenamedRepositoryIsFollowedWithinItsForge(t *testing.T) {
+	var posted atomic.Value
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if rest, isOld := strings.CutPrefix(r.URL.Path, "/api/v3/repos/acme/infra"); isOld {
+			status := map[bool]int{true: http.StatusMovedPermanently, false: http.StatusTemporaryRedirect}
+			http.Redirect(w, r, "/api/v3/repositories/1"+rest, status[r.Method == http.MethodGet])
+			return
+		}
+		body, _ := io.ReadAll(r.Body)
+		posted.Store(r.Method + " " + r.Header.Get("Authorization") + " " + string(body))
+		_, _ = io.WriteString(w, `{"id": 42, "number": 1, "token": "minted"}`)
+	}))
+	defer server.Close()
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	require.NoError(t, err)
+	pem, err := keyutil.MarshalPrivateKeyToPEM(key)
+	require.NoError(t, err)
+	repository, err := address.ParseURL(server.URL + "/acme/infra")
+	require.NoError(t, err)
+	apiURL := server.URL + "/api/v3"
+	client, err := Open(t.Context(), address.Forge{
+		Type: "github", APIURL: apiURL, Repository: "acme/infra", Credentials: address.Credentials{
+			URL: repository, App: address.GitHubApp{ID: "7", PrivateKey: string(pem), APIURL: apiURL},
+		},
+	})
+	require.NoError(t, err)
+	found, err := client.Get(t.Context(), 1)
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, found.Number)
+	_, err = client.PutComment(t.Context(), 1, 0, "text")
+	require.NoError(t, err)
+	assert.Equal(t, "POST Bearer minted {\"body\":\"text\"}\n", posted.Load())
 }

@@ -124,7 +124,7 @@ var remedies = map[int]string{
 	http.StatusUnprocessableEntity: ": let the App read contents and, for previews, write pull requests and statuses",
 }
 
-// call follows no redirect, and shows nothing of an answer that it cannot use.
+// call follows no redirect that leaves the API, and shows nothing of an answer that it cannot use.
 func (s session) call(ctx context.Context, method, path, body string, into any) error {
 	request, err := http.NewRequestWithContext(ctx, method, s.api+path, strings.NewReader(body))
 	if err != nil {
@@ -134,7 +134,7 @@ func (s session) call(ctx context.Context, method, path, body string, into any) 
 		"Authorization": {"Bearer " + s.proof}, "Accept": {"application/vnd.github+json"},
 		"Content-Type": {"application/json"}, "X-Github-Api-Version": {"2022-11-28"},
 	}
-	response, err := s.transport.RoundTrip(request)
+	response, err := address.FollowMoves(s.transport, request, s.api)
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return err
 	} else if err != nil {
