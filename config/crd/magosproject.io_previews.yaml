@@ -369,6 +369,10 @@ spec:
                         format: int32
                         type: integer
                     type: object
+                  usedInputs:
+                    description: UsedInputs stands in for the identity's inputs. It
+                      leaves out the variables that the module does not declare.
+                    type: string
                   violations:
                     description: Violations are what policies and checks found.
                     items:
@@ -462,12 +466,43 @@ spec:
                   approver:
                     description: Approver is who released it.
                     type: string
+                  failures:
+                    description: |-
+                      Failures are the first and the latest of the runs that have failed or been denied since one last succeeded.
+                      They stay when they are mended.
+                    items:
+                      description: RunFailure is kept of a run that failed or was
+                        denied, since its Run may be pruned.
+                      properties:
+                        message:
+                          description: Message has the masked error, and what an apply
+                            had changed by then.
+                          type: string
+                        number:
+                          description: Number is the run's.
+                          format: int64
+                          type: integer
+                        result:
+                          description: Result is Failed or Denied.
+                          type: string
+                      required:
+                      - result
+                      type: object
+                    type: array
                   final:
                     description: Final is true when nothing more is expected.
                     type: boolean
                   frozen:
                     description: Frozen says what keeps its plan from applying.
                     type: string
+                  held:
+                    description: Held says what else keeps the Workspace from going
+                      on, in the words of magos why.
+                    type: string
+                  mended:
+                    description: Mended is true once a run has succeeded after them,
+                      or the Workspace has gone.
+                    type: boolean
                   message:
                     description: Message says more.
                     type: string
@@ -522,6 +557,12 @@ spec:
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
+              removedOutputs:
+                description: RemovedOutputs lists, in the same way, those that it
+                  uses and that the merge removes.
+                items:
+                  type: string
+                type: array
               runID:
                 description: RunID identifies its Run, when it has one.
                 type: string

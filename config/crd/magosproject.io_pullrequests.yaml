@@ -232,6 +232,11 @@ spec:
               phase:
                 description: Phase is the state in one word.
                 type: string
+              pipeline:
+                description: Pipeline is the ID of the pipeline that GitLab shows
+                  for it.
+                format: int64
+                type: integer
               queueCommit:
                 description: QueueCommit is the commit that a merge queue has made
                   for it.
@@ -252,6 +257,10 @@ spec:
                   previews:
                     description: Previews is a hash of the head and of what each preview
                       found.
+                    type: string
+                  substance:
+                    description: Substance is Previews without the variables that
+                      no module declares. Reviews count for as long as it lasts.
                     type: string
                   time:
                     description: Time is the comment's, by the forge's clock.
@@ -288,8 +297,8 @@ spec:
                       it.
                     type: string
                   checks:
-                    description: Checks are the statuses of the head and of the merge
-                      queue's commit.
+                    description: Checks are the statuses of the head, of the merge
+                      queue's commit and of the merge commit.
                     items:
                       description: Check is a commit status that has been sent, or
                         may have been.
@@ -300,8 +309,17 @@ spec:
                         description:
                           description: Description is its text.
                           type: string
+                        pipeline:
+                          description: Pipeline is the one that GitLab showed then.
+                            Another needs the status again.
+                          format: int64
+                          type: integer
                         state:
                           description: State is empty while it is being sent.
+                          type: string
+                        subject:
+                          description: Subject is apply for the status of the applies,
+                            and empty for that of the previews.
                           type: string
                       required:
                       - commit
@@ -316,9 +334,18 @@ spec:
                       in progress.
                     format: int32
                     type: integer
+                  news:
+                    description: News counts the further comments. An odd one tells
+                      of a failure, and the next that it is mended.
+                    format: int32
+                    type: integer
                   quietUntil:
                     description: QuietUntil holds the next such edit back.
                     format: date-time
+                    type: string
+                  refusal:
+                    description: Refusal says why the forge did not take the status
+                      of the applies.
                     type: string
                   report:
                     description: Report is a hash of what the comment was made from.
@@ -346,6 +373,11 @@ spec:
               url:
                 description: URL is its page.
                 type: string
+              verdict:
+                description: |-
+                  Verdict is what its own previews make of the head: pending, success, failure or, when it has no say, cancelled.
+                  A commit's status is the worst verdict of the pull requests that have it.
+                type: string
             type: object
             x-kubernetes-map-type: atomic
             x-kubernetes-validations:
@@ -355,6 +387,8 @@ spec:
         required:
         - spec
         type: object
+    selectableFields:
+    - jsonPath: .status.head
     served: true
     storage: true
     subresources:

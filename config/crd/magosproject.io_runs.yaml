@@ -691,6 +691,22 @@ spec:
                     description: NoStateYet is true when the Workspace has never opened
                       its state.
                     type: boolean
+                  parts:
+                    description: Parts are those inputs one by one. They are set where
+                      reviews release plans.
+                    properties:
+                      rest:
+                        description: Rest covers all else.
+                        type: string
+                      variables:
+                        additionalProperties:
+                          type: string
+                        description: Variables has one for each variable of a Variable
+                          Set, by its name.
+                        type: object
+                    required:
+                    - rest
+                    type: object
                   source:
                     description: Source holds the commit's files, so that the pod
                       needs no way into the repository.
@@ -1057,6 +1073,11 @@ spec:
                     secret:
                       description: Secret is the Secret's name.
                       type: string
+                    unused:
+                      description: Unused is true when the key only fills a variable
+                        that the module does not declare, so no rotation concerns
+                        it.
+                      type: boolean
                     verdict:
                       description: Verdict is current, old, unconfirmed or unknown.
                       type: string
@@ -1500,6 +1521,10 @@ spec:
                   - name
                   type: object
                 type: array
+              partial:
+                description: Partial says which changes a failed apply had made, and
+                  which it had begun.
+                type: string
               plan:
                 description: Plan is the plan runner's reservation and report.
                 properties:
@@ -1790,6 +1815,11 @@ spec:
                     secret:
                       description: Secret is the Secret's name.
                       type: string
+                    unused:
+                      description: Unused is true when the key only fills a variable
+                        that the module does not declare, so no rotation concerns
+                        it.
+                      type: boolean
                     verdict:
                       description: Verdict is current, old, unconfirmed or unknown.
                       type: string
@@ -1926,6 +1956,12 @@ spec:
               tree:
                 description: Tree is a digest of all the commit's files.
                 type: string
+              unusedVariables:
+                description: UnusedVariables are those of the Variable Sets that the
+                  module neither declares nor names.
+                items:
+                  type: string
+                type: array
               violations:
                 description: Violations are what policies and checks found in the
                   plan when it was last checked.

@@ -4433,6 +4433,11 @@ spec:
                           output that the plan used has changed.
                         type: boolean
                     type: object
+                  quietUntil:
+                    description: QuietUntil is set while nobody is told that the plan
+                      waits, since a merged pull request's review may release it.
+                    format: date-time
+                    type: string
                   runID:
                     description: RunID is the value that the approved annotation must
                       have.
@@ -5414,6 +5419,9 @@ spec:
                           description: Operation says which Operation the run carried
                             out.
                           type: string
+                        partial:
+                          description: Partial says what a failed apply had changed.
+                          type: string
                         phase:
                           description: Phase is the Workspace's.
                           type: string
@@ -6154,6 +6162,11 @@ spec:
                     secret:
                       description: Secret is the Secret's name.
                       type: string
+                    unused:
+                      description: Unused is true when the key only fills a variable
+                        that the module does not declare, so no rotation concerns
+                        it.
+                      type: boolean
                     verdict:
                       description: Verdict is current, old, unconfirmed or unknown.
                       type: string

@@ -142,6 +142,7 @@ func (h handler) adopt(
 }
 
 // sweep makes up for lost hooks, with one call to the forge and one to git for each repository that is unchanged.
+// GitLab takes one more for each merge request that is followed.
 func (h handler) sweep(ctx context.Context, namespace string) error {
 	ns, err := h.readNamespace(ctx, namespace)
 	if ns == nil {
@@ -184,6 +185,9 @@ func (h handler) sweepRepository(
 	if fault == nil {
 		recent, fault = client.Recent(ctx)
 	}
+	if fault == nil {
+		fault = completeListed(ctx, client, recent, followed)
+	}
 	if fault == nil && len(followed) > 0 {
 		refs, _, fault = ns.refsOf(ctx, repoURL)
 	}
@@ -205,4 +209,22 @@ func (h handler) sweepRepository(
 		failures = append(failures, h.complain(ctx, ns, repoURL, fault))
 	}
 	return errors.Join(failures...)
+}
+
+// completeListed asks for the pipeline of each that is followed, since a new one changes nothing in GitLab's list.
+func completeListed(
+	ctx context.Context, client forgeapi.Client, recent []forgeapi.PullRequest, followed []api.PullRequest,
+) error {
+	for i, listed := range recent {
+		isIt := func(pr api.PullRequest) bool { return pr.Spec.Number == listed.Number }
+		if !listed.PipelineUnknown || !slices.ContainsFunc(followed, isIt) {
+			continue
+		}
+		whole, err := client.Get(ctx, listed.Number)
+		if err != nil {
+			return err
+		}
+		recent[i] = whole
+	}
+	return nil
 }

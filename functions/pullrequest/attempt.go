@@ -107,9 +107,13 @@ func (h handler) work(ctx context.Context, s *scope) (progress decide.Progress, 
 
 func (h handler) report(ctx context.Context, s *scope, progress decide.Progress) (sequel, error) {
 	status := &s.pr.Status
+	others, err := gatherOthers(ctx, s)
+	if err != nil {
+		return rest, err
+	}
 	report := decide.ReportOn(s.pr, s.sorted(), decide.Situation{
 		Ended: progress.Ended, Outdated: progress.Wait != decide.NoWait || s.origin.fault != nil,
-		ConsoleURL: h.env.Settings.ConsoleURL,
+		ConsoleURL: h.env.Settings.ConsoleURL, Others: others,
 	})
 	report.Mark(status)
 	if telling := report.Due(status, s.contact, s.now); telling != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 
 	"github.com/magos-serverless/magos/functions/pullrequest/comment"
 	"github.com/magos-serverless/magos/functions/pullrequest/decide"
@@ -52,7 +53,8 @@ func gatherForge(ctx context.Context, s *scope) (f decide.ForgeFacts, _ error) {
 		f.OwnComment = own.ID
 	}
 	if status.Merge != nil {
-		return f, nil
+		f.News, err = unknownNews(ctx, client, s.ns.Name, f.Comments, status.Told.News)
+		return f, err
 	}
 	found, err := client.Get(ctx, number)
 	if err != nil {
@@ -91,6 +93,24 @@ func ownComment(
 		}
 	}
 	return none, nil
+}
+
+// unknownNews finds a comment of its own whose writer did not live to store its number.
+func unknownNews(
+	ctx context.Context, client forgeapi.Client, namespace string, comments []forgeapi.Comment, known int32,
+) (int32, error) {
+	asked := map[int64]bool{}
+	for _, c := range slices.Backward(comments) {
+		number := comment.NewsNumber(c.Body, namespace)
+		if number <= known || asked[c.Author.ID] {
+			continue
+		}
+		asked[c.Author.ID] = true
+		if own, err := client.IsSelf(ctx, c.Author); own || err != nil {
+			return number, err
+		}
+	}
+	return 0, nil
 }
 
 // mayWrite keeps a refusal to answer as a fact, since asking again would not mend a token's rights.

@@ -92,11 +92,13 @@ func actOnMerge(
 			merged.NotReleased = append(merged.NotReleased, decide.Differences(previewed, planned)...)
 		}
 	}
-	if err := s.runs.commit(ctx, step); err != nil || next.Reviewers == nil {
+	answer := next.Answer
+	if err := s.runs.commit(ctx, step); err != nil || answer == nil {
 		return err
 	}
-	return advancer.AdvanceReviewed(ctx, s.ns.Name, step.Spec.Workspace,
-		advance.Review{RunID: next.Run.Spec.ID, PullRequest: url, Reviewers: next.Reviewers})
+	return advancer.AdvanceReviewed(ctx, s.ns.Name, step.Spec.Workspace, advance.Review{
+		RunID: answer.RunID, PullRequest: url, Reviewers: answer.Reviewers, Supersedes: answer.Supersedes,
+	})
 }
 
 // readPlan returns an empty plan for one without changes, and nil for one that is lost.

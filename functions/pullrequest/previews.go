@@ -111,8 +111,8 @@ func decideAll(
 		wait = max(wait, step.Reconcile(subject, gatherBase(ctx, s, step), s.contact))
 		step.NoteGrounds(s.ns.GroundsOf(s.pr, step.Spec), s.now)
 		step.NoteConsumers(g.consumed[name])
-		if steps, decided[name] = append(steps, step), &step.Status; decide.WouldApply(&step.Status) {
-			g.apply(name, step.Status.Found.Outputs)
+		if steps, decided[name] = append(steps, step), step.ForConsumers(subject); decide.WouldApply(decided[name]) {
+			g.apply(name, decided[name].Found.Outputs)
 		}
 	}
 	for _, step := range observed {
@@ -149,7 +149,7 @@ func gatherInputs(
 	if key := subject.NewStateKey(); err == nil && key != "" {
 		f.StateExists, err = hasState(ctx, ns, key)
 	}
-	if err != nil {
+	if err != nil || subject.Rules() == nil {
 		return f, err
 	}
 	for _, rule := range subject.Rules().Secrets {

@@ -35,6 +35,9 @@ func tell(ctx context.Context, s *scope, report decide.Report, t *decide.Telling
 	if fault == nil && t.Comment {
 		fault = putComment(ctx, s, client, t, body)
 	}
+	if fault == nil && t.News != 0 {
+		fault = putNews(ctx, s, client, report, t.News)
+	}
 	// A conversation that is locked takes no comment, and its commit must still get a status.
 	if client != nil && (fault == nil || forgeapi.Answered(fault, http.StatusForbidden)) {
 		fault = cmp.Or(sendChecks(ctx, s, client, t.Checks, report.CheckLink), fault)
@@ -74,14 +77,46 @@ func putComment(ctx context.Context, s *scope, client forgeapi.Client, t *decide
 	return nil
 }
 
+func putNews(ctx context.Context, s *scope, client forgeapi.Client, report decide.Report, number int32) error {
+	told := &s.pr.Status.Told
+	if !decide.HasTimeForCall(told, s.origin.now()) {
+		return errTurnOver
+	}
+	body := comment.WriteNews(report.Report, number, forgeapi.MaxCommentBytes)
+	_, err := client.PutComment(ctx, s.pr.Spec.Number, 0, body)
+	if err == nil {
+		told.News = number
+	}
+	return err
+}
+
+// gatherOthers finds the other pull requests of the repository that share a commit's status with this one.
+func gatherOthers(ctx context.Context, s *scope) (others []api.PullRequest, _ error) {
+	repository := s.ns.RepositoryOf(s.pr.Spec.RepoURL)
+	for _, commit := range decide.PreviewedCommits(&s.pr.Status) {
+		var list api.PullRequestList
+		query := kube.Query{Namespace: s.ns.Name, Fields: "status.head=" + commit}
+		if err := s.client.List(ctx, query, &list); err != nil {
+			return nil, err
+		}
+		for _, other := range list.Items {
+			if other.Name != s.pr.Name && s.ns.RepositoryOf(other.Spec.RepoURL) == repository {
+				others = append(others, other)
+			}
+		}
+	}
+	return others, nil
+}
+
 func sendChecks(ctx context.Context, s *scope, client forgeapi.Client, due []api.Check, link string) error {
 	told := &s.pr.Status.Told
 	for _, check := range due {
 		if !decide.HasTimeForCall(told, s.origin.now()) {
 			return errTurnOver
 		}
-		answer := client.SetStatus(ctx,
-			forgeapi.Status{Check: check, Name: "magos/" + s.ns.Name, Link: link, Number: s.pr.Spec.Number})
+		answer := client.SetStatus(ctx, forgeapi.Status{
+			Check: check, Name: decide.CheckName(s.ns.Name, check.Subject), Link: link, Number: s.pr.Spec.Number,
+		})
 		if err := decide.NoteCheck(told, check, answer); err != nil {
 			return err
 		}

@@ -118,7 +118,10 @@ func (s *session) showPreview(ctx context.Context, pr *api.PullRequest, workspac
 		s.field("Message", preview.Status.Message)
 		s.field("Upstream", strings.Join(preview.Status.Upstream, ", "))
 		s.field("Merged", explain.MergedResult(preview.Status.Merged, false))
-		s.field("Review", strings.Join(cmp.Or(preview.Status.Merged, &api.MergedRun{}).NotReleased, "\n"))
+		merged := cmp.Or(preview.Status.Merged, &api.MergedRun{})
+		s.field("Failure", strings.Join(explain.MergedFailures(merged), "\n"))
+		s.field("Held", cmp.Or(merged.Frozen, merged.Held))
+		s.field("Review", strings.Join(merged.NotReleased, "\n"))
 		if plan != nil {
 			s.plan(plan)
 			s.violations(preview.Status.Found.Violations)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/magos-serverless/magos/internal/runner/backend"
@@ -109,6 +110,9 @@ func applySavedPlan(ctx context.Context, w *work) error {
 	ran, failure := applyWithRescue(ctx, w, cmp.Or(w.saved.StateSize, len(w.saved.Plan)))
 	if !ran {
 		return failure
+	}
+	if failure != nil {
+		w.Run.Status.Partial = strings.ToValidUTF8(partialApply(w.Log.Bytes()), "?")
 	}
 	look, cancel := context.WithTimeout(uninterrupted, lastLookTimeout)
 	defer cancel()

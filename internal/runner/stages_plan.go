@@ -80,6 +80,7 @@ func summarisePlan(_ context.Context, w *work) error {
 	status.Summary = new(w.readable.Summary())
 	status.Summary.HasChanges = status.Summary.HasChanges || w.hasUnlistedChanges
 	status.Changes, status.MoreChanges = w.readable.Changes()
+	status.UnusedVariables = w.variables.Unused(w.module, w.unitText)
 	return nil
 }
 

@@ -92,6 +92,9 @@ type Run struct {
 	Message   string           `json:"message"`
 	Summary   *api.PlanSummary `json:"summary,omitempty"`
 
+	// Partial says what a failed apply had changed.
+	Partial string `json:"partial,omitempty"`
+
 	Action api.Action `json:"action,omitempty"`
 	Result api.Result `json:"result,omitempty"`
 	// By is who acted or approved, when the API server vouches for the name.

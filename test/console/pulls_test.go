@@ -32,7 +32,8 @@ func TestAPullRequestsPagesShowItsPlansAndWhyAReviewReleasedNothing(t *testing.T
 	b.look("pulls", "/pulls?namespace="+f.Namespace)
 	b.click("tbody a.name")
 	b.await("#preview", "<img src=x>")
-	b.look("pull", b.eval("location.pathname"))
+	page := b.eval("location.pathname")
+	b.look("pull", page)
 	b.assertAbsent("#preview img")
 	assert.Contains(t, f.clientOf(f.As("reader")).get(b.eval("location.pathname")+"/app/log").body, "Plan: 1 to add")
 	assert.Equal(t, http.StatusForbidden, f.clientOf(f.As("stranger")).get(b.eval("location.pathname")).status)
@@ -42,4 +43,9 @@ func TestAPullRequestsPagesShowItsPlansAndWhyAReviewReleasedNothing(t *testing.T
 	b.click("#run")
 	b.await("#not-released", "Nobody with write access")
 	b.await("#pull-request", "pull request")
+
+	forge.Push("main", map[string]string{"app/broken.tf": "locals { a = var.undeclared }"})
+	story.Annotate(f.H, "app", api.AnnotationReconcileRequest, "again")
+	b.look("failed-merge", page)
+	b.await("#preview .callout.failed", "undeclared input variable")
 }

@@ -50,7 +50,11 @@ output "key" {
 	}
 	create(p, inline("late", "id"), inline("bystander", "region"), inline("vault", "key"))
 
-	number, _ := p.Propose("feature", files{"network/main.tf": network("new")}, "success")
+	number, _ := p.Propose("feature", files{
+		"network/main.tf": network("new"),
+		// So its first plan after the merge has the old output, and must make way.
+		"app/more.tf": `resource "terraform_data" "more" {}`,
+	}, "success")
 	body := p.AwaitComment(number, "Changes in 4 of 5 Workspaces", `input = "old" -> "new"`,
 		`passed = "old!" -> "new!"`,
 		"Planned with the new app.passed", "It uses network.id, known only after the apply").Body

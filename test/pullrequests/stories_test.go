@@ -16,7 +16,7 @@ import (
 	"github.com/magos-serverless/magos/test/support/story"
 )
 
-func TestTheSameStoriesOnEachForge(t *testing.T) {
+func onEachForge(t *testing.T, test func(*testing.T, forges.Forge)) {
 	t.Parallel()
 	for name, open := range map[string]func(*testing.T) forges.Forge{
 		"gitea":  func(t *testing.T) forges.Forge { return forges.NewGitea(t) },
@@ -31,15 +31,20 @@ func TestTheSameStoriesOnEachForge(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := begin(t, open(t), api.PullRequests{ApproveByReview: true},
-				files{"app/main.tf": empty, "README": "one"})
-			create(p, p.Root("app"))
-			reviewReleasesThePlan(p)
-			otherReviewsReleaseNothing(p)
-			forkWaitsForAWriter(p)
-			p.AwaitNothingLeft()
+			test(t, open(t))
 		})
 	}
+}
+
+func TestTheSameStoriesOnEachForge(t *testing.T) {
+	onEachForge(t, func(t *testing.T, forge forges.Forge) {
+		p := begin(t, forge, api.PullRequests{ApproveByReview: true}, files{"app/main.tf": empty, "README": "one"})
+		create(p, p.Root("app"))
+		reviewReleasesThePlan(p)
+		otherReviewsReleaseNothing(p)
+		forkWaitsForAWriter(p)
+		p.AwaitNothingLeft()
+	})
 }
 
 func reviewReleasesThePlan(p story.Pulls) {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/magos-serverless/magos/functions/pullrequest"
+	"github.com/magos-serverless/magos/functions/pullrequest/comment"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
@@ -18,6 +19,9 @@ import (
 )
 
 const author, reviewer, reader, bot = "author", "reviewer", "reader", "bot"
+
+// unfollowed is a base that no Workspace follows.
+const unfollowed = "other"
 
 // pull is a pull request on the model forge.
 type pull struct {
@@ -32,6 +36,8 @@ type pull struct {
 	commanded map[string]bool
 	// mergedHead is set at the merge, which the forge may tell of later.
 	mergedHead string
+	// news counts the comments on failures and their cures.
+	news int32
 }
 
 // verdict is a review, with all that its giver could have seen.
@@ -46,6 +52,8 @@ type forge struct {
 	byHead      map[string]pull
 	lastComment int64
 	statuses    map[string]api.CheckState
+	// applies has the merge commits' statuses.
+	applies map[string]api.CheckState
 	// previewed has each head and Workspace that an engine has planned.
 	previewed map[[2]string]bool
 }
@@ -117,7 +125,7 @@ func (o outside) change(do func()) error {
 }
 
 func (o outside) Refs(context.Context, remote.Remote) (refs address.Refs, _ string, err error) {
-	err = o.call(func() { refs = address.Refs{branch: o.git.head.id} })
+	err = o.call(func() { refs = address.Refs{branch: o.git.head.id, "refs/heads/" + unfollowed: o.git.head.id} })
 	return refs, branch, err
 }
 
@@ -179,9 +187,7 @@ func (o outside) PutComment(_ context.Context, number, id int64, body string) (s
 		p := o.forge.pulls[number-1]
 		at := slices.IndexFunc(p.comments, func(c forgeapi.Comment) bool { return c.ID == id })
 		if o.logf("comments on %d: %q", number, body); id == 0 {
-			if p.comment() != "" {
-				o.violate(oneComment, "pull request %d gets another", number)
-			}
+			o.checkNewComment(p, body)
 			at = len(p.comments)
 			o.addComment(p, bot, "")
 		}
@@ -193,8 +199,10 @@ func (o outside) PutComment(_ context.Context, number, id int64, body string) (s
 
 func (o outside) SetStatus(_ context.Context, status forgeapi.Status) error {
 	return o.change(func() {
-		o.logf("sets %.4s to %s", status.Commit, status.State)
-		if o.forge.statuses[status.Commit] = status.State; status.State == api.CheckSuccess {
+		o.logf("sets %s of %.4s to %s", status.Name, status.Commit, status.State)
+		if status.Subject == api.OfApplies {
+			o.forge.applies[status.Commit] = status.State
+		} else if o.forge.statuses[status.Commit] = status.State; status.State == api.CheckSuccess {
 			o.checkGreen(status.Commit)
 		}
 	})
@@ -210,10 +218,10 @@ func (w *world) touch(p *pull) {
 	p.UpdatedAt, p.Updated = w.now(), shorthash.Of(p.Updated)
 }
 
-// comment is the product's.
+// comment is the one that the product edits.
 func (p *pull) comment() string {
 	for _, c := range p.comments {
-		if c.Author.Name == bot {
+		if c.Author.Name == bot && comment.IsFor(c.Body, namespace) {
 			return c.Body
 		}
 	}

@@ -7,16 +7,27 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magos-serverless/magos/functions/pullrequest/comment"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // The invariants of pull requests, besides needsApproval and converges.
 const (
-	oneComment = "a pull request has one comment"
+	oneComment = "a pull request has one comment, and one more for each failure and each cure"
 	neverEarly = "a commit is green only after its previews"
 	forkWaits  = "a fork is planned only at a commit that a writer asked for"
 )
+
+func (w *world) checkNewComment(p *pull, body string) {
+	switch number := comment.NewsNumber(body, namespace); {
+	case number == 0 && p.comment() == "":
+	case number == p.news+1 && p.mergedHead != "":
+		p.news = number
+	default:
+		w.violate(oneComment, "pull request %d gets another", p.Number)
+	}
+}
 
 func (w *world) checkGreen(head string) {
 	p := w.forge.byHead[head]
@@ -54,13 +65,13 @@ func (w *world) misinformation() string {
 		}
 	}
 	for _, p := range w.forge.pulls {
-		state, says := w.expectedOf(p)
-		if !p.Closed && w.forge.statuses[p.Head] != state {
-			return fmt.Sprintf("%.4s is %q, and should be %q", p.Head, w.forge.statuses[p.Head], state)
+		if wrong := cmp.Or(w.wrongStatus(p), w.unmendedFailure(p)); wrong != "" {
+			return wrong
 		}
+		_, says := w.expectedOf(p)
 		comment := p.comment()
 		for _, part := range says {
-			if (comment != "" || (!p.Closed && part != nothingAffected)) && !strings.Contains(comment, part) {
+			if (comment != "" || (p.isPreviewed() && part != nothingAffected)) && !strings.Contains(comment, part) {
 				return fmt.Sprintf("the comment of %d lacks %q: %q", p.Number, part, comment)
 			}
 		}
@@ -83,6 +94,40 @@ func (w *world) misinformation() string {
 	return ""
 }
 
+func (p *pull) isPreviewed() bool { return !p.Closed && p.Base != unfollowed }
+
+// wrongStatus expects the worst verdict of the pull requests that have the commit.
+func (w *world) wrongStatus(p *pull) string {
+	var wanted api.CheckState
+	isAlone := true
+	for _, other := range w.forge.pulls {
+		if other.Head != p.Head {
+			continue
+		}
+		if isAlone = isAlone && other == p; other.isPreviewed() && wanted != api.CheckFailure {
+			wanted, _ = w.expectedOf(other)
+		}
+	}
+	shown := w.forge.statuses[p.Head]
+	isStaleGreen := !p.Closed && p.Base == unfollowed && isAlone && shown == api.CheckSuccess
+	if isStaleGreen || (wanted != "" && shown != wanted) {
+		return fmt.Sprintf("%.4s is %q, and should be %q", p.Head, shown, wanted)
+	}
+	return ""
+}
+
+// unmendedFailure is for the end, when all has been applied.
+func (w *world) unmendedFailure(p *pull) string {
+	switch state := w.forge.applies[p.MergeCommit]; {
+	case comment.TellsOfFailure(p.news):
+		return fmt.Sprintf("the last comment of %d tells of a failure", p.Number)
+	case state == api.CheckPending || (state == api.CheckFailure && !strings.Contains(p.comment(), "Rejected")):
+		return fmt.Sprintf("the merge commit of %d is %s", p.Number, state)
+	default:
+		return ""
+	}
+}
+
 const nothingAffected = "No Workspace is affected"
 
 // expectedOf works out, from the modules and the infrastructure alone, what the forge should show.
@@ -91,8 +136,12 @@ func (w *world) expectedOf(p *pull) (state api.CheckState, says []string) {
 	switch {
 	case !p.MergedAt.IsZero():
 		return "", []string{"Merged."}
+	case p.Closed && strings.Contains(p.comment(), "follows its base"):
+		return "", nil // It was let go before it was closed.
 	case p.Closed:
 		return "", []string{"Closed without"}
+	case p.Base == unfollowed:
+		return "", []string{"follows its base"}
 	case merged == nil:
 		return api.CheckFailure, []string{"It conflicts"}
 	}

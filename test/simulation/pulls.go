@@ -20,7 +20,10 @@ import (
 
 // installWithForge leaves two Workspaces at rest, whose repository has a forge.
 func (w *world) installWithForge() {
-	w.forge = &forge{byHead: map[string]pull{}, statuses: map[string]api.CheckState{}, previewed: map[[2]string]bool{}}
+	w.forge = &forge{
+		byHead: map[string]pull{}, statuses: map[string]api.CheckState{}, applies: map[string]api.CheckState{},
+		previewed: map[[2]string]bool{},
+	}
 	net, app := newMember("net", -1), newMember(pick(&w.scheduler, "app", "web"), -1)
 	net.gated, app.gated, app.path = w.chance(0.7), w.chance(0.7), pick(&w.scheduler, modulePaths...)
 	if w.chance(0.5) {
@@ -84,6 +87,28 @@ var pullActions = []func(*world, *pull){
 		p.Closed = !p.Closed
 		w.announcePull(p)
 	},
+	(*world).retarget, (*world).openTwin,
+}
+
+func (w *world) retarget(p *pull) {
+	if !p.Closed {
+		p.Base = map[string]string{"main": unfollowed, unfollowed: "main"}[p.Base]
+		w.announcePull(p)
+	}
+}
+
+// openTwin proposes the same commit from a fork. Nobody asks for its plan, so its verdict is mostly another.
+func (w *world) openTwin(of *pull) {
+	p := &pull{commanded: map[string]bool{}, parent: of.parent, changes: of.changes}
+	p.Number, p.Base, p.Author, p.Fork, p.Head = int64(len(w.forge.pulls)+1), "main", reader, true, of.Head
+	w.forge.pulls = append(w.forge.pulls, p)
+	w.announcePull(p)
+	if w.chance(0.5) {
+		w.after(w.upTo(3*time.Minute), "user", func() {
+			p.Closed = true
+			w.announcePull(p)
+		})
+	}
 }
 
 func (w *world) openPull() *pull {
@@ -176,7 +201,7 @@ func (w *world) approve(p *pull, user string) {
 // mergePull has the forge say so only a while after the base has moved.
 func (w *world) mergePull(p *pull) {
 	merged := w.mergeOf(w.git.head, p.Head)
-	if p.Closed || merged == nil {
+	if p.Closed || merged == nil || p.Base == unfollowed {
 		return
 	}
 	c, at := w.git.addCommit(sound), w.now()

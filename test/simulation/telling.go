@@ -38,7 +38,7 @@ func (w *world) noteSteps(old, ws *api.Workspace) {
 	if !before.Open() {
 		return
 	}
-	if old.Status.AwaitingApproval == nil && ws.Status.AwaitingApproval != nil {
+	if !old.Status.AwaitingApproval.IsAnnounced() && ws.Status.AwaitingApproval.IsAnnounced() {
 		commit(events.TypeRunAwaitingApproval)
 	}
 	if before.Approval == nil && after.Approval != nil {

@@ -45,6 +45,10 @@ type Row struct {
 	// Approver and Remarks are users' text.
 	Approver string
 	Remarks  []string
+	// Unplanned is true when the Remarks say why there is no plan, which must not be folded away.
+	Unplanned bool `json:",omitempty"`
+	// Failures are users' text too. They are those after the merge, and stay when they are mended.
+	Failures []string `json:",omitempty"`
 }
 
 // group is the rows that say the same.
@@ -100,7 +104,8 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 		}
 		// One long plan must not push out all that follow.
 		room := max(left/min(len(groups)-i, 4), leastDetail)
-		out.WriteString(details(g, lines, room, len(groups) <= 3 || g[0].Failed || destructive(g[0]) > 0))
+		isOpen := len(groups) <= 3 || g[0].Failed || g[0].Unplanned || destructive(g[0]) > 0
+		out.WriteString(details(g, lines, room, isOpen))
 	}
 	if !r.Merged && len(groups) > 0 {
 		out.WriteString("\nMerging is what applies. To plan again, comment `magos plan`.\n")

@@ -63,6 +63,8 @@ type ForgeFacts struct {
 	Comments []forgeapi.Comment
 	// OwnComment is the result of the search that LacksOwnComment asks for.
 	OwnComment int64
+	// News is the highest number among the comments of its own that the status does not know of.
+	News int32
 	// Found is nil once the merge is known, after which only the comment can change.
 	Found *forgeapi.PullRequest
 	// Command is the newest of the UnreadCommands whose author may write.
@@ -92,7 +94,7 @@ func followOwnComment(status *api.PullRequestStatus, f ForgeFacts, now time.Time
 	if isBeingWritten(told, now) {
 		return
 	}
-	told.Writer = nil
+	told.Writer, told.News = nil, max(told.News, f.News)
 	at := commentAt(f.Comments, told.Comment)
 	isIntact := at >= 0 && shorthash.Of(f.Comments[at].Body) == told.Body
 	if told.Report != "" && !isIntact {
@@ -106,10 +108,10 @@ func followOwnComment(status *api.PullRequestStatus, f ForgeFacts, now time.Time
 func followPullRequest(status *api.PullRequestStatus, f ForgeFacts) {
 	if IsNewHead(status, f.Found.ForgeView) {
 		status.Command, status.CommandFault, status.Shown, status.Absorbed = 0, "", nil, nil
-		status.BaseCommit = ""
+		status.BaseCommit, status.Verdict = "", ""
 		endQuiet(&status.Told)
 	}
-	status.ForgeView = f.Found.ForgeView
+	status.ForgeView, status.Pipeline = f.Found.ForgeView, f.Found.Pipeline
 	if !f.Found.MergedAt.IsZero() {
 		status.Merge = mergeOf(status, f)
 		endQuiet(&status.Told)
@@ -179,8 +181,9 @@ func HasNews(pr *api.PullRequest, refs address.Refs, listed []forgeapi.PullReque
 	status := &pr.Status
 	sameCommits := refs[BranchPrefix+status.Base] == status.BaseCommit &&
 		queueCommit(refs, pr.Spec.Number) == status.QueueCommit
-	sameView := slices.ContainsFunc(listed,
-		func(one forgeapi.PullRequest) bool { return one.ForgeView == status.ForgeView })
+	sameView := slices.ContainsFunc(listed, func(one forgeapi.PullRequest) bool {
+		return one.ForgeView == status.ForgeView && one.Pipeline == status.Pipeline
+	})
 	return status.Merge == nil && (!sameCommits || !sameView)
 }
 

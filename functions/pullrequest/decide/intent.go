@@ -70,7 +70,41 @@ func notPreviewed(format string, args ...any) *headline {
 }
 
 // NeedsInputs is false when Intend has no use for InputFacts.
-func (s Subject) NeedsInputs() bool { return s.ruledOut() == nil }
+func (s Subject) NeedsInputs() bool { return s.ruledOut() == nil || s.mayLoseAnOutput() }
+
+// mayLoseAnOutput holds whether or not the Workspace can be planned.
+func (s Subject) mayLoseAnOutput() bool {
+	return len(s.Upstream.removed) > 0 && s.Upstream.awaited == "" && s.Spec.Cause != api.CauseRemoved
+}
+
+// losesAnOutput leaves it to a Terragrunt unit's plan, if it gets one, to show whether it can do without.
+func (s Subject) losesAnOutput(f InputFacts) bool {
+	if !s.mayLoseAnOutput() {
+		return false
+	}
+	removed, config := s.Upstream.removed, &f.Resolved.Config
+	isNamedByUnit := slices.ContainsFunc(removed, func(output string) bool {
+		return slices.Contains(config.Dependencies.Outputs, output[strings.LastIndex(output, ".")+1:])
+	})
+	return f.Resolved.Block != nil || usesThroughVariables(config, removed) || (isNamedByUnit && s.ruledOut() != nil)
+}
+
+func lostOutputs(removed []string) *headline {
+	return &headline{api.PhaseFailed, api.ReasonUnresolvedVariables,
+		fmt.Sprintf("It uses %s, which the merge removes. Stop using it first.", strings.Join(removed, ", "))}
+}
+
+// awaitsRotation reports a Workspace that is about to learn which of a Secret's keys have changed. A plan made before
+// that could not be told from one with other inputs, and would void the reviews.
+func (s Subject) awaitsRotation(resolved *inputs.Resolved) bool {
+	status := &s.Workspace.Status
+	isPlanning := status.Run.HasJob() && status.Run.Stage == api.StagePlanning
+	isAboutToPlan := status.IsReady() && !status.Run.Open() &&
+		status.LastFullRun.GetRun().GetInputs().Variables != resolved.Inputs.Variables
+	hasOwnSpec := s.Spec.Cause == api.CauseFiles || s.Spec.Cause == api.CauseUpstream
+	return s.Rules().ApprovesByReview() && hasOwnSpec && (isPlanning || isAboutToPlan) &&
+		resolved.HasUnnumberedRotation()
+}
 
 func (s Subject) ruledOut() *headline {
 	switch {
@@ -86,17 +120,16 @@ func (s Subject) ruledOut() *headline {
 }
 
 func (s Subject) blocked(f InputFacts) *headline {
-	block, removed := f.Resolved.Block, s.Upstream.removed
-	switch {
-	case len(removed) > 0 && (block != nil || usesThroughVariables(&f.Resolved.Config, removed)):
-		return &headline{api.PhaseFailed, api.ReasonUnresolvedVariables, fmt.Sprintf(
-			"It uses %s, which the merge removes. Stop using it first.", strings.Join(removed, ", "))}
+	switch block := f.Resolved.Block; {
 	case block != nil && block.Fault:
 		return &headline{api.PhaseFailed, block.Reason, block.Message}
 	case block != nil && block.Reason == api.ReasonAwaitingVariables:
 		return &headline{api.PhasePending, block.Reason, block.Message}
 	case block != nil:
 		return notPreviewed("%s", block.Message)
+	case s.awaitsRotation(&f.Resolved):
+		return &headline{api.PhasePending, api.ReasonAwaitingVariables,
+			"Waiting for the Workspace's own plan with a Secret that has changed."}
 	case f.PolicyFault != "":
 		return &headline{api.PhaseFailed, api.ReasonPolicyError, f.PolicyFault}
 	case s.adoptsState(f):
@@ -111,6 +144,9 @@ func (s Subject) blocked(f InputFacts) *headline {
 
 // Intend says what the Subject's Preview should do now.
 func (s Subject) Intend(f InputFacts) Intent {
+	if s.losesAnOutput(f) {
+		return withoutRun(lostOutputs(s.Upstream.removed))
+	}
 	if why := s.ruledOut(); why != nil {
 		return withoutRun(why)
 	}
@@ -131,6 +167,9 @@ func (s Subject) Intend(f InputFacts) Intent {
 			Withheld: grant.Withheld,
 		},
 	}}
+	if resolved.Config.Reviewable {
+		intent.Run.Preview.Parts = inputs.PartsOf(&resolved.Config, resolved.Inputs, resolved.Config.Rotations)
+	}
 	if s.Spec.Cause == api.CauseDestroyed {
 		intent.Run.Kind, intent.Files.Name = api.RunDestroy, cmp.Or(f.Commit, intent.Files.Name)
 	} else if s.Namespace.mergeMoves(intent.Files, pr) {

@@ -113,6 +113,9 @@ func conclude(status *api.PreviewStatus, job execution.Facts) {
 	run := job.Run
 	found, report := run.Status.DeepCopy(), run.Status.Plan
 	switch {
+	case report.Verdict == api.VerdictAwaiting && found.Dependencies == nil && len(status.RemovedOutputs) > 0:
+		lostOutputs(status.RemovedOutputs).mark(&status.Summary)
+		return
 	case report.Verdict == api.VerdictAwaiting || report.Verdict == api.VerdictExcluded:
 		// Other dependencies make another key, and so another run.
 		status.Dependencies = cmp.Or(found.Dependencies, status.Dependencies)
@@ -128,7 +131,7 @@ func conclude(status *api.PreviewStatus, job execution.Facts) {
 	status.Found = &api.PreviewFindings{
 		Summary: *found.Summary, ReadablePlan: found.ReadablePlan, Watch: found.Watch, Outputs: found.PlannedOutputs,
 		Result: judged.Result, Violations: firstFew(found.Violations), Warnings: firstFew(found.Warnings),
-		Identity: identityOf(run),
+		Identity: identityOf(run), UsedInputs: inputs.Used(run.Spec.Preview.Parts, found.UnusedVariables),
 	}
 	for i := range status.Found.Violations {
 		status.Found.Violations[i].Message = bounded(status.Found.Violations[i].Message)

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 const (
@@ -17,6 +19,8 @@ const (
 	quietPatience = 11 * time.Minute
 	// followFor bounds the wait for a plan's approval, or for a failed run's cure.
 	followFor = 7 * 24 * time.Hour
+	// maxErrorSize has room for all of a run's message.
+	maxErrorSize = 4200
 )
 
 // MergedFacts are what one Workspace has done since the merge.
@@ -51,8 +55,18 @@ type Sequel struct {
 	Run *api.Run
 	// Differs is true when that Run's plan waits because its changes are not the preview's.
 	Differs bool
-	// Reviewers are set when their review releases that plan.
+	// Answer is what the Workspace must be told of the plan that it waits with, or nil.
+	Answer *Answer
+}
+
+// Answer says what a pull request's review does to a waiting plan. With no more than the run, it does nothing, and
+// people must be told that the plan waits.
+type Answer struct {
+	RunID string
+	// Reviewers are set when their review releases the plan.
 	Reviewers []string
+	// Supersedes is true when the plan must make way for the one that was reviewed.
+	Supersedes bool
 }
 
 // FollowMerge notes what the Workspace does about the merge.
@@ -70,7 +84,10 @@ func (s *Step) FollowMerge(f MergedFacts) Sequel {
 	case hasMoved:
 		return s.followRuns(f)
 	case isDeleted && !status.Merged.Final:
-		*status.Merged = api.MergedRun{Final: true, Message: "The Workspace has been deleted."}
+		failures := status.Merged.Failures
+		*status.Merged = api.MergedRun{
+			Final: true, Message: "The Workspace has been deleted.", Failures: failures, Mended: len(failures) > 0,
+		}
 	}
 	return Sequel{}
 }
@@ -78,40 +95,115 @@ func (s *Step) FollowMerge(f MergedFacts) Sequel {
 func (s *Step) followRuns(f MergedFacts) Sequel {
 	preview, merged, ws := &api.Preview{Spec: s.Spec, Status: s.Status}, s.Status.Merged, f.Workspace
 	runs, isWhole := historyOf(ws, f.Runs)
-	run, final := runAfter(f.PullRequest.Status.Merge, preview, runs, f.HasAllOutputs)
+	since, final := runsAfter(f.PullRequest.Status.Merge, preview, runs, f.HasAllOutputs)
 	// Neither a Run's creation nor a producer's end changes the Workspace, so until then it is looked at each time.
 	merged.Seen = ""
-	if awaitsOutputs := len(s.Status.Upstream) > 0 && !f.HasAllOutputs; isWhole && !awaitsOutputs {
+	if isWhole && !s.awaitsOutputs(f) {
 		merged.Seen = ws.ResourceVersion
 	}
-	if run == nil {
-		merged.Stage = ""
-		if ws.Labels[api.LabelQueued] == string(runnerslots.Urgent) {
-			merged.Stage = api.StagePlanning
-		}
-		return Sequel{}
+	var run *api.Run
+	if len(since) > 0 {
+		run, merged.Final = since[len(since)-1], final
+		describeRun(merged, ws, run)
+		noteFailures(merged, since)
+	} else if merged.Stage = ""; ws.Labels[api.LabelQueued] == string(runnerslots.Urgent) {
+		merged.Stage = api.StagePlanning
 	}
-	describeRun(merged, ws, run)
-	merged.Final = final
-	if isStandIn := run.Name == ""; isStandIn {
-		return Sequel{}
+	merged.Held = holdOf(merged, ws)
+
+	var next Sequel
+	if isStored := run != nil && run.Name != ""; isStored {
+		next.Run = run
 	}
-	if !merged.Waiting || !f.Rules.ApprovesByReview() {
-		return Sequel{Run: run}
+	switch {
+	case merged.Final || ws.Status.AwaitingApproval == nil || !f.Rules.ApprovesByReview():
+	case s.supersedesWaitingPlan(f, run):
+		merged.Waiting, merged.Held = false, ""
+		next.Answer = &Answer{RunID: ws.Status.CurrentRunID, Supersedes: true}
+	case merged.Waiting && next.Run != nil:
+		next.Answer, next.Differs = s.answer(f, preview, run)
 	}
-	if merged.NotReleased = obstacles(f.PullRequest, f.Shown, preview, ws, run); len(merged.NotReleased) > 0 {
-		return Sequel{Run: run, Differs: slices.Contains(merged.NotReleased, changesDiffer)}
+	if next.Answer != nil {
+		merged.Seen = "" // The answer follows this status, and may be lost.
 	}
+	return next
+}
+
+func (s *Step) awaitsOutputs(f MergedFacts) bool {
+	return len(s.Status.Upstream) > 0 && !f.HasAllOutputs
+}
+
+// supersedesWaitingPlan reports an outdated plan that keeps a reviewed merge from its own. run is the latest that took
+// the merge up, or nil. A later commit is no cause, so a stream of them cannot keep the merge's plan from its approver.
+func (s *Step) supersedesWaitingPlan(f MergedFacts, run *api.Run) bool {
+	merge, status := f.PullRequest.Status.Merge, &f.Workspace.Status
+	outdated := status.AwaitingApproval.Outdated
+	switch {
+	case outdated == nil || len(merge.Reviewers) == 0 || s.Status.Merged.Release != "" || status.Run.Operation != nil:
+		return false
+	case run == nil || (outdated.Commit != nil && outdated.Commit.ID == merge.Commit):
+		return true
+	default: // It was made before its producers had applied, or before a rotation that may not concern it.
+		return outdated.Inputs && (len(s.Status.Upstream) > 0 || isPlanOf(s.Status.Found, run))
+	}
+}
+
+// answer decides whether the review releases the plan that waits.
+func (s *Step) answer(f MergedFacts, preview *api.Preview, run *api.Run) (_ *Answer, differs bool) {
+	merge, merged, status := f.PullRequest.Status.Merge, s.Status.Merged, &f.Workspace.Status
 	var reviewers []string
-	for _, name := range f.PullRequest.Status.Merge.Reviewers {
+	for _, name := range merge.Reviewers {
 		reviewers = append(reviewers, api.ForgePrefix+name)
 	}
-	if slices.Contains(ws.Status.Run.Approvers, reviewers[0]) {
+	merged.NotReleased = obstacles(f.PullRequest, f.Shown, preview, f.Workspace, run)
+	if len(merged.NotReleased) == 0 && slices.Contains(status.Run.Approvers, reviewers[0]) {
 		merged.NotReleased = []string{"The review has been counted, and the Project asks for more approvers."}
-		return Sequel{Run: run}
 	}
-	merged.Release, merged.Waiting, merged.Seen = run.Spec.ID, false, ""
-	return Sequel{Run: run, Reviewers: reviewers}
+	if len(merged.NotReleased) == 0 {
+		merged.Release, merged.Waiting = run.Spec.ID, false
+		return &Answer{RunID: run.Spec.ID, Reviewers: reviewers}, false
+	}
+	differs = slices.Contains(merged.NotReleased, changesDiffer)
+	isOfLaterMerge := s.Spec.Cause != api.CauseUpstream && run.Status.Commit != "" && run.Status.Commit != merge.Commit
+	mayBeSuperseded := len(reviewers) > 0 && s.awaitsOutputs(f)
+	if status.AwaitingApproval.IsAnnounced() || isOfLaterMerge || mayBeSuperseded {
+		return nil, differs
+	}
+	return &Answer{RunID: run.Spec.ID}, differs
+}
+
+// holdOf is empty where the stage or the result of the merge's own run says all.
+func holdOf(merged *api.MergedRun, ws *api.Workspace) string {
+	reason := ws.Status.Reason
+	isAtWork := merged.RunID == ws.Status.CurrentRunID &&
+		(reason == api.ReasonPlanStarted || reason == api.ReasonApplyStarted)
+	if merged.Final || merged.Waiting || merged.Frozen != "" || isAtWork {
+		return ""
+	}
+	hold := explain.Hold(ws)
+	if merged.Result.IsFailure() && ws.Status.Run != nil { // That is on show already.
+		hold = strings.TrimPrefix(hold, cmp.Or(ws.Status.Run.Outcome, &api.Outcome{}).Message)
+	}
+	return bounded(strings.TrimSpace(hold))
+}
+
+// noteFailures may be given the same runs again, and goes on from what is stored when Runs have been pruned.
+func noteFailures(merged *api.MergedRun, runs []*api.Run) {
+	for _, run := range runs {
+		count, result := len(merged.Failures), run.Status.Result
+		switch {
+		case count > 0 && run.Spec.Number <= merged.Failures[count-1].Number:
+		case result.IsFailure():
+			if merged.Mended {
+				count, merged.Mended = 0, false
+			}
+			merged.Failures = append(merged.Failures[:min(count, 1)], api.RunFailure{
+				Number: run.Spec.Number, Result: result, Message: fmt.Sprintf("%.*s", maxErrorSize, run.Status.Message),
+			})
+		case result.Succeeded():
+			merged.Mended = count > 0
+		}
+	}
 }
 
 // historyOf puts a Workspace's Runs in order, up to the one that its status names. isWhole is false if that Run is
@@ -135,34 +227,34 @@ func historyOf(ws *api.Workspace, listed []api.Run) (runs []api.Run, isWhole boo
 	return runs, isWhole
 }
 
-// runAfter picks, from a Workspace's Runs in order, the one that says what became of the merge.
-func runAfter(
+// runsAfter picks, from a Workspace's Runs in order, those since the merge. The last says what became of it.
+func runsAfter(
 	merge *api.Merge, preview *api.Preview, runs []api.Run, hasAllOutputs bool,
-) (picked *api.Run, final bool) {
+) (since []*api.Run, final bool) {
 	status := &preview.Status
+	hasFailed := status.Merged.IsFailing()
 	for i := range runs {
 		run := &runs[i]
 		trigger, result := run.Spec.Trigger, run.Status.Result
 		isNewer := run.Spec.Number > status.AfterRun
-		isSamePlan := status.Found != nil && status.Found.Identity.Changes != "" &&
-			status.Found.Identity == identityOf(run)
+		isSamePlan := isPlanOf(status.Found, run)
 		// A drift check or a retry may still plan the commit before the merge.
 		isRoutine := trigger == api.TriggerScheduled || trigger == api.TriggerRetry
 		followsMerge := !run.CreationTimestamp.Before(&merge.Time) && (!isRoutine || status.Merged.GetRunID() != "")
 		plansMerge := preview.Spec.Cause != api.CauseUpstream && merge.Commit != "" && run.Status.Commit == merge.Commit
-		counts := picked != nil || plansMerge || (isNewer && (followsMerge || isSamePlan))
+		counts := since != nil || plansMerge || (isNewer && (followsMerge || isSamePlan))
 		if trigger == api.TriggerOperation || !counts {
 			continue
 		}
-		picked = run
+		since, hasFailed = append(since, run), result.IsFailure() || (hasFailed && !result.Succeeded())
 		// One that uses changed outputs may run for its own files first, and again for each of its producers.
 		isLast := len(status.Upstream) == 0 || isSamePlan || (hasAllOutputs && i == len(runs)-1)
-		isSettled := result.Succeeded() || result == api.ResultDenied
-		if result == api.ResultRejected || (isLast && isSettled) {
-			return run, true
+		// A failure is followed until it is mended, even if a retry is rejected.
+		if (result == api.ResultRejected && !hasFailed) || (isLast && result.Succeeded()) {
+			return since, true
 		}
 	}
-	return picked, false
+	return since, false
 }
 
 // MergeHasEnded reports that nothing more is expected of any Workspace. It keeps the time since which none has run.
@@ -179,7 +271,8 @@ func MergeHasEnded(merge *api.Merge, previews []*api.Preview, now time.Time) boo
 
 func hasOpenRun(preview *api.Preview) bool {
 	merged := preview.Status.Merged
-	return !merged.Final && merged.Stage != "" && !merged.Result.Succeeded()
+	isOpen := merged.Stage != "" && !merged.Result.Succeeded()
+	return !merged.Final && (isOpen || merged.IsFailing() || (merged.Held != "" && lacksRun(&preview.Status)))
 }
 
 // isAtWork reports a run that will move on without a person.
@@ -188,7 +281,7 @@ func isAtWork(merged *api.MergedRun) bool {
 		return false
 	}
 	isOpen := merged.Stage != "" && merged.Stage != api.StageEnded
-	return isOpen && !merged.Waiting && merged.Frozen == ""
+	return isOpen && !merged.Waiting && merged.Frozen == "" && merged.Held == ""
 }
 
 // describeRun goes by the Workspace for its latest run, whose Run may not have its result yet.

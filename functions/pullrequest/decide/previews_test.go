@@ -179,3 +179,45 @@ func TestWhenAMergeIsFollowedNoLonger(t *testing.T) {
 		assert.Equal(t, test.ended, MergeHasEnded(merge, previews, noon.Add(test.after)), name)
 	}
 }
+
+func TestALostOutputFailsAWorkspaceThatCannotBePlannedToo(t *testing.T) {
+	suspended := func(s *Subject, _ *InputFacts) { s.Workspace.Spec.Suspend = true }
+	for name, test := range map[string]struct {
+		edit  func(*Subject, *InputFacts)
+		fails bool
+	}{
+		"it is suspended":             {suspended, true},
+		"its Project has no previews": {func(s *Subject, _ *InputFacts) { s.Namespace.Projects = nil }, true},
+		"another output is unknown":   {func(s *Subject, _ *InputFacts) { s.Upstream.unknown = []string{"a.b"} }, true},
+		"a suspended unit names it": {func(s *Subject, f *InputFacts) {
+			suspended(s, f)
+			f.Resolved.Block, f.Resolved.Config.Dependencies.Outputs = nil, []string{"id"}
+		}, true},
+		"it can do without":  {func(s *Subject, f *InputFacts) { suspended(s, f); f.Resolved.Block = nil }, false},
+		"it is removed too":  {func(s *Subject, _ *InputFacts) { s.Spec.Cause = api.CauseRemoved }, false},
+		"a producer is late": {func(s *Subject, _ *InputFacts) { s.Upstream.awaited = "db" }, false},
+	} {
+		s, facts := subject(), InputFacts{}
+		s.Upstream.removed, facts.Resolved.Block = []string{"net.id"}, &inputs.Block{}
+		test.edit(&s, &facts)
+		assert.Equal(t, test.fails, s.Intend(facts).instead.phase == api.PhaseFailed, name)
+		assert.True(t, s.NeedsInputs() || !test.fails, name)
+	}
+}
+
+func TestARemovedWorkspaceTakesItsOutputsWithIt(t *testing.T) {
+	s := subject()
+	s.Workspace.Status.Outputs = []api.Output{{Name: "id"}}
+	s.Workspace.Annotations = map[string]string{api.AnnotationExternalName: "network"}
+	removed := func() []string {
+		step := &Step{Spec: api.PreviewSpec{Cause: api.CauseRemoved}}
+		step.Status.Phase = api.PhaseReady
+		return UpstreamOf([]Link{{Producer: "app", Uses: func(string) bool { return true }}},
+			map[string]*api.PreviewStatus{"app": step.ForConsumers(s)}).removed
+	}
+	assert.Equal(t, []string{"app.id"}, removed())
+	successor := &api.Workspace{}
+	successor.Labels = map[string]string{inputs.AliasLabels(s.Workspace)[0]: "true"}
+	s.Proposed = map[string]*api.Workspace{"successor": successor}
+	assert.Empty(t, removed())
+}

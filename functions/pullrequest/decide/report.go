@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Situation struct {
 	// Outdated is true when some work waits for the forge or for git.
 	Ended, Outdated bool
 	ConsoleURL      string
+	// Others are the pull requests whose head is one of the PreviewedCommits.
+	Others []api.PullRequest
 }
 
 // Report is all that the forge should be told.
@@ -31,8 +34,15 @@ type Report struct {
 	Settled bool
 	// CheckLink is where the commit status leads.
 	CheckLink string
-	// state is empty when the commit needs no status any more.
+	// state is the verdict of its own previews. It is empty when they have no say any more.
 	state api.CheckState
+	// checks are all the commit statuses as they should be.
+	checks []api.Check
+	// substance is Key without the variables that no module declares.
+	substance string
+	// isAbandoned is true of an open pull request whose base nothing follows, and isFailing of one that has failed to
+	// apply.
+	isAbandoned, isFailing bool
 }
 
 // Mark shows an outage before all else.
@@ -41,6 +51,7 @@ func (r Report) Mark(status *api.PullRequestStatus) {
 		r.headline = headline{api.PhaseFailed, api.ReasonFetchFailed, outage.Message}
 	}
 	r.mark(&status.Summary)
+	status.Verdict = cmp.Or(r.state, api.CheckCancelled)
 }
 
 // IsAtRest reports a pull request to which only news from outside can bring more work.
@@ -67,7 +78,7 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 	if s.ConsoleURL != "" {
 		r.CheckLink = strings.TrimRight(s.ConsoleURL, "/") + "/pulls/" + pr.Namespace + "/" + pr.Name
 	}
-	var unfinished, failed, changing int
+	var unfinished, failed, changing, unpreviewed int
 	for _, preview := range previews {
 		r.Rows = append(r.Rows, rowOf(preview, r.CheckLink, s))
 		switch found := preview.Status.Found; {
@@ -77,16 +88,21 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 			failed++
 		case found != nil && found.Summary.HasChanges:
 			changing++
+		case preview.Status.Reason == api.ReasonNotPreviewed && preview.Spec.Cause != api.CauseRemoved:
+			unpreviewed++
 		}
 	}
 	all := explain.Count(len(previews), "Workspace")
 	switch survey := status.Survey; {
 	case status.Merge != nil:
-		r.headline, r.Settled = headline{api.PhaseReady, api.ReasonMerged, "Merged."}, unfinished == 0 || s.Ended
+		applies := appliesOf(previews, s.Ended)
+		r.headline, r.Settled = applies.headline(), unfinished == 0 || s.Ended
+		r.checks, r.isFailing = applies.checkOn(status.Merge.Commit, s.Ended), applies.failing > 0
 	case s.Ended && status.Closed:
 		r.headline = headline{api.PhaseReady, api.ReasonClosed, ClosedMessage}
 	case s.Ended:
 		r.headline = headline{api.PhaseReady, api.ReasonClosed, "No Workspace with previews follows its base any more."}
+		r.isAbandoned = true
 	case s.Outdated && status.Outage.GetFailures() >= patientFailures:
 		r.headline, r.state, r.Rows = surveyFaults[api.ReasonFetchFailed], api.CheckFailure, nil
 		r.Problems, r.Settled = []string{status.Outage.Message}, false
@@ -107,7 +123,13 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 		r.state = api.CheckSuccess
 	default:
 		r.headline = headline{api.PhasePlanned, api.ReasonPreviewed, fmt.Sprintf("Changes in %d of %s.", changing, all)}
-		r.state = api.CheckSuccess
+		if r.state = api.CheckSuccess; unpreviewed > 0 {
+			r.message = fmt.Sprintf("Changes in %d of %s, and %d not previewed.", changing, all, unpreviewed)
+		}
+	}
+	r.checks = append(r.checks, r.previewChecks(status, s.Others)...)
+	if refusal := status.Told.Refusal; refusal != "" {
+		r.Problems = append(slices.Clone(r.Problems), "The merge commit has no status: "+refusal)
 	}
 	if r.Headline = r.message; !s.Ended {
 		r.Link = r.CheckLink
@@ -116,7 +138,7 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 		r.Problems = append(slices.Clone(r.Problems), "magos plan was not followed: "+status.CommandFault)
 	}
 	if r.Settled && r.state != "" {
-		r.Key = ShownKey(status.Head, previews)
+		r.Key, r.substance = ShownKey(status.Head, previews), substanceOf(status.Head, previews)
 	}
 	return r
 }
@@ -130,7 +152,7 @@ func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
 	status, name := &preview.Status, preview.Spec.Workspace
 	row := comment.Row{
 		Workspace: name, Note: causeNotes[preview.Spec.Cause], Result: explain.PreviewResult(status),
-		Failed: hasFailed(status),
+		Failed: hasFailed(status), Unplanned: status.Reason == api.ReasonNotPreviewed,
 	}
 	if link != "" && !s.Ended {
 		row.Link = link + "/" + name
@@ -153,14 +175,15 @@ func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
 	if merged == nil {
 		return row
 	}
-	row.Outcome, row.Approver = explain.MergedResult(merged, s.Ended), merged.Approver
-	row.Failed = merged.Result == api.ResultFailed || merged.Result == api.ResultDenied
-	if row.Remarks = slices.Concat(merged.NotReleased, row.Remarks); row.Failed {
-		row.Remarks = append([]string{merged.Message}, row.Remarks...)
+	row.Outcome, row.Failures = explain.MergedResult(merged, s.Ended), explain.MergedFailures(merged)
+	if row.Failed = merged.IsFailing(); !row.Failed {
+		row.Approver = merged.Approver
 	}
-	if merged.Frozen != "" {
-		row.Remarks = append([]string{merged.Frozen}, row.Remarks...)
+	var hold []string
+	if text := cmp.Or(merged.Frozen, merged.Held); text != "" {
+		hold, row.Unplanned = []string{text}, row.Unplanned || merged.RunID == ""
 	}
+	row.Remarks = slices.Concat(row.Failures, hold, merged.NotReleased, row.Remarks)
 	if merged.RunID != "" && s.ConsoleURL != "" {
 		row.Link = strings.TrimRight(s.ConsoleURL, "/") + "/workspaces/" + preview.Namespace + "/" + name + "/runs/" +
 			merged.RunID

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
@@ -57,13 +58,43 @@ func judgeReviews(
 
 // ShownKey changes with all that a reviewer relies on.
 func ShownKey(head string, previews []*api.Preview) string {
+	return keyOf(head, previews, func(found *api.PreviewFindings) string { return found.Identity.Inputs })
+}
+
+// substanceOf is ShownKey without the variables that no module declares.
+func substanceOf(head string, previews []*api.Preview) string {
+	return keyOf(head, previews,
+		func(found *api.PreviewFindings) string { return cmp.Or(found.UsedInputs, found.Identity.Inputs) })
+}
+
+func keyOf(head string, previews []*api.Preview, inputsOf func(*api.PreviewFindings) string) string {
 	parts := []string{head}
 	for _, preview := range previews {
 		found := cmp.Or(preview.Status.Found, &api.PreviewFindings{})
-		parts = append(parts, fmt.Sprint(preview.Spec.Workspace, preview.Status.Reason, found.Identity,
+		identity := found.Identity
+		identity.Inputs = inputsOf(found)
+		parts = append(parts, fmt.Sprint(preview.Spec.Workspace, preview.Status.Reason, identity,
 			found.Summary.Digest))
 	}
 	return shorthash.Of(parts...)
+}
+
+// hasInputsOf compares a real run with a preview, which went by rotation numbers only if its Workspace had them.
+func hasInputsOf(found *api.PreviewFindings, run *api.Run) bool {
+	isSameBy := func(evidence []api.SecretEvidence) bool {
+		parts := inputs.PartsOf(&run.Spec.RunConfig, run.Spec.Inputs, evidence)
+		return found.UsedInputs == inputs.Used(parts, run.Status.UnusedVariables)
+	}
+	return found.Identity.Inputs == identityOf(run).Inputs || isSameBy(run.Status.Secrets) || isSameBy(nil)
+}
+
+// isPlanOf reports a run whose plan is the one that was previewed. found may be nil.
+func isPlanOf(found *api.PreviewFindings, run *api.Run) bool {
+	if found == nil || found.Identity.Changes == "" {
+		return false
+	}
+	planned := identityOf(run)
+	return planned.Changes == found.Identity.Changes && planned.Files == found.Identity.Files && hasInputsOf(found, run)
 }
 
 // obstacles say why a review does not release the plan that waits. With none, it does.
@@ -84,7 +115,7 @@ func obstacles(
 	} else {
 		previewed, merged := found.Identity, identityOf(run)
 		add(previewed.Files != merged.Files, "Its files are not those that were previewed.")
-		add(previewed.Inputs != merged.Inputs, "Its spec, or a variable or a Secret, has changed since the preview.")
+		add(!hasInputsOf(found, run), "Its spec, or a variable or a Secret, has changed since the preview.")
 		add(previewed.Changes == "" || previewed.Changes != merged.Changes, changesDiffer)
 		add(found.Summary.HasChanges && !WouldApply(&preview.Status), "Its preview said that it would not apply.")
 	}

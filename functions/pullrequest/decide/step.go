@@ -6,6 +6,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
@@ -75,7 +76,8 @@ func (s *Step) restart(subject Subject) {
 	s.Job, s.Status = execution.Facts{Kind: PreviewJob}, api.PreviewStatus{
 		Summary: earlier.Summary, Key: s.Intent.Key, Number: earlier.Number + 1, Dependencies: earlier.Dependencies,
 		BaseCommit: subject.PullRequest.Status.BaseCommit, AfterRun: subject.Workspace.Status.Run.GetNumber(),
-		Upstream: slices.Concat(subject.Upstream.known, subject.Upstream.unknown),
+		Upstream:       slices.Concat(subject.Upstream.known, subject.Upstream.unknown),
+		RemovedOutputs: subject.Upstream.removed,
 	}
 	if wasLost := earlier.Key == ""; wasLost {
 		s.Status.Losses = earlier.Losses
@@ -102,6 +104,32 @@ func (s *Step) NoteConsumers(hasConsumers bool) {
 // isUnderWay is false of a Step whose Intent has not been worked out.
 func (s *Step) isUnderWay() bool {
 	return s.Status.Unfinished() && s.Intent.Key != "" && s.Status.Key == s.Intent.Key && s.Intent.instead == nil
+}
+
+// ForConsumers is the status that the previews downstream go by. A Workspace that the merge removes has no plan, and
+// takes its outputs with it, unless another takes over its name. Terragrunt can still read a removed unit's state.
+func (s *Step) ForConsumers(subject Subject) *api.PreviewStatus {
+	ws := subject.Workspace
+	if s.Spec.Cause != api.CauseRemoved || ws.Spec.Terraform.Terragrunt != nil || subject.hasNamesake() {
+		return &s.Status
+	}
+	status := s.Status
+	status.Found = &api.PreviewFindings{}
+	for _, output := range ws.Status.Outputs {
+		status.Found.Outputs = append(status.Found.Outputs, api.PlannedOutput{Output: output, Removed: true})
+	}
+	return &status
+}
+
+func (s Subject) hasNamesake() bool {
+	aliases := inputs.AliasLabels(s.Workspace)
+	for name, other := range s.Proposed {
+		answersTo := func(label string) bool { return other.Labels[label] != "" }
+		if name != s.Workspace.Name && slices.ContainsFunc(aliases, answersTo) {
+			return true
+		}
+	}
+	return false
 }
 
 // Unneeded is for a Preview that no change upstream calls for any more. It may go unless it says to wait.

@@ -2,8 +2,6 @@ package decide
 
 import (
 	"encoding/json"
-	"errors"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -25,6 +23,8 @@ const (
 type Telling struct {
 	Comment bool
 	Checks  []api.Check
+	// News is the number of a comment of its own to write, or zero.
+	News int32
 	// ShowsPreviews is true when the comment is the first to show them all, so that reviews count from then on.
 	ShowsPreviews bool
 
@@ -34,7 +34,7 @@ type Telling struct {
 }
 
 func (r Report) telling(status *api.PullRequestStatus) Telling {
-	t := Telling{report: r, hash: r.hash(&status.Told)}
+	t := Telling{report: r, hash: r.hash(&status.Told), News: r.newsDue(&status.Told)}
 	t.Checks, t.kept = r.checksDue(status)
 	t.ShowsPreviews = r.Key != "" && t.hash != "" && status.Shown.GetPreviews() != r.Key
 	t.Comment = t.hash != status.Told.Report || t.ShowsPreviews
@@ -44,14 +44,14 @@ func (r Report) telling(status *api.PullRequestStatus) Telling {
 // IsTold reports a forge that is known to show the Report.
 func (r Report) IsTold(status *api.PullRequestStatus) bool {
 	t := r.telling(status)
-	return !t.Comment && len(t.Checks) == 0 && status.Told.Writer == nil
+	return !t.Comment && len(t.Checks) == 0 && t.News == 0 && status.Told.Writer == nil
 }
 
 // Due is nil when nothing is to be written now.
 func (r Report) Due(status *api.PullRequestStatus, contact Contact, now time.Time) *Telling {
 	t, told := r.telling(status), &status.Told
 	isTooSoon := !r.Settled && told.QuietUntil != nil && now.Before(told.QuietUntil.Time)
-	isWanted := len(t.Checks) > 0 || (t.Comment && !isTooSoon)
+	isWanted := len(t.Checks) > 0 || t.News != 0 || (t.Comment && !isTooSoon)
 	if !isWanted || contact == Away || told.Writer != nil {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (t *Telling) Begin(pr *api.PullRequest, now time.Time) {
 	}
 	told.Checks = t.kept
 	for _, check := range t.Checks {
-		told.Checks = append(told.Checks, api.Check{Commit: check.Commit})
+		told.Checks = append(told.Checks, api.Check{Commit: check.Commit, Subject: check.Subject})
 	}
 	told.Writer = &api.Writer{Version: pr.ResourceVersion, Until: stored(now.Add(writerTurn))}
 	pr.Status.AtRest = false
@@ -81,8 +81,14 @@ func HasTimeForCall(told *api.Told, now time.Time) bool {
 func (t *Telling) NoteComment(
 	status *api.PullRequestStatus, written forgeapi.Comment, reviews []forgeapi.Review, now time.Time,
 ) {
-	if t.report.Key != "" && status.Shown.GetPreviews() != t.report.Key {
-		status.Shown = &api.Shown{Previews: t.report.Key, Time: metav1.NewMicroTime(written.Updated)}
+	switch {
+	case t.report.Key == "" || status.Shown.GetPreviews() == t.report.Key:
+	case status.Shown != nil && status.Shown.Substance == t.report.substance:
+		status.Shown.Previews = t.report.Key
+	default:
+		status.Shown = &api.Shown{
+			Previews: t.report.Key, Substance: t.report.substance, Time: metav1.NewMicroTime(written.Updated),
+		}
 		for _, review := range Standing(reviews) {
 			if !review.Time.After(written.Updated) {
 				status.Shown.Earlier = append(status.Shown.Earlier, review.Author.Name)
@@ -100,21 +106,6 @@ func (t *Telling) NoteComment(
 }
 
 func endQuiet(told *api.Told) { told.QuietUntil, told.Interim = nil, 0 }
-
-// NoteCheck takes the forge's answer to a status, and returns it if it is a fault.
-func NoteCheck(told *api.Told, check api.Check, answer error) error {
-	refusal, refused := errors.AsType[*forgeapi.StatusError](answer)
-	// A commit that has been pushed away may no longer take a status.
-	isGone := refused && check.State == api.CheckCancelled && refusal.Pause == 0 && refusal.Status/100 == 4
-	if answer != nil && !isGone {
-		return answer
-	}
-	told.Checks = slices.DeleteFunc(told.Checks, func(other api.Check) bool { return other.Commit == check.Commit })
-	if check.State != api.CheckCancelled {
-		told.Checks = append(told.Checks, check)
-	}
-	return nil
-}
 
 // Turn is a replica's turn at its end.
 type Turn struct {
@@ -140,32 +131,6 @@ func (t Turn) End(latest *api.PullRequestStatus) bool {
 		latest.Shown = t.Ended.Shown
 	}
 	return true
-}
-
-// checksDue are the statuses to send. A commit that was left pending is cancelled.
-func (r Report) checksDue(status *api.PullRequestStatus) (due, kept []api.Check) {
-	var wanted []api.Check
-	for _, commit := range slices.Compact([]string{status.Head, status.QueueCommit}) {
-		if commit != "" && r.state != "" {
-			wanted = append(wanted, api.Check{Commit: commit, State: r.state, Description: r.message})
-		}
-	}
-	for _, told := range status.Told.Checks {
-		isWanted := slices.ContainsFunc(wanted, func(check api.Check) bool { return check.Commit == told.Commit })
-		if !isWanted && (told.State == "" || told.State == api.CheckPending) {
-			due = append(due, api.Check{
-				Commit: told.Commit, State: api.CheckCancelled, Description: "The previews were given up.",
-			})
-		}
-	}
-	for _, check := range wanted {
-		if slices.Contains(status.Told.Checks, check) {
-			kept = append(kept, check)
-		} else {
-			due = append(due, check)
-		}
-	}
-	return due, kept
 }
 
 // hash is empty when there is nothing to say, and no comment that says otherwise.

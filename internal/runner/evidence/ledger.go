@@ -82,6 +82,12 @@ func (l *Ledger) Number(secret, key string) int64 {
 	return 0
 }
 
+// HasSinks reports a key that feeds an argument, or once fed one that may have kept its value.
+func (l *Ledger) HasSinks(secret, key string) bool {
+	entry := find(l.Entries, secret, key)
+	return entry != nil && len(entry.Sinks) > 0
+}
+
 // Observe notes the values that a run plans with, and the confirmations in the Workspace's status.
 func (l *Ledger) Observe(inputs []Input, status []api.SecretEvidence) {
 	for _, evidence := range status {

@@ -79,6 +79,10 @@ func (t *Tracker) gatherEvidence(planned Plan) (evidence.Facts, error) {
 	maps.DeleteFunc(variables, func(name string, _ []string) bool { return rootmodule.IsProviderSecret(name) })
 	graph := flow.Read(planned.ModulePath, rootmodule.EngineDataDir(t.TreePath()), t.Workspace().Terraform.Engine)
 	for _, given := range t.given {
+		if given.onlyFills(t.Run.Status.UnusedVariables) {
+			facts.Sinks = append(facts.Sinks, nil)
+			continue
+		}
 		source := given.source(variables, string(planned.UnitText))
 		sinks := graph.Reach(source)
 		if encryption != "" && given.mayEncrypt(source, t.Env["TF_ENCRYPTION"]) {
@@ -148,6 +152,8 @@ func (t *Tracker) reportEvidence(judged []api.SecretEvidence) {
 		for _, given := range t.given {
 			if given.Secret == found[i].Secret && given.Key == found[i].Key {
 				found[i].OutputDigest = given.outputDigest
+				found[i].Unused = given.onlyFills(t.Run.Status.UnusedVariables) &&
+					found[i].Verdict == api.SecretCurrent && !t.ledger.HasSinks(given.Secret, given.Key)
 			}
 		}
 	}

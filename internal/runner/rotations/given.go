@@ -33,6 +33,13 @@ type givenSecret struct {
 	outputDigest string
 }
 
+// onlyFills reports a secret that has no way into the module but these variables.
+func (g *givenSecret) onlyFills(variables []string) bool {
+	isOther := func(name string) bool { return !slices.Contains(variables, name) }
+	hasOtherWay := len(g.env)+len(g.files) > 0 || g.unitOutput || slices.ContainsFunc(g.variables, isOther)
+	return len(g.variables) > 0 && !hasOtherWay
+}
+
 type givenSecrets []*givenSecret
 
 func (g *givenSecrets) add(secret, key, value string) *givenSecret {

@@ -43,6 +43,9 @@ type Notice struct {
 	// Reason is the Workspace's, or the run's when that has ended.
 	// +optional
 	Reason string `json:"reason,omitempty"`
+	// Partial says what a failed apply had changed.
+	// +optional
+	Partial string `json:"partial,omitempty"`
 	// Repeat is true for a failure or a drift that has been told before.
 	// +optional
 	Repeat bool `json:"repeat,omitempty"`

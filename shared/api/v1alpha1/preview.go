@@ -114,6 +114,9 @@ type PreviewStatus struct {
 	// Upstream lists the changed outputs that it uses, each as workspace.output.
 	// +optional
 	Upstream []string `json:"upstream,omitempty"`
+	// RemovedOutputs lists, in the same way, those that it uses and that the merge removes.
+	// +optional
+	RemovedOutputs []string `json:"removedOutputs,omitempty"`
 	// Dependencies are those that the pull request gives a Terragrunt unit.
 	// +optional
 	Dependencies *Dependencies `json:"dependencies,omitempty"`
@@ -164,6 +167,9 @@ type PreviewFindings struct {
 	Outputs []PlannedOutput `json:"outputs,omitempty"`
 	// Identity must be that of the merged plan, for a review to release it.
 	Identity PlanIdentity `json:"identity"`
+	// UsedInputs stands in for the identity's inputs. It leaves out the variables that the module does not declare.
+	// +optional
+	UsedInputs string `json:"usedInputs,omitempty"`
 }
 
 // PlanIdentity tells whether two plans are the same.
@@ -216,6 +222,16 @@ type MergedRun struct {
 	// Frozen says what keeps its plan from applying.
 	// +optional
 	Frozen string `json:"frozen,omitempty"`
+	// Held says what else keeps the Workspace from going on, in the words of magos why.
+	// +optional
+	Held string `json:"held,omitempty"`
+	// Failures are the first and the latest of the runs that have failed or been denied since one last succeeded.
+	// They stay when they are mended.
+	// +optional
+	Failures []RunFailure `json:"failures,omitempty"`
+	// Mended is true once a run has succeeded after them, or the Workspace has gone.
+	// +optional
+	Mended bool `json:"mended,omitempty"`
 	// NotReleased says why no review released that plan, and how it differs from the preview.
 	// +optional
 	NotReleased []string `json:"notReleased,omitempty"`
@@ -227,6 +243,30 @@ type MergedRun struct {
 	Final bool `json:"final,omitempty"`
 }
 
+// IsFailing reports a failure that has not been mended.
+func (m *MergedRun) IsFailing() bool { return m != nil && len(m.Failures) > 0 && !m.Mended }
+
+// RunFailure is kept of a run that failed or was denied, since its Run may be pruned.
+type RunFailure struct {
+	// Number is the run's.
+	// +optional
+	Number int64 `json:"number,omitempty"`
+	// Result is Failed or Denied.
+	Result Result `json:"result"`
+	// Message has the masked error, and what an apply had changed by then.
+	// +optional
+	Message string `json:"message,omitempty"`
+}
+
+// InputParts are fingerprints of a run's inputs, kept apart until its plan shows which variables count.
+type InputParts struct {
+	// Variables has one for each variable of a Variable Set, by its name.
+	// +optional
+	Variables map[string]string `json:"variables,omitempty"`
+	// Rest covers all else.
+	Rest string `json:"rest"`
+}
+
 // PreviewOrder makes a Run a preview's.
 type PreviewOrder struct {
 	// Source holds the commit's files, so that the pod needs no way into the repository.
@@ -234,6 +274,9 @@ type PreviewOrder struct {
 	Source *Artifact `json:"source,omitempty"`
 	// Inputs is that of the plan's identity, taken before the Project replaced any credentials.
 	Inputs string `json:"inputs"`
+	// Parts are those inputs one by one. They are set where reviews release plans.
+	// +optional
+	Parts *InputParts `json:"parts,omitempty"`
 	// NoStateYet is true when the Workspace has never opened its state.
 	// +optional
 	NoStateYet bool `json:"noStateYet,omitempty"`

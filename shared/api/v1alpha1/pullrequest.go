@@ -97,6 +97,7 @@ type SecretReplacement struct {
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
 // +kubebuilder:resource:categories=magos
+// +kubebuilder:selectablefield:JSONPath=`.status.head`
 // +kubebuilder:printcolumn:name="Number",type=integer,JSONPath=`.spec.number`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
 // +kubebuilder:printcolumn:name="URL",type=string,JSONPath=`.status.url`
@@ -148,6 +149,13 @@ type PullRequestStatus struct {
 	// QueueCommit is the commit that a merge queue has made for it.
 	// +optional
 	QueueCommit string `json:"queueCommit,omitempty"`
+	// Pipeline is the ID of the pipeline that GitLab shows for it.
+	// +optional
+	Pipeline int64 `json:"pipeline,omitempty"`
+	// Verdict is what its own previews make of the head: pending, success, failure or, when it has no say, cancelled.
+	// A commit's status is the worst verdict of the pull requests that have it.
+	// +optional
+	Verdict CheckState `json:"verdict,omitempty"`
 	// LastComment is the ID of the newest comment that has been read.
 	// +optional
 	LastComment int64 `json:"lastComment,omitempty"`
@@ -229,10 +237,25 @@ const (
 	CheckCancelled CheckState = "cancelled"
 )
 
+// CheckSubject is what a commit status speaks of. It ends the status's name.
+type CheckSubject string
+
+// Check subjects.
+const (
+	OfPreviews CheckSubject = ""
+	OfApplies  CheckSubject = "apply"
+)
+
 // Check is a commit status that has been sent, or may have been.
 type Check struct {
 	// Commit is the commit that has it.
 	Commit string `json:"commit"`
+	// Subject is apply for the status of the applies, and empty for that of the previews.
+	// +optional
+	Subject CheckSubject `json:"subject,omitempty"`
+	// Pipeline is the one that GitLab showed then. Another needs the status again.
+	// +optional
+	Pipeline int64 `json:"pipeline,omitempty"`
 	// State is empty while it is being sent.
 	// +optional
 	State CheckState `json:"state,omitempty"`
@@ -252,9 +275,15 @@ type Told struct {
 	// Body is a hash of the comment as the forge stored it.
 	// +optional
 	Body string `json:"body,omitempty"`
-	// Checks are the statuses of the head and of the merge queue's commit.
+	// Checks are the statuses of the head, of the merge queue's commit and of the merge commit.
 	// +optional
 	Checks []Check `json:"checks,omitempty"`
+	// Refusal says why the forge did not take the status of the applies.
+	// +optional
+	Refusal string `json:"refusal,omitempty"`
+	// News counts the further comments. An odd one tells of a failure, and the next that it is mended.
+	// +optional
+	News int32 `json:"news,omitempty"`
 	// Interim counts the edits in a row that showed work in progress.
 	// +optional
 	Interim int32 `json:"interim,omitempty"`
@@ -278,6 +307,9 @@ type Writer struct {
 type Shown struct {
 	// Previews is a hash of the head and of what each preview found.
 	Previews string `json:"previews"`
+	// Substance is Previews without the variables that no module declares. Reviews count for as long as it lasts.
+	// +optional
+	Substance string `json:"substance,omitempty"`
 	// Time is the comment's, by the forge's clock.
 	Time metav1.MicroTime `json:"time"`
 	// Earlier names those who had approved by then, within the same tick of that clock.

@@ -58,6 +58,12 @@ type RunStatus struct {
 	// ReadablePlan is the plan by resource, as JSON, without sensitive values.
 	// +optional
 	ReadablePlan *Artifact `json:"readablePlan,omitempty"`
+	// UnusedVariables are those of the Variable Sets that the module neither declares nor names.
+	// +optional
+	UnusedVariables []string `json:"unusedVariables,omitempty"`
+	// Partial says which changes a failed apply had made, and which it had begun.
+	// +optional
+	Partial string `json:"partial,omitempty"`
 	// EphemeralVariables are read again when the plan is applied.
 	// +optional
 	EphemeralVariables []string `json:"ephemeralVariables,omitempty"`

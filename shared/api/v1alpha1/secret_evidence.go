@@ -44,6 +44,9 @@ type SecretEvidence struct {
 	// Retired is true when the Workspace is no longer given the key, and may still hold its value.
 	// +optional
 	Retired bool `json:"retired,omitempty"`
+	// Unused is true when the key only fills a variable that the module does not declare, so no rotation concerns it.
+	// +optional
+	Unused bool `json:"unused,omitempty"`
 	// Resources are the first masked addresses that hold an old value, or may.
 	// +optional
 	Resources []string `json:"resources,omitempty"`

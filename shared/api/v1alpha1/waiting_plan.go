@@ -18,6 +18,9 @@ type AwaitingApproval struct {
 	Summary PlanSummary `json:"summary"`
 	// Since is when the plan began to wait.
 	Since metav1.Time `json:"since"`
+	// QuietUntil is set while nobody is told that the plan waits, since a merged pull request's review may release it.
+	// +optional
+	QuietUntil *metav1.Time `json:"quietUntil,omitempty"`
 	// Caution says why the plan looks like an accident.
 	// +optional
 	Caution string `json:"caution,omitempty"`
@@ -102,3 +105,6 @@ const (
 	// CommitChanges is any other commit, or one that could not be fetched.
 	CommitChanges CommitEffect = "Changes"
 )
+
+// IsAnnounced reports a plan that waits, and is known to need a person.
+func (a *AwaitingApproval) IsAnnounced() bool { return a != nil && a.QuietUntil == nil }

@@ -257,6 +257,9 @@ func (r Result) Succeeded() bool {
 	return r == ResultApplied || r == ResultNoChanges || r == ResultObserved
 }
 
+// IsFailure reports a run that failed or was denied.
+func (r Result) IsFailure() bool { return r == ResultFailed || r == ResultDenied }
+
 // Outcome is the end of a run.
 type Outcome struct {
 	// Result is Applied, NoChanges, Observed, Failed, Denied, Rejected or Discarded.

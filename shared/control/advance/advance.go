@@ -96,7 +96,10 @@ func (a *Advancer) AdvancePushed(ctx context.Context, namespace, name string, pu
 // Review is an approval, given on a forge, of the plan that one run has saved.
 type Review struct {
 	RunID, PullRequest string
-	Reviewers          []string
+	// Reviewers are empty when the review has been found not to release the plan.
+	Reviewers []string
+	// Supersedes is true when the review is for a plan that is yet to be made, and this one is in its way.
+	Supersedes bool
 }
 
 // AdvanceReviewed is Advance with a review. That releases only a plan which nothing but autoApply holds.

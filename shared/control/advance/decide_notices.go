@@ -180,7 +180,7 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		drift.Routine, box.Drifting, box.DriftDigest = drift.Repeat && endedCheck, true, digest
 		notices = append(notices, drift)
 	}
-	if d.ws.Status.AwaitingApproval == nil && d.status.AwaitingApproval != nil {
+	if !d.ws.Status.AwaitingApproval.IsAnnounced() && d.status.AwaitingApproval.IsAnnounced() {
 		notices = append(notices, d.runNotice(events.TypeRunAwaitingApproval, ""))
 	}
 	if before.Approval == nil && progress.Approval != nil {
@@ -236,6 +236,9 @@ func (d *decider) closingNotice() api.Notice {
 	}
 	notice := d.runNotice(eventType, action)
 	notice.Result, notice.Reason, notice.Repeat = outcome.Result, outcome.Reason, repeat
+	if outcome.Result == api.ResultFailed {
+		notice.Partial = cut(d.partialApply(), maxNoticeRunes)
+	}
 	notice.By, notice.Approved = outcome.Reviewer, progress.Approval != nil && outcome.Result != api.ResultRejected
 	switch {
 	case progress.Operation != nil: // It says nothing of whether full runs fail.

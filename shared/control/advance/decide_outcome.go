@@ -31,7 +31,18 @@ func (d *decider) fail(reason, message string) {
 		progress.RetryTime = due.Retry(d.settings, progress.Attempt, d.status.CurrentRunID, d.now)
 	}
 	d.doubtFootprint(reason)
+	if partial := d.partialApply(); partial != "" {
+		message += "\n" + partial
+	}
 	d.end(api.ResultFailed, reason, message)
+}
+
+// partialApply says what the latest run's apply had changed when it failed, or is empty.
+func (s situation) partialApply() string {
+	if s.run == nil || s.run.Spec.ID != s.current.CurrentRunID {
+		return ""
+	}
+	return s.run.Status.Partial
 }
 
 // doubtFootprint has the next pod ask what a first one does, where a fitted request may be why this run could not

@@ -138,7 +138,7 @@ func (s situation) approved() bool {
 
 // reviewed reports a review on a forge that may stand in for the approval.
 func (s situation) reviewed() bool {
-	isOfThisPlan := s.review.RunID == s.current.CurrentRunID && s.planWasShown()
+	isOfThisPlan := s.review.RunID == s.current.CurrentRunID && len(s.review.Reviewers) > 0 && s.planWasShown()
 	return isOfThisPlan && s.outdated() == nil && !s.isBeyondReview()
 }
 
@@ -180,6 +180,7 @@ func (d *decider) awaitApproval() {
 		Since: metav1.NewTime(d.now),
 	})
 	waiting.Caution, waiting.BeyondReview, waiting.Outdated = d.caution(), d.isBeyondReview(), d.outdated()
+	waiting.QuietUntil = d.quietUntil(waiting)
 	sentences := []string{fmt.Sprintf("The plan has %s.", waiting.Summary)}
 	if !ruled.gate.caution {
 		sentences = append(sentences, ruled.hold.message)

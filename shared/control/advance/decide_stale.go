@@ -88,6 +88,8 @@ func (s situation) staleness() string {
 		return "Operation " + s.nextOperation().Name + " was asked for"
 	case outdated.Commit != nil && outdated.Commit.Effect == api.CommitReverts:
 		return fmt.Sprintf("commit %.12s takes its files back to those last applied", outdated.Commit.ID)
+	case s.isInAReviewsWay():
+		return "it is outdated, and the reviewed pull request " + s.review.PullRequest + " has been merged"
 	case !s.goesIfOutdated(s.planWaits()):
 		return ""
 	case outdated.Inputs:

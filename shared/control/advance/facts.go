@@ -35,6 +35,8 @@ type facts struct {
 	newer *api.NewerCommit
 	// review is what the pullrequest function has found to release a plan.
 	review Review
+	// previews are the Workspace's. They are read only for a plan that a review could release, as it begins to wait.
+	previews []api.Preview
 	// slotRefused is the priority at which the pass asked for a runner slot and got none.
 	slotRefused runnerslots.Priority
 

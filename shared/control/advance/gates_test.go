@@ -265,7 +265,7 @@ func TestAReviewPassesOnlyAutoApply(t *testing.T) {
 		"one that leaves nothing":    {emptying, false},
 		"after a cut-off apply":      {cutOff(true), false},
 	} {
-		review := func(f *facts) { f.review.RunID = f.ws.Status.CurrentRunID }
+		review := func(f *facts) { f.review = Review{RunID: f.ws.Status.CurrentRunID, Reviewers: []string{"a"}} }
 		assert.Equal(t, test.releases, newDecider(atRestAfter(finishedPlan, parked, review, test.edit)).reviewed(),
 			name)
 	}

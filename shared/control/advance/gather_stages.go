@@ -41,7 +41,9 @@ func (a *Advancer) gatherSteps(f *facts) []gatherStep {
 	case progress.IsProbing():
 		return []gatherStep{{desired, nil}, {ownership, f.hasStateInQuestion}, {checks, f.probeFoundNothing}}
 	case !progress.HasJob():
-		return []gatherStep{{desired, nil}, {rules, nil}, {checks, f.mayReleasePlan}}
+		return []gatherStep{
+			{desired, nil}, {rules, nil}, {checks, f.mayReleasePlan}, {gatherPreviews, f.mayBeginToAwaitReview},
+		}
 	}
 	switch f.currentJob().Observe(f.now).State {
 	case execution.Stuck, execution.GivenUp:
@@ -49,6 +51,7 @@ func (a *Advancer) gatherSteps(f *facts) []gatherStep {
 	case execution.Reported:
 		return []gatherStep{
 			{ownership, f.hasStateInQuestion}, {desired, f.hasPlanned}, {checks, f.hasPlanned}, {rules, f.hasSavedPlan},
+			{gatherPreviews, f.mayBeginToAwaitReview},
 		}
 	default:
 		return []gatherStep{{desired, f.lacksOrder}, {checks, f.lacksOrder}, {rules, f.lacksApplyOrder}}

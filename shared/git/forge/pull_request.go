@@ -14,7 +14,7 @@ import (
 var (
 	pullRequestEvents = []string{
 		"pull_request", "pull_request_review", "pull_request_approved", "pull_request_rejected", "issue_comment",
-		"merge_group", "Merge Request Hook", "Note Hook",
+		"merge_group", "Merge Request Hook", "Note Hook", "Pipeline Hook",
 	}
 	queueRef = regexp.MustCompile(`^refs/heads/gh-readonly-queue/.+/pr-([0-9]{1,15})-[0-9a-f]+$`)
 	command  = regexp.MustCompile("(?i)^[\\s\ufeff\u00a0`]*magos[ \t\u00a0]+plan[\\s\u00a0`.]*$")
@@ -72,6 +72,9 @@ func (v Verified) PullRequest() (*events.PullRequest, error) {
 	hint := &events.PullRequest{
 		URLs:   cleanURLs(repository.urls),
 		Number: cmp.Or(p.PullRequest.Number, p.MergeRequest.IID, p.Attributes.IID, QueuedNumber(p.MergeGroup.HeadRef)),
+	}
+	if h.event == "Pipeline Hook" { // Its own iid is the pipeline's.
+		hint.Number = p.MergeRequest.IID
 	}
 	if p.Issue.PullRequest != nil {
 		hint.Number = p.Issue.Number

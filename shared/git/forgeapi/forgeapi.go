@@ -33,6 +33,9 @@ type PullRequest struct {
 	// MergedAt is zero unless it has been merged.
 	MergedAt    time.Time
 	MergeCommit string
+	// Pipeline is the one that GitLab shows for it. PipelineUnknown is true in a list, which does not say.
+	Pipeline        int64
+	PipelineUnknown bool
 }
 
 // User is an account on the forge. For a GitHub App, App holds its ID and its client ID.

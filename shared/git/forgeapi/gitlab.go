@@ -3,7 +3,6 @@ package forgeapi
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
@@ -49,7 +48,9 @@ func (g gitLab) Recent(ctx context.Context) (recent []PullRequest, _ error) {
 		State: new("opened"), OrderBy: new("updated_at"), ListOptions: gitlab.ListOptions{PerPage: pageSize},
 	}, gitlab.WithContext(ctx))
 	for _, m := range page {
-		recent = append(recent, fromGitLab(m))
+		listed := fromGitLab(m)
+		listed.PipelineUnknown = true
+		recent = append(recent, listed)
 	}
 	return recent, err
 }
@@ -59,7 +60,9 @@ func (g gitLab) Get(ctx context.Context, number int64) (PullRequest, error) {
 	if err != nil {
 		return PullRequest{}, err
 	}
-	return fromGitLab(&m.BasicMergeRequest), nil
+	found := fromGitLab(&m.BasicMergeRequest)
+	found.Pipeline = cmp.Or(m.HeadPipeline, &gitlab.Pipeline{}).ID
+	return found, nil
 }
 
 func (g gitLab) Comments(ctx context.Context, number int64) ([]Comment, error) {
@@ -152,27 +155,4 @@ func (g gitLab) PutComment(ctx context.Context, number, id int64, body string) (
 		return Comment{}, err
 	}
 	return gitLabComment(stored), nil
-}
-
-var gitLabStates = map[api.CheckState]gitlab.BuildStateValue{
-	api.CheckPending: gitlab.Running, api.CheckSuccess: gitlab.Success, api.CheckFailure: gitlab.Failed,
-	api.CheckCancelled: gitlab.Canceled,
-}
-
-func (g gitLab) SetStatus(ctx context.Context, status Status) error {
-	options := &gitlab.SetCommitStatusOptions{
-		State: gitLabStates[status.State], Name: &status.Name, Description: &status.Description,
-	}
-	if status.Link != "" {
-		options.TargetURL = &status.Link
-	}
-	_, _, err := g.api.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
-	if Answered(err, http.StatusNotFound) { // A fork's commit is on no branch of the project.
-		options.Ref = new(fmt.Sprintf("refs/merge-requests/%d/head", status.Number))
-		_, _, err = g.api.Commits.SetCommitStatus(g.project, status.Commit, options, gitlab.WithContext(ctx))
-	}
-	if status.State == api.CheckPending && Answered(err, http.StatusBadRequest) {
-		return nil // It is running already.
-	}
-	return err
 }

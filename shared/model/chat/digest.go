@@ -123,6 +123,9 @@ func groupOf(heading string, members []Event, named int) group {
 		if g.lines = append(g.lines, line(e.describe(len(members) > 1))); e.Link != "" {
 			g.links = append(g.links, link{e.Workspace, e.Link})
 		}
+		if e.Partial != "" { // A long error would push it off the line.
+			g.lines = append(g.lines, line(e.Partial))
+		}
 	}
 	if len(members) > named {
 		g.lines = append(g.lines, fmt.Sprintf("And %d more.", len(members)-named))
@@ -150,7 +153,7 @@ func (e Event) describe(withName bool) string {
 	}
 	if e.Summary == nil || !e.Summary.HasChanges || e.Result == api.ResultFailed || e.Result == api.ResultDenied ||
 		e.Topic == "frozen" || e.Topic == "overridden" {
-		sentences = append(sentences, e.Message)
+		sentences = append(sentences, strings.Replace(e.Message, e.Partial, "", 1))
 	}
 	return strings.Join(sentences, " ")
 }

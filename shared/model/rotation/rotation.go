@@ -101,6 +101,7 @@ func judgeUser(ws *api.Workspace, secret, version string) (holder Holder, output
 		found, outputs = true, append(outputs, evidence.Outputs...)
 		holder.SeenVersion = cmp.Or(evidence.Version, holder.SeenVersion)
 		switch {
+		case evidence.Unused:
 		case evidence.Version == "" || evidence.Version == version:
 			holder.add(fromEvidence(evidence))
 		case version == "" && evidence.Verdict != api.SecretOld:
@@ -135,6 +136,9 @@ func judgeConsumer(ws, producer *api.Workspace, output, version string) (holder 
 		return holder, nil, len(ws.Status.Secrets) == 0 && mayTake(ws, producer, output)
 	}
 	evidence := ws.Status.Secrets[at]
+	if evidence.Unused {
+		return holder, nil, false
+	}
 	tookLatest := slices.ContainsFunc(producer.Status.Outputs, func(published api.Output) bool {
 		return published.Name == output && published.Digest == evidence.OutputDigest
 	})

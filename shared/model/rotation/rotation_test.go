@@ -46,6 +46,7 @@ func TestAUserIsCurrentOnlyOnEvidenceOfThisVersion(t *testing.T) {
 		{with(api.SecretCurrent, false), "", "unknown"}, {with(api.SecretOld, true), "2", "old"},
 		{with(api.SecretUnconfirmed, false), "2", "unconfirmed"}, {with(api.SecretUnconfirmed, true), "2", "current"},
 		{with(api.SecretUnconfirmed, true), "3", "old"}, {with("splendid", false), "2", "unknown"},
+		{workspace("a", api.SecretEvidence{Secret: "db", Version: "2", Unused: true}), "3", "current"},
 		{format2, "2", "unknown"}, {format2, "3", "old"}, {workspace("a"), "2", "unknown"},
 	} {
 		assert.Equal(t, "a="+test.verdict+" ", verdicts(t, test.version, test.ws), "%+v", test)

@@ -25,31 +25,6 @@ func PreviewResult(status *api.PreviewStatus) string {
 	}[status.Reason]
 }
 
-// MergedResult says in a few words what a Workspace did after the merge. Ended is true when nobody looks any more.
-func MergedResult(merged *api.MergedRun, ended bool) string {
-	switch {
-	case merged == nil:
-		return ""
-	case merged.RunID == "" && merged.Final:
-		return "Deleted"
-	case merged.RunID == "" && ended:
-		return "No run followed"
-	case merged.Waiting:
-		return "Waits for approval"
-	case merged.Frozen != "":
-		return "Frozen"
-	case merged.Stage == api.StageEnded:
-		return cmp.Or(map[api.Result]string{
-			api.ResultApplied: "Applied", api.ResultNoChanges: "No changes", api.ResultObserved: "Observed",
-			api.ResultFailed: "Failed", api.ResultDenied: "Denied", api.ResultRejected: "Rejected",
-		}[merged.Result], "Discarded")
-	default:
-		return map[api.Stage]string{
-			"": "No run yet", api.StagePlanning: "Planning", api.StagePlanned: "Planned", api.StageApplying: "Applying",
-		}[merged.Stage]
-	}
-}
-
 // PullRequestOf is the address of the pull request that a run follows, or empty.
 func PullRequestOf(run *api.Run) string {
 	if order := run.Spec.Apply; order != nil && order.Approval != nil && order.Approval.PullRequest != "" {

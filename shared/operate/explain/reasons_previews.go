@@ -21,6 +21,8 @@ var pullRequestReasons = []Reason{
 	{api.ReasonFetchFailed, "The forge or git does not answer, or refuses. It is tried again for about a day.",
 		"Check the forge Secret and its account's rights.", []string{"magos check"}},
 	{api.ReasonMerged, "It is merged, and is followed until its Workspaces have run.", "", nil},
+	{api.ReasonApplyFailed, "It is merged, and a Workspace has failed to apply it.", "See which, and why.",
+		[]string{showPreviews + " NAME"}},
 	{api.ReasonClosed, "It is closed, or nothing follows its base. It goes once the forge has been told.", "", nil},
 }
 

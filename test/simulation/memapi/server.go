@@ -126,6 +126,8 @@ func matchesFields(obj kube.Object, selector fields.Selector) (bool, error) {
 		selectable["status.result"] = string(obj.Status.Result)
 	case *api.Operation:
 		selectable["spec.workspace"], selectable["status.result"] = obj.Spec.Workspace, string(obj.Status.Result)
+	case *api.PullRequest:
+		selectable["status.head"] = obj.Status.Head
 	case *api.Preview:
 		selectable["status.reason"] = obj.Status.Reason
 	case *corev1.Secret:

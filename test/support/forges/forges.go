@@ -25,7 +25,7 @@ type Comment struct {
 	Body string
 }
 
-// Forge is what people do, and see, on a forge. Each pull request is Author's, onto main.
+// Forge is what people do, and see, on a forge. Each pull request is Author's, and onto main by default.
 type Forge interface {
 	RepoURL() string
 	// Secret is the data of the forge Secret.
@@ -35,13 +35,15 @@ type Forge interface {
 	// Push commits files on a branch, which begins at main. An empty text removes a file.
 	Push(branch string, files map[string]string) (commit string)
 	Open(branch string) int64
+	OpenOnto(branch, base string) int64
+	Retarget(number int64, base string)
 	// Fork opens a pull request of Reader's from another repository. Push to the branch that it returns.
 	Fork(files map[string]string) (number int64, branch, commit string)
 	Say(number int64, user, text string)
 	Approve(number int64, user string)
 	RequestChanges(number int64, user string)
 	Dismiss(number int64, user string)
-	Merge(number int64)
+	Merge(number int64) (commit string)
 	Close(number int64)
 	Comments(number int64) []Comment
 	// Status is the commit's only one, as pending, success, failure or error. It is empty when there is none.

@@ -104,11 +104,11 @@ func (g *Gitea) Fetch(branch string) {
 	g.clone.Git("fetch", "--quiet", g.origin(owner), branch+":"+branch)
 }
 
-func (g *Gitea) open(user, head string) (number int64) {
+func (g *Gitea) open(user, head, base string) (number int64) {
 	// Gitea learns of a new branch a moment after the push.
 	require.EventuallyWithT(g.t, func(t *assert.CollectT) {
 		opened, _, err := g.as(user).CreatePullRequest(owner, repoName,
-			gitea.CreatePullRequestOption{Head: head, Base: "main", Title: head})
+			gitea.CreatePullRequestOption{Head: head, Base: base, Title: head})
 		require.NoError(t, err)
 		number = opened.Index
 	}, time.Minute, 200*time.Millisecond)
@@ -117,14 +117,23 @@ func (g *Gitea) open(user, head string) (number int64) {
 }
 
 // Open implements Forge.
-func (g *Gitea) Open(branch string) int64 { return g.open(Author, branch) }
+func (g *Gitea) Open(branch string) int64 { return g.OpenOnto(branch, "main") }
+
+// OpenOnto implements Forge.
+func (g *Gitea) OpenOnto(branch, base string) int64 { return g.open(Author, branch, base) }
+
+// Retarget implements Forge.
+func (g *Gitea) Retarget(number int64, base string) {
+	_, _, err := g.as(owner).EditPullRequest(owner, repoName, number, gitea.EditPullRequestOption{Base: base})
+	require.NoError(g.t, err)
+}
 
 // Fork implements Forge.
 func (g *Gitea) Fork(files map[string]string) (number int64, branch, commit string) {
 	_, _, err := g.as(Reader).CreateFork(owner, repoName, gitea.CreateForkOption{})
 	require.NoError(g.t, err)
 	commit = g.Push("forked", files)
-	return g.open(Reader, Reader+":forked"), "forked", commit
+	return g.open(Reader, Reader+":forked", "main"), "forked", commit
 }
 
 // Say implements Forge.
@@ -164,13 +173,14 @@ func (g *Gitea) Dismiss(number int64, user string) {
 }
 
 // Merge implements Forge. Gitea refuses while it is checking for conflicts.
-func (g *Gitea) Merge(number int64) {
+func (g *Gitea) Merge(number int64) (commit string) {
 	require.Eventually(g.t, func() bool {
 		merged, _, _ := g.as(Reviewer).MergePullRequest(owner, repoName, number,
 			gitea.MergePullRequestOption{Style: gitea.MergeStyleSquash})
 		return merged
 	}, 2*time.Minute, 300*time.Millisecond, "the merge")
 	g.clone.Git("pull", "--quiet", "--ff-only", g.origin(owner), "main")
+	return g.clone.Git("rev-parse", "HEAD")
 }
 
 // Close implements Forge.

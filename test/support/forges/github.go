@@ -36,7 +36,7 @@ func (l *Local) gitHubPull(p *pull) fields {
 		"number": p.number, "state": map[bool]string{false: "open", true: "closed"}[p.closed], "title": p.branch,
 		"html_url": fmt.Sprint(l.URL, "/acme/infra/pull/", p.number), "user": gitHubUser(p.author),
 		"updated_at": p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
-		"base": fields{"ref": "main", "repo": fields{"id": 1}},
+		"base": fields{"ref": p.base, "repo": fields{"id": 1}},
 		"head": fields{"ref": p.branch, "sha": p.head(), "repo": fields{"id": map[bool]int{false: 1, true: 2}[p.fork]}},
 	}
 }

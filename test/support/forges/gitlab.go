@@ -26,8 +26,9 @@ func (l *Local) gitLabPull(p *pull) fields {
 	}
 	return fields{
 		"iid": p.number, "state": state, "title": p.branch, "author": gitLabUser(p.author), "sha": p.head(),
-		"web_url": fmt.Sprint(l.URL, "/acme/infra/-/merge_requests/", p.number), "target_branch": "main",
-		"updated_at": p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
+		"web_url": fmt.Sprint(l.URL, "/acme/infra/-/merge_requests/", p.number), "target_branch": p.base,
+		"source_branch": p.branch,
+		"updated_at":    p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
 		"target_project_id": 1, "source_project_id": map[bool]int{false: 1, true: 2}[p.fork],
 	}
 }
@@ -50,7 +51,7 @@ func (l *Local) gitLabAPI() *http.ServeMux {
 	for pattern, answer := range map[string]func(request) any{
 		"GET /api/v4/user":                   func(request) any { return gitLabUser(Bot) },
 		"GET " + project + "/merge_requests": func(r request) any { return paged(r, l.openPulls(), 20, l.gitLabPull) },
-		"GET " + one:                         func(r request) any { return l.gitLabPull(r.pull) },
+		"GET " + one:                         func(r request) any { return l.gitLabPullAlone(r.pull) },
 		"POST " + one + "/notes":             putNote,
 		"PUT " + one + "/notes/{comment}":    putNote,
 		"GET " + one + "/notes": func(r request) any {
@@ -92,21 +93,10 @@ func (l *Local) gitLabAPI() *http.ServeMux {
 				"access_level": map[bool]int{false: 30, true: 20}[r.PathValue("id") == strconv.Itoa(idOf(Reader))],
 			}
 		},
-		"POST " + project + "/statuses/{commit}": func(r request) any {
-			state := map[string]string{
-				"pending": "pending", "running": "pending", "success": "success", "failed": "failure",
-				"canceled": "error",
-			}[r.text("state")]
-			if r.text("ref") == "" && slices.ContainsFunc(l.pulls,
-				func(p *pull) bool { return p.fork && p.head() == r.PathValue("commit") }) {
-				return http.StatusNotFound
-			}
-			if earlier := l.statuses[r.PathValue("commit")]; state == "pending" && len(earlier) > 0 &&
-				earlier[len(earlier)-1] == state {
-				return http.StatusBadRequest
-			}
-			return l.putStatus(r, r.text("name"), state, 255)
-		},
+		"GET " + one + "/pipelines":                                l.listPipelines,
+		"GET " + project + "/repository/commits/{commit}":          l.describeCommit,
+		"GET " + project + "/repository/commits/{commit}/statuses": l.listStatuses,
+		"POST " + project + "/statuses/{commit}":                   l.putPipelineStatus,
 	} {
 		l.route(mux, pattern, func(r *http.Request) bool { return r.Header.Get("Private-Token") == l.token }, answer)
 	}

@@ -50,6 +50,7 @@ type version struct {
 type pull struct {
 	number          int64
 	branch, author  string
+	base            string
 	fork, closed    bool
 	versions        []version
 	mergeCommit     string
@@ -67,6 +68,8 @@ type Local struct {
 	URL string
 	// AppKey, when set, makes the product a GitHub App.
 	AppKey *rsa.PrivateKey
+	// ProtectsMain has GitLab refuse the Bot, a Developer, a status on that branch.
+	ProtectsMain bool
 
 	t        testing.TB
 	isGitLab bool
@@ -79,6 +82,8 @@ type Local struct {
 	lastID   int64
 	statuses map[string][]string
 	calls    []string
+	// pipelines are GitLab's, oldest first.
+	pipelines []*pipeline
 	// instead answers in the API's place when it returns true, and notBefore is the end of a rate limit.
 	instead   func(http.ResponseWriter, *http.Request) bool
 	notBefore time.Time
@@ -228,8 +233,8 @@ func (l *Local) Push(branch string, files map[string]string) string {
 	return commit
 }
 
-func (l *Local) open(branch, author string) int64 {
-	p := &pull{branch: branch, author: author, fork: author == Reader}
+func (l *Local) open(branch, base, author string) int64 {
+	p := &pull{branch: branch, base: base, author: author, fork: author == Reader}
 	p.versions = []version{{l.Git("rev-parse", branch), l.now()}}
 	l.mutex.Lock()
 	l.pulls = append(l.pulls, p)
@@ -240,12 +245,20 @@ func (l *Local) open(branch, author string) int64 {
 }
 
 // Open implements Forge.
-func (l *Local) Open(branch string) int64 { return l.open(branch, Author) }
+func (l *Local) Open(branch string) int64 { return l.OpenOnto(branch, "main") }
+
+// OpenOnto implements Forge.
+func (l *Local) OpenOnto(branch, base string) int64 { return l.open(branch, base, Author) }
+
+// Retarget implements Forge.
+func (l *Local) Retarget(number int64, base string) {
+	l.change(number, "", func(p *pull) { p.base = base })
+}
 
 // Fork implements Forge.
 func (l *Local) Fork(files map[string]string) (number int64, branch, commit string) {
 	commit = commitOn(l.Repo, "forked", files)
-	return l.open("forked", Reader), "forked", commit
+	return l.open("forked", "main", Reader), "forked", commit
 }
 
 func (l *Local) addComment(p *pull, user, text string) *comment {
@@ -292,12 +305,13 @@ func (l *Local) Dismiss(number int64, user string) {
 }
 
 // Merge implements Forge. The push is announced first, while the pull request still looks open.
-func (l *Local) Merge(number int64) {
+func (l *Local) Merge(number int64) (commit string) {
 	at := l.now()
 	l.Git("merge", "--quiet", "--no-ff", "--message", "Merge", l.pulls[number-1].branch)
-	commit := l.Git("rev-parse", "HEAD")
+	commit = l.Git("rev-parse", "HEAD")
 	l.pushHook("main")
 	l.change(number, "", func(p *pull) { p.closed, p.merged, p.mergeCommit = true, at, commit })
+	return commit
 }
 
 // Close implements Forge.

@@ -100,7 +100,7 @@ func (l *Local) putComment(r request, limit int, describe func(*comment) fields)
 
 func (l *Local) putStatus(r request, name, state string, descriptionLimit int) any {
 	commit := r.PathValue("commit")
-	if !assert.NotEmpty(l.t, state) || !assert.Regexp(l.t, `^magos/[a-z0-9-]+$`, name) ||
+	if !assert.NotEmpty(l.t, state) || !assert.Regexp(l.t, `^magos/[a-z0-9-]+(/apply)?$`, name) ||
 		!assert.LessOrEqual(l.t, utf8.RuneCountInString(r.text("description")), descriptionLimit) ||
 		!assert.Less(l.t, len(l.statuses[commit]), 1000) {
 		return http.StatusUnprocessableEntity

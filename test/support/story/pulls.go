@@ -39,7 +39,21 @@ func (p Pulls) Root(name string) *api.Workspace {
 	return ws
 }
 
-// AwaitComment waits until the only comment holds all these texts.
+func isNews(comment forges.Comment) bool { return strings.HasPrefix(comment.Body, "<!-- magos-news ") }
+
+// AwaitNews waits for this many comments beside the one that is edited, and returns the last.
+func (p Pulls) AwaitNews(number int64, count int) string {
+	p.T.Helper()
+	var news []forges.Comment
+	p.Eventually(fmt.Sprintf("%d new comments on %d", count, number), func() bool {
+		news = slices.DeleteFunc(p.Forge.Comments(number), func(c forges.Comment) bool { return !isNews(c) })
+		return len(news) >= count
+	})
+	require.Len(p.T, news, count)
+	return news[count-1].Body
+}
+
+// AwaitComment waits until the one comment that is edited holds all these texts.
 func (p Pulls) AwaitComment(number int64, parts ...string) (comment forges.Comment) {
 	p.T.Helper()
 	found := false
@@ -49,7 +63,7 @@ func (p Pulls) AwaitComment(number int64, parts ...string) (comment forges.Comme
 		}
 	}()
 	p.Eventually(fmt.Sprintf("the comment of %d to hold %q", number, parts), func() bool {
-		comments := p.Forge.Comments(number)
+		comments := slices.DeleteFunc(p.Forge.Comments(number), isNews)
 		require.LessOrEqual(p.T, len(comments), 1)
 		comment = append(comments, forges.Comment{})[0]
 		return comment.ID != 0 && !slices.ContainsFunc(parts,
@@ -65,6 +79,22 @@ func (p Pulls) AwaitStatus(number int64, commit, state string) {
 	p.Eventually("the status of "+commit,
 		func() bool { return !slices.Contains([]string{"", "pending"}, p.Forge.Status(commit)) })
 	require.Equal(p.T, state, p.Forge.Status(commit), "%v", p.Forge.Comments(number))
+}
+
+// AwaitState waits until a commit's status is this one, whatever it is before.
+func (p Pulls) AwaitState(commit, state string) {
+	p.T.Helper()
+	p.Eventually("the status "+state, func() bool { return p.Forge.Status(commit) == state })
+}
+
+// AwaitRest waits until every forge has been told all.
+func (p Pulls) AwaitRest() {
+	p.T.Helper()
+	p.Eventually("the pull requests to come to rest", func() bool {
+		var followed api.PullRequestList
+		p.List("", &followed)
+		return !slices.ContainsFunc(followed.Items, func(pr api.PullRequest) bool { return !pr.Status.AtRest })
+	})
 }
 
 // Propose opens a pull request, and waits for its status.
