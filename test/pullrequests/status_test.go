@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/cloudevents/sdk-go/v2/event"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/events"
+	"github.com/magos-serverless/magos/shared/platform/routes"
 	"github.com/magos-serverless/magos/test/support/forges"
 	"github.com/magos-serverless/magos/test/support/story"
 	"github.com/magos-serverless/magos/test/support/testtools"
@@ -89,6 +92,17 @@ func TestGitLabsStatusIsInThePipelineThatTheMergeRequestShows(t *testing.T) {
 		shows("pending")
 	}
 	forge.Push("feature", files{"app/wait.tf": empty})
+	shows("success")
+	p.AwaitRest()
+
+	t.Log("no hook names the merge request of a branch's pipeline, so the sweep finds it")
+	forge.StartPipeline(number, forges.OfBranch)
+	sweep := event.New()
+	sweep.SetID("sweep")
+	sweep.SetSource("test")
+	sweep.SetType(events.TypePreviewsDue)
+	require.NoError(t, sweep.SetData(event.ApplicationJSON, events.PreviewsDue{Namespace: p.Namespace}))
+	require.NoError(t, p.Send(routes.PullRequest, sweep))
 	shows("success")
 	forge.StartPipeline(number, forges.OfMergeRequest)
 	shows("success")
