@@ -34,7 +34,9 @@ var (
 	beginProbe = inOrder(takeSecrets, readFlags, openRotations)
 
 	prepareFromSource = inOrder(
-		findEngine, fetchSource, openModule, surveyModule, configureModule, setVariables,
+		findEngine, when(preparesDownload, prepareDownload), fetchSource,
+		when(hasChecks, copySourceToChecks), when(preparesSource, prepareSource),
+		openModule, surveyModule, configureModule, setVariables,
 		observed(initialise, awaitCommand), completeModule, checkState,
 	)
 	plan = inOrder(
@@ -56,11 +58,12 @@ var (
 	keepRecords = inOrder(
 		rememberSecrets, when(endsWithPlan, rewriteEncryptedState), judgeRotations, when(endsWithPlan, publishOutputs),
 	)
-	// recordPlan stores what people and policies make of a plan.
-	recordPlan = inOrder(summarisePlan, checkPolicies, when(hasChanges, storeReadablePlan))
+	// recordPlan stores what people, policies and checks make of a plan.
+	recordPlan = inOrder(summarisePlan, checkPolicies, runChecks, when(hasChanges, storeReadablePlan))
 
 	prepareFromSavedPlan = inOrder(
-		confirmMayWrite, openSavedPlan, findEngine, restoreSource, reopenModule, resumeOrInitialise, awaitCommand,
+		confirmMayWrite, openSavedPlan, findEngine, when(preparesDownload, prepareDownload), restoreSource,
+		reopenModule, resumeOrInitialise, awaitCommand,
 	)
 	apply = inOrder(
 		when(wasPlannedWithoutWorkspace, planAgainInWorkspace),

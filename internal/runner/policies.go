@@ -27,7 +27,7 @@ func recordViolations(ctx context.Context, w *work, policies []api.Policy) error
 		violation.Message = w.Log.Presentable(violation.Message)
 		w.Log.Printf("Policy %s (%s): %s", violation.Policy, violation.Action, violation.Message)
 	}
-	w.Run.Status.Violations = violations
+	w.Run.Status.Violations = append(violations, api.FindingsFrom(api.FromCheck, w.Run.Status.Violations)...)
 	return nil
 }
 
@@ -35,7 +35,7 @@ func recordViolations(ctx context.Context, w *work, policies []api.Policy) error
 func recheckPolicies(ctx context.Context, w *work) (err error) {
 	order := w.Run.Spec.Apply
 	if len(order.Policies) == 0 {
-		w.Run.Status.Violations = nil
+		w.Run.Status.Violations = api.FindingsFrom(api.FromCheck, w.Run.Status.Violations)
 		return nil
 	}
 	if w.planJSON == nil { // An edit has its own.
@@ -46,7 +46,7 @@ func recheckPolicies(ctx context.Context, w *work) (err error) {
 	if err := recordViolations(ctx, w, order.Policies); err != nil {
 		return err
 	}
-	for _, violation := range w.Run.Status.Violations {
+	for _, violation := range api.FindingsFrom(api.FromPolicy, w.Run.Status.Violations) {
 		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
 			return fmt.Errorf("%w: %s: %s", errRefused, violation.Policy, violation.Message)
 		}

@@ -20,6 +20,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/journal"
 	"github.com/magos-serverless/magos/internal/runner/modulegit"
 	"github.com/magos-serverless/magos/internal/runner/packages"
+	"github.com/magos-serverless/magos/internal/runner/steps"
 	"github.com/magos-serverless/magos/internal/runner/terragrunt"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
@@ -35,6 +36,9 @@ func Main(args []string) int {
 	}
 	if len(args) > 1 && args[0] == modulegit.Command {
 		return modulegit.Answer(env, args[1:])
+	}
+	if len(args) > 1 && args[0] == runprotocol.StepArgument && env[runprotocol.EnvStep] != "" {
+		return steps.Agent(env, args[1:])
 	}
 	hasHandover := env[runprotocol.EnvHandoverDir]+env[runprotocol.EnvProgramDir] != ""
 	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && hasHandover {
@@ -54,6 +58,9 @@ func Main(args []string) int {
 	defer stop()
 
 	log := journal.New(os.Stdout)
+	// This comes before the reservation, so that the functions still name a step's image that cannot be pulled.
+	links := steps.Connect(ctx, env)
+	defer links.Close()
 	reserved, err := job.Reserve(ctx, runprotocol.PhaseOfJob(args[0]), env, log)
 	if errors.Is(err, runprotocol.ErrNotOurs) {
 		// A failed Job would be taken as proof that the pod which holds the reservation has ended.
@@ -64,16 +71,19 @@ func Main(args []string) int {
 		log.Printf("Error: %v", err)
 		return 1
 	}
-	if reserved.IsProbe() {
-		return reserved.Answer(perform(ctx, reserved))
+	w := newWork(reserved, links)
+	failure := perform(ctx, w)
+	followApply(ctx, w, failure)
+	if links.Close(); reserved.IsProbe() {
+		return reserved.Answer(failure)
 	}
-	return conclude(context.WithoutCancel(ctx), reserved, perform(ctx, reserved))
+	return conclude(context.WithoutCancel(ctx), reserved, failure)
 }
 
 // perform runs the stages of the Job's kind of work, and then stops what they have started.
-func perform(ctx context.Context, j *job.Job) error {
-	w, meter := newWork(j), footprint.Start()
-	failure := w.driver.finish(ctx, kindOf(j).stages(ctx, w))
+func perform(ctx context.Context, w *work) error {
+	meter := footprint.Start()
+	failure := w.driver.finish(ctx, kindOf(w.Job).stages(ctx, w))
 	w.access.Close()
 	reportFootprint(w, meter.Stop())
 	if w.tools != nil {
@@ -108,12 +118,11 @@ func reportFootprint(w *work, memoryMiB int32) {
 
 // conclude stores the log and writes the verdict.
 func conclude(ctx context.Context, j *job.Job, failure error) int {
-	report, kind := j.Phase.Report(&j.Run.Status), artifact.PlanLog
+	report, kind := giveVerdict(j, failure), artifact.PlanLog
 	if j.Phase == runprotocol.Apply {
 		kind = artifact.ApplyLog
 	}
-	if report.Verdict = verdictOf(failure); failure != nil {
-		report.Message = j.Log.Presentable(failure.Error())
+	if failure != nil {
 		j.Log.Printf("%s: %s", cmp.Or(report.Verdict, api.VerdictFailed), report.Message)
 	}
 	var err error
@@ -129,6 +138,14 @@ func conclude(ctx context.Context, j *job.Job, failure error) int {
 		return 1
 	}
 	return 0
+}
+
+func giveVerdict(j *job.Job, failure error) *api.Report {
+	report := j.Phase.Report(&j.Run.Status)
+	if report.Verdict = verdictOf(failure); failure != nil {
+		report.Message = j.Log.Presentable(failure.Error())
+	}
+	return report
 }
 
 func verdictOf(failure error) api.Verdict {

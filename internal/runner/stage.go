@@ -14,6 +14,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/runner/source"
 	"github.com/magos-serverless/magos/internal/runner/stateedit"
+	"github.com/magos-serverless/magos/internal/runner/steps"
 	"github.com/magos-serverless/magos/internal/runner/toolchain"
 	"github.com/magos-serverless/magos/shared/model/planview"
 )
@@ -51,6 +52,7 @@ type work struct {
 	rotations *rotations.Tracker
 	variables *inputs.Variables
 	access    *accesslog.Log
+	links     steps.Links
 
 	// These come from the stages that prepare the module. A plan has source and survey, and an apply has saved.
 	flags   cliargs.Flags
@@ -77,12 +79,15 @@ type work struct {
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
 	manifest  savedplan.Manifest
 	planLimit int
+	// hasBegunToWrite is true once an apply or an edit may have changed something.
+	hasBegunToWrite bool
 	// heldOutputs are the last words of an apply.
 	heldOutputs *toolchain.Held
 }
 
-func newWork(j *job.Job) *work {
-	w := &work{Job: j, secrets: &masking.Secrets{Job: j}, rotations: &rotations.Tracker{Job: j}}
+func newWork(j *job.Job, links steps.Links) *work {
+	w := &work{Job: j, links: links, secrets: &masking.Secrets{Job: j}, rotations: &rotations.Tracker{Job: j}}
+	w.secrets.Add(links.Secrets()...)
 	w.variables = &inputs.Variables{Job: j, Rotations: w.rotations}
 	w.access = accesslog.New(j.TreePath())
 	w.driver = &plainDriver{work: w}

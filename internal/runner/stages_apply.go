@@ -31,7 +31,14 @@ func openSavedPlan(ctx context.Context, w *work) (err error) {
 	return os.WriteFile(w.planFile(), w.saved.Plan, 0o600)
 }
 
-func restoreSource(ctx context.Context, w *work) error { return source.Restore(ctx, w.Job, w.saved) }
+// restoreSource runs the steps again for their variables, which may have expired. The plan's files replace theirs.
+func restoreSource(ctx context.Context, w *work) error {
+	if !preparesSource(w) {
+		return source.Restore(ctx, w.Job, w.saved, nil)
+	}
+	return source.Restore(ctx, w.Job, w.saved,
+		func() error { return runPreparingSteps(ctx, w, w.TreePath(), w.Workspace().Source.Path) })
+}
 
 // reopenModule makes the restored module ready for init.
 func reopenModule(ctx context.Context, w *work) error {
@@ -108,7 +115,7 @@ func applySavedPlan(ctx context.Context, w *work) error {
 	defer discardPlan(uninterrupted, w.Job)
 	// A plan that was not measured holds its state.
 	ran, failure := applyWithRescue(ctx, w, cmp.Or(w.saved.StateSize, len(w.saved.Plan)))
-	if !ran {
+	if w.hasBegunToWrite = ran; !ran {
 		return failure
 	}
 	if failure != nil {

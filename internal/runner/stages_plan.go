@@ -56,11 +56,11 @@ func makePlan(ctx context.Context, w *work) error {
 // emptyPlan stands for the JSON of a plan without changes, which costs a start of each provider to show.
 const emptyPlan = `{"format_version":"1.0"}`
 
-// needsEmptyPlan reports that something reads what a plan leaves alone: a policy, the evidence of a rotation, the
-// digest for a review, or an Operation's check.
+// needsEmptyPlan reports that something reads what a plan leaves alone: a policy, a check, the evidence of a
+// rotation, the digest for a review, or an Operation's check.
 func needsEmptyPlan(w *work) bool {
 	return len(w.Run.Spec.Policies) > 0 || w.rotations.ReadsPlan() || w.Run.Spec.Reviewable ||
-		w.Run.Spec.Operation != nil
+		w.Run.Spec.Operation != nil || checksEmptyPlan(w)
 }
 
 // readPlan parses the plan's JSON, and masks the secrets that only it reveals.
@@ -156,6 +156,7 @@ func savePlan(ctx context.Context, w *work) error {
 	if w.backend.IsNew && w.edit == nil {
 		manifest.NewWorkspace = w.changes.digest()
 	}
+	manifest.Prepared = preparesSource(w)
 	manifest.Initialised = !w.backend.IsNew && w.edit == nil
 	secrets, err := w.secrets.Lasting()
 	for _, secret := range secrets {

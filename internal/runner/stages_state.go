@@ -51,6 +51,7 @@ func pushEdit(ctx context.Context, w *work) error {
 	// A push is short, and one that is interrupted may leave its lock.
 	ctx = context.WithoutCancel(ctx)
 	defer discardPlan(ctx, w.Job)
+	w.hasBegunToWrite = true
 	if err := w.backend.NoteLock(ctx, w.backend.Push(ctx, w.edit.Document)); err != nil {
 		return err
 	}

@@ -94,9 +94,9 @@ func (o *Operator) Approve(
 		if ws.Annotations[api.AnnotationRejected] == plan.RunID {
 			return nil, refuse("run %s of %s has been rejected", plan.RunID, ws.Name)
 		}
-		if violations := ws.Status.PolicyViolations; len(violations) > 0 && !acknowledged.Violations {
-			return nil, refuse("run %s of %s fails Audit policy %s: acknowledge its violations to approve it",
-				plan.RunID, ws.Name, violations[0].Policy)
+		if audited := api.FirstToAcknowledge(ws.Status.PolicyViolations); audited != nil && !acknowledged.Violations {
+			return nil, refuse("run %s of %s %s: acknowledge its violations to approve it", plan.RunID, ws.Name,
+				audited.Objection())
 		}
 		if outdated := ws.Status.AwaitingApproval.Outdated; outdated != nil && !acknowledged.Outdated {
 			return nil, refuse("%s Approve run %s of %s on its own and acknowledge that, or ask for a fresh run",

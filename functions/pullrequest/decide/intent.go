@@ -164,7 +164,7 @@ func (s Subject) Intend(f InputFacts) Intent {
 		Footprint: ws.Status.Footprint,
 		Preview: &api.PreviewOrder{
 			Inputs: inputs.BesidesOutputs(&resolved.Config, resolved.Inputs), NoStateYet: ws.Status.State == nil,
-			Withheld: grant.Withheld,
+			Withheld: grant.Withheld, FindingKeys: ws.Status.FindingKeys,
 		},
 	}}
 	if resolved.Config.Reviewable {
@@ -179,7 +179,7 @@ func (s Subject) Intend(f InputFacts) Intent {
 	intent.Key = shorthash.Of(pr.Status.Head, fmt.Sprint(pr.Status.Command, intent.Run.Kind, s.Upstream.runs),
 		intent.Run.Preview.Inputs, resolved.Inputs.Variables, resolved.Inputs.Dependencies,
 		resolved.Inputs.Credentials, ws.Status.LastApplyRunID, fmt.Sprint(state.Resources),
-		fingerprint.Encode(s.Rules()), fingerprint.Encode(f.Policies))
+		fingerprint.Encode(s.Rules()), fingerprint.Encode(f.Policies)+stepsKey(&grant.Config))
 	return intent
 }
 

@@ -126,15 +126,14 @@ func conclude(status *api.PreviewStatus, job execution.Facts) {
 		headline{api.PhaseFailed, reason, message}.mark(&status.Summary)
 		return
 	}
-	judged := judge.Plan{Summary: *found.Summary, Violations: found.Violations, Policy: run.Spec.Policy}.Judge()
+	findings := judge.Findings(run)
+	judged := judge.Plan{Summary: *found.Summary, Violations: findings, Policy: run.Spec.Policy}.Judge()
 	headline{judged.Phase, judged.Reason, judged.Message}.mark(&status.Summary)
 	status.Found = &api.PreviewFindings{
 		Summary: *found.Summary, ReadablePlan: found.ReadablePlan, Watch: found.Watch, Outputs: found.PlannedOutputs,
-		Result: judged.Result, Violations: firstFew(found.Violations), Warnings: firstFew(found.Warnings),
+		Result: judged.Result, Violations: shownFindings(findings), Cost: found.Cost(),
+		Warnings: firstFew(found.Warnings),
 		Identity: identityOf(run), UsedInputs: inputs.Used(run.Spec.Preview.Parts, found.UnusedVariables),
-	}
-	for i := range status.Found.Violations {
-		status.Found.Violations[i].Message = bounded(status.Found.Violations[i].Message)
 	}
 }
 

@@ -58,6 +58,7 @@ func initEnded(container corev1.Container, end corev1.ContainerStateTerminated) 
 }
 
 func hasSidecar(pod *corev1.Pod) bool {
-	return len(pod.Spec.Containers) > 1 || slices.ContainsFunc(pod.Spec.InitContainers,
+	isNoStep := func(container corev1.Container) bool { return !isStep(container) }
+	return slices.ContainsFunc(pod.Spec.Containers[1:], isNoStep) || slices.ContainsFunc(pod.Spec.InitContainers,
 		func(container corev1.Container) bool { return container.RestartPolicy != nil })
 }

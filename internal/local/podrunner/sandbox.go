@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/internal/local/process"
+	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -35,6 +36,8 @@ type sandbox struct {
 	command   *exec.Cmd
 	// inits are the sandboxes of the pod's init containers.
 	inits []*sandbox
+	// steps are those of the containers beside the first.
+	steps []*sandbox
 }
 
 func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
@@ -45,6 +48,9 @@ func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
 	box := &sandbox{root: root, release: release, container: w.pod.Spec.Containers[0]}
 	resolver := newResolver(k.client, w.pod)
 	if err = box.prepare(ctx, k.options, resolver); err == nil {
+		err = box.prepareSteps(ctx, k.options, resolver)
+	}
+	if err == nil {
 		err = box.prepareInits(ctx, k.options, resolver)
 	}
 	if err != nil {
@@ -79,7 +85,7 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 			env[name] = value
 		}
 	}
-	if automount := resolver.pod.Spec.AutomountServiceAccountToken; automount == nil || *automount {
+	if s.hasAccount(resolver.pod) {
 		account := rest.AnonymousClientConfig(options.Admin)
 		if account.BearerToken, err = resolver.token(ctx, ""); err != nil {
 			return err
@@ -101,6 +107,16 @@ func (s *sandbox) prepare(ctx context.Context, options Options, resolver *resolv
 		s.command.Env = append(s.command.Env, name+"="+env[name])
 	}
 	return os.MkdirAll(s.command.Dir, 0o700)
+}
+
+// hasAccount is false where the container mounts an empty folder in the token's place.
+func (s *sandbox) hasAccount(pod *corev1.Pod) bool {
+	hidesToken := func(mount corev1.VolumeMount) bool {
+		return mount.MountPath == runprotocol.AccountMount && slices.ContainsFunc(pod.Spec.Volumes,
+			func(volume corev1.Volume) bool { return volume.Name == mount.Name && volume.EmptyDir != nil })
+	}
+	automount := pod.Spec.AutomountServiceAccountToken
+	return (automount == nil || *automount) && !slices.ContainsFunc(s.container.VolumeMounts, hidesToken)
 }
 
 // programOf is nil for a container that cannot run here. A command is known by its name, wherever the pod has it.

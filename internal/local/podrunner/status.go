@@ -21,7 +21,8 @@ func (k *Kubelet) refusal(pod *corev1.Pod) string {
 	switch {
 	case isForeign(pod.Spec.Containers[0]) || slices.ContainsFunc(pod.Spec.InitContainers, isForeign):
 		return "Local mode runs only runner pods."
-	case hasSidecar(pod) || pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
+	case hasSidecar(pod) || slices.ContainsFunc(pod.Spec.Containers, isForeign) ||
+		pod.Spec.RestartPolicy != corev1.RestartPolicyNever:
 		return "Local mode runs only pods without sidecars, and with restartPolicy Never."
 	default:
 		return ""

@@ -134,7 +134,13 @@ func (w *worker) execute(ctx context.Context) {
 
 func (w *worker) runContainer(ctx context.Context, box *sandbox, started metav1.Time) corev1.ContainerStateTerminated {
 	end := corev1.ContainerStateTerminated{StartedAt: started}
-	if child, err := box.start(w.kubelet.LogFile(w.pod.Namespace, w.pod.Name)); err != nil {
+	stopSteps, err := box.startSteps()
+	defer stopSteps()
+	var child *process.Process
+	if err == nil {
+		child, err = box.start(w.kubelet.LogFile(w.pod.Namespace, w.pod.Name))
+	}
+	if err != nil {
 		end.ExitCode, end.Reason, end.Message = 128, "StartError", err.Error()
 	} else {
 		w.supervise(ctx, child)

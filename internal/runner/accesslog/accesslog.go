@@ -27,6 +27,8 @@ type Log struct {
 	source         *eventSource
 	isRecording    bool
 	opened, listed map[string]bool
+	// keptOpened and keptListed are those that Forget leaves.
+	keptOpened, keptListed map[string]bool
 	// fault says why some access may have been missed.
 	fault error
 }
@@ -96,12 +98,21 @@ func (l *Log) drain() {
 	}
 }
 
+// Keep puts what has been recorded so far beyond the reach of Forget.
+func (l *Log) Keep() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.keptOpened, l.keptListed = maps.Clone(l.opened), maps.Clone(l.listed)
+}
+
 // Forget drops what has been recorded so far.
 func (l *Log) Forget() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	clear(l.opened)
 	clear(l.listed)
+	maps.Copy(l.opened, l.keptOpened)
+	maps.Copy(l.listed, l.keptListed)
 }
 
 // Access fails if anything may have been missed.

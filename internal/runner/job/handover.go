@@ -61,7 +61,7 @@ func copyProgram(to string) error {
 
 // TakeHandover reads the git credentials and the review key into memory that no other process may read.
 func (j *Job) TakeHandover() (err error) {
-	if err := hideMemory(); err != nil {
+	if err := HideMemory(); err != nil {
 		return fmt.Errorf("keep modules out of the runner's memory: %w", err)
 	}
 	j.Handed = map[string]map[string][]byte{}

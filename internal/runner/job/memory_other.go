@@ -2,5 +2,5 @@
 
 package job
 
-// hideMemory has nothing to do in local mode, whose runs have their user's rights.
-func hideMemory() error { return nil }
+// HideMemory has nothing to do in local mode, whose runs have their user's rights.
+func HideMemory() error { return nil }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,6 +52,7 @@ func (s *Secrets) Remember(ctx context.Context, state string, changes any, ledge
 	if err != nil {
 		return err
 	}
+	given = append(given, s.preparedIn(state, changes)...)
 	all := slices.Clone(s.stored)
 	for _, value := range given {
 		if value != "" && !slices.ContainsFunc(all, func(known []byte) bool { return string(known) == value }) {
@@ -84,6 +86,22 @@ func (s *Secrets) Remember(ctx context.Context, state string, changes any, ledge
 			runprotocol.KnownSecrets(s.Run), err)
 	}
 	return nil
+}
+
+// preparedIn are the steps' values that a state holds, or would hold after these changes. The others are mostly tokens,
+// which are new in every run.
+func (s *Secrets) preparedIn(state string, changes any) (held []string) {
+	if len(s.Prepared) == 0 {
+		return nil
+	}
+	planned, _ := json.Marshal(changes) // It came from JSON.
+	text := state + string(planned)
+	for _, name := range slices.Sorted(maps.Keys(s.Prepared)) {
+		if redact.Holds(text, s.Prepared[name]) {
+			held = append(held, s.Prepared[name])
+		}
+	}
+	return held
 }
 
 // heldBy encodes the values that a state holds, held earlier, or would hold after these changes.

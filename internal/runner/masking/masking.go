@@ -23,6 +23,8 @@ type Secrets struct {
 	*job.Job
 	// Copied are the values that the engine marks as sensitive in one place and prints in another.
 	Copied []string
+	// Prepared are the variables that steps have set.
+	Prepared map[string]string
 	// superseded are the earlier values of rotated secrets, which only the plan reveals.
 	superseded []string
 	// stored are those of earlier runs, the oldest first.
@@ -38,6 +40,17 @@ type Secrets struct {
 func (s *Secrets) Add(values ...string) {
 	s.Log.Secrets.Add(values...)
 	s.finder.Add(values...)
+}
+
+// AddPrepared treats a step's variables as secret.
+func (s *Secrets) AddPrepared(variables map[string]string) {
+	if s.Prepared == nil {
+		s.Prepared = map[string]string{}
+	}
+	for name, value := range variables {
+		s.Prepared[name] = value
+		s.Add(value)
+	}
 }
 
 // FoundIn reports a text that holds one of them.

@@ -73,7 +73,7 @@ func Pack(manifest Manifest, plan []byte, treePath string, baseline Baseline) ([
 	if err != nil {
 		return nil, err
 	}
-	if baseline.isSmall() {
+	if baseline.isSmall() && !manifest.Prepared {
 		baseline = Baseline{}
 	}
 	manifest.Version, manifest.Commit = formatVersion, baseline.commit

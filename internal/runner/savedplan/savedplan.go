@@ -54,6 +54,9 @@ type Manifest struct {
 	NewWorkspace string `json:"newWorkspace,omitempty"`
 	// UnusedSubmodules are those that the apply can do without.
 	UnusedSubmodules []string `json:"unusedSubmodules,omitempty"`
+	// Prepared is true when steps have changed the checkout. They must find it as it was then, so it is
+	// never saved whole.
+	Prepared bool `json:"prepared,omitempty"`
 	// Initialised is true when the private files hold all that init left, but for the providers.
 	Initialised bool `json:"initialised,omitempty"`
 	// Converted is false when the plan saw each file as git stores it, without Git LFS or .gitattributes.

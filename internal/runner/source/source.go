@@ -68,8 +68,9 @@ func Fetch(ctx context.Context, j *job.Job, downloader Downloader) (s *Source, e
 	return s, err
 }
 
-// Restore fills the working copy for an apply, with what its plan was made from.
-func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved) error {
+// Restore fills the working copy for an apply, with what its plan was made from. If there is a prepare, it first gets
+// the source as the plan's own steps did.
+func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved, prepare func() error) error {
 	if saved.Commit != "" {
 		paths := saved.Paths
 		if paths == nil {
@@ -91,7 +92,32 @@ func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved) error {
 	if err := os.MkdirAll(j.TreePath(), 0o755); err != nil {
 		return err
 	}
-	return cmp.Or(saved.Restore(j.TreePath()), removeUnconverted(j, saved), offerGit(j, saved.OtherRepositories))
+	if err := offerGit(j, saved.OtherRepositories); err != nil {
+		return err
+	}
+	if prepare != nil {
+		if err := prepareAgain(j, prepare); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(saved.Restore(j.TreePath()), removeUnconverted(j, saved))
+}
+
+func prepareAgain(j *job.Job, prepare func() error) (err error) {
+	if inline := j.Workspace().Source.Inline; inline != nil {
+		err = (&Source{Job: j}).writeInline(inline.Files)
+	} else {
+		_, err = rootmodule.RemoveEscapingLinks(j.TreePath())
+	}
+	if err != nil {
+		return err
+	}
+	if j.Workspace().Terraform.Terragrunt == nil { // Terragrunt's driver does this itself.
+		if err := RelayGit(j); err != nil {
+			j.Log.Printf("The steps have no credentials for git: %v", err)
+		}
+	}
+	return prepare()
 }
 
 func checkOut(

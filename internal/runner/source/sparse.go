@@ -10,15 +10,19 @@ import (
 
 	"github.com/magos-serverless/magos/internal/runner/accesslog"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 var everything = []string{"."}
 
-// firstPaths are those to check out before the module has been read. Terragrunt's functions can reach any file.
+// firstPaths are those to check out before the module has been read. Terragrunt's functions can reach any file,
+// and so can a step.
 func (s *Source) firstPaths() []string {
-	if spec := s.Workspace(); spec.Terraform.Terragrunt == nil {
+	hasSteps := slices.ContainsFunc(s.Run.Spec.Steps,
+		func(step api.RunStep) bool { return runprotocol.HasSteps(s.Run, s.Phase, step.When) })
+	if spec := s.Workspace(); spec.Terraform.Terragrunt == nil && !hasSteps {
 		return []string{path.Clean("./" + spec.Source.Path)}
 	}
 	return everything

@@ -76,6 +76,14 @@ func (f Finding) Origin() string {
 	}
 }
 
+// Objection says why a plan asks for approval. It follows "It".
+func (f Finding) Objection() string {
+	if f.Source == FromCost {
+		return "is not within the " + f.Origin()
+	}
+	return "fails Audit " + f.Origin()
+}
+
 // Place is the file with its line, or empty.
 func (f Finding) Place() string {
 	if f.File == "" || f.Line == 0 {
@@ -99,6 +107,18 @@ func (f Finding) Detail() string {
 }
 
 func (f Finding) String() string { return fmt.Sprintf("%s %s: %s", f.Action, f.Origin(), f.Detail()) }
+
+// ByGravity orders what blocks before what asks for approval, and that before advice.
+func ByGravity(a, b Finding) int {
+	rank := func(f Finding) int { return slices.Index([]bool{f.Blocks(), f.AsksForApproval(), true}, true) }
+	return rank(a) - rank(b)
+}
+
+// ByNovelty orders what a pull request adds first.
+func ByNovelty(a, b Finding) int {
+	rank := map[bool]int{true: 1}
+	return rank[a.Existing] - rank[b.Existing]
+}
 
 // FirstBlocking is the first finding that no approval can pass, or nil.
 func FirstBlocking(findings []Finding) *Finding { return firstFinding(findings, Finding.Blocks) }

@@ -150,7 +150,7 @@ func (d *decider) start(trigger api.Trigger) {
 	if checksDrift(trigger) && d.driftDue() {
 		d.postponeDrift()
 	}
-	d.status.Run, d.status.PolicyViolations, d.status.MissingSources = next, nil, nil
+	d.status.Run, d.status.PolicyViolations, d.status.Cost, d.status.MissingSources = next, nil, nil, nil
 	d.status.CurrentRunID, d.status.CurrentRunTrigger = names.RunID(d.ws.UID, next.Number), trigger
 	d.status.LastReconcileTime = new(metav1.NewTime(d.now))
 	d.showJob()

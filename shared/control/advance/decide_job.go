@@ -103,7 +103,7 @@ func (s situation) runSuitsDeletion() bool {
 func (s situation) mayBeFixed() bool {
 	progress, wanted := s.current.Run, s.desired.Inputs
 	specChanged := wanted.Configuration != progress.Inputs.Configuration
-	planHasNewInputs := progress.Stage == api.StagePlanning && !wanted.Same(progress.Inputs)
+	planHasNewInputs := progress.Stage == api.StagePlanning && (!wanted.Same(progress.Inputs) || s.stepsChanged())
 	return specChanged || planHasNewInputs || s.requests().Any()
 }
 
@@ -160,7 +160,7 @@ func (d *decider) reported(report *api.Report) {
 		d.status.State = found.State.DeepCopy()
 	}
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
-	d.status.PolicyViolations = found.DeepCopy().Violations
+	d.noteFindings()
 	progress.Warnings = d.runWarnings()
 	d.status.Excluded = report.Verdict == api.VerdictExcluded
 	d.noteFootprint(found.Footprint)
@@ -195,11 +195,11 @@ func (d *decider) reported(report *api.Report) {
 	case report.Verdict != api.VerdictSucceeded:
 		d.fail(d.currentJob().Failure())
 	case progress.Stage == api.StageApplying && progress.Operation != nil:
-		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.",
-			progress.Operation.Describe(), found.GetSummary()))
+		d.succeed(api.ResultApplied, api.ReasonApplySucceeded, fmt.Sprintf("Carried out %s: %s.%s",
+			progress.Operation.Describe(), found.GetSummary(), afterFailedSteps(found)))
 	case progress.Stage == api.StageApplying:
 		d.succeed(api.ResultApplied, api.ReasonApplySucceeded,
-			fmt.Sprintf("Applied%s: %s.", atCommit(progress.Commit), found.GetSummary()))
+			fmt.Sprintf("Applied%s: %s.%s", atCommit(progress.Commit), found.GetSummary(), afterFailedSteps(found)))
 	case d.mayHaveAnotherBranchsOutputs():
 		d.discard("the repository's default branch has changed")
 	default:
@@ -218,7 +218,8 @@ func (d *decider) runWarnings() []string {
 	warnings := d.run.Status.DeepCopy().Warnings
 	// A policy that arrived while the plan waited has checked it before the apply.
 	policies := len(d.run.Spec.Policies) + len(cmp.Or(d.run.Spec.Apply, &api.ApplyOrder{}).Policies)
-	if validation := d.run.Spec.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil &&
+	validation := cmp.Or(d.run.Spec.WorkspaceSpec.Validation, &api.Validation{})
+	if selectsSome := validation.PolicySelector != nil || len(d.run.Spec.RequiredPolicies) > 0; selectsSome &&
 		policies == 0 {
 		warnings = append(warnings, "The policySelector matches no ValidatingPolicy, so no policy checked the plan.")
 	}

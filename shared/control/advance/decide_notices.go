@@ -21,6 +21,8 @@ const (
 	maxOutboxBytes = 256 << 10
 	maxNoticeRunes = 1000
 	maxFieldRunes  = 200
+
+	maxRecordedFindings = 10
 )
 
 // tell puts in the outbox all that the decided status has and the stored one lacks.
@@ -136,13 +138,27 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 	if notice.Summary = found.Summary; found.Summary != nil {
 		notice.Summary.Digest = cut(found.Summary.Digest, maxFieldRunes)
 	}
+	if notice.Cost = found.Cost(); notice.Cost != nil {
+		notice.Cost.Check, notice.Cost.Project = cut(notice.Cost.Check, maxFieldRunes), ""
+	}
 	if action != "" {
 		for _, change := range found.Changes[:min(len(found.Changes), api.MaxChanges)] {
 			notice.Changes = append(notice.Changes, cut(change, 2*maxFieldRunes))
 		}
-		notice.MoreChanges = found.MoreChanges
+		notice.MoreChanges, notice.Findings = found.MoreChanges, recordedFindings(status.PolicyViolations)
 	}
 	return notice
+}
+
+func recordedFindings(findings []api.Finding) (recorded []api.Finding) {
+	gravestFirst := slices.SortedStableFunc(slices.Values(findings), api.ByGravity)
+	for _, f := range gravestFirst[:min(len(findings), maxRecordedFindings)] {
+		for _, text := range []*string{&f.Policy, &f.Rule, &f.Resource, &f.File, &f.Message} {
+			*text = cut(*text, maxFieldRunes)
+		}
+		recorded = append(recorded, f)
+	}
+	return recorded
 }
 
 // cut bounds what a runner reported.

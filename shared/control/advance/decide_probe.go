@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
@@ -32,9 +33,12 @@ func leftNothingToDo(result api.Result) bool {
 	return result == api.ResultApplied || result == api.ResultNoChanges
 }
 
-// orderText leaves out the evidence that a run starts with, since the basis has itself added to that.
+// orderText leaves out the evidence that a run starts with, since the basis has itself added to that, and all that
+// comes after a plan with changes.
 func orderText(config api.RunConfig, policies []api.Policy) string {
-	config.Rotations, config.RotationVariables = nil, nil
+	config.Rotations, config.RotationVariables, config.CostLimits = nil, nil, nil
+	config.Steps = slices.DeleteFunc(slices.Clone(config.Steps),
+		func(step api.RunStep) bool { return step.When != api.BeforeInit })
 	// Decoding it again puts the keys of embedded JSON in order. All of it came from JSON.
 	var plain any
 	text, _ := json.Marshal(api.RunSpec{RunConfig: config, Policies: policies})

@@ -80,6 +80,8 @@ func (s situation) staleness() string {
 		return "the Workspace is being deleted"
 	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
 		return "the spec changed"
+	case s.projectYetToCheck() != "":
+		return "Project " + s.projectYetToCheck() + " has checks that it has not passed"
 	case s.planWaits() && s.requests().Any():
 		return "a fresh run was requested"
 	case progress.Operation != nil && !s.operations.hasCurrent:

@@ -11,12 +11,13 @@ import (
 // The gates here are passed by an approval. Each message says why the plan may not apply by itself.
 
 func auditPolicyFailed(s situation) *hold {
-	if len(s.current.PolicyViolations) == 0 {
+	audited := api.FirstToAcknowledge(s.current.PolicyViolations)
+	if audited == nil {
 		return nil
 	}
 	return &hold{
 		reason: api.ReasonAuditViolation, phase: api.PhasePlannedWithViolations,
-		message: "It fails Audit policy " + s.current.PolicyViolations[0].Policy + ".",
+		message: "It " + audited.Objection() + ".",
 	}
 }
 

@@ -79,6 +79,9 @@ func newRun(f *facts) *api.Run {
 	run.Labels = names.RunLabels(f.ws.Name, status.CurrentRunID)
 	run.Spec.RunConfig, run.Spec.Requests = f.desired.Config, progress.Requests
 	run.Spec.UnlockID = progress.Requests.Unlock
+	if last := status.LastFullRun.GetRun(); last != nil {
+		run.Spec.ChecksEmptyPlan = last.BlockedWithoutChanges
+	}
 	run.Spec.Void = !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil
 	if !run.Spec.Void {
 		run.Spec.Policies = f.checks.policies
@@ -103,7 +106,7 @@ func (a *Advancer) orderApply(ctx context.Context, f *facts) error {
 	status := &f.ws.Status
 	order := api.ApplyOrder{
 		PlanDigest: status.Run.PlanDigest, Approval: status.Run.Approval, Policies: f.checks.policies,
-		Acknowledged: status.PolicyViolations, OverriddenBy: status.Run.OverriddenBy,
+		Acknowledged: api.FindingsFrom(api.FromPolicy, status.PolicyViolations), OverriddenBy: status.Run.OverriddenBy,
 	}
 	if order.OverriddenBy == "" {
 		order.Freezes = new(f.freezeCheck())

@@ -24,6 +24,10 @@ func PodTrouble(pod *corev1.Pod) (reason, message string) {
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		switch waiting := container.State.Waiting; {
+		case strings.HasPrefix(container.Name, runprotocol.StepPrefix) && failed(container):
+			return api.ReasonPodConfigMissing, fmt.Sprintf(
+				"Pod %s cannot start a step in image %s (%s). Check that the image is for this node's platform.",
+				pod.Name, container.Image, container.State.Terminated.Reason)
 		case waiting == nil:
 		case strings.Contains(waiting.Reason, "Image"):
 			// The kubelet alternates between two reasons and messages here; one steady text avoids a write for each.

@@ -48,7 +48,7 @@ func ResolveDestroy(
 	if validation, known := validationOf(ws, project); known {
 		r.Config.WorkspaceSpec.Validation = validation
 	}
-	if err := r.followOutputs(ctx); err != nil {
+	if err := cmp.Or(r.stepsOfDestroy(ctx, project), r.followOutputs(ctx)); err != nil {
 		return Resolved{}, "", err
 	}
 	required := requiredSources(r.Config)

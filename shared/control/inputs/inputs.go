@@ -56,6 +56,9 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 	if err := r.variableSets(ctx, project); err != nil {
 		return Resolved{}, err
 	}
+	if err := r.stepsAndChecks(ctx, project); err != nil {
+		return Resolved{}, err
+	}
 	steps := []func(context.Context) error{r.variableShapes, r.providerConfigs, r.references, r.podSources}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {

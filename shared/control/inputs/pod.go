@@ -67,11 +67,16 @@ func PodSources(pod *api.PodOverrides) map[api.SourceRef]bool {
 	return sources
 }
 
-// podSources notes the versions of what spec.pod names. They are in no fingerprint, so a change starts no run.
+func inOrder(sources map[api.SourceRef]bool) []api.SourceRef {
+	return slices.SortedFunc(maps.Keys(sources),
+		func(a, b api.SourceRef) int { return cmp.Compare(a.Kind+"/"+a.Name, b.Kind+"/"+b.Name) })
+}
+
+// podSources notes the versions of what spec.pod and the steps before init name. They are in no fingerprint, so a
+// change starts no run.
 func (r *resolver) podSources(ctx context.Context) error {
-	sources := PodSources(r.ws.Spec.Pod)
-	inOrder := func(a, b api.SourceRef) int { return cmp.Compare(a.Kind+"/"+a.Name, b.Kind+"/"+b.Name) }
-	for _, ref := range slices.SortedFunc(maps.Keys(sources), inOrder) {
+	sources := PodSources(preparingPod(r.ws.Spec.Pod, r.Config.Steps))
+	for _, ref := range inOrder(sources) {
 		object, err := kube.FindMetadata(ctx, r.reader, ref.Kind, r.ws.Namespace, ref.Name)
 		if err != nil {
 			return err

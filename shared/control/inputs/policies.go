@@ -1,9 +1,11 @@
 package inputs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -31,30 +33,27 @@ func validationOf(ws *api.Workspace, project *api.Project) (_ *api.Validation, k
 
 // Policies reads the ValidatingPolicies that a run's plan must pass. Fault says why they cannot be used.
 func (r *Resolved) Policies(ctx context.Context, reader kube.Reader) (policies []api.Policy, fault string, _ error) {
-	validation := r.Config.WorkspaceSpec.Validation
-	if validation == nil || validation.PolicySelector == nil {
-		return nil, "", nil
+	selectors := r.Config.RequiredPolicies
+	if validation := r.Config.WorkspaceSpec.Validation; validation != nil && validation.PolicySelector != nil {
+		selectors = append(slices.Clone(selectors), *validation.PolicySelector)
 	}
-	selector, err := metav1.LabelSelectorAsSelector(validation.PolicySelector)
-	if err != nil {
-		return nil, fmt.Sprintf("The policySelector is invalid: %s.", err), nil
+	var selected []unstructured.Unstructured
+	for _, selector := range selectors {
+		found, fault, err := listPolicies(ctx, reader, &selector)
+		if fault != "" || err != nil {
+			return nil, fault, err
+		}
+		selected = append(selected, found...)
 	}
-	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(api.PolicyKind)
-	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
-	case apierrors.IsNotFound(err):
-		return nil, "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
-			"Install Kyverno or config/policy, or remove the policySelector.", nil
-	case apierrors.IsForbidden(err):
-		return nil, "Policies are selected, but the functions may not list them. Restore their RBAC, " +
-			"or remove the policySelector.", nil
-	case err != nil:
-		return nil, "", err
-	}
+	byName := func(a, b unstructured.Unstructured) int { return cmp.Compare(a.GetName(), b.GetName()) }
+	slices.SortFunc(selected, byName)
+	selected = slices.CompactFunc(selected, func(a, b unstructured.Unstructured) bool { return byName(a, b) == 0 })
+
 	size := 0
-	for _, policy := range list.Items {
+	for _, policy := range selected {
 		spec := []byte("{}")
 		if content := policy.Object["spec"]; content != nil {
+			var err error
 			if spec, err = json.Marshal(content); err != nil {
 				return nil, "", err
 			}
@@ -67,4 +66,25 @@ func (r *Resolved) Policies(ctx context.Context, reader kube.Reader) (policies [
 			maxPolicyBytes>>10)
 	}
 	return policies, fault, nil
+}
+
+func listPolicies(
+	ctx context.Context, reader kube.Reader, wanted *metav1.LabelSelector,
+) (_ []unstructured.Unstructured, fault string, _ error) {
+	selector, err := metav1.LabelSelectorAsSelector(wanted)
+	if err != nil {
+		return nil, fmt.Sprintf("The policySelector is invalid: %s.", err), nil
+	}
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(api.PolicyKind)
+	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
+	case apierrors.IsNotFound(err):
+		return nil, "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
+			"Install Kyverno or config/policy, or remove the policySelector.", nil
+	case apierrors.IsForbidden(err):
+		return nil, "Policies are selected, but the functions may not list them. Restore their RBAC, " +
+			"or remove the policySelector.", nil
+	default:
+		return list.Items, "", err
+	}
 }

@@ -51,6 +51,8 @@ func (r *Resolved) ForPreview(rules *api.PullRequests, up Upstream) PreviewGrant
 	g := PreviewGrant{Config: *r.Config.DeepCopy()}
 	spec, isLimited := &g.Config.WorkspaceSpec, rules.Credentials != api.CredentialsWorkspace
 	spec.Plan, spec.Pod = cmp.Or(spec.Plan, &api.JobSettings{}), cmp.Or(spec.Pod, &api.PodOverrides{})
+	g.Config.Steps = slices.DeleteFunc(g.Config.Steps,
+		func(step api.RunStep) bool { return step.When == api.AfterApply })
 	named := cmp.Or(rules.Pod.DeepCopy(), &api.PreviewPod{})
 	if isLimited {
 		g.withholdIdentity(rules.ServiceAccountName, named)

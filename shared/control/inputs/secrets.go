@@ -26,11 +26,15 @@ func EachSecret(config *api.RunConfig, visit func(name *string, key string)) {
 			visit(&provider.Spec.Secrets[i].SecretKeyRef.Name, provider.Spec.Secrets[i].SecretKeyRef.Key)
 		}
 	}
-	eachPodSource(config.WorkspaceSpec.Pod, func(kind string, name *string, _ *bool) {
+	visitWhole := func(kind string, name *string, _ *bool) {
 		if kind == api.KindSecret {
 			visit(name, "")
 		}
-	})
+	}
+	eachPodSource(config.WorkspaceSpec.Pod, visitWhole)
+	for _, step := range config.Steps {
+		eachPodSource(podOf(step.Step), visitWhole)
+	}
 	if config.RepositorySecret != "" {
 		visit(&config.RepositorySecret, "")
 	}

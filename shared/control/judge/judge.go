@@ -3,6 +3,7 @@ package judge
 
 import (
 	"fmt"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -30,10 +31,13 @@ type Judgement struct {
 // Judge does no I/O.
 func (p Plan) Judge() Judgement {
 	has := fmt.Sprintf("The plan has %s", p.Summary)
+	audited := api.FirstToAcknowledge(p.Violations)
 	switch blocking, needed := api.FirstBlocking(p.Violations), p.Summary.Needs(); {
 	case blocking != nil:
+		origin := blocking.Origin()
 		return Judgement{api.ResultDenied, api.PhaseValidationFailed, api.ReasonPolicyViolation, fmt.Sprintf(
-			"Policy %s blocks the plan, and no approval can release it: %s", blocking.Policy, blocking.Message)}
+			"%s blocks the plan, and no approval can release it: %s", strings.ToUpper(origin[:1])+origin[1:],
+			blocking.Detail())}
 	case !p.Summary.HasChanges && p.Commit == "":
 		return Judgement{api.ResultNoChanges, api.PhasePlanned, api.ReasonNoChanges, "No changes."}
 	case !p.Summary.HasChanges:
@@ -46,9 +50,9 @@ func (p Plan) Judge() Judgement {
 		return Judgement{api.ResultDenied, api.PhaseValidationFailed, api.ReasonChangeNotAllowed, fmt.Sprintf(
 			"%s, which policy %s does not allow. Change the module, or set policy: %s%s.", has, p.Policy, needed,
 			p.WhereToSet)}
-	case len(p.Violations) > 0:
+	case audited != nil:
 		return Judgement{"", api.PhasePlannedWithViolations, api.ReasonAuditViolation, fmt.Sprintf(
-			"%s. It fails Audit policy %s, so it will wait for approval.", has, p.Violations[0].Policy)}
+			"%s. It %s, so it will wait for approval.", has, audited.Objection())}
 	default:
 		return Judgement{"", api.PhasePlanned, api.ReasonPlanSucceeded, has + "."}
 	}

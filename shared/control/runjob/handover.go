@@ -30,8 +30,9 @@ func mountOf(name string) corev1.VolumeMount {
 
 // addHandover gives a pod the init container that copies the private mounts, and shares the install's runner where
 // another image must run it. An image of the Workspace's own may have a runner that would not erase the copies.
-func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, options Options) {
-	if len(private) == 0 && !options.Packages.areCopied() {
+func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, stepsNeedProgram bool, options Options) {
+	needsProgram := stepsNeedProgram || options.Packages.areCopied()
+	if len(private) == 0 && !needsProgram {
 		return
 	}
 	runner := &pod.Containers[0]
@@ -53,14 +54,17 @@ func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, options Opti
 	if len(private) > 0 {
 		share(runprotocol.EnvHandoverDir, handoverVolume)
 	}
-	if hasOwnImage := runner.Image != copier.Image; hasOwnImage || options.Packages.areCopied() {
+	if needsProgram || runner.Image != copier.Image {
 		program := share(runprotocol.EnvProgramDir, programVolume)
 		pod.Volumes = append(pod.Volumes, corev1.Volume{
 			Name: program.Name, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}},
 		})
-		if program.ReadOnly = true; hasOwnImage {
-			runner.VolumeMounts = append(runner.VolumeMounts, program)
-			runner.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
+		program.ReadOnly = true
+		for i := range pod.Containers {
+			if container := &pod.Containers[i]; container.Image != copier.Image {
+				container.VolumeMounts = append(container.VolumeMounts, program)
+				container.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
+			}
 		}
 	}
 	pod.InitContainers = []corev1.Container{copier}

@@ -69,6 +69,7 @@ func Build(run *api.Run, phase runprotocol.Phase, options Options) (*batchv1.Job
 	if err = errors.Join(err, validateMetadata(meta)); err != nil {
 		return nil, err
 	}
+	withholdIdentity(meta.Annotations, &pod)
 	return &batchv1.Job{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: run.Namespace, Name: kind.JobName(run.Name), Labels: labels, Annotations: annotations,
@@ -102,13 +103,12 @@ func keepRunning(phase runprotocol.Phase) map[string]string {
 }
 
 // podSecurity leaves the user to the image, because OpenShift rejects a pod that names one. Only an image of the
-// Workspace's own may name root, and only its own volumes may need a group.
-func podSecurity(overrides *api.PodOverrides, install settings.Settings) *corev1.PodSecurityContext {
+// user's own may name root, and only the Workspace's own volumes may need a group.
+func podSecurity(needsUser bool, install settings.Settings) *corev1.PodSecurityContext {
 	security := &corev1.PodSecurityContext{
 		RunAsNonRoot: new(true), SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 	}
-	if user := new(int64(runnerUser)); !install.ClusterAssignsUsers &&
-		(overrides.Image != "" || len(overrides.Volumes) > 0) {
+	if user := new(int64(runnerUser)); needsUser && !install.ClusterAssignsUsers {
 		security.RunAsUser, security.RunAsGroup, security.FSGroup = user, user, user
 	}
 	return security
@@ -140,14 +140,21 @@ func podSpec(
 		Affinity:          overrides.Affinity,
 		PriorityClassName: overrides.PriorityClassName,
 		Volumes:           mounts.volumes,
-		SecurityContext:   podSecurity(overrides, options.Settings),
 		Containers: []corev1.Container{confined(corev1.Container{
 			Name: jobType, Image: cmp.Or(overrides.Image, options.Settings.RunnerImage), Args: []string{jobType},
 			Env: env, EnvFrom: overrides.EnvFrom, VolumeMounts: mounts.mounts,
 			Resources: resources(overrides, footprintOf(run), options.Packages),
 		})},
 	}
-	addHandover(&pod, mounts.private, options)
+	if err := addSteps(&pod, run, phase, options); err != nil {
+		return corev1.PodSpec{}, err
+	}
+	hasOtherImage := slices.ContainsFunc(pod.Containers,
+		func(container corev1.Container) bool { return container.Image != options.Settings.RunnerImage })
+	pod.SecurityContext = podSecurity(hasOtherImage || overrides.Image != "" || len(overrides.Volumes) > 0,
+		options.Settings)
+	// An image of the Workspace's own may have a runner from before there were steps.
+	addHandover(&pod, mounts.private, hasOtherImage && len(run.Spec.Steps) > 0, options)
 	addCopiers(&pod, options.Packages)
 	return pod, nil
 }

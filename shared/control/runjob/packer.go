@@ -84,7 +84,7 @@ func packageJob(install settings.Settings, name string, mounts *mountSet, args .
 			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: labels}, Spec: corev1.PodSpec{
 				RestartPolicy: corev1.RestartPolicyNever, ServiceAccountName: packerName, EnableServiceLinks: new(
 					false),
-				SecurityContext: podSecurity(&api.PodOverrides{}, install), Volumes: mounts.volumes,
+				SecurityContext: podSecurity(false, install), Volumes: mounts.volumes,
 				Containers: []corev1.Container{container},
 			}},
 		},

@@ -102,7 +102,7 @@ func findingOf(order *api.Run, before *api.RunStatus, failure error) Finding {
 		return FoundNewSource
 	case !same(found.State, before.State):
 		return FoundNewState
-	case !same(found.Violations, before.Violations):
+	case !same(found.Violations, api.FindingsFrom(api.FromPolicy, before.Violations)):
 		return FoundNewVerdicts
 	case !slices.EqualFunc(found.Footprint.Tools, order.Spec.Footprint.Tools, sameTool):
 		return FoundNewTools
@@ -150,7 +150,8 @@ func (a Answer) Status(order, basis *api.Run) api.RunStatus {
 	before := basis.Status.DeepCopy()
 	status := sourceOf(before)
 	status.Subject, status.Author, status.Summary = before.Subject, before.Author, &api.PlanSummary{}
-	status.State, status.Violations = before.State, before.Violations
+	status.State, status.Violations = before.State, api.FindingsFrom(api.FromPolicy, before.Violations)
+	status.ChecksSkipped = true
 	status.Outputs, status.Secrets, status.Warnings = before.Outputs, before.Secrets, before.Warnings
 	status.Footprint = *order.Spec.Footprint.DeepCopy()
 	for index, source := range a.Sources {
