@@ -70,7 +70,7 @@ func TestEachKindOfRunPassesThroughTheSteps(t *testing.T) {
 		{Type: api.OperationReplace, Addresses: []api.Address{"terraform_data.first"}},
 		{Type: api.OperationMove, Addresses: []api.Address{"terraform_data.first"}, To: "terraform_data.moved"},
 	} {
-		asked.Workspace = name
+		asked.Workspace, asked.RequestedBy = name, "admin"
 		f.Create(&api.Operation{ObjectMeta: f.Meta(fmt.Sprint("asked-", index)), Spec: asked})
 		run := f.parked()
 		f.approve(run)
@@ -220,7 +220,7 @@ func TestAWorkspaceCannotGetRoundItsProjectsChecks(t *testing.T) {
 	f.Edit(rules, func() { rules.Data["banned"] = "terraform_data.first" })
 	f.approve(waiting)
 	assert.Contains(t, f.endedAs(1, api.ResultDiscarded).Status.Message, "Project project has checks")
-	assert.Equal(t, "Check banned blocks the plan, and no approval can release it: terraform_data.first",
+	assert.Regexp(t, "^Check banned blocks the plan, .*: on terraform_data.first in main.tf:1: ",
 		f.endedAs(2, api.ResultDenied).Status.Message)
 
 	t.Log("nor does a Workspace that leaves, until it is released")

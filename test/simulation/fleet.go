@@ -27,7 +27,9 @@ const (
 type fleet struct {
 	members                        []*member
 	ordered, orderedLate, policies bool
-	projectCap                     int32
+	// checks are those that every Project has now.
+	checks     []api.Step
+	projectCap int32
 	// units is true when the members are Terragrunt units, and rewired once their dependencies have changed.
 	units, rewired bool
 	// adopting is true when the infrastructure is there from the start.
@@ -195,7 +197,7 @@ func (w *world) ensureProject(name string) {
 	if w.dayTwo != nil && w.dayTwo.needsTwo {
 		project.Spec.Approvals = &api.Approvals{Count: 2}
 	}
-	if w.policies {
+	if project.Spec.Steps = w.checks; w.policies && !w.usesChecks() {
 		project.Spec.Validation = &api.Validation{PolicySelector: &metav1.LabelSelector{}}
 	}
 	w.create(project)
@@ -244,6 +246,10 @@ func (w *world) valuesOf(m *member) *runtime.RawExtension {
 }
 
 func (w *world) togglePolicy(finds flaw) {
+	if w.usesChecks() {
+		w.toggleCheck(finds)
+		return
+	}
 	policy := &unstructured.Unstructured{}
 	policy.SetAPIVersion("policies.kyverno.io/v1")
 	policy.SetKind(policyKind)

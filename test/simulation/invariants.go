@@ -120,7 +120,7 @@ func (w *world) observe(p *plan) {
 	seen.granted = seen.granted || (!ws.Spec.Suspend && ws.Annotations[api.AnnotationExecutionAllowed] == "true")
 	project := w.api.Peek("Project", namespace, p.member.project)
 	seen.project = seen.project || (project != nil && project.GetDeletionTimestamp() == nil)
-	seen.policyAbsent = seen.policyAbsent || w.api.Peek(policyKind, "", string(p.wanted.module.flaw)) == nil
+	seen.policyAbsent = seen.policyAbsent || !w.objects(p)
 }
 
 // noteVerdict records a person's word on a run's plan. One on a plan that does not exist yet counts for nothing.

@@ -147,6 +147,7 @@ func (r *runner) plan() error {
 		return errors.New("the module is invalid")
 	}
 	status.Summary, status.Violations = &api.PlanSummary{}, evaluate(spec.Policies, p)
+	r.runChecks(p, m.deployed != p.wanted || m.drifted)
 	r.reportSecrets(p)
 	switch {
 	case m.deployed == p.wanted && !m.drifted:
@@ -194,13 +195,7 @@ func evaluate(policies []api.Policy, p *plan) []api.Finding {
 	if !slices.ContainsFunc(policies, func(policy api.Policy) bool { return policy.Name == string(found) }) {
 		return nil
 	}
-	return []api.Finding{
-		{
-			Policy: string(found), Action: map[flaw]api.PolicyAction{
-				denied: api.ActionDeny, audited: api.ActionAudit,
-			}[found],
-		},
-	}
+	return []api.Finding{{Policy: string(found), Action: effects[found]}}
 }
 
 func (r *runner) save(p *plan) error {
@@ -232,8 +227,8 @@ func (r *runner) apply() error {
 	if r.checkDayTwo(p, r.started); p.operation != "" {
 		return r.applyOperation(p)
 	}
-	status.Violations = evaluate(order.Policies, p)
-	for _, violation := range status.Violations {
+	status.Violations = append(evaluate(order.Policies, p), api.FindingsFrom(api.FromCheck, status.Violations)...)
+	for _, violation := range evaluate(order.Policies, p) {
 		if violation.Action != api.ActionAudit || !slices.Contains(order.Acknowledged, violation) {
 			return errRefused
 		}
