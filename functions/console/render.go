@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
@@ -31,6 +32,9 @@ var templates = sync.OnceValue(func() *template.Template {
 		"previewState": explain.StateOfPreview, "previewResult": explain.PreviewResult,
 		"mergedFailures": explain.MergedFailures,
 		"mergedResult":   explain.MergedResult, "pullRequestOf": explain.PullRequestOf,
+		"findingTone":     func(finding api.Finding) explain.State { return explain.FindingsTone(finding) },
+		"findingsTone":    func(findings []api.Finding) explain.State { return explain.FindingsTone(findings...) },
+		"asksForApproval": explain.AsksForApproval, "checkedBy": explain.CheckedBy,
 		"ago":  func(t metav1.Time) string { return explain.Relative(t.Time, time.Now()) },
 		"utc":  func(t metav1.Time) string { return t.UTC().Format("2006-01-02 15:04:05 UTC") },
 		"took": func(start, end metav1.Time) string { return duration.HumanDuration(end.Sub(start.Time)) },

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/judge"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
@@ -110,6 +111,7 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 		runEntry: entry, Path: head.Path + "/runs/" + run.Spec.ID, Latest: run.Spec.ID == ws.Status.ShownRunID(),
 		MayEdit: head.MayEdit,
 	}
+	run.Status.Violations = judge.Findings(run)
 	view.Planning, view.Applying = v.viewStage(ctx, view, names.JobPlan), v.viewStage(ctx, view, names.JobApply)
 	if run.Status.Summary != nil {
 		plan, err := v.Plan(ctx, run)

@@ -49,7 +49,7 @@ func (s *session) showGroup(ctx context.Context, group explain.Group) {
 	} else {
 		s.plan(plan)
 	}
-	s.violations(group.Violations)
+	s.findings(group.Violations, nil)
 	s.field("Caution", group.Caution)
 	var members []string
 	for _, member := range group.Members {
@@ -67,7 +67,7 @@ func (s *session) showGroup(ctx context.Context, group explain.Group) {
 	if s.namespace != "" {
 		flags = " -n " + s.namespace
 	}
-	if len(group.Violations) > 0 {
+	if explain.AsksForApproval(group.Violations) {
 		flags += " --acknowledge"
 	}
 	s.field("Approve", "magos approve --group "+group.ID+flags)

@@ -120,7 +120,7 @@ func (s *session) choosePlan(ctx context.Context, ws *api.Workspace, runID, verb
 	if ws.Status.AwaitingApproval.Outdated != nil {
 		despite += ", which is outdated"
 	}
-	if len(ws.Status.PolicyViolations) > 0 {
+	if explain.AsksForApproval(ws.Status.PolicyViolations) {
 		despite += ", which has the violations above"
 	}
 	s.say(bold, "\nType yes to %s run %s%s:", verb, chosen.RunID, despite)
@@ -150,7 +150,7 @@ func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
 	}
 	s.runHeading(ws, run)
 	s.plan(plan)
-	s.violations(ws.Status.PolicyViolations)
+	s.findings(ws.Status.PolicyViolations, ws.Status.Cost)
 	s.cautions(ws)
 	return nil
 }

@@ -84,7 +84,7 @@ func (p *printer) history(entries []history.Entry, withNamespace bool) {
 		}
 		rows = append(rows, row{colour, []string{
 			e.Time.UTC().Format(time.DateTime), name, string(e.Action), e.Who(), string(e.Result),
-			explain.ShortCommit(e.Commit), fmt.Sprintf("%.80s", e.What()),
+			explain.ShortCommit(e.Commit), fmt.Sprintf("%.80s", e.What()) + gravestOf(e.Record),
 		}})
 	}
 	p.table([]string{"TIME (UTC)", "WORKSPACE", "ACTION", "WHO", "RESULT", "COMMIT", "CHANGES"}, rows)

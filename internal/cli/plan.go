@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/judge"
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
@@ -33,11 +34,12 @@ func newPlanCommand() *cobra.Command {
 			Commit     string         `json:"commit,omitempty"`
 			Plan       *planview.Plan `json:"plan"`
 			Violations []api.Finding  `json:"violations,omitempty"`
+			Cost       *api.Cost      `json:"cost,omitempty"`
 			Outdated   *api.Outdated  `json:"outdated,omitempty"`
-		}{run.Spec.ID, run.Status.Commit, plan, run.Status.Violations, waiting.Outdated}, func() {
+		}{run.Spec.ID, run.Status.Commit, plan, judge.Findings(run), run.Status.Cost(), waiting.Outdated}, func() {
 			s.runHeading(ws, run)
 			s.plan(plan)
-			s.violations(run.Status.Violations)
+			s.findings(judge.Findings(run), run.Status.Cost())
 			if waiting.RunID != "" {
 				s.cautions(ws)
 			}
@@ -121,11 +123,5 @@ func (p *printer) change(action planview.Action, path string, before, after plan
 func (p *printer) omitted(count int, what string) {
 	if count > 0 {
 		p.say(faint, "      %s left out for size; magos logs has them", explain.Count(count, what))
-	}
-}
-
-func (p *printer) violations(violations []api.Finding) {
-	for _, violation := range violations {
-		p.say(red, "%s", explain.Line(string(violation.Action)+" policy "+violation.Policy+": "+violation.Message))
 	}
 }

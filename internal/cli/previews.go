@@ -124,7 +124,7 @@ func (s *session) showPreview(ctx context.Context, pr *api.PullRequest, workspac
 		s.field("Review", strings.Join(merged.NotReleased, "\n"))
 		if plan != nil {
 			s.plan(plan)
-			s.violations(preview.Status.Found.Violations)
+			s.findings(preview.Status.Found.Violations, preview.Status.Found.Cost)
 		}
 	})
 }

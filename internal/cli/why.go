@@ -61,6 +61,10 @@ func (p *printer) explanation(why explain.Explanation) {
 		p.field("Trigger", fmt.Sprintf("%s (%s).", run.Cause, run.Trigger))
 		p.field("Probe", run.Probe)
 	}
+	for _, finding := range why.Findings {
+		p.field("Finding", finding.String())
+	}
+	p.cost(why.Cost)
 	p.field("Next", why.Next)
 	for _, tool := range why.Tools {
 		p.field("Tool", tool)

@@ -170,7 +170,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	b.look("variables", f.path("web-eu")+"/variables")
 	assert.Contains(t, b.text("tbody"), "tfworkspace:cluster:outputs.id")
 	b.look("approvals", "/approvals?namespace=payments")
-	assert.Equal(t, "Outlier|Destructive|1 violation", b.text(".group header .pill"))
+	assert.Equal(t, "Outlier|Destructive|1 finding", b.text(".group header .pill"))
 	b.look("rollouts", "/rollouts?namespace=payments")
 	assert.Equal(t, "1 of 1|0 of 3|0 of 1", b.text(".step h3 + span"))
 	assert.Equal(t, "Needs approval", b.text(".rollout header .pill"))

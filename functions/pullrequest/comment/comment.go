@@ -42,6 +42,7 @@ type Row struct {
 	Failed          bool
 	Summary         api.PlanSummary
 	Plan            *api.Artifact
+	Cost            *api.Cost `json:",omitempty"`
 	// Approver and Remarks are users' text.
 	Approver string
 	Remarks  []string
@@ -82,6 +83,7 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 	}
 	groups := grouped(r.Rows)
 	writeTable(&out, r, groups, limit/2)
+	out.WriteString(totalCost(r.Rows))
 	for i, g := range groups {
 		if g[0].Plan == nil && len(g[0].Remarks) == 0 {
 			continue

@@ -158,12 +158,8 @@ func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
 		row.Link = link + "/" + name
 	}
 	if found := status.Found; found != nil {
-		row.Summary, row.Plan = found.Summary, found.ReadablePlan
-		for _, violation := range found.Violations {
-			row.Remarks = append(row.Remarks,
-				fmt.Sprintf("%s policy %s: %s", violation.Action, violation.Policy, violation.Message))
-		}
-		row.Remarks = append(row.Remarks, found.Warnings...)
+		row.Summary, row.Plan, row.Cost = found.Summary, found.ReadablePlan, found.Cost
+		row.Remarks = append(explain.Findings(found.Violations), found.Warnings...)
 		if len(status.Upstream) > 0 {
 			row.Remarks = append(row.Remarks, "Planned with the new "+strings.Join(status.Upstream, ", ")+".")
 		}

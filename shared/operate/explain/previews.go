@@ -1,14 +1,13 @@
 package explain
 
 import (
-	"cmp"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 // PreviewResult says in a few words what a preview found. It quotes nothing.
 func PreviewResult(status *api.PreviewStatus) string {
-	counts := cmp.Or(status.Found, &api.PreviewFindings{}).Summary.String()
+	counts := previewCounts(status.Found)
+	asks, blocks := objection(status.Found)
 	switch {
 	case status.Unfinished():
 		return "Planning"
@@ -18,8 +17,8 @@ func PreviewResult(status *api.PreviewStatus) string {
 	return map[string]string{
 		api.ReasonPlanSucceeded: counts, api.ReasonNoChanges: "No changes",
 		api.ReasonDriftObserved:    counts + "; only observed",
-		api.ReasonAuditViolation:   counts + "; fails an Audit policy",
-		api.ReasonPolicyViolation:  counts + "; blocked by a policy",
+		api.ReasonAuditViolation:   counts + "; " + asks,
+		api.ReasonPolicyViolation:  counts + "; " + blocks,
 		api.ReasonChangeNotAllowed: counts + "; not allowed",
 		api.ReasonKnownAfterApply:  "Known after the apply", api.ReasonNotPreviewed: "Not previewed",
 	}[status.Reason]

@@ -37,7 +37,7 @@ var previewReasons = []Reason{
 	{api.ReasonAuditViolation, "The merged plan would wait for approval, which no review gives.", "", nil},
 	{api.ReasonKnownAfterApply, "It uses an output whose new value only the apply can tell.", "", nil},
 	{api.ReasonNotPreviewed, "It has no plan, and the message says why.", "", nil},
-	{api.ReasonPolicyViolation, "A policy would block the merged plan.", planAgain, nil},
+	{api.ReasonPolicyViolation, "A policy or a check would block the merged plan.", planAgain, nil},
 	{api.ReasonChangeNotAllowed, "The Workspace's policy would not allow the merged plan.", planAgain, nil},
 	{api.ReasonSecretsWithheld, "Its Workspace uses a Secret, or a sensitive output, that previews are not given.",
 		"Name one for previews in the Project's `pullRequests.secrets`, or set `pullRequests.credentials: Workspace`.",

@@ -31,6 +31,9 @@ type Explanation struct {
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Findings and Cost are those of the latest plan.
+	Findings []api.Finding `json:"findings,omitempty"`
+	Cost     *api.Cost     `json:"cost,omitempty"`
 	// Tools says where the latest run got each provider and program.
 	Tools []string `json:"tools,omitempty"`
 	// Frozen says what stops its applies.
@@ -89,7 +92,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	}
 	e := object(KindWorkspace, &ws.ObjectMeta, &status.Summary, own)
 	e.State, e.Next, e.Warnings = StateOf(ws), next(ws, now), slices.Clone(status.Warnings)
-	e.Tools = tools(status.Footprint)
+	e.Tools, e.Findings, e.Cost = tools(status.Footprint), status.PolicyViolations, status.Cost
 
 	if IsRequested(ws) {
 		e.Next = Requested(ws)
