@@ -26,7 +26,8 @@ resource "aws_security_group" "web" {
     protocol    = "tcp"
     cidr_blocks = [sensitive(%q)]
   }
-  tags = { %s }
+  tags  = { %s }
+  count = 2
 }
 
 provider "aws" {
@@ -73,8 +74,9 @@ func TestEachScannerBlocksABadChangeInAPullRequest(t *testing.T) {
 	}
 	number, _ := p.Propose("open-ssh", bad, "failure")
 	p.AwaitComment(number,
-		"Deny check conftest: owner-tag on aws_security_group.web in web/main.tf:2: It has no owner tag.",
-		"Deny check checkov: CKV_AWS_24 on aws_security_group.web in web/main.tf:2: Ensure no security groups",
+		"Deny check conftest: owner-tag on aws_security_group.web[0] in web/main.tf:2: It has no owner tag.",
+		"Deny check checkov: CKV_AWS_24 on aws_security_group.web[0] in web/main.tf:2: Ensure no security groups",
+		"Deny check checkov: CKV_AWS_24 on aws_security_group.web[1] in web/main.tf:2: Ensure no security groups",
 		"Deny check tflint: terraform_map_duplicate_keys on aws_security_group.web in web/main.tf:10: Duplicate key")
 
 	p.AwaitStatus(number, forge.Push("open-ssh", securityGroup(aws.URL, "10.0.0.0/8", `owner = "web"`)), "success")

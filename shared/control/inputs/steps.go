@@ -79,16 +79,20 @@ func (r *resolver) noteRules(ctx context.Context, step *api.RunStep) error {
 }
 
 // stepsOfDestroy prepares the last applied commit as it was prepared then, and checks it as plans are checked now.
-// Once the Project has gone, all stays as it was.
+// A Project that has gone asks what it asked of the last apply.
 func (r *resolver) stepsOfDestroy(ctx context.Context, project *api.Project) error {
-	if project == nil {
-		return nil
+	config, applied, own := &r.Config, r.Config, r.ws.Spec.ProjectRef.Name
+	if err := r.stepsAndChecks(ctx, project); err != nil {
+		return err
 	}
 	prepares := func(step api.RunStep) bool { return step.When == api.BeforeInit }
-	applied := slices.DeleteFunc(r.Config.Steps, func(step api.RunStep) bool { return !prepares(step) })
-	err := r.stepsAndChecks(ctx, project)
-	r.Config.Steps = append(applied, slices.DeleteFunc(r.Config.Steps, prepares)...)
-	return err
+	kept := slices.DeleteFunc(applied.Steps,
+		func(step api.RunStep) bool { return !prepares(step) && (project != nil || step.Project != own) })
+	config.Steps = append(kept, slices.DeleteFunc(config.Steps, prepares)...)
+	if project == nil {
+		config.RequiredPolicies = append(config.RequiredPolicies, applied.RequiredPolicies...)
+	}
+	return nil
 }
 
 // podOf puts steps' references where eachPodSource looks. It shares their memory.

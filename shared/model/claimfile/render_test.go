@@ -354,6 +354,14 @@ func TestValuesSchema(t *testing.T) {
 	require.Contains(t, result.Problems[0].Message, "missing property 'size'")
 }
 
+func TestAClaimCannotNameSteps(t *testing.T) {
+	result := renderWith(Options{}, under("steps: [{name: x, when: BeforeInit, command: [sh]}]"))
+	assert.NotEmpty(t, result.Problems)
+	for _, rendered := range result.Workspaces {
+		assert.Empty(t, rendered.Workspace.Spec.Steps)
+	}
+}
+
 func TestAClaimsOwnNameMayBeAnyText(t *testing.T) {
 	workspace := mustRender(t, strings.Replace(header, "name: app", "name: Red de Málaga", 1))[0]
 	require.Equal(t, "TFWorkspaceClaim/Red de Málaga", workspace.Annotations[api.AnnotationClaimRef])

@@ -186,8 +186,8 @@ var Sections = []Section{
 	{KindWorkspace, "A Workspace with a Job", []Reason{
 		{api.ReasonPlanStarted, "A runner is planning.", "", []string{followLog}},
 		{api.ReasonApplyStarted, "A runner is applying the saved plan.", "", []string{followLog}},
-		{api.ReasonImagePullFailed, "The runner's image cannot be pulled.",
-			"Correct pod.image, pod.imagePullSecrets or MAGOS_RUNNER_IMAGE. " +
+		{api.ReasonImagePullFailed, "The runner's image, or a step's, cannot be pulled.",
+			"Correct pod.image, the step's image, pod.imagePullSecrets or MAGOS_RUNNER_IMAGE. " +
 				"An edit of the spec or a fresh run replaces the stuck pod.", []string{describePods, runAgain}},
 		{api.ReasonPodConfigMissing, "The runner's pod needs a Secret, a ConfigMap, a key or a volume that is missing.",
 			"Create what the message names, or remove the reference to it.", []string{describePods}},
@@ -261,9 +261,9 @@ var Sections = []Section{
 			[]string{"magos why rollout/NAME"},
 		},
 		{api.ReasonAwaitingMembers,
-			"It is being deleted, and stays so that its approvals and windows hold for its members' destroys.",
+			"It is being deleted, and stays so that its approvals, windows and checks hold for its members' destroys.",
 			"Delete the members that have deletionPolicy: Destroy, or set Retain on them; it goes at the next sweep. " +
-				"Without its approvals and windows it goes at once.",
+				"Without those rules it goes at once.",
 			[]string{listMembers}},
 	}},
 	{KindRollout, "A Rollout", []Reason{
