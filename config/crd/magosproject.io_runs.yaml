@@ -1385,6 +1385,12 @@ spec:
                     maxItems: 128
                     type: array
                 type: object
+              drift:
+                description: Drift names the first resources that were changed outside
+                  the engine. The summary counts them all.
+                items:
+                  type: string
+                type: array
               endTime:
                 description: EndTime is when the run ended.
                 format: date-time
@@ -1915,6 +1921,16 @@ spec:
                     description: Digest is the same for plans whose readable changes
                       are the same, but for old IDs and other computed values.
                     type: string
+                  drifted:
+                    description: Drifted counts the resources that were changed outside
+                      the engine in a way that bears on the plan.
+                    format: int32
+                    type: integer
+                  failedChecks:
+                    description: FailedChecks counts the assertions of check blocks
+                      that do not hold.
+                    format: int32
+                    type: integer
                   forget:
                     description: Forget counts resources dropped from the state and
                       left standing.
@@ -1950,6 +1966,11 @@ spec:
                     type: integer
                   update:
                     description: Update counts resources changed in place.
+                    format: int32
+                    type: integer
+                  warnings:
+                    description: Warnings counts the plan's other warnings, with identical
+                      ones as one.
                     format: int32
                     type: integer
                 type: object

@@ -4461,6 +4461,16 @@ spec:
                         description: Digest is the same for plans whose readable changes
                           are the same, but for old IDs and other computed values.
                         type: string
+                      drifted:
+                        description: Drifted counts the resources that were changed
+                          outside the engine in a way that bears on the plan.
+                        format: int32
+                        type: integer
+                      failedChecks:
+                        description: FailedChecks counts the assertions of check blocks
+                          that do not hold.
+                        format: int32
+                        type: integer
                       forget:
                         description: Forget counts resources dropped from the state
                           and left standing.
@@ -4496,6 +4506,11 @@ spec:
                         type: integer
                       update:
                         description: Update counts resources changed in place.
+                        format: int32
+                        type: integer
+                      warnings:
+                        description: Warnings counts the plan's other warnings, with
+                          identical ones as one.
                         format: int32
                         type: integer
                     type: object
@@ -5353,6 +5368,11 @@ spec:
                           - check
                           - currency
                           type: object
+                        drift:
+                          description: Drift is the Run's.
+                          items:
+                            type: string
+                          type: array
                         findings:
                           description: Findings are the plan's gravest.
                           items:
@@ -5478,6 +5498,17 @@ spec:
                                 changes are the same, but for old IDs and other computed
                                 values.
                               type: string
+                            drifted:
+                              description: Drifted counts the resources that were
+                                changed outside the engine in a way that bears on
+                                the plan.
+                              format: int32
+                              type: integer
+                            failedChecks:
+                              description: FailedChecks counts the assertions of check
+                                blocks that do not hold.
+                              format: int32
+                              type: integer
                             forget:
                               description: Forget counts resources dropped from the
                                 state and left standing.
@@ -5517,6 +5548,11 @@ spec:
                               type: integer
                             update:
                               description: Update counts resources changed in place.
+                              format: int32
+                              type: integer
+                            warnings:
+                              description: Warnings counts the plan's other warnings,
+                                with identical ones as one.
                               format: int32
                               type: integer
                           type: object

@@ -20,6 +20,8 @@ const (
 	fewEntries = 6
 	// outputsPerEntry lets many outputs spread over pages.
 	outputsPerEntry = 100
+	// unknownWidth has room for the computed attributes of any common resource.
+	unknownWidth = 2000
 )
 
 // planView is one page of a plan.
@@ -36,45 +38,49 @@ type planView struct {
 
 // planEntry is a resource, or some outputs.
 type planEntry struct {
-	Title, Sign, Label, Notes string
-	Action                    planview.Action
-	Open                      bool
-	Rows                      []planRow
-	OmittedRows               int
-}
-
-type planRow struct {
-	planview.Attribute
-	Action planview.Action
+	// Section is the title of the plan's section. Heading is that too, in the first of its entries on a page.
+	Section, Heading                   string
+	Title, Sign, Label, Notes, Unknown string
+	Action                             planview.Action
+	Open                               bool
+	Rows                               []explain.PlanRow
+	OmittedRows                        int
 }
 
 func entriesOf(plan *planview.Plan) (entries []planEntry) {
-	for _, resource := range plan.Resources {
-		entry := planEntry{
-			Title: resource.Address, Sign: explain.SignOf(resource), Label: string(resource.Action),
-			Notes: explain.Notes(resource), Action: resource.Action, OmittedRows: resource.OmittedAttributes,
+	for _, section := range explain.PlanSections(plan) {
+		for _, e := range section.Entries {
+			entry := planEntry{
+				Section: section.Title, Title: e.Address, Sign: explain.SignOf(e.Resource), Label: string(e.Action),
+				Notes: explain.Notes(e.Resource), Unknown: e.UnknownNote(unknownWidth), Action: e.Action, Rows: e.Rows,
+				OmittedRows: e.OmittedAttributes,
+			}
+			if section.IsPast {
+				entry.Label, entry.Action = "has changed", planview.ActionRead
+			}
+			entries = append(entries, entry)
 		}
-		for _, attribute := range resource.Attributes {
-			entry.Rows = append(entry.Rows, planRow{attribute, explain.ActionOn(attribute.Before, attribute.After)})
-		}
-		entries = append(entries, entry)
 	}
-	for outputs := range slices.Chunk(plan.Outputs, outputsPerEntry) {
-		entry := planEntry{
-			Title: "Outputs", Sign: "=", Label: explain.Count(len(outputs), "change"), Action: planview.ActionRead,
-		}
-		for _, o := range outputs {
-			entry.Rows = append(entry.Rows,
-				planRow{planview.Attribute{Path: o.Name, Before: o.Before, After: o.After}, o.Action})
-		}
-		entries = append(entries, entry)
+	for rows := range slices.Chunk(explain.OutputRows(plan.Outputs), outputsPerEntry) {
+		entries = append(entries, planEntry{
+			Title: "Outputs", Sign: "=", Label: explain.Count(len(rows), "change"), Action: planview.ActionRead,
+			Rows: rows,
+		})
 	}
 	return entries
 }
 
-func (e planEntry) size() int {
-	size := entryBytes + 2*len(e.Title)
+// allRows are the entry's rows and their fields.
+func (e planEntry) allRows() (all []explain.PlanRow) {
 	for _, row := range e.Rows {
+		all = append(append(all, row), row.Fields...)
+	}
+	return all
+}
+
+func (e planEntry) size() int {
+	size := entryBytes + 2*len(e.Title) + len(e.Unknown)
+	for _, row := range e.allRows() {
 		// Escapes, and the markup of each line, make a text up to three times as long.
 		size += rowBytes + 3*(len(row.Path)+len(row.Before.Text)+len(row.After.Text)+len(row.After.Diff))
 	}
@@ -83,14 +89,17 @@ func (e planEntry) size() int {
 
 func (e planEntry) matches(search string) bool {
 	has := func(texts ...string) bool { return strings.Contains(strings.ToLower(strings.Join(texts, " ")), search) }
-	return has(e.Label, e.Title, e.Notes) || slices.ContainsFunc(e.Rows, func(row planRow) bool {
-		return has(row.Path, row.Before.Text, row.After.Text, row.After.Diff)
+	return has(e.Label, e.Title, e.Notes, e.Unknown) || slices.ContainsFunc(e.allRows(), func(r explain.PlanRow) bool {
+		return has(r.Path, r.Before.Text, r.After.Text, r.After.Diff)
 	})
 }
 
 func opened(entries []planEntry) []planEntry {
 	for i := range entries {
 		entries[i].Open = len(entries) <= fewEntries || i < fewEntries && entries[i].Action.Destructive()
+		if i == 0 || entries[i].Section != entries[i-1].Section {
+			entries[i].Heading = entries[i].Section
+		}
 	}
 	return entries
 }

@@ -25,7 +25,8 @@ var templateFiles embed.FS
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"text": explain.Printable, "line": explain.Line, "count": explain.Count, "short": explain.ShortCommit,
-		"sign": explain.Sign, "destructive": explain.Destructive, "lines": planview.Lines, "cut": planview.Cut,
+		"sign": explain.Sign, "destructive": explain.Destructive, "cut": planview.Cut,
+		"warningTitle": explain.WarningTitle, "warningPlaces": explain.WarningPlaces,
 		"states": explain.StatesOf, "commitPage": explain.CommitPage, "logicalName": logicalName,
 		"kubeTime": metav1.NewTime,
 		"state":    explain.StateOf, "onResume": explain.OnResume, "path": workspacePath,

@@ -89,7 +89,8 @@ func actOnMerge(
 			return err
 		}
 		if merged := step.Status.Merged; previewed != nil && planned != nil {
-			merged.NotReleased = append(merged.NotReleased, decide.Differences(previewed, planned)...)
+			merged.NotReleased = append(merged.NotReleased,
+				decide.Differences(previewed, planned, merged.NotReleased)...)
 		}
 	}
 	answer := next.Answer

@@ -50,6 +50,7 @@ type listed struct {
 	Name      string        `json:"name"`
 	Project   string        `json:"project"`
 	State     explain.State `json:"state"`
+	Drifted   bool          `json:"drifted,omitempty"`
 	Suspended bool          `json:"suspended,omitempty"`
 	Phase     api.Phase     `json:"phase,omitempty"`
 	Reason    string        `json:"reason,omitempty"`
@@ -69,8 +70,8 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 		if states := explain.StatesOf(ws); f.state == "" || slices.Contains(states, explain.State(f.state)) {
 			items = append(items, listed{
 				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: states[0],
-				Suspended: ws.Spec.Suspend,
-				Phase:     status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
+				Drifted: slices.Contains(states, explain.Drifted), Suspended: ws.Spec.Suspend,
+				Phase: status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
 				Commit:  cmp.Or(status.Run, &api.RunProgress{}).Commit,
 				Updated: *cmp.Or(status.LastReconcileTime, &metav1.Time{}),
 			})
@@ -96,6 +97,9 @@ func ago(t metav1.Time) string {
 
 func (s *session) listRow(item listed) row {
 	state := string(item.State)
+	if item.Drifted && item.State != explain.Drifted {
+		state += "," + string(explain.Drifted)
+	}
 	if item.Suspended && item.State != explain.Suspended {
 		state += "," + string(explain.Suspended)
 	}

@@ -71,53 +71,81 @@ var actionColours = map[planview.Action]colour{
 	planview.ActionRead: cyan, planview.ActionInvoke: red,
 }
 
+// noteWidth is how much of a line a note takes.
+const noteWidth = 100
+
 func (p *printer) plan(plan *planview.Plan) {
-	for _, resource := range plan.Resources {
-		what := string(resource.Action)
-		if notes := explain.Notes(resource); notes != "" {
-			what += ": " + notes
+	for i, section := range explain.PlanSections(plan) {
+		if i > 0 {
+			p.say(plain, "")
 		}
-		p.say(actionColours[resource.Action], "%3s %s  (%s)", explain.SignOf(resource),
-			explain.Line(resource.Address), explain.Line(what))
-		for _, attribute := range resource.Attributes {
-			note := ""
-			if attribute.ForcesReplacement {
-				note = "  # forces replacement"
-			}
-			p.change(explain.ActionOn(attribute.Before, attribute.After), attribute.Path, attribute.Before,
-				attribute.After, note)
+		if section.Title != "" {
+			p.say(bold, "%s", section.Title)
 		}
-		p.omitted(resource.OmittedAttributes, "more attribute")
+		for _, entry := range section.Entries {
+			p.planEntry(entry, section.IsPast)
+		}
 	}
-	p.omitted(plan.OmittedResources, "more resource")
+	p.omitted(plan.OmittedResources+plan.OmittedDrift, "more resource")
 	if len(plan.Outputs) > 0 {
 		p.say(bold, "    Outputs")
 	}
-	for _, output := range plan.Outputs {
-		p.change(output.Action, output.Name, output.Before, output.After, "")
-	}
+	p.planRows("      ", explain.OutputRows(plan.Outputs))
 	p.omitted(plan.OmittedOutputs, "more output")
 	if plan.Totals.HasChanges {
 		p.say(bold, "\nPlan: %s.", plan.Totals)
 	} else {
 		p.say(green, "No changes.")
 	}
+	for _, warning := range plan.Warnings {
+		p.say(yellow, "\n%s", explain.Line(explain.WarningTitle(warning)))
+		if places := explain.WarningPlaces(warning); places != "" {
+			p.say(faint, "  in %s", explain.Line(places))
+		}
+		if warning.Detail != "" {
+			p.say(plain, "  %s", explain.Line(warning.Detail))
+		}
+	}
+	p.omitted(plan.OmittedWarnings, "more warning")
 }
 
-func (p *printer) change(action planview.Action, path string, before, after planview.Value, note string) {
-	if lines := planview.Lines(before, after); lines != nil {
-		p.say(plain, "      %s %s =%s", explain.Sign(action), explain.Line(path), note)
-		tones := map[rune]colour{planview.MarkAdded: green, planview.MarkRemoved: red, planview.MarkNote: faint}
-		for _, line := range lines {
-			p.say(tones[rune(line[0])], "          %s %s", line[:1], explain.Line(line[1:]))
+func (p *printer) planEntry(entry explain.PlanEntry, isPast bool) {
+	what, tone := string(entry.Action), actionColours[entry.Action]
+	if notes := explain.Notes(entry.Resource); notes != "" {
+		what += ": " + notes
+	}
+	if isPast {
+		what, tone = "has changed", magenta
+	}
+	p.say(tone, "%3s %s  (%s)", explain.SignOf(entry.Resource), explain.Line(entry.Address), explain.Line(what))
+	p.planRows("      ", entry.Rows)
+	if note := entry.UnknownNote(noteWidth); note != "" {
+		p.say(faint, "        %s", explain.Line(note))
+	}
+	p.omitted(entry.OmittedAttributes, "more attribute")
+}
+
+func (p *printer) planRows(indent string, rows []explain.PlanRow) {
+	tones := map[rune]colour{planview.MarkAdded: green, planview.MarkRemoved: red, planview.MarkNote: faint}
+	for _, row := range rows {
+		start, note := fmt.Sprintf("%s%s %s =", indent, explain.Sign(row.Action), explain.Line(row.Path)), ""
+		if row.ForcesReplacement {
+			note = "  # forces replacement"
 		}
-		return
+		switch lines := row.Lines(); {
+		case row.Fields != nil:
+			p.say(plain, "%s {%s", start, note)
+			p.planRows(indent+"    ", row.Fields)
+			p.say(plain, "%s  }", indent)
+		case lines != nil:
+			p.say(plain, "%s%s", start, note)
+			for _, line := range lines {
+				p.say(tones[rune(line[0])], "%s    %s %s", indent, line[:1], explain.Line(line[1:]))
+			}
+		default:
+			p.say(plain, "%s %s%s", start, explain.Line(row.Values()), note)
+		}
 	}
-	values := after.String()
-	if before.Kind != "" {
-		values = before.String() + " -> " + values
-	}
-	p.say(plain, "      %s %s = %s%s", explain.Sign(action), explain.Line(path), explain.Line(values), note)
 }
 
 func (p *printer) omitted(count int, what string) {

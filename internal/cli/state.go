@@ -106,7 +106,7 @@ func onInstances(command *cobra.Command, run func(*session, []statefile.Shown) e
 			return fmt.Errorf("read the values to hide: %w", err)
 		}
 		var secrets redact.Redactor
-		secrets.Add(state.CopiedSecrets()...)
+		secrets.AddCopies(state.CopiedSecrets()...)
 		for _, value := range known {
 			secrets.Add(string(value))
 		}

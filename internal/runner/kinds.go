@@ -59,7 +59,7 @@ var (
 		rememberSecrets, when(endsWithPlan, rewriteEncryptedState), judgeRotations, when(endsWithPlan, publishOutputs),
 	)
 	// recordPlan stores what people, policies and checks make of a plan.
-	recordPlan = inOrder(summarisePlan, checkPolicies, runChecks, when(hasChanges, storeReadablePlan))
+	recordPlan = inOrder(summarisePlan, checkPolicies, runChecks, when(hasSomethingToShow, storeReadablePlan))
 
 	prepareFromSavedPlan = inOrder(
 		confirmMayWrite, openSavedPlan, findEngine, when(preparesDownload, prepareDownload), restoreSource,

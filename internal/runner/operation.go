@@ -33,11 +33,11 @@ func planFlags(j *job.Job) (flags []string) {
 }
 
 // readablePlan parses an engine's plan, and checks that it does what its Operation asked.
-func readablePlan(operation *api.OperationSpec, planJSON []byte) (readable *planview.Plan, err error) {
+func readablePlan(operation *api.OperationSpec, planJSON []byte, text string) (readable *planview.Plan, err error) {
 	if operation.Type == api.OperationRefresh {
-		readable, err = planview.ParseDrift(planJSON)
+		readable, err = planview.ParseDrift(planJSON, text)
 	} else {
-		readable, err = planview.Parse(planJSON)
+		readable, err = planview.ParseShown(planJSON, text)
 	}
 	if err != nil || operation.Type == "" {
 		return readable, err

@@ -27,7 +27,7 @@ func openSavedPlan(ctx context.Context, w *work) (err error) {
 	for _, secret := range w.saved.Secrets {
 		w.secrets.Add(string(secret))
 	}
-	w.Log.Secrets.Add(w.saved.Sensitive...)
+	w.Log.MaskCopies(w.saved.Sensitive...)
 	return os.WriteFile(w.planFile(), w.saved.Plan, 0o600)
 }
 

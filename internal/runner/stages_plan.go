@@ -44,7 +44,7 @@ func makePlan(ctx context.Context, w *work) error {
 		return err
 	})
 	if err == nil {
-		err = readPlan(w)
+		err = readPlan(w, diff.Text())
 	}
 	if err != nil {
 		return err
@@ -63,9 +63,9 @@ func needsEmptyPlan(w *work) bool {
 		w.Run.Spec.Operation != nil || checksEmptyPlan(w)
 }
 
-// readPlan parses the plan's JSON, and masks the secrets that only it reveals.
-func readPlan(w *work) (err error) {
-	if w.readable, err = readablePlan(w.Operation(), w.planJSON); err == nil {
+// readPlan parses the plan's JSON and the engine's text of it, and masks the secrets that only they reveal.
+func readPlan(w *work, text string) (err error) {
+	if w.readable, err = readablePlan(w.Operation(), w.planJSON, text); err == nil {
 		w.secrets.LearnFromPlan(w.readable)
 	}
 	return err
@@ -80,9 +80,12 @@ func summarisePlan(_ context.Context, w *work) error {
 	status.Summary = new(w.readable.Summary())
 	status.Summary.HasChanges = status.Summary.HasChanges || w.hasUnlistedChanges
 	status.Changes, status.MoreChanges = w.readable.Changes()
+	status.Drift = w.readable.Drifted()
 	status.UnusedVariables = w.variables.Unused(w.module, w.unitText)
 	return nil
 }
+
+func hasSomethingToShow(w *work) bool { return hasChanges(w) || len(w.readable.Warnings) > 0 }
 
 func storeReadablePlan(ctx context.Context, w *work) error {
 	text, err := json.Marshal(w.readable)

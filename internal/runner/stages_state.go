@@ -30,8 +30,8 @@ func makeEdit(ctx context.Context, w *work) (err error) {
 		return err
 	}
 	w.planJSON, w.hasUnlistedChanges, w.planLimit = w.edit.PlanJSON, w.edit.HasChanges, backend.MaxStateArtifact
-	w.secrets.Add(w.edit.Result.CopiedSecrets()...)
-	return readPlan(w)
+	w.secrets.AddCopies(w.edit.Result.CopiedSecrets()...)
+	return readPlan(w, "")
 }
 
 func keepStateBeforeEdit(ctx context.Context, w *work) error {

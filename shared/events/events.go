@@ -91,6 +91,10 @@ type Run struct {
 	Reason    string           `json:"reason"`
 	Message   string           `json:"message"`
 	Summary   *api.PlanSummary `json:"summary,omitempty"`
+	// Drift names the first resources that were changed outside the engine.
+	Drift []string `json:"drift,omitempty"`
+	// Changes are the first that a drift check found, each an action and an address.
+	Changes []string `json:"changes,omitempty"`
 
 	// Partial says what a failed apply had changed.
 	Partial string `json:"partial,omitempty"`

@@ -36,6 +36,14 @@ func TestAPlanShowsWhatChanges(t *testing.T) {
 	assert.Equal(t, "397 unchanged lines.", b.text(".lines em"))
 	assert.Equal(t, "+/-|~", b.text(".sign"))
 
+	t.Log("a member of a set, and attributes that are not yet known")
+	rule := func(port int) map[string]any { return map[string]any{"port": port, "protocol": "tcp"} }
+	f.seed(waitingPlan("rules", change("aws_security_group.web", "update", map[string]any{"in": []any{rule(443)}},
+		map[string]any{"in": []any{rule(22), rule(443)}})+","+change("aws_vpc.main", "create", nil, map[string]any{})))
+	b.look("members", f.path("rules"))
+	assert.Equal(t, `22|"tcp"`, b.text(".fields .value"))
+	assert.Equal(t, "known after the apply: id", b.text(".resource.create p"))
+
 	t.Log("5,000 resources")
 	var changes []string
 	for i := range 4998 {

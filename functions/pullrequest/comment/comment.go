@@ -93,6 +93,8 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 			out.WriteString("\nThe other plans are left out for size. The console and `magos previews` have them.\n")
 			break
 		}
+		// One long plan must not push out all that follow.
+		room := max(left/min(len(groups)-i, 4), leastDetail)
 		lines := remarks(g[0].Remarks)
 		if g[0].Plan != nil {
 			plan, err := read(g[0].Plan)
@@ -102,10 +104,8 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 			if plan != nil && len(g) > 1 {
 				plan = plan.Common()
 			}
-			lines = append(lines, planLines(plan)...)
+			lines = append(lines, planLines(plan, room-reserve-len(strings.Join(lines, "\n")))...)
 		}
-		// One long plan must not push out all that follow.
-		room := max(left/min(len(groups)-i, 4), leastDetail)
 		isOpen := len(groups) <= 3 || g[0].Failed || g[0].Unplanned || destructive(g[0]) > 0
 		out.WriteString(details(g, lines, room, isOpen))
 	}

@@ -18,7 +18,7 @@ import (
 const limit = 65_000
 
 func planOf(resources int, text string) *planview.Plan {
-	plan := &planview.Plan{}
+	plan := &planview.Plan{Warnings: []planview.Warning{{Summary: text, Detail: text, Places: []string{text}}}}
 	for i := range resources {
 		plan.Resources = append(plan.Resources, planview.Resource{
 			Address: fmt.Sprint("x.", text, i), Action: planview.ActionCreate, Reason: text,
@@ -87,4 +87,15 @@ func TestALongReportIsCutCleanlyAndSaysSo(t *testing.T) {
 		assert.Contains(t, body, note)
 	}
 	assert.Zero(t, strings.Count(body, "\n```")%2)
+}
+
+func TestALongPlanLosesAttributesBeforeItLosesAResource(t *testing.T) {
+	plan := planOf(200, "a")
+	for i := range plan.Resources {
+		plan.Resources[i].Attributes[0].After.Text = strings.Repeat("v", 900)
+	}
+	plan.Resources[199].Action = planview.ActionUpdate
+	body, _ := write(t, comment.Report{Rows: []comment.Row{row("app", "")}}, plan)
+	assert.Equal(t, 199, strings.Count(body, "+ create x.a"))
+	assert.Regexp(t, `(?s)Some attributes are left out.*update x.a199 \(a\)\n\+ +a = v`, body)
 }

@@ -3,7 +3,6 @@ package decide
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +10,6 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
-	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -114,8 +112,8 @@ func obstacles(
 		add(true, "It had no plan before the merge.")
 	} else {
 		previewed, merged := found.Identity, identityOf(run)
-		add(previewed.Files != merged.Files, "Its files are not those that were previewed.")
-		add(!hasInputsOf(found, run), "Its spec, or a variable or a Secret, has changed since the preview.")
+		add(previewed.Files != merged.Files, filesDiffer)
+		add(!hasInputsOf(found, run), inputsDiffer)
 		add(previewed.Changes == "" || previewed.Changes != merged.Changes, changesDiffer)
 		add(found.Summary.HasChanges && !WouldApply(&preview.Status), "Its preview said that it would not apply.")
 	}
@@ -128,66 +126,8 @@ func obstacles(
 	return all
 }
 
-const changesDiffer = "Its changes are not those that were previewed."
-
-// Differences compares two readable plans by resource.
-func Differences(previewed, merged *planview.Plan) (lines []string) {
-	index := func(plan *planview.Plan) map[string]planview.Resource {
-		byAddress := map[string]planview.Resource{}
-		for _, resource := range plan.Resources {
-			byAddress[resource.Address] = resource
-		}
-		return byAddress
-	}
-	before, after := index(previewed), index(merged)
-	for _, resource := range merged.Resources {
-		switch old, was := before[resource.Address]; {
-		case !was:
-			lines = append(lines, fmt.Sprintf("Only after the merge: %s %s", resource.Action, resource.Address))
-		case old.Action != resource.Action:
-			lines = append(lines, fmt.Sprintf("%s: %s, and the preview had %s", resource.Address, resource.Action,
-				old.Action))
-		default:
-			lines = append(lines, attributeDifferences(resource.Address, old.Attributes, resource.Attributes)...)
-		}
-	}
-	for _, resource := range previewed.Resources {
-		if _, is := after[resource.Address]; !is {
-			lines = append(lines, fmt.Sprintf("Only in the preview: %s %s", resource.Action, resource.Address))
-		}
-	}
-	asAttributes := func(outputs []planview.Output) (attributes []planview.Attribute) {
-		for _, output := range outputs {
-			attributes = append(attributes,
-				planview.Attribute{Path: output.Name, Before: output.Before, After: output.After})
-		}
-		return attributes
-	}
-	lines = append(lines, attributeDifferences("output", asAttributes(previewed.Outputs),
-		asAttributes(merged.Outputs))...)
-	if len(lines) > maxListed {
-		lines = append(lines[:maxListed], fmt.Sprintf("And %d more.", len(lines)-maxListed))
-	} else if len(lines) == 0 {
-		lines = []string{"The difference is in a value that is masked, cut or not shown."}
-	}
-	return lines
-}
-
-func attributeDifferences(address string, previewed, merged []planview.Attribute) (lines []string) {
-	sides := map[string][2]string{}
-	cut := func(text string) string { return planview.Cut(text, 200) }
-	for side, attributes := range [][]planview.Attribute{previewed, merged} {
-		for _, attribute := range attributes {
-			both := sides[attribute.Path]
-			both[side] = attribute.Before.String() + " -> " + attribute.After.String()
-			sides[attribute.Path] = both
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(sides)) {
-		if both := sides[path]; both[0] != both[1] {
-			lines = append(lines, fmt.Sprintf("%s.%s: %s, and the preview had %s", cut(address), cut(path),
-				cut(cmp.Or(both[1], "no change")), cut(cmp.Or(both[0], "no change"))))
-		}
-	}
-	return lines
-}
+const (
+	filesDiffer   = "Its files are not those that were previewed."
+	inputsDiffer  = "Its spec, or a variable or a Secret, has changed since the preview."
+	changesDiffer = "Its changes are not those that were previewed."
+)

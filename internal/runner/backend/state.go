@@ -59,7 +59,7 @@ func (s *Session) ReadState(ctx context.Context) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Secrets.Add(current.CopiedSecrets()...)
+	s.Secrets.AddCopies(current.CopiedSecrets()...)
 	known := cmp.Or(s.Run.Status.State, s.Run.Spec.ExpectedState, &api.StateInfo{})
 	s.Run.Status.State = current.info()
 	s.Run.Status.State.EncryptedFor = known.EncryptedFor

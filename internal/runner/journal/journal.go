@@ -32,6 +32,13 @@ type Log struct {
 // New returns a log that is also written to live.
 func New(live io.Writer) *Log { return &Log{kept: keptLog{live: live}} }
 
+// MaskCopies masks values that the engine marks as sensitive in one place and not in another. An engine prints such a
+// document member by member, so the log hides even its ordinary ones where they stand alone in quotes.
+func (l *Log) MaskCopies(values ...string) {
+	l.Secrets.AddCopies(values...)
+	l.Doubtful.AddQuotedMembers(values...)
+}
+
 // Printf adds a line of the runner's own.
 func (l *Log) Printf(format string, args ...any) {
 	_, _ = io.WriteString(&l.kept, l.mask("magos: "+fmt.Sprintf(format, args...)+"\n"))

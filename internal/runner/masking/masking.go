@@ -53,6 +53,12 @@ func (s *Secrets) AddPrepared(variables map[string]string) {
 	}
 }
 
+// AddCopies is Add for values that the engine marks as sensitive in one place and not in another.
+func (s *Secrets) AddCopies(values ...string) {
+	s.Log.MaskCopies(values...)
+	s.finder.AddCopies(values...)
+}
+
 // FoundIn reports a text that holds one of them.
 func (s *Secrets) FoundIn(text string) bool { return s.finder.String(text) != text }
 
@@ -60,7 +66,7 @@ func (s *Secrets) FoundIn(text string) bool { return s.finder.String(text) != te
 func (s *Secrets) LearnFromPlan(readable *planview.Plan) {
 	s.superseded, s.Copied = readable.Superseded(s.finder.String), readable.CopiedSecrets()
 	s.Add(s.superseded...)
-	s.Log.Secrets.Add(s.Copied...)
+	s.Log.MaskCopies(s.Copied...)
 }
 
 // Earlier are the values that this plan supersedes, and those that earlier runs were given.

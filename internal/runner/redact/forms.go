@@ -21,9 +21,11 @@ var (
 )
 
 // forms lists the texts that would give a value away.
-func forms(value string) []string {
+func forms(value string, isHarmless keyTest) []string {
 	var all []string
-	for _, whole := range distinct(append(members(value), value, strings.TrimSpace(value))) {
+	ordinary := ordinaryMembers(value, isHarmless)
+	secret := slices.DeleteFunc(members(value), func(member string) bool { return ordinary[member] })
+	for _, whole := range distinct(append(secret, value, strings.TrimSpace(value))) {
 		if commonplace.MatchString(strings.TrimSpace(whole)) {
 			continue
 		}

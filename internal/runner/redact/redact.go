@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/magos-serverless/magos/shared/model/planview"
 )
 
 // Mask stands in for a secret.
-const Mask = "[redacted]"
+const Mask = planview.Mask
 
 // shortLength is the length below which a value is masked only as a whole word, or logs would be unreadable.
 const shortLength = 6
@@ -26,27 +28,48 @@ type Redactor struct {
 	byFirstByte [256][]string
 }
 
-// Add makes values secret.
+// Add makes values secret, and the members of those that are lists or maps.
 func (r *Redactor) Add(values ...string) {
+	for _, value := range values {
+		r.add(forms(value, describes))
+	}
+}
+
+// AddCopies is Add for values that are only known to be sensitive from the engine's marks. One secret member marks
+// a whole document, so its ordinary members are left alone.
+func (r *Redactor) AddCopies(values ...string) {
+	for _, value := range values {
+		r.add(forms(value, namesNoCredential))
+	}
+}
+
+// AddQuotedMembers masks the members that AddCopies leaves alone, where one is all that stands between two quotes.
+func (r *Redactor) AddQuotedMembers(values ...string) {
+	for _, value := range values {
+		for member := range ordinaryMembers(value, namesNoCredential) {
+			r.add([]string{`"` + member + `"`})
+		}
+	}
+}
+
+func (r *Redactor) add(forms []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.known == nil {
 		r.known = map[string]bool{}
 	}
-	for _, value := range values {
-		for _, form := range forms(value) {
-			needle := strings.Join(strings.FieldsFunc(form, isSpace), " ")
-			if !commonplace.MatchString(needle) && !r.known[needle] {
-				r.known[needle] = true
-				r.byFirstByte[needle[0]] = append(r.byFirstByte[needle[0]], needle)
-			}
+	for _, form := range forms {
+		needle := strings.Join(strings.FieldsFunc(form, isSpace), " ")
+		if !commonplace.MatchString(needle) && !r.known[needle] {
+			r.known[needle] = true
+			r.byFirstByte[needle[0]] = append(r.byFirstByte[needle[0]], needle)
 		}
 	}
 }
 
 // Holds reports whether text has any form of a value. It is quicker than a Redactor, but white space must match.
 func Holds(text, value string) bool {
-	return slices.ContainsFunc(forms(value), func(form string) bool { return strings.Contains(text, form) })
+	return slices.ContainsFunc(forms(value, describes), func(form string) bool { return strings.Contains(text, form) })
 }
 
 // String returns text with every secret masked.

@@ -78,3 +78,17 @@ func TestAStreamIsRedactedHoweverItIsCut(t *testing.T) {
 		require.Equal(t, "one [redacted]\nit is [redacted]\nnot correct\nat all\nlast [redacted]", out.String())
 	}
 }
+
+func TestTheOrdinaryMembersOfADocumentAreNoSecrets(t *testing.T) {
+	const document = `{"dir":"builds","steps":[["zip","src/app"]],"runtime":"python3.12","file":"builds/0e6c.zip",` +
+		`"password":"letmein","db":"s3cr3t-9x","tokens":{"alice":"sesame"},"also":"letmein"}`
+	const harmless, secret = "builds/77aa.zip builds/0e6c.zip python3.12 src/app", " letmein s3cr3t-9x sesame "
+	var copied, log, given redact.Redactor
+	copied.AddCopies(document)
+	assert.Equal(t, harmless+" [redacted] [redacted] [redacted] [redacted]", copied.String(harmless+secret+document))
+	log.AddQuotedMembers(document)
+	assert.Equal(t, `dir = [redacted], "builds/x"`, log.String(`dir = "builds", "builds/x"`))
+
+	given.Add(`{"engine":"postgres","region":"eu-west-1","alice":"letmein","type":"s3cr3t-9x"}`)
+	assert.Equal(t, "postgres eu-west-1 [redacted] [redacted]", given.String("postgres eu-west-1 letmein s3cr3t-9x"))
+}

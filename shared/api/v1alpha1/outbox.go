@@ -46,6 +46,9 @@ type Notice struct {
 	// Partial says what a failed apply had changed.
 	// +optional
 	Partial string `json:"partial,omitempty"`
+	// Drift is the Run's.
+	// +optional
+	Drift []string `json:"drift,omitempty"`
 	// Repeat is true for a failure or a drift that has been told before.
 	// +optional
 	Repeat bool `json:"repeat,omitempty"`

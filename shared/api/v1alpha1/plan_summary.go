@@ -40,6 +40,15 @@ type PlanSummary struct {
 	// LeavesNothing is true when the plan deletes or forgets every resource, and makes none.
 	// +optional
 	LeavesNothing bool `json:"leavesNothing,omitempty"`
+	// Drifted counts the resources that were changed outside the engine in a way that bears on the plan.
+	// +optional
+	Drifted int32 `json:"drifted,omitempty"`
+	// FailedChecks counts the assertions of check blocks that do not hold.
+	// +optional
+	FailedChecks int32 `json:"failedChecks,omitempty"`
+	// Warnings counts the plan's other warnings, with identical ones as one.
+	// +optional
+	Warnings int32 `json:"warnings,omitempty"`
 	// Digest is the same for plans whose readable changes are the same, but for old IDs and other computed values.
 	// +optional
 	Digest string `json:"digest,omitempty"`
@@ -62,6 +71,28 @@ func (s PlanSummary) String() string {
 	}
 	if len(parts) == 0 {
 		return "no resource changes"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// MaxDrifted is how many of the resources that were changed outside the engine are named in a status.
+const MaxDrifted = 5
+
+// Remarks gives the counts that are no changes in words, such as "1 failed check, 2 warnings". It may be empty.
+func (s PlanSummary) Remarks() string {
+	var parts []string
+	for _, part := range []struct {
+		count     int32
+		one, many string
+	}{
+		{s.Drifted, "changed outside the engine", "changed outside the engine"},
+		{s.FailedChecks, "failed check", "failed checks"}, {s.Warnings, "warning", "warnings"},
+	} {
+		if part.count == 1 {
+			parts = append(parts, "1 "+part.one)
+		} else if part.count > 1 {
+			parts = append(parts, fmt.Sprintf("%d %s", part.count, part.many))
+		}
 	}
 	return strings.Join(parts, ", ")
 }

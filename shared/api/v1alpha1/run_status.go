@@ -29,6 +29,9 @@ type RunStatus struct {
 	// MoreChanges counts the rest.
 	// +optional
 	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// Drift names the first resources that were changed outside the engine. The summary counts them all.
+	// +optional
+	Drift []string `json:"drift,omitempty"`
 	// Operation says what the run's Operation does, masked as the changes are.
 	// +optional
 	Operation string `json:"operation,omitempty"`

@@ -223,6 +223,10 @@ func (d *decider) runWarnings() []string {
 		policies == 0 {
 		warnings = append(warnings, "The policySelector matches no ValidatingPolicy, so no policy checked the plan.")
 	}
+	if summary := d.run.Status.Summary; summary != nil && summary.FailedChecks > 0 {
+		warnings = append(warnings, fmt.Sprintf("CheckFailed: the last plan had %s. Run magos plan to see why.",
+			api.PlanSummary{FailedChecks: summary.FailedChecks}.Remarks()))
+	}
 	if lock := d.run.Status.ReleasedLock; lock != nil {
 		warnings = append(warnings,
 			fmt.Sprintf("Released state lock %s, held by %s%s.", lock.ID, lock.Who, d.afterInterruption()))

@@ -141,11 +141,10 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 	if notice.Cost = found.Cost(); notice.Cost != nil {
 		notice.Cost.Check, notice.Cost.Project = cut(notice.Cost.Check, maxFieldRunes), ""
 	}
+	notice.Drift = firstOf(found.Drift, api.MaxDrifted)
 	if action != "" {
-		for _, change := range found.Changes[:min(len(found.Changes), api.MaxChanges)] {
-			notice.Changes = append(notice.Changes, cut(change, 2*maxFieldRunes))
-		}
-		notice.MoreChanges, notice.Findings = found.MoreChanges, recordedFindings(status.PolicyViolations)
+		notice.Changes, notice.MoreChanges = firstOf(found.Changes, api.MaxChanges), found.MoreChanges
+		notice.Findings = recordedFindings(status.PolicyViolations)
 	}
 	return notice
 }
@@ -159,6 +158,14 @@ func recordedFindings(findings []api.Finding) (recorded []api.Finding) {
 		recorded = append(recorded, f)
 	}
 	return recorded
+}
+
+// firstOf bounds a list that a runner reported.
+func firstOf(texts []string, count int) (first []string) {
+	for _, text := range texts[:min(len(texts), count)] {
+		first = append(first, cut(text, 2*maxFieldRunes))
+	}
+	return first
 }
 
 // cut bounds what a runner reported.
@@ -190,6 +197,7 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		!progress.Open()
 	if before.Stage == api.StagePlanning && progress.Stage != api.StagePlanning && d.foundDrift() {
 		drift := d.runNotice(events.TypeDriftFound, "")
+		drift.Changes = firstOf(d.run.Status.Changes, api.MaxDrifted)
 		// Values are left out, since one that an autoscaler moves would be news at every check.
 		digest := shorthash.Of(append([]string{d.run.Status.Summary.String()}, d.run.Status.Changes...)...)
 		drift.Repeat = box.Drifting && box.DriftDigest == digest

@@ -40,7 +40,10 @@ func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 		Summary: notice.Summary, Action: notice.Action, Result: notice.Result, By: notice.By, Approved: notice.Approved,
 		Subject: notice.Subject, Author: notice.Author, PlanDigest: notice.PlanDigest, Repeat: notice.Repeat,
 		Recovered: notice.Recovered, PullRequest: notice.PullRequest, Operation: notice.Operation,
-		RequestedBy: notice.RequestedBy, Partial: notice.Partial,
+		RequestedBy: notice.RequestedBy, Partial: notice.Partial, Drift: notice.Drift,
+	}
+	if notice.Type == events.TypeDriftFound {
+		e.Data.Changes = notice.Changes
 	}
 	if notice.Type == events.TypeRunRequested {
 		e.ID += "/" + string(notice.Action) // One run may answer several.

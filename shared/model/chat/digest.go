@@ -27,7 +27,7 @@ type Event struct {
 	events.Run
 }
 
-// group is the events of one topic and one commit.
+// group is the events of one topic and one cause.
 type group struct {
 	heading string
 	// lines hold users' text.
@@ -72,22 +72,23 @@ func digest(all []Event, named int) (title string, groups []group) {
 	var counts []string
 	unshown := 0
 	for _, heading := range headings {
-		var commits []string
-		byCommit, total := map[string][]Event{}, 0
+		var causes []string
+		byCause, total := map[string][]Event{}, 0
 		for _, e := range all {
 			if e.Topic != heading.topic {
 				continue
 			}
-			if total++; byCommit[e.Commit] == nil {
-				commits = append(commits, e.Commit)
+			cause := e.cause()
+			if total++; byCause[cause] == nil {
+				causes = append(causes, cause)
 			}
-			byCommit[e.Commit] = append(byCommit[e.Commit], e)
+			byCause[cause] = append(byCause[cause], e)
 		}
-		for _, commit := range commits {
+		for _, cause := range causes {
 			if len(groups) < maxGroups {
-				groups = append(groups, groupOf(heading.text, byCommit[commit], named))
+				groups = append(groups, groupOf(heading.text, byCause[cause], named))
 			} else {
-				unshown += len(byCommit[commit])
+				unshown += len(byCause[cause])
 			}
 		}
 		if total > 0 {
@@ -109,9 +110,8 @@ func groupOf(heading string, members []Event, named int) group {
 	if len(members) == 1 {
 		g.heading = fmt.Sprintf("%s: %s/%s", heading, first.Namespace, first.Workspace)
 	}
-	if first.Commit != "" {
-		g.lines = append(g.lines,
-			line(fmt.Sprintf("Commit %.8s by %.60s: %s", first.Commit, first.Author, first.Subject)))
+	if cause := first.cause(); cause != "" {
+		g.lines = append(g.lines, line(cause))
 	}
 	// The destructive ones are named first.
 	harm := func(e Event) int32 {
@@ -120,7 +120,11 @@ func groupOf(heading string, members []Event, named int) group {
 	}
 	slices.SortStableFunc(members, func(a, b Event) int { return cmp.Compare(harm(b), harm(a)) })
 	for _, e := range members[:min(len(members), named)] {
-		if g.lines = append(g.lines, line(e.describe(len(members) > 1))); e.Link != "" {
+		g.lines = append(g.lines, line(e.describe(len(members) > 1)))
+		if resources := e.resources(); resources != "" {
+			g.lines = append(g.lines, line(resources))
+		}
+		if e.Link != "" {
 			g.links = append(g.links, link{e.Workspace, e.Link})
 		}
 		if e.Partial != "" { // A long error would push it off the line.
@@ -131,6 +135,34 @@ func groupOf(heading string, members []Event, named int) group {
 		g.lines = append(g.lines, fmt.Sprintf("And %d more.", len(members)-named))
 	}
 	return g
+}
+
+// cause names no author for a drift check, whose findings are not the commit's doing.
+func (e Event) cause() string {
+	switch {
+	case e.Commit == "":
+		return ""
+	case e.Trigger == api.TriggerScheduled:
+		return fmt.Sprintf("A drift check, at commit %.8s.", e.Commit)
+	default:
+		return fmt.Sprintf("Commit %.8s by %.60s: %s", e.Commit, e.Author, e.Subject)
+	}
+}
+
+// resources names what has drifted. A check may also find changes that come from elsewhere, such as a data source.
+func (e Event) resources() string {
+	switch {
+	case len(e.Drift) > 0:
+		text := "Changed outside the engine: " + strings.Join(e.Drift, ", ")
+		if more := int(cmp.Or(e.Summary, &api.PlanSummary{}).Drifted) - len(e.Drift); more > 0 {
+			return fmt.Sprintf("%s and %d more.", text, more)
+		}
+		return text + "."
+	case len(e.Changes) > 0:
+		return "Its plan begins: " + strings.Join(e.Changes, ", ") + "."
+	default:
+		return ""
+	}
 }
 
 func (e Event) describe(withName bool) string {
@@ -144,6 +176,10 @@ func (e Event) describe(withName bool) string {
 	}
 	if e.Summary != nil && e.Summary.HasChanges {
 		sentences = append(sentences, e.Summary.String()+".")
+	}
+	if summary := e.Summary; summary != nil && summary.FailedChecks+summary.Warnings > 0 {
+		sentences = append(sentences,
+			api.PlanSummary{FailedChecks: summary.FailedChecks, Warnings: summary.Warnings}.Remarks()+".")
 	}
 	switch {
 	case e.Approved:

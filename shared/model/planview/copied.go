@@ -25,7 +25,7 @@ func (p enginePlan) copiedSecrets() []string {
 			values = append(values, MarkedValue{Value: change.Importing.ID})
 		}
 	}
-	for _, resource := range p.ResourceChanges {
+	for _, resource := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
 		add(resource.Change)
 	}
 	for _, invocation := range p.Invocations {

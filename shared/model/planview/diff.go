@@ -1,6 +1,7 @@
 package planview
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,7 +12,13 @@ import (
 	"strings"
 )
 
-var plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+var (
+	plainKey = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+	anIndex  = regexp.MustCompile(`\[\d+\]`)
+)
+
+// WithoutIndexes turns a path such as rule[2].port into rule[].port.
+func WithoutIndexes(path string) string { return anIndex.ReplaceAllString(path, "[]") }
 
 // side is a value with the engine's marks for it: trees of the same shape, in which true covers all that lies below.
 type side struct{ value, sensitive, unknown any }
@@ -30,6 +37,8 @@ func at(tree, step any) any {
 		if index, ok := step.(int); ok && index < len(tree) {
 			return tree[index]
 		}
+	case everyMember:
+		return tree.marks
 	}
 	return nil
 }
@@ -56,6 +65,9 @@ func steps(trees ...any) []any {
 }
 
 func marked(marks any) bool {
+	if every, ok := marks.(everyMember); ok {
+		return marked(every.marks)
+	}
 	return marks == true || slices.ContainsFunc(steps(marks), func(step any) bool { return marked(at(marks, step)) })
 }
 
@@ -73,38 +85,81 @@ func join(path string, step any) string {
 	}
 }
 
+// place is where in a resource the comparison has come to.
+type place struct {
+	path string
+	// shape is the path without its indexes, such as rule[].port.
+	shape string
+	// hidden marks what is sensitive elsewhere, in a value that may be this one's predecessor or successor.
+	hidden any
+	member member
+}
+
+// member is the outermost member of a list or set that is added or removed whole.
+type member struct{ path, shape, value string }
+
+func (p place) child(step any) place {
+	shape := p.shape + "[]"
+	if _, isKey := step.(string); isKey {
+		shape = join(p.shape, step)
+	}
+	return place{join(p.path, step), shape, at(p.hidden, step), p.member}
+}
+
+// leafChange is an Attribute with what it hides.
+type leafChange struct {
+	Attribute
+	place
+	before, after side
+}
+
 type differ struct {
 	replacePaths []string
+	paired       pairedShapes
 	// secrets are the sensitive strings of the resource. Providers copy them to attributes that carry no mark.
 	secrets map[string]bool
-	changes []Attribute
+	changes []leafChange
+}
+
+func (c engineChange) sides() (before, after side) {
+	return side{value: c.Before, sensitive: c.BeforeSensitive}, side{c.After, c.AfterSensitive, c.AfterUnknown}
 }
 
 // diff lists the leaves that change, those that force a replacement first.
-func diff(root string, change engineChange) []Attribute {
-	before := side{value: change.Before, sensitive: change.BeforeSensitive}
-	after := side{change.After, change.AfterSensitive, change.AfterUnknown}
-	d := differ{secrets: map[string]bool{}}
+func diff(root place, change engineChange, paired pairedShapes) []leafChange {
+	before, after := change.sides()
+	d := differ{secrets: map[string]bool{}, paired: paired}
 	for _, steps := range change.ReplacePaths {
-		path := root
+		path := root.path
 		for _, step := range steps {
 			path = join(path, step)
 		}
 		d.replacePaths = append(d.replacePaths, path)
 	}
-	before.eachString(false, d.noteSecret)
-	after.eachString(false, d.noteSecret)
+	for _, s := range []side{before, after} {
+		s.eachString(false, d.noteSecret)
+		if root.hidden != nil {
+			side{value: s.value, sensitive: root.hidden}.eachString(false, d.noteSecret)
+		}
+	}
 	d.walk(root, before, after)
 
-	var forcing, rest []Attribute
-	for _, attribute := range d.changes {
-		if attribute.ForcesReplacement {
-			forcing = append(forcing, attribute)
+	var forcing, rest []leafChange
+	for _, leaf := range d.changes {
+		if leaf.ForcesReplacement {
+			forcing = append(forcing, leaf)
 		} else {
-			rest = append(rest, attribute)
+			rest = append(rest, leaf)
 		}
 	}
 	return append(forcing, rest...)
+}
+
+func attributesOf(leaves []leafChange) (attributes []Attribute) {
+	for _, leaf := range leaves {
+		attributes = append(attributes, leaf.Attribute)
+	}
+	return attributes
 }
 
 func (s side) eachString(sensitive bool, visit func(text string, sensitive bool)) {
@@ -123,37 +178,52 @@ func (d *differ) noteSecret(text string, sensitive bool) {
 	}
 }
 
-func (d *differ) walk(path string, before, after side) {
+func (d *differ) walk(p place, before, after side) {
 	switch {
-	case before.sensitive == true || after.sensitive == true:
+	case before.sensitive == true || after.sensitive == true || p.hidden == true:
 		// A mark on either side hides both: the value that becomes sensitive is often the same one.
 		remarked := before.value != nil && (before.sensitive == true) != (after.sensitive == true)
 		if remarked || marked(after.unknown) || !reflect.DeepEqual(before.value, after.value) {
-			d.add(path, hidden(before), hidden(after))
+			d.add(p, before, after, hidden(before), hidden(after))
 		}
 	case after.unknown == true:
-		d.add(path, d.whole(before), Value{Kind: KindUnknown})
+		d.add(p, before, after, d.whole(before), Value{Kind: KindUnknown})
 	default:
-		children := steps(before.value, after.value, after.unknown)
-		was, is := d.leaf(before.value), d.leaf(after.value)
-		if len(children) > 0 {
-			was, is = d.scalar(before.value), d.scalar(after.value)
+		found := len(d.changes)
+		differs := func() bool { return !reflect.DeepEqual(before.value, after.value) }
+		if was, is := d.scalar(before.value), d.scalar(after.value); (was != Value{} || is != Value{}) && differs() {
+			d.add(p, before, after, d.ifBare(before), d.ifBare(after))
 		}
-		if (was != Value{} || is != Value{}) && !reflect.DeepEqual(before.value, after.value) {
-			d.add(path, was, is)
+		for _, step := range steps(before.value, after.value, after.unknown) {
+			if _, isKey := step.(string); isKey {
+				d.walk(p.child(step), before.child(step), after.child(step))
+			}
 		}
-		for _, step := range children {
-			d.walk(join(path, step), before.child(step), after.child(step))
+		d.walkMembers(p, before.members(), after.members())
+		// An empty block is all that some settings consist of.
+		if len(d.changes) == found && p.path != "" && reflect.TypeOf(before.value) != reflect.TypeOf(after.value) {
+			d.add(p, before, after, d.leaf(before.value), d.leaf(after.value))
 		}
 	}
 }
 
-func (d *differ) add(path string, before, after Value) {
-	forces := slices.ContainsFunc(d.replacePaths, func(forcing string) bool {
-		return within(path, forcing) || within(forcing, path)
-	})
-	d.changes = append(d.changes, Attribute{Path: path, Before: before, After: after, ForcesReplacement: forces})
+// ifBare shows a value that has no leaves to show it.
+func (d *differ) ifBare(s side) Value {
+	if len(steps(s.value, s.unknown)) > 0 {
+		return Value{}
+	}
+	return d.leaf(s.value)
 }
+
+func (d *differ) add(p place, before, after side, was, is Value) {
+	forces := slices.ContainsFunc(d.replacePaths, func(forcing string) bool {
+		return overlap(cmp.Or(p.member.path, p.path), forcing)
+	})
+	attribute := Attribute{Path: p.path, Before: was, After: is, ForcesReplacement: forces, Member: p.member.path}
+	d.changes = append(d.changes, leafChange{attribute, p, before, after})
+}
+
+func overlap(a, b string) bool { return within(a, b) || within(b, a) }
 
 func within(path, parent string) bool {
 	rest, ok := strings.CutPrefix(path, parent)

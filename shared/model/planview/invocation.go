@@ -17,7 +17,9 @@ func (i engineInvocation) asChange() engineChange {
 }
 
 func (p *Plan) addInvocation(source engineInvocation) {
-	invocation := Resource{Address: source.Address, Action: ActionInvoke, Attributes: diff("", source.asChange())}
+	invocation := Resource{
+		Address: source.Address, Action: ActionInvoke, Attributes: attributesOf(diff(place{}, source.asChange(), nil)),
+	}
 	if trigger := source.Trigger; trigger.Resource != "" {
 		invocation.Reason = trigger.Event + " of " + trigger.Resource
 	}

@@ -17,6 +17,8 @@ type enginePlan struct {
 	Errored         bool                    `json:"errored"`
 	ResourceChanges []engineResource        `json:"resource_changes"`
 	ResourceDrift   []engineResource        `json:"resource_drift"`
+	Relevant        []engineRelevance       `json:"relevant_attributes"`
+	Timestamp       string                  `json:"timestamp"`
 	Invocations     []engineInvocation      `json:"action_invocations"`
 	OutputChanges   map[string]engineChange `json:"output_changes"`
 }
@@ -25,6 +27,8 @@ type engineResource struct {
 	Address         string       `json:"address"`
 	PreviousAddress string       `json:"previous_address"`
 	Mode            string       `json:"mode"`
+	Type            string       `json:"type"`
+	Name            string       `json:"name"`
 	Deposed         string       `json:"deposed"`
 	ActionReason    string       `json:"action_reason"`
 	Change          engineChange `json:"change"`
@@ -73,14 +77,17 @@ var (
 	}
 )
 
-// Parse reads the output of `show -json`. An action that it does not know is an error, since nothing could then vouch
-// for the counts.
-func Parse(planJSON []byte) (*Plan, error) { return parse(planJSON, false) }
+// Parse is ParseShown for changes that no engine has put in words.
+func Parse(planJSON []byte) (*Plan, error) { return parse(planJSON, "", false) }
 
-// ParseDrift is Parse for a plan that only refreshes. Its changes are to the state, so what has gone is forgotten.
-func ParseDrift(planJSON []byte) (*Plan, error) { return parse(planJSON, true) }
+// ParseShown reads the output of `show -json`, and the text that `plan` printed. An action that it does not know is an
+// error, since nothing could then vouch for the counts.
+func ParseShown(planJSON []byte, text string) (*Plan, error) { return parse(planJSON, text, false) }
 
-func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
+// ParseDrift is ParseShown for a plan that only refreshes. Its changes are to the state, so what has gone is forgotten.
+func ParseDrift(planJSON []byte, text string) (*Plan, error) { return parse(planJSON, text, true) }
+
+func parse(planJSON []byte, text string, onlyRefreshes bool) (*Plan, error) {
 	var source enginePlan
 	decoder := json.NewDecoder(bytes.NewReader(planJSON))
 	decoder.UseNumber()
@@ -96,7 +103,7 @@ func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
 	}
 
 	if onlyRefreshes {
-		source.ResourceChanges = source.ResourceDrift
+		source.ResourceChanges, source.ResourceDrift = source.ResourceDrift, nil
 		for i := range source.ResourceChanges {
 			if actions := source.ResourceChanges[i].Change.Actions; slices.Equal(actions, []string{"delete"}) {
 				actions[0] = "forget"
@@ -104,11 +111,12 @@ func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
 		}
 	}
 	plan := &Plan{copiedSecrets: source.copiedSecrets()}
+	paired, drift := readPaired(text), source.outsideByAddress()
 	for _, invocation := range source.Invocations {
 		plan.addInvocation(invocation)
 	}
 	for _, change := range source.ResourceChanges {
-		if err := plan.addResource(change); err != nil {
+		if err := plan.addResource(change, drift[change.Address], paired[change.Type+"."+change.Name]); err != nil {
 			return nil, fmt.Errorf("%s: %w", change.Address, err)
 		}
 	}
@@ -117,7 +125,7 @@ func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
 			strings.Compare(a.Address, b.Address))
 	})
 	for _, name := range slices.Sorted(maps.Keys(source.OutputChanges)) {
-		if err := plan.addOutput(name, source.OutputChanges[name]); err != nil {
+		if err := plan.addOutput(name, source.OutputChanges[name], paired[ofOutputs]); err != nil {
 			return nil, fmt.Errorf("output %s: %w", name, err)
 		}
 	}
@@ -126,6 +134,11 @@ func parse(planJSON []byte, onlyRefreshes bool) (*Plan, error) {
 		totals.Import+totals.Move+totals.Invoke+totals.Outputs > 0
 	totals.LeavesNothing = totals.Delete+totals.Forget > 0 &&
 		!slices.ContainsFunc(source.ResourceChanges, engineResource.remains)
+	if !totals.HasChanges {
+		plan.Drift, plan.drifted = nil, nil
+	}
+	totals.Drifted = int32(len(plan.drifted))
+	plan.addWarnings(append(plan.clockWarnings(source.Timestamp), readWarnings(text)...))
 	totals.Digest = plan.digest()
 	return plan, nil
 }
@@ -138,7 +151,7 @@ func (c engineChange) action() (Action, error) {
 	return action, nil
 }
 
-func (p *Plan) addResource(source engineResource) error {
+func (p *Plan) addResource(source engineResource, drift *outside, paired pairedShapes) error {
 	if (source.Mode == "data" || source.Mode == "ephemeral") && !slices.Equal(source.Change.Actions, []string{"read"}) {
 		return nil
 	}
@@ -162,6 +175,13 @@ func (p *Plan) addResource(source engineResource) error {
 		p.Totals.Move++
 		resource.MovedFrom, resource.Action = source.PreviousAddress, cmp.Or(resource.Action, ActionMove)
 	}
+	var leaves []leafChange
+	if action != noAction && action != ActionForget {
+		leaves, p.compared = diff(place{}, source.Change, paired), append(p.compared, source.Change)
+	}
+	if drift != nil && !resource.Deposed {
+		p.addDrift(drift, &resource, leaves, source.Change, paired)
+	}
 	switch resource.Action {
 	case noAction:
 		return nil
@@ -176,9 +196,7 @@ func (p *Plan) addResource(source engineResource) error {
 	case ActionForget:
 		p.Totals.Forget++
 	}
-	if action != noAction && action != ActionForget {
-		resource.Attributes = diff("", source.Change)
-	}
+	resource.Attributes = attributesOf(leaves)
 	p.Resources = append(p.Resources, resource)
 	return nil
 }
@@ -204,18 +222,20 @@ func (r engineResource) reason() string {
 	return cmp.Or(strings.Join(slices.Compact(names), ", "), "it") + " cannot be updated in place"
 }
 
-func (p *Plan) addOutput(name string, change engineChange) error {
+func (p *Plan) addOutput(name string, change engineChange, paired pairedShapes) error {
 	action, err := change.action()
 	if err != nil || action == noAction {
 		return err
 	}
 	p.Totals.Outputs++
-	leaves := diff(name, change)
+	p.compared = append(p.compared, change)
+	leaves := attributesOf(diff(place{path: name, shape: name}, change, paired))
 	if len(leaves) == 0 {
 		leaves = []Attribute{{Path: name}}
 	}
 	for _, leaf := range leaves {
-		p.Outputs = append(p.Outputs, Output{Name: leaf.Path, Action: action, Before: leaf.Before, After: leaf.After})
+		p.Outputs = append(p.Outputs,
+			Output{Name: leaf.Path, Action: action, Before: leaf.Before, After: leaf.After, Member: leaf.Member})
 	}
 	return nil
 }

@@ -43,8 +43,19 @@ type Plan struct {
 	Outputs          []Output `json:"outputs,omitempty"`
 	// OmittedOutputs counts the outputs left out to bound the size.
 	OmittedOutputs int `json:"omittedOutputs,omitempty"`
+	// Drift is what was changed outside the engine, bears on the plan, and is not simply undone by it. Each attribute
+	// leads from the last apply's value to the present one.
+	Drift []Resource `json:"drift,omitempty"`
+	// OmittedDrift counts the resources left out of Drift to bound the size.
+	OmittedDrift int `json:"omittedDrift,omitempty"`
+	// Warnings come with the failed checks first.
+	Warnings []Warning `json:"warnings,omitempty"`
+	// OmittedWarnings counts the warnings left out to bound the size.
+	OmittedWarnings int `json:"omittedWarnings,omitempty"`
 
-	copiedSecrets []string
+	copiedSecrets, drifted []string
+	// compared are the engine's changes, with their secrets.
+	compared []engineChange
 }
 
 // Resource is the change to one resource instance, or one invocation of an action.
@@ -64,6 +75,8 @@ type Resource struct {
 	ImportID string `json:"importID,omitempty"`
 	// Deposed is true for an object that an earlier replacement left behind.
 	Deposed bool `json:"deposed,omitempty"`
+	// Undoes is true for a resource that is created because it was deleted outside the engine.
+	Undoes bool `json:"undoes,omitempty"`
 	// Attributes are those that change.
 	Attributes []Attribute `json:"attributes,omitempty"`
 	// OmittedAttributes counts the attributes left out to bound the size.
@@ -77,6 +90,11 @@ type Attribute struct {
 	Before            Value  `json:"before,omitzero"`
 	After             Value  `json:"after,omitzero"`
 	ForcesReplacement bool   `json:"forcesReplacement,omitempty"`
+	// Member is the start of Path that names a member of a list or set, if all of that is added or removed. A removed
+	// member has its old index, and any other its new one.
+	Member string `json:"member,omitempty"`
+	// Undoes is true when the change only puts back what was changed outside the engine.
+	Undoes bool `json:"undoes,omitempty"`
 }
 
 // Output is the change to one leaf of an output. Name is such as url or subnets[1].
@@ -85,6 +103,13 @@ type Output struct {
 	Action Action `json:"action"`
 	Before Value  `json:"before,omitzero"`
 	After  Value  `json:"after,omitzero"`
+	// Member is as in an Attribute.
+	Member string `json:"member,omitempty"`
+}
+
+// Attribute gives the change as that of a resource.
+func (o Output) Attribute() Attribute {
+	return Attribute{Path: o.Name, Before: o.Before, After: o.After, Member: o.Member}
 }
 
 // Summary counts the plan's changes.
@@ -119,17 +144,32 @@ func (p *Plan) Redact(redact func(string) string) {
 			}
 		}
 	}
-	for i := range p.Resources {
-		resource := &p.Resources[i]
-		apply(&resource.Address, &resource.MovedFrom, &resource.ImportID, &resource.Reason)
-		for j := range resource.Attributes {
-			attribute := &resource.Attributes[j]
-			apply(&attribute.Path)
-			redactChange(&attribute.Before, &attribute.After, redact)
+	for _, resource := range p.Drift {
+		redactDrift(resource.Attributes, redact)
+	}
+	for _, resources := range [][]Resource{p.Resources, p.Drift} {
+		for i := range resources {
+			resource := &resources[i]
+			apply(&resource.Address, &resource.MovedFrom, &resource.ImportID, &resource.Reason)
+			for j := range resource.Attributes {
+				attribute := &resource.Attributes[j]
+				apply(&attribute.Path, &attribute.Member)
+				redactChange(&attribute.Before, &attribute.After, redact)
+			}
+		}
+	}
+	for i := range p.drifted {
+		apply(&p.drifted[i])
+	}
+	for i := range p.Warnings {
+		warning := &p.Warnings[i]
+		apply(&warning.Summary, &warning.Detail)
+		for j := range warning.Places {
+			apply(&warning.Places[j])
 		}
 	}
 	for i := range p.Outputs {
-		apply(&p.Outputs[i].Name)
+		apply(&p.Outputs[i].Name, &p.Outputs[i].Member)
 		redactChange(&p.Outputs[i].Before, &p.Outputs[i].After, redact)
 	}
 	p.Totals.Digest = p.digest()
@@ -173,6 +213,13 @@ func (p *Plan) Common() *Plan {
 // digest covers the changes before they are bounded, so that plans which differ only in an omitted part still differ.
 func (p *Plan) digest() string {
 	hash, common := sha256.New(), p.Common()
-	_ = json.NewEncoder(hash).Encode([]any{common.Resources, common.Outputs}) // Strings always encode.
+	parts := []any{common.Resources, common.Outputs}
+	if len(p.Drift) > 0 {
+		parts = append(parts, p.Drift)
+	}
+	for _, warning := range p.Warnings {
+		parts = append(parts, warning.Summary, warning.Detail) // Which of its places an engine names is by chance.
+	}
+	_ = json.NewEncoder(hash).Encode(parts) // Strings always encode.
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }

@@ -148,8 +148,11 @@ func TestOutputs(t *testing.T) {
 	require.EqualValues(t, 2, plan.Summary().Outputs)
 	hidden := planview.Value{Kind: planview.KindSensitive}
 	require.Equal(t, []planview.Output{
-		{Name: "ids[0]", Action: "create", After: planview.Value{Kind: planview.KindString, Text: "a"}},
-		{Name: "ids[1]", Action: "create", After: planview.Value{Kind: planview.KindUnknown}},
+		{
+			Name: "ids[0]", Member: "ids[0]", Action: "create",
+			After: planview.Value{Kind: planview.KindString, Text: "a"},
+		},
+		{Name: "ids[1]", Member: "ids[1]", Action: "create", After: planview.Value{Kind: planview.KindUnknown}},
 		{Name: "key", Action: "update", Before: hidden, After: hidden},
 	}, plan.Outputs)
 }

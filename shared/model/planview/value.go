@@ -6,6 +6,9 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
+// Mask stands in a text for a secret.
+const Mask = "[redacted]"
+
 // Kind says how a Value is to be shown.
 type Kind string
 

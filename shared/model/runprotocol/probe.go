@@ -121,7 +121,17 @@ func sourceOf(status *api.RunStatus) api.RunStatus {
 }
 
 func recordsOf(status *api.RunStatus) api.RunStatus {
-	return api.RunStatus{Outputs: status.Outputs, Secrets: status.Secrets, Warnings: status.Warnings}
+	return api.RunStatus{
+		Outputs: status.Outputs, Secrets: status.Secrets, Warnings: status.Warnings, Summary: checksOf(status),
+	}
+}
+
+// checksOf is what a plan without changes has in its summary that a person should hear of when it changes.
+func checksOf(status *api.RunStatus) *api.PlanSummary {
+	if status.Summary == nil {
+		return &api.PlanSummary{}
+	}
+	return &api.PlanSummary{FailedChecks: status.Summary.FailedChecks}
 }
 
 func (a Answer) String() string {
@@ -149,7 +159,7 @@ func ReadAnswer(order *api.Run, ended *corev1.ContainerStateTerminated) (answer 
 func (a Answer) Status(order, basis *api.Run) api.RunStatus {
 	before := basis.Status.DeepCopy()
 	status := sourceOf(before)
-	status.Subject, status.Author, status.Summary = before.Subject, before.Author, &api.PlanSummary{}
+	status.Subject, status.Author, status.Summary = before.Subject, before.Author, checksOf(before)
 	status.State, status.Violations = before.State, api.FindingsFrom(api.FromPolicy, before.Violations)
 	status.ChecksSkipped = true
 	status.Outputs, status.Secrets, status.Warnings = before.Outputs, before.Secrets, before.Warnings

@@ -51,6 +51,9 @@ func Notes(resource planview.Resource) string {
 	if resource.Reason != "" {
 		notes = append(notes, resource.Reason)
 	}
+	if resource.Undoes {
+		notes = append(notes, "it was deleted outside the engine")
+	}
 	if resource.CreatesFirst {
 		notes = append(notes, "the new one is created first")
 	}

@@ -6,6 +6,13 @@ import (
 
 // PreviewResult says in a few words what a preview found. It quotes nothing.
 func PreviewResult(status *api.PreviewStatus) string {
+	if found := status.Found; found != nil && found.Summary.Remarks() != "" {
+		return previewVerdict(status) + " (" + found.Summary.Remarks() + ")"
+	}
+	return previewVerdict(status)
+}
+
+func previewVerdict(status *api.PreviewStatus) string {
 	counts := previewCounts(status.Found)
 	asks, blocks := objection(status.Found)
 	switch {

@@ -60,11 +60,16 @@ func StateOf(ws *api.Workspace) State {
 	}
 }
 
-// StatesOf is StateOf, and then Suspended where something more urgent hides that.
+// StatesOf is StateOf, and then Drifted and Suspended where something more urgent hides those.
 func StatesOf(ws *api.Workspace) []State {
 	states := []State{StateOf(ws)}
+	waiting := ws.Status.AwaitingApproval
+	hasDrifted := ws.Status.Outbox.Drifting || waiting != nil && waiting.Summary.Drifted > 0
+	if hasDrifted && !slices.Contains([]State{Drifted, Running, Ready}, states[0]) {
+		states = append(states, Drifted)
+	}
 	if ws.Spec.Suspend && states[0] != Suspended {
-		return append(states, Suspended)
+		states = append(states, Suspended)
 	}
 	return states
 }
