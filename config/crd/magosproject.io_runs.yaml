@@ -549,6 +549,10 @@ spec:
                     description: Credentials is the version of the repository Secret.
                       Changing it only retries a failed run.
                     type: string
+                  defaults:
+                    description: Defaults covers the inherited settings that can change
+                      a plan. Changing it starts no run.
+                    type: string
                   dependencies:
                     description: Dependencies covers the outputs of other Workspaces
                       that values refers to.

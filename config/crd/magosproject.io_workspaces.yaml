@@ -4428,6 +4428,10 @@ spec:
                         required:
                         - id
                         type: object
+                      defaults:
+                        description: Defaults is true when a setting that the plan
+                          inherited has changed. The apply keeps the plan's.
+                        type: boolean
                       inputs:
                         description: Inputs is true when a variable, a Secret or an
                           output that the plan used has changed.
@@ -4723,6 +4727,75 @@ spec:
                 - reason
                 - scope
                 type: object
+              inherited:
+                description: Inherited says which settings come from the Project's
+                  defaults and the install's.
+                properties:
+                  settings:
+                    description: Settings are the first 100 of those that a default
+                      names.
+                    items:
+                      description: Setting says where one setting comes from. It has
+                        no value.
+                      properties:
+                        from:
+                          description: From is Workspace, Project or Install.
+                          type: string
+                        name:
+                          description: Name is its path in a spec, such as pod.env[AWS_REGION].
+                          type: string
+                        shadows:
+                          description: Shadows are those whose setting of this name
+                            loses.
+                          items:
+                            description: Layer is a place where settings are made.
+                            type: string
+                          type: array
+                      required:
+                      - from
+                      - name
+                      type: object
+                    type: array
+                  sync:
+                    description: Sync is the Workspace's with the defaults filled
+                      in. It is absent when they add nothing.
+                    properties:
+                      enabled:
+                        description: Enabled turns drift checks on or off for a Workspace
+                          that has no sync.
+                        type: boolean
+                      period:
+                        description: Period is the time between checks, such as 90s,
+                          30m, 6h or 1d.
+                        maxLength: 16
+                        pattern: ^[0-9]+[smhd]$
+                        type: string
+                      policy:
+                        description: Policy limits what a drift check may change.
+                          It never raises a Workspace's policy.
+                        enum:
+                        - observe
+                        - observe-only
+                        - create-only
+                        - apply
+                        - create-update-only
+                        - full-control
+                        type: string
+                      schedule:
+                        description: 'Schedule is a cron expression. It may begin
+                          with seconds, and may use L and #.'
+                        maxLength: 256
+                        type: string
+                      timezone:
+                        description: Timezone is the schedule's IANA time zone. It
+                          defaults to UTC.
+                        maxLength: 64
+                        type: string
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set period or schedule, not both
+                      rule: '!(has(self.period) && has(self.schedule))'
+                type: object
               lastApplyRunID:
                 description: LastApplyRunID identifies the latest run whose apply
                   has ended, well or not.
@@ -4846,6 +4919,10 @@ spec:
                           credentials:
                             description: Credentials is the version of the repository
                               Secret. Changing it only retries a failed run.
+                            type: string
+                          defaults:
+                            description: Defaults covers the inherited settings that
+                              can change a plan. Changing it starts no run.
                             type: string
                           dependencies:
                             description: Dependencies covers the outputs of other
@@ -5130,6 +5207,10 @@ spec:
                       credentials:
                         description: Credentials is the version of the repository
                           Secret. Changing it only retries a failed run.
+                        type: string
+                      defaults:
+                        description: Defaults covers the inherited settings that can
+                          change a plan. Changing it starts no run.
                         type: string
                       dependencies:
                         description: Dependencies covers the outputs of other Workspaces
@@ -5904,6 +5985,10 @@ spec:
                       credentials:
                         description: Credentials is the version of the repository
                           Secret. Changing it only retries a failed run.
+                        type: string
+                      defaults:
+                        description: Defaults covers the inherited settings that can
+                          change a plan. Changing it starts no run.
                         type: string
                       dependencies:
                         description: Dependencies covers the outputs of other Workspaces

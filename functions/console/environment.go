@@ -8,6 +8,7 @@ import (
 
 	"github.com/kelseyhightower/envconfig"
 
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
@@ -20,6 +21,9 @@ func FromEnvironment() (http.Handler, error) {
 	}
 	config, err := kube.LoadConfig("")
 	if err != nil {
+		return nil, err
+	}
+	if err := egress.Adopt(config.Host); err != nil {
 		return nil, err
 	}
 	options.SystemNamespace = cmp.Or(os.Getenv("MAGOS_SYSTEM_NAMESPACE"), settings.InstallNamespace)

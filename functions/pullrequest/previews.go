@@ -137,8 +137,8 @@ func gatherInputs(
 	}
 	if subject.Spec.Cause == api.CauseDestroyed {
 		f.Resolved, f.Commit, err = inputs.ResolveDestroy(ctx, world, subject.Workspace, subject.Project())
-	} else {
-		f.Resolved, err = inputs.Resolve(ctx, world, subject.Workspace, subject.Project())
+	} else if f.Resolved, err = inputs.Resolve(ctx, world, subject.Workspace, subject.Project()); err == nil {
+		err = f.Resolved.AddDefaults(ctx, world, ns.Name, subject.Project(), ns.env.Settings.Defaults)
 	}
 	if err == nil {
 		err = f.Resolved.AddCredentials(ctx, world, ns.Name)

@@ -15,6 +15,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/telemetry"
 )
 
@@ -81,6 +82,9 @@ func startLocalMode(ctx context.Context, out io.Writer, dir string) (*local.Clus
 	}
 	functions, err := functionOptions()
 	if err != nil {
+		return nil, err
+	}
+	if err := egress.Adopt(""); err != nil {
 		return nil, err
 	}
 	functions.Settings.LocalRepositories = true

@@ -12,6 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/magos-serverless/magos/internal/standalone"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/settings"
@@ -52,6 +53,9 @@ func runServe(ctx context.Context, kubeconfig, address string) error {
 	}
 	config, err := kube.LoadConfig(kubeconfig)
 	if err != nil {
+		return err
+	}
+	if err := egress.Adopt(config.Host); err != nil {
 		return err
 	}
 	options.Credentials = func(string) (*rest.Config, error) { return config, nil }

@@ -60,7 +60,7 @@ func (s *session) showOutput(outputs []operate.Output, name string, reveal bool)
 func newVariablesCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "variables NAME", Aliases: []string{"vars"},
-		Short: "Show where each variable comes from, and what it shadows",
+		Short: "Show where each variable and each default comes from, and what it shadows",
 	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		found, err := s.Variables(ctx, ws)
@@ -78,10 +78,26 @@ func newVariablesCommand() *cobra.Command {
 		}
 		return s.show(found, func() {
 			s.table([]string{"VARIABLE", "FROM", "SOURCE", "SHADOWS"}, rows)
+			s.settings(found.Settings)
 			for _, problem := range found.Problems {
 				s.field("Problem", problem)
 			}
 		})
 	}).withOutput()
 	return command
+}
+
+func (p *printer) settings(settings []api.Setting) {
+	var rows []row
+	for _, setting := range settings {
+		var shadows []string
+		for _, layer := range setting.Shadows {
+			shadows = append(shadows, string(layer))
+		}
+		rows = append(rows, row{cells: []string{setting.Name, string(setting.From), strings.Join(shadows, ", ")}})
+	}
+	if rows != nil {
+		p.say(plain, "")
+		p.table([]string{"SETTING", "FROM", "SHADOWS"}, rows)
+	}
 }

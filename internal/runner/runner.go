@@ -26,6 +26,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/model/toolpackage"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 )
 
 // Main runs the phase that args names, and returns the exit code. Nothing after it uses the process's environment.
@@ -44,7 +45,11 @@ func Main(args []string) int {
 	if len(args) > 0 && args[0] == runprotocol.HandoverArgument && hasHandover {
 		return job.HandOver(env, args[1:])
 	}
-	if len(args) > 0 && args[0] == toolpackage.Command {
+	if err := egress.Adopt(""); err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		return 1
+	}
+	if env = environ.OfProcess(); len(args) > 0 && args[0] == toolpackage.Command {
 		return packages.Main(context.Background(), env, args[1:])
 	}
 	if len(args) != 1 || runprotocol.PhaseOfJob(args[0]) == "" || env[runprotocol.EnvWorkDir] == "" {

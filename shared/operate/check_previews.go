@@ -32,6 +32,9 @@ func (c checker) previewCredentials(ctx context.Context) (Grade, string, error) 
 			continue
 		}
 		resolved, err := inputs.Resolve(ctx, reader, &ws, project)
+		if err == nil { // Only the functions have the install's defaults.
+			err = resolved.AddDefaults(ctx, reader, ws.Namespace, project, nil)
+		}
 		if err != nil {
 			return "", "", err
 		}

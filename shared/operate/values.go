@@ -76,6 +76,8 @@ type Variable struct {
 type Variables struct {
 	Variables []Variable `json:"variables"`
 	Problems  []string   `json:"problems,omitempty"`
+	// Settings are those that a default names, as the functions last saw them.
+	Settings []api.Setting `json:"settings,omitempty"`
 }
 
 // Variables merges a Workspace's sets and values as the functions do.
@@ -88,7 +90,7 @@ func (o *Operator) Variables(ctx context.Context, ws *api.Workspace) (Variables,
 	if err != nil {
 		return Variables{}, err
 	}
-	result := Variables{Variables: []Variable{}, Problems: resolution.Problems}
+	result := Variables{Variables: []Variable{}, Problems: resolution.Problems, Settings: ws.Status.Inherited.Settings}
 	var values map[string]json.RawMessage
 	if ws.Spec.Values != nil {
 		_ = json.Unmarshal(ws.Spec.Values.Raw, &values) // The API server admits only an object.

@@ -67,6 +67,10 @@ func TestOpenPagesStayTrue(t *testing.T) {
 	forViewer := f.clientOf(f.As("viewer")).get(f.path("app") + "/variables").body
 	assert.Contains(t, forViewer, "Only the names are shown")
 	assert.NotContains(t, forViewer, "remark callout")
+	f.restate("app", func(status *api.WorkspaceStatus) {
+		status.Inherited.Settings = []api.Setting{{Name: "pod.env[REGION]", From: api.LayerProject}}
+	})
+	b.await("#settings", "pod.env[REGION]")
 
 	t.Log("a failed Workspace that is suspended shows and counts as both, and the keyboard stays on the button")
 	b.do(chromedp.Focus(chromedp.CSS("#suspend")), chromedp.KeyEvent(kb.Enter))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,7 +16,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/util/cert"
+	"sigs.k8s.io/yaml"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/support/manifests"
 	"github.com/magos-serverless/magos/test/support/testtools"
@@ -123,9 +128,57 @@ policyCRD: true`, "--api-versions", "security.openshift.io/v1")
 	}
 }
 
+func TestDefaultsAProxyAndAnAuthorityReachTheSettingsOfEitherTool(t *testing.T) {
+	certificate, _, err := cert.GenerateSelfSignedCertKey("git.invalid", nil, nil)
+	require.NoError(t, err)
+	blocks, overlay := testtools.GuideBlocks(t, "defaults.md", "yaml"), t.TempDir()
+	deploy, err := filepath.Rel(overlay, filepath.Join(testtools.Root(t), "deploy"))
+	require.NoError(t, err)
+	var values struct{ Defaults json.RawMessage }
+	require.NoError(t, yaml.Unmarshal([]byte(blocks[1]), &values))
+	for name, content := range map[string]string{
+		"kustomization.yaml": "resources: [" + deploy + "/standalone]\n" + blocks[2],
+		"defaults.yaml":      string(values.Defaults), "ca.pem": string(certificate),
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(overlay, name), []byte(content), 0o600))
+	}
+
+	for _, objects := range []manifests.Objects{
+		renderChart(t, blocks[1], "--set-file", "caBundle="+filepath.Join(overlay, "ca.pem")),
+		manifests.Render(t, overlay),
+	} {
+		_, data := settingsOf(t, objects)
+		defaults, err := settings.ParseDefaults(data[settings.EnvDefaults])
+		require.NoError(t, err)
+		assert.Equal(t, map[string]string{"pool": "runners"}, defaults.Pod.NodeSelector)
+		outward, err := egress.Read(func(name string) string { return data[name] })
+		require.NoError(t, err)
+		assert.Equal(t, egress.Settings{
+			Proxy: "http://proxy.example.com:3128", NoProxy: ".corp.example.com,10.0.0.0/8",
+			CABundle: strings.TrimSpace(string(certificate)),
+		}, outward)
+	}
+}
+
+func TestTheSchemaKnowsEveryDefault(t *testing.T) {
+	t.Parallel()
+	schema, err := os.ReadFile(filepath.Join(manifests.Chart(t), "values.schema.json"))
+	require.NoError(t, err)
+	for _, part := range []any{api.Defaults{}, api.JobSettings{}, api.PodOverrides{}, api.DefaultSync{}} {
+		for field := range reflect.TypeOf(part).Fields() {
+			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			assert.Contains(t, string(schema), `"`+name+`":`)
+		}
+	}
+}
+
 func TestBadValuesAreRefusedByName(t *testing.T) {
 	t.Parallel()
 	for values, want := range map[string]string{
+		"defaults: {pod: {variables: []}}":                  "variables",
+		"defaults: {pod: {env: [{name: A, value: 1}]}}":     "/defaults/pod/env/0/value",
+		"proxy: {url: 'proxy.invalid:3128'}":                "/proxy/url",
+		"caBundle: ca.pem":                                  "/caBundle",
 		"install: kubernetes":                               "/install",
 		"namespaceSelecter: {a: b}":                         "namespaceSelecter",
 		"settings: {MAGOS_MAX_RUNNER: 3}":                   "MAGOS_MAX_RUNNER",

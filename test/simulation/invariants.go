@@ -3,6 +3,8 @@ package simulation
 import (
 	"strconv"
 
+	batchv1 "k8s.io/api/batch/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -140,6 +142,9 @@ func (w *world) noteVerdict(runID string, approved bool) {
 
 // witness follows each change for the invariants.
 func (w *world) witness(kind string, before, after kube.Object) {
+	if job, isJob := after.(*batchv1.Job); isJob && before == nil {
+		w.checkAccount(job)
+	}
 	if kind != "Workspace" && kind != "Project" && kind != policyKind {
 		return
 	}

@@ -45,6 +45,7 @@ var actions = []func(*world, *member){
 	(*world).moveImage,
 	func(_ *world, m *member) { m.backendRefuses = true },
 	(*world).deleteOrCreateProject,
+	(*world).changeDefaults,
 	func(w *world, _ *member) {
 		if w.policies {
 			w.togglePolicy(pick(&w.scheduler, denied, audited))

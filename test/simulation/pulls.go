@@ -87,6 +87,7 @@ var pullActions = []func(*world, *pull){
 		p.Closed = !p.Closed
 		w.announcePull(p)
 	},
+	func(w *world, _ *pull) { w.changeDefaults(w.members[0]) },
 	(*world).retarget, (*world).openTwin,
 }
 

@@ -55,6 +55,9 @@ type world struct {
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
 	decidedAfter map[string]int
 
+	// accounts has that of each Run's plan.
+	accounts map[string]string
+
 	replicas, requests, writes int
 	pings                      map[string]int
 }
@@ -72,7 +75,7 @@ func newWorld(seed uint64, tracing bool) *world {
 		steps: map[string][]step{}, heard: map[string]bool{}, forfeited: map[string]bool{},
 		stalled: map[int][]func(){},
 		inbox:   map[string]*message{}, pods: map[string]*pod{},
-		decidedAfter: map[string]int{}, pings: map[string]int{},
+		decidedAfter: map[string]int{}, pings: map[string]int{}, accounts: map[string]string{},
 	}
 	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)
 	w.git.head = w.git.addCommit(sound, modulePaths...)

@@ -17,6 +17,15 @@ toolRegistry: ""
 # MAGOS_SYSTEM_NAMESPACE is fixed, and MAGOS_NAMESPACE_SELECTOR follows from namespaceSelector.
 settings: {}
 
+# Settings for every Workspace, written as a Project's defaults are: serviceAccountName, plan, apply, pod and sync.
+defaults: {}
+
+# For the functions and the runners. The API server, Services and the clouds' metadata addresses are reached directly.
+proxy: {url: "", noProxy: []}
+
+# PEM certificates that the functions and the runners trust beside the public ones: --set-file caBundle=ca.pem
+caBundle: ""
+
 # Merged over the shipped requests and limits. The key is all, serve, console, or a function's name.
 resources: {}
 

@@ -19,6 +19,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/journal"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 )
 
 // ErrUntracked gives no verdict, so that the run is treated like one whose pod was killed.
@@ -42,7 +43,7 @@ type Job struct {
 // Reserve connects to the API server and claims the phase for this pod.
 func Reserve(ctx context.Context, phase runprotocol.Phase, env environ.Env, log *journal.Log) (*Job, error) {
 	j := &Job{Phase: phase, Env: env, Log: log}
-	err := j.connect()
+	err := errors.Join(j.shareEgress(), j.connect())
 	if err != nil {
 		return nil, err
 	}
@@ -56,6 +57,12 @@ func Reserve(ctx context.Context, phase runprotocol.Phase, env environ.Env, log 
 	}
 	j.Run, err = runprotocol.Reserve(ctx, j.Client, env[runprotocol.EnvNamespace], env[runprotocol.EnvRun], phase, mine)
 	return j, err
+}
+
+// shareEgress does for the engine, and all else that the runner starts, what egress.Adopt has done for the runner.
+func (j *Job) shareEgress() error {
+	j.Log.Secrets.Add(egress.Settings{Proxy: j.Env[egress.EnvProxy]}.Password()...)
+	return j.Env.Trust(j.Env[egress.EnvCABundle], j.Scratch("authorities.pem"))
 }
 
 // OwnCommand starts this program again. In local mode it is a command of the CLI.

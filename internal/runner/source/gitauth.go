@@ -120,13 +120,7 @@ exec git remote-http "$1" "$2"
 // gitConfig is an environment, through which the git that an engine starts is configured.
 type gitConfig environ.Env
 
-// add puts one setting after those that pod.env gives.
-func (c gitConfig) add(key, value string) {
-	count, _ := strconv.Atoi(c["GIT_CONFIG_COUNT"])
-	index := strconv.Itoa(count)
-	c["GIT_CONFIG_KEY_"+index], c["GIT_CONFIG_VALUE_"+index] = key, value
-	c["GIT_CONFIG_COUNT"] = strconv.Itoa(count + 1)
-}
+func (c gitConfig) add(key, value string) { environ.Env(c).ConfigureGit(key, value) }
 
 // rewrite has git replace each of the prefixes of an address for a fetch. A push is left to git's own credentials.
 func (c gitConfig) rewrite(replacement string, prefixes ...string) {

@@ -18,6 +18,9 @@ type Inputs struct {
 	// Credentials is the version of the repository Secret. Changing it only retries a failed run.
 	// +optional
 	Credentials string `json:"credentials,omitempty"`
+	// Defaults covers the inherited settings that can change a plan. Changing it starts no run.
+	// +optional
+	Defaults string `json:"defaults,omitempty"`
 	// Ref covers the repository and the target revision.
 	// +optional
 	Ref string `json:"ref,omitempty"`

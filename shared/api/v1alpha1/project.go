@@ -63,6 +63,9 @@ type ProjectSpec struct {
 	// RequiredValidation selects policies for every member, whatever its own validation says.
 	// +optional
 	RequiredValidation *Validation `json:"requiredValidation,omitempty"`
+	// Defaults are settings for the members, whose own win key by key. Editing them starts no run.
+	// +optional
+	Defaults *Defaults `json:"defaults,omitempty"`
 	// Steps run for every member, before its own. Editing them starts no run.
 	// +kubebuilder:validation:MaxItems=16
 	// +listType=map

@@ -61,6 +61,9 @@ type Outdated struct {
 	// Inputs is true when a variable, a Secret or an output that the plan used has changed.
 	// +optional
 	Inputs bool `json:"inputs,omitempty"`
+	// Defaults is true when a setting that the plan inherited has changed. The apply keeps the plan's.
+	// +optional
+	Defaults bool `json:"defaults,omitempty"`
 }
 
 // String says it in a sentence. It quotes what the commit's author wrote.
@@ -74,6 +77,9 @@ func (o *Outdated) String() string {
 	}
 	if o.Inputs {
 		causes = append(causes, "its variables have changed")
+	}
+	if o.Defaults {
+		causes = append(causes, "the defaults that it was made with have changed")
 	}
 	return "The plan is outdated: " + strings.Join(causes, ", and ") + "."
 }

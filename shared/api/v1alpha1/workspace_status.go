@@ -34,6 +34,9 @@ type WorkspaceStatus struct {
 	// Schedule describes the drift schedule that nextReconcileTime follows.
 	// +optional
 	Schedule string `json:"schedule,omitempty"`
+	// Inherited says which settings come from the Project's defaults and the install's.
+	// +optional
+	Inherited Inherited `json:"inherited,omitzero"`
 	// AwaitingApproval is set while a saved plan waits for approval.
 	// +optional
 	AwaitingApproval *AwaitingApproval `json:"awaitingApproval,omitempty"`

@@ -49,6 +49,7 @@ func newDecider(f *facts) *decider {
 func decide(f *facts) decision {
 	d := newDecider(f)
 	d.status.Format = api.Format
+	d.noteInherited()
 	d.followSchedule()
 	if f.operations != nil {
 		d.status.NextOperation = f.operations.waiting

@@ -53,8 +53,8 @@ func (s situation) onlyChecksDrift() bool {
 	return success.Watch.SameAs(found.Watch) || success.Covers(run.Commit)
 }
 
-func (f *facts) checksMayRemove() bool {
-	return f.ws.Spec.Sync != nil && f.ws.Spec.Sync.Policy == api.PolicyFullControl
+func (s situation) checksMayRemove() bool {
+	return s.sync() != nil && s.sync().Policy == api.PolicyFullControl
 }
 
 // acceptState ends a hold, and takes whatever state the next run finds.

@@ -52,8 +52,11 @@ func (s situation) driftCadence() (_ cadence.Cadence, warning string) {
 		}
 		warning = fmt.Sprintf("Ignoring %s: %s.", api.AnnotationReconcileInterval, err)
 	}
-	own, err := cadence.Of(ws.Spec.Sync, s.installCadence())
-	if err != nil {
+	own, err := cadence.Of(s.sync(), s.installCadence())
+	switch {
+	case err != nil && s.current.Inherited.Sync != nil:
+		return s.installCadence(), fmt.Sprintf("Ignoring the timing in spec.sync or its defaults: %s.", err)
+	case err != nil:
 		return s.installCadence(), fmt.Sprintf("Ignoring the timing in spec.sync: %s.", err)
 	}
 	return own, warning

@@ -166,7 +166,7 @@ func continuesAttempts(last, next *api.RunProgress, trigger api.Trigger) bool {
 
 // syncLimit is sync.policy when this run is only a drift check of inputs that have been applied.
 func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
-	sync, success, detected := d.ws.Spec.Sync, d.status.LastSuccess, d.detectedRevision()
+	sync, success, detected := d.sync(), d.status.LastSuccess, d.detectedRevision()
 	isLower := sync != nil && sync.Policy != "" && sync.Policy.Level() < d.ws.Spec.Policy.Level()
 	hasAppliedInputs := success != nil && success.Inputs.Same(d.desired.Inputs)
 	hasNewCommit := detected != "" && !d.revisionApplied(d.current, detected)

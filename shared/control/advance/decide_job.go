@@ -85,7 +85,7 @@ func (d *decider) beforeReservation(seen execution.Observation) {
 		// The status stays as it is, since it may say why the last launch came to nothing.
 	case seen.State == execution.Starting:
 		d.showJob()
-	case d.mayBeFixed():
+	case d.mayBeFixed() || d.podsChanged():
 		d.cancel = new("") // A fix must not wait for a pod that will never start.
 	case seen.State == execution.GivenUp:
 		d.cancel = &seen.Message

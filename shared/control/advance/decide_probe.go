@@ -57,6 +57,8 @@ func (d *decider) duringProbe() {
 		d.endProbe()
 	case finding != "":
 		d.runInEarnest(finding)
+	case seen.State == execution.Stuck && d.podsChanged():
+		d.runInEarnest(runprotocol.FoundNoWayToStart)
 	case seen.State == execution.Stuck:
 		d.status.MarkWaiting(d.status.Phase, seen.Reason, seen.Message)
 	default:

@@ -41,7 +41,7 @@ func (s situation) examinedCommit() *api.NewerCommit {
 
 // outdated is what has changed since the saved plan was made, or nil. A commit counts until it is known not to.
 func (s situation) outdated() *api.Outdated {
-	outdated := api.Outdated{Inputs: s.variablesChanged()}
+	outdated := api.Outdated{Inputs: s.variablesChanged(), Defaults: s.defaultsChanged()}
 	if s.settling() {
 		shown := cmp.Or(s.current.AwaitingApproval, &api.AwaitingApproval{}).Outdated
 		outdated.Inputs = shown != nil && shown.Inputs

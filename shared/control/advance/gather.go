@@ -77,8 +77,8 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 		}
 		if f.wantsDestroy() {
 			wanted.Resolved, wanted.destroyCommit, err = inputs.ResolveDestroy(ctx, reader, f.ws, wanted.project)
-		} else {
-			wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project)
+		} else if wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project); err == nil {
+			err = wanted.AddDefaults(ctx, reader, f.ws.Namespace, wanted.project, f.settings.Defaults)
 		}
 		if err == nil && f.ws.Status.StandingRun().Result() == api.ResultFailed {
 			err = gatherCredentials(ctx, reader, f) // New ones are a reason to try again.

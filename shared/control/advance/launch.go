@@ -82,7 +82,8 @@ func newRun(f *facts) *api.Run {
 	if last := status.LastFullRun.GetRun(); last != nil {
 		run.Spec.ChecksEmptyPlan = last.BlockedWithoutChanges
 	}
-	run.Spec.Void = !f.desired.Inputs.Same(progress.Inputs) || f.checks.policyError != "" || f.job.Job != nil
+	hasOtherInputs := !f.desired.Inputs.Same(progress.Inputs) || f.desired.Inputs.Defaults != progress.Inputs.Defaults
+	run.Spec.Void = hasOtherInputs || f.checks.policyError != "" || f.job.Job != nil
 	if !run.Spec.Void {
 		run.Spec.Policies = f.checks.policies
 	}

@@ -32,6 +32,8 @@ type Resolved struct {
 	Index []string
 	// Absent are the optional references that lack their source.
 	Absent []api.SourceRef
+	// Inherited is what AddDefaults has filled in.
+	Inherited api.Inherited
 	// Block is set when the inputs are incomplete. Their fingerprints then differ from those of any run.
 	Block *Block
 	// Awaited is a Block that follows from what the latest run found. A run of other files may not meet it.

@@ -15,7 +15,7 @@ func Uses(inputs api.Inputs, kind, name string) bool {
 	})
 }
 
-func (r *resolver) noteOptional(ref api.SourceRef, object *metav1.PartialObjectMetadata) {
+func (r *Resolved) noteOptional(ref api.SourceRef, object *metav1.PartialObjectMetadata) {
 	if object == nil {
 		r.Absent = append(r.Absent, ref)
 	} else {

@@ -75,9 +75,14 @@ func inOrder(sources map[api.SourceRef]bool) []api.SourceRef {
 // podSources notes the versions of what spec.pod and the steps before init name. They are in no fingerprint, so a
 // change starts no run.
 func (r *resolver) podSources(ctx context.Context) error {
-	sources := PodSources(preparingPod(r.ws.Spec.Pod, r.Config.Steps))
+	return r.notePodSources(ctx, r.reader, r.ws.Namespace, PodSources(preparingPod(r.ws.Spec.Pod, r.Config.Steps)))
+}
+
+func (r *Resolved) notePodSources(
+	ctx context.Context, reader kube.Reader, namespace string, sources map[api.SourceRef]bool,
+) error {
 	for _, ref := range inOrder(sources) {
-		object, err := kube.FindMetadata(ctx, r.reader, ref.Kind, r.ws.Namespace, ref.Name)
+		object, err := kube.FindMetadata(ctx, reader, ref.Kind, namespace, ref.Name)
 		if err != nil {
 			return err
 		}

@@ -60,5 +60,8 @@ func BesidesOutputs(config *api.RunConfig, inputs api.Inputs) string {
 			parts = append(parts, source.Kind, source.Name, source.Version)
 		}
 	}
+	if inputs.Defaults != "" {
+		parts = append(parts, inputs.Defaults)
+	}
 	return shorthash.Of(parts...)
 }

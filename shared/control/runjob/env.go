@@ -99,7 +99,7 @@ func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1
 			FieldRef: &corev1.ObjectFieldSelector{FieldPath: "metadata.name"},
 		},
 	}
-	return append(literals(merge(values, paths)), pod), nil
+	return append(literals(merge(values, paths, options.Settings.Egress.Variables())), pod), nil
 }
 
 // providerEnv refuses a clash, because the loser would silently run with the winner's credentials.

@@ -58,7 +58,7 @@ func packageJob(install settings.Settings, name string, mounts *mountSet, args .
 			{Key: "ca.crt", Path: "ca.crt"}},
 	}})
 	work := mounts.paths[runprotocol.EnvWorkDir]
-	env := merge(mounts.paths, map[string]string{
+	env := merge(mounts.paths, install.Egress.Variables(), map[string]string{
 		"TMPDIR": work, "SSL_CERT_DIR": path.Join(mountRoot, "registry") + ":/etc/ssl/certs",
 
 		runprotocol.EnvNamespace: install.SystemNamespace, runprotocol.EnvToolDir: install.ToolDir,

@@ -16,6 +16,7 @@ import (
 	"github.com/cloudevents/sdk-go/v2/event"
 	"knative.dev/pkg/network/handlers"
 
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/shared/platform/telemetry"
@@ -59,6 +60,9 @@ func run(name string, withoutSink func(context.Context, event.Event) error, buil
 	}
 	config, err := kube.LoadConfig("")
 	if err != nil {
+		return err
+	}
+	if err := egress.Adopt(config.Host); err != nil {
 		return err
 	}
 	config.UserAgent = "magos-" + name

@@ -2,11 +2,15 @@
 package settings
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/kelseyhightower/envconfig"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 )
 
 // InstallNamespace is where both installs put the product, and the default of SystemNamespace.
@@ -31,6 +35,10 @@ type Settings struct {
 	ToolPackageDir string `ignored:"true"`
 	// ClusterAssignsUsers keeps every runner pod from naming a user or a group, as OpenShift demands.
 	ClusterAssignsUsers bool `split_words:"true"`
+
+	// Defaults are for every Workspace, and may be nil.
+	Defaults *api.Defaults   `ignored:"true"`
+	Egress   egress.Settings `ignored:"true"`
 
 	DriftInterval time.Duration `split_words:"true" default:"3m"`
 	// DriftIntervalIsDefault is true when nobody has named it, so that checks which download may be spaced further.
@@ -60,6 +68,12 @@ func FromEnvironment() (Settings, error) {
 		return Settings{}, fmt.Errorf("read settings: %w", err)
 	}
 	settings.DriftIntervalIsDefault = os.Getenv("MAGOS_DRIFT_INTERVAL") == ""
+	var badDefaults, badEgress error
+	settings.Defaults, badDefaults = ParseDefaults(os.Getenv(EnvDefaults))
+	settings.Egress, badEgress = egress.Read(os.Getenv)
+	if err := errors.Join(badDefaults, badEgress); err != nil {
+		return Settings{}, fmt.Errorf("read settings: %w", err)
+	}
 	return settings, nil
 }
 

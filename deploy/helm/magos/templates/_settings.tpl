@@ -6,6 +6,10 @@
     {{- $_ := set $all "K_SINK" (printf "http://%s.knative-eventing.svc.cluster.local/magos-system/magos" $ingress) }}
   {{- end }}
   {{- with .Values.toolRegistry }}{{ $_ := set $all "MAGOS_TOOL_REGISTRY" . }}{{ end }}
+  {{- with .Values.defaults }}{{ $_ := set $all "MAGOS_DEFAULTS" (toJson .) }}{{ end }}
+  {{- with .Values.proxy.url }}{{ $_ := set $all "MAGOS_PROXY_URL" . }}{{ end }}
+  {{- with .Values.proxy.noProxy }}{{ $_ := set $all "MAGOS_NO_PROXY" (join "," .) }}{{ end }}
+  {{- with .Values.caBundle }}{{ $_ := set $all "MAGOS_CA_BUNDLE" . }}{{ end }}
   {{- $labels := list }}
   {{- range $key, $value := .Values.namespaceSelector }}{{ $labels = append $labels (printf "%s=%s" $key $value) }}{{ end }}
   {{- with $labels }}{{ $_ := set $all "MAGOS_NAMESPACE_SELECTOR" (join "," .) }}{{ end }}
