@@ -5,7 +5,7 @@ PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
 # -trimpath shares no build cache with other builds, so only RELEASE=1 pays for it.
 SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w -X github.com/magos-serverless/magos/internal/cli.version=$(TAG)'
 
-.PHONY: images dist e2e e2e-waking e2e-checks test-dist test-schemas
+.PHONY: images dist e2e e2e-timing test-dist test-schemas
 
 # Write image archives to dist/images or, with PUSH=1, push them to REGISTRY as TAG.
 images:
@@ -40,13 +40,10 @@ e2e: dist/format1/built
 	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
 	NODE_LOGS=dist/node-logs test/support/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
 
-# Measure waking from zero beside an empty Go function (needs root).
-e2e-waking:
-	$(MAKE) e2e E2E_TAGS=waking E2E_RUN=TestWaking
-
-# Measure what a check adds to a run (needs root).
-e2e-checks:
-	$(MAKE) e2e E2E_TAGS=timing E2E_RUN=TestTheTimeOfACheck
+# Measure waking from zero, the functions at rest, and a run with a package or a check (needs root).
+TIMING ?= TestTiming
+e2e-timing:
+	$(MAKE) e2e E2E_TAGS=timing E2E_RUN='$(TIMING)'
 
 # Run the demo from the archive, and from `go install` of the last commit.
 test-dist: dist

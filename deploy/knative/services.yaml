@@ -247,6 +247,8 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "5"
+        # It hears of each drift check. With the default of 60s it would be up for half of the time between them.
+        autoscaling.knative.dev/window: 15s
     spec:
       serviceAccountName: magos-project
       enableServiceLinks: false
@@ -283,6 +285,8 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "5"
+        # It hears of each drift check. With the default of 60s it would be up for half of the time between them.
+        autoscaling.knative.dev/window: 15s
     spec:
       serviceAccountName: magos-pullrequest
       enableServiceLinks: false
@@ -365,6 +369,8 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "5"
+        # It hears of each drift check. With the default of 60s it would be up for half of the time between them.
+        autoscaling.knative.dev/window: 15s
     spec:
       serviceAccountName: magos-variableset
       enableServiceLinks: false
@@ -435,6 +441,8 @@ spec:
       annotations:
         autoscaling.knative.dev/min-scale: "0"
         autoscaling.knative.dev/max-scale: "5"
+        # It hears of each drift check. With the default of 60s it would be up for half of the time between them.
+        autoscaling.knative.dev/window: 15s
     spec:
       serviceAccountName: magos-workspace
       enableServiceLinks: false

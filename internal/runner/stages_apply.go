@@ -89,16 +89,11 @@ func planAgainInWorkspace(ctx context.Context, w *work) error {
 	if err := restoreInputs(w, true); err != nil {
 		return err
 	}
-	_, err := w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), toolchain.HoldDiff())
-	if err != nil {
-		return w.backend.NoteLock(ctx, err)
-	}
-	planJSON, err := w.engine.Show(ctx, w.planFile())
-	if err != nil {
+	if _, err := planAndShow(ctx, w, toolchain.HoldDiff()); err != nil {
 		return err
 	}
 	var changes planChanges
-	if json.Unmarshal(planJSON, &changes) != nil || changes.digest() != w.saved.NewWorkspace {
+	if json.Unmarshal(w.planJSON, &changes) != nil || changes.digest() != w.saved.NewWorkspace {
 		return errors.New("the workspace now exists, but its plan is not the one that was released, " +
 			"so nothing was applied")
 	}

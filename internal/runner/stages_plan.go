@@ -32,15 +32,8 @@ func makePlan(ctx context.Context, w *work) error {
 	var engineSawChanges bool
 	diff := toolchain.HoldDiff()
 	defer diff.Release(w.Log)
-	err := w.backend.AsNewIfMissing(ctx, func() error {
-		err := w.backend.Unlocking(ctx, func() (err error) {
-			engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), diff)
-			return err
-		})
-		isEmpty := !engineSawChanges && diff.IsEmpty()
-		if w.planJSON = []byte(emptyPlan); err == nil && (!isEmpty || needsEmptyPlan(w)) {
-			w.planJSON, err = w.engine.Show(ctx, w.planFile())
-		}
+	err := w.backend.AsNewIfMissing(ctx, func() (err error) {
+		engineSawChanges, err = planAndShow(ctx, w, diff)
 		return err
 	})
 	if err == nil {
@@ -51,6 +44,19 @@ func makePlan(ctx context.Context, w *work) error {
 	}
 	w.hasUnlistedChanges = engineSawChanges && !w.readable.OnlyReads()
 	return json.Unmarshal(w.planJSON, &w.changes)
+}
+
+// planAndShow writes the plan file, and keeps its JSON.
+func planAndShow(ctx context.Context, w *work, diff *toolchain.Held) (engineSawChanges bool, err error) {
+	err = w.backend.Unlocking(ctx, func() (err error) {
+		engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), diff)
+		return err
+	})
+	isEmpty := !engineSawChanges && diff.IsEmpty()
+	if w.planJSON = []byte(emptyPlan); err == nil && (!isEmpty || needsEmptyPlan(w)) {
+		w.planJSON, err = w.engine.Show(ctx, w.planFile())
+	}
+	return engineSawChanges, err
 }
 
 // emptyPlan stands for the JSON of a plan without changes, which costs a start of each provider to show.

@@ -43,6 +43,7 @@ func TestRows(t *testing.T) {
 	t.Run("burst", burst)
 	t.Run("fanout", fanOut)
 	t.Run("large", large)
+	t.Run("people", people)
 	t.Run("start", start)
 	t.Run("runner", runner)
 	t.Run("applied", applied)

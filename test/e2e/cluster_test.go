@@ -107,6 +107,12 @@ type write struct {
 	Verb       string
 	RequestURI string
 	User       struct{ Username string }
+
+	RequestReceivedTimestamp time.Time
+}
+
+func (w write) createsJobIn(namespace string) bool {
+	return w.Verb == "create" && w.RequestURI == "/apis/batch/v1/namespaces/"+namespace+"/jobs"
 }
 
 func writes(t *testing.T) (all []write) {
@@ -123,8 +129,7 @@ func writes(t *testing.T) (all []write) {
 // jobsCreatedBy counts one function's attempts to create a Job in a namespace.
 func jobsCreatedBy(t *testing.T, function, namespace string) int {
 	return len(slices.DeleteFunc(writes(t), func(w write) bool {
-		return w.Verb != "create" || w.RequestURI != "/apis/batch/v1/namespaces/"+namespace+"/jobs" ||
-			w.User.Username != "system:serviceaccount:"+system+":magos-"+function
+		return !w.createsJobIn(namespace) || w.User.Username != "system:serviceaccount:"+system+":magos-"+function
 	}))
 }
 

@@ -12,6 +12,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/routes"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func TestInstalls(t *testing.T) {
@@ -71,7 +72,7 @@ func (c *cluster) testMoveToStandalone(t *testing.T, broker *eventing) {
 // TestPackages follows TestInstalls, and also runs alone.
 func TestPackages(t *testing.T) {
 	c := connect(t)
-	sources := c.serveToolSources(t)
+	sources := c.serveToolSources(t, testtools.ProviderMirror(t), "random", testtools.RandomProviderVersion)
 	install(t, "standalone", sources.helmFlags()...)
 	c.awaitStandalone(t)
 	c.testPackages(t, sources)

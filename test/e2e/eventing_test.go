@@ -126,12 +126,16 @@ func (e *eventing) ping(t assert.TestingT) {
 func (e *eventing) tick(t *testing.T) {
 	ping := routes.Pings[slices.IndexFunc(routes.Pings, func(p routes.Ping) bool { return !p.Sweep })]
 	ping.Period = 5 * time.Second
+	e.pingEvery(t, ping)
+}
+
+func (e *eventing) pingEvery(t *testing.T, ping routes.Ping) {
 	go func() {
 		for {
 			select {
 			case <-t.Context().Done():
 				return
-			case <-time.After(ping.Period):
+			case <-time.After(time.Until(time.Now().Truncate(ping.Period).Add(ping.Period))):
 				_ = e.publish(background, relay.PingEvent(system, ping)) // The next one makes up for it.
 			}
 		}

@@ -26,19 +26,19 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 	"github.com/magos-serverless/magos/test/support/providermirror"
-	"github.com/magos-serverless/magos/test/support/testtools"
 )
+
+const providerPrefix = "registry.opentofu.org/hashicorp/"
 
 // toolSources are a provider mirror and an image registry, under the certificate of the node's API server.
 type toolSources struct {
-	mirror              *providermirror.Mirror
-	mirrorURL, registry string
+	mirror                        *providermirror.Mirror
+	mirrorURL, registry, provider string
 }
 
-func (c *cluster) serveToolSources(t *testing.T) toolSources {
-	version := testtools.RandomProviderVersion
+func (c *cluster) serveToolSources(t *testing.T, unpacked, provider, version string) toolSources {
 	release, err := providermirror.Zip(
-		filepath.Join(testtools.ProviderMirror(t), randomProvider, version, packages.Platform), version)
+		filepath.Join(unpacked, providerPrefix+provider, version, packages.Platform), version)
 	require.NoError(t, err)
 	serve := func(handler http.Handler) string {
 		listener, err := net.Listen("tcp", net.JoinHostPort(c.ip, "0"))
@@ -47,9 +47,10 @@ func (c *cluster) serveToolSources(t *testing.T) toolSources {
 		go func() { _ = http.ServeTLS(listener, handler, "/run/admin.crt", "/run/admin.key") }()
 		return listener.Addr().String()
 	}
-	mirror := providermirror.New(map[string]providermirror.Release{"random": release})
+	mirror := providermirror.New(map[string]providermirror.Release{provider: release})
 	return toolSources{
 		mirror, "https://" + serve(mirror), serve(registry.New(registry.Logger(log.New(io.Discard, "", 0)))) + "/tools",
+		provider,
 	}
 }
 
@@ -75,28 +76,37 @@ resource "random_integer" "it" {
 }`, value)
 }
 
-func (c *cluster) testPackages(t *testing.T, sources toolSources) {
+func (c *cluster) catalog(t require.TestingT) toolpackage.Catalog {
+	found, err := toolpackage.ReadCatalog(background, c.client, system)
+	require.NoError(t, err)
+	return found
+}
+
+// beginAndPackage applies a module whose output is 1, and waits for the package of its provider.
+func (sources toolSources) beginAndPackage(t *testing.T, s *story, module string) toolpackage.Entry {
 	authority, err := os.ReadFile("/run/ca.crt")
 	require.NoError(t, err)
-	s, secret := c.newStory(t, "packages"), &corev1.Secret{Data: map[string][]byte{"ca.crt": authority}}
+	secret := &corev1.Secret{Data: map[string][]byte{"ca.crt": authority}}
 	secret.Namespace, secret.Name = system, "magos-packages"
 	s.create(t, secret)
-	lock := fmt.Sprintf("provider %q {\n  version = %q\n  hashes = [%q]\n}\n", randomProvider,
-		testtools.RandomProviderVersion, sources.mirror.Releases["random"].Hash())
-	s.repo.Commit(map[string]string{".terraform.lock.hcl": lock})
-	s.begin(t, tamperingModule(1), func(spec *api.WorkspaceSpec) {
+	release := sources.mirror.Releases[sources.provider]
+	s.repo.Commit(map[string]string{".terraform.lock.hcl": fmt.Sprintf(
+		"provider %q {\n  version = %q\n  hashes = [%q]\n}\n", providerPrefix+sources.provider, release.Version,
+		release.Hash())})
+	s.begin(t, module, func(spec *api.WorkspaceSpec) {
+		spec.Pod.Resources = nil
 		spec.Pod.Env = []corev1.EnvVar{
 			{Name: "SSL_CERT_FILE", Value: "/var/run/secrets/kubernetes.io/serviceaccount/ca.crt"},
 		}
 	})
 	tool := s.awaitApplied(t, "1").Footprint.Tools[0].Tool
-	catalog := func(t require.TestingT) toolpackage.Catalog {
-		found, err := toolpackage.ReadCatalog(background, c.client, system)
-		require.NoError(t, err)
-		return found
-	}
-	eventually(t, "the package", func(t *assert.CollectT) { assert.Contains(t, catalog(t).Entries, tool) })
-	entry, editor := catalog(t).Entries[tool], toolpackage.Editor{Client: c.client, Namespace: system}
+	eventually(t, "the package", func(t *assert.CollectT) { assert.Contains(t, s.catalog(t).Entries, tool) })
+	return s.catalog(t).Entries[tool]
+}
+
+func (c *cluster) testPackages(t *testing.T, sources toolSources) {
+	s, editor := c.newStory(t, "packages"), toolpackage.Editor{Client: c.client, Namespace: system}
+	entry := sources.beginAndPackage(t, s, tamperingModule(1))
 	// apply returns the pod that applied a push.
 	apply := func(value int, from api.ToolSource) corev1.PodSpec {
 		s.push(t, map[string]string{"main.tf": tamperingModule(value)})
@@ -117,7 +127,7 @@ func (c *cluster) testPackages(t *testing.T, sources toolSources) {
 	install := settings.Settings{SystemNamespace: system, RunnerImage: "dev.local/magos/runner:dev",
 		ToolRegistry: sources.registry}
 	require.NoError(t, packaging.Sweep(background, host.Env{Client: c.client, Settings: install, Now: time.Now}))
-	eventually(t, "the probe", func(t *assert.CollectT) { assert.NotZero(t, catalog(t).VolumesWorked) })
+	eventually(t, "the probe", func(t *assert.CollectT) { assert.NotZero(t, c.catalog(t).VolumesWorked) })
 	assert.Empty(t, apply(3, api.FromPackage).InitContainers)
 
 	t.Log("a registry that is down costs a download")

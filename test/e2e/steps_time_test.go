@@ -13,8 +13,8 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-// TestTheTimeOfACheck measures, in turns, runs whose one check does nothing.
-func TestTheTimeOfACheck(t *testing.T) {
+// TestTimingOfACheck measures, in turns, runs whose one check does nothing.
+func TestTimingOfACheck(t *testing.T) {
 	const repeats = 7
 	c := connectForSteps(t)
 	checks := map[string][]api.Step{

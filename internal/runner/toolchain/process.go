@@ -102,6 +102,7 @@ func (e *Engine) environment(flags cliargs.Flags) environ.Env {
 	}
 	flags.Export(env)
 	env["TF_IN_AUTOMATION"] = "1"
+	collectLessOften(env, e.tools.Run.Spec.ExpectedState, containerMemoryLimit())
 	if e.module != nil {
 		env["PWD"] = e.module.ShellPath()
 	}
