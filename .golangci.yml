@@ -2,7 +2,7 @@ version: "2"
 run:
   tests: true
   timeout: 30m
-  build-tags: [bench, e2e, waking, dist, schemas, upgrade, real]
+  build-tags: [bench, e2e, timing, dist, schemas, upgrade, real]
 linters:
   default: standard
   enable:

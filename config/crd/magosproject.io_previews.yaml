@@ -581,6 +581,11 @@ spec:
               runID:
                 description: RunID identifies its Run, when it has one.
                 type: string
+              statePlaces:
+                description: StatePlaces are those that its plans have read with terraform_remote_state.
+                items:
+                  type: string
+                type: array
               upstream:
                 description: Upstream lists the changed outputs that it uses, each
                   as workspace.output.

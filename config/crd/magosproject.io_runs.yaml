@@ -554,8 +554,8 @@ spec:
                       a plan. Changing it starts no run.
                     type: string
                   dependencies:
-                    description: Dependencies covers the outputs of other Workspaces
-                      that values refers to.
+                    description: Dependencies covers the outputs that it takes from
+                      other Workspaces.
                     type: string
                   optional:
                     description: Optional lists the optional references that had their
@@ -742,6 +742,48 @@ spec:
                     - size
                     - store
                     type: object
+                  states:
+                    description: States are those that it may read with terraform_remote_state,
+                      and that the merge would change.
+                    items:
+                      description: PlannedState says how the applies upstream of a
+                        preview would change the outputs in one state.
+                      properties:
+                        given:
+                          description: Given are the outputs whose new values are
+                            among the Run's references.
+                          items:
+                            type: string
+                          type: array
+                        place:
+                          description: Place is that of the state.
+                          type: string
+                        removed:
+                          description: Removed are the outputs that the state would
+                            no longer have.
+                          items:
+                            type: string
+                          type: array
+                        sensitive:
+                          description: Sensitive are the outputs whose values are
+                            kept from the preview.
+                          items:
+                            type: string
+                          type: array
+                        unknown:
+                          description: Unknown are the outputs whose values are known
+                            only after the apply.
+                          items:
+                            type: string
+                          type: array
+                        workspace:
+                          description: Workspace is the one that would change it.
+                          type: string
+                      required:
+                      - place
+                      - workspace
+                      type: object
+                    type: array
                   withheld:
                     description: Withheld lists what could give the Workspace an identity,
                       and the preview goes without.
@@ -1903,6 +1945,29 @@ spec:
                 - size
                 - store
                 type: object
+              stateReads:
+                description: StateReads are the states that the plan read with terraform_remote_state.
+                items:
+                  description: StateRead is a state that a module reads with terraform_remote_state.
+                  properties:
+                    outputs:
+                      description: Outputs are the names that the module reads from
+                        it, in order, or * for all.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 64
+                      type: array
+                    place:
+                      description: Place is that of the state, as its own Workspace's
+                        status has it.
+                      pattern: ^[0-9a-f]{16}$
+                      type: string
+                  required:
+                  - place
+                  type: object
+                maxItems: 256
+                type: array
               stateUnwritten:
                 description: StateUnwritten is true when an encrypted state may still
                   be under an earlier key than this run's.

@@ -4925,8 +4925,8 @@ spec:
                               can change a plan. Changing it starts no run.
                             type: string
                           dependencies:
-                            description: Dependencies covers the outputs of other
-                              Workspaces that values refers to.
+                            description: Dependencies covers the outputs that it takes
+                              from other Workspaces.
                             type: string
                           optional:
                             description: Optional lists the optional references that
@@ -5213,8 +5213,8 @@ spec:
                           change a plan. Changing it starts no run.
                         type: string
                       dependencies:
-                        description: Dependencies covers the outputs of other Workspaces
-                          that values refers to.
+                        description: Dependencies covers the outputs that it takes
+                          from other Workspaces.
                         type: string
                       optional:
                         description: Optional lists the optional references that had
@@ -5694,6 +5694,10 @@ spec:
                   - name
                   type: object
                 type: array
+              outputsChangeTime:
+                description: OutputsChangeTime is when the outputs last changed.
+                format: date-time
+                type: string
               phase:
                 description: Phase is the state in one word.
                 type: string
@@ -5991,8 +5995,8 @@ spec:
                           change a plan. Changing it starts no run.
                         type: string
                       dependencies:
-                        description: Dependencies covers the outputs of other Workspaces
-                          that values refers to.
+                        description: Dependencies covers the outputs that it takes
+                          from other Workspaces.
                         type: string
                       optional:
                         description: Optional lists the optional references that had
@@ -6330,6 +6334,30 @@ spec:
                     format: int64
                     type: integer
                 type: object
+              stateReads:
+                description: StateReads are the states that the latest plan read with
+                  terraform_remote_state.
+                items:
+                  description: StateRead is a state that a module reads with terraform_remote_state.
+                  properties:
+                    outputs:
+                      description: Outputs are the names that the module reads from
+                        it, in order, or * for all.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 64
+                      type: array
+                    place:
+                      description: Place is that of the state, as its own Workspace's
+                        status has it.
+                      pattern: ^[0-9a-f]{16}$
+                      type: string
+                  required:
+                  - place
+                  type: object
+                maxItems: 256
+                type: array
               warnings:
                 description: Warnings are faults that do not stop runs, such as an
                   unreadable annotation.

@@ -76,6 +76,9 @@ func (v *visit) workspace(ctx context.Context) error {
 	if p.Why.NotReleased, err = v.NotReleased(ctx, ws); err != nil {
 		return err
 	}
+	if p.Why.Reads, err = v.StatesRead(ctx, ws); err != nil {
+		return err
+	}
 	for i := range runs {
 		run := &runs[i]
 		p.History = append(p.History, runEntry{

@@ -12,8 +12,8 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
-// graph says who uses whose outputs, through a reference, a Variable Set or a Terragrunt dependency. It covers the
-// Workspaces that the merge itself changes, and all downstream of them.
+// graph says who uses whose outputs, through a reference, a Variable Set, a Terragrunt dependency or a state. It covers
+// the Workspaces that the merge itself changes, and all downstream of them.
 type graph struct {
 	*proposal
 	// links lead to each Workspace's producers, and consumed has those that one leads to.
@@ -31,9 +31,10 @@ func gatherGraph(
 	}
 	g = graph{proposal: newProposal(ns, pr, steps), links: map[string][]decide.Link{}, consumed: map[string]bool{}}
 	var queue []string
+	changed := map[string]bool{}
 	for _, step := range steps {
 		if step.Spec.Cause != api.CauseUpstream {
-			queue = append(queue, step.Spec.Workspace)
+			queue, changed[step.Spec.Workspace] = append(queue, step.Spec.Workspace), true
 		}
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -53,7 +54,7 @@ func gatherGraph(
 		}
 		queue = append(queue, consumers...)
 	}
-	g.order = decide.ProducersFirst(g.links)
+	g.order = decide.ProducersFirst(g.links, changed)
 	return g, nil
 }
 
@@ -63,12 +64,15 @@ func (g graph) linksOf(ctx context.Context, ws *api.Workspace, project *api.Proj
 		if err != nil {
 			return nil, err
 		}
-		uses := func(output string) bool { return output == need.Output }
-		if need.Output == "" {
-			uses = ws.Status.Dependencies.Uses
+		link := decide.Link{Uses: func(output string) bool { return output == need.Output }}
+		if read := need.StateRead; read != nil {
+			link = decide.Link{Uses: read.Uses, Place: read.Place}
+		} else if need.Output == "" {
+			link.Uses = ws.Status.Dependencies.Uses
 		}
 		for _, producer := range producers {
-			links = append(links, decide.Link{Producer: producer.Name, Uses: uses})
+			link.Producer = producer.Name
+			links = append(links, link)
 		}
 	}
 	resolution, err := variables.Resolve(ctx, g.proposal, ws, project)

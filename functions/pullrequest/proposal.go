@@ -57,6 +57,11 @@ func newProposal(ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Ste
 		if found := step.Status.Dependencies; found != nil {
 			p.edit(step.Spec.Workspace, func(ws *api.Workspace) { ws.Status.Dependencies = *found })
 		}
+		if places := step.Status.StatePlaces; len(places) > 0 {
+			p.edit(step.Spec.Workspace, func(ws *api.Workspace) {
+				ws.Status.StateReads = decide.WithPlaces(ws.Status.StateReads, places)
+			})
+		}
 		// A unit that has yet to run does not know which branch HEAD names.
 		if ws := p.workspaces[step.Spec.Workspace]; pr.Status.BaseIsDefault && isUnitOfItsRepository(ws) {
 			p.edit(ws.Name, func(ws *api.Workspace) { ws.Status.DefaultRef = decide.DefaultBase(pr) })

@@ -66,6 +66,7 @@ func (p *printer) explanation(why explain.Explanation) {
 	}
 	p.cost(why.Cost)
 	p.field("Next", why.Next)
+	p.field("Reads", strings.Join(why.Reads, "\n"))
 	for _, tool := range why.Tools {
 		p.field("Tool", tool)
 	}

@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/magos-serverless/magos/internal/runner/inputs"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 )
 
 // planChanges is the part of a plan's JSON that says what it would do.
@@ -40,7 +42,9 @@ func digestChanges(_ context.Context, w *work) error {
 	taken := map[string][]byte{}
 	references, err := w.Env.Mount(runprotocol.EnvReferencesDir)
 	for index, reference := range w.Run.Spec.References {
-		if _, isOutput := names.OfOutputs(reference.Secret.Name); isOutput {
+		// A real run reads a state itself, and so has no reference to it.
+		isInState := strings.HasPrefix(reference.Reference, valueref.KindState+":")
+		if _, isOutput := names.OfOutputs(reference.Secret.Name); isOutput && !isInState {
 			taken[reference.Reference] = references[strconv.Itoa(index)]
 		}
 	}

@@ -165,7 +165,8 @@ func verdictOf(failure error) api.Verdict {
 		return api.VerdictStateChanged
 	case errors.As(failure, new(*terragrunt.Awaiting)):
 		return api.VerdictAwaiting
-	case errors.As(failure, new(*terragrunt.Excluded)), errors.Is(failure, backend.ErrOtherBackend):
+	case errors.As(failure, new(*terragrunt.Excluded)), errors.Is(failure, backend.ErrOtherBackend),
+		errors.Is(failure, errLacksPlannedValue):
 		return api.VerdictExcluded
 	case errors.Is(failure, job.ErrUntracked):
 		return ""

@@ -23,8 +23,8 @@ func (w *work) observe(run func() error) error {
 	return w.access.Record(run)
 }
 
-// makeObservedPlan plans again if the first plan may have wanted a part of the commit that was not checked out.
-func makeObservedPlan(ctx context.Context, w *work) error {
+// planWithEnoughSource plans again if the first plan may have wanted a part of the commit that was not checked out.
+func planWithEnoughSource(ctx context.Context, w *work) error {
 	err := observed(makePlan)(ctx, w)
 	if ctx.Err() == nil && w.source.MayHaveLacked(w.access, err) {
 		w.Log.Printf("Planning again with the whole commit, since the module looked beyond what was checked out")
@@ -32,6 +32,12 @@ func makeObservedPlan(ctx context.Context, w *work) error {
 			err = observed(makePlan)(ctx, w)
 		}
 	}
+	return err
+}
+
+// makeObservedPlan makes the plan, and notes which files it read.
+func makeObservedPlan(ctx context.Context, w *work) error {
+	err := planAfterUpstream(ctx, w)
 	w.access.Close()
 	if err != nil {
 		return err

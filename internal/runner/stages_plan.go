@@ -43,6 +43,7 @@ func makePlan(ctx context.Context, w *work) error {
 		return err
 	}
 	w.hasUnlistedChanges = engineSawChanges && !w.readable.OnlyReads()
+	w.changes = planChanges{} // An earlier plan may have filled it.
 	return json.Unmarshal(w.planJSON, &w.changes)
 }
 

@@ -3,6 +3,7 @@ package operate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -26,7 +28,7 @@ type Link struct {
 
 // Links finds the links among all the Workspaces of one namespace, resolving names as the functions do.
 func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links []Link, _ error) {
-	reader, owners := kube.NewMemo(listed(workspaces)), map[string]string{}
+	reader, owners := list(workspaces), map[string]string{}
 	for i := range workspaces {
 		owners[names.Outputs(workspaces[i].Name)] = workspaces[i].Name
 	}
@@ -40,8 +42,12 @@ func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links
 		uses := map[string][]string{}
 		for _, need := range inputs.Needs(ws) {
 			producers, _ := need.Producers(ctx, reader, "") // Nor can it here.
-			from := firstName(producers, need.Written)
-			uses[from] = append(uses[from], cmp.Or(need.Output, "Terragrunt dependency"))
+			switch from := firstName(producers, need.Written); {
+			case need.StateRead == nil:
+				uses[from] = append(uses[from], cmp.Or(need.Output, "Terragrunt dependency"))
+			case len(producers) > 0:
+				uses[from] = append(uses[from], explain.StateRead(*need.StateRead))
+			}
 		}
 		keys, err := secretKeysFromSets(ctx, cluster, ws)
 		if err != nil {
@@ -90,24 +96,59 @@ func secretKeysFromSets(ctx context.Context, reader kube.Reader, ws *api.Workspa
 	return keys, unlessForbidden(err)
 }
 
+// StatesRead says whose states a Workspace reads with terraform_remote_state.
+func (o *Operator) StatesRead(ctx context.Context, ws *api.Workspace) (lines []string, _ error) {
+	unowned := 0
+	for _, need := range inputs.Needs(ws) {
+		if need.StateRead == nil {
+			continue
+		}
+		producers, err := need.Producers(ctx, o.Client, ws.Namespace)
+		if err != nil {
+			return nil, unlessForbidden(err)
+		}
+		if len(producers) == 0 {
+			unowned++
+		} else {
+			lines = append(lines, producers[0].Name+", through "+explain.StateRead(*need.StateRead))
+		}
+	}
+	if slices.Sort(lines); unowned > 0 {
+		lines = append(lines, fmt.Sprintf("States that no Workspace in this namespace has: %d. "+
+			"Only a drift check finds their changes.", unowned))
+	}
+	return lines, nil
+}
+
 // listed answers inputs.Producers from memory. Its queries name one label that must exist.
-type listed []api.Workspace
+type listed struct {
+	byName  map[string]*api.Workspace
+	byLabel map[string][]*api.Workspace
+}
+
+func list(workspaces []api.Workspace) listed {
+	l := listed{map[string]*api.Workspace{}, map[string][]*api.Workspace{}}
+	for i := range workspaces {
+		l.byName[workspaces[i].Name] = &workspaces[i]
+		for label := range workspaces[i].Labels {
+			l.byLabel[label] = append(l.byLabel[label], &workspaces[i])
+		}
+	}
+	return l
+}
 
 func (l listed) Get(_ context.Context, _, name string, into kube.Object) error {
-	i := slices.IndexFunc(l, func(ws api.Workspace) bool { return ws.Name == name })
-	if i < 0 {
+	if l.byName[name] == nil {
 		return apierrors.NewNotFound(schema.GroupResource{}, name)
 	}
-	*into.(*api.Workspace) = l[i]
+	*into.(*api.Workspace) = *l.byName[name]
 	return nil
 }
 
 func (l listed) List(_ context.Context, query kube.Query, into kube.ObjectList) error {
-	list := into.(*api.WorkspaceList)
-	for i := range l {
-		if _, labelled := l[i].Labels[query.Labels]; labelled {
-			list.Items = append(list.Items, l[i])
-		}
+	found := into.(*api.WorkspaceList)
+	for _, ws := range l.byLabel[query.Labels] {
+		found.Items = append(found.Items, *ws)
 	}
 	return nil
 }

@@ -221,7 +221,9 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 		why.NotReleased = reasons
 		frozen, freezeErr := o.Frozen(ctx, ws)
 		why.Frozen = frozen
-		return why, cmp.Or(unlessForbidden(err), secretsErr, reviewErr, freezeErr)
+		reads, readsErr := o.StatesRead(ctx, ws)
+		why.Reads = reads
+		return why, cmp.Or(unlessForbidden(err), secretsErr, reviewErr, freezeErr, readsErr)
 	}
 	if kind == explain.KindRollout {
 		return o.whyRollout(ctx, namespace, name)

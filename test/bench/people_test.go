@@ -17,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -68,7 +69,7 @@ func people(t *testing.T) {
 	h, forge := harness.Alone(t), forges.NewLocal(t, "github")
 	e := &estate{Pulls: story.Previewing(h, forge, story.Project(h, "shared"),
 		api.PullRequests{Credentials: api.CredentialsWorkspace}), forge: forge}
-	h.Create(story.Secret(h, "database", "password", "made up"),
+	h.Create(story.Secret(h, names.Outputs("app-0"), "id", "one"), story.Secret(h, "database", "password", "made up"),
 		story.Set(h, "shared", story.FromSecret("password", "database", "password")))
 	e.repo = fleet.RepositoryIn(h, forge.Repo, largeEstate)
 	e.signIn()
@@ -101,7 +102,7 @@ func (e *estate) open(url string) {
 	require.NoError(e.T, err)
 	page, err := io.ReadAll(response.Body)
 	require.NoError(e.T, cmp.Or(err, response.Body.Close()))
-	require.Equal(e.T, http.StatusOK, response.StatusCode, "%s: %s", url, page)
+	assert.Equal(e.T, http.StatusOK, response.StatusCode, "%s: %s", url, page)
 }
 
 func (e *estate) grow(size int) {
@@ -164,7 +165,7 @@ func (e *estate) reader(what string) func() {
 		output, err := command.CombinedOutput()
 		// No functions are installed, which is for check to find.
 		if isDiagnosis := what == "check" && command.ProcessState.ExitCode() == 2; !isDiagnosis {
-			require.NoError(e.T, err, "%s: %s", what, output)
+			assert.NoError(e.T, err, "%s: %s", what, output)
 		}
 	}
 }

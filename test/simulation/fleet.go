@@ -32,6 +32,8 @@ type fleet struct {
 	projectCap int32
 	// units is true when the members are Terragrunt units, and rewired once their dependencies have changed.
 	units, rewired bool
+	// readsStates makes those units plain modules that use terraform_remote_state.
+	readsStates bool
 	// adopting is true when the infrastructure is there from the start.
 	adopting          bool
 	projectWasDeleted bool
@@ -221,7 +223,7 @@ func (w *world) createWorkspace(m *member) {
 	if m.onlyWatches {
 		ws.Spec.Sync = &api.Sync{Policy: api.PolicyObserve}
 	}
-	if w.units {
+	if w.units && !w.readsStates {
 		ws.Spec.Terraform.Terragrunt = &api.Terragrunt{Version: "1.0.6"}
 		ws.Spec.Source.TargetRevision = pick(&w.scheduler, "main", "HEAD", branch)
 	}

@@ -184,7 +184,9 @@ func (r *runner) readModule(p *plan) (err error) {
 	}
 	var values struct{ Size string }
 	r.must(json.Unmarshal(r.run.Spec.WorkspaceSpec.Values.Raw, &values))
-	if p.wanted = (deployment{content, r.pod.secret, values.Size, r.pod.input}); r.units {
+	if p.wanted = (deployment{content, r.pod.secret, values.Size, r.pod.input}); r.readsStates {
+		p.wanted.input, err = r.readState(content.needs)
+	} else if r.units {
 		p.wanted.input, err = r.readDependency(content.needs)
 	}
 	return err

@@ -41,8 +41,8 @@ var kinds = []struct {
 	simulate simulator
 	tenths   uint64
 }{
-	{"fleet", simulate, 4}, {"pulls", simulatePulls, 2}, {"operations", simulateOperations, 2},
-	{"units", simulateUnits, 1}, {"sets", simulateSets, 1},
+	{"fleet", simulate, 3}, {"pulls", simulatePulls, 2}, {"operations", simulateOperations, 2},
+	{"units", simulateUnits, 1}, {"readers", simulateReaders, 1}, {"sets", simulateSets, 1},
 }
 
 func TestNoScheduleBreaksAnInvariant(t *testing.T) {

@@ -18,12 +18,14 @@ func (m *member) key() string { return cmp.Or(m.stateKey, m.name) }
 // describeState reports the member's state, as the real runner does after init and after an apply.
 func (r *runner) describeState() {
 	key := r.member.key()
-	state := &api.StateInfo{Backend: api.BackendDefault, Place: shorthash.Of("place", key)}
+	state := &api.StateInfo{Backend: api.BackendDefault, Place: r.member.place()}
 	if r.member.deployed != (deployment{}) {
 		state.Lineage, state.Serial, state.Resources = shorthash.Of("lineage", key), r.member.serial, 1
 	}
 	r.run.Status.State = state
 }
+
+func (m *member) place() string { return shorthash.Of("place", m.key()) }
 
 // hasAccount stands in for RBAC, which the API server here lacks.
 func (r *runner) hasAccount() bool {

@@ -16,10 +16,19 @@ var errAwaiting = errors.New("the unit lacks its dependency's outputs")
 
 // simulateUnits is simulate for Terragrunt units. No spec names their dependencies, which only a runner can find.
 func simulateUnits(seed uint64, removed sabotage, tracing bool) *world {
+	return simulateLinked(fleet{units: true}, seed, removed, tracing)
+}
+
+// simulateReaders is simulateUnits for plain modules that read each other's states.
+func simulateReaders(seed uint64, removed sabotage, tracing bool) *world {
+	return simulateLinked(fleet{units: true, readsStates: true}, seed, removed, tracing)
+}
+
+func simulateLinked(f fleet, seed uint64, removed sabotage, tracing bool) *world {
 	w := newWorld(seed, tracing)
 	defer w.close()
 	w.sabotage = removed
-	w.installUnits()
+	w.installUnits(f)
 	w.runFor(pick(&w.scheduler, 0, w.upTo(3*time.Minute)))
 	w.amidFaults(func() { w.work(pick(&w.scheduler, (*world).rewire, (*world).rewire, (*world).resize)) })
 	w.mend()
@@ -27,8 +36,8 @@ func simulateUnits(seed uint64, removed sabotage, tracing bool) *world {
 	return w
 }
 
-func (w *world) installUnits() {
-	f := fleet{units: true, policies: w.chance(0.2), adopting: w.chance(0.4)}
+func (w *world) installUnits(f fleet) {
+	f.policies, f.adopting = w.chance(0.2), w.chance(0.4)
 	for _, folder := range []string{"a", "b", "c"}[:pick(&w.scheduler, 2, 2, 3)] {
 		// Lists are sorted by name, and the producers must not always come first.
 		m := newMember(pick(&w.scheduler, "x-", "y-", "z-")+folder, -1)
@@ -104,6 +113,21 @@ func (r *runner) readDependency(folder string) (input string, _ error) {
 		return "", fmt.Errorf("%w: %s has none", errAwaiting, folder)
 	}
 	return input, nil
+}
+
+// readState is a terraform_remote_state, which fails the plan while the state lacks the output.
+func (r *runner) readState(folder string) (input string, _ error) {
+	if folder == "" {
+		return "", nil
+	}
+	producer := r.unitIn(folder)
+	if r.sabotage != noDependencyReport {
+		r.run.Status.StateReads = []api.StateRead{{Place: producer.place(), Outputs: []string{outputName}}}
+	}
+	if producer.deployed == (deployment{}) {
+		return "", fmt.Errorf("the state of %s has no outputs", folder)
+	}
+	return producer.deployed.output(), nil
 }
 
 func (w *world) checkOutputs(p *plan) {

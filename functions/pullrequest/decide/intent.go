@@ -175,6 +175,10 @@ func (s Subject) Intend(f InputFacts) Intent {
 	} else if s.Namespace.mergeMoves(intent.Files, pr) {
 		intent.Files.Name = ""
 	}
+	if intent.Run.Kind == api.RunReconcile { // A reader is destroyed before the state that it reads changes.
+		intent.Run.Preview.States = s.Upstream.states
+		intent.Run.References = append(intent.Run.References, s.Upstream.references...)
+	}
 	state := cmp.Or(ws.Status.State, &api.StateInfo{})
 	intent.Key = shorthash.Of(pr.Status.Head, fmt.Sprint(pr.Status.Command, intent.Run.Kind, s.Upstream.runs),
 		intent.Run.Preview.Inputs, resolved.Inputs.Variables, resolved.Inputs.Dependencies,

@@ -159,7 +159,10 @@ func TestProducersComeFirstAndACycleEnds(t *testing.T) {
 	assert.Equal(t, []string{"net", "db", "app", "y", "x"}, ProducersFirst(map[string][]Link{
 		"app": {{Producer: "db"}, {Producer: "untouched"}}, "db": {{Producer: "net"}}, "net": nil,
 		"x": {{Producer: "y"}}, "y": {{Producer: "x"}},
-	}))
+	}, nil))
+	readEachOther := map[string][]Link{"x": {{Producer: "y"}}, "y": {{Producer: "x"}}}
+	assert.Equal(t, []string{"x", "y"}, ProducersFirst(readEachOther, map[string]bool{"x": true}))
+	assert.Equal(t, []string{"y", "x"}, ProducersFirst(readEachOther, map[string]bool{"y": true}))
 }
 
 func TestWhenAMergeIsFollowedNoLonger(t *testing.T) {

@@ -14,10 +14,13 @@ import (
 type Link struct {
 	Producer string
 	Uses     func(output string) bool
+	// Place is that of the producer's state, when the outputs are read from there.
+	Place string
 }
 
-// ProducersFirst lists the Workspaces that have an entry, each after its producers unless they form a cycle.
-func ProducersFirst(links map[string][]Link) (order []string) {
+// ProducersFirst lists the Workspaces that have an entry, each after its producers. In a cycle, those that the merge
+// itself changes come first.
+func ProducersFirst(links map[string][]Link, changed map[string]bool) (order []string) {
 	left := maps.Clone(links)
 	var visit func(name string)
 	visit = func(name string) {
@@ -30,8 +33,13 @@ func ProducersFirst(links map[string][]Link) (order []string) {
 		}
 		order = append(order, name)
 	}
-	for _, name := range slices.Sorted(maps.Keys(links)) {
-		visit(name)
+	// Where a visit enters a cycle is what comes last of it.
+	for _, isChanged := range []bool{false, true} {
+		for _, name := range slices.Sorted(maps.Keys(links)) {
+			if changed[name] == isChanged {
+				visit(name)
+			}
+		}
 	}
 	return order
 }
@@ -54,6 +62,10 @@ type Upstream struct {
 	// secrets leads from each known output, as its Secret and key, to the Secret that has its planned value.
 	secrets map[[2]string]string
 	runs    []string
+	// states are offered to a module that reads them. inStates are the changed outputs that its last real plan read.
+	states     []api.PlannedState
+	references []api.ResolvedReference
+	inStates   []string
 }
 
 // WouldApply reports a plan that the merge leads to an apply of.
@@ -72,6 +84,10 @@ func UpstreamOf(links []Link, decided map[string]*api.PreviewStatus) Upstream {
 		if producer == nil || !WouldApply(producer) {
 			continue
 		}
+		if link.Place != "" {
+			u.offerState(link, producer)
+			continue
+		}
 		for _, output := range producer.Found.Outputs {
 			switch name := link.Producer + "." + output.Name; {
 			case !link.Uses(output.Name):
@@ -86,7 +102,7 @@ func UpstreamOf(links []Link, decided map[string]*api.PreviewStatus) Upstream {
 			}
 		}
 	}
-	for _, list := range []*[]string{&u.known, &u.unknown, &u.removed} {
+	for _, list := range []*[]string{&u.known, &u.unknown, &u.removed, &u.inStates} {
 		*list = slices.Compact(slices.Sorted(slices.Values(*list)))
 	}
 	return u
@@ -97,7 +113,7 @@ func (u Upstream) SpecFor(pr *api.PullRequest, ws *api.Workspace, existing *api.
 	if existing != nil && existing.Spec.Cause != api.CauseUpstream {
 		return existing.Spec, true
 	}
-	changes := len(u.known)+len(u.unknown)+len(u.removed) > 0
+	changes := len(u.known)+len(u.unknown)+len(u.removed)+len(u.inStates) > 0
 	mayChangeAgain := existing != nil && u.awaited != ""
 	return previewSpec(pr, ws, api.CauseUpstream), ws.DeletionTimestamp == nil && (changes || mayChangeAgain)
 }

@@ -12,7 +12,7 @@ type Inputs struct {
 	// Variables covers the effective variables and the versions of their sources.
 	// +optional
 	Variables string `json:"variables,omitempty"`
-	// Dependencies covers the outputs of other Workspaces that values refers to.
+	// Dependencies covers the outputs that it takes from other Workspaces.
 	// +optional
 	Dependencies string `json:"dependencies,omitempty"`
 	// Credentials is the version of the repository Secret. Changing it only retries a failed run.

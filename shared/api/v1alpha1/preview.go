@@ -120,6 +120,9 @@ type PreviewStatus struct {
 	// Dependencies are those that the pull request gives a Terragrunt unit.
 	// +optional
 	Dependencies *Dependencies `json:"dependencies,omitempty"`
+	// StatePlaces are those that its plans have read with terraform_remote_state.
+	// +optional
+	StatePlaces []string `json:"statePlaces,omitempty"`
 	// NoConsumers is true when no Workspace uses its outputs, so that no other preview depends on its plan.
 	// +optional
 	NoConsumers bool `json:"noConsumers,omitempty"`
@@ -286,6 +289,9 @@ type PreviewOrder struct {
 	// FindingKeys are the Workspace's.
 	// +optional
 	FindingKeys string `json:"findingKeys,omitempty"`
+	// States are those that it may read with terraform_remote_state, and that the merge would change.
+	// +optional
+	States []PlannedState `json:"states,omitempty"`
 	// Withheld lists what could give the Workspace an identity, and the preview goes without.
 	// +optional
 	Withheld []string `json:"withheld,omitempty"`

@@ -95,6 +95,10 @@ type RunStatus struct {
 	// Dependencies are what the Terragrunt unit takes from other units. They are set only when they are not the spec's.
 	// +optional
 	Dependencies *Dependencies `json:"dependencies,omitempty"`
+	// StateReads are the states that the plan read with terraform_remote_state.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	StateReads []StateRead `json:"stateReads,omitempty"`
 	// State describes the state as the run last saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`

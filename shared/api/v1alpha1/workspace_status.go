@@ -77,6 +77,13 @@ type WorkspaceStatus struct {
 	// Outputs lists the module's outputs. Their values are in the Secret <workspace>-outputs.
 	// +optional
 	Outputs []Output `json:"outputs,omitempty"`
+	// OutputsChangeTime is when the outputs last changed.
+	// +optional
+	OutputsChangeTime *metav1.Time `json:"outputsChangeTime,omitempty"`
+	// StateReads are the states that the latest plan read with terraform_remote_state.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	StateReads []StateRead `json:"stateReads,omitempty"`
 	// Dependencies are what a Terragrunt unit takes from other units, as its latest run found them.
 	// +optional
 	Dependencies Dependencies `json:"dependencies,omitzero"`

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/due"
@@ -65,6 +67,9 @@ func decide(f *facts) decision {
 		d.whileDeleting()
 	default:
 		d.whileIdle()
+	}
+	if !slices.Equal(d.status.Outputs, f.ws.Status.Outputs) {
+		d.status.OutputsChangeTime = new(metav1.NewTime(f.now))
 	}
 	if f.deleting() {
 		d.status.Phase = api.PhaseDeleting

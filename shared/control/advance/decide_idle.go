@@ -91,6 +91,8 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerRevision
 	case s.current.LastFullRun.EditedSince:
 		return api.TriggerStateEdit
+	case foundNothingToPlan(last) && s.awaitedStateInVain(last):
+		return api.TriggerDependency
 	case foundNothingToPlan(last):
 		if s.driftDue() {
 			return api.TriggerScheduled
@@ -110,7 +112,7 @@ func (s situation) trigger() api.Trigger {
 	}
 }
 
-// foundNothingToPlan reports a run of a Terragrunt unit that would end the same way if it were repeated at once.
+// foundNothingToPlan reports a run that would end the same way if it were repeated at once.
 func foundNothingToPlan(run *api.RunProgress) bool {
 	return run.Result() == api.ResultDiscarded &&
 		(run.Outcome.Reason == api.ReasonAwaitingDependency || run.Outcome.Reason == api.ReasonExcluded)

@@ -164,6 +164,7 @@ func (d *decider) reported(report *api.Report) {
 	progress.Warnings = d.runWarnings()
 	d.status.Excluded = report.Verdict == api.VerdictExcluded
 	d.noteFootprint(found.Footprint)
+	d.takeStateReads()
 	if found.Dependencies != nil {
 		d.status.Dependencies = *found.Dependencies.DeepCopy()
 	}
@@ -192,6 +193,8 @@ func (d *decider) reported(report *api.Report) {
 		}
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
+	case report.Verdict != api.VerdictSucceeded && d.mayHaveReadTooSoon():
+		d.awaitState(report.Message)
 	case report.Verdict != api.VerdictSucceeded:
 		d.fail(d.currentJob().Failure())
 	case progress.Stage == api.StageApplying && progress.Operation != nil:

@@ -50,8 +50,8 @@ func (a *Advancer) gatherSteps(f *facts) []gatherStep {
 		return []gatherStep{{desired, nil}, {checks, f.lacksOrder}, {rules, f.lacksApplyOrder}}
 	case execution.Reported:
 		return []gatherStep{
-			{ownership, f.hasStateInQuestion}, {desired, f.hasPlanned}, {checks, f.hasPlanned}, {rules, f.hasSavedPlan},
-			{gatherPreviews, f.mayBeginToAwaitReview},
+			{ownership, f.hasStateInQuestion}, {desired, f.hasReportToJudge}, {gatherStateReads, f.reportsStateReads},
+			{checks, f.hasPlanned}, {rules, f.hasSavedPlan}, {gatherPreviews, f.mayBeginToAwaitReview},
 		}
 	default:
 		return []gatherStep{{desired, f.lacksOrder}, {checks, f.lacksOrder}, {rules, f.lacksApplyOrder}}
@@ -68,6 +68,8 @@ func (f *facts) lacksApplyOrder() bool {
 func (f *facts) hasPlanned() bool {
 	return f.ws.Status.Run.Stage == api.StagePlanning && f.report().Verdict == api.VerdictSucceeded
 }
+
+func (f *facts) hasReportToJudge() bool { return f.hasPlanned() || f.reportsStateReads() }
 
 func (f *facts) hasSavedPlan() bool { return f.hasPlanned() && f.run.Status.SavedPlan != nil }
 

@@ -38,6 +38,7 @@ type Resolved struct {
 	Block *Block
 	// Awaited is a Block that follows from what the latest run found. A run of other files may not meet it.
 	Awaited *Block
+	States  StateSources
 }
 
 type resolver struct {
@@ -61,7 +62,9 @@ func Resolve(ctx context.Context, reader kube.Reader, ws *api.Workspace, project
 	if err := r.stepsAndChecks(ctx, project); err != nil {
 		return Resolved{}, err
 	}
-	steps := []func(context.Context) error{r.variableShapes, r.providerConfigs, r.references, r.podSources}
+	steps := []func(context.Context) error{
+		r.variableShapes, r.providerConfigs, r.references, r.stateReads, r.podSources,
+	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return Resolved{}, err

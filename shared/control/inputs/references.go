@@ -29,6 +29,9 @@ func aliases(ws *api.Workspace) []string {
 	if ws.Spec.Terraform.Terragrunt != nil {
 		known = append(known, unitAlias(ws, ws.Spec.Source.Path, ws.Spec.Source.TargetRevision))
 	}
+	if place := ws.Status.State.GetPlace(); place != "" {
+		known = append(known, stateAlias(place))
+	}
 	return slices.Compact(known)
 }
 
@@ -44,8 +47,10 @@ func AliasLabels(ws *api.Workspace) (keys []string) {
 type Need struct {
 	// Written is what the user calls it.
 	Written string
-	// Output is empty for a Terragrunt dependency.
+	// Output is set only for a reference.
 	Output string
+	// StateRead is set for a terraform_remote_state. It is no fault if no Workspace has that state.
+	StateRead *api.StateRead
 
 	// names are those that the producer may answer to.
 	names []string
@@ -68,11 +73,17 @@ func (n Need) Producers(ctx context.Context, reader kube.Reader, namespace strin
 			}
 		}
 	}
+	if n.StateRead != nil {
+		return withoutObservers(all), nil
+	}
 	return all, nil
 }
 
-// Needs lists what a Workspace takes from others, through references and through Terragrunt's dependencies.
-func Needs(ws *api.Workspace) (needs []Need) {
+// Needs lists all that a Workspace takes from others.
+func Needs(ws *api.Workspace) []Need { return append(awaitedNeeds(ws), stateNeeds(ws)...) }
+
+// awaitedNeeds are those that a run waits for: references, and Terragrunt's dependencies.
+func awaitedNeeds(ws *api.Workspace) (needs []Need) {
 	refs, _ := References(ws) // A Workspace with unreadable references reports them itself.
 	for _, ref := range refs {
 		if ref.Kind == valueref.KindOutput {
@@ -182,7 +193,7 @@ func (r *resolver) references(ctx context.Context) error {
 			return err
 		}
 	}
-	cycle, err := Cycle(ctx, r.reader, r.ws)
+	cycle, err := r.findCycle(ctx, r.ws, awaitedNeeds, map[string]bool{})
 	if err != nil {
 		return err
 	}
@@ -242,14 +253,16 @@ func (r *resolver) output(ctx context.Context, ref valueref.Reference) error {
 	}
 }
 
-// Cycle returns the names along a chain of references that leads from a Workspace back to it, or nil.
+// Cycle returns the names along a chain of needs that leads from a Workspace back to it, or nil.
 func Cycle(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]string, error) {
-	return (&resolver{reader: reader, ws: ws}).findCycle(ctx, ws, map[string]bool{})
+	return (&resolver{reader: reader, ws: ws}).findCycle(ctx, ws, Needs, map[string]bool{})
 }
 
-// findCycle returns the names along a chain of references that leads from the given Workspace back to ours.
-func (r *resolver) findCycle(ctx context.Context, from *api.Workspace, visited map[string]bool) ([]string, error) {
-	for _, ref := range Needs(from) {
+// findCycle returns the names along a chain of needs that leads from the given Workspace back to ours.
+func (r *resolver) findCycle(
+	ctx context.Context, from *api.Workspace, needsOf func(*api.Workspace) []Need, visited map[string]bool,
+) ([]string, error) {
+	for _, ref := range needsOf(from) {
 		if visited[ref.names[0]] {
 			continue
 		}
@@ -262,7 +275,7 @@ func (r *resolver) findCycle(ctx context.Context, from *api.Workspace, visited m
 			if producers[i].Name == r.ws.Name {
 				return []string{ref.Written}, nil
 			}
-			if rest, err := r.findCycle(ctx, &producers[i], visited); rest != nil || err != nil {
+			if rest, err := r.findCycle(ctx, &producers[i], needsOf, visited); rest != nil || err != nil {
 				return append([]string{ref.Written}, rest...), err
 			}
 		}

@@ -116,7 +116,7 @@ func findingOf(order *api.Run, before *api.RunStatus, failure error) Finding {
 func sourceOf(status *api.RunStatus) api.RunStatus {
 	return api.RunStatus{
 		Commit: status.Commit, Tree: status.Tree, Watch: status.Watch, DefaultRef: status.DefaultRef,
-		Dependencies: status.Dependencies,
+		Dependencies: status.Dependencies, StateReads: status.StateReads,
 	}
 }
 

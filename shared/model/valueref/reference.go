@@ -23,6 +23,8 @@ const (
 	KindRotation = "rotation"
 	// KindUnit is an output of a Terragrunt unit, which is named by its folder. It cannot be written in values.
 	KindUnit = "unit"
+	// KindState is an output in a state, which is named by its place. It cannot be written in values either.
+	KindState = "state"
 )
 
 // MaxReferences bounds the different references in one set of values.

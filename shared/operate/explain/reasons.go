@@ -156,7 +156,7 @@ var Sections = []Section{
 			"no Rollout step selects the Workspace, or an earlier step has not applied.",
 			"Do as the message says. One that only waits for its turn needs nothing.",
 			[]string{"magos why project/PROJECT", "magos list --project PROJECT"}},
-		{api.ReasonAwaitingDependency, "Its values use an output that no Workspace has published.",
+		{api.ReasonAwaitingDependency, "It uses an output that no Workspace has published.",
 			"Get the producer to apply, or correct the name in the reference.", []string{showVariables, "magos list"}},
 		{api.ReasonAwaitingVariables, "A VariableSet has not yet checked a Secret or ConfigMap that changed.",
 			"This passes within seconds. If it stays, events are not reaching the variableset function.",

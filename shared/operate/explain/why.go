@@ -36,6 +36,8 @@ type Explanation struct {
 	Cost     *api.Cost     `json:"cost,omitempty"`
 	// Tools says where the latest run got each provider and program.
 	Tools []string `json:"tools,omitempty"`
+	// Reads says whose states it reads.
+	Reads []string `json:"reads,omitempty"`
 	// Frozen says what stops its applies.
 	Frozen *api.Frozen `json:"frozen,omitempty"`
 	// NotReleased says why the review of a merged pull request has not released the plan that waits.
