@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -152,10 +153,12 @@ func (l *layers) fill(spec *api.WorkspaceSpec) {
 	if spec.ServiceAccountName = cmp.Or(l.account, spec.ServiceAccountName); l.affinity != (corev1.Affinity{}) {
 		l.pod.Affinity = &l.affinity
 	}
-	if inherits("plan") {
+	// A Job's account may be named, and lose to a stronger layer's account for both.
+	isGiven := func(job api.JobSettings) bool { return !equality.Semantic.DeepEqual(job, api.JobSettings{}) }
+	if inherits("plan") && isGiven(l.plan) {
 		spec.Plan = &l.plan
 	}
-	if inherits("apply") {
+	if inherits("apply") && isGiven(l.apply) {
 		spec.Apply = &l.apply
 	}
 	if inherits("pod") {
