@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/cert"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -77,11 +79,12 @@ func (o *outside) wasAskedFor(folder string) bool {
 	return was
 }
 
-func TestTheInstallsProxyAuthorityAndDefaultsReachFunctionsAndRunners(t *testing.T) {
+func TestTheInstallsProxyAuthorityAndDefaultsReachFunctionsRunnersAndSteps(t *testing.T) {
 	t.Parallel()
 	h, git, sites := harness.New(t), gitserver.New(t), http.NewServeMux()
 	sites.Handle("/", git.Handler())
 	sites.HandleFunc("/chat", func(http.ResponseWriter, *http.Request) {})
+	sites.HandleFunc("/steps", func(http.ResponseWriter, *http.Request) {})
 	sites.HandleFunc("/engine", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("X-Terraform-Get", "git::https://"+outsideHost+"/modules/m.git")
 	})
@@ -103,13 +106,24 @@ output "v" { value = "${module.m.v} for ${var.who}" }`, outsideHost)})
 	for name, value := range out.Variables() {
 		env = append(env, name+"="+value)
 	}
-	h.Create(story.Project(h), story.Git(h, "app", "https://"+outsideHost+"/roots/r.git"))
+	const fetch = `test "$https_proxy"; curl --fail --silent --show-error https://` + outsideHost + "/steps; "
+	const hasDefault, lacksDefault = `test "$TF_VAR_who" = everyone`, `test -z "$TF_VAR_who$KUBECONFIG"`
+	project := story.Project(h)
+	project.Spec.Steps = []api.Step{
+		story.Shell("online", api.AfterPlan, fetch+lacksDefault),
+		story.Shell("offline", api.AfterPlan, lacksDefault+"; ! env | grep -i _proxy"),
+		story.Shell("before", api.BeforeInit, fetch+hasDefault), story.Shell("after", api.AfterApply, fetch+hasDefault),
+	}
+	project.Spec.Steps[0].Allow = []api.Allowance{api.AllowNetwork}
+	project.Spec.Steps[2].Env = []corev1.EnvVar{{Name: "SSL_CERT_FILE", Value: os.DevNull}} // As an image may.
+	h.Create(project, story.Git(h, "app", "https://"+outsideHost+"/roots/r.git"))
 	story.Notifier(h, "chat", api.NotifierWebhook, "https://"+outsideHost+"/chat")
 	serve := start(t, "./cmd/magos", env, "serve", "--kubeconfig", h.KubeconfigFor(h.AsFunction("serve")),
 		"--webhook-addr", "127.0.0.1:0")
 
 	ws := story.AwaitEnd(h, "app", 1)
 	require.Equal(t, api.PhaseApplied, ws.Status.Phase, ws.Status.Message)
+	assert.NotContains(t, ws.Status.Message, "failed afterwards")
 	h.AwaitOutput("app", "v", "from-outside for everyone")
 	assert.Equal(t, []api.Setting{{Name: "pod.env[TF_VAR_who]", From: api.LayerInstall}}, ws.Status.Inherited.Settings)
 	h.Eventually("the notification", func() bool { return out.wasAskedFor("chat") })

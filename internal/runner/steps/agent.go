@@ -20,6 +20,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/step"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 )
 
 // Agent is the program of a step's container. It ends when the runner hangs up, and returns the exit code. How the step
@@ -61,14 +62,26 @@ func serve(ctx context.Context, env environ.Env, command []string) error {
 		_ = requests.Decode(&request{})
 		hangUp()
 	}()
-	if fault != nil {
+	order.Source, order.Module, order.Env = start.Source, start.Module, start.environment(env)
+	if fault = errors.Join(fault, shareEgress(env, order)); fault != nil {
 		_ = answers.Encode(step.Outcome{Fault: "could not be given its files: " + fault.Error()})
 	} else {
-		order.Source, order.Module, order.Env = start.Source, start.Module, start.environment(env)
 		_ = answers.Encode(step.Run(ctx, order))
 	}
 	<-ctx.Done() // A pod with a container that has ended would not look ready.
 	return nil
+}
+
+// shareEgress gives the command the install's proxy and authorities, if its container has them. It comes last, since
+// the step's image may name authorities of its own.
+func shareEgress(container environ.Env, order step.Order) error {
+	install, err := egress.Read(func(name string) string { return container[name] })
+	if err != nil {
+		return err
+	}
+	maps.Copy(order.Env, install.ProxyVariables(func(name string) string { return order.Env[name] },
+		container["KUBERNETES_SERVICE_HOST"]))
+	return order.Env.Trust(install.CABundle, path.Join(order.Dir, "authorities.pem"))
 }
 
 func secretsOf(env environ.Env) (values []string, _ error) {

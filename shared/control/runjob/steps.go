@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -172,6 +173,9 @@ func (c *stepContainer) build(options Options) corev1.Container {
 	}
 	description, _ := json.Marshal(described) // It came from JSON.
 	c.paths[runprotocol.EnvStep], c.paths[runprotocol.EnvStepSecrets] = string(description), strings.Join(secrets, "=")
+	if c.Allows(api.AllowNetwork) { // From the install, since the runner's own are a Workspace's to change.
+		maps.Copy(c.paths, options.Settings.Egress.Variables())
+	}
 	args := []string{runprotocol.StepArgument}
 	for _, word := range c.Command {
 		args = append(args, strings.ReplaceAll(word, "$", "$$"))

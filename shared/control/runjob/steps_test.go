@@ -1,6 +1,7 @@
 package runjob
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 	"github.com/magos-serverless/magos/shared/platform/settings"
 )
 
@@ -65,4 +67,24 @@ func TestAStepsFaultsAreNamed(t *testing.T) {
 		_, err := Build(runWithSteps(api.RunStep{Step: step, Project: "platform"}), runprotocol.Plan, withRunnerImage)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestOnlyAStepWithTheNetworkGetsTheInstallsProxy(t *testing.T) {
+	options := withRunnerImage
+	options.Settings.Egress = egress.Settings{Proxy: "http://install.invalid", CABundle: "authority"}
+	rules := api.Step{
+		When: api.AfterPlan, VolumeMounts: []corev1.VolumeMount{{Name: "rules", MountPath: "/rules"}},
+		Volumes: []api.StepVolume{{Name: "rules", Image: &corev1.ImageVolumeSource{Reference: "rules:1"}}},
+	}
+	run := runWithSteps(api.RunStep{Step: rules, Project: "platform"},
+		api.RunStep{Step: api.Step{When: api.AfterPlan, Allow: []api.Allowance{api.AllowNetwork}}, Project: "platform"})
+	run.Spec.WorkspaceSpec.Pod.Env = []corev1.EnvVar{{Name: "HTTPS_PROXY", Value: "http://workspace.invalid"}}
+	job, err := Build(run, runprotocol.Plan, options)
+	require.NoError(t, err)
+	pod := job.Spec.Template.Spec
+	assert.NotRegexp(t, "invalid|authority", fmt.Sprint(pod.Containers[1].Env))
+	assert.Subset(t, pod.Containers[2].Env, literals(options.Settings.Egress.Variables()))
+	assert.NotContains(t, fmt.Sprint(pod.Containers[2].Env), "workspace.invalid")
+	assert.Contains(t, pod.Volumes,
+		corev1.Volume{Name: "magos-step-0-volume-0", VolumeSource: rules.Volumes[0].Volume().VolumeSource})
 }
