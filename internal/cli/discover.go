@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,6 +40,7 @@ func newDiscoverCommand() *cobra.Command {
 		Long: `Find the root modules and Terragrunt units of a checkout, and print a Workspace for each, with
 policy: observe. It follows atlantis.yaml when there is one, needs no cluster, and changes no file.
 
+Atlantis's commands become steps, which run even with that policy: read them before you apply the output.
 What was skipped, and what has no equivalent, goes to standard error. With any error nothing is printed.`,
 		Example: `  magos discover --project platform | kubectl apply -f -
   magos discover --path 'envs/*' --template template.yaml`,
@@ -71,11 +71,7 @@ What was skipped, and what has no equivalent, goes to standard error. With any e
 }
 
 func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr io.Writer) error {
-	git := func(args ...string) string {
-		// Whatever git cannot tell must come from a flag.
-		output, _ := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
-		return strings.TrimSuffix(string(output), "\n")
-	}
+	git := func(args ...string) string { return askGit(ctx, dir, args...) }
 	if below := git("rev-parse", "--show-prefix"); below != "" {
 		if dir = git("rev-parse", "--show-toplevel"); len(f.Paths) == 0 {
 			f.Paths = []string{below}
@@ -90,13 +86,7 @@ func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr
 	if err != nil {
 		return err
 	}
-	ignored := map[string]bool{}
-	for name := range strings.SplitSeq(
-		git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
-		"\x00") {
-		ignored[strings.TrimSuffix(name, "/")] = true
-	}
-	f.Ignored = func(name string) bool { return ignored[name] }
+	f.Ignored, f.Steps = ignoredIn(ctx, dir), true
 	findings := discovery.Find(root.FS(), f.Options)
 	result := findings.Render(template)
 	writeProblems(stderr, result)

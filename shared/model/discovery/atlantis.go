@@ -22,11 +22,12 @@ var noEquivalent = map[string]string{
 	"automerge": "a merge is what applies", "delete_source_branch_on_merge": "use the forge's own setting",
 	"parallel_plan": "Workspaces run in parallel", "parallel_apply": "Workspaces run in parallel",
 	"abort_on_execution_order_fail": "a Rollout always stops at a failed step",
-	"policies":                      "use ValidatingPolicies", "policy_check": "use validation.policySelector",
-	"custom_policy_check": "use ValidatingPolicies", "emoji_reaction": "the only command is magos plan",
-	"allowed_regexp_prefixes": "the only command is magos plan",
-	"silence_pr_comments":     "one comment is edited in place",
-	"repo_locks":              "only the state is locked", "repo_locking": "only the state is locked",
+	"policies":                      "give the Project a check that runs Conftest",
+	"custom_policy_check":           "a check fails by its exit status",
+	"emoji_reaction":                "the only command is magos plan",
+	"allowed_regexp_prefixes":       "the only command is magos plan",
+	"silence_pr_comments":           "one comment is edited in place",
+	"repo_locks":                    "only the state is locked", "repo_locking": "only the state is locked",
 	"plan_requirements": "use the forge's branch protection", "apply_requirements": "use autoApply: false",
 	"import_requirements": "use import blocks", "branch": "every Workspace follows the one revision",
 }
@@ -156,7 +157,7 @@ type project struct {
 
 func (a *atlantisFile) readProject(n *yamltree.Node) *project {
 	a.checkKeys(n, "a project", "name", "dir", "workspace", "workflow", "terraform_version", "terraform_distribution",
-		"autoplan", "depends_on", "execution_order_group")
+		"autoplan", "depends_on", "execution_order_group", policyCheck)
 	p := &project{node: n, name: a.text(n, "name")}
 	dir := path.Clean("./" + a.text(n, "dir"))
 	if a.text(n, "dir") == "" || !fs.ValidPath(dir) {

@@ -35,14 +35,17 @@ func (a *atlantisFile) readWorkflow(project *yamltree.Node, root *Root) {
 		root.Variant, root.Terraform.Workspace = root.Terraform.Workspace, ""
 	}
 	for _, stage := range workflow.Keys() {
-		if stage != "plan" && stage != "apply" {
+		switch stage {
+		case "plan", "apply":
+			for _, step := range a.actionsOf(workflow.Get(stage)) {
+				a.readSettings(step, stage == "plan", root)
+			}
+		case policyCheck:
+		default:
 			a.say(api.SeverityWarning, workflow.Fields[stage], "the stage %s has no equivalent", stage)
-			continue
-		}
-		for _, step := range a.list(workflow.Get(stage), "steps") {
-			a.readStep(step, stage == "plan", root)
 		}
 	}
+	a.readCommands(project, workflow, root)
 	// Atlantis loads this file by itself, and last.
 	own := path.Join(root.Dir, "env", cmp.Or(root.Terraform.Workspace, api.DefaultWorkspace)+".tfvars")
 	if _, err := fs.Stat(a.tree, own); err == nil && !root.IsUnit && !slices.Contains(root.Terraform.VarFiles, own) {
@@ -62,23 +65,17 @@ func selectsWorkspace(workflow *yamltree.Node) (selects bool) {
 	return selects
 }
 
-func (a *atlantisFile) readStep(step *yamltree.Node, planning bool, root *Root) {
-	for _, kind := range step.Keys() {
-		switch settings := step.Fields[kind]; {
-		case kind == "init" || kind == "plan" || kind == "apply":
-			if planning {
-				a.readArguments(a.list(settings, "extra_args"), kind, root)
-			}
-		case kind == "env" && settings.Get("value") != nil && settings.Get("command") == nil:
-			a.readVariable(settings, root)
-		case kind == "env" || kind == "multienv":
-			a.say(api.SeverityWarning, settings, "a computed variable has no equivalent: use a VariableSet or pod.env")
-		case kind == "run" && root.IsUnit &&
-			strings.Contains(cmp.Or(settings.Get("command"), settings).Text, "terragrunt"):
-			a.say(api.SeverityWarning, settings, "this command is not run: the runner drives Terragrunt itself")
-		case kind != "show":
-			a.say(api.SeverityWarning, settings, "a %s step has no equivalent, and is not run", kind)
+// readSettings takes what needs no step, and leaves the commands to readCommands.
+func (a *atlantisFile) readSettings(step action, planning bool, root *Root) {
+	switch kind := step.kind; {
+	case kind == "init" || kind == "plan" || kind == "apply":
+		if planning {
+			a.readArguments(a.list(step.settings, "extra_args"), kind, root)
 		}
+	case step.isFixedVariable():
+		a.readVariable(step.settings, root)
+	case kind != "show" && kind != policyCheck && !step.isCommand():
+		a.say(api.SeverityWarning, step.settings, "a %s step has no equivalent, and is not run", kind)
 	}
 }
 

@@ -34,6 +34,8 @@ type Options struct {
 	Paths, Exclude []string
 	// Ignored reports a file or folder that is on the disk, but not in the repository. It may be nil.
 	Ignored func(name string) bool
+	// Steps has Atlantis's commands become steps. It is only for output that a person reads before it is applied.
+	Steps bool
 }
 
 // Root is one state's worth of configuration.
@@ -47,6 +49,7 @@ type Root struct {
 	Backend                      api.Backend
 	BackendSettings, Values, Env map[string]string
 	WatchPaths                   []string
+	Steps                        []api.Step
 	// Order is zero, or counts the groups of atlantis.yaml from 1.
 	Order int
 	At    yamltree.Position

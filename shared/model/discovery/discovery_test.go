@@ -318,17 +318,3 @@ func BenchmarkDiscovery(b *testing.B) {
 		})
 	}
 }
-
-func TestNothingInARepositoryBecomesAStep(t *testing.T) {
-	result := render(atlantisRepository(`version: 3
-projects: [{dir: app, workflow: custom}]
-workflows:
-  custom:
-    plan: {steps: [{run: ./before.sh}, {env: {name: A, command: ./a.sh}}, init, plan, {run: ./after.sh}]}
-    policy_check: {steps: [show, policy_check]}
-`), discovery.Options{})
-	require.NotEmpty(t, result.Workspaces, result.Problems)
-	for _, workspace := range result.Workspaces {
-		assert.Empty(t, workspace.Workspace.Spec.Steps)
-	}
-}

@@ -137,6 +137,11 @@ func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
 		spec.Pod.Env = slices.Insert(spec.Pod.Env, 0, corev1.EnvVar{Name: name, Value: root.Env[name]})
 	}
 	problem := t.chooseEngine(&spec.Terraform, root)
+	if spec.Steps = append(spec.Steps, root.Steps...); len(root.Steps) > 0 && len(spec.Steps) > maxSteps {
+		problem = rendering.Problem{Severity: api.SeverityError, Message: fmt.Sprintf(
+			"its workflow and the template come to %d steps, and the limit is %d: join some",
+			len(spec.Steps), maxSteps)}
+	}
 	problem.At = root.At
 	return workspace, problem
 }

@@ -53,6 +53,14 @@ func (n *Node) Get(key string) *Node {
 	return n.Fields[key]
 }
 
+// GetText is empty for nil.
+func (n *Node) GetText() string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
+}
+
 // Keys are in order.
 func (n *Node) Keys() []string {
 	if n == nil {
