@@ -12,9 +12,11 @@ import (
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/test/support/story"
 )
 
 const oneResource = `resource "terraform_data" "first" {}`
@@ -40,6 +42,13 @@ spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expr
 		  value     = %[2]q
 		  sensitive = true
 		}`, markup, secret, gate), func(spec *api.WorkspaceSpec) {
+		finds := story.Shell("scan", api.AfterPlan, `printf '[{"warnings": [{"msg": "%s", "metadata":
+			{"rule": "owner-tag", "resource": "terraform_data.first"}}]}]' "$TEXT"`)
+		finds.Report, finds.Env = api.ReportConftest, []corev1.EnvVar{{Name: "TEXT", Value: "check " + markup}}
+		price := story.Shell("price", api.AfterPlan,
+			`echo '{"version": "0.2", "currency": "USD", "diffTotalMonthlyCost": "12"}'`)
+		price.Report = api.ReportInfracost
+		spec.Steps = []api.Step{finds, price}
 		spec.Validation = &api.Validation{
 			PolicySelector: &metav1.LabelSelector{MatchLabels: map[string]string{"test": f.Namespace}},
 		}
@@ -51,7 +60,9 @@ spec: {evaluation: {mode: JSON}, validationActions: [Audit], validations: [{expr
 
 	b.await("#progress", "Needs approval")
 	b.await(".resource summary code", markup)
-	assert.Equal(t, "policy "+markup, b.text(".violations .message"))
+	assert.Equal(t, "policy "+markup+"|check "+markup, b.text(".violations .message"))
+	assert.Equal(t, "owner-tag|terraform_data.first|main.tf:2", b.text(".violations code"))
+	assert.Contains(t, b.text(".cost"), "+12.00 USD a month")
 	assert.Contains(t, b.text(".diff"), "(sensitive value)")
 
 	t.Log("the violation must be acknowledged, in the page and behind it")

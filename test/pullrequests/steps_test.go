@@ -44,7 +44,8 @@ func TestFindingsAndCostFromThePreviewToTheHistory(t *testing.T) {
 	story.EditProject(p.H, story.ProjectName, func(spec *api.ProjectSpec) {
 		spec.Cost = &api.CostRules{ApproveAbove: 100}
 		spec.Steps = []api.Step{
-			todo, infracost, story.Shell("tell", api.AfterApply, `echo "$MAGOS_WORKSPACE" >> `+applied),
+			todo, infracost, story.Shell("tell", api.AfterApply, `echo "$MAGOS_WORKSPACE by $TOKEN" >> `+applied),
+			story.Shell("token", api.BeforeInit, `echo "TOKEN=token-of-$MAGOS_JOB" > "$MAGOS_ENV"`),
 		}
 	})
 	create(p, p.Root("app"), p.Root("db"))
@@ -66,7 +67,7 @@ func TestFindingsAndCostFromThePreviewToTheHistory(t *testing.T) {
 	p.AwaitComment(number, "Applied, by `forge:reviewer`", "Waits for approval")
 	told, err := os.ReadFile(applied)
 	require.NoError(t, err)
-	assert.Equal(t, "app\n", string(told))
+	assert.Equal(t, "app by token-of-apply\n", string(told))
 	assert.Regexp(t, `(?s)Finding.*cost limit.*Cost.*\+120.50 USD a month`, magos(p, "why", "db"))
 	assert.Contains(t, magos(p, "plan", "db"), tooMuch)
 	p.Eventually("the record of the apply", func() bool { return len(story.History(p.H, "app")) == 2 })
