@@ -30,6 +30,8 @@ type session struct {
 	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
 	format        string
+	// connectsItself is for a command that can do without a cluster.
+	connectsItself bool
 }
 
 // onCluster gives a command kubectl's connection flags, and connects before it runs.
@@ -50,8 +52,10 @@ func onCluster(command *cobra.Command, run func(ctx context.Context, s *session,
 		if !slices.Contains([]string{"", "json", "yaml"}, s.format) {
 			return fmt.Errorf("--output must be json or yaml, not %q", s.format)
 		}
-		if err := s.connect(); err != nil {
-			return err
+		if s.printer = newPrinter(command.OutOrStdout()); !s.connectsItself {
+			if err := s.connect(); err != nil {
+				return err
+			}
 		}
 		ctx, stop := untilSignal(command)
 		defer stop()
@@ -76,7 +80,7 @@ func (s *session) connect() (err error) {
 			return err
 		}
 	}
-	s.config.UserAgent, s.printer = "magos/"+buildVersion(), newPrinter(s.command.OutOrStdout())
+	s.config.UserAgent = "magos/" + buildVersion()
 	s.Operator, err = operate.New(s.config)
 	return err
 }

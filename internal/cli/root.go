@@ -80,7 +80,7 @@ func newRootCommand() *cobra.Command {
 		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand(),
 		newBackupCommand())
-	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand())
+	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand(), newPolicyCommand())
 	root.AddCommand(
 		newDemoCommand(),
 		newLocalCommand(),

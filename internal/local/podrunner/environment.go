@@ -17,6 +17,8 @@ type configError struct{ error }
 
 // resolver reads what one pod refers to, each object once.
 type resolver struct {
+	reader kube.Reader
+	// client is only for tokens.
 	client  *kube.REST
 	pod     *corev1.Pod
 	objects map[object]map[string][]byte
@@ -30,9 +32,10 @@ type object struct{ kind, name string }
 func secret(name string) object    { return object{"Secret", name} }
 func configMap(name string) object { return object{"ConfigMap", name} }
 
-func newResolver(client *kube.REST, pod *corev1.Pod) *resolver {
+func newResolver(reader kube.Reader, client *kube.REST, pod *corev1.Pod) *resolver {
 	return &resolver{
-		client: client, pod: pod, objects: map[object]map[string][]byte{}, firstMount: map[[2]string]string{},
+		reader: reader, client: client, pod: pod, objects: map[object]map[string][]byte{},
+		firstMount: map[[2]string]string{},
 	}
 }
 
@@ -47,11 +50,11 @@ func (r *resolver) data(ctx context.Context, of object, optional *bool) (map[str
 	var err error
 	if of.kind == "Secret" {
 		var found corev1.Secret
-		err = r.client.Get(ctx, r.pod.Namespace, of.name, &found)
+		err = r.reader.Get(ctx, r.pod.Namespace, of.name, &found)
 		maps.Copy(data, found.Data)
 	} else {
 		var found corev1.ConfigMap
-		err = r.client.Get(ctx, r.pod.Namespace, of.name, &found)
+		err = r.reader.Get(ctx, r.pod.Namespace, of.name, &found)
 		maps.Copy(data, found.BinaryData)
 		for key, value := range found.Data {
 			data[key] = []byte(value)

@@ -46,7 +46,7 @@ func (k *Kubelet) newSandbox(ctx context.Context, w *worker) (*sandbox, error) {
 		return nil, err
 	}
 	box := &sandbox{root: root, release: release, container: w.pod.Spec.Containers[0]}
-	resolver := newResolver(k.client, w.pod)
+	resolver := newResolver(k.client, k.client, w.pod)
 	if err = box.prepare(ctx, k.options, resolver); err == nil {
 		err = box.prepareSteps(ctx, k.options, resolver)
 	}

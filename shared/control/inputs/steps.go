@@ -42,7 +42,15 @@ func (r *resolver) stepsAndChecks(ctx context.Context, own *api.Project) error {
 	return nil
 }
 
-func (r *resolver) addProject(project *api.Project, isTaken func(api.Step) bool) {
+// RulesOf is what a Project asks of the plan of a member that has no validation and no steps of its own.
+func RulesOf(project *api.Project) Resolved {
+	var r Resolved
+	r.addProject(project, api.Step.IsCheck)
+	r.Config.WorkspaceSpec.Validation = project.Spec.Validation
+	return r
+}
+
+func (r *Resolved) addProject(project *api.Project, isTaken func(api.Step) bool) {
 	config := &r.Config
 	for _, step := range project.Spec.Steps {
 		if isTaken(step) {
