@@ -581,10 +581,33 @@ spec:
               runID:
                 description: RunID identifies its Run, when it has one.
                 type: string
-              statePlaces:
-                description: StatePlaces are those that its plans have read with terraform_remote_state.
+              stateReads:
+                description: StateReads are the states that its plans have read with
+                  terraform_remote_state.
                 items:
-                  type: string
+                  description: StateRead is a state that a module reads with terraform_remote_state.
+                  properties:
+                    outputs:
+                      description: Outputs are the names that the module reads from
+                        it, in order, or * for all.
+                      items:
+                        maxLength: 253
+                        type: string
+                      maxItems: 64
+                      type: array
+                    place:
+                      description: Place is that of the state, as its own Workspace's
+                        status has it.
+                      pattern: ^[0-9a-f]{16}$
+                      type: string
+                    seen:
+                      description: Seen is a fingerprint of those outputs, as their
+                        Workspace last published them. Only a Workspace's status has
+                        it.
+                      type: string
+                  required:
+                  - place
+                  type: object
                 type: array
               upstream:
                 description: Upstream lists the changed outputs that it uses, each

@@ -1136,6 +1136,12 @@ spec:
                   - verdict
                   type: object
                 type: array
+              sensitiveInStates:
+                description: SensitiveInStates names the sensitive outputs that the
+                  module reads with terraform_remote_state.
+                items:
+                  type: string
+                type: array
               steps:
                 description: Steps are those of the Projects, and then the Workspace's
                   own.
@@ -1410,6 +1416,10 @@ spec:
               defaultRef:
                 description: DefaultRef is the ref that the repository's HEAD named.
                 type: string
+              defersStateReads:
+                description: DefersStateReads is true when the plan leaves another
+                  such read to the apply.
+                type: boolean
               dependencies:
                 description: Dependencies are what the Terragrunt unit takes from
                   other units. They are set only when they are not the spec's.
@@ -1962,6 +1972,11 @@ spec:
                       description: Place is that of the state, as its own Workspace's
                         status has it.
                       pattern: ^[0-9a-f]{16}$
+                      type: string
+                    seen:
+                      description: Seen is a fingerprint of those outputs, as their
+                        Workspace last published them. Only a Workspace's status has
+                        it.
                       type: string
                   required:
                   - place

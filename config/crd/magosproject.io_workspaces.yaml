@@ -6353,11 +6353,20 @@ spec:
                         status has it.
                       pattern: ^[0-9a-f]{16}$
                       type: string
+                    seen:
+                      description: Seen is a fingerprint of those outputs, as their
+                        Workspace last published them. Only a Workspace's status has
+                        it.
+                      type: string
                   required:
                   - place
                   type: object
                 maxItems: 256
                 type: array
+              stateReadsChange:
+                description: StateReadsChange identifies the latest change in what
+                  it reads from them.
+                type: string
               warnings:
                 description: Warnings are faults that do not stop runs, such as an
                   unreadable annotation.

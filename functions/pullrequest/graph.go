@@ -7,7 +7,6 @@ import (
 	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
-	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -42,7 +41,7 @@ func gatherGraph(
 		if _, isReached := g.links[queue[0]]; ws == nil || isReached {
 			continue
 		}
-		if g.links[ws.Name], err = g.linksOf(ctx, ws, ns.Projects[ws.Spec.ProjectRef.Name]); err != nil {
+		if g.links[ws.Name], err = g.linksOf(ctx, ws); err != nil {
 			return g, err
 		}
 		for _, link := range g.links[ws.Name] {
@@ -58,8 +57,9 @@ func gatherGraph(
 	return g, nil
 }
 
-func (g graph) linksOf(ctx context.Context, ws *api.Workspace, project *api.Project) (links []decide.Link, _ error) {
-	for _, need := range inputs.Needs(ws) {
+func (g graph) linksOf(ctx context.Context, ws *api.Workspace) (links []decide.Link, _ error) {
+	needs, err := inputs.Needs(ctx, g.proposal, ws)
+	for _, need := range needs {
 		producers, err := need.Producers(ctx, g.proposal, ws.Namespace)
 		if err != nil {
 			return nil, err
@@ -75,13 +75,6 @@ func (g graph) linksOf(ctx context.Context, ws *api.Workspace, project *api.Proj
 			links = append(links, link)
 		}
 	}
-	resolution, err := variables.Resolve(ctx, g.proposal, ws, project)
-	for _, variable := range resolution.Variables {
-		if producer, key := decide.OutputBehind(variable.Variable); producer != "" {
-			uses := func(output string) bool { return output == key }
-			links = append(links, decide.Link{Producer: producer, Uses: uses})
-		}
-	}
 	return links, err
 }
 
@@ -91,7 +84,7 @@ func (g graph) consumersOf(ctx context.Context, ws *api.Workspace, sets []api.Va
 		all = append(all, consumer.Name)
 	}
 	isItsOutput := func(variable api.Variable) bool {
-		producer, _ := decide.OutputBehind(variable)
+		producer, _ := inputs.OutputBehind(variable)
 		return producer == ws.Name
 	}
 	for _, set := range sets {

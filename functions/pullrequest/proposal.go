@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -22,12 +20,16 @@ import (
 type proposal struct {
 	kube.Reader
 	workspaces map[string]*api.Workspace
+	projects   map[string]*api.Project
 	// byLabel has the names of the Workspaces that carry each index label.
 	byLabel map[string][]string
 }
 
 func newProposal(ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Step) *proposal {
-	p := &proposal{Reader: ns.reader, workspaces: map[string]*api.Workspace{}, byLabel: map[string][]string{}}
+	p := &proposal{
+		Reader: ns.reader, workspaces: map[string]*api.Workspace{}, projects: ns.Projects,
+		byLabel: map[string][]string{},
+	}
 	for i, ws := range ns.Workspaces {
 		p.workspaces[ws.Name] = &ns.Workspaces[i]
 	}
@@ -57,9 +59,9 @@ func newProposal(ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Ste
 		if found := step.Status.Dependencies; found != nil {
 			p.edit(step.Spec.Workspace, func(ws *api.Workspace) { ws.Status.Dependencies = *found })
 		}
-		if places := step.Status.StatePlaces; len(places) > 0 {
+		if reads := step.Status.StateReads; len(reads) > 0 {
 			p.edit(step.Spec.Workspace, func(ws *api.Workspace) {
-				ws.Status.StateReads = decide.WithPlaces(ws.Status.StateReads, places)
+				ws.Status.StateReads = decide.WithPreviewedReads(ws.Status.StateReads, reads)
 			})
 		}
 		// A unit that has yet to run does not know which branch HEAD names.
@@ -78,15 +80,14 @@ func newProposal(ns *namespaceSnapshot, pr *api.PullRequest, steps []*decide.Ste
 }
 
 func (p *proposal) Get(ctx context.Context, namespace, name string, into kube.Object) error {
-	ws, isWorkspace := into.(*api.Workspace)
-	switch {
-	case !isWorkspace:
+	switch into := into.(type) {
+	case *api.Workspace:
+		return kube.FromMemory(p.workspaces, name, into)
+	case *api.Project:
+		return kube.FromMemory(p.projects, name, into)
+	default:
 		return p.Reader.Get(ctx, namespace, name, into)
-	case p.workspaces[name] == nil:
-		return apierrors.NewNotFound(schema.GroupResource{}, name)
 	}
-	*ws = *p.workspaces[name]
-	return nil
 }
 
 // List takes Workspaces by one index label, which is how inputs asks for them.

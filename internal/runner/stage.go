@@ -9,6 +9,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/inputs"
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/masking"
+	"github.com/magos-serverless/magos/internal/runner/remotestate"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/rotations"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
@@ -75,6 +76,10 @@ type work struct {
 	edit     *stateedit.Edit
 	// hasUnlistedChanges is true when the plan may do something that readable does not list.
 	hasUnlistedChanges bool
+	// stateReads are those of the first plan. isOverlaid is true once a preview has laid planned outputs over them.
+	stateReads        []remotestate.Read
+	sensitiveInStates []string
+	isOverlaid        bool
 
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
 	manifest  savedplan.Manifest

@@ -1,14 +1,17 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/magos-serverless/magos/internal/runner/backend"
 	"github.com/magos-serverless/magos/internal/runner/outputs"
+	"github.com/magos-serverless/magos/internal/runner/remotestate"
 	"github.com/magos-serverless/magos/internal/runner/rotations"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/runner/toolchain"
@@ -36,7 +39,7 @@ func makePlan(ctx context.Context, w *work) error {
 		engineSawChanges, err = planAndShow(ctx, w, diff)
 		return err
 	})
-	if err == nil {
+	if err = cmp.Or(err, noteStateReads(ctx, w)); err == nil {
 		err = readPlan(w, diff.Text())
 	}
 	if err != nil {
@@ -87,7 +90,7 @@ func summarisePlan(_ context.Context, w *work) error {
 	status.Summary = new(w.readable.Summary())
 	status.Summary.HasChanges = status.Summary.HasChanges || w.hasUnlistedChanges
 	status.Changes, status.MoreChanges = w.readable.Changes()
-	status.Drift = w.readable.Drifted()
+	status.Drift, status.DefersStateReads = w.readable.Drifted(), remotestate.AreDeferred(w.changes.Resources)
 	status.UnusedVariables = w.variables.Unused(w.module, w.unitText)
 	return nil
 }
@@ -160,7 +163,8 @@ func offerOutputs(ctx context.Context, w *work) error { return publisher(w).Offe
 
 func savePlan(ctx context.Context, w *work) error {
 	manifest := w.manifest
-	manifest.Dir, manifest.Backend, manifest.Sensitive = w.module.NamedDir(), w.backend.Config, w.secrets.Copied
+	manifest.Dir, manifest.Backend = w.module.NamedDir(), w.backend.Config
+	manifest.Sensitive = slices.Concat(w.secrets.Copied, w.sensitiveInStates)
 	manifest.Paths, manifest.UnusedSubmodules = w.source.Paths, w.source.UnusedSubmodules
 	manifest.Ephemeral, manifest.Variables = w.Run.Status.EphemeralVariables, w.variables.Planned()
 	if w.backend.IsNew && w.edit == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -24,39 +26,65 @@ import (
 // errLacksPlannedValue leaves a root out of a preview.
 var errLacksPlannedValue = errors.New("so it is planned only after the merge")
 
-// planAfterUpstream is makePlan that also reports the states that the plan read. A preview then plans again, if the
-// applies upstream would change what it took from them. A plan that fails still says what it read.
+// planAfterUpstream has a preview plan again, if the applies upstream would change what it took from their states.
 func planAfterUpstream(ctx context.Context, w *work) error {
 	failure := planWithEnoughSource(ctx, w)
-	if ctx.Err() != nil || w.Run.Spec.Kind != api.RunReconcile {
+	if ctx.Err() != nil {
 		return failure
-	}
-	reads, err := findStateReads(ctx, w)
-	if err != nil {
-		return cmp.Or(failure, fmt.Errorf("find the states that the plan read: %w", err))
-	}
-	if w.Run.Status.StateReads = remotestate.ByPlace(reads); len(w.Run.Status.StateReads) > api.MaxStateReads {
-		w.Warn("The module reads more than %d states. A change in the others starts no run.", api.MaxStateReads)
-		w.Run.Status.StateReads = w.Run.Status.StateReads[:api.MaxStateReads]
 	}
 	changes, err := plannedChanges(w)
 	if err != nil || len(changes) == 0 {
 		return cmp.Or(err, failure)
 	}
-	if err := overlayStates(w, reads, changes); err != nil {
+	if err := overlayStates(w, w.stateReads, changes); err != nil {
 		return fmt.Errorf("give the preview the planned outputs: %w", err)
 	}
-	return planWithEnoughSource(ctx, w)
+	w.isOverlaid = true
+	err = planWithEnoughSource(ctx, w)
+	if err != nil && strings.Contains(err.Error(), remotestate.OverlayFile) {
+		return fmt.Errorf("with the planned outputs it reads other states than before, %w", errLacksPlannedValue)
+	}
+	return err
 }
 
-func findStateReads(ctx context.Context, w *work) ([]remotestate.Read, error) {
+// noteStateReads reports the states that a plan read, even if it failed. It masks the values in them that their own
+// modules mark as sensitive, since Terraform drops that mark on the way.
+func noteStateReads(ctx context.Context, w *work) (err error) {
+	if w.isOverlaid || ctx.Err() != nil {
+		return nil
+	}
+	var kept []api.StateRead
+	if w.stateReads, kept, err = findStateReads(ctx, w); err != nil {
+		return fmt.Errorf("find the states that the plan read: %w", err)
+	}
+	if w.Run.Spec.Kind == api.RunReconcile {
+		w.Run.Status.StateReads = api.MergeStateReads(kept...)
+	}
+	if len(w.Run.Status.StateReads) == api.MaxStateReads {
+		w.Warn("The module reads %d states or more. A change in any beyond those starts no run.", api.MaxStateReads)
+	}
+	for _, read := range w.stateReads {
+		for _, name := range w.Run.Spec.SensitiveInStates {
+			if text, isText := read.Values[name].(string); isText {
+				w.sensitiveInStates = append(w.sensitiveInStates, text)
+			} else if value := read.Values[name]; value != nil {
+				structured, _ := json.Marshal(value) // It came from JSON.
+				w.sensitiveInStates = append(w.sensitiveInStates, string(structured))
+			}
+		}
+	}
+	w.Log.MaskCopies(w.sensitiveInStates...)
+	return nil
+}
+
+func findStateReads(ctx context.Context, w *work) (_ []remotestate.Read, kept []api.StateRead, _ error) {
 	reads, err := remotestate.InPlanFile(w.planFile())
 	isEncrypted := errors.Is(err, remotestate.ErrEncrypted)
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // The engine failed before it had a plan.
-		return nil, nil
+		return nil, nil, nil
 	case !isEncrypted && len(reads) == 0:
-		return nil, err
+		return nil, nil, err
 	}
 	dirs, err := w.module.ModuleDirs()
 	texts, mayRead := map[string][]byte{}, false
@@ -71,9 +99,11 @@ func findStateReads(ctx context.Context, w *work) ([]remotestate.Read, error) {
 	}
 	for i := range reads {
 		read := &reads[i]
-		read.Place, read.Outputs = placeOfRead(w, *read), remotestate.UsedOutputs(texts[dirs[read.Module]], read.Name)
+		read.Place = placeOfRead(w, *read)
+		kept = append(kept,
+			api.StateRead{Place: read.Place, Outputs: remotestate.UsedOutputs(texts[dirs[read.Module]], read.Name)})
 	}
-	return reads, err
+	return reads, kept, err
 }
 
 func showStateReads(ctx context.Context, w *work) (_ []remotestate.Read, err error) {

@@ -13,6 +13,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/rotation"
 	"github.com/magos-serverless/magos/shared/model/valueref"
@@ -119,6 +120,24 @@ func secretsInUse(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(secrets))), err
+}
+
+// secretKeysFromSets are those that a Workspace's variables come from. It leaves out what the person may not read.
+func secretKeysFromSets(ctx context.Context, reader kube.Reader, ws *api.Workspace) (keys []api.KeyRef, _ error) {
+	if ws.Labels[api.LabelUsesVariables] == "" && len(ws.Spec.VariableSetRef) == 0 {
+		return nil, nil
+	}
+	project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, ws.Spec.ProjectRef.Name)
+	if err != nil {
+		return nil, unlessForbidden(err)
+	}
+	resolution, err := variables.Resolve(ctx, &statusReader{Reader: reader}, ws, project)
+	for _, variable := range resolution.Variables {
+		if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+			keys = append(keys, *from.SecretKeyRef)
+		}
+	}
+	return keys, unlessForbidden(err)
 }
 
 // SecretUsesOf is SecretUses for these Workspaces, and for those that their outputs pass a value on to.

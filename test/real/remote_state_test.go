@@ -90,7 +90,8 @@ func TestAReaderOfAStateFollowsIt(t *testing.T) {
 			why, err := (&operate.Operator{Client: b.Client}).StatesRead(b.T.Context(), story.Current(b.H, "app"))
 			require.NoError(b.T, err)
 			assert.Equal(b.T, []string{
-				"network, through terraform_remote_state (cidr, zones)", "other, through terraform_remote_state (cidr)",
+				"network, through terraform_remote_state (all outputs)", // The module names the whole block.
+				"other, through terraform_remote_state (cidr)",
 			}, why)
 
 			wider := networkWith("10.1.0.0/16", `["a", "b"]`)
@@ -125,7 +126,7 @@ resource "terraform_data" %q { input = data.terraform_remote_state.network.outpu
 	t.Parallel()
 	b := newBed(t, Case{
 		Files: Files{"network/main.tf": network, "app/main.tf": reader("id", "cidr", "token")}, Previews: true,
-	}, onlyTofu[0])
+	}, onlyTerraform[0]) // It drops the mark of a sensitive output.
 	for _, root := range []Root{{Path: "network"}, {Path: "app"}} {
 		ws := b.Workspace(root)
 		ws.Spec.DeletionPolicy = api.DeletionDestroy
@@ -151,6 +152,11 @@ resource "terraform_data" %q { input = data.terraform_remote_state.network.outpu
 	} {
 		b.Pulls.Forge.Close(number)
 	}
+
+	copies := strings.Replace(reader("id", "cidr", "token"), `"token" {`, `"copy" {`, 1)
+	shown := propose("shown", "", "", copies, "success", "terraform_data.copy")
+	assert.NotContains(t, b.Pulls.AwaitComment(shown).Body, "first one", "it is sensitive in the state that it came from")
+	b.Pulls.Forge.Close(shown)
 
 	renamed := propose("renamed", `"cidr"`, `"range"`, reader("id", "range", "token"), "success",
 		"terraform_data.range")

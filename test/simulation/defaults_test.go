@@ -45,7 +45,7 @@ func TestNewDefaultsStartNoRunAndComeWithChecksThatAreSpread(t *testing.T) {
 	w.runFor(3 * time.Hour)
 	for _, m := range members {
 		ws := w.workspace(m.name)
-		assert.Equal(t, "deployer", w.accountOfLastRun(m.name))
+		assert.Equal(t, "deployer", w.accounts[names.Run(m.name, ws.Status.LastSuccess.RunID)])
 		assert.True(t, ws.Status.Run.IsProbe(), "only the first check is a real run")
 		assert.EqualValues(t, 2, names.RunNumber(ws.Status.LastSuccess.RunID))
 	}

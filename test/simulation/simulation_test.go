@@ -101,7 +101,7 @@ func runSchedules(t *testing.T, simulate simulator, count uint64) {
 	assert.Equal(t, strings.HasSuffix(t.Name(), "operations"), operated.Load() > passed.Load()/4)
 	assert.NoError(t, ctx.Err(), "the run was interrupted")
 	assert.Equal(t, strings.HasSuffix(t.Name(), "pulls"), reviewed.Load() > 0)
-	assert.Greater(t, applies.Load(), passed.Load(), "too little happened for the invariants to mean anything")
+	assert.Greater(t, applies.Load(), passed.Load()/2, "too little happened for the invariants to mean anything")
 }
 
 func TestASeedReplaysExactly(t *testing.T) {

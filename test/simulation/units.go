@@ -125,7 +125,7 @@ func (r *runner) readState(folder string) (input string, _ error) {
 		r.run.Status.StateReads = []api.StateRead{{Place: producer.place(), Outputs: []string{outputName}}}
 	}
 	if producer.deployed == (deployment{}) {
-		return "", fmt.Errorf("the state of %s has no outputs", folder)
+		return "", fmt.Errorf("the state of %s has no output %q", folder, outputName)
 	}
 	return producer.deployed.output(), nil
 }

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -61,9 +62,12 @@ func (r Report) previewChecks(status *api.PullRequestStatus, others []api.PullRe
 		hasSay := check.State != ""
 		for _, other := range others {
 			verdict := verdictOf(&other.Status)
-			// This one may be gone by the time that the status must be ended.
-			mayBeLeft := !hasSay && verdict == api.CheckPending && !willEnd(&other.Status.Told, commit)
-			if other.Status.Head == commit && isWorse(verdict, check.State) && !mayBeLeft {
+			if !hasSay && verdict == api.CheckPending {
+				// This one may be gone by the time that a pending status must be ended, and the other writes only
+				// what it believes to have changed.
+				verdict = believedState(&other.Status.Told, commit)
+			}
+			if other.Status.Head == commit && isWorse(verdict, check.State) {
 				check.State, check.Description = verdict, fmt.Sprintf(
 					"Pull request %d has this commit too, and its previews %s.", other.Spec.Number,
 					othersVerdicts[verdict])
@@ -78,10 +82,12 @@ func (r Report) previewChecks(status *api.PullRequestStatus, others []api.PullRe
 
 func isUnfinished(told api.Check) bool { return told.State == "" || told.State == api.CheckPending }
 
-// willEnd reports a pull request that knows the commit's status to be pending, and so will not leave it like that.
-func willEnd(told *api.Told, commit string) bool {
-	at := slices.IndexFunc(told.Checks, isInPlaceOf(api.Check{Commit: commit}))
-	return at >= 0 && isUnfinished(told.Checks[at])
+// believedState is the commit's status as a pull request last wrote it, or empty when it never has.
+func believedState(told *api.Told, commit string) api.CheckState {
+	if at := slices.IndexFunc(told.Checks, isInPlaceOf(api.Check{Commit: commit})); at >= 0 {
+		return cmp.Or(told.Checks[at].State, api.CheckPending)
+	}
+	return ""
 }
 
 func isInPlaceOf(check api.Check) func(api.Check) bool {

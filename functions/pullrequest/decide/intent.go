@@ -189,7 +189,7 @@ func (s Subject) Intend(f InputFacts) Intent {
 
 func usesThroughVariables(config *api.RunConfig, outputs []string) bool {
 	return slices.ContainsFunc(config.Variables, func(variable api.Variable) bool {
-		producer, key := OutputBehind(variable)
+		producer, key := inputs.OutputBehind(variable)
 		return slices.Contains(outputs, producer+"."+key) && !variable.ValueFrom.SecretKeyRef.Optional
 	})
 }

@@ -112,7 +112,8 @@ func adviseOn(withheld []string, failure *api.Summary) {
 func conclude(status *api.PreviewStatus, job execution.Facts) {
 	run := job.Run
 	found, report := run.Status.DeepCopy(), run.Status.Plan
-	notePlaces(status, found.StateReads)
+	// Reads add up, so that two plans cannot start each other in turn.
+	status.StateReads = api.MergeStateReads(append(found.StateReads, status.StateReads...)...)
 	switch {
 	case report.Verdict == api.VerdictAwaiting && found.Dependencies == nil && len(status.RemovedOutputs) > 0:
 		lostOutputs(status.RemovedOutputs).mark(&status.Summary)

@@ -77,7 +77,7 @@ func (s *Step) restart(subject Subject) {
 		Summary: earlier.Summary, Key: s.Intent.Key, Number: earlier.Number + 1, Dependencies: earlier.Dependencies,
 		BaseCommit: subject.PullRequest.Status.BaseCommit, AfterRun: subject.Workspace.Status.Run.GetNumber(),
 		Upstream:       slices.Concat(subject.Upstream.known, subject.Upstream.unknown, subject.Upstream.inStates),
-		RemovedOutputs: subject.Upstream.removed, StatePlaces: earlier.StatePlaces,
+		RemovedOutputs: subject.Upstream.removed, StateReads: earlier.StateReads,
 	}
 	if wasLost := earlier.Key == ""; wasLost {
 		s.Status.Losses = earlier.Losses
@@ -153,7 +153,7 @@ func (s *Step) Fail(fault error) {
 // EndsAlone reports a Preview whose Job has just ended with nothing in it for another preview, or for another run.
 func (s *Step) EndsAlone() bool {
 	foundDependencies := s.Status.Dependencies != nil && s.Status.Reason == api.ReasonNotPreviewed
-	return !s.Status.Unfinished() && s.Status.NoConsumers && !foundDependencies && len(s.Status.StatePlaces) == 0
+	return !s.Status.Unfinished() && s.Status.NoConsumers && !foundDependencies && len(s.Status.StateReads) == 0
 }
 
 // HasJustEnded reports a Preview that is stored as being at work, and is so no longer.

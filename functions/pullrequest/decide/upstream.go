@@ -44,16 +44,6 @@ func ProducersFirst(links map[string][]Link, changed map[string]bool) (order []s
 	return order
 }
 
-// OutputBehind names the output that a variable takes its value from, or nothing.
-func OutputBehind(variable api.Variable) (producer, key string) {
-	if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
-		if producer, isOutput := names.OfOutputs(from.SecretKeyRef.Name); isOutput {
-			return producer, from.SecretKeyRef.Key
-		}
-	}
-	return "", ""
-}
-
 // Upstream is what the previews before one have found of the outputs that it uses. Outputs are workspace.output.
 type Upstream struct {
 	// awaited is a producer whose plan is not ready.

@@ -41,21 +41,7 @@ func (u *Upstream) offerState(link Link, producer *api.PreviewStatus) {
 	u.states, u.runs = append(u.states, state), append(u.runs, producer.RunID)
 }
 
-// notePlaces keeps the states that a plan read. They add up, so that two plans cannot start each other in turn.
-func notePlaces(status *api.PreviewStatus, reads []api.StateRead) {
-	for _, read := range reads {
-		if !slices.Contains(status.StatePlaces, read.Place) && len(status.StatePlaces) < api.MaxStateReads {
-			status.StatePlaces = append(status.StatePlaces, read.Place)
-		}
-	}
-}
-
-// WithPlaces adds to a Workspace's reads those that only its previews have made.
-func WithPlaces(reads []api.StateRead, places []string) []api.StateRead {
-	for _, place := range places {
-		if !slices.ContainsFunc(reads, func(read api.StateRead) bool { return read.Place == place }) {
-			reads = append(reads, api.StateRead{Place: place})
-		}
-	}
-	return reads
+// WithPreviewedReads adds to a Workspace's reads what only its previews have read.
+func WithPreviewedReads(reads, previewed []api.StateRead) []api.StateRead {
+	return api.KeepSeen(api.MergeStateReads(slices.Concat(reads, previewed)...), reads)
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/magos-serverless/magos/internal/statefile"
@@ -26,9 +27,10 @@ type Read struct {
 	Key any
 	// Backend, Config and Workspace are its arguments.
 	Backend, Config, Workspace any
-	// Place and Outputs are for the caller to fill in.
-	Place   string
-	Outputs []string
+	// Values are all the outputs in the state.
+	Values map[string]any
+	// Place is for the caller to fill in.
+	Place string
 }
 
 // ErrEncrypted says that only the engine can read the plan.
@@ -55,8 +57,10 @@ func InPlanFile(file string) (reads []Read, _ error) {
 			if values, _ := instance.Attributes.(map[string]any); resource.Type == DataSource {
 				// A state wraps a value of no fixed type together with its type.
 				typed, _ := values["config"].(map[string]any)
+				typedOutputs, _ := values["outputs"].(map[string]any)
+				outputs, _ := typedOutputs["value"].(map[string]any)
 				reads = append(reads, Read{
-					Module: callsIn(resource.Module), Name: resource.Name, Key: instance.Key,
+					Module: callsIn(resource.Module), Name: resource.Name, Key: instance.Key, Values: outputs,
 					Backend: values["backend"], Config: typed["value"], Workspace: values["workspace"],
 				})
 			}
@@ -70,7 +74,10 @@ type shownModule struct {
 	Resources []struct {
 		Type, Name string
 		Index      any
-		Values     struct{ Backend, Config, Workspace any }
+		Values     struct {
+			Backend, Config, Workspace any
+			Outputs                    map[string]any
+		}
 	}
 	Children []shownModule `json:"child_modules"`
 }
@@ -96,7 +103,7 @@ func (m shownModule) reads() (reads []Read) {
 	for _, resource := range m.Resources {
 		if values := resource.Values; resource.Type == DataSource {
 			reads = append(reads, Read{
-				Module: callsIn(m.Address), Name: resource.Name, Key: resource.Index,
+				Module: callsIn(m.Address), Name: resource.Name, Key: resource.Index, Values: values.Outputs,
 				Backend: values.Backend, Config: values.Config, Workspace: values.Workspace,
 			})
 		}
@@ -115,4 +122,11 @@ func callsIn(moduleAddress string) string {
 		calls = append(calls, call[1])
 	}
 	return strings.Join(calls, ".")
+}
+
+// AreDeferred reports a read among a plan's resource_changes, which lists only those that wait for the apply.
+func AreDeferred(changes []json.RawMessage) bool {
+	return slices.ContainsFunc(changes, func(change json.RawMessage) bool {
+		return bytes.Contains(change, []byte(`"type":"`+DataSource+`"`))
+	})
 }

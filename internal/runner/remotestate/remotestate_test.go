@@ -1,12 +1,9 @@
 package remotestate
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
 func TestWhatAModuleTakesFromAState(t *testing.T) {
@@ -18,6 +15,7 @@ func TestWhatAModuleTakesFromAState(t *testing.T) {
 		net + `.outputs["id"]`:                            {"id"},
 		net + `[each.key].outputs.id`:                     {"id"},
 		net + `[*].outputs.a, ` + net + `.0.outputs.b[0]`: {"a", "b"},
+		net + "_two[" + net + ".outputs.key].outputs.id":  {"key"},
 		net + "_two.outputs.id":                           nil,
 		net + ".outputs":                                  {all},
 		net + ".outputs[var.name]":                        {all},
@@ -28,20 +26,6 @@ func TestWhatAModuleTakesFromAState(t *testing.T) {
 	} {
 		assert.Equal(t, want, UsedOutputs([]byte(text), "net"), text)
 	}
-}
-
-func TestReadsOfOnePlaceAreKeptTogether(t *testing.T) {
-	var many []string
-	for i := range maxNamedOutputs + 1 {
-		many = append(many, fmt.Sprint(i))
-	}
-	assert.Equal(t, []api.StateRead{
-		{Place: "a", Outputs: []string{"x", "y"}}, {Place: "b", Outputs: []string{"*"}},
-		{Place: "c", Outputs: []string{"*"}}, {Place: "d"},
-	}, ByPlace([]Read{
-		{Place: "b", Outputs: []string{"x"}}, {Place: "a", Outputs: []string{"y", "x"}}, {Place: "d"},
-		{Place: "a", Outputs: []string{"y"}}, {Place: "b", Outputs: []string{"*"}}, {Place: "c", Outputs: many},
-	}))
 }
 
 func TestAModulesCallsLeaveOutItsKeys(t *testing.T) {

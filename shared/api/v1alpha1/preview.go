@@ -120,9 +120,9 @@ type PreviewStatus struct {
 	// Dependencies are those that the pull request gives a Terragrunt unit.
 	// +optional
 	Dependencies *Dependencies `json:"dependencies,omitempty"`
-	// StatePlaces are those that its plans have read with terraform_remote_state.
+	// StateReads are the states that its plans have read with terraform_remote_state.
 	// +optional
-	StatePlaces []string `json:"statePlaces,omitempty"`
+	StateReads []StateRead `json:"stateReads,omitempty"`
 	// NoConsumers is true when no Workspace uses its outputs, so that no other preview depends on its plan.
 	// +optional
 	NoConsumers bool `json:"noConsumers,omitempty"`

@@ -151,6 +151,9 @@ type RunConfig struct {
 	// References say which Secret key holds each reference in values, and each output of the producers.
 	// +optional
 	References []ResolvedReference `json:"references,omitempty"`
+	// SensitiveInStates names the sensitive outputs that the module reads with terraform_remote_state.
+	// +optional
+	SensitiveInStates []string `json:"sensitiveInStates,omitempty"`
 	// Rotations is the Workspace's evidence as the run started, for its numbers and its confirmations.
 	// +optional
 	Rotations []SecretEvidence `json:"rotations,omitempty"`

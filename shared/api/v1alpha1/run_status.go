@@ -99,6 +99,9 @@ type RunStatus struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	StateReads []StateRead `json:"stateReads,omitempty"`
+	// DefersStateReads is true when the plan leaves another such read to the apply.
+	// +optional
+	DefersStateReads bool `json:"defersStateReads,omitempty"`
 	// State describes the state as the run last saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`

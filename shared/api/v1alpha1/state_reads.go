@@ -1,9 +1,15 @@
 package v1alpha1
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
-// MaxStateReads bounds the states that one Workspace follows.
-const MaxStateReads = 256
+const (
+	// MaxStateReads bounds the states that one Workspace follows.
+	MaxStateReads   = 256
+	maxNamedOutputs = 64
+)
 
 // StateRead is a state that a module reads with terraform_remote_state.
 type StateRead struct {
@@ -15,16 +21,44 @@ type StateRead struct {
 	// +kubebuilder:validation:items:MaxLength=253
 	// +optional
 	Outputs []string `json:"outputs,omitempty"`
+	// Seen is a fingerprint of those outputs, as their Workspace last published them. Only a Workspace's status has it.
+	// +optional
+	Seen string `json:"seen,omitempty"`
 }
 
 // Uses reports whether the module reads an output of this name.
 func (r StateRead) Uses(output string) bool { return Dependencies{Outputs: r.Outputs}.Uses(output) }
 
-// SameStateReads reports that two lists name the same places and outputs.
-func SameStateReads(a, b []StateRead) bool {
-	return slices.EqualFunc(a, b, func(a, b StateRead) bool {
-		return a.Place == b.Place && slices.Equal(a.Outputs, b.Outputs)
-	})
+// Same reports that two reads name the same place and outputs.
+func (r StateRead) Same(other StateRead) bool {
+	return r.Place == other.Place && slices.Equal(r.Outputs, other.Outputs)
+}
+
+// MergeStateReads has one read for each place, in order. Past the limit for a read's names, it reads all outputs.
+func MergeStateReads(reads ...StateRead) (merged []StateRead) {
+	used := map[string][]string{}
+	for _, read := range reads {
+		used[read.Place] = append(used[read.Place], read.Outputs...)
+	}
+	standsForAll := func(name string) bool { return name == AllOutputs || len(name) > 253 }
+	for _, place := range slices.Sorted(maps.Keys(used)) {
+		outputs := slices.Compact(slices.Sorted(slices.Values(used[place])))
+		if len(outputs) > maxNamedOutputs || slices.ContainsFunc(outputs, standsForAll) {
+			outputs = []string{AllOutputs}
+		}
+		merged = append(merged, StateRead{Place: place, Outputs: outputs})
+	}
+	return merged[:min(len(merged), MaxStateReads)]
+}
+
+// KeepSeen gives each read what was seen of the same one among the earlier.
+func KeepSeen(reads, earlier []StateRead) []StateRead {
+	for i, read := range reads {
+		if at := slices.IndexFunc(earlier, read.Same); at >= 0 {
+			reads[i].Seen = earlier[at].Seen
+		}
+	}
+	return reads
 }
 
 // PlannedState says how the applies upstream of a preview would change the outputs in one state.

@@ -84,6 +84,9 @@ type WorkspaceStatus struct {
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
 	StateReads []StateRead `json:"stateReads,omitempty"`
+	// StateReadsChange identifies the latest change in what it reads from them.
+	// +optional
+	StateReadsChange string `json:"stateReadsChange,omitempty"`
 	// Dependencies are what a Terragrunt unit takes from other units, as its latest run found them.
 	// +optional
 	Dependencies Dependencies `json:"dependencies,omitzero"`

@@ -1962,10 +1962,12 @@ func (in *PreviewStatus) DeepCopyInto(out *PreviewStatus) {
 		*out = new(Dependencies)
 		(*in).DeepCopyInto(*out)
 	}
-	if in.StatePlaces != nil {
-		in, out := &in.StatePlaces, &out.StatePlaces
-		*out = make([]string, len(*in))
-		copy(*out, *in)
+	if in.StateReads != nil {
+		in, out := &in.StateReads, &out.StateReads
+		*out = make([]StateRead, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
 	}
 	if in.Found != nil {
 		in, out := &in.Found, &out.Found
@@ -2737,6 +2739,11 @@ func (in *RunConfig) DeepCopyInto(out *RunConfig) {
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
+	}
+	if in.SensitiveInStates != nil {
+		in, out := &in.SensitiveInStates, &out.SensitiveInStates
+		*out = make([]string, len(*in))
+		copy(*out, *in)
 	}
 	if in.Rotations != nil {
 		in, out := &in.Rotations, &out.Rotations

@@ -52,6 +52,7 @@ func decide(f *facts) decision {
 	d := newDecider(f)
 	d.status.Format = api.Format
 	d.noteInherited()
+	d.noteStateReads()
 	d.followSchedule()
 	if f.operations != nil {
 		d.status.NextOperation = f.operations.waiting

@@ -164,7 +164,6 @@ func (d *decider) reported(report *api.Report) {
 	progress.Warnings = d.runWarnings()
 	d.status.Excluded = report.Verdict == api.VerdictExcluded
 	d.noteFootprint(found.Footprint)
-	d.takeStateReads()
 	if found.Dependencies != nil {
 		d.status.Dependencies = *found.Dependencies.DeepCopy()
 	}
@@ -193,7 +192,7 @@ func (d *decider) reported(report *api.Report) {
 		}
 	case report.Verdict != api.VerdictSucceeded && found.Lock != nil:
 		d.fail(api.ReasonStateLocked, d.lockMessage(found.Lock))
-	case report.Verdict != api.VerdictSucceeded && d.mayHaveReadTooSoon():
+	case report.Verdict != api.VerdictSucceeded && d.mayHaveReadTooSoon(report.Message):
 		d.awaitState(report.Message)
 	case report.Verdict != api.VerdictSucceeded:
 		d.fail(d.currentJob().Failure())

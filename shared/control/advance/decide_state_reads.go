@@ -2,52 +2,58 @@ package advance
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 )
 
 // reportsStateReads is true of a whole plan that read other states than the last, and of a failed one that read any.
 func (f *facts) reportsStateReads() bool {
-	progress, reads := f.ws.Status.Run, f.run.Status.StateReads
+	progress := f.ws.Status.Run
 	isWholePlan := progress.Stage == api.StagePlanning && progress.Kind == api.RunReconcile && !progress.IsProbing()
 	switch {
 	case !isWholePlan || f.deleting():
 		return false
 	case f.report().Verdict == api.VerdictSucceeded:
-		return !api.SameStateReads(reads, f.ws.Status.StateReads)
+		return !slices.EqualFunc(f.foundStateReads(), f.ws.Status.StateReads, api.StateRead.Same)
 	default:
-		return f.report().Verdict == api.VerdictFailed && len(reads) > 0
+		return f.report().Verdict == api.VerdictFailed && len(f.run.Status.StateReads) > 0
 	}
 }
 
-// takeStateReads credits the run with the outputs that it was found to read, unless they have changed since it began.
-// Otherwise every new read would outdate the plan that brought it.
-func (d *decider) takeStateReads() {
-	if d.desired == nil || !d.reportsStateReads() {
-		return
-	}
-	progress := d.status.Run
-	d.status.StateReads = d.run.Status.DeepCopy().StateReads
-	changedMeanwhile := d.desired.dependenciesAsStarted != progress.Inputs.Dependencies ||
-		d.status.LastReconcileTime.Before(&d.desired.States.LastChange)
-	if !changedMeanwhile {
-		progress.Inputs.Dependencies = d.desired.Inputs.Dependencies
+func (d *decider) noteStateReads() {
+	if d.desired != nil && !d.deleting() {
+		d.status.StateReads, d.status.StateReadsChange = d.desired.States.Reads, d.desired.States.Change
 	}
 }
 
-// mayHaveReadTooSoon reports a failed plan that reads an output which is still to come, or has only just come. One
-// commit often adds an output and its first use.
-func (s situation) mayHaveReadTooSoon() bool {
+// mayHaveReadTooSoon reports a plan that failed for want of an output which is still to come, or has only just come.
+// One commit often adds an output and its first use.
+func (s situation) mayHaveReadTooSoon(failure string) bool {
 	if s.desired == nil || !s.reportsStateReads() || s.ws.Spec.Terraform.Terragrunt != nil {
 		return false
 	}
-	return s.desired.States.Expected != "" || s.desired.Inputs.Dependencies != s.current.Run.Inputs.Dependencies
+	return s.expectedIn(failure) != nil || s.desired.Inputs.Dependencies != s.current.Run.Inputs.Dependencies
+}
+
+// expectedIn is an output on its way that a text names in quotes, as the engines do with one that is missing.
+func (s situation) expectedIn(text string) *inputs.ExpectedOutput {
+	for _, output := range s.desired.States.Expected {
+		if strings.Contains(text, strconv.Quote(output.Name)) {
+			return &output
+		}
+	}
+	return nil
 }
 
 func (d *decider) awaitState(failure string) {
-	if expected := d.desired.States.Expected; expected != "" {
+	if output := d.expectedIn(failure); output != nil {
 		d.end(api.ResultDiscarded, api.ReasonAwaitingDependency, fmt.Sprintf(
-			"Waiting for %s, whose run is open. The plan failed without it: %s", expected, failure))
+			"Waiting for output %q in the state of %s, whose run is open. The plan failed without it: %s",
+			output.Name, output.Workspace, failure))
 	} else {
 		d.discard("an output that it reads changed while it was planning")
 	}
@@ -56,5 +62,5 @@ func (d *decider) awaitState(failure string) {
 // awaitedStateInVain reports a wait that awaitState began, for a run that has ended without giving the output.
 func (s situation) awaitedStateInVain(last *api.RunProgress) bool {
 	return last.Outcome.Reason == api.ReasonAwaitingDependency && s.ws.Spec.Terraform.Terragrunt == nil &&
-		s.desired.States.Expected == ""
+		s.expectedIn(last.Outcome.Message) == nil
 }

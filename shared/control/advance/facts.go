@@ -57,8 +57,6 @@ type desiredRun struct {
 	rollout *api.Rollout
 	// destroyCommit is the commit that a destroy must use.
 	destroyCommit string
-	// dependenciesAsStarted is the present fingerprint of those that were known before the plan read other states.
-	dependenciesAsStarted string
 }
 
 // startChecks are what must be checked before a Job starts.

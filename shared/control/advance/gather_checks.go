@@ -96,11 +96,10 @@ func gatherConsumers(ctx context.Context, reader kube.Reader, f *facts) error {
 			}
 		}
 		// Two Workspaces that refer to each other must not wait for each other.
-		cycle, err := inputs.Cycle(ctx, reader, f.ws)
-		if cycle == nil {
+		if isCircular, err := inputs.DependsOn(ctx, reader, f.ws, consumer.Name); !isCircular || err != nil {
 			f.checks.consumer = consumer.Name
+			return err
 		}
-		return err
 	}
 	return nil
 }

@@ -43,59 +43,6 @@ func AliasLabels(ws *api.Workspace) (keys []string) {
 	return keys
 }
 
-// Need is a producer whose outputs a Workspace uses.
-type Need struct {
-	// Written is what the user calls it.
-	Written string
-	// Output is set only for a reference.
-	Output string
-	// StateRead is set for a terraform_remote_state. It is no fault if no Workspace has that state.
-	StateRead *api.StateRead
-
-	// names are those that the producer may answer to.
-	names []string
-	// unitConsumer is set for a Terragrunt dependency.
-	unitConsumer *api.Workspace
-}
-
-// Producers finds the Workspaces that meet the need. There should be exactly one.
-func (n Need) Producers(ctx context.Context, reader kube.Reader, namespace string) (all []api.Workspace, _ error) {
-	for _, name := range n.names {
-		found, err := Producers(ctx, reader, namespace, name)
-		if err != nil {
-			return nil, err
-		}
-		for i := range found {
-			// One whose revision has just been edited may be listed under both names.
-			isListed := slices.ContainsFunc(all, func(other api.Workspace) bool { return other.Name == found[i].Name })
-			if !isListed && (n.unitConsumer == nil || onOneRevision(n.unitConsumer, &found[i])) {
-				all = append(all, found[i])
-			}
-		}
-	}
-	if n.StateRead != nil {
-		return withoutObservers(all), nil
-	}
-	return all, nil
-}
-
-// Needs lists all that a Workspace takes from others.
-func Needs(ws *api.Workspace) []Need { return append(awaitedNeeds(ws), stateNeeds(ws)...) }
-
-// awaitedNeeds are those that a run waits for: references, and Terragrunt's dependencies.
-func awaitedNeeds(ws *api.Workspace) (needs []Need) {
-	refs, _ := References(ws) // A Workspace with unreadable references reports them itself.
-	for _, ref := range refs {
-		if ref.Kind == valueref.KindOutput {
-			needs = append(needs, Need{Written: ref.Name, Output: ref.Key, names: []string{ref.Name}})
-		}
-	}
-	for _, unit := range unitDependencies(ws).Units {
-		needs = append(needs, unitNeed(ws, unit))
-	}
-	return needs
-}
-
 // References lists the references in a Workspace's values.
 func References(ws *api.Workspace) ([]valueref.Reference, error) {
 	if ws.Spec.Values == nil {
@@ -193,7 +140,7 @@ func (r *resolver) references(ctx context.Context) error {
 			return err
 		}
 	}
-	cycle, err := r.findCycle(ctx, r.ws, awaitedNeeds, map[string]bool{})
+	cycle, err := chain{r.reader, r.ws.Name, awaitedNeeds, map[string]bool{}}.from(ctx, r.ws)
 	if err != nil {
 		return err
 	}
@@ -251,34 +198,4 @@ func (r *resolver) output(ctx context.Context, ref valueref.Reference) error {
 	default:
 		return wait("it has applied, but has no such output")
 	}
-}
-
-// Cycle returns the names along a chain of needs that leads from a Workspace back to it, or nil.
-func Cycle(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]string, error) {
-	return (&resolver{reader: reader, ws: ws}).findCycle(ctx, ws, Needs, map[string]bool{})
-}
-
-// findCycle returns the names along a chain of needs that leads from the given Workspace back to ours.
-func (r *resolver) findCycle(
-	ctx context.Context, from *api.Workspace, needsOf func(*api.Workspace) []Need, visited map[string]bool,
-) ([]string, error) {
-	for _, ref := range needsOf(from) {
-		if visited[ref.names[0]] {
-			continue
-		}
-		visited[ref.names[0]] = true
-		producers, err := ref.Producers(ctx, r.reader, r.ws.Namespace)
-		if err != nil {
-			return nil, err
-		}
-		for i := range producers {
-			if producers[i].Name == r.ws.Name {
-				return []string{ref.Written}, nil
-			}
-			if rest, err := r.findCycle(ctx, &producers[i], needsOf, visited); rest != nil || err != nil {
-				return append([]string{ref.Written}, rest...), err
-			}
-		}
-	}
-	return nil, nil
 }

@@ -2,76 +2,102 @@ package inputs
 
 import (
 	"context"
-	"fmt"
 	"slices"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/fingerprint"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/valueref"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
 // StateSources is what is known of the Workspaces whose states a module reads with terraform_remote_state.
 type StateSources struct {
-	// LastChange is the latest time at which the outputs of any of them changed.
-	LastChange metav1.Time
-	// Expected describes an output that the module reads, and that an open run may be about to publish.
-	Expected string
+	// Reads and Change are for the Workspace's status.
+	Reads  []api.StateRead
+	Change string
+	// Expected are outputs that the module reads, and that an open run may be about to publish.
+	Expected []ExpectedOutput
 }
+
+// ExpectedOutput is one that a Workspace has yet to publish.
+type ExpectedOutput struct{ Workspace, Name string }
 
 func stateAlias(place string) string { return valueref.KindState + ":" + place }
 
 // stateNeeds leaves out a module's own state, which some read for their earlier values.
-func stateNeeds(ws *api.Workspace) (needs []Need) {
-	for i, read := range ws.Status.StateReads {
+func stateNeeds(ws *api.Workspace, reads []api.StateRead) (needs []Need) {
+	for i, read := range reads {
 		if alias := stateAlias(read.Place); read.Place != ws.Status.State.GetPlace() {
-			needs = append(needs, Need{Written: alias, StateRead: &ws.Status.StateReads[i], names: []string{alias}})
+			needs = append(needs, Need{Written: alias, StateRead: &reads[i], names: []string{alias}})
 		}
 	}
 	return needs
 }
 
-// stateReads holds no run back, since the engine reads the states itself. It only has a changed output start one.
+// stateReads holds no run back, since the engine reads the states itself. The fingerprint has only the latest change,
+// so that finding a read, or gaining or losing its Workspace, starts no run.
 func (r *resolver) stateReads(ctx context.Context) error {
-	for _, need := range stateNeeds(r.ws) {
+	r.States.Reads, r.States.Change = slices.Clone(r.ws.Status.StateReads), r.ws.Status.StateReadsChange
+	hasChanged := false
+	for _, need := range stateNeeds(r.ws, r.States.Reads) {
 		r.index(names.UsesOutputsOf, need.names[0])
 		producers, err := need.Producers(ctx, r.reader, r.ws.Namespace)
 		if err != nil {
 			return err
 		}
-		for i := range producers {
-			// Two modules that read each other's timestamps would start each other's runs for ever.
-			cycle, err := r.findCycle(ctx, &producers[i], Needs, map[string]bool{})
-			if err != nil {
-				return err
-			}
-			if cycle == nil {
-				r.followState(*need.StateRead, &producers[i])
-			}
+		if len(producers) == 0 {
+			continue
 		}
+		r.noteOutputsRead(*need.StateRead, &producers[0])
+		if !r.seeOutputs(need.StateRead, &producers[0].Status) {
+			continue
+		}
+		// Two modules that read each other's timestamps would start each other's runs for ever.
+		isCircular, err := DependsOn(ctx, r.reader, &producers[0], r.ws.Name)
+		if err != nil {
+			return err
+		}
+		hasChanged = hasChanged || !isCircular
+	}
+	if hasChanged {
+		r.States.Change = shorthash.Of(r.States.Change, fingerprint.Encode(r.States.Reads))
+	}
+	if r.States.Change != "" {
+		r.dependencies = append(r.dependencies, r.States.Change)
 	}
 	return nil
 }
 
-func (r *resolver) followState(read api.StateRead, producer *api.Workspace) {
-	status := &producer.Status
-	for _, output := range status.Outputs {
-		if read.Uses(output.Name) && !output.Null {
-			r.dependencies = append(r.dependencies, stateAlias(read.Place), fingerprint.Encode(output))
+// seeOutputs reports a change. Outputs that are new to it have changed if they are newer than the latest run.
+func (r *resolver) seeOutputs(read *api.StateRead, producer *api.WorkspaceStatus) (hasChanged bool) {
+	if producer.LastSuccess == nil {
+		return false
+	}
+	used := slices.DeleteFunc(slices.Clone(producer.Outputs),
+		func(output api.Output) bool { return output.Null || !read.Uses(output.Name) })
+	var digests []string
+	for _, output := range used {
+		digests = append(digests, output.Name, output.Digest)
+	}
+	before := read.Seen
+	if read.Seen = shorthash.Of(digests...); before != "" {
+		return read.Seen != before
+	}
+	return len(used) > 0 && r.ws.Status.LastReconcileTime.Before(producer.OutputsChangeTime)
+}
+
+func (r *resolver) noteOutputsRead(read api.StateRead, producer *api.Workspace) {
+	unpublished := slices.Clone(read.Outputs)
+	for _, output := range producer.Status.Outputs {
+		if output.Sensitive && read.Uses(output.Name) {
+			r.Config.SensitiveInStates = append(r.Config.SensitiveInStates, output.Name)
 		}
+		unpublished = slices.DeleteFunc(unpublished, func(name string) bool { return name == output.Name })
 	}
-	if changed := status.OutputsChangeTime; changed != nil && r.States.LastChange.Before(changed) {
-		r.States.LastChange = *changed
-	}
-	if isAtWork := status.Run.Open() && !status.Run.IsProbe(); !isAtWork {
-		return
-	}
-	for _, name := range read.Outputs {
-		isPublished := slices.ContainsFunc(status.Outputs, func(output api.Output) bool { return output.Name == name })
-		if name != api.AllOutputs && !isPublished {
-			r.States.Expected = fmt.Sprintf("output %s in the state of %s", name, producer.Name)
+	if run := producer.Status.Run; run.Open() && !run.IsProbe() && !read.Uses(api.AllOutputs) {
+		for _, name := range unpublished {
+			r.States.Expected = append(r.States.Expected, ExpectedOutput{producer.Name, name})
 		}
 	}
 }

@@ -356,9 +356,9 @@ func TestValuesSchema(t *testing.T) {
 
 func TestAClaimCannotNameSteps(t *testing.T) {
 	result := renderWith(Options{}, under("steps: [{name: x, when: BeforeInit, command: [sh]}]"))
-	assert.NotEmpty(t, result.Problems)
+	require.NotEmpty(t, result.Problems)
 	for _, rendered := range result.Workspaces {
-		assert.Empty(t, rendered.Workspace.Spec.Steps)
+		require.Empty(t, rendered.Workspace.Spec.Steps)
 	}
 }
 
