@@ -155,7 +155,7 @@ resource "terraform_data" %q { input = data.terraform_remote_state.network.outpu
 
 	copies := strings.Replace(reader("id", "cidr", "token"), `"token" {`, `"copy" {`, 1)
 	shown := propose("shown", "", "", copies, "success", "terraform_data.copy")
-	assert.NotContains(t, b.Pulls.AwaitComment(shown).Body, "first one", "it is sensitive in the state that it came from")
+	assert.NotContains(t, b.Pulls.AwaitComment(shown).Body, "first one", "it is sensitive in its own state")
 	b.Pulls.Forge.Close(shown)
 
 	renamed := propose("renamed", `"cidr"`, `"range"`, reader("id", "range", "token"), "success",
