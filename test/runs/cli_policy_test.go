@@ -60,6 +60,7 @@ grep -c marked-value "$MAGOS_PLAN_JSON" || true; echo altered > main.tf`)
 	f.Apply(f.policy("Deny", "true"))
 	assert.Contains(t, f.exits(1, try), `check look: secret "key" not found`)
 	f.Create(story.Secret(f.H, "key", "key", "the-checks-key"))
+	assert.Contains(t, f.asReader().exits(1, try), "you may not list ValidatingPolicies")
 
 	passed := decoded[trial.Result](f, try)
 	assert.Equal(t, []string{f.Namespace, "conftest", "look"}, passed.CheckedBy)
