@@ -1,4 +1,4 @@
-# Lets the functions believe who is named for a rejection, a request, a confirmation or a suspension.
+# Lets the functions believe who is named for a rejection, a request, a confirmation, a removal or a suspension.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -16,7 +16,7 @@ spec:
     - name: actions
       expression: >-
         (oldObject == null ? [object] : [object, oldObject]).map(o,
-          ['rejected', 'reconcile-request', 'unlock', 'restore-state', 'accept-state', 'confirm-secret', 'suspend'].map(key, [
+          ['rejected', 'reconcile-request', 'unlock', 'restore-state', 'accept-state', 'confirm-secret', 'removal', 'suspend'].map(key, [
             key == 'suspend' ? string(o.spec.?suspend.orValue(false) == true) :
               string(o.metadata.?annotations[?('magosproject.io/' + key)].orValue('')),
             string(o.metadata.?annotations[?('magosproject.io/' + key + '-by')].orValue('')), key]))

@@ -299,6 +299,13 @@ spec:
               reason:
                 description: Reason says, in one word, why the object is in this phase.
                 type: string
+              removed:
+                description: |-
+                  Removed names the first 50 Workspaces that are no longer wanted, and that stay until a person destroys their
+                  infrastructure or lets it go.
+                items:
+                  type: string
+                type: array
               unpruned:
                 description: |-
                   Unpruned names the first 50 Workspaces that are no longer wanted, and that are kept because it is not safe to

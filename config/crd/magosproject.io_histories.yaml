@@ -57,7 +57,7 @@ spec:
                 action:
                   description: |-
                     Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                    override, confirmation, loss or a request's name.
+                    override, removal, confirmation, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,

@@ -64,7 +64,7 @@ spec:
             properties:
               events:
                 description: 'Events replace the default: awaiting-approval, applied,
-                  failed, recovered, drift, frozen and overridden.'
+                  failed, recovered, drift, frozen, overridden and removed.'
                 items:
                   description: Topic is a filter's name for some events.
                   enum:
@@ -85,6 +85,7 @@ spec:
                   - drift
                   - suspended
                   - resumed
+                  - removed
                   - deleted
                   type: string
                 maxItems: 32

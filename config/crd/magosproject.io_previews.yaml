@@ -60,8 +60,8 @@ spec:
             description: Spec says what the pull request does to the Workspace.
             properties:
               cause:
-                description: Cause is Files, Created, Edited, Removed, Destroyed or
-                  Upstream.
+                description: Cause is Files, Created, Edited, Removed, Left, Destroyed
+                  or Upstream.
                 type: string
               project:
                 description: Project is the Workspace's.
@@ -531,6 +531,10 @@ spec:
                     description: Release is the one run that the review is for. It
                       is stored before that run is released.
                     type: string
+                  removed:
+                    description: Removed is true when the Workspace has come to be
+                      listed as removed.
+                    type: boolean
                   result:
                     description: Result is how it ended.
                     type: string

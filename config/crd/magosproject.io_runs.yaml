@@ -687,6 +687,10 @@ spec:
                     description: Inputs is that of the plan's identity, taken before
                       the Project replaced any credentials.
                     type: string
+                  listsResources:
+                    description: ListsResources asks for the addresses in the state,
+                      in place of a plan.
+                    type: boolean
                   masks:
                     description: Masks is true when earlier runs have left values
                       to keep masked.
@@ -1521,6 +1525,9 @@ spec:
                     maxItems: 32
                     type: array
                 type: object
+              lacksRoot:
+                description: LacksRoot is true when the commit has no folder at source.path.
+                type: boolean
               lock:
                 description: Lock is the state lock that stopped the run.
                 properties:
@@ -1784,6 +1791,12 @@ spec:
                 - size
                 - store
                 type: object
+              resources:
+                description: Resources are the first addresses in the state, from
+                  a preview that lists them.
+                items:
+                  type: string
+                type: array
               restored:
                 description: Restored is true once spec.restore has been pushed to
                   the backend.

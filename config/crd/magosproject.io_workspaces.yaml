@@ -5393,7 +5393,7 @@ spec:
                         action:
                           description: |-
                             Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                            override, confirmation, loss or a request's name.
+                            override, removal, confirmation, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -5879,6 +5879,16 @@ spec:
                     description: PartialRunID is a run whose apply failed before any
                       had succeeded. A destroy uses its inputs.
                     type: string
+                type: object
+              removed:
+                description: Removed is set while the root is gone from git, and nobody
+                  has destroyed its infrastructure or let it go.
+                properties:
+                  commit:
+                    description: Commit is the first that was seen to lack it.
+                    type: string
+                required:
+                - commit
                 type: object
               run:
                 description: Run is the progress of the latest run.

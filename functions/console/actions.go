@@ -36,6 +36,11 @@ func (v *visit) act(ctx context.Context) (err error) {
 	case "confirm-secret":
 		next = "/secrets?" + url.Values{"namespace": {plan.Namespace}}.Encode()
 		err = v.ConfirmSecret(ctx, plan.Namespace, plan.Name, v.r.PostForm["rotation"])
+	case "destroy":
+		_, err = v.Destroy(ctx, plan.Namespace, plan.Name)
+	case "forget":
+		next = "/history?" + url.Values{"namespace": {plan.Namespace}, "workspace": {plan.Name}}.Encode()
+		_, err = v.Forget(ctx, plan.Namespace, plan.Name)
 	case "suspend", "resume":
 		_, err = v.Suspend(ctx, plan.Namespace, plan.Name, action == "suspend")
 	default:

@@ -33,6 +33,9 @@ type heading struct {
 
 // OffersRun reports that asking for a run would discard nothing that the page does not show.
 func (h heading) OffersRun() bool {
+	if h.IsRemoved() && h.DeletionTimestamp == nil {
+		return false
+	}
 	run := h.Status.Run
 	return !run.Open() || run.Operation == nil && (h.ShowsLatest || run.Stage == api.StageApplying)
 }

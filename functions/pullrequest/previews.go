@@ -137,6 +137,9 @@ func gatherInputs(
 	}
 	if subject.Spec.Cause == api.CauseDestroyed {
 		f.Resolved, f.Commit, err = inputs.ResolveDestroy(ctx, world, subject.Workspace, subject.Project())
+	} else if subject.Spec.Cause == api.CauseLeft {
+		f.Resolved, f.Commit, err = inputs.ResolveDestroy(ctx, world, decide.ToList(subject.Workspace),
+			subject.Project())
 	} else if f.Resolved, err = inputs.Resolve(ctx, world, subject.Workspace, subject.Project()); err == nil {
 		err = f.Resolved.AddDefaults(ctx, world, ns.Name, subject.Project(), ns.env.Settings.Defaults)
 	}

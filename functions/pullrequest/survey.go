@@ -68,8 +68,11 @@ func gatherSurvey(ctx context.Context, s *scope, candidates decide.Candidates) (
 	}
 	f := &decide.SurveyFacts{}
 	for _, ws := range candidates.Workspaces {
-		if m.changes(candidates.Paths[ws.Name]) {
-			f.Effects = append(f.Effects, workspacesync.Effect{Cause: api.CauseFiles, Workspace: ws})
+		if !m.changes(candidates.Paths[ws.Name]) {
+			continue
+		}
+		if cause := decide.CauseOfChange(ws, m.before, m.after); cause != "" {
+			f.Effects = append(f.Effects, workspacesync.Effect{Cause: cause, Workspace: ws})
 		}
 	}
 	around := workspacesync.Namespace{

@@ -31,7 +31,7 @@ const (
 
 var stateColours = map[explain.State]colour{
 	explain.Failed: red, explain.Approval: yellow, explain.Running: cyan, explain.Drifted: magenta,
-	explain.Ready: green,
+	explain.Removed: yellow, explain.Ready: green,
 }
 
 // printer writes text from the cluster, which must never steer the terminal. Colour is added after that is seen to.

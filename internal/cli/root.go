@@ -77,7 +77,8 @@ func newRootCommand() *cobra.Command {
 		newApprovalsCommand(), newOutputsCommand(), newVariablesCommand(), newSecretsCommand(), newStateCommand(),
 		newHistoryCommand(), newPreviewsCommand(), newOperationsCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
-		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand())
+		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand(),
+		newDestroyCommand(), newForgetCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand(),
 		newBackupCommand())
 	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand(), newPolicyCommand())

@@ -35,7 +35,7 @@ func (d *unitDriver) startPlan(ctx context.Context) (dir string, err error) {
 	command := []string{"plan", "-out=" + d.planFile()}
 	switch {
 	case d.WorksOnState():
-		command, order.Actions, order.Settled = stateCommand, nil, readsState(d.Job)
+		command, order.Actions, order.Settled = stateCommand, nil, !editsState(d.Job)
 	case d.Run.Spec.Kind == api.RunDestroy:
 		// With this flag, Terragrunt enforces prevent_destroy.
 		command, order.Actions, order.Settled = append(command, "-destroy"), []string{"destroy"}, true

@@ -20,6 +20,7 @@ var kinds = []kind{
 	{runprotocol.Plan, (*job.Job).IsProbe, inOrder(beginProbe, prepareFromSource, probe)},
 	{runprotocol.Plan, readsState, inOrder(begin, prepareFromSource, offerState)},
 	{runprotocol.Plan, editsState, inOrder(begin, prepareFromSource, planAnEdit)},
+	{runprotocol.Plan, (*job.Job).ListsResources, inOrder(begin, prepareFromSource, listResources)},
 	{runprotocol.Plan, (*job.Job).IsReadOnly, inOrder(begin, prepareFromSource, preview)},
 	{runprotocol.Plan, anyOther, inOrder(begin, prepareFromSource, plan)},
 	{runprotocol.Apply, editsState, inOrder(begin, prepareFromSavedPlan, applyAnEdit)},

@@ -29,10 +29,11 @@ func TestEachJobFindsItsKindOfWork(t *testing.T) {
 	}{
 		"a read is no preview":  {runprotocol.Plan, read, 1},
 		"the plan of an edit":   {runprotocol.Plan, operation(api.OperationMove), 2},
-		"a preview":             {runprotocol.Plan, api.RunSpec{Preview: &api.PreviewOrder{}}, 3},
-		"an import is a plan":   {runprotocol.Plan, operation(api.OperationImport), 4},
-		"the apply of an edit":  {runprotocol.Apply, operation(api.OperationPush), 5},
-		"a destroy is an apply": {runprotocol.Apply, api.RunSpec{Kind: api.RunDestroy}, 6},
+		"a removal's preview":   {runprotocol.Plan, api.RunSpec{Preview: &api.PreviewOrder{ListsResources: true}}, 3},
+		"a preview":             {runprotocol.Plan, api.RunSpec{Preview: &api.PreviewOrder{}}, 4},
+		"an import is a plan":   {runprotocol.Plan, operation(api.OperationImport), 5},
+		"the apply of an edit":  {runprotocol.Apply, operation(api.OperationPush), 6},
+		"a destroy is an apply": {runprotocol.Apply, api.RunSpec{Kind: api.RunDestroy}, 7},
 	} {
 		assert.Same(t, &kinds[test.row], kindOf(&job.Job{Phase: test.phase, Run: &api.Run{Spec: test.spec}}), name)
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/backend"
 	"github.com/magos-serverless/magos/internal/runner/stateedit"
 	"github.com/magos-serverless/magos/internal/statefile"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 )
 
@@ -17,6 +18,19 @@ func offerState(ctx context.Context, w *work) (err error) {
 	w.Run.Status.StateCopy, err = artifact.PutWithin(ctx, w.Client, w.Run, artifact.StateCopy, pulled,
 		backend.MaxStateArtifact)
 	return err
+}
+
+// listResources gives addresses and no values, since a pull request's readers see them.
+func listResources(_ context.Context, w *work) error {
+	status := &w.Run.Status
+	for _, resource := range w.state.Resources {
+		for _, instance := range resource.Instances {
+			if resource.Mode == "managed" && len(status.Resources) < api.MaxListedResources {
+				status.Resources = append(status.Resources, w.Log.Presentable(resource.Address(instance)))
+			}
+		}
+	}
+	return nil
 }
 
 func editor(w *work) *stateedit.Editor {

@@ -21,6 +21,7 @@ const (
 	TypeSuspended           = "io.magosproject.workspace.suspended"
 	TypeResumed             = "io.magosproject.workspace.resumed"
 	TypeSecretConfirmed     = "io.magosproject.workspace.secret-confirmed"
+	TypeRemoved             = "io.magosproject.workspace.removed"
 	TypeDeleted             = "io.magosproject.workspace.deleted"
 	TypeTest                = "io.magosproject.notifier.test"
 	TypeDriftFound          = "io.magosproject.drift.found"

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
@@ -219,7 +220,16 @@ func refuseHeld(ws *api.Workspace) error {
 		ws.Name, ws.Status.Recovery.Hold.RunID)
 }
 
+func refuseRemoved(ws *api.Workspace) error {
+	return refuse("the root of %s has been removed from git: bring it back, or use magos destroy or magos forget",
+		ws.Name)
+}
+
 func requestRun(ws *api.Workspace) (map[string]string, error) {
+	hasNothingToPlan := ws.IsRendered() && ws.IsRemoved() && inputs.DestroyBasis(&ws.Status) != ""
+	if hasNothingToPlan && ws.DeletionTimestamp == nil {
+		return nil, refuseRemoved(ws)
+	}
 	if ws.Status.Recovery.Hold != nil {
 		return nil, refuseHeld(ws)
 	}

@@ -30,7 +30,8 @@ var (
 		api.AnnotationApproved, api.AnnotationRejected, api.AnnotationOverrideFreeze, api.AnnotationReconcileRequest,
 		api.AnnotationUnlock, api.AnnotationRestoreState, api.AnnotationAcceptState, api.AnnotationSuspend,
 		api.AnnotationExecutionAllowed, api.AnnotationDetectedRevision, api.AnnotationSlotRevoked,
-		api.AnnotationGitUnreachable, api.AnnotationConfirmSecret, corev1.LastAppliedConfigAnnotation,
+		api.AnnotationGitUnreachable, api.AnnotationConfirmSecret, api.AnnotationRemoval,
+		corev1.LastAppliedConfigAnnotation,
 	}
 )
 
@@ -107,6 +108,9 @@ func (b *Backup) add(ctx context.Context, from kube.Reader, kind schema.GroupVer
 		return fmt.Errorf("read each %s: %w", kind.Kind, err)
 	}
 	for _, object := range list.Items {
+		if err := keepAppliedCommit(&object); err != nil {
+			return fmt.Errorf("read the Workspace %s: %w", object.GetName(), err)
+		}
 		// A Workspace that is being destroyed would be built again.
 		if object.GetDeletionTimestamp() == nil && !b.belongsToItsCluster(&object) {
 			b.Objects = append(b.Objects, portable(object))

@@ -132,7 +132,7 @@ func (f *follower) copyLogs(ctx context.Context, run *api.Run) {
 // blockingReasons keep any run from starting until someone acts.
 var blockingReasons = []string{
 	api.ReasonUnresolvedVariables, api.ReasonInvalidSpec, api.ReasonDependencyCycle, api.ReasonPolicyError,
-	api.ReasonNoModule, api.ReasonDestroyBlocked, api.ReasonFrozen,
+	api.ReasonNoModule, api.ReasonDestroyBlocked, api.ReasonFrozen, api.ReasonRemoved,
 }
 
 // held reports a hold that nobody has asked to lift. A request may wait long for a runner slot or a Rollout's step.

@@ -68,6 +68,8 @@ func mayOperate(ws *api.Workspace, kind api.OperationType) error {
 		return nil
 	case ws.DeletionTimestamp != nil:
 		return refuse("%s is being deleted", ws.Name)
+	case ws.IsRemoved():
+		return refuseRemoved(ws)
 	case hold != nil && (hold.Rescued != nil || !kind.ReplacesState()):
 		return refuseHeld(ws)
 	default:

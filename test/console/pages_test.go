@@ -228,7 +228,7 @@ func TestPagesOf500Workspaces(t *testing.T) {
 	b := f.browserOf(f.Config)
 
 	b.look("fleet-overview", "/?namespace=fleet")
-	assert.Equal(t, "3|82|0|360|0|0|55", b.text(".tile b"))
+	assert.Equal(t, "3|82|0|360|0|0|0|55", b.text(".tile b"))
 	b.click("#next")
 	b.await(".pager", "51–100 of 500")
 	b.look("fleet-approvals", "/approvals?namespace=fleet")

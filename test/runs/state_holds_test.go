@@ -208,7 +208,13 @@ func TestASetGivesEachRootItsOwnStateBack(t *testing.T) {
 	f.named(before["legacy"].Name).edit(func(spec *api.WorkspaceSpec) { spec.Suspend = true })
 
 	repo.Git("rm", "--quiet", "-r", "prod", "legacy")
-	members(repo.Commit(files{"README.md": "Nothing is here."}), 0)
+	empty := repo.Commit(files{"README.md": "Nothing is here."})
+	f.Push(repo.URL, mainRef, empty)
+	for _, ws := range before {
+		f.named(ws.Name).giving(api.ReasonRemoved)
+		f.Kubectl("delete", "workspace", ws.Name)
+	}
+	members(empty, 0)
 	after := members(repo.Commit(files{
 		"legacy/main.tf": ledgered(ledger, "old"), "prod/main.tf": ledgered(ledger, "new"),
 	}), 2)

@@ -75,7 +75,7 @@ spec:
 		"why workspaceset/all")
 	assert.Contains(t, why.Remedy, "status.problems")
 	assert.EqualValues(t, 1, push(repo.Commit(nil), api.ReasonSynced).Workspaces)
-	f.AwaitGone(&api.Workspace{ObjectMeta: f.Meta(b.name)})
+	assert.Equal(t, api.DeletionRetain, b.giving(api.ReasonRemoved).Spec.DeletionPolicy)
 	assert.Equal(t, []string{a.name}, push(repo.Remove("envs"), api.ReasonNoRoots).Unpruned)
 	entries, err := os.ReadFile(ledger)
 	require.NoError(t, err)

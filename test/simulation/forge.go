@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"testing/fstest"
 	"time"
 
 	"github.com/magos-serverless/magos/functions/pullrequest"
@@ -77,16 +78,22 @@ func (w *world) mergeOf(base *commit, head string) *commit {
 }
 
 // tree is a commit as the pullrequest function sees it. No schedule has claims, so it needs no files.
-type tree struct {
-	fs.FS
-	*commit
-}
+type tree struct{ *commit }
 
 func (t tree) Digest(paths []string) (string, error) {
 	if paths[0] == "." {
 		return fmt.Sprint(t.modules), nil
 	}
 	return t.commit.Digest(paths)
+}
+
+// Open has the folders, and no files.
+func (t tree) Open(name string) (fs.File, error) {
+	folders := fstest.MapFS{}
+	for folder := range t.modules {
+		folders[folder] = &fstest.MapFile{Mode: fs.ModeDir}
+	}
+	return folders.Open(name)
 }
 
 func (t tree) Bundle(context.Context) ([]byte, error) { return []byte(t.id), nil }

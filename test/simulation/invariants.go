@@ -212,7 +212,7 @@ func (w *world) checkApply(p *plan) {
 	}
 	w.checkSource(p)
 	w.checkOutputs(p)
-	if p.destroy {
+	if p.destroy && w.set == nil {
 		w.checkDestroy(p.member)
 	} else if p.ordered {
 		w.checkOrder(p)

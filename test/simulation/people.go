@@ -280,6 +280,9 @@ func (w *world) attend() {
 			}
 			continue
 		}
+		if w.set != nil {
+			w.settleRemoval(m)
+		}
 		if w.set != nil && ws.Spec.Suspend { // It has come back so.
 			w.toggleSuspension(m)
 		}

@@ -180,6 +180,7 @@ func (r *runner) plan() error {
 func (r *runner) readModule(p *plan) (err error) {
 	content, exists := p.commit.modules[p.path]
 	if !exists {
+		r.run.Status.LacksRoot = true
 		return errors.New("the folder is not in the repository")
 	}
 	var values struct{ Size string }

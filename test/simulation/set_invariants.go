@@ -12,7 +12,8 @@ import (
 const (
 	keepsRootsApart    = "no root's infrastructure is changed by another root's code without approval"
 	buildsOnce         = "no root is built twice without approval"
-	setDestroysNothing = "a set destroys nothing"
+	setDestroysNothing = "a root is destroyed only when a person asks, and approves"
+	forgetsNothing     = "a removed root stays listed until a person decides"
 	staysSuspended     = "a suspended member comes back suspended"
 )
 
@@ -35,7 +36,10 @@ func (w *world) memberFor(name string, spec *api.WorkspaceSpec) *member {
 // witnessMember follows what the set does to a Workspace. Either version may be nil.
 func (w *world) witnessMember(old, ws *api.Workspace) {
 	if ws == nil {
-		w.set.byName[old.Name].wentSuspended = old.Spec.Suspend
+		m := w.set.byName[old.Name]
+		if m.wentSuspended = old.Spec.Suspend; m.deployed != (deployment{}) && m.touched && m.deletedAt < m.createdAt {
+			w.violate(forgetsNothing, "%s went and left %+v", old.Name, m.deployed)
+		}
 		return
 	}
 	m, former := w.memberFor(ws.Name, &ws.Spec), w.set.byName[ws.Name]
@@ -58,7 +62,9 @@ func (w *world) checkRoot(p *plan) {
 	builtAt := slices.IndexFunc(w.members, func(other *member) bool { return other.deployed.module.root == root })
 	switch {
 	case p.destroy:
-		w.violate(setDestroysNothing, "run %s destroys %s", p.runID, m.name)
+		if ws := w.workspace(m.name); !p.approved || ws == nil || !w.set.doomed[ws.UID] {
+			w.violate(setDestroysNothing, "run %s destroys %s", p.runID, m.name)
+		}
 	case p.approved:
 		m.approvedRoot = root
 	case root == present || root == m.approvedRoot:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -26,6 +27,8 @@ type workspaceSet struct {
 	removed map[string]module
 	// byName has the member whose state each Workspace has, or had when it went.
 	byName map[string]*member
+	// doomed has the Workspaces that a person has asked to destroy.
+	doomed map[types.UID]bool
 }
 
 // simulateSets is simulate for a WorkspaceSet, whose members the real claim function makes.
@@ -36,7 +39,8 @@ func simulateSets(seed uint64, removed sabotage, tracing bool) *world {
 	w.installSet(seed%2 == 0)
 	w.runFor(10*time.Second + w.upTo(3*time.Minute))
 	w.amidFaults(func() {
-		w.workBy(append(w.someOf(setActions), (*world).removeRoot, (*world).restoreRoot))
+		w.workBy(append(w.someOf(setActions),
+			(*world).removeRoot, (*world).restoreRoot, (*world).settleRemoval))
 	})
 	w.mend()
 	w.settle()
@@ -53,7 +57,7 @@ func (w *world) installSet(reusesFolders bool) {
 		},
 		reusesFolders: reusesFolders,
 		formerRoot:    map[string]string{}, lastFolder: map[string]string{}, removed: map[string]module{},
-		byName: map[string]*member{},
+		byName: map[string]*member{}, doomed: map[types.UID]bool{},
 	}
 	w.git = newRepository()
 	w.install(fleet{})
@@ -108,6 +112,19 @@ func (w *world) removeRoot(m *member) {
 		w.set.removed[root.root] = root
 		w.push(w.git.commitWith(func(modules map[string]module, _ int) { delete(modules, m.path) }))
 	}
+}
+
+// settleRemoval does what magos destroy or magos forget does, if the member is listed as removed.
+func (w *world) settleRemoval(m *member) {
+	if !w.alive(m) || !w.workspace(m.name).IsRemoved() {
+		return
+	}
+	if w.workspace(m.name).Status.LastSuccess != nil && w.chance(0.5) {
+		w.set.doomed[w.workspace(m.name).UID] = true
+		w.annotate(m, api.AnnotationRemoval, api.RemovalDestroy)
+		w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionDestroy })
+	}
+	w.delete(m)
 }
 
 // moveRoot may edit the root in the same commit.

@@ -74,7 +74,7 @@ func (s Subject) NeedsInputs() bool { return s.ruledOut() == nil || s.mayLoseAnO
 
 // mayLoseAnOutput holds whether or not the Workspace can be planned.
 func (s Subject) mayLoseAnOutput() bool {
-	return len(s.Upstream.removed) > 0 && s.Upstream.awaited == "" && s.Spec.Cause != api.CauseRemoved
+	return len(s.Upstream.removed) > 0 && s.Upstream.awaited == "" && !s.Spec.Cause.Removes()
 }
 
 // losesAnOutput leaves it to a Terragrunt unit's plan, if it gets one, to show whether it can do without.
@@ -114,6 +114,8 @@ func (s Subject) ruledOut() *headline {
 		return notPreviewed("It uses an output that changes, but its Project has no pullRequests.")
 	case s.Workspace.Spec.Suspend:
 		return notPreviewed("It is suspended.")
+	case s.Spec.Cause == api.CauseLeft && s.Upstream.awaited == "":
+		return nil
 	default:
 		return s.Upstream.withoutValues()
 	}
@@ -170,7 +172,10 @@ func (s Subject) Intend(f InputFacts) Intent {
 	if resolved.Config.Reviewable {
 		intent.Run.Preview.Parts = inputs.PartsOf(&resolved.Config, resolved.Inputs, resolved.Config.Rotations)
 	}
-	if s.Spec.Cause == api.CauseDestroyed {
+	if s.Spec.Cause == api.CauseLeft {
+		listInstead(&intent.Run)
+	}
+	if s.Spec.Cause == api.CauseDestroyed || s.Spec.Cause == api.CauseLeft {
 		intent.Run.Kind, intent.Files.Name = api.RunDestroy, cmp.Or(f.Commit, intent.Files.Name)
 	} else if s.Namespace.mergeMoves(intent.Files, pr) {
 		intent.Files.Name = ""

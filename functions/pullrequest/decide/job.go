@@ -61,6 +61,7 @@ func (s *Step) Observe(now time.Time) {
 	if status.Phase == api.PhaseFailed && job.Run != nil {
 		adviseOn(job.Run.Spec.Preview.Withheld, &status.Summary)
 	}
+	s.excuseListing()
 }
 
 // Fate is what becomes of a Run that has no result.
@@ -115,6 +116,9 @@ func conclude(status *api.PreviewStatus, job execution.Facts) {
 	// Reads add up, so that two plans cannot start each other in turn.
 	status.StateReads = api.MergeStateReads(append(found.StateReads, status.StateReads...)...)
 	switch {
+	case report.Verdict == api.VerdictSucceeded && run.Spec.Preview.ListsResources:
+		leftStanding(found).mark(&status.Summary)
+		return
 	case report.Verdict == api.VerdictAwaiting && found.Dependencies == nil && len(status.RemovedOutputs) > 0:
 		lostOutputs(status.RemovedOutputs).mark(&status.Summary)
 		return

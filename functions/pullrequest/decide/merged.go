@@ -81,6 +81,8 @@ func (s *Step) FollowMerge(f MergedFacts) Sequel {
 	}
 	isDeleted := f.Workspace == nil && s.Spec.Cause != api.CauseCreated
 	switch {
+	case hasMoved && s.Spec.Cause == api.CauseLeft && f.Workspace.IsRemoved():
+		*status.Merged = api.MergedRun{Final: true, Removed: true, Message: "The Workspace is listed as removed."}
 	case hasMoved:
 		return s.followRuns(f)
 	case isDeleted && !status.Merged.Final:

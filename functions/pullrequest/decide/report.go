@@ -86,7 +86,7 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 			unfinished++
 		case hasFailed(&preview.Status):
 			failed++
-		case found != nil && found.Summary.HasChanges:
+		case found != nil && found.Summary.HasChanges, preview.Spec.Cause == api.CauseLeft:
 			changing++
 		case preview.Status.Reason == api.ReasonNotPreviewed && preview.Spec.Cause != api.CauseRemoved:
 			unpreviewed++
@@ -145,14 +145,15 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 
 var causeNotes = map[api.PreviewCause]string{
 	api.CauseCreated: "new", api.CauseRemoved: "removed", api.CauseDestroyed: "removed",
-	api.CauseUpstream: "downstream",
+	api.CauseLeft: "removed", api.CauseUpstream: "downstream",
 }
 
 func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
 	status, name := &preview.Status, preview.Spec.Workspace
 	row := comment.Row{
 		Workspace: name, Note: causeNotes[preview.Spec.Cause], Result: explain.PreviewResult(status),
-		Failed: hasFailed(status), Unplanned: status.Reason == api.ReasonNotPreviewed,
+		Failed:    hasFailed(status),
+		Unplanned: status.Reason == api.ReasonNotPreviewed || status.Reason == api.ReasonLeftStanding,
 	}
 	if link != "" && !s.Ended {
 		row.Link = link + "/" + name

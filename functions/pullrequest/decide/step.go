@@ -85,6 +85,7 @@ func (s *Step) restart(subject Subject) {
 	s.NameRun()
 	cmp.Or(s.Intent.instead, &headline{api.PhasePending, api.ReasonPlanStarted, "The plan is about to start."}).
 		mark(&s.Status.Summary)
+	s.excuseListing()
 }
 
 // NameRun gives a Preview that begins again its run ID. That takes its UID, so a new one gets it once it is stored.
@@ -110,7 +111,7 @@ func (s *Step) isUnderWay() bool {
 // takes its outputs with it, unless another takes over its name. Terragrunt can still read a removed unit's state.
 func (s *Step) ForConsumers(subject Subject) *api.PreviewStatus {
 	ws := subject.Workspace
-	if s.Spec.Cause != api.CauseRemoved || ws.Spec.Terraform.Terragrunt != nil || subject.hasNamesake() {
+	if !s.Spec.Cause.Removes() || ws.Spec.Terraform.Terragrunt != nil || subject.hasNamesake() {
 		return &s.Status
 	}
 	status := s.Status
@@ -148,6 +149,7 @@ func (s *Step) Queue() {
 // Fail is for files that cannot be had.
 func (s *Step) Fail(fault error) {
 	headline{api.PhaseFailed, api.ReasonPlanFailed, fault.Error()}.mark(&s.Status.Summary)
+	s.excuseListing()
 }
 
 // EndsAlone reports a Preview whose Job has just ended with nothing in it for another preview, or for another run.

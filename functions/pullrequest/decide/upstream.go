@@ -105,7 +105,8 @@ func (u Upstream) SpecFor(pr *api.PullRequest, ws *api.Workspace, existing *api.
 	}
 	changes := len(u.known)+len(u.unknown)+len(u.removed)+len(u.inStates) > 0
 	mayChangeAgain := existing != nil && u.awaited != ""
-	return previewSpec(pr, ws, api.CauseUpstream), ws.DeletionTimestamp == nil && (changes || mayChangeAgain)
+	stillRuns := ws.DeletionTimestamp == nil && !ws.IsRemoved()
+	return previewSpec(pr, ws, api.CauseUpstream), stillRuns && (changes || mayChangeAgain)
 }
 
 // withoutValues says why the outputs leave nothing to plan with, or is nil.

@@ -123,7 +123,12 @@ func (j *Job) Operation() *api.OperationSpec {
 
 // WorksOnState reports a run that reads or edits the state, and has the engine make no plan.
 func (j *Job) WorksOnState() bool {
-	return j.Operation().Type.EditsState() || j.Operation().Type == api.OperationRead
+	return j.Operation().Type.EditsState() || j.Operation().Type == api.OperationRead || j.ListsResources()
+}
+
+// ListsResources reports the preview of a removal, which says what the state holds.
+func (j *Job) ListsResources() bool {
+	return j.Run.Spec.Preview != nil && j.Run.Spec.Preview.ListsResources
 }
 
 // Warn adds a warning to the log and to the status.

@@ -20,6 +20,7 @@ import (
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 // Source is a fresh working copy.
@@ -180,6 +181,7 @@ func (s *Source) fetchCommit(ctx context.Context) error {
 	if err := s.completeCheckout(ctx); err != nil {
 		return err
 	}
+	s.Run.Status.LacksRoot = tfconfig.LacksRoot(os.DirFS(s.TreePath()), s.Dir)
 	s.Baseline, err = savedplan.NewBaseline(s.TreePath(), checkout.Commit)
 	return err
 }

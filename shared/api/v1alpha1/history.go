@@ -53,6 +53,8 @@ const (
 	ActionDeletion   Action = "deletion"
 	ActionOperation  Action = "operation"
 	ActionOverride   Action = "override"
+	// ActionRemoval is a root that has gone from git, and left infrastructure.
+	ActionRemoval Action = "removal"
 	// ActionConfirmation is a person's word that a rotation has reached what no run could check.
 	ActionConfirmation Action = "confirmation"
 	// ActionLoss stands for the Records and events that did not fit in the outbox.
@@ -66,7 +68,7 @@ type Record struct {
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
 	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-	// override, confirmation, loss or a request's name.
+	// override, removal, confirmation, loss or a request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.

@@ -52,6 +52,8 @@ const (
 	CauseCreated PreviewCause = "Created"
 	CauseEdited  PreviewCause = "Edited"
 	CauseRemoved PreviewCause = "Removed"
+	// CauseLeft removes the root from git, and leaves its infrastructure standing until a person decides.
+	CauseLeft PreviewCause = "Left"
 	// CauseDestroyed removes the Workspace with its infrastructure.
 	CauseDestroyed PreviewCause = "Destroyed"
 	// CauseUpstream changes an output that the Workspace uses.
@@ -66,7 +68,7 @@ type PreviewSpec struct {
 	Workspace string `json:"workspace"`
 	// Project is the Workspace's.
 	Project string `json:"project"`
-	// Cause is Files, Created, Edited, Removed, Destroyed or Upstream.
+	// Cause is Files, Created, Edited, Removed, Left, Destroyed or Upstream.
 	Cause PreviewCause `json:"cause"`
 	// Proposed is the Workspace as the merge would create or leave it.
 	// +optional
@@ -241,6 +243,9 @@ type MergedRun struct {
 	// Release is the one run that the review is for. It is stored before that run is released.
 	// +optional
 	Release string `json:"release,omitempty"`
+	// Removed is true when the Workspace has come to be listed as removed.
+	// +optional
+	Removed bool `json:"removed,omitempty"`
 	// Final is true when nothing more is expected.
 	// +optional
 	Final bool `json:"final,omitempty"`
@@ -280,6 +285,9 @@ type PreviewOrder struct {
 	// Parts are those inputs one by one. They are set where reviews release plans.
 	// +optional
 	Parts *InputParts `json:"parts,omitempty"`
+	// ListsResources asks for the addresses in the state, in place of a plan.
+	// +optional
+	ListsResources bool `json:"listsResources,omitempty"`
 	// NoStateYet is true when the Workspace has never opened its state.
 	// +optional
 	NoStateYet bool `json:"noStateYet,omitempty"`

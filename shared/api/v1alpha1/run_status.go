@@ -23,6 +23,12 @@ type RunStatus struct {
 	// Author is the name that the commit gives.
 	// +optional
 	Author string `json:"author,omitempty"`
+	// LacksRoot is true when the commit has no folder at source.path.
+	// +optional
+	LacksRoot bool `json:"lacksRoot,omitempty"`
+	// Resources are the first addresses in the state, from a preview that lists them.
+	// +optional
+	Resources []string `json:"resources,omitempty"`
 	// Changes are the plan's first changes, each an action and an address.
 	// +optional
 	Changes []string `json:"changes,omitempty"`

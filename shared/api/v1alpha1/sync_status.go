@@ -18,6 +18,10 @@ type SyncStatus struct {
 	// remove them.
 	// +optional
 	Unpruned []string `json:"unpruned,omitempty"`
+	// Removed names the first 50 Workspaces that are no longer wanted, and that stay until a person destroys their
+	// infrastructure or lets it go.
+	// +optional
+	Removed []string `json:"removed,omitempty"`
 	// Inventory is a fingerprint of the Workspaces as they were left. While it and the commit hold, nothing is fetched.
 	// +optional
 	Inventory string `json:"inventory,omitempty"`

@@ -65,6 +65,9 @@ type WorkspaceStatus struct {
 	// Projects are those whose rules bind it: its own, and any that it or its state has left without being released.
 	// +optional
 	Projects []string `json:"projects,omitempty"`
+	// Removed is set while the root is gone from git, and nobody has destroyed its infrastructure or let it go.
+	// +optional
+	Removed *Removal `json:"removed,omitempty"`
 	// Frozen says what keeps the saved plan from applying.
 	// +optional
 	Frozen *Frozen `json:"frozen,omitempty"`
@@ -132,6 +135,7 @@ const (
 	TriggerOperation     Trigger = "operation"
 	TriggerStateEdit     Trigger = "state-edit"
 	TriggerPullRequest   Trigger = "pull-request"
+	TriggerRestore       Trigger = "restore"
 )
 
 // Stage is how far a run has come.

@@ -110,7 +110,7 @@ const (
 // Workspace itself.
 func (w *Workspace) WhereToSet() string {
 	switch {
-	case w.DeletionTimestamp != nil:
+	case w.DeletionTimestamp != nil || w.IsRemoved():
 		return ""
 	case w.Labels[LabelWorkspaceSet] != "":
 		return " in the template of WorkspaceSet " + w.Labels[LabelWorkspaceSet]

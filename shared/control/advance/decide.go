@@ -69,6 +69,7 @@ func decide(f *facts) decision {
 	default:
 		d.whileIdle()
 	}
+	d.noteRemoval()
 	if !slices.Equal(d.status.Outputs, f.ws.Status.Outputs) {
 		d.status.OutputsChangeTime = new(metav1.NewTime(f.now))
 	}

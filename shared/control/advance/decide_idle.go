@@ -13,6 +13,10 @@ func (d *decider) whileIdle() {
 	d.status.ObservedGeneration = d.ws.Generation
 	d.status.MissingSources = d.missingSources()
 	trigger := d.trigger()
+	if trigger == "" && d.isRemoved() && !d.deleting() {
+		d.showRemoval()
+		return
+	}
 	if trigger == "" {
 		d.showLastOutcome()
 		return
@@ -73,6 +77,8 @@ func (d *decider) whileDeleting() {
 func (s situation) trigger() api.Trigger {
 	last, wanted := s.current.LastFullRun.GetRun(), s.desired.Inputs
 	switch {
+	case s.isRemoved() && !s.deleting():
+		return s.triggerWhenRemoved()
 	case s.nextOperation() != nil:
 		return api.TriggerOperation
 	case last == nil:
@@ -98,6 +104,8 @@ func (s situation) trigger() api.Trigger {
 			return api.TriggerScheduled
 		}
 		return ""
+	case s.current.LastFullRun.Trigger == api.TriggerRestore: // The root is back, and that run only observed.
+		return api.TriggerConfiguration
 	case last.Result() == api.ResultDiscarded:
 		return s.current.LastFullRun.Trigger
 	case last.Result() == api.ResultFailed:
@@ -136,6 +144,8 @@ func (d *decider) start(trigger api.Trigger) {
 	if d.deleting() {
 		next.Kind = api.RunDestroy
 		next.Commit = d.desired.destroyCommit
+	} else if trigger == api.TriggerRestore {
+		next.Policy, next.Commit, next.DetectedRevision = api.PolicyObserve, d.appliedCommit(), ""
 	} else if limit := d.syncLimit(trigger); limit != "" {
 		// A check that may not apply everything must not be the one that consumes a new commit.
 		next.Policy, next.Commit = limit, d.status.LastSuccess.Commit

@@ -182,6 +182,8 @@ func (d *decider) reported(report *api.Report) {
 		d.end(api.ResultDiscarded, api.ReasonAwaitingDependency, report.Message)
 	case report.Verdict == api.VerdictExcluded && progress.Stage == api.StagePlanning:
 		d.end(api.ResultDiscarded, api.ReasonExcluded, report.Message)
+	case report.Verdict == api.VerdictFailed && d.lostItsRoot():
+		d.endWithoutRoot()
 	case report.Verdict == api.VerdictFrozen:
 		d.discard(report.Message)
 	case report.Verdict == api.VerdictRefused:

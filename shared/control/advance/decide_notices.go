@@ -35,7 +35,7 @@ func (d *decider) tell() {
 	case before.Run.Open():
 		notices = append(notices, d.runNotices()...)
 	}
-	if notices = append(notices, d.faultNotices()...); len(notices) == 0 {
+	if notices = slices.Concat(notices, d.faultNotices(), d.removalNotices()); len(notices) == 0 {
 		return
 	}
 	box := &after.Outbox

@@ -78,6 +78,8 @@ func (s situation) staleness() string {
 	switch {
 	case s.deleting() && (progress.Work() != api.RunDestroy || !s.wantsDestroy()):
 		return "the Workspace is being deleted"
+	case s.ws.IsRendered() && s.ws.IsRemoved() && !s.deleting():
+		return "its root was removed"
 	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
 		return "the spec changed"
 	case s.projectYetToCheck() != "":

@@ -159,7 +159,9 @@ func (s situation) inUseMessage(state *api.StateInfo) string {
 	}
 	message := fmt.Sprintf("%s had this state first: both use %s, and would delete each other's resources. "+
 		"%s, set policy: observe%s, or remove the other.", who, cause, remedy, s.ws.WhereToSet())
-	if record == nil {
+	if owner.Namespace == s.ws.Namespace && owner.IsRemoved() {
+		message += " The other's root has been removed, so to take its state over, run: magos forget " + owner.Name
+	} else if record == nil {
 		message += " If the other has only a copy of the state, its next run shows that."
 	}
 	return message

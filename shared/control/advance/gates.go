@@ -63,6 +63,7 @@ var gates = []gate{
 	{name: "audit-policy", holds: startApply, approvable: true, check: auditPolicyFailed},
 	{name: "untracked-resources", holds: startApply, approvable: true, check: resourcesMayBeUntracked},
 	{name: "operation", holds: startApply, approvable: true, check: isOperation},
+	{name: "removed-root", holds: startApply, approvable: true, check: destroysRemovedRoot},
 	{name: "state-edited", holds: startApply, approvable: true, caution: true, check: stateWasEdited},
 	{name: "approvers", holds: startApply, approvable: true, reviewable: true,
 		check: approversCounted},

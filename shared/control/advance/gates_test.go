@@ -104,6 +104,14 @@ func gateCases() []gateCase {
 	}
 	return []gateCase{
 		{"an Operation", startApply, []edit{operating(api.OperationTarget)}, "operation", "asked for by asker"},
+		{
+			"the destroy of a removed root", startApply,
+			[]edit{destroying, annotated(api.AnnotationClaimRemoved, "B")}, "removed-root", "only with approval",
+		},
+		{
+			"or one that magos destroy asked for", startApply,
+			[]edit{destroying, annotated(api.AnnotationRemoval, api.RemovalDestroy)}, "removed-root", "",
+		},
 		{"an edited state", startApply, []edit{stateEdited}, "state-edited", "Run r0 edited the state"},
 		{"a Project's rule", startApply, []edit{requiring(api.Approvals{})}, "approvers", "Project p requires"},
 		{"one for deletions", startApply, []edit{requiring(api.Approvals{When: api.WhenDestructive})}, "", ""},

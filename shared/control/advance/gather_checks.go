@@ -54,7 +54,7 @@ func gatherOrder(ctx context.Context, reader kube.Reader, f *facts) error {
 	var earlier []rollout.Earlier
 	for i := range members.Items {
 		member := &members.Items[i]
-		if at := steps.Of(member); at >= 0 && at < step && member.DeletionTimestamp == nil {
+		if at := steps.Of(member); at >= 0 && at < step && member.DeletionTimestamp == nil && !member.IsRemoved() {
 			resolved, err := inputs.Resolve(ctx, reader, member, f.desired.project)
 			if err != nil {
 				return err

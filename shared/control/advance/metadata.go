@@ -51,6 +51,7 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	if len(f.newlyConfirmed(status)) == 0 {
 		delete(meta.Annotations, api.AnnotationConfirmSecret)
 	}
+	f.tidyRemoval(meta.Annotations)
 	f.dropSpentSignatures(meta.Annotations)
 }
 

@@ -53,11 +53,8 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 		outputs.Labels[api.LabelWorkspace] == names.Label(ws.Name) {
 		leftovers = append(leftovers, &corev1.Secret{ObjectMeta: outputs.ObjectMeta})
 	}
-	message := "Deleted. Its infrastructure and state are kept."
-	if destroyed {
-		message = "Deleted. Its infrastructure was destroyed."
-	}
-	if err := a.emptyOutbox(ctx, f, box, message); err != nil {
+	message, by := f.describeDeletion(destroyed)
+	if err := a.emptyOutbox(ctx, f, box, message, by); err != nil {
 		return err
 	}
 	if err := execution.RemoveAll(ctx, a.env.Client, jobs.Items, runs.Items...); err != nil {
@@ -81,8 +78,9 @@ func (a *Advancer) release(ctx context.Context, f *facts, box api.Outbox) error 
 }
 
 // emptyOutbox does not wait for the notify function, which may have been removed with the product.
-func (a *Advancer) emptyOutbox(ctx context.Context, f *facts, box api.Outbox, message string) error {
+func (a *Advancer) emptyOutbox(ctx context.Context, f *facts, box api.Outbox, message, by string) error {
 	last := workspaceNotice(f.ws, events.TypeDeleted, api.ActionDeletion, message)
+	last.By = by
 	last.ID, last.Number, last.Time = "d"+strings.TrimLeft(last.ID, "g0123456789"), box.Count+1, metav1.NewTime(f.now)
 	_, err := a.outbox.Dispatch(ctx, f.ws, append(slices.DeleteFunc(box.Notices, isRoutine), last))
 	kindIsGone := apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err)

@@ -25,7 +25,7 @@ var signed = map[string]string{
 	api.AnnotationRejected: signaturePolicy, api.AnnotationReconcileRequest: signaturePolicy,
 	api.AnnotationUnlock: signaturePolicy, api.AnnotationRestoreState: signaturePolicy,
 	api.AnnotationAcceptState: signaturePolicy, api.AnnotationConfirmSecret: signaturePolicy,
-	api.AnnotationSuspend: signaturePolicy,
+	api.AnnotationSuspend: signaturePolicy, api.AnnotationRemoval: signaturePolicy,
 }
 
 // gatherGuards leaves out the approvals' while a Job runs, as they count only for a plan that waits.

@@ -154,7 +154,7 @@ func (a *Advancer) leaveState(ctx context.Context, ws *api.Workspace) error {
 		record.Projects = strings.Join(union(ws.Status.Projects, ws.Spec.ProjectRef.Name), ",")
 		record.ForgetRefusedMove(ws)
 	})
-	if err == nil && (ws.Labels[api.LabelWorkspaceSet] != "" || ws.Labels[api.LabelClaimSource] != "") {
+	if err == nil && ws.IsRendered() {
 		err = a.leaveSuspension(ctx, ws)
 	}
 	if err != nil && !kube.IsRefusal(err) {

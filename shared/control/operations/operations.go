@@ -57,6 +57,8 @@ func (s Syncer) Sync(ctx context.Context, operation *api.Operation) error {
 		return s.Advancer.AdvanceForOperations(ctx, ws.Namespace, ws.Name)
 	case ws.DeletionTimestamp != nil:
 		status.End(api.ResultDiscarded, api.ReasonNotRun, "The Workspace is being deleted.")
+	case ws.IsRemoved():
+		status.End(api.ResultDiscarded, api.ReasonNotRun, "The Workspace's root has been removed from git.")
 	default:
 		// If that takes it up, the write below conflicts.
 		err = s.Advancer.AdvanceForOperations(ctx, ws.Namespace, ws.Name)

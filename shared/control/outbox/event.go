@@ -51,7 +51,7 @@ func eventOf(ws *api.Workspace, notice api.Notice, consoleURL string) Event {
 	page := "/history?" + url.Values{"namespace": {ws.Namespace}, "workspace": {ws.Name}}.Encode()
 	if own := "/workspaces/" + ws.Namespace + "/" + ws.Name; notice.Trigger != "" {
 		e.Data.RunID, page = notice.ID, own+"/runs/"+notice.ID
-	} else if notice.Type == events.TypeFailed {
+	} else if notice.Type == events.TypeFailed || notice.Type == events.TypeRemoved {
 		page = own
 	}
 	if consoleURL != "" {
@@ -93,7 +93,9 @@ func (e Event) Topics() []api.Topic {
 	}
 }
 
-var defaultTopics = []api.Topic{"awaiting-approval", "applied", "failed", "recovered", "drift", "frozen", "overridden"}
+var defaultTopics = []api.Topic{
+	"awaiting-approval", "applied", "failed", "recovered", "drift", "frozen", "overridden", "removed",
+}
 
 func wants(notifier *api.Notifier, ws *api.Workspace, e Event) bool {
 	spec, topics := notifier.Spec, notifier.Spec.Events

@@ -23,10 +23,13 @@ func Progress(rollout *api.Rollout, members []api.Workspace) (status api.Rollout
 	}
 
 	groups := make([][]*api.Workspace, len(steps))
+	granted = map[string]bool{}
 	var unselected []string
 	for i := range members {
 		switch step := steps.Of(&members[i]); {
 		case members[i].DeletionTimestamp != nil:
+		case members[i].IsRemoved(): // It holds no step, and must stay free to see whether its root is back.
+			granted[members[i].Name] = step >= 0
 		case step < 0:
 			unselected = append(unselected, members[i].Name)
 		default:
@@ -43,7 +46,6 @@ func Progress(rollout *api.Rollout, members []api.Workspace) (status api.Rollout
 		current = len(steps)
 	}
 	status.CurrentStep = int32(current)
-	granted = map[string]bool{}
 	for _, ws := range slices.Concat(groups[:min(current+1, len(groups))]...) {
 		granted[ws.Name] = true
 	}

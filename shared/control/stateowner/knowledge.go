@@ -102,7 +102,7 @@ func MemberOf(ws *api.Workspace) Member {
 // ForgetRefusedMove is for a Workspace that is being deleted. A person who deletes a member before its move has been
 // applied says that the new root is another, which must then not get this state.
 func (r *Record) ForgetRefusedMove(ws *api.Workspace) {
-	removedBySet := ws.Annotations[api.AnnotationClaimReleased] != ""
+	removedBySet := ws.Annotations[api.AnnotationClaimReleased] != "" || ws.IsRemoved()
 	if moved := r.AppliedSource != "" && r.AppliedSource != inputs.Location(ws.Spec.Source); moved && !removedBySet {
 		r.Member.Root = ""
 	}

@@ -19,7 +19,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 	out := outcome{result: r.source.render(r.snapshot.Files)}
 	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
 	f := r.source.facts()
-	f.undecided = out.result.Undecided
+	f.undecided, f.commit = out.result.Undecided, r.snapshot.Commit
 	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
 	taken := map[string]bool{}
 	for range maxAttempts {
@@ -33,7 +33,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 		f.wanted, f.hold = out.result.Workspaces, out.empty || out.result.Errors() > 0 || out.unreadableSibling != ""
 		out.doubts = r.source.match(&f)
 		out.decision = decide(f)
-		if f.kind == KindClaimSource && len(out.decision.leaving) > 0 && f.wantedElsewhere == nil {
+		if f.mayBeWantedElsewhere(out.decision) && f.wantedElsewhere == nil {
 			if f.wantedElsewhere, out.unreadableSibling, err = r.consultSiblings(ctx); err != nil {
 				return err
 			}
@@ -80,7 +80,7 @@ func (r *syncRun) take(ctx context.Context, next step) error {
 	switch next.verb {
 	case create:
 		return r.client.Create(ctx, workspace)
-	case update, mark:
+	case update, mark, setAside:
 		return r.client.Update(ctx, workspace)
 	case release:
 		// The mark keeps another replica from setting Destroy again before the delete lands.

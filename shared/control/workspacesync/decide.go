@@ -21,6 +21,8 @@ type facts struct {
 	kind, label, owner string
 	// origin is a ClaimSource's value of AnnotationClaimOrigin.
 	origin string
+	// commit is the one that wanted was rendered from.
+	commit string
 	wanted []rendering.Rendered
 	// existing is every Workspace of the namespace.
 	existing []api.Workspace
@@ -41,6 +43,8 @@ const (
 	update verb = "update"
 	// mark is an update that notes a suspected rename.
 	mark verb = "mark"
+	// setAside is an update that has a Workspace listed as removed.
+	setAside verb = "set aside"
 	// remove deletes a Workspace, whose own deletion policy then applies.
 	remove verb = "remove"
 	// release deletes a Workspace and keeps its infrastructure.
@@ -58,6 +62,8 @@ type decision struct {
 	conflicts []rendering.Problem
 	// leaving and unpruned name the Workspaces that are on their way out, and those that are kept although unwanted.
 	leaving, unpruned []string
+	// removed names those that wait for a person to destroy their infrastructure, or let it go.
+	removed []string
 }
 
 func stateKey(workspace *api.Workspace) string {
@@ -135,7 +141,8 @@ func (f facts) leavesInfrastructureUnclaimed(workspace *api.Workspace, successor
 		return wanted
 	})
 	hasApplied := inputs.DestroyBasis(&workspace.Status) != "" || workspace.Status.Run.HasJob()
-	alreadyGoing := isLeaving(workspace) && workspace.Annotations[api.AnnotationClaimRenamedTo] == ""
+	alreadyGoing := (isLeaving(workspace) || workspace.IsRemoved()) &&
+		workspace.Annotations[api.AnnotationClaimRenamedTo] == ""
 	return hasApplied && !succeeded && !alreadyGoing && !f.wantedElsewhere[stateKey(workspace)]
 }
 
@@ -145,11 +152,14 @@ func (d *decision) add(f facts, wanted rendering.Rendered, holders map[string][]
 	for _, identity := range identities(wanted.Workspace) {
 		for _, holder := range holders[identity] {
 			if !f.owns(holder) {
+				remedy := "delete that Workspace with deletionPolicy Retain"
+				if holder.IsRemoved() {
+					remedy = "take its state over with: magos forget " + holder.Name
+				}
 				d.conflicts = append(d.conflicts,
 					rendering.Problem{Severity: api.SeverityError, At: wanted.At, Message: fmt.Sprintf(
-						"%s belongs to the Workspace %s, which this %s did not create: rename this one, "+
-							"or delete that Workspace with deletionPolicy Retain",
-						identity, holder.Name, f.kind)})
+						"%s belongs to the Workspace %s, which this %s did not create: rename this one, or %s",
+						identity, holder.Name, f.kind, remedy)})
 				return false
 			}
 			free = false
@@ -174,22 +184,33 @@ func (d *decision) retire(f facts, workspace *api.Workspace, successors map[stri
 		}
 	}
 
+	isAdopted := workspace.IsRemoved() && f.isAdopted(workspace)
+	hasSuccessor := stateWanted || replaced || isAdopted
+	hasPlainlyGone := f.kind == KindClaimSource && workspace.Annotations[api.AnnotationClaimOrigin] == f.origin
+	isInDoubt := f.hold || blocked || f.isUndecided(workspace)
+
 	var action verb
 	switch {
 	case workspace.DeletionTimestamp != nil:
-		if stateWanted && workspace.Spec.DeletionPolicy == api.DeletionDestroy {
+		if (stateWanted || isAdopted) && workspace.Spec.DeletionPolicy == api.DeletionDestroy {
 			action = release
 		}
 	case isLeaving(workspace):
 		action = release
-	case f.hold || blocked || f.isUndecided(workspace):
+	case workspace.IsRemoved() && (!hasSuccessor || isInDoubt):
+		d.removed = append(d.removed, workspace.Name)
+		return
+	case isInDoubt:
 		d.unpruned = append(d.unpruned, workspace.Name)
 		return
-	case f.kind == KindWorkspaceSet, stateWanted, replaced,
-		workspace.Annotations[api.AnnotationClaimOrigin] != f.origin:
+	case hasSuccessor:
 		action = release
-	default:
+	case hasPlainlyGone && workspace.Spec.DeletionPolicy == api.DeletionDestroy:
 		action = remove
+	case mayHaveResources(workspace, f.records):
+		action, workspace = setAside, f.markedRemoved(workspace)
+	default:
+		action = release
 	}
 	d.leaving = append(d.leaving, workspace.Name)
 	if action != "" {

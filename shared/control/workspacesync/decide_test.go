@@ -17,7 +17,7 @@ func ws(logical, key string, edits ...func(*api.Workspace)) api.Workspace {
 			Name: logical + "-" + key, Labels: map[string]string{api.LabelClaimSource: "ours"},
 			Annotations: map[string]string{api.AnnotationExternalName: logical, api.AnnotationClaimOrigin: "here"},
 		},
-		Spec: api.WorkspaceSpec{StateKey: key, DeletionPolicy: api.DeletionDestroy},
+		Spec: api.WorkspaceSpec{StateKey: key, Policy: api.PolicyApply, DeletionPolicy: api.DeletionDestroy},
 	}
 	for _, edit := range edits {
 		edit(&workspace)
@@ -30,6 +30,11 @@ func deleting(w *api.Workspace) { w.DeletionTimestamp = new(metav1.Now()) }
 func retained(w *api.Workspace) { w.Spec.DeletionPolicy = api.DeletionRetain }
 func released(w *api.Workspace) { w.Annotations[api.AnnotationClaimReleased] = "true" }
 func fromAfar(w *api.Workspace) { w.Annotations[api.AnnotationClaimOrigin] = "there" }
+
+func built(w *api.Workspace)    { w.Status.State = &api.StateInfo{Resources: 1} }
+func observer(w *api.Workspace) { w.Spec.Policy = api.PolicyObserve }
+func removed(w *api.Workspace)  { w.Annotations[api.AnnotationClaimRemoved] = "commit" }
+func applying(w *api.Workspace) { w.Status.Run = &api.RunProgress{Stage: api.StageApplying} }
 
 func TestDecide(t *testing.T) {
 	type all = []api.Workspace
@@ -46,6 +51,34 @@ func TestDecide(t *testing.T) {
 		},
 		"a removed claim is removed": {
 			existing: all{ws("a", "1"), ws("b", "2", foreign)}, want: []string{"remove a-1"},
+		},
+		"one that retains is set aside": {
+			existing: all{ws("a", "1", built, retained)}, want: []string{"set aside a-1"},
+		},
+		"and so in its first apply": {
+			existing: all{ws("a", "1", applying, retained)}, want: []string{"set aside a-1"},
+		},
+		"and from another folder": {
+			existing: all{ws("a", "1", built, fromAfar)}, want: []string{"set aside a-1"},
+		},
+		"unless it built nothing": {
+			existing: all{ws("a", "1", retained)}, want: []string{"release a-1"},
+		},
+		"or only observed": {
+			existing: all{ws("a", "1", built, retained, observer)}, want: []string{"release a-1"},
+		},
+		"a removed one stays, whatever its deletionPolicy": {
+			existing: all{ws("a", "1", removed)}, want: []string{"list a-1"},
+		},
+		"it is not held back by a hold": {existing: all{ws("a", "1", removed)}, hold: true, want: []string{"list a-1"}},
+		"its claim comes back": {
+			wanted: all{ws("a", "1")}, existing: all{ws("a", "1", removed)}, want: []string{"update a-1"},
+		},
+		"another claim takes its key": {
+			wanted: all{ws("b", "1")}, existing: all{ws("a", "1", removed)}, want: []string{"release a-1"},
+		},
+		"another ClaimSource does": {
+			existing: all{ws("a", "1", removed)}, elsewhere: "1", want: []string{"release a-1"},
 		},
 		"a hold stops removals and nothing else": {
 			wanted: all{ws("b", "2")}, existing: all{ws("a", "1")}, hold: true,
@@ -110,6 +143,9 @@ func TestDecide(t *testing.T) {
 			}
 			for _, name := range decided.unpruned {
 				got = append(got, "keep "+name)
+			}
+			for _, name := range decided.removed {
+				got = append(got, "list "+name)
 			}
 			require.Equal(t, test.want, got)
 		})

@@ -45,6 +45,7 @@ func (s *Source) Effects(before, after fs.FS, namespace Namespace) (effects []Ef
 	for _, next := range steps {
 		cause := map[verb]api.PreviewCause{
 			create: api.CauseCreated, update: api.CauseEdited, remove: api.CauseRemoved, release: api.CauseRemoved,
+			setAside: api.CauseLeft,
 		}[next.verb]
 		ws := next.workspace.DeepCopy()
 		_ = json.Unmarshal(asStored(ws.Spec), &ws.Spec) // It has just been encoded.
@@ -72,7 +73,8 @@ func (s step) outcome() string {
 
 func changesOnlyMetadata(next step, existing []api.Workspace) bool {
 	at := slices.IndexFunc(existing, func(ws api.Workspace) bool { return ws.Name == next.workspace.Name })
-	return next.verb == update && bytes.Equal(asStored(existing[at].Spec), asStored(next.workspace.Spec))
+	return next.verb == update && !existing[at].IsRemoved() &&
+		bytes.Equal(asStored(existing[at].Spec), asStored(next.workspace.Spec))
 }
 
 // foresee is converge without its writes.
@@ -83,7 +85,7 @@ func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rende
 	f.hold = (len(result.Workspaces) == 0 && !s.allowEmpty) || result.Errors() > 0
 	doubts := s.match(&f)
 	d := decide(f)
-	if f.kind == KindClaimSource && len(d.leaving) > 0 {
+	if f.mayBeWantedElsewhere(d) {
 		var siblings []api.ClaimSource
 		for _, other := range namespace.Sources {
 			if sibling, ok := other.Object.(*api.ClaimSource); ok {

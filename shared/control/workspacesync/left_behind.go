@@ -19,6 +19,8 @@ type leftBehind struct {
 	byKey  map[string][]*stateowner.Record
 	// members are those of the set that may track resources.
 	members []*stateowner.Record
+	// unclaimed has those that stand for removed members, whose names are taken, until their roots come back.
+	unclaimed map[*stateowner.Record]bool
 }
 
 func (f facts) leftBehind() leftBehind {
@@ -43,7 +45,28 @@ func (f facts) leftBehind() leftBehind {
 			}
 		}
 	}
+	left.unclaimed = map[*stateowner.Record]bool{}
+	for i := range f.existing {
+		if workspace := &f.existing[i]; f.owns(workspace) && workspace.IsRemoved() && !isLeaving(workspace) {
+			record := recordOf(workspace)
+			left.members, left.unclaimed[record] = append(left.members, record), true
+		}
+	}
 	return left
+}
+
+// lastIn is the state that a folder's root last had. Of several removed members, it is the likest one's.
+func (l leftBehind) lastIn(workspace *api.Workspace) *stateowner.Record {
+	record, best := l.byRoot[rootOf(workspace)], 0
+	for _, removed := range l.members {
+		if !l.unclaimed[removed] || removed.Member.Root != rootOf(workspace) {
+			continue
+		}
+		if score := discovery.Likeness(removed.Member.Likeness).Score(rootLikeness(workspace)); score > best {
+			record, best = removed, score
+		}
+	}
+	return record
 }
 
 func byAge(a, b *stateowner.Record) int {
@@ -53,7 +76,7 @@ func byAge(a, b *stateowner.Record) int {
 // giveBack gives a root that has come back the name and the state key that it last had. The folder alone does not
 // show that, since another root may have been written there, or one of those that have gone may have moved there.
 func (l leftBehind) giveBack(workspace *api.Workspace, gone []*api.Workspace, taken map[string]bool) bool {
-	record := l.byRoot[rootOf(workspace)]
+	record := l.lastIn(workspace)
 	if record == nil {
 		return false
 	}
@@ -62,10 +85,10 @@ func (l leftBehind) giveBack(workspace *api.Workspace, gone []*api.Workspace, ta
 	mayHaveMovedHere := func(old *api.Workspace) bool {
 		return moveScore(old, workspace) > 0 && rootLikeness(old).Score(fresh) >= score
 	}
-	if taken[key] || score == 0 || slices.ContainsFunc(gone, mayHaveMovedHere) {
+	if (taken[key] && !l.unclaimed[record]) || score == 0 || slices.ContainsFunc(gone, mayHaveMovedHere) {
 		return false
 	}
-	if taken[record.Workspace] {
+	if taken[record.Workspace] && !l.unclaimed[record] {
 		workspace.Name = discovery.Distinct(workspace)
 	} else {
 		workspace.Name = record.Workspace
@@ -74,6 +97,7 @@ func (l leftBehind) giveBack(workspace *api.Workspace, gone []*api.Workspace, ta
 		workspace.Spec.StateKey = key
 	}
 	taken[workspace.Name], taken[key] = true, true
+	delete(l.unclaimed, record)
 	return true
 }
 
@@ -89,7 +113,8 @@ func (l leftBehind) admit(workspace *api.Workspace, taken map[string]bool) {
 	likeness := rootLikeness(workspace)
 	for _, record := range slices.Backward(l.members) {
 		key := names.WrittenStateKey(record.StateKey)
-		if !taken[key] && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {
+		isFree := !taken[key] || l.unclaimed[record]
+		if isFree && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {
 			markRenamedFrom(workspace, record.Workspace, key)
 			return
 		}

@@ -71,8 +71,10 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	taken := map[string]bool{}
 	for i := range f.existing {
 		if workspace := &f.existing[i]; f.owns(workspace) && !isLeaving(workspace) {
-			members, taken[workspace.Name] = append(members, workspace), true
-			taken[cmp.Or(workspace.Spec.StateKey, workspace.Name)] = true
+			taken[workspace.Name], taken[cmp.Or(workspace.Spec.StateKey, workspace.Name)] = true, true
+			if !workspace.IsRemoved() { // A root that is added later is not this one moved, but see leftBehind.
+				members = append(members, workspace)
+			}
 		}
 	}
 	wanted := slices.Clone(f.wanted)

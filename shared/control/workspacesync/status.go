@@ -42,6 +42,7 @@ func (o outcome) describe(source *Source) {
 	source.count(o.result)
 	status.Workspaces, status.Inventory = int32(len(o.result.Workspaces)), o.inventory
 	status.Unpruned, status.Problems = unpruned[:min(len(unpruned), maxListed)], nil
+	status.Removed = o.decision.removed[:min(len(o.decision.removed), maxListed)]
 	for _, problem := range problems[:min(len(problems), maxListed)] {
 		status.Problems = append(status.Problems, api.FileProblem{
 			Severity: problem.Severity, File: forStatus(problem.At.File), Line: int32(problem.At.Line),
@@ -77,8 +78,11 @@ func (o outcome) describe(source *Source) {
 		status.MarkWaiting(api.PhaseReconciling, api.ReasonAwaitingRemoval,
 			forStatus("waiting for these Workspaces to go: "+strings.Join(leaving, ", ")))
 	default:
-		status.MarkReady(api.PhaseReady, api.ReasonSynced,
-			fmt.Sprintf("Workspaces: %d, warnings and skipped folders: %d", status.Workspaces, len(problems)))
+		message := fmt.Sprintf("Workspaces: %d, warnings and skipped folders: %d", status.Workspaces, len(problems))
+		if removed := o.decision.removed; len(removed) > 0 {
+			message += ", removed and left standing: " + strings.Join(removed, ", ")
+		}
+		status.MarkReady(api.PhaseReady, api.ReasonSynced, forStatus(message))
 	}
 }
 

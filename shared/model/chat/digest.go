@@ -44,6 +44,7 @@ var headings = []struct {
 	text  string
 }{
 	{"failed", "Failed"}, {"awaiting-approval", "Waiting for approval"}, {"drift", "Drift found"},
+	{"removed", "Removed from git, and left standing"},
 	{"failed-again", "Failed again"}, {"recovered", "Recovered"}, {"applied", "Applied"}, {"approved", "Approved"},
 	{"frozen", "Held by a freeze"}, {"overridden", "Let through a freeze"},
 	{"rejected", "Rejected"}, {"deleted", "Deleted"}, {"suspended", "Suspended"}, {"resumed", "Resumed"},

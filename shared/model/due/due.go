@@ -19,6 +19,9 @@ const (
 
 // Key is the value of status.due for a Workspace with this status.
 func Key(ws *api.Workspace, status *api.WorkspaceStatus, now time.Time) string {
+	if awaitsDecision(ws, status) {
+		return Never
+	}
 	if !rests(ws, status) {
 		return EachTick
 	}
@@ -34,6 +37,13 @@ func Key(ws *api.Workspace, status *api.WorkspaceStatus, now time.Time) string {
 	default:
 		return minute(next.Add(time.Minute - time.Nanosecond))
 	}
+}
+
+// awaitsDecision reports a Workspace whose root was removed, and which only a person or a commit can move.
+func awaitsDecision(ws *api.Workspace, status *api.WorkspaceStatus) bool {
+	_, polls := ws.Annotations[api.AnnotationGitPollInterval]
+	return status.Reason == api.ReasonRemoved && !status.Outbox.Pending() && status.NextOperation == "" &&
+		!polls && ws.DeletionTimestamp == nil
 }
 
 // rests reports a Workspace that shows how its last run ended, and waits for nothing but the clock.

@@ -211,6 +211,10 @@ func TestWhy(t *testing.T) {
 		"a suspension stops a retry": {
 			workspace(suspended, failed(api.ReasonPlanFailed)), Failed, "resumed", "magos resume app",
 		},
+		"its root was removed": {
+			workspace(waits(api.ReasonRemoved), func(ws *api.Workspace) { ws.Status.Removed = &api.Removal{} }),
+			Removed, "until someone decides", "magos destroy app",
+		},
 		"it has no module": {
 			workspace(waits(api.ReasonNoModule)), Waiting, blocked, "kubectl edit workspace app",
 		},

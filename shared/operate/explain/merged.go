@@ -31,6 +31,8 @@ func MergedResult(merged *api.MergedRun, ended bool) string {
 
 func presentResult(merged *api.MergedRun, ended bool) string {
 	switch {
+	case merged.Removed:
+		return "Listed as removed"
 	case merged.RunID == "" && merged.Final:
 		return "Deleted"
 	case merged.RunID == "" && ended:

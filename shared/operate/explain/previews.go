@@ -28,6 +28,7 @@ func previewVerdict(status *api.PreviewStatus) string {
 		api.ReasonPolicyViolation:  counts + "; " + blocks,
 		api.ReasonChangeNotAllowed: counts + "; not allowed",
 		api.ReasonKnownAfterApply:  "Known after the apply", api.ReasonNotPreviewed: "Not previewed",
+		api.ReasonLeftStanding: "Left standing",
 	}[status.Reason]
 }
 

@@ -169,6 +169,10 @@ var Sections = []Section{
 			"Wait for a run to end, or raise the Project's maxRunners or MAGOS_MAX_RUNNERS.",
 			[]string{"magos list --state running"}},
 		{api.ReasonSuspended, "It is suspended, so nothing new starts.", "Resume it.", []string{resume}},
+		{api.ReasonRemoved, "Its folder or its claim is gone from git, and its infrastructure still stands.",
+			"Destroy the infrastructure from the last applied commit, which waits for approval, or let it go and " +
+				"keep it. If the removal was a mistake, revert it.",
+			[]string{"magos state list NAME", "magos destroy NAME", "magos forget NAME"}},
 		{api.ReasonNoModule, "Its inline module has no files.",
 			"Give the claim a module, put .tf files beside it, or fill in source.inline.files.",
 			[]string{editWorkspace}},
@@ -180,7 +184,7 @@ var Sections = []Section{
 			"See what the Workspace waits for. Deleting the Operation withdraws it.", []string{"magos list"}},
 		{api.ReasonTakenUp, "A run is carrying it out. When that ends, the Operation has the run's reason.", "", nil},
 		{api.ReasonStateRead, "A runner has read the state for the CLI.", "", nil},
-		{api.ReasonNotRun, "Its Workspace is missing, is being deleted, or has no state to read.",
+		{api.ReasonNotRun, "Its Workspace is missing, is being deleted, has lost its root, or has no state to read.",
 			"Check the name, and ask again.", []string{"magos list"}},
 	}},
 	{KindWorkspace, "A Workspace with a Job", []Reason{
@@ -319,8 +323,8 @@ var Sections = []Section{
 	{KindWorkspaceSet, "A WorkspaceSet", []Reason{
 		{api.ReasonSynced, "It has a Workspace for each root. status.problems lists what was skipped.", "", nil},
 		{api.ReasonSyncing, "Its Workspaces are being written.", "", nil},
-		{api.ReasonAwaitingRemoval, "Workspaces whose roots are gone are being deleted. Their infrastructure stays.",
-			"See what holds them.", []string{"magos list"}},
+		{api.ReasonAwaitingRemoval, "Workspaces whose roots are gone are being deleted.",
+			"See what holds them. A destroy that someone asked for may wait for approval.", []string{"magos list"}},
 		{api.ReasonFetchFailed, "The repository cannot be read. Its Workspaces stay as they are.",
 			"Correct the URL, the revision or the repository's Secret.", []string{editSet}},
 		{api.ReasonInvalidFiles, "Some files have errors, so no Workspace is removed or moved.",

@@ -36,6 +36,8 @@ var previewReasons = []Reason{
 	{api.ReasonDriftObserved, "The plan has changes, and the Workspace's policy applies none.", "", nil},
 	{api.ReasonAuditViolation, "The merged plan would wait for approval, which no review gives.", "", nil},
 	{api.ReasonKnownAfterApply, "It uses an output whose new value only the apply can tell.", "", nil},
+	{api.ReasonLeftStanding, "The merge removes its root, and destroys nothing. The message lists what stays.",
+		"", nil},
 	{api.ReasonNotPreviewed, "It has no plan, and the message says why.", "", nil},
 	{api.ReasonPolicyViolation, "A policy or a check would block the merged plan.", planAgain, nil},
 	{api.ReasonChangeNotAllowed, "The Workspace's policy would not allow the merged plan.", planAgain, nil},

@@ -17,13 +17,14 @@ const (
 	Approval  State = "approval"
 	Running   State = "running"
 	Waiting   State = "waiting"
+	Removed   State = "removed"
 	Drifted   State = "drifted"
 	Suspended State = "suspended"
 	Ready     State = "ready"
 )
 
 // States lists every state, the most urgent first.
-var States = []State{Failed, Approval, Running, Waiting, Drifted, Suspended, Ready}
+var States = []State{Failed, Approval, Running, Waiting, Removed, Drifted, Suspended, Ready}
 
 // Urgency is lower for a state that needs a person sooner.
 func (s State) Urgency() int { return slices.Index(States, s) }
@@ -32,7 +33,7 @@ func (s State) Urgency() int { return slices.Index(States, s) }
 func (s State) Label() string {
 	return map[State]string{
 		Failed: "Failed", Approval: "Needs approval", Running: "Running", Waiting: "Waiting", Drifted: "Drifted",
-		Suspended: "Suspended", Ready: "Up to date",
+		Removed: "Removed", Suspended: "Suspended", Ready: "Up to date",
 	}[s]
 }
 
@@ -51,6 +52,8 @@ func StateOf(ws *api.Workspace) State {
 		return Running
 	case ws.DeletionTimestamp != nil && !ws.Spec.Suspend:
 		return Waiting
+	case ws.IsRemoved() && ws.DeletionTimestamp == nil:
+		return Removed
 	case ws.Spec.Suspend:
 		return Suspended
 	case status.Reason == api.ReasonDriftObserved:
@@ -67,6 +70,9 @@ func StatesOf(ws *api.Workspace) []State {
 	hasDrifted := ws.Status.Outbox.Drifting || waiting != nil && waiting.Summary.Drifted > 0
 	if hasDrifted && !slices.Contains([]State{Drifted, Running, Ready}, states[0]) {
 		states = append(states, Drifted)
+	}
+	if ws.IsRemoved() && states[0] != Removed {
+		states = append(states, Removed)
 	}
 	if ws.Spec.Suspend && states[0] != Suspended {
 		states = append(states, Suspended)

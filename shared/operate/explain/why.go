@@ -185,6 +185,8 @@ func Requested(ws *api.Workspace) string {
 func next(ws *api.Workspace, now time.Time) string {
 	status := &ws.Status
 	switch latest := status.StandingRun(); {
+	case status.Reason == api.ReasonRemoved:
+		return "Nothing is applied, checked or destroyed until someone decides, or the root comes back."
 	case ws.Spec.Suspend:
 		return strings.TrimSpace("Nothing starts until it is resumed. " + OnResume(ws))
 	case status.AwaitingApproval != nil:
@@ -240,6 +242,7 @@ var causes = map[api.Trigger]string{
 	api.TriggerDependency:    "An output that it uses changed",
 	api.TriggerStateEdit:     "The state was edited",
 	api.TriggerDeletion:      "The Workspace was deleted",
+	api.TriggerRestore:       "A destroy needs a plan of what was last applied",
 }
 
 // askedFor says what an Operation's run does, and for whom. It is empty for any other run.
@@ -261,7 +264,7 @@ func CauseOf(run *api.Run, runs []api.Run) string {
 
 // Cause says what started the run with this number and these inputs. The Workspace's other runs may be left out.
 func Cause(trigger api.Trigger, number int64, inputs api.Inputs, runs []api.Run) string {
-	if number == 1 {
+	if number == 1 && trigger != api.TriggerRestore {
 		return "The Workspace was created"
 	}
 	before := -1 // Probes leave gaps in the numbers.

@@ -158,9 +158,14 @@ func (c *REST) Delete(ctx context.Context, obj Object) error {
 	return c.delete(ctx, obj, metav1.NewUIDPreconditions(string(obj.GetUID())))
 }
 
+// DeleteVersion conflicts if the object has changed since it was read.
+func (c *REST) DeleteVersion(ctx context.Context, obj Object) error {
+	return c.delete(ctx, obj, &metav1.Preconditions{ResourceVersion: new(obj.GetResourceVersion())})
+}
+
 // DeleteUnchanged implements Client.
 func (c *REST) DeleteUnchanged(ctx context.Context, obj Object) error {
-	err := c.delete(ctx, obj, &metav1.Preconditions{ResourceVersion: new(obj.GetResourceVersion())})
+	err := c.DeleteVersion(ctx, obj)
 	if apierrors.IsConflict(err) {
 		return nil
 	}
