@@ -48,6 +48,32 @@ func copySourceToChecks(_ context.Context, w *work) error {
 	return nil
 }
 
+// keepingCheckedFiles runs a step, and fails if it is the Workspace's own and makes the configuration differ from the
+// copy that a Project's check has. The check cannot be given the new files, since a step may have decrypted them. A
+// destroy is let through, since it has the steps of the last apply, which nobody can edit.
+func keepingCheckedFiles(w *work, preparing api.RunStep, run func() error) error {
+	at := slices.IndexFunc(w.Run.Spec.Steps,
+		func(check api.RunStep) bool { return check.IsProjectsCheck() && check.CanHold() })
+	if at < 0 || !hasChecks(w) || preparing.Project != "" || w.Run.Spec.Kind == api.RunDestroy {
+		return run()
+	}
+	tree, withTerragrunt := os.DirFS(w.TreePath()), w.Workspace().Terraform.Terragrunt != nil
+	before, err := steps.ReadConfiguration(tree, withTerragrunt)
+	if err == nil {
+		err = run()
+	}
+	if err != nil {
+		return err
+	}
+	after, err := steps.ReadConfiguration(tree, withTerragrunt)
+	if file, check := before.FirstDifference(after), w.Run.Spec.Steps[at]; err == nil && file != "" {
+		return fmt.Errorf("step %s added, changed or removed %s, which check %s of Project %s would not see: "+
+			"commit that file, put it in the Workspace's files, or have the Project run the step",
+			preparing.Name, file, check.Name, check.Project)
+	}
+	return err
+}
+
 // checkRun is one check of one plan.
 type checkRun struct {
 	api.RunStep

@@ -60,6 +60,10 @@ func runBesideModule(ctx context.Context, w *work, index int, start steps.Start)
 			start.Overrides[name] = value
 		}
 	}
+	if own.When == api.AfterApply { // The module could write in the folders of the engine's.
+		delete(start.Defaults, "PATH")
+		delete(start.Overrides, "PATH")
+	}
 	w.Log.Printf("Running step %s", own.Name)
 	return w.links[index].Run(ctx, start, own.Timeout())
 }
@@ -97,31 +101,44 @@ func prepareSource(ctx context.Context, w *work) error {
 		return err
 	}
 	defer w.access.Keep()
-	return w.observe(func() error { return runPreparingSteps(ctx, w, w.TreePath(), w.source.Dir) })
+	return eachPreparingStep(w, func(index int) error {
+		return keepingCheckedFiles(w, w.Run.Spec.Steps[index], func() error {
+			return w.observe(func() error { return runPreparingStep(ctx, w, index, w.TreePath(), w.source.Dir) })
+		})
+	})
 }
 
 func runPreparingSteps(ctx context.Context, w *work, source, module string) error {
-	programs := w.Scratch("bin")
-	if err := os.MkdirAll(programs, 0o755); err != nil {
+	return eachPreparingStep(w, func(index int) error { return runPreparingStep(ctx, w, index, source, module) })
+}
+
+func (w *work) stepsPrograms() string { return w.Scratch("bin") }
+
+func eachPreparingStep(w *work, run func(index int) error) error {
+	if err := os.MkdirAll(w.stepsPrograms(), 0o755); err != nil {
 		return err
 	}
-	w.Env["PATH"] = programs + string(os.PathListSeparator) + w.Env["PATH"]
+	w.Env["PATH"] = w.stepsPrograms() + string(os.PathListSeparator) + w.Env["PATH"]
 	for _, index := range w.stepsAt(api.BeforeInit) {
-		name := w.Run.Spec.Steps[index].Name
-		start := steps.Start{Source: source, Module: module, Overrides: describeRun(w)}
-		start.Overrides[step.EnvPrograms] = programs
-		outcome := runBesideModule(ctx, w, index, start)
-		variables, unreadable := step.ParseVariables(outcome.Variables)
-		w.secrets.AddPrepared(variables)
-		if unreadable != nil { // Its output may hold values that would have been masked.
-			return fmt.Errorf("step %s: %w", name, unreadable)
-		}
-		logOutput(w, outcome.Output)
-		if err := cmp.Or(stepFailure(w, name, outcome), takeVariables(w, name, variables)); err != nil {
+		if err := run(index); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func runPreparingStep(ctx context.Context, w *work, index int, source, module string) error {
+	name := w.Run.Spec.Steps[index].Name
+	start := steps.Start{Source: source, Module: module, Overrides: describeRun(w)}
+	start.Overrides[step.EnvPrograms] = w.stepsPrograms()
+	outcome := runBesideModule(ctx, w, index, start)
+	variables, unreadable := step.ParseVariables(outcome.Variables)
+	w.secrets.AddPrepared(variables)
+	if unreadable != nil { // Its output may hold values that would have been masked.
+		return fmt.Errorf("step %s: %w", name, unreadable)
+	}
+	logOutput(w, outcome.Output)
+	return cmp.Or(stepFailure(w, name, outcome), takeVariables(w, name, variables))
 }
 
 // takeVariables lets a Variable Set win, as it does over pod.env.

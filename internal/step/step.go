@@ -130,6 +130,7 @@ func (o Order) prepare() (env environ.Env, workingDir string, _ error) {
 	}
 	env[EnvModule] = filepath.Join(env[EnvSource], filepath.Join("/", o.Module))
 	workingDir = env[EnvModule]
+	home := filepath.Join(o.Dir, "home")
 	switch o.Step.When {
 	case api.BeforeInit:
 		env[EnvVariables] = filepath.Join(o.Dir, "variables")
@@ -137,12 +138,14 @@ func (o Order) prepare() (env environ.Env, workingDir string, _ error) {
 		env[EnvOutputs] = filepath.Join(o.Dir, OutputsFile)
 	default:
 		env[EnvPlan], env[EnvReport] = filepath.Join(o.Dir, PlanFile), filepath.Join(o.Dir, "report")
-		workingDir = filepath.Join(o.Dir, "home")
-		if err := os.MkdirAll(workingDir, 0o700); err != nil {
+		workingDir = home
+	}
+	if o.Step.When != api.BeforeInit { // By then a module may have left settings in the engine's.
+		if err := os.MkdirAll(home, 0o700); err != nil {
 			return nil, "", err
 		}
 		if !Declares(o.Step, "HOME") {
-			env["HOME"] = workingDir
+			env["HOME"] = home
 		}
 	}
 	if _, err := os.Stat(workingDir); err != nil {

@@ -66,7 +66,7 @@ func serve(ctx context.Context, env environ.Env, command []string) error {
 	if fault = errors.Join(fault, shareEgress(env, order)); fault != nil {
 		_ = answers.Encode(step.Outcome{Fault: "could not be given its files: " + fault.Error()})
 	} else {
-		_ = answers.Encode(step.Run(ctx, order))
+		_ = answers.Encode(runIfProvided(ctx, env, order))
 	}
 	<-ctx.Done() // A pod with a container that has ended would not look ready.
 	return nil

@@ -43,15 +43,17 @@ type Links map[int]*Link
 // Connect waits for the pod's steps. It changes the process's folder meanwhile, so nothing else may be at work.
 func Connect(ctx context.Context, env environ.Env) Links {
 	links, began := Links{}, time.Now()
-	connect := func(prefix string, patience time.Duration) {
-		for suffix, dir := range env.WithPrefix(prefix) {
-			if index, err := strconv.Atoi(suffix); err == nil && links[index] == nil {
-				links[index] = dial(ctx, dir, began.Add(patience))
-			}
+	count, _ := strconv.Atoi(env[runprotocol.EnvLinks])
+	for index := range count {
+		if required, _ := runprotocol.LinkVariables(index); env[required] != "" {
+			links[index] = dial(ctx, env[required], began.Add(startPatience))
 		}
 	}
-	connect(runprotocol.EnvLinkPrefix, startPatience)
-	connect(runprotocol.EnvOptionalLinkPrefix, optionalPatience)
+	for index := range count {
+		if _, optional := runprotocol.LinkVariables(index); env[optional] != "" {
+			links[index] = dial(ctx, env[optional], began.Add(optionalPatience))
+		}
+	}
 	return links
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 )
 
@@ -13,15 +14,6 @@ const (
 	// A shorter sensitive text is as likely to be a name or a region where it stands unmarked.
 	shortestCopy = 8
 )
-
-// marksOf names, for each key of a plan's JSON that holds values, the key beside it that marks the sensitive ones.
-var marksOf = map[string]string{
-	"before": "before_sensitive", "after": "after_sensitive", "values": "sensitive_values",
-	"config_values": "config_sensitive", "value": "sensitive", "default": "sensitive", "constant_value": "sensitive",
-}
-
-// structural keys say what a plan does. No secret that happens to equal their text may hide it from a rule.
-var structural = []string{"type", "mode", "actions", "provider_name", "format_version", "terraform_version"}
 
 // Plan is a plan's JSON, as checks get it.
 type Plan struct {
@@ -46,7 +38,10 @@ func OpenPlan(planJSON []byte) (*Plan, error) {
 			given["sensitive"] = declared["sensitive"] == true
 		}
 	}
-	p.collect(p.tree, false)
+	rewrite(p.tree, inFormat, func(found field) any {
+		p.collect(found.value, found.marks, found.place == inOutput)
+		return nil
+	})
 	return p, nil
 }
 
@@ -62,11 +57,11 @@ func member(tree any, keys ...string) map[string]any {
 func (p *Plan) Sensitive() []string { return slices.Sorted(maps.Keys(p.marked)) }
 
 // ForCheck is the plan with a line for each value, and each object's keys in order. Without a mask it hides nothing.
-// With one it hides what the engine marks as sensitive, the copies of that, and what the mask finds.
+// With one it hides, in users' data, what the engine marks as sensitive, the copies of that, and what the mask finds.
 func (p *Plan) ForCheck(mask func(string) string) []byte {
 	tree := p.tree
 	if mask != nil {
-		tree = masker{p, mask}.structure(tree)
+		tree = rewrite(tree, inFormat, masker{p, mask}.field)
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
@@ -74,40 +69,6 @@ func (p *Plan) ForCheck(mask func(string) string) []byte {
 	encoder.SetIndent("", " ")
 	_ = encoder.Encode(tree) // It came from JSON.
 	return text.Bytes()
-}
-
-func (p *Plan) collect(node any, isOutput bool) {
-	switch node := node.(type) {
-	case []any:
-		for _, element := range node {
-			p.collect(element, isOutput)
-		}
-	case map[string]any:
-		for key, inner := range node {
-			if holdsValues(node, key) {
-				p.collectValue(inner, node[marksOf[key]], isOutput)
-			} else {
-				p.collect(inner, isOutput || key == "outputs" || key == "output_changes")
-			}
-		}
-	}
-}
-
-// holdsValues tells a key of the format from an output or a variable of that name, and from the state's own "values".
-func holdsValues(object map[string]any, key string) bool {
-	marks, isKnown := marksOf[key]
-	_, hasMarks := object[marks]
-	switch {
-	case !isKnown:
-		return false
-	case key == "constant_value":
-		return true
-	case marks == "sensitive":
-		_, isFlag := object[marks].(bool)
-		return isFlag
-	default:
-		return hasMarks
-	}
 }
 
 // eachMember pairs the members or elements of a value with their marks. All below a marked value is marked.
@@ -133,11 +94,11 @@ func eachMember(value, marks any, visit func(key string, member, marks any)) {
 	}
 }
 
-func (p *Plan) collectValue(value, marks any, isOutput bool) {
+func (p *Plan) collect(value, marks any, isOutput bool) {
 	if text, isText := value.(string); isText && marks == true {
 		p.marked[text] = p.marked[text] || (!isOutput && len(text) >= shortestCopy)
 	}
-	eachMember(value, marks, func(_ string, inner, marks any) { p.collectValue(inner, marks, isOutput) })
+	eachMember(value, marks, func(_ string, inner, marks any) { p.collect(inner, marks, isOutput) })
 }
 
 type masker struct {
@@ -145,30 +106,40 @@ type masker struct {
 	mask func(string) string
 }
 
-func (m masker) structure(node any) any {
-	switch node := node.(type) {
-	case []any:
-		elements := make([]any, len(node))
-		for index, element := range node {
-			elements[index] = m.structure(element)
+// instanceKey is the one part of an address that can come from a value.
+var instanceKey = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+func (m masker) field(found field) any {
+	switch found.kind {
+	case addresses:
+		if address, isText := found.value.(string); isText {
+			return instanceKey.ReplaceAllStringFunc(address, m.mask)
 		}
-		return elements
-	case map[string]any:
-		members := map[string]any{}
-		for key, inner := range node {
-			switch _, isObject := inner.(map[string]any); {
-			case holdsValues(node, key):
-				members[key] = m.value(inner, node[marksOf[key]])
-			case !isObject && slices.Contains(structural, key):
-				members[key] = inner
-			default:
-				members[m.mask(key)] = m.structure(inner)
+		return eachElement(found.value, func(one any) any { return m.field(field{kind: addresses, value: one}) })
+	case attributes:
+		if _, isObject := found.value.(map[string]any); isObject && found.marks != true {
+			members := map[string]any{}
+			eachMember(found.value, found.marks,
+				func(name string, inner, marks any) { members[name] = m.value(inner, marks) })
+			return members
+		}
+	case attributePaths:
+		if steps, _ := found.value.([]any); len(steps) > 0 {
+			if name, isName := steps[0].(string); isName {
+				return append([]any{name}, m.value(steps[1:], false).([]any)...)
 			}
 		}
+		return eachElement(found.value, func(one any) any { return m.field(field{kind: attributePaths, value: one}) })
+	case valueType:
+		if _, isObject := found.value.(map[string]any); !isObject {
+			return eachElement(found.value, func(one any) any { return m.field(field{kind: valueType, value: one}) })
+		}
+		members := map[string]any{}
+		eachMember(found.value, false,
+			func(name string, inner, _ any) { members[m.text(name)] = m.field(field{kind: valueType, value: inner}) })
 		return members
-	default:
-		return m.value(node, false)
 	}
+	return m.value(found.value, found.marks)
 }
 
 // value leaves null as it is, since a provider marks a password that is not set too.

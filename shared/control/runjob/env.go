@@ -13,6 +13,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
+	"github.com/magos-serverless/magos/shared/platform/egress"
 )
 
 // podEnv layers, from weakest to strongest: ProviderConfigs, pod.env, Variable Sets and the runner's own variables.
@@ -61,18 +62,27 @@ func escaped(env []corev1.EnvVar) []corev1.EnvVar {
 	return env
 }
 
-// runnerEnv sets even its empty variables, so that pod.envFrom cannot.
+// emptyUnlessUsed are set in every runner, so that pod.envFrom cannot set them.
+var emptyUnlessUsed = []string{
+	runprotocol.EnvProbe, runprotocol.EnvAnswerFile, runprotocol.EnvPolicySelector, runprotocol.EnvTerragruntMirror,
+	runprotocol.EnvRepositoryDir, runprotocol.EnvReferencesDir, runprotocol.EnvVariablesDir,
+	runprotocol.EnvSavedPlanDir, runprotocol.EnvRestoreDir, runprotocol.EnvGivenStateDir, runprotocol.EnvSourceDir,
+	runprotocol.EnvHandoverDir, runprotocol.EnvReviewKeyDir, egress.EnvProxy, egress.EnvNoProxy, egress.EnvCABundle,
+}
+
 func runnerEnv(run *api.Run, options Options, paths map[string]string) ([]corev1.EnvVar, error) {
 	spec := &run.Spec.WorkspaceSpec
 	values := map[string]string{
 		runprotocol.EnvNamespace:      run.Namespace,
 		runprotocol.EnvRun:            run.Name,
-		runprotocol.EnvProbe:          "",
-		runprotocol.EnvPolicySelector: "",
+		runprotocol.EnvLinks:          strconv.Itoa(len(run.Spec.Steps)),
 		runprotocol.EnvToolDir:        options.Settings.ToolDir,
 		runprotocol.EnvEngineMirror:   options.Settings.TerraformMirrorURL,
 		runprotocol.EnvProviderMirror: options.Settings.ProviderMirror,
 		runprotocol.EnvLocalSources:   strconv.FormatBool(options.Settings.LocalRepositories),
+	}
+	for _, name := range emptyUnlessUsed {
+		values[name] = ""
 	}
 	if basis := run.Spec.Basis; basis != nil {
 		values[runprotocol.EnvRun], values[runprotocol.EnvProbe] = basis.Name, run.Spec.ID

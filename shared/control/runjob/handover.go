@@ -2,9 +2,11 @@ package runjob
 
 import (
 	"path"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
 
@@ -28,10 +30,28 @@ func mountOf(name string) corev1.VolumeMount {
 	return corev1.VolumeMount{Name: volumePrefix + name, MountPath: path.Join(mountRoot, name)}
 }
 
+// isBoundByProject reports a run whose Workspace must not choose the runner's program, by an image, a PATH or a mount.
+// A policy that has come since the plan may be a required one.
+func isBoundByProject(run *api.Run) bool {
+	isNew := func(policy api.Policy) bool {
+		return !slices.ContainsFunc(run.Spec.Policies, func(known api.Policy) bool { return known.Name == policy.Name })
+	}
+	return len(run.Spec.RequiredPolicies) > 0 || slices.ContainsFunc(run.Spec.Steps, api.RunStep.IsProjectsCheck) ||
+		(run.Spec.Apply != nil && slices.ContainsFunc(run.Spec.Apply.Policies, isNew))
+}
+
+func hasOtherImage(pod *corev1.PodSpec, options Options) bool {
+	return slices.ContainsFunc(pod.Containers,
+		func(container corev1.Container) bool { return container.Image != options.Settings.RunnerImage })
+}
+
 // addHandover gives a pod the init container that copies the private mounts, and shares the install's runner where
 // another image must run it. An image of the Workspace's own may have a runner that would not erase the copies.
-func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, stepsNeedProgram bool, options Options) {
-	needsProgram := stepsNeedProgram || options.Packages.areCopied()
+func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, run *api.Run, options Options) {
+	isBound := isBoundByProject(run)
+	// An image of the Workspace's own may have a runner from before there were steps.
+	stepsNeedProgram := len(run.Spec.Steps) > 0 && hasOtherImage(pod, options)
+	needsProgram := isBound || stepsNeedProgram || options.Packages.areCopied()
 	if len(private) == 0 && !needsProgram {
 		return
 	}
@@ -61,7 +81,7 @@ func addHandover(pod *corev1.PodSpec, private []corev1.VolumeMount, stepsNeedPro
 		})
 		program.ReadOnly = true
 		for i := range pod.Containers {
-			if container := &pod.Containers[i]; container.Image != copier.Image {
+			if container := &pod.Containers[i]; container.Image != copier.Image || (isBound && i == 0) {
 				container.VolumeMounts = append(container.VolumeMounts, program)
 				container.Command = []string{path.Join(program.MountPath, runprotocol.Command)}
 			}

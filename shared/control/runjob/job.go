@@ -149,12 +149,9 @@ func podSpec(
 	if err := addSteps(&pod, run, phase, options); err != nil {
 		return corev1.PodSpec{}, err
 	}
-	hasOtherImage := slices.ContainsFunc(pod.Containers,
-		func(container corev1.Container) bool { return container.Image != options.Settings.RunnerImage })
-	pod.SecurityContext = podSecurity(hasOtherImage || overrides.Image != "" || len(overrides.Volumes) > 0,
-		options.Settings)
-	// An image of the Workspace's own may have a runner from before there were steps.
-	addHandover(&pod, mounts.private, hasOtherImage && len(run.Spec.Steps) > 0, options)
+	needsUser := hasOtherImage(&pod, options) || overrides.Image != "" || len(overrides.Volumes) > 0
+	pod.SecurityContext = podSecurity(needsUser, options.Settings)
+	addHandover(&pod, mounts.private, run, options)
 	addCopiers(&pod, options.Packages)
 	return pod, nil
 }

@@ -28,16 +28,22 @@ var skipAnnotations = map[string]string{
 func addSteps(pod *corev1.PodSpec, run *api.Run, phase runprotocol.Phase, options Options) error {
 	overrides := cmp.Or(run.Spec.WorkspaceSpec.Pod.DeepCopy(), &api.PodOverrides{})
 	for index, step := range run.Spec.Steps {
-		if !runprotocol.HasSteps(run, phase, step.When) {
-			continue
+		required, optional := runprotocol.LinkVariables(index)
+		links := map[string]string{required: "", optional: ""} // Both are set, so that pod.envFrom can set neither.
+		if runprotocol.HasSteps(run, phase, step.When) {
+			c := stepContainer{RunStep: *step.DeepCopy(), name: runprotocol.StepPrefix + strconv.Itoa(index), pod: pod}
+			c.paths = map[string]string{}
+			if link := c.addLink(); runprotocol.IsOptional(step.Step) {
+				links[optional] = link
+			} else {
+				links[required] = link
+			}
+			if err := cmp.Or(c.checkEnv(), c.addMounts(overrides)); err != nil {
+				return fmt.Errorf("step %s: %w", step.Name, err)
+			}
+			pod.Containers = append(pod.Containers, c.build(options))
 		}
-		c := stepContainer{RunStep: *step.DeepCopy(), name: runprotocol.StepPrefix + strconv.Itoa(index), pod: pod}
-		c.paths = map[string]string{}
-		c.addLink(runprotocol.LinkVariable(index, step))
-		if err := cmp.Or(c.checkEnv(), c.addMounts(overrides)); err != nil {
-			return fmt.Errorf("step %s: %w", step.Name, err)
-		}
-		pod.Containers = append(pod.Containers, c.build(options))
+		pod.Containers[0].Env = append(pod.Containers[0].Env, literals(links)...)
 	}
 	return nil
 }
@@ -49,6 +55,7 @@ type stepContainer struct {
 	pod    *corev1.PodSpec
 	mounts []corev1.VolumeMount
 	paths  map[string]string
+	needs  []runprotocol.Need
 }
 
 func (c *stepContainer) addVolume(name string, source corev1.VolumeSource) {
@@ -68,12 +75,12 @@ func emptyDir() corev1.VolumeSource {
 }
 
 // addLink is all that a check shares with the runner's container.
-func (c *stepContainer) addLink(variable string) {
+func (c *stepContainer) addLink() string {
 	at := c.mount(c.name+"-link", emptyDir(), path.Join(mountRoot, c.name+"-link"), false)
 	runner := &c.pod.Containers[0]
 	runner.VolumeMounts = append(runner.VolumeMounts, c.mounts[0])
-	runner.Env = append(runner.Env, corev1.EnvVar{Name: variable, Value: at})
 	c.paths[runprotocol.EnvStepLink] = at
+	return at
 }
 
 func (c *stepContainer) checkEnv() error {
@@ -89,20 +96,18 @@ func (c *stepContainer) checkEnv() error {
 func (c *stepContainer) addMounts(overrides *api.PodOverrides) error {
 	c.paths[runprotocol.EnvStepDir] = c.mount(c.name, emptyDir(), path.Join(mountRoot, "step"), false)
 	for index, mount := range c.VolumeMounts {
-		if overlaps(mount.MountPath, mountRoot) {
-			return fmt.Errorf("volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere",
-				mount.MountPath, mountRoot)
-		}
 		volume, err := c.volumeFor(mount, overrides)
-		if err != nil {
+		if err := cmp.Or(checkMountPath(mount.MountPath), err); err != nil {
 			return err
 		}
+		volume = c.startWithoutVolume(volume)
 		c.addVolume(volume.Name, volume.VolumeSource)
 		if mount.Name = volume.Name; holdsSecret(volume) {
 			c.paths[runprotocol.EnvRedactPrefix+"MOUNT_"+strconv.Itoa(index)] = mount.MountPath
 		}
 		c.mounts = append(c.mounts, mount)
 	}
+	c.startWithoutEnv()
 	// Nothing tells which variables envFrom made, so the same Secrets are shown as files.
 	for index, source := range c.EnvFrom {
 		if ref, name := source.SecretRef, "env-"+strconv.Itoa(index); ref != nil {
@@ -111,9 +116,10 @@ func (c *stepContainer) addMounts(overrides *api.PodOverrides) error {
 				path.Join(mountRoot, name), true)
 		}
 	}
-	if c.IsCheck() {
+	if c.When != api.BeforeInit { // By then a module may have written in the runner's.
 		c.addIfFree(corev1.VolumeMount{Name: c.name + "-tmp", MountPath: tempDir})
-	} else {
+	}
+	if !c.IsCheck() {
 		for _, mount := range c.pod.Containers[0].VolumeMounts {
 			if isTheModules := !overlaps(mount.MountPath, mountRoot) || mount == mountOf("work"); isTheModules {
 				c.addIfFree(mount)
@@ -161,6 +167,8 @@ func (c *stepContainer) build(options Options) corev1.Container {
 	if c.IsProjectsCheck() {
 		image = options.Settings.RunnerImage
 	}
+	needs, _ := json.Marshal(c.needs) // They hold only text.
+	c.paths[runprotocol.EnvStepNeeds] = string(needs)
 	described := api.Step{
 		Name: c.Name, When: c.When, Report: c.Report, TimeoutSeconds: c.TimeoutSeconds, Allow: c.Allow,
 	}

@@ -32,12 +32,7 @@ type mountSet struct {
 }
 
 func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverrides) (*mountSet, error) {
-	set := &mountSet{
-		paths: map[string]string{
-			runprotocol.EnvRepositoryDir: "", runprotocol.EnvReferencesDir: "", runprotocol.EnvSavedPlanDir: "",
-			runprotocol.EnvRestoreDir: "", runprotocol.EnvHandoverDir: "", runprotocol.EnvReviewKeyDir: "",
-		},
-	}
+	set := &mountSet{paths: map[string]string{}}
 	// An apply starts without what it may not need, and says what is missing if it does.
 	optional := phase == runprotocol.Apply
 
@@ -128,9 +123,8 @@ func (s *mountSet) addOverrides(overrides *api.PodOverrides) error {
 		}
 	}
 	for index, mount := range overrides.VolumeMounts {
-		if overlaps(mount.MountPath, mountRoot) {
-			return fmt.Errorf("pod.volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere",
-				mount.MountPath, mountRoot)
+		if err := checkMountPath(mount.MountPath); err != nil {
+			return fmt.Errorf("pod.%w", err)
 		}
 		at := slices.IndexFunc(overrides.Volumes, func(volume corev1.Volume) bool { return volume.Name == mount.Name })
 		if at < 0 {
@@ -148,6 +142,14 @@ func (s *mountSet) addOverrides(overrides *api.PodOverrides) error {
 func holdsSecret(volume corev1.Volume) bool {
 	isSecret := func(source corev1.VolumeProjection) bool { return source.Secret != nil }
 	return volume.Secret != nil || volume.Projected != nil && slices.ContainsFunc(volume.Projected.Sources, isSecret)
+}
+
+// checkMountPath also knows mountRoot by its other name, since in most images /var/run is a link to /run.
+func checkMountPath(at string) error {
+	if overlaps(at, mountRoot) || strings.HasPrefix(path.Join("/var", path.Join("/", at))+"/", mountRoot+"/") {
+		return fmt.Errorf("volumeMounts: %s overlaps %s, which the runner uses: mount it elsewhere", at, mountRoot)
+	}
+	return nil
 }
 
 func overlaps(a, b string) bool {

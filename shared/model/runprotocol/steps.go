@@ -21,22 +21,34 @@ const (
 	// EnvStepSecrets names, with = between them, its variables that come from single keys of Secrets.
 	EnvStepSecrets = "MAGOS_STEP_SECRETS"
 
-	// EnvLinkPrefix and EnvOptionalLinkPrefix begin the runner's variables that lead to the sockets. The step's index
-	// follows. A run can do without an optional step.
-	EnvLinkPrefix         = "MAGOS_LINK_"
-	EnvOptionalLinkPrefix = "MAGOS_OPTIONAL_LINK_"
+	// EnvStepNeeds is the JSON of its Needs.
+	EnvStepNeeds = "MAGOS_STEP_NEEDS"
+
+	// EnvLinks is the number of the Run's steps. The runner reads the LinkVariables of these, and no others.
+	EnvLinks = "MAGOS_LINKS"
 )
+
+// Need is a Secret, a ConfigMap or a key that the pod starts without, although its step cannot run without it.
+type Need struct {
+	// Fault says that it is missing.
+	Fault string
+	// Variable is set if it is there. With IsMount it leads to a folder that then has File, or else any file.
+	Variable string
+	IsMount  bool
+	File     string
+}
 
 // AccountMount is where Kubernetes puts the token of a pod's account, unless the container mounts something there.
 const AccountMount = "/var/run/secrets/kubernetes.io/serviceaccount"
 
-// LinkVariable is the runner's variable for the step with this index.
-func LinkVariable(index int, step api.RunStep) string {
-	if step.When == api.BeforeInit || step.CanHold() {
-		return EnvLinkPrefix + strconv.Itoa(index)
-	}
-	return EnvOptionalLinkPrefix + strconv.Itoa(index)
+// LinkVariables are the runner's for the step with this index. One leads to its socket if the Job has the step, and
+// the rest are empty.
+func LinkVariables(index int) (required, optional string) {
+	return "MAGOS_LINK_" + strconv.Itoa(index), "MAGOS_OPTIONAL_LINK_" + strconv.Itoa(index)
 }
+
+// IsOptional reports a step that a run can do without.
+func IsOptional(step api.Step) bool { return step.When != api.BeforeInit && !step.CanHold() }
 
 // HasSteps reports whether the Job of this phase runs the steps of that time. A probe or a read makes no plan that
 // anyone would act on.
