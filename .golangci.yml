@@ -133,6 +133,7 @@ linters:
             - maps$
             - path$
             - slices$
+            - strconv$
             - strings$
             - sync$
             - time$
@@ -143,6 +144,7 @@ linters:
             - github.com/magos-serverless/magos/shared/api
             - github.com/magos-serverless/magos/shared/model
             - github.com/magos-serverless/magos/shared/operate/explain
+            - github.com/magos-serverless/magos/shared/platform/shorten
             - github.com/magos-serverless/magos/shared/platform/shorthash
             # Whatever in these does I/O takes a context, which a decision cannot have.
             - github.com/magos-serverless/magos/shared/control/execution

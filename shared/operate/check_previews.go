@@ -17,10 +17,8 @@ func (c checker) previewCredentials(ctx context.Context) (Grade, string, error) 
 	if err != nil {
 		return "", "", err
 	}
-	reader, up := kube.NewMemo(c.Client), inputs.Upstream{Workspaces: map[string]*api.Workspace{}}
-	for i, ws := range workspaces {
-		up.Workspaces[ws.Name] = &workspaces[i]
-	}
+	reader := list(workspaces, kube.NewMemo(c.Client))
+	up := inputs.Upstream{Workspaces: reader.byName}
 	var failing, doubtful []string
 	passed := "No preview lacks a Secret or an account."
 	for _, ws := range workspaces {

@@ -123,8 +123,11 @@ func (l listed) Get(ctx context.Context, namespace, name string, into kube.Objec
 	return l.Reader.Get(ctx, namespace, name, into)
 }
 
-func (l listed) List(_ context.Context, query kube.Query, into kube.ObjectList) error {
-	found := into.(*api.WorkspaceList)
+func (l listed) List(ctx context.Context, query kube.Query, into kube.ObjectList) error {
+	found, isWorkspaces := into.(*api.WorkspaceList)
+	if !isWorkspaces {
+		return l.Reader.List(ctx, query, into)
+	}
 	for _, ws := range l.byLabel[query.Labels] {
 		found.Items = append(found.Items, *ws)
 	}

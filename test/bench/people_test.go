@@ -163,8 +163,8 @@ func (e *estate) reader(what string) func() {
 	command.Env = []string{"KUBECONFIG=" + e.KubeconfigFor(e.Config)}
 	return func() {
 		output, err := command.CombinedOutput()
-		// No functions are installed, which is for check to find.
-		if isDiagnosis := what == "check" && command.ProcessState.ExitCode() == 2; !isDiagnosis {
+		// No functions are installed and no run has seen the Secret, which is for these two to find.
+		if command.ProcessState.ExitCode() != map[string]int{"check": 2, "secrets": 3}[what] {
 			assert.NoError(e.T, err, "%s: %s", what, output)
 		}
 	}

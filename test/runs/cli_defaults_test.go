@@ -15,7 +15,8 @@ import (
 func TestTheGuidesDefaultsReachARunAndAMendedOneEndsTheWaitForItsPod(t *testing.T) {
 	f := newShell(t)
 	f.Apply(testtools.GuideBlocks(t, "defaults.md", "yaml")[0])
-	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")}, story.Secret(f.H, "token", "TF_VAR_token", "t0ken"))
+	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("deployer")},
+		story.Secret(f.H, "token", "TF_VAR_token", "t0ken"))
 	f.create("app", `
 variable "token" {}
 variable "region" {}

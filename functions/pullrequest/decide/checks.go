@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/http"
 	"path"
 	"slices"
 
@@ -132,8 +131,7 @@ func NoteCheck(told *api.Told, check api.Check, answer error) error {
 	// A commit that has been pushed away may no longer take a status.
 	isGone := refused && check.State == api.CheckCancelled && refusal.Pause == 0 && refusal.Status/100 == 4
 	// The base may be protected from the account, and the comment must go on all the same.
-	isBarred := check.Subject == api.OfApplies &&
-		(forgeapi.Answered(answer, http.StatusForbidden) || forgeapi.Answered(answer, http.StatusNotFound))
+	isBarred := check.Subject == api.OfApplies && forgeapi.IsBarred(answer)
 	switch {
 	case isGone:
 	case isBarred:

@@ -48,6 +48,11 @@ func Answered(err error, status int) bool {
 	return ok && refusal.Status == status && refusal.Pause == 0
 }
 
+// IsBarred reports a lack of rights, which a forge may also answer as if the thing did not exist.
+func IsBarred(err error) bool {
+	return Answered(err, http.StatusForbidden) || Answered(err, http.StatusNotFound)
+}
+
 // PauseAfter is how long the forge asked to be left alone, or zero.
 func PauseAfter(err error) time.Duration {
 	if refusal, ok := errors.AsType[*StatusError](err); ok {

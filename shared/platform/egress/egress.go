@@ -44,7 +44,8 @@ func Read(getenv func(string) string) (Settings, error) {
 	address, err := url.Parse(s.Proxy)
 	isUsable := err == nil && address.Hostname() != "" && (address.Scheme == "http" || address.Scheme == "https")
 	if s.Proxy != "" && !isUsable {
-		return Settings{}, fmt.Errorf("%s must be an http or https URL, such as http://proxy.example.com:3128", EnvProxy)
+		return Settings{}, fmt.Errorf("%s must be an http or https URL, such as http://proxy.example.com:3128",
+			EnvProxy)
 	}
 	if err := checkBundle(s.CABundle); err != nil {
 		return Settings{}, fmt.Errorf("%s %w", EnvCABundle, err)
