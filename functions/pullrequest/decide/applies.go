@@ -28,11 +28,12 @@ func appliesOf(previews []*api.Preview, ended bool) (a applies) {
 	return a
 }
 
-// lacksRun is false of a Workspace that has run well, or was not known to need a run.
+// lacksRun judges a Workspace that is not final. It is false of one that has run well and awaits no producer's outputs,
+// or was not known to need a run.
 func lacksRun(status *api.PreviewStatus) bool {
 	merged := cmp.Or(status.Merged, &api.MergedRun{})
 	if merged.RunID != "" {
-		return !merged.Result.Succeeded()
+		return !merged.Result.Succeeded() || len(status.Upstream) > 0
 	}
 	return WouldApply(status) || (status.Found == nil && merged.Held != "")
 }
