@@ -76,7 +76,7 @@ func needsEmptyPlan(w *work) bool {
 // readPlan parses the plan's JSON and the engine's text of it, and masks the secrets that only they reveal.
 func readPlan(w *work, text string) (err error) {
 	if w.readable, err = readablePlan(w.Operation(), w.planJSON, text); err == nil {
-		w.secrets.LearnFromPlan(w.readable)
+		err = w.secrets.LearnFromPlan(w.readable, w.planJSON)
 	}
 	return err
 }
@@ -84,6 +84,7 @@ func readPlan(w *work, text string) (err error) {
 func summarisePlan(_ context.Context, w *work) error {
 	status := &w.Run.Status
 	w.readable.Redact(w.Log.Secrets.String)
+	w.readable.RedactWarnings(w.Log.Doubtful.String)
 	if w.Run.Spec.Operation != nil {
 		status.Operation = w.Operation().Masked(w.Log.Secrets.String)
 	}

@@ -71,6 +71,33 @@ func TestAPlanShowsWhatChanges(t *testing.T) {
 	assert.Contains(t, b.text(".rest"), "This is only the start")
 }
 
+func TestAPlanSetsWarningsAndDriftApart(t *testing.T) {
+	f := newFixture(t).seeded("")
+	values := func(size, team, zone string) map[string]any {
+		return map[string]any{"size": size, "team": team, "zone": zone}
+	}
+	applied, found := values("small", "shop", "a"), values("large", "ops", "a")
+	plan := waitingPlan("app", change("aws_instance.web", "update", found, values("small", "orders", "b")))
+	plan.drift = change("aws_instance.web", "update", applied, found)
+	for _, name := range []string{"one", "two"} {
+		plan.printed += "Warning: Deprecated\n\n  with aws_s3_bucket." + name + ",\n\nDo not use <b>acl</b>.\n\n"
+	}
+	plan.printed += "Warning: Check block assertion failed\n\n  on main.tf line 2, in check \"up\":\n\nIt is down.\n"
+	f.seed(plan)
+	b := f.browserOf(f.Config)
+	for _, path := range []string{f.path("app"), "/approvals?namespace=" + f.Namespace} {
+		b.look("warnings-and-drift", path)
+		assert.Equal(t, `Failed check in check "up" (main.tf line 2)|It is down.|`+
+			"Warning: Deprecated in aws_s3_bucket.one, aws_s3_bucket.two|Do not use <b>acl</b>.",
+			b.text(".callout.warning p"), path)
+		assert.Equal(t, "Changed outside the engine since the last apply|"+
+			"Undoes what was changed outside the engine|Other changes", b.text(".resources h4"), path)
+		assert.Equal(t, "has changed|update|update", b.text(".resource .action"), path)
+		assert.Equal(t, `team|"shop"|"ops"|size|"large"|"small"|team|"ops"|"orders"|zone|"a"|"b"`,
+			b.text(".resource th, .resource .value"), path)
+	}
+}
+
 func TestTheQueueGroupsReplacementsAndJudgesEachMember(t *testing.T) {
 	f := newFixture(t).seeded("a-namespace-with-a-name-as-long-as-kubernetes-allows-it-to-be-0")
 	replace := func(id, image string) string {

@@ -57,7 +57,9 @@ type sample struct {
 	uses, variantOf string
 	reason, message string
 	changes         string
-	violations      []api.Finding
+	// drift is as changes are, and printed is the engine's text.
+	drift, printed string
+	violations     []api.Finding
 	// runs counts the Runs to write. Most of a large fleet needs none.
 	runs int64
 }
@@ -135,8 +137,9 @@ func (f *fixture) seed(s sample) *api.Workspace {
 }
 
 func (f *fixture) trySeed(ctx context.Context, s sample) (*api.Workspace, error) {
-	plan, err := planview.Parse(
-		fmt.Appendf(nil, `{"format_version": "1.2", "resource_changes": [%s]}`, cmp.Or(s.changes, smallPlan)))
+	plan, err := planview.ParseShown(fmt.Appendf(nil,
+		`{"format_version": "1.2", "resource_changes": [%s], "resource_drift": [%s]}`,
+		cmp.Or(s.changes, smallPlan), s.drift), s.printed)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ var valueCount = flag.Int("values", 120, "how many resources with random values 
 type values struct{ *rand.Rand }
 
 func (v values) scalar() string {
-	return []string{`"a"`, `"b"`, `"c"`, `"d e"`, "1", "2", "443", "true", "false"}[v.IntN(9)]
+	return []string{`"a"`, `"b"`, `"c"`, `"d e"`, "1", "2", "443", "true", "false", "null", `""`}[v.IntN(11)]
 }
 
 func (v values) any(depth int) (before, after string) {
@@ -97,7 +97,9 @@ func leavesOf(path string, value any, leaves map[string]string) map[string]strin
 			leavesOf(fmt.Sprintf("%s[%d]", path, index), member, leaves)
 		}
 	case string:
-		leaves[path] = strconv.Quote(value)
+		if leaves[path] = strconv.Quote(value); strings.HasPrefix(value, "MARKER") {
+			leaves[path] = "(sensitive value)"
+		}
 	case float64, bool:
 		leaves[path] = fmt.Sprint(value)
 	}
@@ -126,13 +128,16 @@ func requireSameChange(t *testing.T, engine plannedValues, ours planview.Resourc
 		return counts
 	}
 	held, wanted := count(before), count(after)
-	isScalar := func(v planview.Value) bool { return v.Kind != "" && v.Text != "[]" && v.Text != "{}" }
+	isScalar := func(v planview.Value) bool {
+		return v.Kind != "" && !slices.Contains([]string{"[]", "{}", "null"}, v.Text)
+	}
 	var unlisted []string
 	for _, a := range ours.Attributes {
 		if !strings.HasPrefix(a.Path, "input") {
 			continue
 		}
-		require.NotEqual(t, a.Before, a.After, "%s.%s is invented", ours.Address, a.Path)
+		require.True(t, a.Before != a.After || a.After.Kind == planview.KindSensitive,
+			"%s.%s is invented", ours.Address, a.Path)
 		shape := planview.WithoutIndexes(a.Path)
 		if strings.HasPrefix(a.Before.Text, "(collection of") {
 			unlisted = append(unlisted, shape)
@@ -170,6 +175,41 @@ func requireNoMemberBothWays(t *testing.T, entry explain.PlanEntry) {
 	}
 }
 
+// secrets makes a list of members that have a marked value.
+func (v values) secrets() (before, after string) {
+	return v.list(func() (string, string) {
+		member := func() string {
+			return fmt.Sprintf(`{ n = %d, pw = sensitive("MARKER-%d") }`, v.IntN(3), v.IntN(3))
+		}
+		return member(), member()
+	})
+}
+
+// requireEveryLeafInARow requires that folding drops no value that is not empty, and makes none up.
+func requireEveryLeafInARow(t *testing.T, entry explain.PlanEntry) {
+	says := regexp.MustCompile(`"[^"]+"|\(.*?\)|\d+|true|false`)
+	var stored, shown []string
+	note := func(list *[]string, path string, a planview.Attribute) {
+		for _, value := range []planview.Value{a.Before, a.After} {
+			for _, text := range says.FindAllString(strings.ReplaceAll(value.String(), `""`, ""), -1) {
+				*list = append(*list, strings.TrimRight(planview.WithoutIndexes(path), "[]")+"="+text)
+			}
+		}
+	}
+	for _, a := range entry.Attributes {
+		if !slices.Contains(entry.Unknown, a.Path) {
+			note(&stored, a.Path, a)
+		}
+	}
+	for _, row := range entry.Rows {
+		note(&shown, row.Path, row.Attribute)
+		for _, field := range row.Fields {
+			note(&shown, strings.Replace(row.Path+"."+field.Path, ".[", "[", 1), field.Attribute)
+		}
+	}
+	require.ElementsMatch(t, stored, shown, entry.Address)
+}
+
 var (
 	changedKey = regexp.MustCompile(`(?m)^ {10}[-+~] (\w+) += `)
 	keyOfInput = regexp.MustCompile(`^input\.(\w+)`)
@@ -184,9 +224,12 @@ func TestRandomPlansLoseNoChangeAndInventNone(t *testing.T) {
 		third, fourth := v.any(2)
 		rule := func() string { return fmt.Sprintf("{ port = %d, on = %d }", v.IntN(9), v.IntN(2)) }
 		fifth, sixth := v.list(func() (string, string) { return rule(), rule() })
-		for half, input := range [][]any{{number, first, third, fifth}, {number, second, fourth, sixth}} {
+		seventh, eighth := v.secrets()
+		for half, input := range [][]any{
+			{number, first, third, fifth, seventh}, {number, second, fourth, sixth, eighth},
+		} {
 			modules[half] += fmt.Sprintf("resource \"terraform_data\" \"r%d\" {\n"+
-				"  input = { deep = %s, flat = %s, set = toset(%s) }\n}\n", input...)
+				"  input = { deep = %s, flat = %s, set = toset(%s), marked = %s }\n}\n", input...)
 		}
 	}
 	for _, engine := range story.Engines {
@@ -224,6 +267,8 @@ func TestRandomPlansLoseNoChangeAndInventNone(t *testing.T) {
 			assert.Greater(t, len(entries), *valueCount/2)
 			for _, entry := range entries {
 				requireNoMemberBothWays(t, entry)
+				requireEveryLeafInARow(t, entry)
+				require.NotContains(t, fmt.Sprint(entry), "MARKER")
 				_, section, _ := strings.Cut(text, "  # "+entry.Address+" will be")
 				section, _, _ = strings.Cut(section, " output = ")
 				printed, shown := map[string]bool{}, map[string]bool{}

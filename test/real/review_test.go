@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,13 +74,17 @@ func TestTheCommentOnFortyResourcesSaysWhatTheEngineDoes(t *testing.T) {
 			const rules = `(?s)([-+]) +cidr_blocks += \[[\s+-]*"([^"]+)".*?from_port += (\d+)`
 			web := found(rules, between(comment, "update aws_security_group.web\n", "\n\n"))
 			assert.ElementsMatch(t, []string{"- 10.0.0.0/16 443", "+ 0.0.0.0/0 443", "+ 10.0.9.0/24 22"}, web)
-			assert.ElementsMatch(t, found(rules, between(engine, "# aws_security_group.web ", "\n\n")), web)
+			// The engine also removes and adds the rules whose empty description becomes null.
+			printed := found(rules, between(engine, "# aws_security_group.web ", "\n\n"))
+			assert.ElementsMatch(t, web, slices.DeleteFunc(slices.Clone(printed), func(rule string) bool {
+				return slices.Contains(printed, "-"+rule[1:]) && slices.Contains(printed, "+"+rule[1:])
+			}))
 			assert.NotContains(t, between(comment, "update aws_security_group.web\n", "\n\n"), "->")
 			assert.Regexp(t, `~ http_tokens += "optional" -> "required"`, engine)
 			assert.Contains(t, comment, `metadata_options[0].http_tokens = "optional" -> "required"`)
 
 			t.Log("the port that was opened by hand is not the author's work")
-			undone := between(comment, "@@ Undoes what was changed outside the engine @@", "@@ Other changes @@")
+			undone := between(comment, "= Undoes what was changed outside the engine =", "= Other changes =")
 			assert.Equal(t, []string{"aws_security_group.admin"}, found(`(?m)^! update (\S+)`, undone))
 			assert.Equal(t, []string{"- 0.0.0.0/0 3389"}, found(rules, undone))
 			assert.Equal(t, found(rules, between(engine, "# aws_security_group.admin ", "\n\n")), found(rules, undone))
@@ -89,8 +94,18 @@ func TestTheCommentOnFortyResourcesSaysWhatTheEngineDoes(t *testing.T) {
 				append(found(`(?m)^! Warning: (.*)`, comment), "Check block assertion failed"))
 			assert.Contains(t, comment, "Logs of orders must be kept for 90 days.")
 			assert.Contains(t, comment, "(1 changed outside the engine, 1 failed check, 1 warning)")
-			assert.NotRegexp(t, `(?m)^\+ +\S+ = \(known after apply\)`, comment)
+			assert.NotRegexp(t, `(?m)^\+ {5}\w+ = \(known after apply\)`, comment)
 			assert.Less(t, strings.Count(comment, "\n"), strings.Count(engine, "\n")/2)
+
+			t.Log("the README's excerpt is of this comment")
+			readme, err := os.ReadFile("../../README.md")
+			require.NoError(t, err)
+			excerpt := strings.Join(found(`(?m)^> ?(.*)`, string(readme)), "\n")
+			assert.Contains(t, comment, between(excerpt, "| `shop` ", "\n"))
+			for part := range strings.SplitSeq(between(excerpt, "```diff\n", "\n```"), "\n\n") {
+				require.NotEmpty(t, part)
+				assert.Contains(t, comment, part)
+			}
 		},
 	})
 }

@@ -49,6 +49,42 @@ func TestAPlanWithoutChangesShowsItsFailedChecks(t *testing.T) {
 	})
 }
 
+// A check stands in for a provider that quotes a value. The value is in no attribute without its mark.
+func TestAWarningQuotesNothingSensitive(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, f *fixture) {
+		module := func(more string) string {
+			return `
+				terraform {
+				  required_providers {
+				    random = { source = "registry.terraform.io/hashicorp/random" }
+				  }
+				}
+				resource "random_password" "db" {
+				  length           = 12
+				  min_special      = 12
+				  override_special = "Z"
+				}
+				check "strong" {
+				  assert {
+				    condition     = length(random_password.db.result) > 40
+				    error_message = "The password ${nonsensitive(random_password.db.result)} is short."
+				  }
+				}
+			` + more
+		}
+		f.inline(module(""))
+		f.start()
+		f.endedAs(1, api.ResultApplied)
+		for i, result := range []api.Result{api.ResultNoChanges, api.ResultApplied} {
+			more := []string{"# Nothing changes.", `resource "terraform_data" "more" {}`}[i]
+			f.edit(func(spec *api.WorkspaceSpec) { spec.Source.Inline.Files["main.tf"] = module(more) })
+			run := f.endedAs(int64(i+2), result)
+			assert.Contains(t, f.cli().magos("plan "+name), "The password [redacted] is short.", result)
+			assert.NotContains(t, f.shown(run), "ZZZZZZZZZZZZ", result)
+		}
+	})
+}
+
 func TestDriftThatWaitsIsListedAndNamedInChat(t *testing.T) {
 	f, repo, path := newFixture(t, tofu), gitserver.NewRepo(t), filepath.Join(t.TempDir(), "kept")
 	repo.Commit(map[string]string{"main.tf": usesLocal + fmt.Sprintf(`

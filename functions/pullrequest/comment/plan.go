@@ -99,7 +99,8 @@ func (t *planText) addPlan(plan *planview.Plan, sections []explain.PlanSection) 
 	for _, section := range sections {
 		if section.Title != "" {
 			t.addGap()
-			t.add("@@ %s @@", section.Title)
+			t.add("! ======== %s ========", section.Title) // Gitea greys a hunk's heading out.
+			t.addGap()
 		}
 		for _, entry := range section.Entries {
 			t.addEntry(entry, section.IsPast)

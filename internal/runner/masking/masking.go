@@ -63,10 +63,11 @@ func (s *Secrets) AddCopies(values ...string) {
 func (s *Secrets) FoundIn(text string) bool { return s.finder.String(text) != text }
 
 // LearnFromPlan masks the secrets that only a plan reveals.
-func (s *Secrets) LearnFromPlan(readable *planview.Plan) {
+func (s *Secrets) LearnFromPlan(readable *planview.Plan, planJSON []byte) error {
 	s.superseded, s.Copied = readable.Superseded(s.finder.String), readable.CopiedSecrets()
 	s.Add(s.superseded...)
 	s.Log.MaskCopies(s.Copied...)
+	return s.learnFromWarnings(readable.Warnings, planJSON)
 }
 
 // Earlier are the values that this plan supersedes, and those that earlier runs were given.

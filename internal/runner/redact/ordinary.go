@@ -5,23 +5,16 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
+
+	"github.com/magos-serverless/magos/shared/model/planview"
 )
 
 var (
-	// ordinaryText is what no generator of secrets makes.
-	ordinaryText = regexp.MustCompile(`^(` + strings.Join([]string{
-		`[A-Za-z][a-z]{0,11}(_[a-z]{1,12})?`,                // a word, as in zip or service_account
-		`[a-z]*\d+(\.(\d+|x))+`,                             // a version, as in python3.12
-		`[a-z]{2}(-[a-z]+){1,2}-\d[a-z]?`,                   // a region or a zone
-		`[a-z]+(\.[a-z]+)+`,                                 // a domain, or the name of a file
-		`[\w./-]*/[\w.-]+\.[a-z]{1,4}|(\.{0,2}/[a-z_.-]+)+`, // a path
-		`[a-z_-]+(/[a-z_.-]+)+`,                             // a relative folder
-	}, "|") + `)$`)
-	credentialKey = regexp.MustCompile(
-		`(?i)pass|pw|secret|token|key|cred|auth|private|cert|sign|salt|seed|pin\b|phrase|hook|user|login|value`)
 	descriptiveKey = regexp.MustCompile(
 		`(?i)^(type|kind|engine|driver|protocol|scheme|region|zone|runtime|version|format|sslmode|universe_domain)$`)
+	// buildKey is for paths, and for the steps that say how a package is made of them.
+	buildKey = regexp.MustCompile(`(?i:(^|[_-])(dir|directory|folder|path|file|filename)s?)$|` +
+		`[a-z](Dir|Directory|Folder|Path|File|Filename)s?$|^(build_plan|steps|handler)$`)
 )
 
 // keyTest judges a member of a document by the keys that lead to it, of which there is at least one.
@@ -30,8 +23,11 @@ type keyTest func(keys []string) bool
 // describes is for a document from a Secret, of which anything else may be a weak password.
 func describes(keys []string) bool { return len(keys) == 1 && descriptiveKey.MatchString(keys[0]) }
 
-func namesNoCredential(keys []string) bool {
-	return !slices.ContainsFunc(keys, credentialKey.MatchString)
+// describesOrLocates is for a document that only the engine marks.
+func describesOrLocates(keys []string) bool {
+	own := keys[len(keys)-1]
+	return (descriptiveKey.MatchString(own) || buildKey.MatchString(own)) &&
+		!slices.ContainsFunc(keys, planview.SuggestsCredential)
 }
 
 // ordinaryMembers are the strings of a JSON document that are no secret by their look, and by their keys wherever
@@ -47,7 +43,7 @@ func ordinaryMembers(document string, isHarmless keyTest) map[string]bool {
 		switch value := value.(type) {
 		case string:
 			soFar, seen := ordinary[value]
-			ordinary[value] = (soFar || !seen) && len(keys) > 0 && isHarmless(keys) && ordinaryText.MatchString(value)
+			ordinary[value] = (soFar || !seen) && len(keys) > 0 && isHarmless(keys) && planview.LooksOrdinary(value)
 		case []any:
 			for _, member := range value {
 				walk(member, keys)

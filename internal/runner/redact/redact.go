@@ -39,14 +39,14 @@ func (r *Redactor) Add(values ...string) {
 // a whole document, so its ordinary members are left alone.
 func (r *Redactor) AddCopies(values ...string) {
 	for _, value := range values {
-		r.add(forms(value, namesNoCredential))
+		r.add(forms(value, describesOrLocates))
 	}
 }
 
 // AddQuotedMembers masks the members that AddCopies leaves alone, where one is all that stands between two quotes.
 func (r *Redactor) AddQuotedMembers(values ...string) {
 	for _, value := range values {
-		for member := range ordinaryMembers(value, namesNoCredential) {
+		for member := range ordinaryMembers(value, describesOrLocates) {
 			r.add([]string{`"` + member + `"`})
 		}
 	}

@@ -92,3 +92,20 @@ func TestTheOrdinaryMembersOfADocumentAreNoSecrets(t *testing.T) {
 	given.Add(`{"engine":"postgres","region":"eu-west-1","alice":"letmein","type":"s3cr3t-9x"}`)
 	assert.Equal(t, "postgres eu-west-1 [redacted] [redacted]", given.String("postgres eu-west-1 letmein s3cr3t-9x"))
 }
+
+func TestOnlyAKeyThatDescribesOrNamesAPathExemptsAMember(t *testing.T) {
+	for document, isShown := range map[string]bool{
+		`{"admin":"Sunshine"}`: false, `{"db":"correct.horse.battery.staple"}`: false,
+		`{"url":"h.example/T0/9fQxZk81.json"}`: false, `{"profile":"Sunshine"}`: false, `["Sunshine"]`: false,
+		`{"files":{"admin":"Sunshine"}}`: false, `{"webhook_path":"T0/9fQxZk81.json"}`: false,
+		`{"tokens":{"type":"Sunshine"}}`: false, `{"path":"s3cr3t-9x"}`: false,
+		`{"artifacts_dir":"builds"}`: true, `{"filename":"builds/0e6c.zip"}`: true, `{"build_plan":[["zip"]]}`: true,
+		`{"sourcePath":"src/app"}`: true, `{"db":{"engine":"postgres"}}`: true,
+	} {
+		var copied redact.Redactor
+		copied.AddCopies(document)
+		parts := strings.Split(document, `"`)
+		member := parts[len(parts)-2]
+		assert.Equal(t, isShown, copied.String(member) == member, document)
+	}
+}

@@ -8,21 +8,17 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/journal"
 )
 
-var diffStart = regexp.MustCompile(
-	`^(Note: Objects have changed|\w+ used the selected providers|\w+ will perform the following|Changes to Outputs:)`)
-
-var warningsStart = regexp.MustCompile(`^Warnings?:`)
+var diffStart = regexp.MustCompile(`^(Note: Objects have changed|\w+ used the selected providers|` +
+	`\w+ will perform the following|Changes to Outputs:|Warnings?:)`)
 
 var outputsStart = regexp.MustCompile(`^Outputs:`)
 
-// Held passes the engine's progress on, and holds back what it prints at the end: a plan's changes, or an
-// apply's outputs. They may show a secret that is known only once the plan or the state has been read.
+// Held passes the engine's progress on, and holds back what it prints at the end: a plan's changes and warnings,
+// or an apply's outputs. They may show a secret that is known only once the plan or the state has been read.
 type Held struct {
 	from     *regexp.Regexp
 	progress io.Writer
 	held     bytes.Buffer
-	// warnings are those that have been passed on, as they are when a plan has no changes.
-	warnings bytes.Buffer
 }
 
 // HoldDiff is for a plan.
@@ -36,14 +32,11 @@ func (h *Held) Write(line []byte) (int, error) {
 	if h.held.Len() > 0 || h.from.Match(line) {
 		return h.held.Write(line)
 	}
-	if h.warnings.Len() > 0 || warningsStart.Match(line) {
-		h.warnings.Write(line)
-	}
 	return h.progress.Write(line)
 }
 
 // Text is the changes and the warnings, unmasked. It must be taken before Release.
-func (h *Held) Text() string { return h.held.String() + "\n" + h.warnings.String() }
+func (h *Held) Text() string { return h.held.String() }
 
 // IsEmpty reports that the engine has printed nothing to hold back.
 func (h *Held) IsEmpty() bool { return h.held.Len() == 0 }

@@ -93,6 +93,8 @@ type place struct {
 	// hidden marks what is sensitive elsewhere, in a value that may be this one's predecessor or successor.
 	hidden any
 	member member
+	// was and is are the indexes, before and after, of the enclosing members that both sides have.
+	was, is string
 }
 
 // member is the outermost member of a list or set that is added or removed whole.
@@ -103,7 +105,7 @@ func (p place) child(step any) place {
 	if _, isKey := step.(string); isKey {
 		shape = join(p.shape, step)
 	}
-	return place{join(p.path, step), shape, at(p.hidden, step), p.member}
+	return place{join(p.path, step), shape, at(p.hidden, step), p.member, p.was, p.is}
 }
 
 // leafChange is an Attribute with what it hides.

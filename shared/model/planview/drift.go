@@ -39,14 +39,17 @@ func (p enginePlan) outsideByAddress() map[string]*outside {
 	return all
 }
 
-// transition is the same for the same change of the same leaf.
-type transition struct{ shape, member, before, after string }
+// transition is the same for a change from outside and the planned one that puts it back. The present value is a side
+// of both, so its indexes say which member is meant, wherever the plan moves that.
+type transition struct{ shape, indexes, member, applied, present string }
 
-func (l leafChange) transition() transition {
-	return transition{l.shape, l.member.value, l.before.spelling(), l.after.spelling()}
+func (l leafChange) made() transition {
+	return transition{l.shape, l.is, l.member.value, l.before.spelling(), l.after.spelling()}
 }
 
-func (t transition) reversed() transition { return transition{t.shape, t.member, t.after, t.before} }
+func (l leafChange) undone() transition {
+	return transition{l.shape, l.was, l.member.value, l.after.spelling(), l.before.spelling()}
+}
 
 // scope keeps a member whole.
 func (l leafChange) scope() string { return cmp.Or(l.member.shape, l.shape) }
@@ -58,15 +61,16 @@ func (o *outside) separate(planned []leafChange, change engineChange, paired pai
 	found := slices.DeleteFunc(diff(place{hidden: hidden}, o.Change, paired), func(leaf leafChange) bool {
 		return leaf.Member == "" && leaf.before.spelling() == leaf.after.spelling()
 	})
-	isUndone := map[transition]bool{}
+	// A list may have equal members, and each is put back only once.
+	standing := map[transition]int{}
 	for _, leaf := range found {
-		isUndone[leaf.transition()] = false
+		standing[leaf.made()]++
 	}
 	bearing := slices.Clone(o.relevant)
 	for i, leaf := range planned {
-		undone := leaf.transition().reversed()
-		if _, planned[i].Undoes = isUndone[undone]; planned[i].Undoes {
-			isUndone[undone] = true
+		if undone := leaf.undone(); standing[undone] > 0 {
+			planned[i].Undoes = true
+			standing[undone]--
 		} else if leaf.After.Kind != KindUnknown || leaf.ForcesReplacement {
 			bearing = append(bearing, leaf.scope())
 		}
@@ -75,7 +79,8 @@ func (o *outside) separate(planned []leafChange, change engineChange, paired pai
 		bears := slices.ContainsFunc(bearing, func(shape string) bool {
 			return shape == "" || overlap(shape, leaf.scope())
 		})
-		if bears && !isUndone[leaf.transition()] {
+		if made := leaf.made(); bears && standing[made] > 0 {
+			standing[made]--
 			others = append(others, leaf.Attribute)
 		}
 	}

@@ -69,6 +69,7 @@ func (s side) members() (all []side) {
 }
 
 // spelling is the same for equal values. Providers take null for empty and empty for null, so both are spelled "".
+// That can sort a set of objects anew, so their order does not count. Walking the two values still finds a move.
 func (s side) spelling() string {
 	if s.unknown == true {
 		return "?"
@@ -81,6 +82,9 @@ func (s side) spelling() string {
 		} else if text != "" {
 			parts = append(parts, strconv.Quote(key)+":"+text)
 		}
+	}
+	if areObjects(s.members()) {
+		slices.Sort(parts)
 	}
 	if len(parts) > 0 {
 		return "(" + strings.Join(parts, ",") + ")"
@@ -98,7 +102,7 @@ func (s side) spelling() string {
 	}
 }
 
-// matchEqual finds the members that stay, in order. That suits a set too, since engines write its members sorted.
+// matchEqual finds the members that stay, in order. That suits a set too, after alignSet.
 func matchEqual(was, is []side) (matches []match) {
 	var spelled [2][]string
 	has := [2]map[string]bool{{}, {}}
@@ -198,13 +202,22 @@ func (d *differ) walkMembers(p place, was, is []side) {
 	if len(was)+len(is) == 0 {
 		return
 	}
-	equal, pairs := matchEqual(was, is), d.paired.has(p.shape, len(was), len(is))
+	pairs := d.paired.has(p.shape, len(was), len(is))
+	if !pairs {
+		was = alignSet(was, is)
+	}
+	equal := matchEqual(was, is)
 	// Any member that comes may be the successor of any that goes, so the marks of each hide the other.
 	removed, added := unmatched(was, is, equal)
 	hiddenIfRemoved, hiddenIfAdded := marksOf(added), marksOf(removed)
 	placeOf := func(index int, hidden ...any) place {
 		inner := p.child(index)
 		inner.hidden = mergeMarks(append(hidden, inner.hidden)...)
+		return inner
+	}
+	placeOfBoth := func(both match, hidden ...any) place {
+		inner := placeOf(both.is, hidden...)
+		inner.was, inner.is = join(p.was, both.was), join(p.is, both.is)
 		return inner
 	}
 	var next match
@@ -222,11 +235,11 @@ func (d *differ) walkMembers(p place, was, is []side) {
 			for _, alike := range matchAlike(was[start.was:same.was], is[start.is:same.is]) {
 				pair := match{start.was + alike.was, start.is + alike.is}
 				listUpTo(pair)
-				d.walk(placeOf(pair.is, hiddenIfRemoved, hiddenIfAdded), was[pair.was], is[pair.is])
+				d.walk(placeOfBoth(pair, hiddenIfRemoved, hiddenIfAdded), was[pair.was], is[pair.is])
 			}
 		}
 		if listUpTo(same); same.was < len(was) {
-			d.walk(placeOf(same.is), was[same.was], is[same.is]) // Its marks may differ.
+			d.walk(placeOfBoth(same), was[same.was], is[same.is]) // Its marks may differ.
 		}
 	}
 }

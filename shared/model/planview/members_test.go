@@ -3,6 +3,7 @@ package planview_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,23 @@ func TestMembers(t *testing.T) {
 		"null for empty makes no other member": {
 			`"before":{"s":[{"p":1,"d":""}]},"after":{"s":[{"p":1,"d":null}]}`, "", []string{`s[0].d: "" -> null`},
 		},
+		"nor does it when it sorts the set anew": {
+			`"before":{"s":[{"d":"","p":1},{"d":"x","p":2}]},
+				"after":{"s":[{"d":"new","p":3},{"d":"x","p":2},{"d":null,"p":1}]}`, "",
+			[]string{`s[0].d: null -> "new"`, `s[0].p: null -> 3`, `s[2].d: "" -> null`},
+		},
+		"or a set within the member": {
+			`"before":{"s":[{"in":[{"d":""},{"d":"x"}]}]},"after":{"s":[{"in":[{"d":"x"},{"d":null}]}]}`, "",
+			[]string{`s[0].in[1].d: "" -> null`},
+		},
+		"a move in a list is a change, though its member is respelled": {
+			`"before":{"l":[{"a":1,"d":""},{"a":2},{"a":3}]},"after":{"l":[{"a":2},{"a":3},{"a":1,"d":null}]}`, "",
+			[]string{`l[0].a: 1 -> null`, `l[0].d: "" -> null`, `l[2].a: null -> 1`},
+		},
+		"and so is a move within a member": {
+			`"before":{"s":[{"l":[{"a":1},{"a":2},{"a":3}]}]},"after":{"s":[{"l":[{"a":2},{"a":3},{"a":1}]}]}`, "",
+			[]string{`s[0].l[0].a: 1 -> null`, `s[0].l[2].a: null -> 1`},
+		},
 		"an empty block is a change": {
 			`"before":{"allow":[]},"after":{"allow":[{"x":null}]}`, "", []string{`allow[0]: null -> {}`},
 		},
@@ -94,6 +112,21 @@ func TestSupersededMembers(t *testing.T) {
 		"an insertion is no such":  {`["a-long-word","new-key"]`, `["x","a-long-word","new-key"]`, nil},
 		"the old key is dropped":   {`["an-old-key","new-key"]`, `["new-key"]`, []string{"an-old-key"}},
 		"its key is renamed too":   {`{"PW":"old-key"}`, `{"PASS":"new-key"}`, []string{"old-key"}},
+		"settings go as a secret comes": {
+			`{"STAGE":"production","LOG":"DEBUG","QUEUE":"orders-eu-1","API":"https://api.example.com/v1","N":"300"}`,
+			`{"DB_PASSWORD":"new-key"}`, nil,
+		},
+		"so do named members": {
+			`[{"name":"STAGE","value":"production"}]`, `[{"name":"DB_PASSWORD","value":"new-key"}]`, nil,
+		},
+		"a word under a credential's key": {`{"PW":"letmein"}`, `{"DB":"new-key"}`, []string{"letmein"}},
+		"or below one": {
+			`{"tokens":{"al":"letmein"}}`, `{"tokens":{"bo":"new-key"}}`, []string{"letmein"},
+		},
+		"or under the same name": {
+			`[{"name":"DB","value":"letmein"}]`, `[{"name":"DB","value":"new-key"}]`, []string{"letmein"},
+		},
+		"what looks generated, under any key": {`{"DB":"9fQxZk81"}`, `{"PG":"new-key"}`, []string{"9fQxZk81"}},
 		"only the secret of a document": {
 			`"{\"dir\":\"builds\",\"n\":\"1\",\"pw\":\"old-key\"}"`,
 			`"{\"dir\":\"builds\",\"n\":\"2\",\"pw\":\"new-key\"}"`, []string{"old-key"},
@@ -110,7 +143,29 @@ func TestSupersededMembers(t *testing.T) {
 	}
 }
 
+func TestManySuccessorsAreEachMaskedOnce(t *testing.T) {
+	before, after := map[string]string{"STAGE": "production"}, map[string]string{}
+	var want []string
+	for i := range 2000 {
+		want = append(want, fmt.Sprintf("9fQx%dZk", i))
+		before[fmt.Sprint("A", i)], after[fmt.Sprint("B", i)] = want[i], fmt.Sprint("new-key", i)
+	}
+	change, err := json.Marshal(map[string]any{"before": before, "after": after})
+	require.NoError(t, err)
+	passes := 0
+	found := shown(t, string(change[1:len(change)-1]), "").Superseded(func(text string) string {
+		if passes++; passes > len(before)+len(after) {
+			t.Fatal("a text is masked again")
+		}
+		return strings.ReplaceAll(text, "new-key", "***")
+	})
+	assert.Equal(t, slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(found)))
+}
+
 func TestDrift(t *testing.T) {
+	rules := func(first, second string) string {
+		return fmt.Sprintf(`{"r":[{"n":0,"do":%q},{"n":1,"do":%q}]}`, first, second)
+	}
 	for name, test := range map[string]struct {
 		applied, found, planned, marks, relevant string
 		undone, past                             []string
@@ -124,6 +179,21 @@ func TestDrift(t *testing.T) {
 		"a member added by hand, and one like it that the commit removes": {
 			applied: `{"s":[{"p":80,"t":"tcp"}]}`, found: `{"s":[{"p":22,"t":"tcp"},{"p":80,"t":"tcp"}]}`,
 			planned: `{"s":[]}`, undone: []string{"s[0].p", "s[0].t"},
+		},
+		"the commit makes the same edit to another member": {
+			applied: rules("allow", "block"), found: rules("block", "block"), planned: rules("allow", "allow"),
+			undone: []string{"r[0].do"},
+		},
+		"and keeps the one made by hand": {
+			applied: rules("allow", "block"), found: rules("block", "block"), planned: rules("block", "allow"),
+			past: []string{`r[0].do: "allow" -> "block"`},
+		},
+		"an undone edit of a member that an insertion moves": {
+			applied: rules("allow", "block"), found: rules("block", "block"),
+			planned: `{"r":[{"n":9},{"n":0,"do":"allow"},{"n":1,"do":"allow"}]}`, undone: []string{"r[1].do"},
+		},
+		"one member that was removed by hand is put back once": {
+			applied: `{"l":["a"]}`, found: `{"l":[]}`, planned: `{"l":["a","a"]}`, undone: []string{"l[0]"},
 		},
 		"what the plan leaves alone is left out": {
 			applied: `{"etag":"x","tags":null,"b":1}`, found: `{"etag":"y","tags":{},"b":1}`,
@@ -143,10 +213,11 @@ func TestDrift(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			plan, err := planview.Parse(fmt.Appendf(nil,
+			plan, err := planview.ParseShown(fmt.Appendf(nil,
 				`{"format_version":"1.2","resource_drift":[%s],"resource_changes":[%s],"relevant_attributes":[%s]}`,
 				update(`"before":`+test.applied+`,"after":`+test.found),
-				update(`"before":`+test.found+`,"after":`+test.planned+test.marks), test.relevant))
+				update(`"before":`+test.found+`,"after":`+test.planned+test.marks), test.relevant),
+				"  ~ resource \"a\" \"b\" {\n      ~ r {\n")
 			require.NoError(t, err)
 			plan.Redact(strings.NewReplacer("known-secret", "***").Replace)
 			var undone []string

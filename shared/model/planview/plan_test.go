@@ -21,7 +21,7 @@ func parse(t *testing.T, resources ...string) *planview.Plan {
 }
 
 func update(change string) string {
-	return `{"address":"a.b","mode":"managed","change":{"actions":["update"],` + change + `}}`
+	return `{"address":"a.b","type":"a","name":"b","mode":"managed","change":{"actions":["update"],` + change + `}}`
 }
 
 func lines(resource planview.Resource) (shown []string) {

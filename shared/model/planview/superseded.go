@@ -1,6 +1,7 @@
 package planview
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -9,55 +10,95 @@ import (
 // Superseded returns the earlier values of whatever now holds a secret, which is any text that redact changes.
 // After a rotation they are secrets too, though the run was never given them and the module may not have marked them.
 func (p *Plan) Superseded(redact func(string) string) []string {
-	search := successions{redact: redact}
+	search := successions{redact: redact, masked: map[string]string{}}
 	for _, change := range p.compared {
-		search.compare(change.sides())
+		before, after := change.sides()
+		search.compare(lineage{}, before, after)
 	}
-	return search.earlier
+	return slices.Compact(slices.Sorted(slices.Values(search.earlier)))
 }
 
 // successions looks for the predecessors of secrets. It does not go by the pairs that are shown, since a member of a
 // set has no other half there.
 type successions struct {
 	redact  func(string) string
+	masked  map[string]string
 	earlier []string
 }
 
-func (s *successions) holdsSecret(value side) (holds bool) {
-	value.eachString(false, func(text string, _ bool) { holds = holds || s.redact(text) != text })
-	return holds
+// lineage is what the keys that lead to two values say of the earlier one.
+type lineage struct{ isRenamed, isCredential bool }
+
+func (l lineage) under(was, is string) lineage {
+	return lineage{l.isRenamed || was != is, l.isCredential || SuggestsCredential(was)}
 }
 
-func (s *successions) compare(before, after side) {
+// entry is a value with its key in a map, or with the name that it gives itself as a member of a list.
+type entry struct {
+	side
+	key string
+}
+
+func entriesOf(members []side) (entries []entry) {
+	for _, member := range members {
+		name, _ := at(member.value, "name").(string)
+		key, _ := at(member.value, "key").(string)
+		entries = append(entries, entry{member, cmp.Or(name, key)})
+	}
+	return entries
+}
+
+func (s *successions) mask(text string) string {
+	masked, isKnown := s.masked[text]
+	if !isKnown {
+		masked = s.redact(text)
+		s.masked[text] = masked
+	}
+	return masked
+}
+
+func (s *successions) lacksSecret(value entry) bool {
+	holds := false
+	value.eachString(false, func(text string, _ bool) { holds = holds || s.mask(text) != text })
+	return !holds
+}
+
+func (s *successions) compare(from lineage, before, after side) {
 	if before.value == nil || before.sensitive == true || after.sensitive == true {
 		return
 	}
 	switch is := after.value.(type) {
 	case string:
-		if was, ok := before.value.(string); ok && was != is {
-			s.compareTexts(was, is)
+		was, isText := before.value.(string)
+		// A setting that goes while a secret comes would be masked for good.
+		isSetting := from.isRenamed && !from.isCredential && looksLikeSetting(was)
+		if isText && was != is && !isSetting {
+			s.compareTexts(from, was, is)
 		}
 	case map[string]any:
-		var removed, added []side
-		for _, key := range steps(before.value, is) {
-			switch was, is := before.child(key), after.child(key); {
+		var removed, added []entry
+		for _, step := range steps(before.value, is) {
+			key, _ := step.(string)
+			switch was, is := before.child(step), after.child(step); {
 			case was.value == nil:
-				added = append(added, is)
+				added = append(added, entry{is, key})
 			case is.value == nil && is.unknown != true:
-				removed = append(removed, was)
+				removed = append(removed, entry{was, key})
 			default:
-				s.compare(was, is)
+				s.compare(from.under(key, key), was, is)
 			}
 		}
-		s.compareAll(removed, added)
+		s.compareAll(from, removed, added)
 	case []any:
-		s.compareMembers(before.members(), after.members())
+		s.compareMembers(from, before.members(), after.members())
 	}
 }
 
-func (s *successions) compareMembers(was, is []side) {
+func (s *successions) compareMembers(from lineage, was, is []side) {
+	was = alignSet(was, is)
 	equal := matchEqual(was, is)
-	s.compareAll(unmatched(was, is, equal))
+	removed, added := unmatched(was, is, equal)
+	s.compareAll(from, entriesOf(removed), entriesOf(added))
 	if len(is) >= len(was) {
 		return
 	}
@@ -67,25 +108,42 @@ func (s *successions) compareMembers(was, is []side) {
 			continue
 		}
 		if text, _ := was[same.was-1].value.(string); len(text) >= shortestCopy {
-			s.compare(was[same.was-1], is[same.is])
+			s.compare(from, was[same.was-1], is[same.is])
 		}
 	}
 }
 
-// compareAll takes the removed values that are most like an added one for its predecessors.
-func (s *successions) compareAll(removed, added []side) {
-	for _, successor := range added {
-		if len(removed) == 0 || !s.holdsSecret(successor) {
-			continue
+// compareAll takes the removed values that are most like an added secret for its predecessors.
+func (s *successions) compareAll(from lineage, removed, added []entry) {
+	if len(removed) == 0 {
+		return
+	}
+	added = slices.DeleteFunc(added, s.lacksSecret)
+	pair := func(was, is entry) { s.compare(from.under(was.key, is.key), was.side, is.side) }
+	if len(removed)*len(added) > maxPairings {
+		// Without a search, each one is taken for a predecessor: of its namesake, or else in order.
+		named := map[string]entry{}
+		for _, successor := range added {
+			named[successor.key] = successor
 		}
+		for i, candidate := range removed {
+			successor, isNamed := named[candidate.key]
+			if !isNamed || candidate.key == "" {
+				successor = added[i%len(added)]
+			}
+			pair(candidate, successor)
+		}
+		return
+	}
+	for _, successor := range added {
 		scores := make([]int, len(removed))
 		for i, candidate := range removed {
-			scores[i] = s.likeness(candidate, successor)
+			scores[i] = s.likeness(candidate.side, successor.side)
 		}
 		best := slices.Max(scores)
 		for i, candidate := range removed {
 			if scores[i] == best {
-				s.compare(candidate, successor)
+				pair(candidate, successor)
 			}
 		}
 	}
@@ -98,7 +156,7 @@ func (s *successions) likeness(candidate, successor side) int {
 	if !isText || !wasText {
 		return likeness(candidate, successor)
 	}
-	switch prefix, suffix := around(is, s.redact(is)); {
+	switch prefix, suffix := around(is, s.mask(is)); {
 	case strings.HasPrefix(was, prefix) && strings.HasSuffix(was, suffix):
 		return 3
 	case s.haveSameSecret(was, is):
@@ -109,18 +167,19 @@ func (s *successions) likeness(candidate, successor side) int {
 }
 
 func (s *successions) haveSameSecret(was, is string) bool {
-	return s.redact(was) != was && between(was, s.redact(was)) == between(is, s.redact(is))
+	return s.mask(was) != was && between(was, s.mask(was)) == between(is, s.mask(is))
 }
 
-func (s *successions) compareTexts(was, is string) {
-	masked := s.redact(is)
+func (s *successions) compareTexts(from lineage, was, is string) {
+	masked := s.mask(is)
 	if masked == is || s.haveSameSecret(was, is) {
 		return
 	}
 	// Of a document that only holds a secret, the other members are none.
 	if before, after := document(was), document(is); before != nil && after != nil && document(masked) != nil {
 		found := len(s.earlier)
-		if s.compare(side{value: before}, side{value: after}); len(s.earlier) > found || keepsShape(before, after) {
+		s.compare(from, side{value: before}, side{value: after})
+		if len(s.earlier) > found || keepsShape(before, after) {
 			return
 		}
 	}

@@ -102,3 +102,17 @@ func (p *Plan) addWarnings(all []Warning) {
 	}
 	p.Warnings, p.Totals.Warnings = append(checks, others...), int32(len(others))
 }
+
+// RedactWarnings is for what must be masked in free text, but may stand in an attribute. It comes after Redact.
+func (p *Plan) RedactWarnings(redact func(string) string) {
+	if len(p.Warnings) == 0 {
+		return
+	}
+	for i := range p.Warnings {
+		warning := &p.Warnings[i]
+		if warning.Detail = redact(warning.Detail); !warning.IsFailedCheck() {
+			warning.Summary = redact(warning.Summary)
+		}
+	}
+	p.Totals.Digest = p.digest()
+}

@@ -15,7 +15,8 @@ const maxListRunes = 80
 type PlanEntry struct {
 	planview.Resource
 	Rows []PlanRow
-	// Unknown names the attributes of a new object that are known only after the apply.
+	// Unknown names the attributes of a new object that are known only after the apply, other than those of
+	// an added member, which is shown whole.
 	Unknown []string
 	// Like is set by FoldInstances, to the earlier instance that has the rows which this one leaves out.
 	Like string
@@ -95,7 +96,7 @@ func entryOf(resource planview.Resource) PlanEntry {
 		// When a set changes, providers respell the empty values of the members that stay.
 		isRespelled := isEmpty(a) && isField && a.Member == "" && parent != "" && gainsOrLoses[parentOf(parent)]
 		switch {
-		case isNew && a.After.Kind == planview.KindUnknown && !a.ForcesReplacement:
+		case isNew && a.After.Kind == planview.KindUnknown && !a.ForcesReplacement && a.Member == "":
 			entry.Unknown = append(entry.Unknown, a.Path)
 		case !isUnset && !isRespelled && !own[withoutAll(a)]:
 			row := PlanRow{Attribute: a, Action: ActionOn(a.Before, a.After)}
@@ -104,7 +105,7 @@ func entryOf(resource planview.Resource) PlanEntry {
 		}
 	}
 	if resource.Action == planview.ActionCreate || resource.Action == planview.ActionDelete {
-		entry.Rows = joinLists(entry.Rows, entry.Unknown)
+		entry.Rows = joinLists(entry.Rows)
 	}
 	entry.Rows = groupMembers(entry.Rows)
 	return entry
@@ -146,7 +147,7 @@ func groupMembers(rows []PlanRow) (grouped []PlanRow) {
 			rows[count].Action == first.Action {
 			count++
 		}
-		fields := joinLists(rows[:count], nil)
+		fields := joinLists(rows[:count])
 		if rows = rows[count:]; count == 1 {
 			grouped = append(grouped, first)
 			continue
@@ -167,12 +168,10 @@ func groupMembers(rows []PlanRow) (grouped []PlanRow) {
 	return grouped
 }
 
-// joinLists puts each short list of plain values on one line. Its rows must be all of something that comes or goes,
-// but for the unknown ones.
-func joinLists(rows []PlanRow, unknown []string) (joined []PlanRow) {
+// joinLists puts each short list of plain values on one line. Its rows must be all of something that comes or goes.
+func joinLists(rows []PlanRow) (joined []PlanRow) {
 	for len(rows) > 0 {
 		first, list := rows[0], parentOf(rows[0].Path)
-		isOfList := func(path string) bool { return strings.HasPrefix(path, list+"[") }
 		var values []string
 		for _, row := range rows {
 			if row.Path != fmt.Sprintf("%s[%d]", list, len(values)) || row.Lines() != nil {
@@ -181,7 +180,7 @@ func joinLists(rows []PlanRow, unknown []string) (joined []PlanRow) {
 			values = append(values, row.Values())
 		}
 		text := "[" + strings.Join(values, ", ") + "]"
-		goesOn := len(values) < len(rows) && isOfList(rows[len(values)].Path) || slices.ContainsFunc(unknown, isOfList)
+		goesOn := len(values) < len(rows) && strings.HasPrefix(rows[len(values)].Path, list+"[")
 		if len(values) == 0 || goesOn || len(text) > maxListRunes {
 			joined, rows = append(joined, first), rows[1:]
 			continue

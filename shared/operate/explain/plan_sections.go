@@ -51,7 +51,7 @@ func split(resource planview.Resource) (undoing, rest *planview.Resource) {
 		switch {
 		case a.Undoes:
 			undone = append(undone, a)
-		case !a.ForcesReplacement && resource.Action == planview.ActionReplace &&
+		case !a.ForcesReplacement && resource.Action == planview.ActionReplace && a.Member == "" &&
 			(a.After.Kind == planview.KindUnknown || isEmpty(a)):
 			computed = append(computed, a)
 		default:

@@ -34,6 +34,22 @@ func TestPlanSections(t *testing.T) {
 				"after_unknown":{"arn":true,"id":true}`,
 			want: []string{`create [+l=["a", "b"] +tags.k=""] [arn id]`},
 		},
+		"but not those of a member": {
+			change: `"actions":["create"],"after":{"in":[{"from":[null],"port":22}],"l":["a",null]},
+				"after_unknown":{"id":true,"in":[{"from":[true]}],"l":[false,true]}`,
+			want: []string{
+				`create [+in[0]={+from=[(known after apply)] +port=22} +l=["a", (known after apply)]] [id]`,
+			},
+		},
+		"a member stays whole beside a replacement that drift causes": {
+			drift: `"actions":["update"],"before":{"v":1},"after":{"v":2}`,
+			change: `"actions":["delete","create"],"before":{"v":2},"after":{"v":1,"in":[{"port":22}]},
+				"after_unknown":{"in":[{"from":true}]},"replace_paths":[["v"]]`,
+			want: []string{
+				undoes, `replace [~v=2 -> 1] []`,
+				"Other changes", `update [+in[0]={+from=(known after apply) +port=22}] []`,
+			},
+		},
 		"an update keeps them": {
 			change: `"actions":["update"],"before":{"v":"a"},"after":{"e":""},"after_unknown":{"v":true}`,
 			want:   []string{`update [+e="" ~v="a" -> (known after apply)] []`},

@@ -4,6 +4,7 @@ resource "aws_security_group" "web" {
   dynamic "ingress" {
     for_each = { 22 = "10.0.9.0/24", 443 = "0.0.0.0/0", 5432 = "10.0.0.0/16", 8080 = "10.0.0.0/16" }
     content {
+      description = ingress.key == "8080" ? "Health checks" : null
       protocol    = "tcp"
       from_port   = ingress.key
       to_port     = ingress.key
