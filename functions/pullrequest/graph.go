@@ -71,7 +71,12 @@ func (g graph) linksOf(ctx context.Context, ws *api.Workspace) (links []decide.L
 			link.Uses = ws.Status.Dependencies.Uses
 		}
 		for _, producer := range producers {
-			link.Producer = producer.Name
+			link.Producer, link.Sensitive = producer.Name, nil
+			for _, output := range producer.Status.Outputs {
+				if output.Sensitive && link.Place != "" {
+					link.Sensitive = append(link.Sensitive, output.Name)
+				}
+			}
 			links = append(links, link)
 		}
 	}

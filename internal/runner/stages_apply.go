@@ -28,6 +28,7 @@ func openSavedPlan(ctx context.Context, w *work) (err error) {
 		w.secrets.Add(string(secret))
 	}
 	w.Log.MaskCopies(w.saved.Sensitive...)
+	w.secrets.AddCopies(w.saved.SensitiveInStates...)
 	return os.WriteFile(w.planFile(), w.saved.Plan, 0o600)
 }
 

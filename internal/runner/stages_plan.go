@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/magos-serverless/magos/internal/runner/backend"
 	"github.com/magos-serverless/magos/internal/runner/outputs"
@@ -165,7 +164,7 @@ func offerOutputs(ctx context.Context, w *work) error { return publisher(w).Offe
 func savePlan(ctx context.Context, w *work) error {
 	manifest := w.manifest
 	manifest.Dir, manifest.Backend = w.module.NamedDir(), w.backend.Config
-	manifest.Sensitive = slices.Concat(w.secrets.Copied, w.sensitiveInStates)
+	manifest.Sensitive, manifest.SensitiveInStates = w.secrets.Copied, w.sensitiveInStates
 	manifest.Paths, manifest.UnusedSubmodules = w.source.Paths, w.source.UnusedSubmodules
 	manifest.Ephemeral, manifest.Variables = w.Run.Status.EphemeralVariables, w.variables.Planned()
 	if w.backend.IsNew && w.edit == nil {

@@ -73,7 +73,7 @@ func noteStateReads(ctx context.Context, w *work) (err error) {
 			}
 		}
 	}
-	w.Log.MaskCopies(w.sensitiveInStates...)
+	w.secrets.AddCopies(w.sensitiveInStates...)
 	return nil
 }
 

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/test/support/harness"
 	"github.com/magos-serverless/magos/test/support/story"
@@ -167,6 +169,20 @@ resource "terraform_data" %q { input = data.terraform_remote_state.network.outpu
 	for _, run := range story.Runs(b.H, "app") {
 		assert.NotEqual(t, api.ResultFailed, run.Status.Result, "a plan that came before its output is no failure")
 	}
+
+	rotated := strings.NewReplacer(`"cidr"`, `"range"`, "first one", "second one").Replace(network)
+	number, _ := b.Pulls.Propose("rotated", b.Expand(Files{"network/main.tf": rotated}), "success")
+	before := story.Current(b.H, "app").Status.LastApplyRunID
+	b.Pulls.Forge.Merge(number)
+	app := harness.Await(b.H, "app", "the new token", func(ws *api.Workspace) bool {
+		return ws.Status.LastApplyRunID != before && !ws.Status.Run.Open()
+	})
+	run := &api.Run{}
+	require.NoError(t, b.Client.Get(t.Context(), b.Namespace, names.Run("app", app.Status.LastApplyRunID), run))
+	log, err := artifact.Read(t.Context(), b.Client, b.Namespace, artifact.PlanLog, run.Status.Plan.Log)
+	require.NoError(t, err)
+	assert.Contains(t, string(log), "terraform_data.token")
+	assert.NotRegexp(t, "first one|second one", string(log))
 
 	suspend := func(suspended bool) {
 		ws := &api.Workspace{ObjectMeta: b.Meta("app")}

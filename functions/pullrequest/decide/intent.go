@@ -182,6 +182,7 @@ func (s Subject) Intend(f InputFacts) Intent {
 	}
 	if intent.Run.Kind == api.RunReconcile { // A reader is destroyed before the state that it reads changes.
 		intent.Run.Preview.States = s.Upstream.states
+		intent.Run.SensitiveInStates = slices.Concat(intent.Run.SensitiveInStates, s.Upstream.sensitiveInStates)
 		intent.Run.References = append(intent.Run.References, s.Upstream.references...)
 	}
 	state := cmp.Or(ws.Status.State, &api.StateInfo{})

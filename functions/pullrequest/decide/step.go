@@ -115,7 +115,7 @@ func (s *Step) ForConsumers(subject Subject) *api.PreviewStatus {
 		return &s.Status
 	}
 	status := s.Status
-	status.Found = &api.PreviewFindings{}
+	status.Found, status.RunID = &api.PreviewFindings{}, ""
 	for _, output := range ws.Status.Outputs {
 		status.Found.Outputs = append(status.Found.Outputs, api.PlannedOutput{Output: output, Removed: true})
 	}

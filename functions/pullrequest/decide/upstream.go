@@ -16,6 +16,8 @@ type Link struct {
 	Uses     func(output string) bool
 	// Place is that of the producer's state, when the outputs are read from there.
 	Place string
+	// Sensitive are the outputs that are so in that state now, whatever the merge makes of them.
+	Sensitive []string
 }
 
 // ProducersFirst lists the Workspaces that have an entry, each after its producers. In a cycle, those that the merge
@@ -53,9 +55,10 @@ type Upstream struct {
 	secrets map[[2]string]string
 	runs    []string
 	// states are offered to a module that reads them. inStates are the changed outputs that its last real plan read.
-	states     []api.PlannedState
-	references []api.ResolvedReference
-	inStates   []string
+	states            []api.PlannedState
+	references        []api.ResolvedReference
+	inStates          []string
+	sensitiveInStates []string
 }
 
 // WouldApply reports a plan that the merge leads to an apply of.
@@ -68,6 +71,7 @@ func UpstreamOf(links []Link, decided map[string]*api.PreviewStatus) Upstream {
 	u := Upstream{secrets: map[[2]string]string{}}
 	for _, link := range links {
 		producer := decided[link.Producer]
+		u.sensitiveInStates = append(u.sensitiveInStates, link.Sensitive...)
 		if producer != nil && producer.Unfinished() {
 			u.awaited = link.Producer
 		}

@@ -13,7 +13,7 @@ import (
 // offerState offers every changed output, since the pull request may read others than the last real plan did. Only
 // the runner can tell. A module can claim to read any state, so no sensitive value is given.
 func (u *Upstream) offerState(link Link, producer *api.PreviewStatus) {
-	if len(producer.Found.Outputs) == 0 {
+	if leavesState := producer.RunID == ""; leavesState || len(producer.Found.Outputs) == 0 {
 		return
 	}
 	state := api.PlannedState{Place: link.Place, Workspace: link.Producer}

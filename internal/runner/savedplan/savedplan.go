@@ -75,6 +75,8 @@ type Manifest struct {
 	Secrets [][]byte `json:"secrets,omitempty"`
 	// Sensitive are the values that the engine marks in one place and may print in another.
 	Sensitive []string `json:"sensitive,omitempty"`
+	// SensitiveInStates are the sensitive outputs of the states that the plan read.
+	SensitiveInStates []string `json:"sensitiveInStates,omitempty"`
 }
 
 // Saved is an opened saved plan.

@@ -23,7 +23,8 @@ func (s situation) isRemoved() bool {
 // noteRemoval comes after the stage's own decision.
 func (d *decider) noteRemoval() {
 	run := d.status.Run
-	hasLookedAgain := run.Work() == api.RunReconcile && run.Stage != api.StagePlanning &&
+	sawNoFiles := run.Result() != "" && !run.Result().Succeeded() && run.Commit == ""
+	hasLookedAgain := run.Work() == api.RunReconcile && run.Stage != api.StagePlanning && !sawNoFiles &&
 		d.status.CurrentRunTrigger != api.TriggerRestore && !d.deleting()
 	switch {
 	case d.ws.IsRendered() && d.ws.IsRemoved():
@@ -45,6 +46,9 @@ func (s situation) lostItsRoot() bool {
 	}
 	if s.ws.IsRendered() {
 		return s.ws.IsRemoved()
+	}
+	if applied := s.current.LastSuccess.GetInputs().Ref; applied != "" && applied != s.current.Run.Inputs.Ref {
+		return false // The root may still be on the branch that it was applied from.
 	}
 	if applied := s.current.AppliedSource; applied != "" {
 		return applied == inputs.Location(s.run.Spec.WorkspaceSpec.Source)
@@ -75,7 +79,7 @@ func (s situation) mayRegainBasis() bool {
 	return inputs.DestroyBasis(s.current) == "" && (s.ws.Spec.Source.RepoURL == "" || s.appliedCommit() != "")
 }
 
-// triggerWhenRemoved starts no drift check and no retry, since they would find the same.
+// triggerWhenRemoved starts no drift check, since that would find the same.
 func (s situation) triggerWhenRemoved() api.Trigger {
 	last := s.current.LastFullRun
 	hasTried := last != nil && last.Trigger == api.TriggerRestore && last.GetRun().Result() != api.ResultDiscarded
@@ -90,6 +94,8 @@ func (s situation) triggerWhenRemoved() api.Trigger {
 		return api.TriggerConfiguration
 	case s.newRevision() != "":
 		return api.TriggerRevision
+	case last.GetRun().Result() == api.ResultFailed && !hasTried && s.reached(last.GetRun().RetryTime):
+		return api.TriggerRetry // It never saw whether the root is back.
 	default:
 		return ""
 	}
@@ -168,9 +174,10 @@ func (f *facts) describeDeletion(destroyed bool) (message, by string) {
 	}
 }
 
-// tidyRemoval drops a decision whose deletion never came, and a commit that the status has overtaken.
+// tidyRemoval drops a decision whose deletion never came, and a commit that the status has overtaken. While the
+// deletionPolicy that the decision set is there, so is the decision, or a later deletion would destroy unasked.
 func (f *facts) tidyRemoval(annotations map[string]string) {
-	if !f.deleting() && !f.ws.IsRemoved() {
+	if !f.deleting() && !f.ws.IsRemoved() && f.ws.Spec.DeletionPolicy != api.DeletionDestroy {
 		delete(annotations, api.AnnotationRemoval)
 	}
 	if f.ws.Status.AppliedSource != "" && f.ws.Status.LastSuccess != nil {

@@ -49,3 +49,37 @@ func TestARemovalDiscardsAnApprovedPlan(t *testing.T) {
 	assert.Equal(t, api.ResultDiscarded, status.Run.Result())
 	assert.Contains(t, status.Message, "its root was removed")
 }
+
+func TestWhatAFailedPlanSaysOfTheRoot(t *testing.T) {
+	failed := func(f *facts) {
+		finishedPlan(f)
+		f.run.Status.Plan.Verdict, f.run.Spec.WorkspaceSpec = api.VerdictFailed, f.ws.Spec
+	}
+	lacking := func(f *facts) { f.run.Status.LacksRoot = true }
+	wasRemoved := func(f *facts) { f.ws.Status.Removed = &api.Removal{Commit: "A"} }
+	onAnotherBranch := func(f *facts) { f.ws.Status.LastSuccess.Inputs.Ref, f.ws.Status.Run.Inputs.Ref = "main", "old" }
+	unfetched := func(f *facts) { f.ws.Status.Run.Commit, f.run.Status.Commit = "", "" }
+	for name, test := range map[string]struct {
+		edits     []edit
+		isRemoved bool
+	}{
+		"its folder has gone":         {[]edit{failed, lacking}, true},
+		"another branch never had it": {[]edit{failed, lacking, onAnotherBranch}, false},
+		"it is back, with a fault":    {[]edit{failed, wasRemoved}, false},
+		"git did not answer":          {[]edit{failed, wasRemoved, unfetched}, true},
+	} {
+		assert.Equal(t, test.isRemoved, decide(atRestAfter(test.edits...)).status.Removed != nil, name)
+	}
+
+	f := atRestAfter(failed, wasRemoved, unfetched)
+	f.ws.Status = decide(f).status
+	f.now = f.now.Add(time.Hour)
+	assert.Equal(t, api.TriggerRetry, decide(f).status.CurrentRunTrigger)
+}
+
+func TestADestroyThatWasAskedForAndNeverCameStillNeedsApproval(t *testing.T) {
+	f := atRestAfter(annotated(api.AnnotationRemoval, api.RemovalDestroy))
+	f.ws.Spec.DeletionPolicy = api.DeletionDestroy
+	f.tidyRemoval(f.ws.Annotations)
+	assert.Contains(t, f.ws.Annotations, api.AnnotationRemoval)
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/test/support/gitserver"
 )
 
@@ -276,4 +277,14 @@ func TestTheDigestChangesWithWhatThePathsHold(t *testing.T) {
 	}
 	_, err = checkout.Digest([]string{"envs/../../x"})
 	assert.ErrorContains(t, err, "leads outside the repository")
+}
+
+func TestARootInASubmoduleIsNotKnownToBeGone(t *testing.T) {
+	t.Parallel()
+	repo := gitserver.NewRepo(t)
+	repo.Submodule("infra", "../library.git", repo.NewRepo("acme/library").Commit(files{"prod/main.tf": "# prod"}))
+	snapshot, err := remoteOf(t, repo).Snapshot(t.Context(), "main")
+	require.NoError(t, err)
+	assert.False(t, tfconfig.LacksRoot(snapshot, "infra/prod"))
+	assert.True(t, tfconfig.LacksRoot(snapshot, "other/prod"))
 }

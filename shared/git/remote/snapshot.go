@@ -79,13 +79,20 @@ func (s *Snapshot) locate(name string, followLast bool) (found *entry, location 
 	return trail[len(trail)-1], location, rest, nil
 }
 
+// inSubmodule is fs.ErrNotExist for a path that a checkout may have all the same.
+type inSubmodule struct{}
+
+func (inSubmodule) Error() string { return fs.ErrNotExist.Error() }
+func (inSubmodule) Unwrap() error { return fs.ErrNotExist }
+func (inSubmodule) InSubmodule()  {}
+
 func (s *Snapshot) lookUp(op, name string, followLast bool) (*entry, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: op, Path: name, Err: fs.ErrInvalid}
 	}
 	e, _, rest, err := s.locate(name, followLast)
 	if len(rest) > 0 {
-		err = fs.ErrNotExist
+		err = inSubmodule{}
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: op, Path: name, Err: err}

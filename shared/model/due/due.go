@@ -42,8 +42,10 @@ func Key(ws *api.Workspace, status *api.WorkspaceStatus, now time.Time) string {
 // awaitsDecision reports a Workspace whose root was removed, and which only a person or a commit can move.
 func awaitsDecision(ws *api.Workspace, status *api.WorkspaceStatus) bool {
 	_, polls := ws.Annotations[api.AnnotationGitPollInterval]
+	awaitsRetry := status.Run.Result() == api.ResultFailed && status.CurrentRunTrigger != api.TriggerRestore &&
+		!ws.IsRendered()
 	return status.Reason == api.ReasonRemoved && !status.Outbox.Pending() && status.NextOperation == "" &&
-		!polls && ws.DeletionTimestamp == nil
+		!awaitsRetry && !polls && ws.DeletionTimestamp == nil
 }
 
 // rests reports a Workspace that shows how its last run ended, and waits for nothing but the clock.
