@@ -82,6 +82,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 		wanted[i].Workspace = wanted[i].Workspace.DeepCopy()
 	}
 	byRoot, displaced := oneForEachRoot(members, wanted)
+	doubtRefilledFolders(byRoot, wanted)
 	gone, newcomers := keepNames(byRoot, wanted)
 	gone = slices.DeleteFunc(append(gone, displaced...), f.isUndecided)
 	left := f.leftBehind()
@@ -164,8 +165,11 @@ func keepNames(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) (g
 			delete(byRoot, rootOf(workspace))
 		}
 	}
-	byName := func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) }
-	return slices.SortedFunc(maps.Values(byRoot), byName), newcomers
+	return sortedByName(byRoot), newcomers
+}
+
+func sortedByName(byRoot map[string]*api.Workspace) []*api.Workspace {
+	return slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 func indexOf(workspaces []*api.Workspace) discovery.LikenessIndex {
@@ -201,6 +205,26 @@ func doubtVacatedFolder(fresh *api.Workspace, gone []*api.Workspace) {
 		if rootOf(member) == rootOf(fresh) {
 			markRenamedFrom(fresh, member.Name, cmp.Or(member.Spec.StateKey, member.Name))
 		}
+	}
+}
+
+// doubtRefilledFolders makes a member ask before its first build, if its folder now holds a root that has left
+// another member's, as when two folders are swapped.
+func doubtRefilledFolders(byRoot map[string]*api.Workspace, wanted []rendering.Rendered) {
+	left := maps.Clone(byRoot)
+	var refilled []*api.Workspace
+	for _, rendered := range wanted {
+		switch member := byRoot[rootOf(rendered.Workspace)]; {
+		case member == nil:
+		case rootLikeness(member).Score(rootLikeness(rendered.Workspace)) > 0:
+			delete(left, rootOf(member))
+		case member.Status.AppliedSource == "":
+			refilled = append(refilled, rendered.Workspace)
+		}
+	}
+	_, predecessors := likeliestPairs(possibleMoves(sortedByName(left), refilled))
+	for now, from := range predecessors {
+		markRenamedFrom(now, from[0].Name, cmp.Or(from[0].Spec.StateKey, from[0].Name))
 	}
 }
 

@@ -113,6 +113,14 @@ func TestARootThatLostItsFolderIsKnownUntilAnotherAppliesThere(t *testing.T) {
 		assert.Equal(t, want == "s-a", synced["a"].Annotations[api.AnnotationRenamedFrom] == "s-a/s-a")
 	}
 
+	t.Log("two folders are swapped before one of their members has built anything")
+	both := sync(nil, map[string]string{"a": "first", "b": "second"})
+	built := both["a"]
+	built.Status.AppliedSource = "a"
+	swapped := sync([]api.Workspace{built, both["b"]}, map[string]string{"a": "second", "b": "first"})
+	assert.Equal(t, "s-a/s-a", swapped["b"].Annotations[api.AnnotationRenamedFrom])
+	assert.NotContains(t, swapped["a"].Annotations, api.AnnotationRenamedFrom)
+
 	t.Log("a sync is cut off after it has made the folder's new member, and before it has moved the old one")
 	old, moved := sync(nil, map[string]string{"a": "first"})["a"], map[string]string{"a": "second", "b": "first"}
 	fresh := sync([]api.Workspace{old}, moved)["a"]
