@@ -177,7 +177,7 @@ func TestTheWorkspacesNameIsWrittenIntoEveryModule(t *testing.T) {
 		}`,
 		"lib/main.tf.json": `{"locals": {"a": "${upper(terraform.workspace)}", "b": "terraform.workspace <"}}`,
 
-		engineData + "modules/modules.json": `{"Modules": [{"Dir": "."}, {"Dir": "../lib"}]}`,
+		engineData + "modules/modules.json": `{"Modules": [{"Key": "", "Dir": "."}, {"Key": "lib", "Dir": "../lib"}]}`,
 	})
 	require.NoError(t, module.WriteInWorkspace("prod"))
 	assert.Equal(t, `locals {
