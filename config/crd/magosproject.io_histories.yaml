@@ -57,7 +57,7 @@ spec:
                 action:
                   description: |-
                     Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                    override, removal, confirmation, loss or a request's name.
+                    override, removal, confirmation, follow, unfollow, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,
@@ -174,7 +174,7 @@ spec:
                   type: string
                 pullRequest:
                   description: PullRequest is the address of the pull request whose
-                    review did.
+                    review did, or that the Workspace followed.
                   type: string
                 requestedBy:
                   description: RequestedBy is who asked for it.

@@ -63,8 +63,9 @@ spec:
             description: Spec says where to send, and what.
             properties:
               events:
-                description: 'Events replace the default: awaiting-approval, applied,
-                  failed, recovered, drift, frozen, overridden and removed.'
+                description: |-
+                  Events replace the default: awaiting-approval, applied, failed, recovered, drift, frozen, overridden, removed and
+                  still-following.
                 items:
                   description: Topic is a filter's name for some events.
                   enum:
@@ -87,6 +88,9 @@ spec:
                   - resumed
                   - removed
                   - deleted
+                  - following
+                  - still-following
+                  - unfollowed
                   type: string
                 maxItems: 32
                 type: array

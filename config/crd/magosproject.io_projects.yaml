@@ -3477,6 +3477,11 @@ spec:
                 description: PullRequests, when present, has the members planned for
                   each pull request.
                 properties:
+                  applyBeforeMerge:
+                    description: |-
+                      ApplyBeforeMerge turns on the comment "magos apply", and has commands in comments answered. A Workspace that
+                      applies a pull request follows it until it is merged, closed or unlocked.
+                    type: boolean
                   approveByReview:
                     description: |-
                       ApproveByReview has the plan of each new commit wait, whatever autoApply says. A review on the forge releases

@@ -89,6 +89,100 @@ spec:
                   roughly akin to Annotations on any k8s resource, just the reconciler conveying
                   richer information outwards.
                 type: object
+              apply:
+                description: Apply is the latest "magos apply" that was accepted.
+                properties:
+                  answered:
+                    description: Answered is a hash of the outcome that the latest
+                      reply gave.
+                    type: string
+                  by:
+                    description: By is its author.
+                    type: string
+                  head:
+                    description: Head is the commit that it was given for.
+                    type: string
+                  id:
+                    description: ID is the comment's.
+                    format: int64
+                    type: integer
+                  reviewers:
+                    description: Reviewers are those whose approval stood then.
+                    items:
+                      type: string
+                    type: array
+                  steps:
+                    description: Steps come in the order in which they apply.
+                    items:
+                      description: ApplyStep is one Workspace's part in an EarlyApply.
+                      properties:
+                        after:
+                          description: After names those that must apply first.
+                          items:
+                            type: string
+                          type: array
+                        held:
+                          description: Held is true while it waits for something other
+                            than its own Jobs and its turn.
+                          type: boolean
+                        identity:
+                          description: Identity is that of the preview that was shown.
+                            It is absent when there was no plan yet.
+                          properties:
+                            changes:
+                              description: Changes is a keyed hash of the unmasked
+                                changes, and of those outputs.
+                              type: string
+                            files:
+                              description: Files covers the parts of the repository
+                                that the plan depends on.
+                              type: string
+                            inputs:
+                              description: Inputs covers the spec, the variables and
+                                the versions of their sources, but for other Workspaces'
+                                outputs.
+                              type: string
+                          required:
+                          - inputs
+                          type: object
+                        notes:
+                          description: Notes say what holds it, or how it ended.
+                          items:
+                            type: string
+                          type: array
+                        result:
+                          description: Result is set once it has ended. It is Discarded
+                            for one that was given up.
+                          type: string
+                        runID:
+                          description: RunID identifies its latest run.
+                          type: string
+                        usedInputs:
+                          description: UsedInputs is that preview's.
+                          type: string
+                        workspace:
+                          description: Workspace is its name.
+                          type: string
+                      required:
+                      - workspace
+                      type: object
+                    type: array
+                  verb:
+                    description: Verb is apply or unlock.
+                    type: string
+                  workspaces:
+                    description: Workspaces are those that it names.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - by
+                - head
+                - id
+                - reviewers
+                - steps
+                - verb
+                type: object
               atRest:
                 description: AtRest is true when only news from outside can bring
                   more work.
@@ -155,6 +249,104 @@ spec:
                   - status
                   - type
                   type: object
+                type: array
+              conversation:
+                description: Conversation is what has come of its commands, where
+                  a Project has applyBeforeMerge.
+                properties:
+                  atlantisHinted:
+                    description: AtlantisHinted is true once a command for Atlantis
+                      has had its hint.
+                    type: boolean
+                  commands:
+                    description: Commands come oldest first.
+                    items:
+                      description: Command is a writer's "magos apply" or "magos unlock"
+                        that has been read, and is yet to be answered.
+                      properties:
+                        by:
+                          description: By is its author.
+                          type: string
+                        head:
+                          description: Head is the commit that it was given for.
+                          type: string
+                        id:
+                          description: ID is the comment's.
+                          format: int64
+                          type: integer
+                        verb:
+                          description: Verb is apply or unlock.
+                          type: string
+                        workspaces:
+                          description: Workspaces are those that it names.
+                          items:
+                            type: string
+                          type: array
+                      required:
+                      - by
+                      - head
+                      - id
+                      - verb
+                      type: object
+                    type: array
+                  count:
+                    description: Count is the number of the latest reply.
+                    format: int32
+                    type: integer
+                  hasApplied:
+                    description: HasApplied is true once a "magos apply" has been
+                      accepted.
+                    type: boolean
+                  replans:
+                    additionalProperties:
+                      format: int64
+                      type: integer
+                    description: Replans has, for each Workspace, the ID of the latest
+                      "magos plan" that named it for this head.
+                    type: object
+                  replies:
+                    description: Replies are those that the forge may not have yet.
+                    items:
+                      description: Reply is a comment that answers a command.
+                      properties:
+                        details:
+                          description: Details may quote users' text.
+                          items:
+                            type: string
+                          type: array
+                        key:
+                          description: Key tells it from all others, so that it is
+                            written once.
+                          type: string
+                        number:
+                          description: Number counts the pull request's replies.
+                          format: int32
+                          type: integer
+                        text:
+                          description: Text is the product's own, in Markdown.
+                          type: string
+                        to:
+                          description: To is the author of the command.
+                          type: string
+                      required:
+                      - key
+                      - number
+                      - text
+                      - to
+                      type: object
+                    type: array
+                  strangers:
+                    description: Strangers are the people without write access who
+                      have had their one reply.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              followers:
+                description: Followers are the Workspaces that follow it or, once
+                  it is closed, did.
+                items:
+                  type: string
                 type: array
               fork:
                 description: Fork is true when it comes from another repository.
@@ -254,6 +446,13 @@ spec:
                     items:
                       type: string
                     type: array
+                  plans:
+                    description: |-
+                      Plans has a hash of each plan with changes, where a Project has applyBeforeMerge. Reviews also count for as long
+                      as no other plan is shown, so that one Workspace's apply leaves them standing for the next.
+                    items:
+                      type: string
+                    type: array
                   previews:
                     description: Previews is a hash of the head and of what each preview
                       found.
@@ -347,6 +546,11 @@ spec:
                     description: Refusal says why the forge did not take the status
                       of the applies.
                     type: string
+                  replied:
+                    description: Replied is the number of the latest reply that has
+                      been written.
+                    format: int32
+                    type: integer
                   report:
                     description: Report is a hash of what the comment was made from.
                       It is empty when that is not known.

@@ -402,6 +402,37 @@ spec:
                 items:
                   type: string
                 type: array
+              files:
+                description: Files are those of a pull request that is not merged.
+                  They stand in for the commit.
+                properties:
+                  chunks:
+                    description: Chunks counts the Secrets or ConfigMaps.
+                    format: int32
+                    maximum: 512
+                    minimum: 0
+                    type: integer
+                  digest:
+                    description: Digest is the SHA-256 of the compressed bytes, in
+                      hex.
+                    type: string
+                  name:
+                    description: Name is the object's key in S3. Otherwise the chunks
+                      are the objects <name>-0, <name>-1 and so on.
+                    type: string
+                  size:
+                    description: Size is the compressed size in bytes.
+                    format: int64
+                    type: integer
+                  store:
+                    description: Store is Secret, ConfigMap or S3.
+                    type: string
+                required:
+                - digest
+                - name
+                - size
+                - store
+                type: object
               footprint:
                 description: Footprint is that of the Workspace's earlier runs, to
                   which the pods are fitted.

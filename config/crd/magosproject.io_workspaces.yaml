@@ -4645,6 +4645,197 @@ spec:
                 description: FindingKeys stand for the findings of the latest plan
                   that was checked, so that a preview can tell which it adds.
                 type: string
+              follows:
+                description: Follows is set while it follows a pull request that is
+                  not merged.
+                properties:
+                  applied:
+                    description: Applied is the latest whose apply has begun, or whose
+                      plan was empty.
+                    properties:
+                      baseCommit:
+                        description: BaseCommit is that base.
+                        type: string
+                      baseWatch:
+                        description: BaseWatch is what the Workspace reads, as it
+                          is in that base. Later pushes are compared with it.
+                        properties:
+                          contentDigest:
+                            description: ContentDigest leaves out the paths that stand
+                              only for names. It is set when there are any.
+                            type: string
+                          digest:
+                            description: Digest covers the git objects at those paths.
+                            type: string
+                          paths:
+                            description: Paths are files and folders, from the repository's
+                              root. A slash at the end means only the names in a folder.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - digest
+                        - paths
+                        type: object
+                      command:
+                        description: Command is the ID of the comment that asked for
+                          the apply.
+                        format: int64
+                        type: integer
+                      commit:
+                        description: Commit is its head. Without files, it is the
+                          commit of the base that was last applied.
+                        type: string
+                      files:
+                        description: Files are the head merged onto its base. They
+                          are kept in the cluster, since the branch may be rewritten.
+                        properties:
+                          chunks:
+                            description: Chunks counts the Secrets or ConfigMaps.
+                            format: int32
+                            maximum: 512
+                            minimum: 0
+                            type: integer
+                          digest:
+                            description: Digest is the SHA-256 of the compressed bytes,
+                              in hex.
+                            type: string
+                          name:
+                            description: Name is the object's key in S3. Otherwise
+                              the chunks are the objects <name>-0, <name>-1 and so
+                              on.
+                            type: string
+                          size:
+                            description: Size is the compressed size in bytes.
+                            format: int64
+                            type: integer
+                          store:
+                            description: Store is Secret, ConfigMap or S3.
+                            type: string
+                        required:
+                        - digest
+                        - name
+                        - size
+                        - store
+                        type: object
+                      url:
+                        description: URL is the pull request's page.
+                        type: string
+                    required:
+                    - commit
+                    - url
+                    type: object
+                  asked:
+                    description: Asked is what the latest "magos apply" asks for,
+                      until that has ended.
+                    properties:
+                      baseCommit:
+                        description: BaseCommit is that base.
+                        type: string
+                      baseWatch:
+                        description: BaseWatch is what the Workspace reads, as it
+                          is in that base. Later pushes are compared with it.
+                        properties:
+                          contentDigest:
+                            description: ContentDigest leaves out the paths that stand
+                              only for names. It is set when there are any.
+                            type: string
+                          digest:
+                            description: Digest covers the git objects at those paths.
+                            type: string
+                          paths:
+                            description: Paths are files and folders, from the repository's
+                              root. A slash at the end means only the names in a folder.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - digest
+                        - paths
+                        type: object
+                      command:
+                        description: Command is the ID of the comment that asked for
+                          the apply.
+                        format: int64
+                        type: integer
+                      commit:
+                        description: Commit is its head. Without files, it is the
+                          commit of the base that was last applied.
+                        type: string
+                      files:
+                        description: Files are the head merged onto its base. They
+                          are kept in the cluster, since the branch may be rewritten.
+                        properties:
+                          chunks:
+                            description: Chunks counts the Secrets or ConfigMaps.
+                            format: int32
+                            maximum: 512
+                            minimum: 0
+                            type: integer
+                          digest:
+                            description: Digest is the SHA-256 of the compressed bytes,
+                              in hex.
+                            type: string
+                          name:
+                            description: Name is the object's key in S3. Otherwise
+                              the chunks are the objects <name>-0, <name>-1 and so
+                              on.
+                            type: string
+                          size:
+                            description: Size is the compressed size in bytes.
+                            format: int64
+                            type: integer
+                          store:
+                            description: Store is Secret, ConfigMap or S3.
+                            type: string
+                        required:
+                        - digest
+                        - name
+                        - size
+                        - store
+                        type: object
+                      url:
+                        description: URL is the pull request's page.
+                        type: string
+                    required:
+                    - commit
+                    - url
+                    type: object
+                  base:
+                    description: Base is the branch that it is to be merged into.
+                    type: string
+                  by:
+                    description: By is who first commented "magos apply".
+                    type: string
+                  number:
+                    description: Number is its number.
+                    format: int64
+                    type: integer
+                  reminded:
+                    description: Reminded is true once notifiers have been told that
+                      it has lasted long.
+                    type: boolean
+                  repoURL:
+                    description: RepoURL is its repository's address, without a password.
+                    type: string
+                  since:
+                    description: Since is when the Workspace began to follow it.
+                    format: date-time
+                    type: string
+                  url:
+                    description: URL is the pull request's page.
+                    type: string
+                  waits:
+                    description: Waits is true while other Workspaces must apply that
+                      first.
+                    type: boolean
+                required:
+                - base
+                - number
+                - repoURL
+                - since
+                - url
+                type: object
               footprint:
                 description: Footprint is what the latest runs took.
                 properties:
@@ -4828,6 +5019,10 @@ spec:
                         required:
                         - stateKey
                         type: object
+                      afterMerge:
+                        description: AfterMerge is true when the run's commit is known
+                          to hold the merge of the pull request that was followed.
+                        type: boolean
                       approval:
                         description: Approval is set once the plan has been approved.
                         properties:
@@ -5133,6 +5328,85 @@ spec:
                         description: Tree is a digest of all the planned commit's
                           files.
                         type: string
+                      unmerged:
+                        description: Unmerged is what the run plans while the Workspace
+                          follows a pull request.
+                        properties:
+                          baseCommit:
+                            description: BaseCommit is that base.
+                            type: string
+                          baseWatch:
+                            description: BaseWatch is what the Workspace reads, as
+                              it is in that base. Later pushes are compared with it.
+                            properties:
+                              contentDigest:
+                                description: ContentDigest leaves out the paths that
+                                  stand only for names. It is set when there are any.
+                                type: string
+                              digest:
+                                description: Digest covers the git objects at those
+                                  paths.
+                                type: string
+                              paths:
+                                description: Paths are files and folders, from the
+                                  repository's root. A slash at the end means only
+                                  the names in a folder.
+                                items:
+                                  type: string
+                                type: array
+                            required:
+                            - digest
+                            - paths
+                            type: object
+                          command:
+                            description: Command is the ID of the comment that asked
+                              for the apply.
+                            format: int64
+                            type: integer
+                          commit:
+                            description: Commit is its head. Without files, it is
+                              the commit of the base that was last applied.
+                            type: string
+                          files:
+                            description: Files are the head merged onto its base.
+                              They are kept in the cluster, since the branch may be
+                              rewritten.
+                            properties:
+                              chunks:
+                                description: Chunks counts the Secrets or ConfigMaps.
+                                format: int32
+                                maximum: 512
+                                minimum: 0
+                                type: integer
+                              digest:
+                                description: Digest is the SHA-256 of the compressed
+                                  bytes, in hex.
+                                type: string
+                              name:
+                                description: Name is the object's key in S3. Otherwise
+                                  the chunks are the objects <name>-0, <name>-1 and
+                                  so on.
+                                type: string
+                              size:
+                                description: Size is the compressed size in bytes.
+                                format: int64
+                                type: integer
+                              store:
+                                description: Store is Secret, ConfigMap or S3.
+                                type: string
+                            required:
+                            - digest
+                            - name
+                            - size
+                            - store
+                            type: object
+                          url:
+                            description: URL is the pull request's page.
+                            type: string
+                        required:
+                        - commit
+                        - url
+                        type: object
                       unrelatedCommit:
                         description: |-
                           UnrelatedCommit is the one before it, if that left the plan's files alone. The detected-revision annotation
@@ -5289,6 +5563,82 @@ spec:
                     description: Unapplied is true when these inputs were only observed,
                       and never reached the infrastructure or the state.
                     type: boolean
+                  unmerged:
+                    description: Unmerged is set when the run used a pull request's
+                      files.
+                    properties:
+                      baseCommit:
+                        description: BaseCommit is that base.
+                        type: string
+                      baseWatch:
+                        description: BaseWatch is what the Workspace reads, as it
+                          is in that base. Later pushes are compared with it.
+                        properties:
+                          contentDigest:
+                            description: ContentDigest leaves out the paths that stand
+                              only for names. It is set when there are any.
+                            type: string
+                          digest:
+                            description: Digest covers the git objects at those paths.
+                            type: string
+                          paths:
+                            description: Paths are files and folders, from the repository's
+                              root. A slash at the end means only the names in a folder.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - digest
+                        - paths
+                        type: object
+                      command:
+                        description: Command is the ID of the comment that asked for
+                          the apply.
+                        format: int64
+                        type: integer
+                      commit:
+                        description: Commit is its head. Without files, it is the
+                          commit of the base that was last applied.
+                        type: string
+                      files:
+                        description: Files are the head merged onto its base. They
+                          are kept in the cluster, since the branch may be rewritten.
+                        properties:
+                          chunks:
+                            description: Chunks counts the Secrets or ConfigMaps.
+                            format: int32
+                            maximum: 512
+                            minimum: 0
+                            type: integer
+                          digest:
+                            description: Digest is the SHA-256 of the compressed bytes,
+                              in hex.
+                            type: string
+                          name:
+                            description: Name is the object's key in S3. Otherwise
+                              the chunks are the objects <name>-0, <name>-1 and so
+                              on.
+                            type: string
+                          size:
+                            description: Size is the compressed size in bytes.
+                            format: int64
+                            type: integer
+                          store:
+                            description: Store is Secret, ConfigMap or S3.
+                            type: string
+                        required:
+                        - digest
+                        - name
+                        - size
+                        - store
+                        type: object
+                      url:
+                        description: URL is the pull request's page.
+                        type: string
+                    required:
+                    - commit
+                    - url
+                    type: object
                   watch:
                     description: Watch says which paths the run depended on.
                     properties:
@@ -5393,7 +5743,7 @@ spec:
                         action:
                           description: |-
                             Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                            override, removal, confirmation, loss or a request's name.
+                            override, removal, confirmation, follow, unfollow, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -5531,7 +5881,7 @@ spec:
                           type: string
                         pullRequest:
                           description: PullRequest is the address of the pull request
-                            whose review did.
+                            whose review did, or that the Workspace followed.
                           type: string
                         reason:
                           description: Reason is the Workspace's, or the run's when
@@ -5769,10 +6119,17 @@ spec:
                           description: Kept is true when the install has a copy of
                             a state that would settle it.
                           type: boolean
+                        mergeCommit:
+                          description: MergeCommit is set once that has been merged.
+                          type: string
+                        pullRequest:
+                          description: PullRequest is the address of the pull request
+                            that was applied before its merge.
+                          type: string
                         reason:
                           description: |-
-                            Reason is Interrupted, StateEdited, Restored, OwnerlessState, StateKept, StateLost, PossibleRename, OnlyObserved
-                            or DriftRemoves.
+                            Reason is Interrupted, StateEdited, Restored, OwnerlessState, StateKept, StateLost, PossibleRename, OnlyObserved,
+                            DriftRemoves or UndoesUnmerged.
                           type: string
                         runID:
                           description: RunID identifies the run that raised it.
@@ -5910,6 +6267,10 @@ spec:
                     required:
                     - stateKey
                     type: object
+                  afterMerge:
+                    description: AfterMerge is true when the run's commit is known
+                      to hold the merge of the pull request that was followed.
+                    type: boolean
                   approval:
                     description: Approval is set once the plan has been approved.
                     properties:
@@ -6208,6 +6569,82 @@ spec:
                   tree:
                     description: Tree is a digest of all the planned commit's files.
                     type: string
+                  unmerged:
+                    description: Unmerged is what the run plans while the Workspace
+                      follows a pull request.
+                    properties:
+                      baseCommit:
+                        description: BaseCommit is that base.
+                        type: string
+                      baseWatch:
+                        description: BaseWatch is what the Workspace reads, as it
+                          is in that base. Later pushes are compared with it.
+                        properties:
+                          contentDigest:
+                            description: ContentDigest leaves out the paths that stand
+                              only for names. It is set when there are any.
+                            type: string
+                          digest:
+                            description: Digest covers the git objects at those paths.
+                            type: string
+                          paths:
+                            description: Paths are files and folders, from the repository's
+                              root. A slash at the end means only the names in a folder.
+                            items:
+                              type: string
+                            type: array
+                        required:
+                        - digest
+                        - paths
+                        type: object
+                      command:
+                        description: Command is the ID of the comment that asked for
+                          the apply.
+                        format: int64
+                        type: integer
+                      commit:
+                        description: Commit is its head. Without files, it is the
+                          commit of the base that was last applied.
+                        type: string
+                      files:
+                        description: Files are the head merged onto its base. They
+                          are kept in the cluster, since the branch may be rewritten.
+                        properties:
+                          chunks:
+                            description: Chunks counts the Secrets or ConfigMaps.
+                            format: int32
+                            maximum: 512
+                            minimum: 0
+                            type: integer
+                          digest:
+                            description: Digest is the SHA-256 of the compressed bytes,
+                              in hex.
+                            type: string
+                          name:
+                            description: Name is the object's key in S3. Otherwise
+                              the chunks are the objects <name>-0, <name>-1 and so
+                              on.
+                            type: string
+                          size:
+                            description: Size is the compressed size in bytes.
+                            format: int64
+                            type: integer
+                          store:
+                            description: Store is Secret, ConfigMap or S3.
+                            type: string
+                        required:
+                        - digest
+                        - name
+                        - size
+                        - store
+                        type: object
+                      url:
+                        description: URL is the pull request's page.
+                        type: string
+                    required:
+                    - commit
+                    - url
+                    type: object
                   unrelatedCommit:
                     description: |-
                       UnrelatedCommit is the one before it, if that left the plan's files alone. The detected-revision annotation

@@ -122,6 +122,11 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [claimsources, workspacesets]
     verbs: [list]
+  # The record of which Workspaces follow a pull request.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [magos-following]
+    verbs: [update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -87,7 +87,8 @@ func isShownAsClosed(ctx context.Context, client forgeapi.Client, namespace stri
 		return false, err
 	}
 	own, err := ownComment(ctx, client, namespace, comments)
-	return comment.HasHeadline(own.Body, decide.ClosedMessage), err
+	return comment.HasHeadline(own.Body, decide.ClosedMessage) ||
+		comment.HasHeadline(own.Body, decide.ClosedAfterApplyMessage), err
 }
 
 // complain shows a fault that has no PullRequest to go on. It returns one that another try may mend.
@@ -113,13 +114,8 @@ func (h handler) adopt(
 	if err != nil || (found.Closed && found.MergedAt.IsZero()) {
 		return err
 	}
-	pr := &api.PullRequest{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: ns.Name, Name: names.PullRequest(ns.RepositoryOf(repoURL), found.Number),
-			Labels: map[string]string{api.LabelRepository: address.Label(repoURL), api.LabelManagedBy: api.ManagedBy},
-		},
-		Spec: api.PullRequestSpec{RepoURL: repository.String(), Number: found.Number},
-	}
+	pr := newPullRequest(ns, repoURL, found.Number)
+	pr.Spec.RepoURL = repository.String()
 	supposed := pr.DeepCopy()
 	supposed.Status.Base = found.Base
 	if !ns.FollowsBase(supposed) {
@@ -135,6 +131,20 @@ func (h handler) adopt(
 			return err
 		}
 	}
+	return h.takeUp(ctx, pr)
+}
+
+func newPullRequest(ns *namespaceSnapshot, repoURL string, number int64) *api.PullRequest {
+	return &api.PullRequest{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: ns.Name, Name: names.PullRequest(ns.RepositoryOf(repoURL), number),
+			Labels: map[string]string{api.LabelRepository: address.Label(repoURL), api.LabelManagedBy: api.ManagedBy},
+		},
+		Spec: api.PullRequestSpec{RepoURL: repoURL, Number: number},
+	}
+}
+
+func (h handler) takeUp(ctx context.Context, pr *api.PullRequest) error {
 	if err := kube.IgnoreExists(h.env.Client.Create(ctx, pr)); err != nil {
 		return err
 	}
@@ -171,9 +181,10 @@ func (h handler) sweep(ctx context.Context, namespace string) error {
 		at := repositoryAt(pr.Spec.RepoURL)
 		at.followed = append(at.followed, pr)
 	}
-	return parallel.ForEach(ctx, slices.Sorted(maps.Keys(byKey)), func(key *string) error {
+	err = h.sweepFollowers(ctx, ns, followed.Items)
+	return errors.Join(err, parallel.ForEach(ctx, slices.Sorted(maps.Keys(byKey)), func(key *string) error {
 		return h.sweepRepository(ctx, ns, byKey[*key].url, byKey[*key].followed)
-	})
+	}))
 }
 
 func (h handler) sweepRepository(

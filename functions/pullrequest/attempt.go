@@ -74,6 +74,9 @@ func (h handler) attempt(ctx context.Context, namespace, name string, askForge b
 	} else if err != nil {
 		return rest, err
 	}
+	if next, err := h.followApplies(ctx, s, progress); next != rest || err != nil {
+		return next, err
+	}
 	return h.report(ctx, s, progress)
 }
 
@@ -111,10 +114,14 @@ func (h handler) report(ctx context.Context, s *scope, progress decide.Progress)
 	if err != nil {
 		return rest, err
 	}
-	report := decide.ReportOn(s.pr, s.sorted(), decide.Situation{
+	situation := decide.Situation{
 		Ended: progress.Ended, Outdated: progress.Wait != decide.NoWait || s.origin.fault != nil,
 		ConsoleURL: h.env.Settings.ConsoleURL, Others: others,
-	})
+	}
+	if s.ns.ledger != nil {
+		situation.TakesCommands, situation.FollowedElsewhere = true, s.ns.FollowedElsewhere(s.ns.ledger.Entries, s.pr)
+	}
+	report := decide.ReportOn(s.pr, s.sorted(), situation)
 	report.Mark(status)
 	if telling := report.Due(status, s.contact, s.now); telling != nil {
 		return again, tell(ctx, s, report, telling) // Others may leave the telling to this replica meanwhile.

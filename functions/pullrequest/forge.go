@@ -70,8 +70,11 @@ func gatherForge(ctx context.Context, s *scope) (f decide.ForgeFacts, _ error) {
 		}
 	case isNew && found.Fork:
 		f.Comments, err = client.Comments(ctx, number)
-	case !isNew && !found.Closed:
+	case !isNew && !found.Closed && s.ns.ledger == nil:
 		err = gatherCommand(ctx, client, decide.UnreadCommands(status, f.Comments), &f)
+	}
+	if err == nil && !found.Closed && s.ns.ledger != nil {
+		err = gatherHeard(ctx, s, client, &f)
 	}
 	return f, err
 }
@@ -79,10 +82,18 @@ func gatherForge(ctx context.Context, s *scope) (f decide.ForgeFacts, _ error) {
 // ownComment goes by the author as well as the marker, which anyone can write. It is zero when there is none.
 func ownComment(
 	ctx context.Context, client forgeapi.Client, namespace string, comments []forgeapi.Comment,
+) (forgeapi.Comment, error) {
+	return firstOwn(ctx, client, slices.DeleteFunc(slices.Clone(comments),
+		func(c forgeapi.Comment) bool { return !comment.IsFor(c.Body, namespace) }))
+}
+
+// firstOwn is the first of these that the product wrote, or zero.
+func firstOwn(
+	ctx context.Context, client forgeapi.Client, comments []forgeapi.Comment,
 ) (none forgeapi.Comment, _ error) {
 	asked := map[int64]bool{}
 	for _, c := range comments {
-		if !comment.IsFor(c.Body, namespace) || asked[c.Author.ID] {
+		if asked[c.Author.ID] {
 			continue
 		}
 		asked[c.Author.ID] = true

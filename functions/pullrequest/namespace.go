@@ -10,6 +10,7 @@ import (
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/git/forgeapi"
 	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/following"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -21,6 +22,8 @@ type namespaceSnapshot struct {
 	reader  *kube.Memo
 	env     host.Env
 	outside Outside
+	// ledger says what follows a pull request. It is nil where nothing applies before its merge.
+	ledger *following.Ledger
 }
 
 // readNamespace returns nil for one that is not managed.
@@ -52,6 +55,11 @@ func (h handler) readNamespace(ctx context.Context, name string) (*namespaceSnap
 		return nil
 	}); err != nil {
 		return nil, err
+	}
+	if ns.AppliesBeforeMerge() {
+		if ns.ledger, err = following.Read(ctx, client, name); err != nil {
+			return nil, err
+		}
 	}
 	return ns, nil
 }

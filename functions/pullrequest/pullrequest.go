@@ -2,7 +2,9 @@
 // the merged plan.
 //
 // It has three jobs: following the forge (forge.go), making previews (previews.go), and following the merge
-// (merged.go). Each gathers facts, has package decide judge them, and acts. attempt.go puts them in order.
+// (merged.go). Where a Project has applyBeforeMerge it also obeys commands (commands.go) and keeps the record of what
+// follows a pull request (followers.go). Each gathers facts, has package decide judge them, and acts. attempt.go puts
+// them in order.
 //
 // Every write to the API server is conditional or has a derived name, so replicas may race. They take turns only to
 // write to the forge, which offers neither.

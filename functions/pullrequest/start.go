@@ -198,7 +198,7 @@ func removeBundles(ctx context.Context, s *scope) error {
 }
 
 func ensureReviewKey(ctx context.Context, s *scope) error {
-	if !s.ns.ApprovesByReview(s.sorted()) {
+	if !s.ns.UsesReviews(s.sorted()) {
 		return nil
 	}
 	if exists, err := s.ns.hasSecret(ctx, names.ReviewKey); exists || err != nil {

@@ -68,7 +68,8 @@ func gatherSurvey(ctx context.Context, s *scope, candidates decide.Candidates) (
 	}
 	f := &decide.SurveyFacts{}
 	for _, ws := range candidates.Workspaces {
-		if !m.changes(candidates.Paths[ws.Name]) {
+		// One that follows the pull request may have applied what a later push has taken back.
+		if !m.changes(candidates.Paths[ws.Name]) && !slices.Contains(s.pr.Status.Followers, ws.Name) {
 			continue
 		}
 		if cause := decide.CauseOfChange(ws, m.before, m.after); cause != "" {

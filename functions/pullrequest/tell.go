@@ -38,6 +38,9 @@ func tell(ctx context.Context, s *scope, report decide.Report, t *decide.Telling
 	if fault == nil && t.News != 0 {
 		fault = putNews(ctx, s, client, report, t.News)
 	}
+	if fault == nil && len(t.Replies) > 0 {
+		fault = putReplies(ctx, s, client, t.Replies)
+	}
 	// A conversation that is locked takes no comment, and its commit must still get a status.
 	if client != nil && (fault == nil || forgeapi.Answered(fault, http.StatusForbidden)) {
 		fault = cmp.Or(sendChecks(ctx, s, client, t.Checks, report.CheckLink), fault)
@@ -68,7 +71,7 @@ func putComment(ctx context.Context, s *scope, client forgeapi.Client, t *decide
 	}
 	told.Comment, told.Body = written.ID, shorthash.Of(written.Body)
 	var reviews []forgeapi.Review
-	if t.ShowsPreviews && s.ns.ApprovesByReview(s.sorted()) {
+	if t.ShowsPreviews && s.ns.UsesReviews(s.sorted()) {
 		if reviews, err = client.Reviews(ctx, number); err != nil {
 			return err
 		}

@@ -52,6 +52,7 @@ type listed struct {
 	State     explain.State `json:"state"`
 	Drifted   bool          `json:"drifted,omitempty"`
 	Suspended bool          `json:"suspended,omitempty"`
+	Follows   int64         `json:"followsPullRequest,omitempty"`
 	Phase     api.Phase     `json:"phase,omitempty"`
 	Reason    string        `json:"reason,omitempty"`
 	Message   string        `json:"message,omitempty"`
@@ -71,7 +72,8 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 			items = append(items, listed{
 				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: states[0],
 				Drifted: slices.Contains(states, explain.Drifted), Suspended: ws.Spec.Suspend,
-				Phase: status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
+				Follows: cmp.Or(status.Follows, &api.Following{}).Number,
+				Phase:   status.Phase, Reason: status.Reason, Message: status.Message, RunID: status.CurrentRunID,
 				Commit:  cmp.Or(status.Run, &api.RunProgress{}).Commit,
 				Updated: *cmp.Or(status.LastReconcileTime, &metav1.Time{}),
 			})
@@ -102,6 +104,9 @@ func (s *session) listRow(item listed) row {
 	}
 	if item.Suspended && item.State != explain.Suspended {
 		state += "," + string(explain.Suspended)
+	}
+	if item.Follows != 0 {
+		state += fmt.Sprint(",pr/", item.Follows)
 	}
 	return row{stateColours[item.State], s.columns(
 		item.Namespace, item.Name, item.Project, state, item.Reason, item.RunID,

@@ -79,6 +79,7 @@ func (s *session) listPreviews(ctx context.Context, pr *api.PullRequest) error {
 		for _, problem := range pr.Status.Survey.Problems {
 			s.field("Problem", problem)
 		}
+		s.field("Apply", strings.Join(explain.EarlyApply(pr.Status.Apply), "\n"))
 		var rows []row
 		for _, preview := range previews {
 			rows = append(rows, row{stateColours[explain.StateOfPreview(preview.Status.Summary)], []string{

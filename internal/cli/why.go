@@ -65,6 +65,9 @@ func (p *printer) explanation(why explain.Explanation) {
 		p.field("Finding", finding.String())
 	}
 	p.cost(why.Cost)
+	if !strings.Contains(why.Message, why.Follows.String()) {
+		p.field("Follows", why.Follows.String())
+	}
 	p.field("Next", why.Next)
 	p.field("Reads", strings.Join(why.Reads, "\n"))
 	for _, tool := range why.Tools {

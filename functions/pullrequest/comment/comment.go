@@ -32,6 +32,10 @@ type Report struct {
 	// Key makes the comment another whenever what it stands for is, even if only in a masked value.
 	Key  string
 	Rows []Row
+	// TakesCommands is true where "magos apply" is on. Applies are users' text, and say how the latest one went.
+	TakesCommands bool     `json:",omitempty"`
+	Followers     []string `json:",omitempty"`
+	Applies       []string `json:",omitempty"`
 }
 
 // Row is one Workspace.
@@ -81,6 +85,13 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 	if len(r.Problems) > 0 {
 		out.WriteString("\n" + fenced(remarks(r.Problems), limit/4))
 	}
+	if len(r.Followers) > 0 && !r.Merged {
+		fmt.Fprintf(&out, "\n**It is followed by %s**, whose base waits until it is merged, closed or unlocked.\n",
+			rowsOf(r.Followers).names(func(row Row) string { return code(row.Workspace) }, maxNamed))
+	}
+	if len(r.Applies) > 0 {
+		out.WriteString("\nThe latest `magos apply`:\n\n" + fenced(remarks(r.Applies), limit/8))
+	}
 	groups := grouped(r.Rows)
 	writeTable(&out, r, groups, limit/2)
 	out.WriteString(totalCost(r.Rows))
@@ -109,10 +120,19 @@ func Write(r Report, limit int, read func(*api.Artifact) (*planview.Plan, error)
 		isOpen := len(groups) <= 3 || g[0].Failed || g[0].Unplanned || destructive(g[0]) > 0
 		out.WriteString(details(g, lines, room, isOpen))
 	}
-	if !r.Merged && len(groups) > 0 {
+	if !r.Merged && len(groups) > 0 && r.TakesCommands {
+		out.WriteString("\nMerging applies, and so does the comment `magos apply`. `magos help` lists the commands.\n")
+	} else if !r.Merged && len(groups) > 0 {
 		out.WriteString("\nMerging is what applies. To plan again, comment `magos plan`.\n")
 	}
 	return out.String(), nil
+}
+
+func rowsOf(workspaces []string) (g group) {
+	for _, name := range workspaces {
+		g = append(g, Row{Workspace: name})
+	}
+	return g
 }
 
 func destructive(row Row) int { return explain.Destructive(row.Summary) }

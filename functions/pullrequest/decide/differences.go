@@ -10,6 +10,9 @@ import (
 	"github.com/magos-serverless/magos/shared/model/planview"
 )
 
+// OnlyAfterTheMerge begins the line for a change that the preview did not have.
+const OnlyAfterTheMerge = "Only after the merge"
+
 // Differences compares two readable plans by resource. obstacles are why the review does not release the second.
 func Differences(previewed, merged *planview.Plan, obstacles []string) []string {
 	index := func(plan *planview.Plan) map[string]planview.Resource {
@@ -24,7 +27,7 @@ func Differences(previewed, merged *planview.Plan, obstacles []string) []string 
 	for _, resource := range merged.Resources {
 		switch old, was := before[resource.Address]; {
 		case !was:
-			c.add("Only after the merge: %s %s", resource.Action, resource.Address)
+			c.add("%s: %s %s", OnlyAfterTheMerge, resource.Action, resource.Address)
 		case old.Action != resource.Action:
 			c.add("%s: %s, and the preview had %s", resource.Address, resource.Action, old.Action)
 		default:

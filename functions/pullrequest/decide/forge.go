@@ -69,6 +69,9 @@ type ForgeFacts struct {
 	Found *forgeapi.PullRequest
 	// Command is the newest of the UnreadCommands whose author may write.
 	Command int64
+	// Heard takes the place of Command where commands are answered. Previewed then names the Previews' Workspaces.
+	Heard     []Heard
+	Previewed []string
 	// ReadReviews is true when Reviews has those that stand, of people who may write.
 	ReadReviews bool
 	Reviews     []forgeapi.Review
@@ -106,7 +109,9 @@ func followOwnComment(status *api.PullRequestStatus, f ForgeFacts, now time.Time
 }
 
 func followPullRequest(status *api.PullRequestStatus, f ForgeFacts) {
-	if IsNewHead(status, f.Found.ForgeView) {
+	isNewHead := IsNewHead(status, f.Found.ForgeView)
+	if isNewHead {
+		status.Conversation.Replans = nil
 		status.Command, status.CommandFault, status.Shown, status.Absorbed = 0, "", nil, nil
 		status.BaseCommit, status.Verdict = "", ""
 		endQuiet(&status.Told)
@@ -117,7 +122,9 @@ func followPullRequest(status *api.PullRequestStatus, f ForgeFacts) {
 		endQuiet(&status.Told)
 		return
 	}
-	if f.RightsFault != nil {
+	if len(f.Heard) > 0 {
+		answerAll(status, f, isNewHead)
+	} else if f.RightsFault != nil {
 		status.CommandFault = bounded(f.RightsFault.Error())
 	} else if f.Command != 0 {
 		status.Command, status.CommandFault = f.Command, ""

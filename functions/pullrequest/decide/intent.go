@@ -102,7 +102,7 @@ func (s Subject) awaitsRotation(resolved *inputs.Resolved) bool {
 	isAboutToPlan := status.IsReady() && !status.Run.Open() &&
 		status.LastFullRun.GetRun().GetInputs().Variables != resolved.Inputs.Variables
 	hasOwnSpec := s.Spec.Cause == api.CauseFiles || s.Spec.Cause == api.CauseUpstream
-	return s.Rules().ApprovesByReview() && hasOwnSpec && (isPlanning || isAboutToPlan) &&
+	return s.Rules().UsesReviews() && hasOwnSpec && (isPlanning || isAboutToPlan) &&
 		resolved.HasUnnumberedRotation()
 }
 
@@ -186,7 +186,8 @@ func (s Subject) Intend(f InputFacts) Intent {
 		intent.Run.References = append(intent.Run.References, s.Upstream.references...)
 	}
 	state := cmp.Or(ws.Status.State, &api.StateInfo{})
-	intent.Key = shorthash.Of(pr.Status.Head, fmt.Sprint(pr.Status.Command, intent.Run.Kind, s.Upstream.runs),
+	command := planCommand(&pr.Status, ws.Name)
+	intent.Key = shorthash.Of(pr.Status.Head, fmt.Sprint(command, intent.Run.Kind, s.Upstream.runs),
 		intent.Run.Preview.Inputs, resolved.Inputs.Variables, resolved.Inputs.Dependencies,
 		resolved.Inputs.Credentials, ws.Status.LastApplyRunID, fmt.Sprint(state.Resources),
 		fingerprint.Encode(s.Rules()), fingerprint.Encode(f.Policies)+stepsKey(&grant.Config))

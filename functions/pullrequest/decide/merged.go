@@ -153,13 +153,10 @@ func (s *Step) supersedesWaitingPlan(f MergedFacts, run *api.Run) bool {
 // answer decides whether the review releases the plan that waits.
 func (s *Step) answer(f MergedFacts, preview *api.Preview, run *api.Run) (_ *Answer, differs bool) {
 	merge, merged, status := f.PullRequest.Status.Merge, s.Status.Merged, &f.Workspace.Status
-	var reviewers []string
-	for _, name := range merge.Reviewers {
-		reviewers = append(reviewers, api.ForgePrefix+name)
-	}
+	reviewers := forgeNames(merge.Reviewers)
 	merged.NotReleased = obstacles(f.PullRequest, f.Shown, preview, f.Workspace, run)
 	if len(merged.NotReleased) == 0 && slices.Contains(status.Run.Approvers, reviewers[0]) {
-		merged.NotReleased = []string{"The review has been counted, and the Project asks for more approvers."}
+		merged.NotReleased = []string{needsMoreApprovers}
 	}
 	if len(merged.NotReleased) == 0 {
 		merged.Release, merged.Waiting = run.Spec.ID, false
@@ -245,7 +242,8 @@ func runsAfter(
 		followsMerge := !run.CreationTimestamp.Before(&merge.Time) && (!isRoutine || status.Merged.GetRunID() != "")
 		plansMerge := preview.Spec.Cause != api.CauseUpstream && merge.Commit != "" && run.Status.Commit == merge.Commit
 		counts := since != nil || plansMerge || (isNewer && (followsMerge || isSamePlan))
-		if trigger == api.TriggerOperation || !counts {
+		isOfAPullRequest := run.Annotations[api.AnnotationUnmerged] != ""
+		if trigger == api.TriggerOperation || isOfAPullRequest || !counts {
 			continue
 		}
 		since, hasFailed = append(since, run), result.IsFailure() || (hasFailed && !result.Succeeded())
@@ -305,5 +303,8 @@ func standInFor(ws *api.Workspace) (run api.Run) {
 	status := &ws.Status
 	run.CreationTimestamp, run.Status.Commit = *cmp.Or(status.LastReconcileTime, &metav1.Time{}), status.Run.Commit
 	run.Spec = api.RunSpec{ID: status.CurrentRunID, Number: status.Run.Number, Trigger: status.CurrentRunTrigger}
+	if unmerged := status.Run.Unmerged; unmerged != nil {
+		run.Annotations = map[string]string{api.AnnotationUnmerged: unmerged.URL}
+	}
 	return run
 }

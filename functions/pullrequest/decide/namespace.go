@@ -55,6 +55,12 @@ func (n *Namespace) ApprovesByReview(previews []*api.Preview) bool {
 		func(preview *api.Preview) bool { return n.Rules(preview.Spec.Project).ApprovesByReview() })
 }
 
+// UsesReviews is ApprovesByReview, or the same for a "magos apply".
+func (n *Namespace) UsesReviews(previews []*api.Preview) bool {
+	return slices.ContainsFunc(previews,
+		func(preview *api.Preview) bool { return n.Rules(preview.Spec.Project).UsesReviews() })
+}
+
 // RepositoryOf is the same for all addresses that lead to one repository of one forge.
 func (n *Namespace) RepositoryOf(repoURL string) string {
 	if key, known := n.repositories.Load(repoURL); known {

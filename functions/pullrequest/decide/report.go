@@ -17,6 +17,10 @@ const patientFailures = 3
 // ClosedMessage is the headline of a pull request that was given up.
 const ClosedMessage = "Closed without a merge. Nothing was applied."
 
+// ClosedAfterApplyMessage is that of one that Workspaces followed.
+const ClosedAfterApplyMessage = "Closed without a merge. What it applied stays until a plan back to the base is " +
+	"approved."
+
 // Situation is what an attempt knows beyond the objects.
 type Situation struct {
 	// Outdated is true when some work waits for the forge or for git.
@@ -24,6 +28,9 @@ type Situation struct {
 	ConsoleURL      string
 	// Others are the pull requests whose head is one of the PreviewedCommits.
 	Others []api.PullRequest
+	// TakesCommands is true where a Project has applyBeforeMerge. FollowedElsewhere is then by Workspace.
+	TakesCommands     bool
+	FollowedElsewhere map[string]string
 }
 
 // Report is all that the forge should be told.
@@ -43,6 +50,9 @@ type Report struct {
 	// isAbandoned is true of an open pull request whose base nothing follows, and isFailing of one that has failed to
 	// apply.
 	isAbandoned, isFailing bool
+	// isApplying is true while a "magos apply" is at work, and plans are what Shown keeps for one.
+	isApplying bool
+	plans      []string
 }
 
 // Mark shows an outage before all else.
@@ -56,7 +66,8 @@ func (r Report) Mark(status *api.PullRequestStatus) {
 
 // IsAtRest reports a pull request to which only news from outside can bring more work.
 func (r Report) IsAtRest(status *api.PullRequestStatus) bool {
-	return r.Settled && r.IsTold(status) && status.Outage == nil && status.Absorbed == nil
+	isBusy := r.isApplying || len(status.Conversation.Commands) > 0
+	return r.Settled && !isBusy && r.IsTold(status) && status.Outage == nil && status.Absorbed == nil
 }
 
 var surveyFaults = map[string]headline{
@@ -98,6 +109,8 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 		applies := appliesOf(previews, s.Ended)
 		r.headline, r.Settled = applies.headline(), unfinished == 0 || s.Ended
 		r.checks, r.isFailing = applies.checkOn(status.Merge.Commit, s.Ended), applies.failing > 0
+	case s.Ended && status.Closed && (len(status.Followers) > 0 || status.Conversation.HasApplied):
+		r.headline = headline{api.PhaseReady, api.ReasonClosed, ClosedAfterApplyMessage}
 	case s.Ended && status.Closed:
 		r.headline = headline{api.PhaseReady, api.ReasonClosed, ClosedMessage}
 	case s.Ended:
@@ -128,7 +141,10 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 		}
 	}
 	r.checks = append(r.checks, r.previewChecks(status, s.Others)...)
-	if refusal := status.Told.Refusal; refusal != "" {
+	if s.TakesCommands && !s.Ended {
+		r.addEarlyApply(status, previews)
+	}
+	if refusal := status.Told.Refusal; refusal != "" && r.Merged {
 		r.Problems = append(slices.Clone(r.Problems), "The merge commit has no status: "+refusal)
 	}
 	if r.Headline = r.message; !s.Ended {
@@ -141,6 +157,17 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 		r.Key, r.substance = ShownKey(status.Head, previews), substanceOf(status.Head, previews)
 	}
 	return r
+}
+
+// addEarlyApply is for a pull request that may be applied before its merge.
+func (r *Report) addEarlyApply(status *api.PullRequestStatus, previews []*api.Preview) {
+	r.TakesCommands, r.Followers, r.isApplying = true, status.Followers, isApplying(status.Apply)
+	r.Applies, r.checks = explain.EarlyApply(status.Apply), append(r.checks, earlyCheck(status, previews)...)
+	for _, preview := range previews {
+		if found := preview.Status.Found; found != nil && found.Summary.HasChanges {
+			r.plans = append(r.plans, planKey(preview))
+		}
+	}
 }
 
 var causeNotes = map[api.PreviewCause]string{
@@ -170,6 +197,9 @@ func rowOf(preview *api.Preview, link string, s Situation) comment.Row {
 	}
 	merged := status.Merged
 	if merged == nil {
+		if sentence := s.FollowedElsewhere[name]; sentence != "" {
+			row.Remarks = append([]string{sentence}, row.Remarks...)
+		}
 		return row
 	}
 	row.Outcome, row.Failures = explain.MergedResult(merged, s.Ended), explain.MergedFailures(merged)

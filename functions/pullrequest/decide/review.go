@@ -39,6 +39,9 @@ func judgeReviews(
 			unreviewed = "The author's own approval does not count."
 		case review.Commit != status.Head:
 			unreviewed = name + " approved another commit than the one that was merged."
+			if !status.Closed {
+				unreviewed = name + " approved another commit than the head."
+			}
 		case shown == nil || review.Time.Before(shown.Time.Time) ||
 			(review.Time.Equal(shown.Time.Time) && slices.Contains(shown.Earlier, name)):
 			unreviewed = name + " approved before the comment showed these previews."
@@ -88,11 +91,30 @@ func hasInputsOf(found *api.PreviewFindings, run *api.Run) bool {
 
 // isPlanOf reports a run whose plan is the one that was previewed. found may be nil.
 func isPlanOf(found *api.PreviewFindings, run *api.Run) bool {
-	if found == nil || found.Identity.Changes == "" {
-		return false
+	return found != nil && len(unlike(found, run)) == 0
+}
+
+// unlike says in what a run's plan is not the one that was previewed.
+func unlike(found *api.PreviewFindings, run *api.Run) (all []string) {
+	previewed, planned := found.Identity, identityOf(run)
+	if previewed.Files != planned.Files {
+		all = append(all, filesDiffer)
 	}
-	planned := identityOf(run)
-	return planned.Changes == found.Identity.Changes && planned.Files == found.Identity.Files && hasInputsOf(found, run)
+	if !hasInputsOf(found, run) {
+		all = append(all, inputsDiffer)
+	}
+	if previewed.Changes == "" || previewed.Changes != planned.Changes {
+		all = append(all, changesDiffer)
+	}
+	return all
+}
+
+// forgeNames are the reviewers as a Project's rules for approvers know them.
+func forgeNames(reviewers []string) (names []string) {
+	for _, name := range reviewers {
+		names = append(names, api.ForgePrefix+name)
+	}
+	return names
 }
 
 // obstacles say why a review does not release the plan that waits. With none, it does.
@@ -111,10 +133,7 @@ func obstacles(
 	if found := preview.Status.Found; found == nil {
 		add(true, "It had no plan before the merge.")
 	} else {
-		previewed, merged := found.Identity, identityOf(run)
-		add(previewed.Files != merged.Files, filesDiffer)
-		add(!hasInputsOf(found, run), inputsDiffer)
-		add(previewed.Changes == "" || previewed.Changes != merged.Changes, changesDiffer)
+		all = append(all, unlike(found, run)...)
 		add(found.Summary.HasChanges && !WouldApply(&preview.Status), "Its preview said that it would not apply.")
 	}
 	earlier := preview.Status.Merged.GetRelease()
@@ -130,4 +149,6 @@ const (
 	filesDiffer   = "Its files are not those that were previewed."
 	inputsDiffer  = "Its spec, or a variable or a Secret, has changed since the preview."
 	changesDiffer = "Its changes are not those that were previewed."
+
+	needsMoreApprovers = "The review has been counted, and the Project asks for more approvers."
 )

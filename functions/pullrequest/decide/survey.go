@@ -80,6 +80,7 @@ func (c Candidates) SurveyKey(status *api.PullRequestStatus, previews []*api.Pre
 	for _, ws := range c.Workspaces {
 		parts = append(parts, fmt.Sprint(ws.Name, ws.Spec.ProjectRef.Name, c.Paths[ws.Name]))
 	}
+	parts = append(parts, status.Followers...)
 	for _, source := range c.Sources {
 		parts = append(parts, fmt.Sprint(source.GetUID(), source.GetGeneration(), source.Status.Inventory))
 	}

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -24,7 +25,8 @@ type Telling struct {
 	Comment bool
 	Checks  []api.Check
 	// News is the number of a comment of its own to write, or zero.
-	News int32
+	News    int32
+	Replies []api.Reply
 	// ShowsPreviews is true when the comment is the first to show them all, so that reviews count from then on.
 	ShowsPreviews bool
 
@@ -35,6 +37,7 @@ type Telling struct {
 
 func (r Report) telling(status *api.PullRequestStatus) Telling {
 	t := Telling{report: r, hash: r.hash(&status.Told), News: r.newsDue(&status.Told)}
+	t.Replies = dueReplies(status)
 	t.Checks, t.kept = r.checksDue(status)
 	t.ShowsPreviews = r.Key != "" && t.hash != "" && status.Shown.GetPreviews() != r.Key
 	t.Comment = t.hash != status.Told.Report || t.ShowsPreviews
@@ -44,14 +47,14 @@ func (r Report) telling(status *api.PullRequestStatus) Telling {
 // IsTold reports a forge that is known to show the Report.
 func (r Report) IsTold(status *api.PullRequestStatus) bool {
 	t := r.telling(status)
-	return !t.Comment && len(t.Checks) == 0 && t.News == 0 && status.Told.Writer == nil
+	return !t.Comment && len(t.Checks)+len(t.Replies) == 0 && t.News == 0 && status.Told.Writer == nil
 }
 
 // Due is nil when nothing is to be written now.
 func (r Report) Due(status *api.PullRequestStatus, contact Contact, now time.Time) *Telling {
 	t, told := r.telling(status), &status.Told
-	isTooSoon := !r.Settled && told.QuietUntil != nil && now.Before(told.QuietUntil.Time)
-	isWanted := len(t.Checks) > 0 || t.News != 0 || (t.Comment && !isTooSoon)
+	isTooSoon := (!r.Settled || r.isApplying) && told.QuietUntil != nil && now.Before(told.QuietUntil.Time)
+	isWanted := len(t.Checks)+len(t.Replies) > 0 || t.News != 0 || (t.Comment && !isTooSoon)
 	if !isWanted || contact == Away || told.Writer != nil {
 		return nil
 	}
@@ -83,8 +86,8 @@ func (t *Telling) NoteComment(
 ) {
 	switch {
 	case t.report.Key == "" || status.Shown.GetPreviews() == t.report.Key:
-	case status.Shown != nil && status.Shown.Substance == t.report.substance:
-		status.Shown.Previews = t.report.Key
+	case status.Shown != nil && (status.Shown.Substance == t.report.substance || t.report.showsNoNewPlan(status.Shown)):
+		status.Shown.Previews, status.Shown.Substance = t.report.Key, t.report.substance
 	default:
 		status.Shown = &api.Shown{
 			Previews: t.report.Key, Substance: t.report.substance, Time: metav1.NewMicroTime(written.Updated),
@@ -95,14 +98,23 @@ func (t *Telling) NoteComment(
 			}
 		}
 	}
+	if shown := status.Shown; t.report.Key != "" && len(t.report.plans) > 0 {
+		shown.Plans = slices.Compact(slices.Sorted(slices.Values(slices.Concat(shown.Plans, t.report.plans))))
+	}
 	told := &status.Told
 	told.Report = t.hash
-	if t.report.Settled {
+	if t.report.Settled && !t.report.isApplying {
 		endQuiet(told)
 		return
 	}
 	quiet := min(time.Minute<<min(told.Interim, 10), longestQuiet)
 	told.QuietUntil, told.Interim = new(stored(now.Add(quiet))), told.Interim+1
+}
+
+// showsNoNewPlan reports previews that have only lost changes, as they do when some Workspaces have applied.
+func (r Report) showsNoNewPlan(shown *api.Shown) bool {
+	return r.TakesCommands &&
+		!slices.ContainsFunc(r.plans, func(plan string) bool { return !slices.Contains(shown.Plans, plan) })
 }
 
 func endQuiet(told *api.Told) { told.QuietUntil, told.Interim = nil, 0 }
@@ -122,6 +134,9 @@ func (t Turn) End(latest *api.PullRequestStatus) bool {
 	}
 	latest.Told = t.Ended.Told
 	latest.Told.Writer = nil
+	if latest.Conversation.Replies = dueReplies(latest); len(latest.Conversation.Replies) == 0 {
+		latest.Conversation.Replies = nil
+	}
 	if t.Failed || equality.Semantic.DeepEqual(latest.Outage, t.Began.Outage) {
 		latest.Outage = t.Ended.Outage
 	}

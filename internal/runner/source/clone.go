@@ -26,7 +26,7 @@ import (
 func gitDir(j *job.Job) string { return j.Scratch("git") }
 
 // offerGit has git in the working copy answer for the run's commit. Others are the folders of other repositories.
-func offerGit(j *job.Job, others []string) error {
+func offerGit(j *job.Job, commit string, others []string) error {
 	spec := j.Workspace()
 	if err := modulegit.Fence(j.Env, j.Scratch("")); err != nil {
 		return fmt.Errorf("keep git within the run's folder: %w", err)
@@ -37,7 +37,7 @@ func offerGit(j *job.Job, others []string) error {
 	}
 	c := modulegit.WorkingCopy{
 		Tree: j.TreePath(), Dir: gitDir(j), Modules: rootmodule.EngineDataDir(j.TreePath()), Others: others,
-		Commit: j.Run.Status.Commit, Revision: cmp.Or(spec.Source.TargetRevision, "HEAD"),
+		Commit: commit, Revision: cmp.Or(spec.Source.TargetRevision, "HEAD"),
 	}
 	if spec.Source.RepoURL != "" {
 		var err error
@@ -46,8 +46,8 @@ func offerGit(j *job.Job, others []string) error {
 			c.Fault = err.Error()
 		}
 	}
-	if j.Run.Spec.IsForPullRequest() {
-		c.Files, c.FilesDir = j.Run.Spec.Preview.Source, j.Env[runprotocol.EnvSourceDir]
+	if files := j.Run.Spec.GivenFiles(); files != nil {
+		c.Files, c.FilesDir = files, j.Env[runprotocol.EnvSourceDir]
 	}
 	runner, err := job.OwnCommand()
 	if err == nil {

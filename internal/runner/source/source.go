@@ -56,7 +56,7 @@ func Fetch(ctx context.Context, j *job.Job, downloader Downloader) (s *Source, e
 	if err := RelayGit(j); err != nil {
 		return nil, fmt.Errorf("open the repository's host to modules: %w", err)
 	}
-	if err := offerGit(j, s.submodules()); err != nil {
+	if err := offerGit(j, s.commit(), s.submodules()); err != nil {
 		return nil, err
 	}
 	switch {
@@ -93,7 +93,7 @@ func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved, prepare fu
 	if err := os.MkdirAll(j.TreePath(), 0o755); err != nil {
 		return err
 	}
-	if err := offerGit(j, saved.OtherRepositories); err != nil {
+	if err := offerGit(j, saved.Commit, saved.OtherRepositories); err != nil {
 		return err
 	}
 	if prepare != nil {
@@ -130,7 +130,7 @@ func checkOut(
 	}
 	origin := remotes[0]
 	origin.KeepsStoredForm = !converts
-	if j.Run.Spec.IsForPullRequest() {
+	if j.Run.Spec.IsForPullRequest() || j.Run.Spec.Files != nil {
 		return writeSource(ctx, j, origin, paths)
 	}
 	checkout, err := origin.Checkout(ctx, revision, j.TreePath(), paths...)
@@ -141,9 +141,9 @@ func checkOut(
 	return checkout, nil
 }
 
-// writeSource is checkOut for a preview, whose pod is given the files.
+// writeSource is checkOut for a pull request, whose pod is given the files.
 func writeSource(ctx context.Context, j *job.Job, origin remote.Remote, paths []string) (*remote.Checkout, error) {
-	pack, err := artifact.ReadMounted(j.Env[runprotocol.EnvSourceDir], j.Run.Spec.Preview.Source)
+	pack, err := artifact.ReadMounted(j.Env[runprotocol.EnvSourceDir], j.Run.Spec.GivenFiles())
 	if err != nil {
 		// Without a verdict, the preview is made again.
 		return nil, fmt.Errorf("read the pull request's files: %w", errors.Join(err, job.ErrUntracked))
@@ -163,6 +163,9 @@ func (s *Source) fetchCommit(ctx context.Context) error {
 		return err
 	}
 	s.checkout, s.Run.Status.Commit, s.Run.Status.DefaultRef = checkout, checkout.Commit, checkout.DefaultRef
+	if spec := &s.Run.Spec; spec.Files != nil && !spec.IsForPullRequest() {
+		s.Run.Status.Commit = spec.Commit // The merge is on no forge, so people are shown the head.
+	}
 	subject, author := checkout.Describe()
 	s.Run.Status.Subject, s.Run.Status.Author = s.Log.Presentable(subject), s.Log.Presentable(author)
 	for submodule, err := range checkout.Submodules {
@@ -184,6 +187,14 @@ func (s *Source) fetchCommit(ctx context.Context) error {
 	s.Run.Status.LacksRoot = tfconfig.LacksRoot(os.DirFS(s.TreePath()), s.Dir)
 	s.Baseline, err = savedplan.NewBaseline(s.TreePath(), checkout.Commit)
 	return err
+}
+
+// commit is the one in the working copy, or empty for a source without git.
+func (s *Source) commit() string {
+	if s.checkout == nil {
+		return ""
+	}
+	return s.checkout.Commit
 }
 
 // RemoveEscapingLinks removes the symbolic links that lead out of the working copy, and counts each as a gap.

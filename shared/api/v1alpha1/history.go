@@ -57,6 +57,9 @@ const (
 	ActionRemoval Action = "removal"
 	// ActionConfirmation is a person's word that a rotation has reached what no run could check.
 	ActionConfirmation Action = "confirmation"
+	// ActionFollow and ActionUnfollow are the start and the end of a Workspace's time with a pull request.
+	ActionFollow   Action = "follow"
+	ActionUnfollow Action = "unfollow"
 	// ActionLoss stands for the Records and events that did not fit in the outbox.
 	ActionLoss Action = "loss"
 )
@@ -68,7 +71,7 @@ type Record struct {
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
 	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-	// override, removal, confirmation, loss or a request's name.
+	// override, removal, confirmation, follow, unfollow, loss or a request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.
@@ -77,7 +80,7 @@ type Record struct {
 	// Approved is true for an apply that a person released, named or not.
 	// +optional
 	Approved bool `json:"approved,omitempty"`
-	// PullRequest is the address of the pull request whose review did.
+	// PullRequest is the address of the pull request whose review did, or that the Workspace followed.
 	// +optional
 	PullRequest string `json:"pullRequest,omitempty"`
 	// Operation says which Operation the run carried out.

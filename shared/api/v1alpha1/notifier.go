@@ -49,7 +49,7 @@ const (
 
 // Topic is a filter's name for some events.
 //
-// +kubebuilder:validation:Enum=started;requested;frozen;overridden;awaiting-approval;approved;rejected;applied;unchanged;observed;discarded;failed;failed-again;recovered;drift;suspended;resumed;removed;deleted
+// +kubebuilder:validation:Enum=started;requested;frozen;overridden;awaiting-approval;approved;rejected;applied;unchanged;observed;discarded;failed;failed-again;recovered;drift;suspended;resumed;removed;deleted;following;still-following;unfollowed
 type Topic string
 
 // NotifierSpec says where to send, and what.
@@ -58,7 +58,8 @@ type NotifierSpec struct {
 	Type NotifierType `json:"type"`
 	// SecretRef names a Secret with url and, for a webhook, an optional signingKey.
 	SecretRef NameRef `json:"secretRef"`
-	// Events replace the default: awaiting-approval, applied, failed, recovered, drift, frozen, overridden and removed.
+	// Events replace the default: awaiting-approval, applied, failed, recovered, drift, frozen, overridden, removed and
+	// still-following.
 	// +kubebuilder:validation:MaxItems=32
 	// +optional
 	Events []Topic `json:"events,omitempty"`

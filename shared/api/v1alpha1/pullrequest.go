@@ -40,6 +40,10 @@ type PullRequests struct {
 	// it, if it is the plan that was previewed, and so does an approval.
 	// +optional
 	ApproveByReview bool `json:"approveByReview,omitempty"`
+	// ApplyBeforeMerge turns on the comment "magos apply", and has commands in comments answered. A Workspace that
+	// applies a pull request follows it until it is merged, closed or unlocked.
+	// +optional
+	ApplyBeforeMerge bool `json:"applyBeforeMerge,omitempty"`
 	// Credentials, set to Workspace, gives previews the Workspace's own account, Secrets and pod settings. Without
 	// it they get only what is named here.
 	// +kubebuilder:validation:Enum=Workspace
@@ -165,6 +169,15 @@ type PullRequestStatus struct {
 	// CommandFault says why the latest "magos plan" was not followed.
 	// +optional
 	CommandFault string `json:"commandFault,omitempty"`
+	// Conversation is what has come of its commands, where a Project has applyBeforeMerge.
+	// +optional
+	Conversation Conversation `json:"conversation,omitzero"`
+	// Apply is the latest "magos apply" that was accepted.
+	// +optional
+	Apply *EarlyApply `json:"apply,omitempty"`
+	// Followers are the Workspaces that follow it or, once it is closed, did.
+	// +optional
+	Followers []string `json:"followers,omitempty"`
 	// Survey says what the merge would affect.
 	// +optional
 	Survey Survey `json:"survey,omitzero"`
@@ -284,6 +297,9 @@ type Told struct {
 	// News counts the further comments. An odd one tells of a failure, and the next that it is mended.
 	// +optional
 	News int32 `json:"news,omitempty"`
+	// Replied is the number of the latest reply that has been written.
+	// +optional
+	Replied int32 `json:"replied,omitempty"`
 	// Interim counts the edits in a row that showed work in progress.
 	// +optional
 	Interim int32 `json:"interim,omitempty"`
@@ -310,6 +326,10 @@ type Shown struct {
 	// Substance is Previews without the variables that no module declares. Reviews count for as long as it lasts.
 	// +optional
 	Substance string `json:"substance,omitempty"`
+	// Plans has a hash of each plan with changes, where a Project has applyBeforeMerge. Reviews also count for as long
+	// as no other plan is shown, so that one Workspace's apply leaves them standing for the next.
+	// +optional
+	Plans []string `json:"plans,omitempty"`
 	// Time is the comment's, by the forge's clock.
 	Time metav1.MicroTime `json:"time"`
 	// Earlier names those who had approved by then, within the same tick of that clock.

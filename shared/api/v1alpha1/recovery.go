@@ -61,8 +61,8 @@ type Hold struct {
 // Doubt is something known of a state that keeps plans from applying by themselves. It is kept in the state's record
 // too, so it holds whichever Workspace comes to have that state.
 type Doubt struct {
-	// Reason is Interrupted, StateEdited, Restored, OwnerlessState, StateKept, StateLost, PossibleRename, OnlyObserved
-	// or DriftRemoves.
+	// Reason is Interrupted, StateEdited, Restored, OwnerlessState, StateKept, StateLost, PossibleRename, OnlyObserved,
+	// DriftRemoves or UndoesUnmerged.
 	Reason string `json:"reason"`
 	// RunID identifies the run that raised it.
 	// +optional
@@ -76,6 +76,12 @@ type Doubt struct {
 	// Kept is true when the install has a copy of a state that would settle it.
 	// +optional
 	Kept bool `json:"kept,omitempty"`
+	// PullRequest is the address of the pull request that was applied before its merge.
+	// +optional
+	PullRequest string `json:"pullRequest,omitempty"`
+	// MergeCommit is set once that has been merged.
+	// +optional
+	MergeCommit string `json:"mergeCommit,omitempty"`
 	// SettledBy is a hash of the files and inputs whose empty plan shows that the state tracks all that was built.
 	// +optional
 	SettledBy string `json:"settledBy,omitempty"`

@@ -133,6 +133,9 @@ type RunConfig struct {
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	WorkspaceSpec WorkspaceSpec `json:"workspaceSpec"`
+	// Files are those of a pull request that is not merged. They stand in for the commit.
+	// +optional
+	Files *Artifact `json:"files,omitempty"`
 	// Variables are the effective variables of the Variable Sets.
 	// +optional
 	Variables []Variable `json:"variables,omitempty"`

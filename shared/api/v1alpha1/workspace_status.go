@@ -68,6 +68,9 @@ type WorkspaceStatus struct {
 	// Removed is set while the root is gone from git, and nobody has destroyed its infrastructure or let it go.
 	// +optional
 	Removed *Removal `json:"removed,omitempty"`
+	// Follows is set while it follows a pull request that is not merged.
+	// +optional
+	Follows *Following `json:"follows,omitempty"`
 	// Frozen says what keeps the saved plan from applying.
 	// +optional
 	Frozen *Frozen `json:"frozen,omitempty"`
@@ -175,6 +178,12 @@ type RunProgress struct {
 	// Commit is the commit that was planned or, before that, the one that the run is pinned to.
 	// +optional
 	Commit string `json:"commit,omitempty"`
+	// Unmerged is what the run plans while the Workspace follows a pull request.
+	// +optional
+	Unmerged *Unmerged `json:"unmerged,omitempty"`
+	// AfterMerge is true when the run's commit is known to hold the merge of the pull request that was followed.
+	// +optional
+	AfterMerge bool `json:"afterMerge,omitempty"`
 	// Watch says which paths the plan depends on.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`
@@ -326,6 +335,9 @@ type Success struct {
 	// CheckedCommit is the newest commit known to leave the watched paths as they are in commit.
 	// +optional
 	CheckedCommit string `json:"checkedCommit,omitempty"`
+	// Unmerged is set when the run used a pull request's files.
+	// +optional
+	Unmerged *Unmerged `json:"unmerged,omitempty"`
 	// Watch says which paths the run depended on.
 	// +optional
 	Watch *Watch `json:"watch,omitempty"`

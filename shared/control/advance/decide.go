@@ -53,6 +53,7 @@ func decide(f *facts) decision {
 	d.status.Format = api.Format
 	d.noteInherited()
 	d.noteStateReads()
+	d.noteFollowing()
 	d.followSchedule()
 	if f.operations != nil {
 		d.status.NextOperation = f.operations.waiting
@@ -110,7 +111,7 @@ func (s situation) newRevision() string {
 	if newer := s.examinedCommit(); newer != nil {
 		tried = newer.Effect == api.CommitUnrelated
 	}
-	followsCommits := !s.deleting() && s.ws.Spec.Source.RepoURL != ""
+	followsCommits := !s.deleting() && s.ws.Spec.Source.RepoURL != "" && s.current.Follows == nil
 	if !followsCommits || tried || s.revisionApplied(s.current, detected) {
 		return ""
 	}

@@ -19,6 +19,7 @@ func (d *decider) whileIdle() {
 	}
 	if trigger == "" {
 		d.showLastOutcome()
+		d.showWaitingCommit()
 		return
 	}
 	switch ruled := d.askGates(startPlan); {
@@ -34,6 +35,7 @@ func (d *decider) whileIdle() {
 // mayStartRun reports that a run is wanted, and that only the start checks could still hold it.
 func (f *facts) mayStartRun() bool {
 	d := newDecider(f)
+	d.noteFollowing()
 	d.status.MissingSources = d.missingSources()
 	return d.trigger() != "" && d.reachesChecks(startPlan)
 }
@@ -87,6 +89,10 @@ func (s situation) trigger() api.Trigger {
 		return api.TriggerManual
 	case s.deleting() && !wanted.Same(last.Inputs):
 		return api.TriggerDeletion
+	case s.hasOtherFiles(last) && s.wantedUnmerged().GetFiles() != nil:
+		return api.TriggerPullRequest
+	case s.hasOtherFiles(last):
+		return api.TriggerRevision
 	case wanted.Configuration != last.Inputs.Configuration:
 		return api.TriggerConfiguration
 	case wanted.Variables != last.Inputs.Variables:
@@ -150,6 +156,9 @@ func (d *decider) start(trigger api.Trigger) {
 		// A check that may not apply everything must not be the one that consumes a new commit.
 		next.Policy, next.Commit = limit, d.status.LastSuccess.Commit
 	}
+	if !d.deleting() {
+		d.takeUnmerged(next)
+	}
 	if trigger == api.TriggerOperation {
 		d.takeOperation(next)
 	}
@@ -181,8 +190,9 @@ func (d *decider) syncLimit(trigger api.Trigger) api.ChangePolicy {
 	sync, success, detected := d.sync(), d.status.LastSuccess, d.detectedRevision()
 	isLower := sync != nil && sync.Policy != "" && sync.Policy.Level() < d.ws.Spec.Policy.Level()
 	hasAppliedInputs := success != nil && success.Inputs.Same(d.desired.Inputs)
-	hasNewCommit := detected != "" && !d.revisionApplied(d.current, detected)
-	if !isLower || !hasAppliedInputs || hasNewCommit {
+	hasNewCommit := detected != "" && !d.revisionApplied(d.current, detected) && d.status.Follows == nil
+	hasOtherFiles := success.GetUnmerged().GetCommand() != d.wantedUnmerged().GetCommand()
+	if !isLower || !hasAppliedInputs || hasNewCommit || hasOtherFiles {
 		return ""
 	}
 	if trigger == api.TriggerScheduled ||

@@ -29,6 +29,7 @@ const (
 func (d *decider) tell() {
 	before, after := &d.ws.Status, &d.status
 	notices := append(d.suspensionNotices(), d.confirmSecrets()...)
+	notices = append(notices, d.followingNotices()...)
 	switch {
 	case after.CurrentRunID != before.CurrentRunID:
 		notices = append(notices, d.startNotices()...)
@@ -127,7 +128,9 @@ func (d *decider) runNotice(eventType string, action api.Action) api.Notice {
 			notice.Message = cut(outcome.Message, maxNoticeRunes) // The status may show the last full run's.
 		}
 	}
-	if progress.Approval != nil {
+	if progress.Unmerged.GetFiles() != nil {
+		notice.PullRequest = progress.Unmerged.URL
+	} else if progress.Approval != nil {
 		notice.PullRequest = progress.Approval.PullRequest
 	}
 	if d.run == nil || d.run.Spec.ID != status.CurrentRunID {

@@ -80,11 +80,15 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 			// What spec.pod reads is in no fingerprint, so the same inputs may still have a newer Secret.
 			appliedBefore := !before.Unapplied && slices.Equal(before.Inputs.Sources, success.Inputs.Sources)
 			success.CheckedCommit, success.Unapplied = before.CheckedCommit, success.Unapplied && !appliedBefore
+			if before.Unmerged != nil { // A fast-forward has the same commit, and the base had another.
+				success.CheckedCommit = progress.Commit
+			}
 			if result == api.ResultApplied && d.status.CurrentRunTrigger == api.TriggerScheduled {
 				success.Repeats = before.Repeats + 1
 			}
 		}
 		success.Unapplied = success.Unapplied || found.StateUnwritten
+		d.keepUnmerged(success, before)
 		if newer := progress.NewerCommit; newer != nil && newer.Effect == api.CommitUnrelated &&
 			!d.status.OnlyChecked(d.ws.Spec.Policy) { // Beside a check, a later commit may have been skipped since.
 			success.CheckedCommit = newer.ID

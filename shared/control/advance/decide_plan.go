@@ -108,7 +108,9 @@ func (d *decider) countApprovals() (needsMore bool) {
 
 // mayReleasePlan reports a saved plan that no approval is missing for, so that the other gates will be asked.
 func (f *facts) mayReleasePlan() bool {
-	return f.run != nil && f.run.Status.Summary != nil && !newDecider(f).countApprovals()
+	d := newDecider(f)
+	d.noteFollowing()
+	return f.run != nil && f.run.Status.Summary != nil && !d.countApprovals()
 }
 
 // discardSavedPlan still records an approval that came too late.
@@ -153,6 +155,7 @@ func (d *decider) releasePlan() {
 		d.discard("it was planned before the Rollout ordered this Workspace")
 	} else if ruled := d.askGates(startApply); ruled.open() {
 		progress.Stage = api.StageApplying
+		d.noteUnmergedApplied()
 		d.showJob()
 	} else {
 		progress.WasFrozen = progress.WasFrozen || d.status.Frozen != nil

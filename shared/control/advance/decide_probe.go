@@ -16,7 +16,8 @@ import (
 // to be recorded if it found what that run did.
 func (s situation) probeWouldDo(next *api.RunProgress) bool {
 	basis, status := s.basis, s.current
-	if basis == nil || basis.Spec.OwnerUID != s.ws.UID || basis.Spec.Kind != api.RunReconcile {
+	if basis == nil || basis.Spec.OwnerUID != s.ws.UID || basis.Spec.Kind != api.RunReconcile ||
+		next.Unmerged != nil {
 		return false
 	}
 	same := equality.Semantic.DeepEqual

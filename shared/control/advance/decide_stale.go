@@ -69,7 +69,9 @@ func (s situation) makesWay() bool {
 
 // goesIfOutdated is false by default, so that a stream of commits cannot keep a plan from its approver.
 func (s situation) goesIfOutdated(waits bool) bool {
-	return s.ws.Spec.DiscardStalePlan || s.current.Run.WasFrozen || (s.makesWay() && waits)
+	// A plan back to the base must not outlast a merge, after which it would undo what the base has.
+	mayUndo := undoesUnmerged(s) != nil
+	return s.ws.Spec.DiscardStalePlan || s.current.Run.WasFrozen || mayUndo || (s.makesWay() && waits)
 }
 
 // staleness is why a saved plan must go, or empty.
@@ -82,6 +84,10 @@ func (s situation) staleness() string {
 		return "its root was removed"
 	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
 		return "the spec changed"
+	case s.changedSides() && s.current.Follows != nil:
+		return "the Workspace now follows other files, for " + s.current.Follows.URL
+	case s.changedSides():
+		return "the Workspace no longer follows " + progress.Unmerged.URL
 	case s.projectYetToCheck() != "":
 		return "Project " + s.projectYetToCheck() + " has checks that it has not passed"
 	case s.planWaits() && s.requests().Any():

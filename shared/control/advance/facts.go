@@ -9,6 +9,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/rollout"
 	"github.com/magos-serverless/magos/shared/control/runnerslots"
+	"github.com/magos-serverless/magos/shared/model/following"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 	"github.com/magos-serverless/magos/shared/platform/settings"
@@ -55,6 +56,8 @@ type desiredRun struct {
 	inputs.Resolved
 	project *api.Project
 	rollout *api.Rollout
+	// followed is the Workspace's entry in the record of what follows a pull request, or nil.
+	followed *following.Entry
 	// destroyCommit is the commit that a destroy must use.
 	destroyCommit string
 }

@@ -50,7 +50,7 @@ func (s situation) settling() bool {
 func (s situation) hasNewWork() bool {
 	last := s.current.LastFullRun.GetRun()
 	hasTriedSpec := last != nil && s.desired.Inputs.Configuration == last.Inputs.Configuration
-	return !hasTriedSpec || s.isAsked() || s.newRevision() != ""
+	return !hasTriedSpec || s.isAsked() || s.newRevision() != "" || s.hasOtherFiles(last)
 }
 
 // hasOtherWork reports a reason to run that does not depend on the variables.

@@ -30,7 +30,9 @@ func acceptsReviews(project api.Project) bool {
 func (s situation) formerProjectRefusesReviews() bool {
 	return slices.ContainsFunc(s.rules.projects, func(project api.Project) bool {
 		countsApprovers := approvers.Required(project.Spec.Approvals, s.run.Status.GetSummary(), false) > 0
-		return project.Name != s.ws.Spec.ProjectRef.Name && countsApprovers && !acceptsReviews(project)
+		// applyBeforeMerge alone does not make reviewers a Project's approvers.
+		hasNotAgreed := project.Name != s.ws.Spec.ProjectRef.Name || s.current.Run.Unmerged != nil
+		return hasNotAgreed && countsApprovers && !acceptsReviews(project)
 	})
 }
 
@@ -44,6 +46,8 @@ func (s situation) bringsNewCommit() bool {
 		return fromClaim || fromSet
 	case fromClaim && !hasAppliedSpec:
 		return true
+	case success.GetUnmerged().GetCommand() != run.Unmerged.GetCommand(): // One head may be merged onto two bases.
+		return !s.hasAppliedFiles() || (fromSet && !hasAppliedSpec)
 	case s.ws.Spec.Source.RepoURL == "" || (run.Commit != "" && run.Commit == s.current.ObservedRevision):
 		return false
 	default:

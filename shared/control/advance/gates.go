@@ -55,6 +55,7 @@ const (
 // gates are asked in this order, and the first that holds gives the status its reason.
 var gates = []gate{
 	{name: "state-hold", holds: startPlan, check: stateOnHold},
+	{name: "pull-request", holds: startPlan, check: pullRequestHasNoFiles},
 	{name: "inputs", holds: startPlan, check: inputsIncomplete},
 	{name: "unit", holds: startPlan, check: unitAwaited},
 	{name: "missing-source", holds: startPlan, check: sourceMayReturn},
@@ -65,6 +66,8 @@ var gates = []gate{
 	{name: "operation", holds: startApply, approvable: true, check: isOperation},
 	{name: "removed-root", holds: startApply, approvable: true, check: destroysRemovedRoot},
 	{name: "state-edited", holds: startApply, approvable: true, caution: true, check: stateWasEdited},
+	{name: "undoes-unmerged", holds: startApply, approvable: true, caution: true, check: undoesUnmerged},
+	{name: "unmerged", holds: startApply, approvable: true, reviewable: true, check: unmergedFilesAreNew},
 	{name: "approvers", holds: startApply, approvable: true, reviewable: true,
 		check: approversCounted},
 	{name: "auto-apply", holds: startApply, approvable: true, reviewable: true, check: autoApplyOff},

@@ -10,6 +10,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/git/address"
+	"github.com/magos-serverless/magos/shared/model/following"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
@@ -75,6 +76,9 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 			f.ws.Spec.ProjectRef.Name); err != nil {
 			return err
 		}
+		if wanted.followed, err = readFollowed(ctx, reader, f.ws, wanted.project); err != nil {
+			return err
+		}
 		if f.wantsDestroy() {
 			wanted.Resolved, wanted.destroyCommit, err = inputs.ResolveDestroy(ctx, reader, f.ws, wanted.project)
 		} else if wanted.Resolved, err = inputs.Resolve(ctx, reader, f.ws, wanted.project); err == nil {
@@ -94,4 +98,19 @@ func gatherDesiredRun(ctx context.Context, reader *kube.Memo, f *facts) error {
 	}
 	f.desired = wanted
 	return parallel.All(ctx, readAhead, readRollout, readInputs)
+}
+
+// readFollowed costs no request where nothing applies before its merge. The Project may be nil.
+func readFollowed(
+	ctx context.Context, reader kube.Reader, ws *api.Workspace, project *api.Project,
+) (*following.Entry, error) {
+	mayFollow := ws.Status.Follows != nil || (project != nil && project.Spec.PullRequests.AppliesBeforeMerge())
+	if !mayFollow || ws.Spec.Source.RepoURL == "" {
+		return nil, nil
+	}
+	ledger, err := following.Read(ctx, reader, ws.Namespace)
+	if err != nil {
+		return nil, err
+	}
+	return ledger.Entries[ws.Name], nil
 }

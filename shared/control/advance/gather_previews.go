@@ -10,7 +10,8 @@ import (
 
 // mayBeginToAwaitReview reports a saved plan, not yet waiting, in a Project where reviews release plans.
 func (f *facts) mayBeginToAwaitReview() bool {
-	isReviewable := f.desired != nil && f.desired.Config.Reviewable
+	isReviewable := f.desired != nil && f.desired.Config.Reviewable &&
+		(acceptsReviews(*f.desired.project) || f.ws.Status.Run.Unmerged != nil)
 	return isReviewable && f.ws.Status.AwaitingApproval == nil && f.run != nil && f.run.Status.SavedPlan != nil
 }
 

@@ -78,6 +78,9 @@ func newRun(f *facts) *api.Run {
 	run := runprotocol.OrderOf(f.ws)
 	run.Labels = names.RunLabels(f.ws.Name, status.CurrentRunID)
 	run.Spec.RunConfig, run.Spec.Requests = f.desired.Config, progress.Requests
+	if unmerged := progress.Unmerged; unmerged != nil {
+		run.Spec.Files, run.Annotations = unmerged.Files, map[string]string{api.AnnotationUnmerged: unmerged.URL}
+	}
 	run.Spec.UnlockID = progress.Requests.Unlock
 	if last := status.LastFullRun.GetRun(); last != nil {
 		run.Spec.ChecksEmptyPlan = last.BlockedWithoutChanges

@@ -16,7 +16,9 @@ import (
 
 // mayStartCheck comes after the start checks, which are read only for a run that is likely.
 func (f *facts) mayStartCheck() bool {
-	return f.checks != nil && f.ws.Status.LastSuccess != nil && newDecider(f).trigger() == api.TriggerScheduled
+	d := newDecider(f)
+	d.noteFollowing()
+	return f.checks != nil && f.ws.Status.LastSuccess != nil && d.trigger() == api.TriggerScheduled
 }
 
 func gatherBasis(ctx context.Context, reader *kube.Memo, f *facts) (err error) {

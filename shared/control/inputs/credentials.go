@@ -71,5 +71,5 @@ func repositoriesOf(source api.Source) (repositories []address.URL) {
 
 // isReviewable reports a Project whose plans need the review key. It may be nil.
 func isReviewable(project *api.Project) bool {
-	return project != nil && project.Spec.PullRequests != nil && project.Spec.PullRequests.ApproveByReview
+	return project != nil && project.Spec.PullRequests.UsesReviews()
 }

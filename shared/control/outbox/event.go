@@ -95,6 +95,7 @@ func (e Event) Topics() []api.Topic {
 
 var defaultTopics = []api.Topic{
 	"awaiting-approval", "applied", "failed", "recovered", "drift", "frozen", "overridden", "removed",
+	"still-following",
 }
 
 func wants(notifier *api.Notifier, ws *api.Workspace, e Event) bool {

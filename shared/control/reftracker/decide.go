@@ -50,8 +50,8 @@ func factsOf(ws *api.Workspace, pathFilter bool) facts {
 	f.applied = success.Commit
 	// After a change of the spec, the paths that the last run watched may not be those that the next would.
 	settled := ws.Status.ObservedGeneration == ws.Generation && success.Inputs.Configuration == run.Inputs.Configuration
-	if pathFilter && settled && success.Watch != nil {
-		f.watched = success.Watch.Digest
+	if pathFilter && settled && success.BaseWatch() != nil {
+		f.watched = success.BaseWatch().Digest
 	}
 	return f
 }

@@ -90,6 +90,6 @@ func (f finding) watchedDigest() string {
 	if f.tree == nil || f.facts.watched == "" {
 		return ""
 	}
-	digest, _ := f.tree.Digest(f.workspace.Status.LastSuccess.Watch.Paths)
+	digest, _ := f.tree.Digest(f.workspace.Status.LastSuccess.BaseWatch().Paths)
 	return digest
 }

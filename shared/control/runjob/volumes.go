@@ -63,11 +63,11 @@ func podMounts(run *api.Run, phase runprotocol.Phase, overrides *api.PodOverride
 	} else {
 		set.add(runprotocol.EnvKnownSecretsDir, "known-secrets", corev1.VolumeSource{Secret: known})
 	}
-	if preview := run.Spec.Preview; preview != nil {
+	if run.Spec.Preview != nil {
 		known.Items = []corev1.KeyToPath{{Key: runprotocol.StateSecretsKey, Path: runprotocol.KnownSecretsKey}}
-		if preview.Source != nil {
-			set.project(runprotocol.EnvSourceDir, "source", artifact.Projection(preview.Source))
-		}
+	}
+	if files := run.Spec.GivenFiles(); files != nil {
+		set.project(runprotocol.EnvSourceDir, "source", artifact.Projection(files))
 	}
 	if phase == runprotocol.Plan && run.Spec.Reviewable {
 		set.handOver(runprotocol.EnvReviewKeyDir, "review-key",

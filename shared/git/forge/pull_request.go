@@ -17,11 +17,7 @@ var (
 		"merge_group", "Merge Request Hook", "Note Hook", "Pipeline Hook",
 	}
 	queueRef = regexp.MustCompile(`^refs/heads/gh-readonly-queue/.+/pr-([0-9]{1,15})-[0-9a-f]+$`)
-	command  = regexp.MustCompile("(?i)^[\\s\ufeff\u00a0`]*magos[ \t\u00a0]+plan[\\s\u00a0`.]*$")
 )
-
-// IsPlanCommand reports a comment that says "magos plan" and nothing else.
-func IsPlanCommand(comment string) bool { return command.MatchString(comment) }
 
 // QueuedNumber is the pull request for which GitHub's merge queue has made a ref, or zero.
 func QueuedNumber(ref string) int64 {
@@ -80,7 +76,8 @@ func (v Verified) PullRequest() (*events.PullRequest, error) {
 		hint.Number = p.Issue.Number
 	}
 	isComment := h.event == "issue_comment" || h.event == "Note Hook"
-	if hint.Number <= 0 || len(hint.URLs) == 0 || (isComment && !IsPlanCommand(p.Comment.Body+p.Attributes.Note)) {
+	isChatter := isComment && ParseCommand(p.Comment.Body+p.Attributes.Note).Verb == ""
+	if hint.Number <= 0 || len(hint.URLs) == 0 || isChatter {
 		return nil, nil
 	}
 	return hint, nil

@@ -47,10 +47,11 @@ type User struct {
 
 // Comment is one of a pull request's conversation.
 type Comment struct {
-	ID      int64
-	Author  User
-	Body    string
-	Updated time.Time
+	ID     int64
+	Author User
+	Body   string
+	// Updated is later than Created once it has been edited.
+	Created, Updated time.Time
 }
 
 // Review is a verdict. One that neither approves nor objects has been dismissed.
@@ -78,6 +79,8 @@ type Client interface {
 	// Comments and Reviews come oldest first.
 	Comments(ctx context.Context, number int64) ([]Comment, error)
 	Reviews(ctx context.Context, number int64) ([]Review, error)
+	// Obstacle says why the forge would not merge a pull request, apart from the product's own statuses, or is empty.
+	Obstacle(ctx context.Context, number int64) (string, error)
 	MayWrite(ctx context.Context, user User) (bool, error)
 	// IsSelf reports the account that the client acts as.
 	IsSelf(ctx context.Context, user User) (bool, error)

@@ -58,7 +58,7 @@ func fromGitea(p *gitea.PullRequest) PullRequest {
 }
 
 func giteaComment(c *gitea.Comment) Comment {
-	return Comment{ID: c.ID, Author: giteaUser(c.Poster), Body: c.Body, Updated: c.Updated}
+	return Comment{ID: c.ID, Author: giteaUser(c.Poster), Body: c.Body, Created: c.Created, Updated: c.Updated}
 }
 
 func (g giteaForge) Recent(ctx context.Context) (recent []PullRequest, _ error) {
@@ -93,30 +93,35 @@ func (g giteaForge) Comments(ctx context.Context, number int64) ([]Comment, erro
 	})
 }
 
-func (g giteaForge) Reviews(ctx context.Context, number int64) ([]Review, error) {
+func (g giteaForge) allReviews(ctx context.Context, number int64) ([]*gitea.PullReview, error) {
 	seen := 0
-	return allPages("reviews", func(page int) (reviews []Review, next int, _ error) {
+	return allPages("reviews", func(page int) (_ []*gitea.PullReview, next int, _ error) {
 		listed, response, err := g.api(ctx).ListPullReviews(g.owner, g.repo, number,
 			gitea.ListPullReviewsOptions{ListOptions: gitea.ListOptions{Page: page, PageSize: giteaPageSize}})
 		if err != nil {
 			return nil, 0, err
-		}
-		for _, r := range listed {
-			approves, objects := r.State == gitea.ReviewStateApproved, r.State == gitea.ReviewStateRequestChanges
-			if approves || objects {
-				reviews = append(reviews, Review{
-					Author: giteaUser(r.Reviewer), Approves: approves && !r.Dismissed && !r.Stale,
-					Objects: objects && !r.Dismissed, Commit: r.CommitID, Time: r.Submitted,
-				})
-			}
 		}
 		// This list has a count, and no link to its next page.
 		total, _ := strconv.Atoi(response.Header.Get("X-Total-Count"))
 		if seen += len(listed); len(listed) > 0 && seen < total {
 			next = page + 1
 		}
-		return reviews, next, nil
+		return listed, next, nil
 	})
+}
+
+func (g giteaForge) Reviews(ctx context.Context, number int64) (reviews []Review, _ error) {
+	listed, err := g.allReviews(ctx, number)
+	for _, r := range listed {
+		approves, objects := r.State == gitea.ReviewStateApproved, r.State == gitea.ReviewStateRequestChanges
+		if approves || objects {
+			reviews = append(reviews, Review{
+				Author: giteaUser(r.Reviewer), Approves: approves && !r.Dismissed && !r.Stale,
+				Objects: objects && !r.Dismissed, Commit: r.CommitID, Time: r.Submitted,
+			})
+		}
+	}
+	return reviews, err
 }
 
 func (g giteaForge) MayWrite(ctx context.Context, user User) (bool, error) {

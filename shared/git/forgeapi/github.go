@@ -16,10 +16,14 @@ import (
 type gitHub struct {
 	api              *github.Client
 	owner, repo, app string
+	// These are for the one question that only GraphQL answers.
+	http            *http.Client
+	graphURL, token string
 }
 
 func newGitHub(forge address.Forge, token string, client *http.Client) (Client, error) {
-	g, base := gitHub{app: forge.App.ID}, forge.APIURL+"/"
+	g, base := gitHub{app: forge.App.ID, http: client, token: token}, forge.APIURL+"/"
+	g.graphURL = strings.TrimSuffix(forge.APIURL, "/v3") + "/graphql"
 	g.owner, g.repo, _ = strings.Cut(forge.Repository, "/")
 	var err error
 	g.api, err = github.NewClient(github.WithHTTPClient(client), github.WithAuthToken(token),
@@ -44,6 +48,7 @@ func gitHubUser(user *github.User) User { return User{ID: user.GetID(), Name: us
 func gitHubComment(c *github.IssueComment) Comment {
 	comment := Comment{
 		ID: c.GetID(), Author: gitHubUser(c.GetUser()), Body: c.GetBody(), Updated: c.GetUpdatedAt().Time,
+		Created: c.GetCreatedAt().Time,
 	}
 	if app := c.PerformedViaGithubApp; app != nil {
 		comment.Author.App = [2]string{strconv.FormatInt(app.GetID(), 10), app.GetClientID()}

@@ -40,6 +40,7 @@ func fromGitLab(m *gitlab.BasicMergeRequest) PullRequest {
 func gitLabComment(n *gitlab.Note) Comment {
 	return Comment{
 		ID: n.ID, Author: User{ID: n.Author.ID, Name: n.Author.Username}, Body: n.Body, Updated: timeOf(n.UpdatedAt),
+		Created: timeOf(n.CreatedAt),
 	}
 }
 

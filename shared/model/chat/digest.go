@@ -47,6 +47,8 @@ var headings = []struct {
 	{"removed", "Removed from git, and left standing"},
 	{"failed-again", "Failed again"}, {"recovered", "Recovered"}, {"applied", "Applied"}, {"approved", "Approved"},
 	{"frozen", "Held by a freeze"}, {"overridden", "Let through a freeze"},
+	{"still-following", "Still follows a pull request"}, {"following", "Follows a pull request"},
+	{"unfollowed", "Follows its base again"},
 	{"rejected", "Rejected"}, {"deleted", "Deleted"}, {"suspended", "Suspended"}, {"resumed", "Resumed"},
 	{"requested", "Run requested"}, {"observed", "Changes observed"}, {"discarded", "Discarded"},
 	{"unchanged", "No changes"}, {"started", "Started"}, {"test", "Test"},

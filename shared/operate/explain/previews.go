@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"cmp"
+
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
@@ -37,7 +39,7 @@ func PullRequestOf(run *api.Run) string {
 	if order := run.Spec.Apply; order != nil && order.Approval != nil && order.Approval.PullRequest != "" {
 		return order.Approval.PullRequest
 	}
-	return run.Annotations[api.AnnotationPullRequest]
+	return cmp.Or(run.Annotations[api.AnnotationUnmerged], run.Annotations[api.AnnotationPullRequest])
 }
 
 // StateOfPreview classifies a Preview's or a PullRequest's status.

@@ -38,6 +38,8 @@ type Explanation struct {
 	Tools []string `json:"tools,omitempty"`
 	// Reads says whose states it reads.
 	Reads []string `json:"reads,omitempty"`
+	// Follows names the pull request whose files it runs in place of its base's.
+	Follows *api.Following `json:"follows,omitempty"`
 	// Frozen says what stops its applies.
 	Frozen *api.Frozen `json:"frozen,omitempty"`
 	// NotReleased says why the review of a merged pull request has not released the plan that waits.
@@ -95,6 +97,8 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 	e := object(KindWorkspace, &ws.ObjectMeta, &status.Summary, own)
 	e.State, e.Next, e.Warnings = StateOf(ws), next(ws, now), slices.Clone(status.Warnings)
 	e.Tools, e.Findings, e.Cost = tools(status.Footprint), status.PolicyViolations, status.Cost
+
+	e.Follows = status.Follows
 
 	if IsRequested(ws) {
 		e.Next = Requested(ws)
@@ -199,6 +203,8 @@ func next(ws *api.Workspace, now time.Time) string {
 		return "Operation " + status.NextOperation + " is next, once any cause above is gone."
 	case status.Recovery.Hold != nil && !latest.Open():
 		return "Nothing runs until someone has decided about the state."
+	case status.Reason == api.ReasonAwaitingPullRequest:
+		return "No commit of its base runs while it follows the pull request."
 	case status.Reason == api.ReasonStateInUse:
 		return "It runs again when the state's owner has gone, or when its own inputs change."
 	case status.Reason == api.ReasonSuperseded:
@@ -241,6 +247,7 @@ var causes = map[api.Trigger]string{
 	api.TriggerVariables:     "A variable changed",
 	api.TriggerDependency:    "An output that it uses changed",
 	api.TriggerStateEdit:     "The state was edited",
+	api.TriggerPullRequest:   "A pull request asked for it",
 	api.TriggerDeletion:      "The Workspace was deleted",
 	api.TriggerRestore:       "A destroy needs a plan of what was last applied",
 }
