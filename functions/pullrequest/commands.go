@@ -54,7 +54,7 @@ func obey(ctx context.Context, s *scope, areCurrent bool) error {
 			err = accept(ctx, s, entries, verdict.Apply)
 		}
 		switch {
-		case kube.IsRefusal(err) || isFaultOfSource(err) || errors.Is(err, artifact.ErrTooLarge):
+		case kube.IsRefusal(err) || isFaultOfSource(err):
 			entries = s.ns.ledger.Entries
 			verdict = decide.Verdict{Remarks: []string{"It could not be recorded: " + err.Error()}}
 		case s.origin.fault != nil:

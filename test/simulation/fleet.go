@@ -46,6 +46,8 @@ type fleet struct {
 
 // member is a Workspace's name, with its infrastructure. Both outlive the object.
 type member struct {
+	// unmerged is the plan of a pull request whose apply was the last to begin.
+	unmerged                      *plan
 	name, project, path, stateKey string
 	// step is -1 outside a Rollout.
 	step                                     int
@@ -195,6 +197,7 @@ func (w *world) ensureProject(name string) {
 	}
 	if w.forge != nil {
 		project.Spec.PullRequests = pullRules()
+		project.Spec.PullRequests.ApplyBeforeMerge = w.appliesEarly
 	}
 	if w.dayTwo != nil && w.dayTwo.needsTwo {
 		project.Spec.Approvals = &api.Approvals{Count: 2}

@@ -37,6 +37,10 @@ type pull struct {
 	commanded map[string]bool
 	// mergedHead is set at the merge, which the forge may tell of later.
 	mergedHead string
+	merge      *commit
+	// askedHeads are those for which a writer commented "magos apply".
+	askedHeads  []string
+	wasUnlocked bool
 	// news counts the comments on failures and their cures.
 	news int32
 }
@@ -66,7 +70,7 @@ func userNamed(name string) forgeapi.User {
 // mergeOf returns nil for a conflict.
 func (w *world) mergeOf(base *commit, head string) *commit {
 	p := w.forge.byHead[head]
-	merged := &commit{id: "m" + shorthash.Of(base.id, head), head: head, modules: maps.Clone(base.modules)}
+	merged := &commit{id: "m" + shorthash.Of(base.id, head), head: head, base: base, modules: maps.Clone(base.modules)}
 	for path, changed := range p.changes {
 		if now := base.modules[path]; now != p.parent.modules[path] && now != changed {
 			return nil
@@ -181,6 +185,8 @@ func (o outside) Reviews(_ context.Context, number int64) (reviews []forgeapi.Re
 	return reviews, err
 }
 
+func (o outside) Obstacle(context.Context, int64) (string, error) { return "", o.call(func() {}) }
+
 func (o outside) MayWrite(_ context.Context, user forgeapi.User) (bool, error) {
 	return user.Name != reader, o.call(func() {})
 }
@@ -217,7 +223,9 @@ func (o outside) SetStatus(_ context.Context, status forgeapi.Status) error {
 
 func (w *world) addComment(p *pull, user, text string) {
 	w.forge.lastComment++
-	p.comments = append(p.comments, forgeapi.Comment{ID: w.forge.lastComment, Author: userNamed(user), Body: text})
+	p.comments = append(p.comments, forgeapi.Comment{
+		ID: w.forge.lastComment, Author: userNamed(user), Body: text, Created: w.now(), Updated: w.now(),
+	})
 	w.touch(p)
 }
 

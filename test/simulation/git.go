@@ -50,8 +50,9 @@ type module struct {
 type commit struct {
 	id      string
 	modules map[string]module
-	// head is set for the merge of a pull request that is being previewed.
+	// head is set for the merge of a pull request that is being previewed, and base is what it is merged onto.
 	head string
+	base *commit
 }
 
 func (c *commit) Digest(paths []string) (string, error) {

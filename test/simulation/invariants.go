@@ -210,6 +210,7 @@ func (w *world) checkApply(p *plan) {
 		p.applied = true
 		return
 	}
+	w.checkUnmerged(p)
 	w.checkSource(p)
 	w.checkOutputs(p)
 	if p.destroy && w.set == nil {
@@ -230,7 +231,7 @@ func (w *world) checkPermissions(p *plan) {
 		w.violate(needsGrant, "run %s of %s had only %+v", p.runID, m.name, p.seen)
 	case p.rejected:
 		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
-	case !p.approved && !p.automatic && !w.wasReviewed(p):
+	case !p.approved && !p.automatic && !w.wasReviewed(p) && !w.wasAskedFor(p):
 		w.violate(needsApproval, "run %s of %s has autoApply off, or a new commit", p.runID, m.name)
 	case !p.approved && p.accident != "":
 		w.violate(asksFirst, "run %s of %s applies by itself, though %s", p.runID, m.name, p.accident)
@@ -276,6 +277,9 @@ func (w *world) checkDestroy(m *member) {
 // reached records that the infrastructure is all that a plan wanted.
 func (m *member) reached(p *plan) {
 	m.paths[p.path], m.edited = true, false
+	if m.unmerged = nil; p.commit != nil && p.commit.head != "" {
+		m.unmerged = p
+	}
 	if !p.destroy {
 		m.had[p.commit], m.had[p.wanted.module], m.had[p.wanted.secret] = true, true, true
 	}

@@ -9,18 +9,22 @@ import (
 
 	"github.com/magos-serverless/magos/functions/pullrequest/comment"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
 // The invariants of pull requests, besides needsApproval and converges.
 const (
-	oneComment = "a pull request has one comment, and one more for each failure and each cure"
+	oneComment = "a pull request has one comment, and one more for each failure, cure and reply"
 	neverEarly = "a commit is green only after its previews"
 	forkWaits  = "a fork is planned only at a commit that a writer asked for"
 )
 
 func (w *world) checkNewComment(p *pull, body string) {
+	marker, _, _ := strings.Cut(body, "\n")
+	isRepeat := slices.ContainsFunc(p.comments, func(c forgeapi.Comment) bool { return strings.HasPrefix(c.Body, marker) })
 	switch number := comment.NewsNumber(body, namespace); {
+	case w.appliesEarly && strings.HasPrefix(marker, "<!-- magos-reply ") && !isRepeat:
 	case number == 0 && p.comment() == "":
 	case number == p.news+1 && p.mergedHead != "":
 		p.news = number

@@ -177,6 +177,9 @@ func (w *world) pushToPull(p *pull) {
 	for _, path := range pick(&w.scheduler, modulePaths[:1], modulePaths[:1], modulePaths[1:], nil) {
 		p.changes[path] = module{version: version,
 			flaw: pick(&w.scheduler, sound, sound, sound, sound, failsPlan, emptied)}
+		if w.appliesEarly && w.chance(0.2) {
+			p.changes[path] = module{version: version, flaw: failsApply}
+		}
 	}
 	if w.chance(0.5) {
 		p.parent = w.git.head
@@ -208,7 +211,7 @@ func (w *world) mergePull(p *pull) {
 	c, at := w.git.addCommit(sound), w.now()
 	c.modules = merged.modules
 	w.push(c)
-	p.mergedHead = p.Head
+	p.mergedHead, p.merge = p.Head, c
 	w.after(pick(&w.scheduler, 0, 0, w.upTo(30*time.Second)), "forge", func() {
 		p.Closed, p.MergedAt, p.MergeCommit = true, at, c.id
 		w.announcePull(p)

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -115,14 +116,20 @@ func (r *runner) runEngine(applying *plan) error {
 func (r *runner) plan() error {
 	spec, status, m := &r.run.Spec, &r.run.Status, r.member
 	p := &plan{member: m, runID: spec.ID, commit: r.git.head, destroy: spec.Kind == api.RunDestroy}
-	if spec.Commit != "" {
+	if spec.Files != nil {
+		var err error
+		if p.commit, err = r.givenCommit(); err != nil {
+			r.violate(keepsUnmerged, "the files of run %s are gone: %v", spec.ID, err)
+			return err
+		}
+	} else if spec.Commit != "" {
 		p.commit = r.git.byID[spec.Commit]
 	}
 	if len(spec.Variables) > 0 && r.pod.secret == "" {
 		return errors.New("the source of a variable went just as the run started")
 	}
 	p.path = spec.WorkspaceSpec.Source.Path
-	status.Commit, status.DefaultRef = p.commit.id, branch
+	status.Commit, status.DefaultRef = cmp.Or(p.commit.head, p.commit.id), branch
 	if !p.destroy && spec.Operation == nil {
 		if err := r.readModule(p); err != nil {
 			return err

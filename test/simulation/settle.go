@@ -23,7 +23,7 @@ func (w *world) settle() {
 		w.tellMovesApart()
 		w.runFor(attendEvery)
 		problem := cmp.Or(w.setDivergence(), w.divergence(), w.misreport(), w.undelivered(), w.misinformation(),
-			w.unfinishedOperation())
+			w.unfinishedOperation(), w.stillHeld())
 		if problem == "" && w.busy+w.inFlight+len(w.pods) == 0 && w.pingsWriteNothing() {
 			if problem = w.leftover(); problem == "" {
 				break

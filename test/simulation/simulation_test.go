@@ -41,7 +41,8 @@ var kinds = []struct {
 	simulate simulator
 	tenths   uint64
 }{
-	{"fleet", simulate, 3}, {"pulls", simulatePulls, 2}, {"operations", simulateOperations, 2},
+	{"fleet", simulate, 3}, {"pulls", simulatePulls, 1}, {"applied-pulls", simulateEarlyApplies, 1},
+	{"operations", simulateOperations, 2},
 	{"units", simulateUnits, 1}, {"readers", simulateReaders, 1}, {"sets", simulateSets, 1},
 }
 

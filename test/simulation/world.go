@@ -36,6 +36,8 @@ type world struct {
 	// stickiness is the chance that a task makes its next request before anyone else acts.
 	stickiness             float64
 	mergeEvents, hastyJobs bool
+	// appliesEarly gives the Project applyBeforeMerge.
+	appliesEarly bool
 
 	inbox      map[string]*message
 	inFlight   int

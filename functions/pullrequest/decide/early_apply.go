@@ -49,10 +49,11 @@ func refuse(remarks ...string) Verdict { return Verdict{Remarks: remarks} }
 func JudgeApply(command api.Command, f ApplyFacts, now time.Time) Verdict {
 	status := &f.PullRequest.Status
 	isUnfinished := func(preview *api.Preview) bool { return preview.Status.Unfinished() }
+	isRunning := func(step api.ApplyStep) bool { return step.Result == "" && step.RunID != "" && !step.Held }
 	switch {
 	case command.Head != status.Head:
 		return refuse("The pull request has a new commit.")
-	case status.Apply != nil && isApplying(status.Apply):
+	case status.Apply != nil && slices.ContainsFunc(status.Apply.Steps, isRunning):
 		return refuse("The last magos apply is still at work. Comment again when it has ended.")
 	case !f.AreCurrent || slices.ContainsFunc(f.Previews, isUnfinished) || status.Shown == nil:
 		return refuse("The previews are still being made. Comment again when they are shown.")

@@ -167,8 +167,9 @@ func FollowStep(status *api.PullRequestStatus, step *api.ApplyStep, f StepFacts)
 	default:
 		step.Notes = nil
 		hold := explain.Hold(ws)
-		// A Rollout lets the next step go a moment after the one before it has ended.
-		if step.Held = hold != "" && ws.Status.Reason != api.ReasonAwaitingRollout; hold != "" {
+		// A Rollout and a VariableSet each need a moment after the Workspace before has ended.
+		passes := ws.Status.Reason == api.ReasonAwaitingRollout || ws.Status.Reason == api.ReasonAwaitingVariables
+		if step.Held = hold != "" && !passes; hold != "" {
 			step.Notes = []string{bounded(hold)}
 		}
 	}
@@ -257,7 +258,7 @@ func verdictOn(apply *api.EarlyApply) (api.CheckState, string) {
 }
 
 // earlyCheck is the status of the applies on the head. There is none before a "magos apply" for that commit, and it
-// is not green while another Workspace has yet to apply.
+// is not green while a Workspace that the comment did not name has yet to apply.
 func earlyCheck(status *api.PullRequestStatus, previews []*api.Preview) []api.Check {
 	apply := status.Apply
 	if apply == nil || apply.Head != status.Head || status.Closed {
@@ -269,7 +270,7 @@ func earlyCheck(status *api.PullRequestStatus, previews []*api.Preview) []api.Ch
 		return stepOf(apply, preview.Spec.Workspace) == nil && preview.Spec.Cause == api.CauseFiles &&
 			WouldApply(&preview.Status)
 	}
-	if check.State == api.CheckSuccess && slices.ContainsFunc(previews, isLeft) {
+	if check.State == api.CheckSuccess && len(apply.Workspaces) > 0 && slices.ContainsFunc(previews, isLeft) {
 		check.State, check.Description = api.CheckPending, strings.TrimSuffix(check.Description, ".")+
 			", and others have changes."
 	}

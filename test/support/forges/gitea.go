@@ -1,6 +1,7 @@
 package forges
 
 import (
+	"cmp"
 	"encoding/base64"
 	"net/url"
 	"os/exec"
@@ -204,12 +205,28 @@ func (g *Gitea) Comments(number int64) (own []Comment) {
 
 // Status implements Forge.
 func (g *Gitea) Status(commit string) string {
+	previews, applies := g.statuses(commit)
+	return cmp.Or(previews, applies)
+}
+
+// ApplyStatus implements Forge.
+func (g *Gitea) ApplyStatus(commit string) string {
+	_, applies := g.statuses(commit)
+	return applies
+}
+
+func (g *Gitea) statuses(commit string) (previews, applies string) {
 	combined, _, err := g.as(owner).GetCombinedStatus(owner, repoName, commit)
 	require.NoError(g.t, err)
-	if require.LessOrEqual(g.t, len(combined.Statuses), 1); len(combined.Statuses) == 0 {
-		return ""
+	for _, status := range combined.Statuses {
+		if strings.HasSuffix(status.Context, "/apply") {
+			applies = string(status.State)
+		} else if status.Context != CI {
+			require.Empty(g.t, previews)
+			previews = string(status.State)
+		}
 	}
-	return string(combined.Statuses[0].State)
+	return previews, applies
 }
 
 // Render is the HTML that Gitea shows for a comment.

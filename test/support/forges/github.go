@@ -36,13 +36,15 @@ func (l *Local) gitHubPull(p *pull) fields {
 		"number": p.number, "state": map[bool]string{false: "open", true: "closed"}[p.closed], "title": p.branch,
 		"html_url": fmt.Sprint(l.URL, "/acme/infra/pull/", p.number), "user": gitHubUser(p.author),
 		"updated_at": p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
-		"base": fields{"ref": p.base, "repo": fields{"id": 1}},
-		"head": fields{"ref": p.branch, "sha": p.head(), "repo": fields{"id": map[bool]int{false: 1, true: 2}[p.fork]}},
+		"mergeable_state": l.gitHubMergeability(p),
+		"base":            fields{"ref": p.base, "repo": fields{"id": 1}},
+		"head":            fields{"ref": p.branch, "sha": p.head(), "repo": fields{"id": map[bool]int{false: 1, true: 2}[p.fork]}},
 	}
 }
 
 func (l *Local) gitHubComment(c *comment) fields {
 	described := fields{"id": c.ID, "body": c.Body, "user": gitHubUser(c.user), "updated_at": c.updated}
+	described["created_at"] = c.created
 	if c.user == Bot && l.AppKey != nil {
 		described["performed_via_github_app"] = fields{"id": 7}
 	}
@@ -59,7 +61,9 @@ func (l *Local) gitHubAPI() *http.ServeMux {
 			assert.LessOrEqual(l.t, len(writes), writesPerMinute)
 		}
 		// A later version of the API has no merge_commit_sha.
-		assert.Equal(l.t, "2022-11-28", r.Header.Get("X-GitHub-Api-Version"))
+		if r.URL.Path != "/api/graphql" {
+			assert.Equal(l.t, "2022-11-28", r.Header.Get("X-GitHub-Api-Version"))
+		}
 		if l.AppKey != nil {
 			return r.Header.Get("Authorization") == "Bearer "+appToken && r.URL.Path != "/api/v3/user"
 		}
@@ -68,7 +72,8 @@ func (l *Local) gitHubAPI() *http.ServeMux {
 	putComment := func(r request) any { return l.putComment(r, 65_536, l.gitHubComment) }
 	mux := http.NewServeMux()
 	for pattern, answer := range map[string]func(request) any{
-		"GET /api/v3/user": func(request) any { return gitHubUser(Bot) },
+		"POST /api/graphql": l.whatBlocks,
+		"GET /api/v3/user":  func(request) any { return gitHubUser(Bot) },
 		"GET " + repo + "/pulls": func(r request) any {
 			return paged(r, l.openPulls(), 30, l.gitHubPull)
 		},

@@ -34,7 +34,9 @@ func (l *Local) gitLabPull(p *pull) fields {
 }
 
 func gitLabNote(c *comment) fields {
-	return fields{"id": c.ID, "body": c.Body, "author": gitLabUser(c.user), "updated_at": c.updated}
+	return fields{
+		"id": c.ID, "body": c.Body, "author": gitLabUser(c.user), "created_at": c.created, "updated_at": c.updated,
+	}
 }
 
 func newestFirst[T any](items []T) []T {

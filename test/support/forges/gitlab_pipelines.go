@@ -3,8 +3,10 @@ package forges
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -115,6 +117,7 @@ func (l *Local) RunningPipelines() int {
 // gitLabPullAlone has what a list leaves out.
 func (l *Local) gitLabPullAlone(p *pull) fields {
 	described := l.gitLabPull(p)
+	described["detailed_merge_status"], described["blocking_discussions_resolved"] = l.gitLabMergeability(p), true
 	if shown := l.headPipeline(p); shown != nil {
 		described["head_pipeline"] = shown.describe()
 	}
@@ -139,6 +142,11 @@ func (l *Local) describeCommit(r request) any {
 
 func (l *Local) listStatuses(r request) any {
 	name := r.URL.Query().Get("name")
+	if id, err := strconv.Atoi(r.URL.Query().Get("pipeline_id")); err == nil {
+		p := l.pipelines[id-1]
+		return paged(r, slices.Sorted(maps.Keys(p.states)), 20,
+			func(name string) fields { return fields{"sha": p.commit, "name": name, "status": p.states[name]} })
+	}
 	having := slices.DeleteFunc(slices.Clone(l.pipelines),
 		func(p *pipeline) bool { return p.commit != r.PathValue("commit") || p.states[name] == "" })
 	return paged(r, having, 20, func(p *pipeline) fields {

@@ -32,8 +32,8 @@ type fields = map[string]any
 
 type comment struct {
 	Comment
-	user    string
-	updated time.Time
+	user             string
+	created, updated time.Time
 }
 
 type review struct {
@@ -81,6 +81,9 @@ type Local struct {
 	pulls    []*pull
 	lastID   int64
 	statuses map[string][]string
+	// named has the latest state of each commit and status, and required the statuses that a merge needs.
+	named    map[[2]string]string
+	required []string
 	calls    []string
 	// pipelines are GitLab's, oldest first.
 	pipelines []*pipeline
@@ -93,7 +96,7 @@ type Local struct {
 func NewLocal(t testing.TB, forgeType string) *Local {
 	l := &Local{
 		Repo: gitserver.NewRepo(t), t: t, isGitLab: forgeType == "gitlab", token: "api-" + rand.Text(),
-		statuses: map[string][]string{},
+		statuses: map[string][]string{}, named: map[[2]string]string{},
 	}
 	l.Username, l.Password = "x-access-token", l.token
 	if l.isGitLab {
@@ -263,7 +266,8 @@ func (l *Local) Fork(files map[string]string) (number int64, branch, commit stri
 
 func (l *Local) addComment(p *pull, user, text string) *comment {
 	l.lastID++
-	p.comments, p.updated = append(p.comments, &comment{Comment{l.lastID, text}, user, l.now()}), l.now()
+	now := l.now()
+	p.comments, p.updated = append(p.comments, &comment{Comment{l.lastID, text}, user, now, now}), now
 	return p.comments[len(p.comments)-1]
 }
 
@@ -351,3 +355,6 @@ func (l *Local) Status(commit string) string {
 	states := append([]string{""}, l.Statuses(commit)...)
 	return states[len(states)-1]
 }
+
+// ApplyStatus implements Forge.
+func (l *Local) ApplyStatus(commit string) string { return l.Status(commit + ofApplies) }

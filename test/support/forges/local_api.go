@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -98,12 +99,19 @@ func (l *Local) putComment(r request, limit int, describe func(*comment) fields)
 	return http.StatusNotFound
 }
 
+const ofApplies = "/apply"
+
 func (l *Local) putStatus(r request, name, state string, descriptionLimit int) any {
 	commit := r.PathValue("commit")
 	if !assert.NotEmpty(l.t, state) || !assert.Regexp(l.t, `^magos/[a-z0-9-]+(/apply)?$`, name) ||
 		!assert.LessOrEqual(l.t, utf8.RuneCountInString(r.text("description")), descriptionLimit) ||
 		!assert.Less(l.t, len(l.statuses[commit]), 1000) {
 		return http.StatusUnprocessableEntity
+	}
+	l.named[[2]string{commit, name}] = state
+	if previews, isOfApplies := strings.CutSuffix(name, ofApplies); isOfApplies &&
+		l.named[[2]string{commit, previews}] != "" {
+		commit += ofApplies
 	}
 	l.statuses[commit] = append(l.statuses[commit], state)
 	return fields{}

@@ -63,7 +63,7 @@ func (p Pulls) AwaitComment(number int64, parts ...string) (comment forges.Comme
 		}
 	}()
 	p.Eventually(fmt.Sprintf("the comment of %d to hold %q", number, parts), func() bool {
-		comments := slices.DeleteFunc(p.Forge.Comments(number), isNews)
+		comments := slices.DeleteFunc(slices.DeleteFunc(p.Forge.Comments(number), isNews), isReply)
 		require.LessOrEqual(p.T, len(comments), 1)
 		comment = append(comments, forges.Comment{})[0]
 		return comment.ID != 0 && !slices.ContainsFunc(parts,
