@@ -2,6 +2,7 @@ package advance
 
 import (
 	"cmp"
+	"slices"
 	"testing"
 	"time"
 
@@ -224,7 +225,7 @@ func gateCases() []gateCase {
 
 func TestWhichGateHolds(t *testing.T) {
 	shown := map[string]bool{}
-	for _, test := range append(gateCases(), reviewCases()...) {
+	for _, test := range slices.Concat(gateCases(), reviewCases(), followingCases()) {
 		shown[test.gate] = true
 		t.Run(test.name, func(t *testing.T) {
 			d := newDecider(atRestAfter(append([]edit{finishedPlan}, test.edits...)...))
