@@ -46,7 +46,6 @@ func (h handler) followApplies(ctx context.Context, s *scope, progress decide.Pr
 		return rest, err
 	}
 	entries, followers := s.ns.ledger.Entries.Clone(), status.Followers
-	concerned := slices.Concat(followers, slices.Collect(maps.Keys(entries)))
 	s.ns.DropHeardMerges(entries)
 	s.ns.TendFollowers(entries, s.pr)
 	decide.AnswerOutcome(status)
@@ -57,7 +56,7 @@ func (h handler) followApplies(ctx context.Context, s *scope, progress decide.Pr
 	if err := s.writeEntries(ctx, entries); err != nil {
 		return rest, err
 	}
-	if err := h.wakeFollowers(ctx, s, slices.Compact(slices.Sorted(slices.Values(concerned))), answers); err != nil {
+	if err := h.wakeFollowers(ctx, s, answers); err != nil {
 		return rest, err
 	}
 	if !slices.Equal(followers, status.Followers) {
@@ -124,20 +123,20 @@ func (s *scope) writeEntries(ctx context.Context, entries following.Entries) err
 }
 
 // wakeFollowers tells the Workspaces what no event would: a change of the record, or the review of a plan.
-func (h handler) wakeFollowers(
-	ctx context.Context, s *scope, concerned []string, answers map[string]*decide.Answer,
-) error {
-	return parallel.ForEach(ctx, concerned, func(name *string) error {
-		ws, answer := s.ns.Workspace(*name), answers[*name]
-		switch {
-		case answer != nil:
-			return h.advancer.AdvanceReviewed(ctx, s.ns.Name, *name,
-				advance.Review{RunID: answer.RunID, PullRequest: s.pr.Status.URL, Reviewers: answer.Reviewers})
-		case ws != nil && decide.IsBehind(ws, s.ns.ledger.Entries[*name]):
-			return h.advancer.Advance(ctx, s.ns.Name, *name)
-		default:
-			return nil
+func (h handler) wakeFollowers(ctx context.Context, s *scope, answers map[string]*decide.Answer) error {
+	var due []string
+	for i := range s.ns.Workspaces {
+		if ws := &s.ns.Workspaces[i]; answers[ws.Name] != nil || decide.IsBehind(ws, s.ns.ledger.Entries[ws.Name]) {
+			due = append(due, ws.Name)
 		}
+	}
+	return parallel.ForEach(ctx, due, func(name *string) error {
+		answer := answers[*name]
+		if answer == nil {
+			return h.advancer.Advance(ctx, s.ns.Name, *name)
+		}
+		return h.advancer.AdvanceReviewed(ctx, s.ns.Name, *name,
+			advance.Review{RunID: answer.RunID, PullRequest: s.pr.Status.URL, Reviewers: answer.Reviewers})
 	})
 }
 

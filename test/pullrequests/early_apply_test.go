@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -138,7 +139,14 @@ func TestOnlyAWritersCommentOnAnApprovedHeadApplies(t *testing.T) {
 
 		t.Log("an edited comment")
 		forge.SayAndEdit(number, forges.Author, "magos apply")
-		p.AwaitReply(number, replies, "has been edited")
+		if _, isReal := forge.(*forges.Gitea); !isReal { // Gitea's first text may have been read, which is final.
+			p.AwaitReply(number, replies, "has been edited")
+		}
+		forge.Say(number, forges.Author, "magos unlock")
+		p.Eventually("the last reply", func() bool {
+			all := p.Replies(number)
+			return strings.Contains(all[len(all)-1].Body, "No Workspace follows this pull request")
+		})
 
 		t.Log("an approval of an older head")
 		p.AwaitPreviews(number, forge.Push("feature", files{"app/main.tf": resource("2")}), base)

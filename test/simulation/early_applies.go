@@ -55,7 +55,7 @@ var earlyActions = []func(*world, *pull){
 		w.annotate(pick(&w.scheduler, w.members...), api.AnnotationReconcileInterval, "2m")
 	},
 	func(w *world, _ *pull) { w.review(pick(&w.scheduler, w.members...), w.chance(0.7)) },
-	(*world).closeUnmerged, (*world).mergeOnce, (*world).mergeOnce,
+	(*world).closeUnmerged, (*world).mergeOnce, (*world).mergeOnce, (*world).recreateAMember,
 }
 
 // playEarlyApply opens a pull request and sets its course, which ends within 19 minutes.
@@ -75,6 +75,24 @@ func (w *world) playEarlyApply() {
 			}
 		})
 	}
+}
+
+// recreateAMember brings it back only once it has gone, as a GitOps tool would.
+func (w *world) recreateAMember(*pull) {
+	m := pick(&w.scheduler, w.members...)
+	if !w.alive(m) {
+		return
+	}
+	w.deleteOrCreate(m)
+	var bringBack func()
+	bringBack = func() {
+		if w.workspace(m.name) == nil {
+			w.createWorkspace(m)
+		} else if !w.alive(m) {
+			w.after(20*time.Second, "user", bringBack)
+		}
+	}
+	w.after(20*time.Second, "user", bringBack)
 }
 
 func (w *world) askToApply(p *pull) {

@@ -93,7 +93,7 @@ func (t *Telling) NoteComment(
 			Previews: t.report.Key, Substance: t.report.substance, Time: metav1.NewMicroTime(written.Updated),
 		}
 		for _, review := range Standing(reviews) {
-			if !review.Time.After(written.Updated) {
+			if review.Time.Equal(written.Updated) { // An older one must not void the same person's next.
 				status.Shown.Earlier = append(status.Shown.Earlier, review.Author.Name)
 			}
 		}
