@@ -112,7 +112,8 @@ func accept(ctx context.Context, s *scope, entries following.Entries, apply *api
 	}
 	// They have no owner, since a Workspace may need them for longer than the PullRequest lasts.
 	files, err := artifact.PutFor(ctx, s.client, fmt.Sprint(s.pr.Name, "-", apply.ID), metav1.ObjectMeta{
-		Namespace: s.ns.Name, Labels: map[string]string{api.LabelManagedBy: api.ManagedBy, following.LabelFiles: "true"},
+		Namespace: s.ns.Name,
+		Labels:    map[string]string{api.LabelManagedBy: api.ManagedBy, following.LabelFiles: "true"},
 	}, artifact.Source, pack, artifact.MaxSize)
 	if err != nil {
 		return err

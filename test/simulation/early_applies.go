@@ -64,9 +64,9 @@ func (w *world) playEarlyApply() {
 	if p.Fork {
 		w.after(time.Minute, "user", func() { w.command(p, reviewer) })
 	}
-	span := 2 * time.Minute
-	w.after(span, "user", func() { w.askToApply(p) })
-	for range w.IntN(8) {
+	w.askToApply(p)
+	span := w.upTo(5 * time.Minute)
+	for range w.IntN(7) {
 		span += w.upTo(pick(&w.scheduler, 10*time.Second, 2*time.Minute))
 		act := pick(&w.scheduler, earlyActions...)
 		w.after(span, "user", func() {
@@ -77,13 +77,13 @@ func (w *world) playEarlyApply() {
 	}
 }
 
-// recreateAMember brings it back only once it has gone, as a GitOps tool would.
+// recreateAMember brings one back only once it has gone, as a GitOps tool would.
 func (w *world) recreateAMember(*pull) {
-	m := pick(&w.scheduler, w.members...)
+	m := w.members[1] // The other keeps the base followed.
 	if !w.alive(m) {
 		return
 	}
-	w.deleteOrCreate(m)
+	w.delete(m)
 	var bringBack func()
 	bringBack = func() {
 		if w.workspace(m.name) == nil {
@@ -95,9 +95,18 @@ func (w *world) recreateAMember(*pull) {
 	w.after(20*time.Second, "user", bringBack)
 }
 
+// askToApply waits, as people do, until the previews are shown.
 func (w *world) askToApply(p *pull) {
-	w.approve(p, reviewer)
-	w.say(p, author, "magos apply")
+	switch {
+	case p.Closed || p.mergedHead != "":
+	case w.forge.statuses[p.Head] != api.CheckSuccess:
+		w.after(20*time.Second, "user", func() { w.askToApply(p) })
+	default:
+		w.after(time.Second+w.upTo(20*time.Second), "user", func() {
+			w.approve(p, reviewer)
+			w.say(p, author, "magos apply")
+		})
+	}
 }
 
 func (w *world) say(p *pull, user, text string) {

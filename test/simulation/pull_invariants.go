@@ -36,6 +36,9 @@ func (w *world) checkNewComment(p *pull, body string) {
 func (w *world) checkGreen(head string) {
 	p := w.forge.byHead[head]
 	for _, m := range w.members {
+		if m.deletedAt != 0 {
+			continue // While it was away, the pull request did not affect it.
+		}
 		if changed, affects := p.changes[m.path]; affects && w.forge.pulls[p.Number-1].mergedHead != head &&
 			(!w.forge.previewed[[2]string{head, m.name}] || changed.flaw == failsPlan) {
 			w.violate(neverEarly, "%.4s is green without a plan of %s", head, m.name)

@@ -177,8 +177,8 @@ func (w *world) pushToPull(p *pull) {
 	for _, path := range pick(&w.scheduler, modulePaths[:1], modulePaths[:1], modulePaths[1:], nil) {
 		p.changes[path] = module{version: version,
 			flaw: pick(&w.scheduler, sound, sound, sound, sound, failsPlan, emptied)}
-		if w.appliesEarly && w.chance(0.2) {
-			p.changes[path] = module{version: version, flaw: failsApply}
+		if w.appliesEarly && w.chance(0.8) {
+			p.changes[path] = module{version: version, flaw: pick(&w.scheduler, sound, sound, sound, failsApply)}
 		}
 	}
 	if w.chance(0.5) {

@@ -161,11 +161,11 @@ func (f ApplyFacts) order(chosen []*api.Preview) (steps []api.ApplyStep, refusal
 	for _, preview := range chosen {
 		name := preview.Spec.Workspace
 		for _, earlier := range f.Previews {
-			if first := earlier.Spec.Workspace; !f.precedes(earlier, preview) {
-				continue
-			} else if byName[first] == nil {
-				refusals = append(refusals, fmt.Sprintf("%s comes after %s, whose changes must apply first.", name, first))
-			} else {
+			switch first := earlier.Spec.Workspace; {
+			case !f.precedes(earlier, preview):
+			case byName[first] == nil:
+				refusals = append(refusals, fmt.Sprintf("%s comes after %s, which must apply first.", name, first))
+			default:
 				links[name] = append(links[name], Link{Producer: first})
 			}
 		}

@@ -21,7 +21,8 @@ func approvedChanges() ApplyFacts {
 	f := ApplyFacts{
 		Namespace: &Namespace{Projects: map[string]*api.Project{"p": project}}, AreCurrent: true,
 		PullRequest: &api.PullRequest{Spec: api.PullRequestSpec{Number: 1}, Status: api.PullRequestStatus{
-			ForgeView: api.ForgeView{Head: "head", Author: "author"}, Shown: &api.Shown{Time: metav1.NewMicroTime(noon)},
+			ForgeView: api.ForgeView{Head: "head", Author: "author"},
+			Shown:     &api.Shown{Time: metav1.NewMicroTime(noon)},
 		}},
 		Entries: following.Entries{}, Rollouts: map[string]*api.Rollout{},
 		Reviews: []forgeapi.Review{
