@@ -203,6 +203,9 @@ func (h handler) sweepRepository(
 		refs, _, fault = ns.refsOf(ctx, repoURL)
 	}
 	var failures []error
+	if fault == nil {
+		failures = append(failures, h.freeFromDeleted(ctx, ns, client, repoURL, recent))
+	}
 	for _, pr := range followed {
 		if decide.HasNews(&pr, refs, recent) {
 			failures = append(failures, h.refresh(ctx, pr.Namespace, pr.Name))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
 	"github.com/magos-serverless/magos/shared/model/following"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -162,7 +164,11 @@ func (h handler) sweepFollowers(ctx context.Context, ns *namespaceSnapshot, foll
 			failures = append(failures, err)
 		}
 	}
-	inUse := ns.FilesInUse(entries)
+	var runs api.RunList
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: ns.Name, Labels: following.LabelRun}, &runs); err != nil {
+		return errors.Join(append(failures, err)...)
+	}
+	inUse := ns.FilesInUse(entries, runs.Items)
 	chunks, err := kube.ListMetadata(ctx, h.env.Client, &corev1.Secret{},
 		kube.Query{Namespace: ns.Name, Labels: following.LabelFiles})
 	return errors.Join(append(failures, err, parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
@@ -172,4 +178,44 @@ func (h handler) sweepFollowers(ctx context.Context, ns *namespaceSnapshot, foll
 		}
 		return kube.IgnoreNotFound(h.env.Client.Delete(ctx, &corev1.Secret{ObjectMeta: *chunk}))
 	}))...)
+}
+
+// freeFromDeleted lets go of the Workspaces of a pull request that has been deleted, and so will never close. The
+// forge has just listed the open ones, so its "not found" is no lack of rights.
+func (h handler) freeFromDeleted(
+	ctx context.Context, ns *namespaceSnapshot, client forgeapi.Client, repoURL string, open []forgeapi.PullRequest,
+) error {
+	if !ns.ledger.IsStored() {
+		return nil
+	}
+	isDeleted := map[int64]bool{}
+	for _, listed := range open {
+		isDeleted[listed.Number] = false
+	}
+	var freed []string
+	entries := ns.ledger.Entries.Clone()
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry := entries[name].Active()
+		if entry == nil || ns.RepositoryOf(entry.RepoURL) != ns.RepositoryOf(repoURL) {
+			continue
+		}
+		if _, isKnown := isDeleted[entry.Number]; !isKnown {
+			_, err := client.Get(ctx, entry.Number) // Its PullRequest shows any other fault.
+			isDeleted[entry.Number] = forgeapi.Answered(err, http.StatusNotFound)
+		}
+		if isDeleted[entry.Number] {
+			freed = append(freed, name)
+			delete(entries, name)
+		}
+	}
+	if len(freed) == 0 {
+		return nil
+	}
+	ledger := *ns.ledger // Other repositories are being swept with it.
+	if err := ledger.Write(ctx, h.env.Client, entries); lostRace(err) {
+		return nil // The next sweep tries again.
+	} else if err != nil {
+		return err
+	}
+	return parallel.ForEach(ctx, freed, func(name *string) error { return h.advancer.Advance(ctx, ns.Name, *name) })
 }

@@ -261,6 +261,63 @@ func TestOtherChangesThanThoseShownWaitAndTheHoldOutlastsItsWorkspace(t *testing
 	story.AwaitReason(p.H, "app", api.ReasonUndoesUnmerged)
 }
 
+func TestAHoldOutlastsTheOnlyWorkspaceAndEndsWithADeletedPullRequest(t *testing.T) {
+	onEachForge(t, func(t *testing.T, forge forges.Forge) {
+		p := begin(t, forge, early, files{"app/main.tf": empty})
+		create(p, p.Root("app"))
+		number, _ := p.Propose("feature", files{"app/main.tf": resource("1")}, "success")
+		forge.Approve(number, forges.Reviewer)
+		p.ApplyEarly(number, "magos apply", "Applied in 1 Workspace")
+
+		t.Log("for a while, nothing follows the base")
+		ws := story.Current(p.H, "app")
+		story.Delete(p.H, ws)
+		p.AwaitGone(ws)
+		p.Eventually("its preview to go", func() bool { return len(p.Previews()) == 0 })
+		p.AwaitRest()
+		create(p, p.Root("app"))
+		assert.Equal(t, api.ResultNoChanges, story.Current(p.H, "app").Status.Run.Result())
+		require.NotNil(t, story.Current(p.H, "app").Status.Follows)
+
+		forge.Delete(number)
+		p.Eventually("a sweep to let it go", func() bool {
+			sweepForges(p)
+			return story.Current(p.H, "app").Status.Follows == nil
+		})
+		story.AwaitReason(p.H, "app", api.ReasonUndoesUnmerged)
+	})
+}
+
+func TestARootThatWasAppliedEarlyIsDestroyedFromThoseFiles(t *testing.T) {
+	t.Parallel()
+	forge := forges.NewLocal(t, "github")
+	p := begin(t, forge, early, files{"app/main.tf": empty, "old/main.tf": resource("1")})
+	app := p.Root("app")
+	app.Spec.DeletionPolicy = api.DeletionDestroy
+	create(p, app, p.Root("old"))
+	base, marker := story.Current(p.H, "app").Status.ObservedRevision, filepath.Join(t.TempDir(), "destroyed")
+	number, _ := p.Propose("feature", files{"old": "", "app/main.tf": fmt.Sprintf(`resource "terraform_data" "it" {
+  provisioner "local-exec" {
+    when    = destroy
+    command = "touch %s"
+  }
+}`, marker)}, "success")
+	forge.Approve(number, forges.Reviewer)
+
+	t.Log("a root that the pull request removes is left to the merge")
+	p.Command(number, forges.Author, "magos apply old", "Nothing was applied.*old loses its root")
+	p.ApplyEarly(number, "magos apply", "Applied in 1 Workspace")
+	assert.Nil(t, story.Current(p.H, "old").Status.Follows)
+
+	t.Log("only the files that were applied have the provisioner")
+	p.AwaitPreviews(number, forge.Rewrite("feature", files{"README": "x"}), base)
+	story.Delete(p.H, app)
+	story.AwaitReason(p.H, "app", api.ReasonUndoesUnmerged)
+	story.Annotate(p.H, "app", api.AnnotationApproved, story.Current(p.H, "app").Status.CurrentRunID)
+	p.AwaitGone(app)
+	assert.FileExists(t, marker)
+}
+
 func TestWithoutApplyBeforeMergeNoCommandIsAnswered(t *testing.T) {
 	t.Parallel()
 	forge := forges.NewLocal(t, "github")

@@ -16,6 +16,16 @@ import (
 	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
+// sweepForges is the sweep for this namespace's pull requests alone.
+func sweepForges(p story.Pulls) {
+	sweep := event.New()
+	sweep.SetID("sweep")
+	sweep.SetSource("test")
+	sweep.SetType(events.TypePreviewsDue)
+	require.NoError(p.T, sweep.SetData(event.ApplicationJSON, events.PreviewsDue{Namespace: p.Namespace}))
+	require.NoError(p.T, p.Send(routes.PullRequest, sweep))
+}
+
 func TestACommitIsGreenOnlyWhileAllItsPullRequestsAre(t *testing.T) {
 	onEachForge(t, func(t *testing.T, forge forges.Forge) {
 		p := begin(t, forge, api.PullRequests{}, files{"app/main.tf": empty})
@@ -97,12 +107,7 @@ func TestGitLabsStatusIsInThePipelineThatTheMergeRequestShows(t *testing.T) {
 
 	t.Log("no hook names the merge request of a branch's pipeline, so the sweep finds it")
 	forge.StartPipeline(number, forges.OfBranch)
-	sweep := event.New()
-	sweep.SetID("sweep")
-	sweep.SetSource("test")
-	sweep.SetType(events.TypePreviewsDue)
-	require.NoError(t, sweep.SetData(event.ApplicationJSON, events.PreviewsDue{Namespace: p.Namespace}))
-	require.NoError(t, p.Send(routes.PullRequest, sweep))
+	sweepForges(p)
 	shows("success")
 	forge.StartPipeline(number, forges.OfMergeRequest)
 	shows("success")

@@ -79,7 +79,7 @@ func (w *world) playEarlyApply() {
 
 // recreateAMember brings one back only once it has gone, as a GitOps tool would.
 func (w *world) recreateAMember(*pull) {
-	m := w.members[1] // The other keeps the base followed.
+	m := pick(&w.scheduler, w.members...)
 	if !w.alive(m) {
 		return
 	}
@@ -175,6 +175,16 @@ func (w *world) checkUnmerged(p *plan) {
 	if m.unmerged = nil; from != nil {
 		m.unmerged = p
 	}
+}
+
+// holdsARunsFiles reports a Secret that goes only once that Run has.
+func (w *world) holdsARunsFiles(name string) bool {
+	for _, run := range w.api.All("Run") {
+		if files := run.(*api.Run).Spec.Files; files != nil && strings.HasPrefix(name, files.Name+"-") {
+			return true
+		}
+	}
+	return false
 }
 
 // stillHeld finds what should have gone with the pull requests.

@@ -92,7 +92,7 @@ func (w *world) misinformation() string {
 		for _, obj := range w.api.All(kind) {
 			owner := cmp.Or(obj.GetLabels()[api.LabelPullRequest], obj.GetName())
 			var number int
-			if _, err := fmt.Sscanf(owner, "pr-%d-", &number); err == nil &&
+			if _, err := fmt.Sscanf(owner, "pr-%d-", &number); err == nil && !w.holdsARunsFiles(obj.GetName()) &&
 				(w.forge.pulls[number-1].Closed || kind == "Secret") {
 				return fmt.Sprintf("the %s %s is left", kind, obj.GetName())
 			}

@@ -220,7 +220,7 @@ func (w *world) mergePull(p *pull) {
 
 // planText is how a model plan reads in the comment.
 func planText(m *member, wanted deployment) string {
-	return fmt.Sprintf("%s goes from %v to %v.", m.name, m.deployed, wanted)
+	return fmt.Sprintf("%s goes from %v to %v, drifted: %t.", m.name, m.deployed, wanted, m.drifted)
 }
 
 // preview is the model engine's plan for a pull request.
@@ -236,7 +236,7 @@ func (r *runner) preview() error {
 	}
 	wanted := deployment{merged.modules[path], r.pod.secret, m.size, r.pod.input}
 	text := planText(m, wanted)
-	status.Summary = &api.PlanSummary{HasChanges: wanted != m.deployed, Update: 1, Digest: text}
+	status.Summary = &api.PlanSummary{HasChanges: wanted != m.deployed || m.drifted, Update: 1, Digest: text}
 	status.Warnings, status.ChangesDigest, status.Watch = []string{text}, shorthash.Of(text),
 		&api.Watch{Paths: []string{path}}
 	status.Watch.Digest, _ = merged.Digest(status.Watch.Paths)

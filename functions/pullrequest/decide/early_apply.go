@@ -111,6 +111,10 @@ func (f ApplyFacts) onlyWithTheMerge(preview *api.Preview) string {
 	ws, cause := f.Namespace.Workspace(preview.Spec.Workspace), preview.Spec.Cause
 	isDownstream := cause == api.CauseUpstream
 	switch {
+	case cause == api.CauseLeft:
+		return "loses its root, which leaves nothing to apply. The merge lists it as removed, and destroys nothing."
+	case ws != nil && ws.IsRemoved():
+		return "is listed as removed, and only the merge brings it back."
 	case ws == nil || (cause != api.CauseFiles && !isDownstream):
 		return "is added, changed or removed by a claim or a WorkspaceSet, which only the merge does."
 	case !f.Namespace.Rules(ws.Spec.ProjectRef.Name).AppliesBeforeMerge():
@@ -196,6 +200,9 @@ func (f ApplyFacts) precedes(earlier, later *api.Preview) bool {
 	hasNothingToDo := found != nil && !WouldApply(&earlier.Status) && !hasFailed(&earlier.Status)
 	if order == nil || earlier.Spec.Project != later.Spec.Project || first == nil || hasNothingToDo {
 		return false
+	}
+	if first.IsRemoved() || earlier.Spec.Cause.Removes() {
+		return false // No Rollout waits for a root that is gone.
 	}
 	steps, _ := rollout.StepsOf(order) // One that cannot be read lets nothing run.
 	return steps.Of(first) >= 0 && steps.Of(first) < steps.Of(second)

@@ -51,6 +51,11 @@ func TestWhatAnApplyConcerns(t *testing.T) {
 	}
 	taken := func(f *ApplyFacts) { f.Entries["prod"] = &following.Entry{Following: api.Following{Number: 2}} }
 	added := func(f *ApplyFacts) { f.Previews[1].Spec.Cause = api.CauseCreated }
+	left := func(f *ApplyFacts) {
+		prodFirst(f)
+		f.Previews[1].Spec.Cause, f.Previews[1].Status.Found = api.CauseLeft, nil
+	}
+	broughtBack := func(f *ApplyFacts) { f.Namespace.Workspaces[1].Status.Removed = &api.Removal{} }
 	for name, test := range map[string]struct {
 		edit          func(*ApplyFacts)
 		names         []string
@@ -63,6 +68,8 @@ func TestWhatAnApplyConcerns(t *testing.T) {
 		"unless that is left out":   {taken, []string{"dev"}, "dev[]", ""},
 		"a new root is the merge's": {added, nil, "dev[]", "only the merge does"},
 		"also when it is named":     {added, []string{"dev", "prod"}, "", "only the merge does"},
+		"a removed root holds none": {left, nil, "dev[]", "prod loses its root"},
+		"nor does one that returns": {broughtBack, nil, "dev[]", "only the merge brings it back"},
 		"one without changes": {
 			func(f *ApplyFacts) { f.Previews[0].Status.Found.Summary.HasChanges = false }, nil, "prod[]", "",
 		},

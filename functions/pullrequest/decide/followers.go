@@ -48,12 +48,9 @@ func (n *Namespace) TendFollowers(entries following.Entries, pr *api.PullRequest
 		return // The forge has yet to say what became of it.
 	}
 	followers := n.followersOf(entries, pr)
-	if !status.Closed || len(followers) > 0 {
-		status.Followers = append([]string(nil), followers...)
-	}
 	for _, name := range followers {
 		switch entry := entries[name]; {
-		case status.Base != entry.Base, status.Merge == nil && n.NeedsNoPreviews(pr):
+		case status.Base != entry.Base, status.Closed && status.Merge == nil, n.hasLeft(name, pr):
 			delete(entries, name)
 		case status.Merge != nil:
 			entry.MergeCommit = cmp.Or(status.Merge.Commit, status.Head)
@@ -61,6 +58,26 @@ func (n *Namespace) TendFollowers(entries following.Entries, pr *api.PullRequest
 			n.tendEntry(entry, name, status)
 		}
 	}
+	if !status.Closed {
+		status.Followers = append([]string(nil), n.followersOf(entries, pr)...)
+	} else if len(followers) > 0 {
+		status.Followers = followers
+	}
+}
+
+// hasLeft reports a Workspace whose revision the merge would no longer move, or whose Project has given previews up.
+// One that is absent has not, since it may be created again.
+func (n *Namespace) hasLeft(name string, pr *api.PullRequest) bool {
+	ws := n.Workspace(name)
+	if ws == nil {
+		return false
+	}
+	if pr.Status.BaseCommit == "" { // Git has not said which branch is the default.
+		pr = pr.DeepCopy()
+		pr.Status.BaseIsDefault = true
+	}
+	project := n.Projects[ws.Spec.ProjectRef.Name]
+	return !n.mergeMoves(revisionOf(ws.Spec.Source), pr) || (project != nil && project.Spec.PullRequests == nil)
 }
 
 func (n *Namespace) tendEntry(entry *following.Entry, name string, status *api.PullRequestStatus) {
@@ -277,9 +294,13 @@ func earlyCheck(status *api.PullRequestStatus, previews []*api.Preview) []api.Ch
 	return []api.Check{check}
 }
 
-// FilesInUse names the stored files that an entry or a Workspace may still run.
-func (n *Namespace) FilesInUse(entries following.Entries) map[string]bool {
+// FilesInUse names the stored files that an entry or a Workspace may still run. A destroy and a read of the state go by
+// an earlier Run, so each of those keeps its files too.
+func (n *Namespace) FilesInUse(entries following.Entries, runs []api.Run) map[string]bool {
 	var all []*api.Unmerged
+	for i := range runs {
+		all = append(all, &api.Unmerged{Files: runs[i].Spec.Files})
+	}
 	for _, entry := range entries {
 		all = append(all, entry.Asked, entry.Applied)
 	}

@@ -120,7 +120,8 @@ func (n *Namespace) FollowsBase(pr *api.PullRequest) bool {
 }
 
 // NeedsNoPreviews reports an unmerged pull request that has been closed, or whose base nothing follows any more.
+// One that holds a Workspace is kept, since that may be created again.
 func (n *Namespace) NeedsNoPreviews(pr *api.PullRequest) bool {
-	isAbandoned := pr.Status.BaseCommit != "" && !n.FollowsBase(pr)
+	isAbandoned := pr.Status.BaseCommit != "" && len(pr.Status.Followers) == 0 && !n.FollowsBase(pr)
 	return pr.Status.Head != "" && (pr.Status.Closed || isAbandoned)
 }

@@ -11,6 +11,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/execution"
 	"github.com/magos-serverless/magos/shared/control/runjob"
+	"github.com/magos-serverless/magos/shared/model/following"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
 )
@@ -80,6 +81,9 @@ func newRun(f *facts) *api.Run {
 	run.Spec.RunConfig, run.Spec.Requests = f.desired.Config, progress.Requests
 	if unmerged := progress.Unmerged; unmerged != nil {
 		run.Spec.Files, run.Annotations = unmerged.Files, map[string]string{api.AnnotationUnmerged: unmerged.URL}
+	}
+	if run.Spec.Files != nil {
+		run.Labels[following.LabelRun] = "true"
 	}
 	run.Spec.UnlockID = progress.Requests.Unlock
 	if last := status.LastFullRun.GetRun(); last != nil {

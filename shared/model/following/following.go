@@ -22,6 +22,8 @@ const (
 	Name = "magos-following"
 	// LabelFiles is on the Secrets that hold the files of a pull request that was to be applied.
 	LabelFiles = "magosproject.io/unmerged-files"
+	// LabelRun is on the Runs that were made from such files.
+	LabelRun = "magosproject.io/unmerged-run"
 )
 
 // Entry is one Workspace's record.
@@ -72,7 +74,7 @@ func Read(ctx context.Context, reader kube.Reader, namespace string) (*Ledger, e
 	ledger := &Ledger{Entries: Entries{}, stored: stored}
 	for name, text := range stored.Data {
 		entry := &Entry{}
-		if err := json.Unmarshal([]byte(text), entry); err != nil {
+		if err := json.Unmarshal([]byte(text), entry); err != nil || entry.URL == "" {
 			return nil, fmt.Errorf("the ConfigMap %s/%s no longer says what %s follows: remove that key", namespace,
 				Name, name)
 		}

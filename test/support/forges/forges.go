@@ -51,6 +51,8 @@ type Forge interface {
 	Dismiss(number int64, user string)
 	Merge(number int64) (commit string)
 	Close(number int64)
+	// Delete leaves no trace of a pull request.
+	Delete(number int64)
 	Comments(number int64) []Comment
 	// Status is that of the commit's previews or, if it has none, of its applies: pending, success, failure or error.
 	// It is empty when there is none.

@@ -113,7 +113,7 @@ func (g *Gitea) open(user, head, base string) (number int64) {
 		require.NoError(t, err)
 		number = opened.Index
 	}, time.Minute, 200*time.Millisecond)
-	g.branches[number] = head
+	g.branches[number] = strings.TrimPrefix(head, Reader+":")
 	return number
 }
 
@@ -188,6 +188,12 @@ func (g *Gitea) Merge(number int64) (commit string) {
 func (g *Gitea) Close(number int64) {
 	_, _, err := g.as(owner).EditPullRequest(owner, repoName, number,
 		gitea.EditPullRequestOption{State: new(gitea.StateClosed)})
+	require.NoError(g.t, err)
+}
+
+// Delete implements Forge.
+func (g *Gitea) Delete(number int64) {
+	_, err := g.as(owner).DeleteIssue(owner, repoName, number)
 	require.NoError(g.t, err)
 }
 

@@ -38,7 +38,9 @@ func (l *Local) gitHubPull(p *pull) fields {
 		"updated_at": p.updated, "merged_at": orNull(p.merged), "merge_commit_sha": p.mergeCommit,
 		"mergeable_state": l.gitHubMergeability(p),
 		"base":            fields{"ref": p.base, "repo": fields{"id": 1}},
-		"head":            fields{"ref": p.branch, "sha": p.head(), "repo": fields{"id": map[bool]int{false: 1, true: 2}[p.fork]}},
+		"head": fields{
+			"ref": p.branch, "sha": p.head(), "repo": fields{"id": map[bool]int{false: 1, true: 2}[p.fork]},
+		},
 	}
 }
 

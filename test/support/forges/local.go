@@ -52,6 +52,7 @@ type pull struct {
 	branch, author  string
 	base            string
 	fork, closed    bool
+	deleted         bool
 	versions        []version
 	mergeCommit     string
 	merged, updated time.Time
@@ -320,6 +321,13 @@ func (l *Local) Merge(number int64) (commit string) {
 
 // Close implements Forge.
 func (l *Local) Close(number int64) { l.change(number, "", func(p *pull) { p.closed = true }) }
+
+// Delete implements Forge. It sends no hook.
+func (l *Local) Delete(number int64) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.pulls[number-1].closed, l.pulls[number-1].deleted = true, true
+}
 
 // Enqueue has GitHub's merge queue make a commit for a pull request.
 func (l *Local) Enqueue(number int64) string {

@@ -36,7 +36,7 @@ func (l *Local) route(
 		call, result := request{Request: r, w: w}, any(http.StatusNotFound)
 		_ = json.NewDecoder(r.Body).Decode(&call.sent) // A GET has no body.
 		number, err := strconv.Atoi(r.PathValue("number"))
-		if err == nil && number >= 1 && number <= len(l.pulls) {
+		if err == nil && number >= 1 && number <= len(l.pulls) && !l.pulls[number-1].deleted {
 			call.pull = l.pulls[number-1]
 		}
 		if !authorized(r) {
