@@ -253,6 +253,17 @@ func TestWhy(t *testing.T) {
 		"its spec is invalid": {
 			workspace(faults(api.ReasonInvalidSpec)), Failed, blocked, "kubectl edit workspace app",
 		},
+		"its base waits for a pull request": {
+			workspace(applied, waits(api.ReasonAwaitingPullRequest)), Waiting, "No commit of its base", "magos previews",
+		},
+		"a pull request's plan is not the one shown": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonUnmergedFiles)), Approval, "approved",
+			"magos approve app --run r2-a",
+		},
+		"a plan may undo a pull request": {
+			workspace(at(api.StagePlanned), parked, waits(api.ReasonUndoesUnmerged)), Approval, "approved",
+			"magos plan app",
+		},
 		"it is in a cycle": {
 			workspace(faults(api.ReasonDependencyCycle)), Failed, blocked, "magos variables app",
 		},
