@@ -43,16 +43,28 @@ func (h handler) followApplies(ctx context.Context, s *scope, progress decide.Pr
 			return again, err
 		}
 	}
-	answers, err := followSteps(ctx, s)
+	withdrawn, isChecked := checkReviews(ctx, s)
+	answers, err := followSteps(ctx, s, withdrawn)
 	if err != nil {
 		return rest, err
+	}
+	for name, answer := range answers {
+		switch {
+		case answer == nil || len(answer.Reviewers) == 0 || isChecked:
+		case s.contact == decide.Unasked:
+			return againWithForge, nil
+		default:
+			delete(answers, name) // A review that cannot be read releases nothing.
+		}
 	}
 	entries, followers := s.ns.ledger.Entries.Clone(), status.Followers
 	s.ns.DropHeardMerges(entries)
 	s.ns.TendFollowers(entries, s.pr)
 	decide.AnswerOutcome(status)
 	// The status comes first, so that a replica which sees an entry's end also sees its step's.
-	if err := s.commit(ctx); err != nil {
+	if err := s.commit(ctx); err != nil && withdrawn != "" {
+		return againWithForge, err
+	} else if err != nil {
 		return rest, err
 	}
 	if err := s.writeEntries(ctx, entries); err != nil {
@@ -67,8 +79,25 @@ func (h handler) followApplies(ctx context.Context, s *scope, progress decide.Pr
 	return rest, nil
 }
 
+// checkReviews reads them again whenever the forge has been asked about an apply that has not ended.
+func checkReviews(ctx context.Context, s *scope) (withdrawn string, isChecked bool) {
+	if !decide.HasOpenApply(&s.pr.Status) || s.contact != decide.Confirmed || s.origin.fault != nil {
+		return "", false
+	}
+	var said decide.ForgeFacts
+	client, fault := s.origin.openForge(ctx)
+	if fault == nil {
+		fault = gatherReviews(ctx, client, s.pr.Spec.Number, &said)
+	}
+	if fault = cmp.Or(fault, said.RightsFault); fault != nil {
+		s.origin.fail(ctx, fault)
+		return "", false
+	}
+	return decide.Withdrawal(s.pr.Status.Apply, said.Reviews), true
+}
+
 // followSteps returns what to tell each Workspace whose plan waits.
-func followSteps(ctx context.Context, s *scope) (map[string]*decide.Answer, error) {
+func followSteps(ctx context.Context, s *scope, withdrawn string) (map[string]*decide.Answer, error) {
 	status, answers := &s.pr.Status, map[string]*decide.Answer{}
 	if status.Apply == nil {
 		return nil, nil
@@ -78,7 +107,9 @@ func followSteps(ctx context.Context, s *scope) (map[string]*decide.Answer, erro
 		if step.Result != "" {
 			continue
 		}
-		f := decide.StepFacts{Workspace: s.ns.Workspace(step.Workspace), Entry: s.ns.ledger.Entries[step.Workspace]}
+		f := decide.StepFacts{
+			Workspace: s.ns.Workspace(step.Workspace), Entry: s.ns.ledger.Entries[step.Workspace], Withdrawn: withdrawn,
+		}
 		if id := decide.WaitingRunID(status.Apply, f.Workspace); id != "" {
 			var err error
 			if f.Run, err = kube.Find[api.Run](ctx, s.client, s.ns.Name, names.Run(step.Workspace, id)); err != nil {

@@ -3,6 +3,7 @@ package pullrequests_test
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/magos-serverless/magos/test/support/forges"
 	"github.com/magos-serverless/magos/test/support/harness"
 	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 var early = api.PullRequests{ApplyBeforeMerge: true}
@@ -286,6 +288,64 @@ func TestAHoldOutlastsTheOnlyWorkspaceAndEndsWithADeletedPullRequest(t *testing.
 		})
 		story.AwaitReason(p.H, "app", api.ReasonUndoesUnmerged)
 	})
+}
+
+func TestAnApplyThatWaitsLapsesWithItsApproval(t *testing.T) {
+	onEachForge(t, func(t *testing.T, forge forges.Forge) {
+		p := begin(t, forge, early, files{"app/main.tf": empty})
+		create(p, p.Root("app"))
+		number, _ := p.Propose("feature", files{"app/main.tf": resource("1")}, "success")
+		forge.Approve(number, forges.Reviewer)
+		magos(p, "freeze", "--reason", "incident")
+		p.ApplyEarly(number, "magos apply", "Waiting in 1 of 1.*incident")
+
+		replies := len(p.Replies(number))
+		forge.Dismiss(number, forges.Reviewer)
+		sweepForges(p) // Gitea sends no hook for it.
+		p.AwaitReply(number, replies, "Not applied in 1 of 1.*approval of reviewer no longer stands")
+		harness.Await(p.H, "app", "the plan to go",
+			func(ws *api.Workspace) bool { return ws.Status.Run.Unmerged.GetFiles() == nil || !ws.Status.Run.Open() })
+		magos(p, "unfreeze")
+		status := story.AwaitEnd(p.H, "app", 3).Status
+		assert.Equal(t, api.ResultNoChanges, status.Run.Result())
+		assert.Empty(t, status.LastApplyRunID)
+	})
+}
+
+func TestAHoldComesBackFromABackupAndEndsWithARebase(t *testing.T) {
+	t.Parallel()
+	forge := forges.NewGitea(t)
+	p := begin(t, forge, early, files{"app/main.tf": empty})
+	create(p, p.Root("app"))
+	journal := story.NewJournal(p.H)
+	forge.Push("feature", files{"app/main.tf": journal.Resource(`"once"`)})
+	number, head := p.Propose("feature", files{"app/out.tf": output("second", "2")}, "success")
+	forge.Approve(number, forges.Reviewer)
+	p.ApplyEarly(number, "magos apply", "Applied in 1 Workspace")
+
+	t.Log("all that knows of the hold is lost, and restored")
+	backup, ws := filepath.Join(t.TempDir(), "backup"), story.Current(p.H, "app")
+	magos(p, "backup", "create", backup)
+	story.Delete(p.H, ws)
+	p.AwaitGone(ws)
+	p.Kubectl("delete", "configmap", following.Name)
+	p.Kubectl("delete", "secrets", "-l", following.LabelFiles)
+	p.Kubectl("delete", "pullrequests", "--all")
+	said, err := exec.Command(testtools.Build(t, "./cmd/magos"), "backup", "restore", backup, "--kubeconfig",
+		p.Kubeconfig).CombinedOutput()
+	require.NoError(t, err, "%s", said)
+	status := story.AwaitEnd(p.H, "app", 1).Status
+	assert.Equal(t, api.ResultNoChanges, status.Run.Result())
+	assert.Equal(t, head, status.ObservedRevision)
+	require.NotNil(t, status.Follows)
+
+	t.Log("the base has moved, so the rebase gives both commits new IDs")
+	sweepForges(p)
+	forge.Push("main", files{"README": "moved"})
+	merged := forge.Rebase(number)
+	assert.NotEqual(t, head, merged)
+	assert.Equal(t, api.ResultNoChanges, awaitBase(p, "app", merged).Status.Run.Result())
+	assert.Equal(t, []string{"once"}, journal.Entries())
 }
 
 func TestARootThatWasAppliedEarlyIsDestroyedFromThoseFiles(t *testing.T) {

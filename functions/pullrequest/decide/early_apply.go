@@ -78,7 +78,19 @@ func JudgeApply(command api.Command, f ApplyFacts, now time.Time) Verdict {
 	case len(steps) > maxSteps:
 		return refuse(fmt.Sprintf("It concerns %d Workspaces, and the limit is %d. Name some.", len(steps), maxSteps))
 	}
-	return Verdict{&api.EarlyApply{Command: command, Reviewers: reviewers, Steps: steps}, left}
+	apply := &api.EarlyApply{Command: command, Reviewers: reviewers, Steps: steps}
+	return Verdict{apply, append(givenUp(status.Apply, apply), left...)}
+}
+
+// givenUp has a sentence for each open step of an earlier apply, which may be nil, that the next does not take over.
+func givenUp(earlier, next *api.EarlyApply) (sentences []string) {
+	for _, step := range cmp.Or(earlier, &api.EarlyApply{}).Steps {
+		if step.Result == "" && stepOf(next, step.Workspace) == nil {
+			sentences = append(sentences, step.Workspace+" is not in this command, so the last magos apply is given up "+
+				"there unless it has begun to apply.")
+		}
+	}
+	return sentences
 }
 
 // choose finds the Previews that a command is for. Without names, it leaves to the merge what only that can apply.

@@ -79,6 +79,11 @@ func TestWhatAnApplyConcerns(t *testing.T) {
 		"an approval from before the previews": {
 			func(f *ApplyFacts) { f.Reviews[0].Time = noon.Add(-time.Second) }, nil, "", "approved before",
 		},
+		"an earlier command that still waits": {
+			func(f *ApplyFacts) {
+				f.PullRequest.Status.Apply = &api.EarlyApply{Steps: []api.ApplyStep{{Workspace: "prod", Held: true}}}
+			}, []string{"dev"}, "dev[]", "prod is not in this command",
+		},
 		"a base that has moved": {func(f *ApplyFacts) { f.AreCurrent = false }, nil, "", "still being made"},
 		"a new head":            {func(f *ApplyFacts) { f.PullRequest.Status.Head = "next" }, nil, "", "new commit"},
 	} {

@@ -131,6 +131,14 @@ type StepFacts struct {
 	Entry     *following.Entry
 	// Run is that of its plan, while that waits for approval.
 	Run *api.Run
+	// Withdrawn is the Withdrawal, if the reviews have just been read.
+	Withdrawn string
+}
+
+// HasOpenApply reports a "magos apply" with a step that has not ended.
+func HasOpenApply(status *api.PullRequestStatus) bool {
+	return status.Apply != nil && !status.Closed &&
+		slices.ContainsFunc(status.Apply.Steps, func(step api.ApplyStep) bool { return step.Result == "" })
 }
 
 // WaitingRunID identifies the plan for this apply that waits for approval, or is empty.
@@ -173,6 +181,8 @@ func FollowStep(status *api.PullRequestStatus, step *api.ApplyStep, f StepFacts)
 		end(api.ResultDiscarded, "The pull request has a new commit.")
 	case f.Entry.Active() == nil || f.Entry.Asked.GetCommand() != apply.ID || status.Closed:
 		end(api.ResultDiscarded, "It no longer follows this pull request.")
+	case f.Withdrawn != "":
+		end(api.ResultDiscarded, f.Withdrawn)
 	case hasFailedFirst:
 		end(api.ResultDiscarded, "A Workspace before it has not applied.")
 	case f.Run != nil:

@@ -1,12 +1,14 @@
 package decide
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/git/forgeapi"
 	"github.com/magos-serverless/magos/shared/model/following"
 )
 
@@ -60,6 +62,42 @@ func TestWhatEndsAHold(t *testing.T) {
 				got = "merged"
 			}
 			assert.Equal(t, test.want, got)
+		})
+	}
+}
+
+func TestAStepThatHasNotBegunLapsesWithItsApproval(t *testing.T) {
+	approval := func(name string) forgeapi.Review {
+		return forgeapi.Review{Author: forgeapi.User{Name: name}, Approves: true}
+	}
+	type reviews = []forgeapi.Review
+	const lost = "The approval of two no longer stands."
+	one, two := approval("one"), approval("two")
+	objection := forgeapi.Review{Author: forgeapi.User{Name: "three"}, Objects: true}
+	for name, test := range map[string]struct {
+		reviews reviews
+		stage   api.Stage
+		note    string
+	}{
+		"both stand":           {reviews{one, two}, api.StagePlanned, ""},
+		"one is dismissed":     {reviews{one}, api.StagePlanned, lost},
+		"and none replaces it": {reviews{one, approval("three")}, api.StagePlanning, lost},
+		"a third objects":      {reviews{one, two, objection}, api.StagePlanned, "three asked for changes."},
+		"the apply has begun":  {reviews{objection}, api.StageApplying, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			status, asked := &api.PullRequestStatus{}, &api.Unmerged{Command: 5}
+			status.Apply = &api.EarlyApply{
+				Command: api.Command{ID: 5}, Reviewers: []string{"one", "two"}, Steps: []api.ApplyStep{{Workspace: "app"}},
+			}
+			ws, step := &api.Workspace{}, &status.Apply.Steps[0]
+			ws.Status.Run = &api.RunProgress{Kind: api.RunReconcile, Stage: test.stage, Unmerged: asked}
+			FollowStep(status, step, StepFacts{
+				Workspace: ws, Entry: &following.Entry{Following: api.Following{Asked: asked}},
+				Withdrawn: Withdrawal(status.Apply, test.reviews),
+			})
+			assert.Equal(t, test.note, strings.Join(step.Notes, " "))
+			assert.Equal(t, test.note == "", HasOpenApply(status))
 		})
 	}
 }

@@ -183,7 +183,8 @@ func queueCommit(refs address.Refs, number int64) (commit string) {
 	return commit
 }
 
-// HasNews reports a pull request that is not as the repository's refs and the forge's list have it.
+// HasNews reports a pull request that is not as the repository's refs and the forge's list have it. Neither
+// shows a dismissed review, so one whose apply has not ended may always have news.
 func HasNews(pr *api.PullRequest, refs address.Refs, listed []forgeapi.PullRequest) bool {
 	status := &pr.Status
 	sameCommits := refs[BranchPrefix+status.Base] == status.BaseCommit &&
@@ -191,7 +192,7 @@ func HasNews(pr *api.PullRequest, refs address.Refs, listed []forgeapi.PullReque
 	sameView := slices.ContainsFunc(listed, func(one forgeapi.PullRequest) bool {
 		return one.ForgeView == status.ForgeView && one.Pipeline == status.Pipeline
 	})
-	return status.Merge == nil && (!sameCommits || !sameView)
+	return status.Merge == nil && (!sameCommits || !sameView || HasOpenApply(status))
 }
 
 // PushConcerns reports a push that may have moved the base, or that is a merge queue's. No refs stand for any.

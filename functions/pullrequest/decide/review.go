@@ -57,6 +57,20 @@ func judgeReviews(
 	return nil, unreviewed
 }
 
+// Withdrawal says why the writers' standing reviews no longer bear an accepted apply out, or is empty. Each of its
+// reviewers must remain, since a Project may have counted them all.
+func Withdrawal(apply *api.EarlyApply, reviews []forgeapi.Review) string {
+	if at := slices.IndexFunc(reviews, func(review forgeapi.Review) bool { return review.Objects }); at >= 0 {
+		return reviews[at].Author.Name + " asked for changes."
+	}
+	for _, name := range apply.Reviewers {
+		if !slices.ContainsFunc(reviews, func(review forgeapi.Review) bool { return review.Author.Name == name }) {
+			return "The approval of " + name + " no longer stands."
+		}
+	}
+	return ""
+}
+
 // ShownKey changes with all that a reviewer relies on.
 func ShownKey(head string, previews []*api.Preview) string {
 	return keyOf(head, previews, func(found *api.PreviewFindings) string { return found.Identity.Inputs })

@@ -91,7 +91,8 @@ func (d *decider) noteUnmergedApplied() {
 }
 
 // keepUnmerged follows a success, which has settled all doubts, of a run that may have used a pull request's files.
-func (d *decider) keepUnmerged(success, before *api.Success) {
+// settled is the doubt that it had before, or nil.
+func (d *decider) keepUnmerged(success, before *api.Success, settled *api.Doubt) {
 	unmerged := d.status.Run.Unmerged
 	if unmerged.GetFiles() == nil {
 		return
@@ -100,7 +101,11 @@ func (d *decider) keepUnmerged(success, before *api.Success) {
 	if before.GetUnmerged().GetCommand() == unmerged.Command {
 		success.CheckedCommit = before.CheckedCommit
 	}
-	d.status.Recovery.Inherit(api.Doubt{Reason: api.ReasonUndoesUnmerged, PullRequest: unmerged.URL})
+	doubt := api.Doubt{Reason: api.ReasonUndoesUnmerged, PullRequest: unmerged.URL}
+	if settled != nil && settled.PullRequest == unmerged.URL {
+		doubt.MergeCommit = settled.MergeCommit // It was merged during the run, and the record will not say so again.
+	}
+	d.status.Recovery.Inherit(doubt)
 	d.noteUnmergedApplied()
 }
 
@@ -125,7 +130,7 @@ func (d *decider) followingNotices() (notices []api.Notice) {
 	}
 	isSame := before.GetURL() == after.GetURL()
 	if before != nil && !isSame {
-		end := "was closed or unlocked. A plan back to the base waits for approval."
+		end := "is no longer followed. A plan back to the base waits for approval."
 		if entry := d.desired.followed; entry != nil && entry.URL == before.URL {
 			end = "was merged."
 		}

@@ -63,7 +63,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 		return
 	}
 	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
-	outputs := d.stamped(found.Outputs)
+	outputs, unmergedDoubt := d.stamped(found.Outputs), d.status.Recovery.Doubt(api.ReasonUndoesUnmerged)
 	if result != api.ResultObserved {
 		d.status.Recovery = api.Recovery{Doubts: d.doubtsAfter(result)}
 		d.status.ObservedRevision, d.status.AppliedSource = progress.Commit,
@@ -88,7 +88,7 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 			}
 		}
 		success.Unapplied = success.Unapplied || found.StateUnwritten
-		d.keepUnmerged(success, before)
+		d.keepUnmerged(success, before, unmergedDoubt)
 		if newer := progress.NewerCommit; newer != nil && newer.Effect == api.CommitUnrelated &&
 			!d.status.OnlyChecked(d.ws.Spec.Policy) { // Beside a check, a later commit may have been skipped since.
 			success.CheckedCommit = newer.ID

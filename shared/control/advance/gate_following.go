@@ -12,7 +12,7 @@ func pullRequestHasNoFiles(s situation) *hold {
 	if follows == nil || s.deleting() || s.wantedUnmerged() != nil {
 		return nil
 	}
-	why := "Nothing of it has been applied here, so nothing runs until someone comments: magos apply"
+	why := "It has no applied files to go on with, so nothing runs until someone comments: magos apply"
 	if follows.Waits {
 		why = "It applies once the Workspaces before it have."
 	}

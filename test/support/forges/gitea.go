@@ -173,11 +173,17 @@ func (g *Gitea) Dismiss(number int64, user string) {
 	}
 }
 
-// Merge implements Forge. Gitea refuses while it is checking for conflicts.
-func (g *Gitea) Merge(number int64) (commit string) {
+// Merge implements Forge, by a squash.
+func (g *Gitea) Merge(number int64) (commit string) { return g.merge(number, gitea.MergeStyleSquash) }
+
+// Rebase merges by putting each commit onto the base.
+func (g *Gitea) Rebase(number int64) (commit string) { return g.merge(number, gitea.MergeStyleRebase) }
+
+// merge tries again, since Gitea refuses while it is checking for conflicts.
+func (g *Gitea) merge(number int64, style gitea.MergeStyle) (commit string) {
 	require.Eventually(g.t, func() bool {
 		merged, _, _ := g.as(Reviewer).MergePullRequest(owner, repoName, number,
-			gitea.MergePullRequestOption{Style: gitea.MergeStyleSquash})
+			gitea.MergePullRequestOption{Style: style})
 		return merged
 	}, 2*time.Minute, 300*time.Millisecond, "the merge")
 	g.clone.Git("pull", "--quiet", "--ff-only", g.origin(owner), "main")
