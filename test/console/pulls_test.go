@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/support/forges"
@@ -48,4 +49,20 @@ func TestAPullRequestsPagesShowItsPlansAndWhyAReviewReleasedNothing(t *testing.T
 	story.Annotate(f.H, "app", api.AnnotationReconcileRequest, "again")
 	b.look("failed-merge", page)
 	b.await("#preview .callout.failed", "undeclared input variable")
+}
+
+func TestTheWorkspacesPageSaysWhichPullRequestItFollows(t *testing.T) {
+	f := newFixture(t).seeded("")
+	f.seed(sample{name: "app", reason: api.ReasonApplySucceeded, runs: 1})
+	f.grant("reader", "view")
+	reader := f.clientOf(f.As("reader"))
+	assert.NotContains(t, reader.get(f.path("app")).body, `id="follows"`)
+
+	const page = "https://git.example.com/acme/infra/pulls/12"
+	f.restate("app", func(status *api.WorkspaceStatus) {
+		status.Follows = &api.Following{URL: page, Number: 12, Base: "main", Since: metav1.Now()}
+	})
+	body := reader.get(f.path("app")).body
+	assert.Regexp(t, `id="follows".*href="`+page+`".*pull request 12</a>, which is not merged`, body)
+	assert.Contains(t, body, "Follows #12")
 }

@@ -123,3 +123,15 @@ func TestAHoldThatHasGrownOldNotifiesOnceAndRevertsNothing(t *testing.T) {
 	}
 	assert.Equal(t, events.TypeStillFollowing, f.ws.Status.Outbox.Notices[0].Type)
 }
+
+func TestAMergeDuringADriftCheckIsNotForgotten(t *testing.T) {
+	f := atRestAfter(appliedEarly, finishedPlan, func(f *facts) {
+		f.run.Status.Summary, f.run.Status.SavedPlan, f.desired.followed.MergeCommit = &api.PlanSummary{}, nil, "M"
+	})
+	f.ws.Status = decide(f).status
+	require.Equal(t, api.ResultNoChanges, f.ws.Status.Run.Result())
+	f.desired.followed = nil // Its status shows that it has heard of the merge.
+	status := decide(f).status
+	require.True(t, status.Run.Open(), status.Message)
+	assert.True(t, status.Run.AfterMerge)
+}
