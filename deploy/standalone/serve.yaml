@@ -25,12 +25,13 @@ spec:
       containers:
         - name: magos
           image: dev.local/magos/magos:dev
-          args: [serve, "--webhook-addr=:8080"]
+          args: [serve, "--webhook-addr=:8080", "--metrics-addr=:9090"]
           envFrom:
             - configMapRef:
                 name: magos-settings
           ports:
             - {name: webhook, containerPort: 8080}
+            - {name: metrics, containerPort: 9090}
           readinessProbe:
             httpGet:
               port: webhook
@@ -94,3 +95,9 @@ spec:
   ingress:
     - ports:
         - port: webhook
+    # The gauges name every namespace and Project, which is not for tenants' pods to read.
+    - from:
+        - namespaceSelector:
+            matchLabels: {magosproject.io/metrics: "true"}
+      ports:
+        - port: metrics

@@ -80,21 +80,22 @@ func (h handler) tick(ctx context.Context, period time.Duration) error {
 	for _, selector := range due.Selectors(now, period) {
 		queries = append(queries, kube.Query{Fields: selector})
 	}
-	round := &workspaceRound{handler: h, queries: queries, checksRef: func(ws *api.Workspace) bool {
+	round := &workspaceRound{handler: h, ping: "tick", queries: queries, checksRef: func(ws *api.Workspace) bool {
 		interval, _ := advance.PollInterval(ws)
 		return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, period, now))
 	}}
 	return inStages(ctx, h.advancer.ReclaimSlots, h.rollouts, h.queues, h.pullRequests, h.operations().SyncUnfinished,
-		round.advance, round.checkRefs, round.introduceNamespaces)
+		round.advance, round.report, round.checkRefs, round.introduceNamespaces)
 }
 
 func (h handler) sweep(ctx context.Context) error {
 	round := &workspaceRound{
 		handler: h, queries: []kube.Query{{}}, checksRef: func(*api.Workspace) bool { return true },
+		ping: "sweep", census: census{},
 	}
-	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.checkRefs, h.advancer.SweepStrays, h.claims,
-		h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory, h.operations().Expire, h.expireFreezes,
-		func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
+	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.report, round.checkRefs,
+		h.advancer.SweepStrays, h.claims, h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory,
+		h.operations().Expire, h.expireFreezes, func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
 }
 
 // pingTime is a little less than a request may last.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/advance"
 	"github.com/magos-serverless/magos/shared/control/reftracker"
 	"github.com/magos-serverless/magos/shared/events"
 	"github.com/magos-serverless/magos/shared/model/due"
@@ -17,7 +18,11 @@ type workspaceRound struct {
 	handler
 	queries   []kube.Query
 	checksRef func(*api.Workspace) bool
+	// ping is tick or sweep. Only a sweep sees every Workspace, so only it has a census.
+	ping   string
+	census census
 
+	listed  bool
 	toCheck []*api.Workspace
 	// unheard are the namespaces with a Workspace that no event has brought to any function.
 	unheard []string
@@ -28,6 +33,9 @@ func (r *workspaceRound) advance(ctx context.Context) error {
 	var untold []string
 	anyQueued := false
 	err := r.advancer.AdvanceEach(ctx, func(ws *api.Workspace) bool {
+		if r.census != nil {
+			r.census.add(ws, r.env.Now())
+		}
 		if ws.Spec.Source.RepoURL != "" && r.checksRef(ws) {
 			r.toCheck = append(r.toCheck, reftracker.Outline(ws))
 		}
@@ -43,6 +51,7 @@ func (r *workspaceRound) advance(ctx context.Context) error {
 		anyQueued = anyQueued || queued
 		return !queued || ws.Status.Run.HasJob() || ws.Status.ObservedGeneration != ws.Generation
 	}, r.queries...)
+	r.listed = !errors.Is(err, advance.ErrUnlisted)
 	if anyQueued {
 		err = errors.Join(err, r.advancer.Drain(ctx))
 	}

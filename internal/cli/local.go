@@ -20,7 +20,7 @@ import (
 )
 
 func newLocalCommand() *cobra.Command {
-	var dir string
+	var dir, metricsAddress string
 	command := &cobra.Command{
 		Use:   "local",
 		Short: "Run Kubernetes and the functions on this machine, without root or containers",
@@ -36,6 +36,11 @@ Runs are ordinary processes with your rights, so apply only code that you trust.
 			if err := telemetry.Start(ctx, "local"); err != nil {
 				return err
 			}
+			stopMetrics, err := serveMetrics(ctx, metricsAddress)
+			if err != nil {
+				return err
+			}
+			defer stopMetrics()
 			out := command.OutOrStdout()
 			return withLocalMode(ctx, out, dir, func(cluster *local.Cluster) error {
 				_, _ = fmt.Fprintf(out,
@@ -47,6 +52,7 @@ Runs are ordinary processes with your rights, so apply only code that you trust.
 		},
 	}
 	command.Flags().StringVar(&dir, "dir", ".magos", "`DIR` that keeps the cluster's data across restarts")
+	metricsFlag(command, &metricsAddress)
 	return command
 }
 

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"os"
+	"time"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/spf13/cobra"
@@ -20,7 +22,7 @@ import (
 )
 
 func newServeCommand() *cobra.Command {
-	var kubeconfig, address string
+	var kubeconfig, address, metricsAddress string
 	command := &cobra.Command{
 		Use:   "serve",
 		Short: "Run every function in one process, for a cluster without Knative",
@@ -32,21 +34,46 @@ GET /healthz on the webhook address answers 200 once the watches are open.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := untilSignal(command)
 			defer stop()
-			return runServe(ctx, kubeconfig, address)
+			return runServe(ctx, kubeconfig, address, metricsAddress)
 		},
 	}
 	command.Flags().StringVar(&kubeconfig, "kubeconfig", "",
 		"kubeconfig `FILE` (default $KUBECONFIG, ~/.kube/config or the pod's account)")
 	command.Flags().StringVar(&address, "webhook-addr", "127.0.0.1:8080", "`HOST:PORT` to take webhooks on")
+	metricsFlag(command, &metricsAddress)
 	return command
 }
 
-func runServe(ctx context.Context, kubeconfig, address string) error {
+func metricsFlag(command *cobra.Command, address *string) {
+	command.Flags().StringVar(address, "metrics-addr", "", "`HOST:PORT` to serve Prometheus /metrics on (default none)")
+}
+
+// serveMetrics has a port of its own, because the webhook's faces the internet.
+func serveMetrics(ctx context.Context, address string) (stop func(), _ error) {
+	if address == "" {
+		return func() {}, nil
+	}
+	listener, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, fmt.Errorf("--metrics-addr: %w", err)
+	}
+	slog.InfoContext(ctx, "serving metrics", "url", "http://"+listener.Addr().String()+"/metrics")
+	server := &http.Server{Handler: standalone.Metrics(), ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = server.Serve(listener) }() // It ends with Close.
+	return func() { _ = server.Close() }, nil
+}
+
+func runServe(ctx context.Context, kubeconfig, address, metricsAddress string) error {
 	_, _ = memlimit.Set() // It follows the container's limit, where there is one.
 	if err := telemetry.Start(ctx, "serve"); err != nil {
 		return err
 	}
 	defer telemetry.Flush(context.WithoutCancel(ctx))
+	stopMetrics, err := serveMetrics(ctx, metricsAddress)
+	if err != nil {
+		return err
+	}
+	defer stopMetrics()
 	options, err := functionOptions()
 	if err != nil {
 		return err

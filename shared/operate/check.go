@@ -3,7 +3,6 @@ package operate
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/apimachinery/pkg/version"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
@@ -24,7 +22,7 @@ import (
 // Grade is the weight of a Finding.
 type Grade string
 
-// Grades. Unknown is a check that the person lacks the rights for.
+// Grades. Unknown is a check that the person lacks the rights for, or that has nothing to go by.
 const (
 	Pass    Grade = "pass"
 	Warn    Grade = "warn"
@@ -68,7 +66,7 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		{"Policy checks", c.policies, false},
 		{"Webhook secret", c.webhook, false}, {"Notifications", c.notifications, false},
 		{"Pull requests", c.pullRequests, false}, {"Previews' credentials", c.previewCredentials, false},
-		{"Workspaces", c.workspaces, false}, {"Events", c.probe, false},
+		{"Workspaces", c.workspaces, false}, {"Events", c.events, false},
 	} {
 		grade, message, err := check.run(ctx)
 		if apierrors.IsForbidden(err) {
@@ -175,11 +173,10 @@ func (c checker) workspaces(ctx context.Context) (Grade, string, error) {
 }
 
 func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time) (Grade, string) {
-	failed, late := 0, ""
+	failed := 0
 	var spaced []*api.Workspace
 	for i := range workspaces {
 		ws := &workspaces[i]
-		state, due := explain.StateOf(ws), ws.Status.NextReconcileTime
 		if cadence.IsSpaced(ws.Status.Schedule) {
 			spaced = append(spaced, ws)
 		}
@@ -187,19 +184,11 @@ func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time
 		case ws.Status.Reason == "" && now.Sub(ws.CreationTimestamp.Time) > neglectAfter:
 			return Fail, fmt.Sprintf("No function has ever handled %s. They are not running, "+
 				"or do not manage namespace %s.", ws.Name, namespace)
-		case state == explain.Failed:
+		case explain.StateOf(ws) == explain.Failed:
 			failed++
-		// A Rollout or a cap on runners may rightly hold a drift check back.
-		case state == explain.Ready && due != nil && now.Sub(due.Time) > neglectAfter &&
-			ws.Labels[api.LabelQueued] == "" && ws.Labels[api.LabelInRollout] == "" &&
-			ws.Annotations[api.AnnotationExecutionAllowed] == "true":
-			late = fmt.Sprintf("The drift check of %s was due %s. The schedule function may be getting no pings.",
-				ws.Name, explain.Relative(due.Time, now))
 		}
 	}
 	switch {
-	case late != "":
-		return Warn, late
 	case failed > 0:
 		return Warn, fmt.Sprintf("Failing in %s: %d of %d. Run magos list --state failed.", namespace, failed,
 			len(workspaces))
@@ -210,27 +199,4 @@ func gradeWorkspaces(workspaces []api.Workspace, namespace string, now time.Time
 		return Pass, fmt.Sprintf("Namespace %s has %s, and none is failing.", namespace,
 			explain.Count(len(workspaces), "Workspace"))
 	}
-}
-
-// probe proves the whole way from a change to a function and back. A Project without members starts nothing.
-func (c checker) probe(ctx context.Context) (_ Grade, _ string, err error) {
-	if c.Probe == 0 {
-		return Unknown, "Not tried. With --probe, an empty Project is made and removed to see that events reach the " +
-			"functions.", nil
-	}
-	project := &api.Project{ObjectMeta: metav1.ObjectMeta{Namespace: c.Namespace, GenerateName: "magos-check-"}}
-	if err := c.Client.Create(ctx, project); err != nil {
-		return "", "", err
-	}
-	defer func() { err = errors.Join(err, c.Client.Delete(context.WithoutCancel(ctx), project)) }()
-	began := time.Now()
-	err = wait.PollUntilContextTimeout(ctx, pollInterval/5, c.Probe, true, func(context.Context) (bool, error) {
-		err := c.Client.Get(ctx, project.Namespace, project.Name, project)
-		return project.Status.IsReady(), err
-	})
-	if wait.Interrupted(err) {
-		return Fail, fmt.Sprintf("No function handled a new Project within %s. They are not running, get no events, "+
-			"or do not manage namespace %s.", c.Probe, c.Namespace), nil
-	}
-	return Pass, fmt.Sprintf("A new Project was handled in %.1fs.", time.Since(began).Seconds()), err
 }

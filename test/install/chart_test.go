@@ -186,6 +186,7 @@ func TestBadValuesAreRefusedByName(t *testing.T) {
 		"webhook: {ingress: {host: 'https://a.b'}}":         "/webhook/ingress/host",
 		"{install: standalone, kafka: {enabled: true}}":     "has no Broker",
 		"webhook: {ingress: {host: a.b, className: nginx}}": "leave out webhook.ingress.className",
+		"monitoring: {podMonitor: true}":                    "cannot be scraped",
 		"console: {oidc: {clientID: magos}}":                "OIDC needs",
 	} {
 		_, err := manifests.RenderChart(t, values)

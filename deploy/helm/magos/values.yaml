@@ -51,5 +51,17 @@ console:
   # A client secret goes in the Secret magos-console, under MAGOS_CONSOLE_OIDC_CLIENT_SECRET.
   oidc: {issuer: "", clientID: "", scopes: []}
 
+# For on-call. docs/reference/observability.md says how the gauges reach Prometheus in each install.
+monitoring:
+  # A PrometheusRule, and for the standalone install a PodMonitor. Both need the Prometheus Operator's kinds.
+  rules: false
+  podMonitor: false
+  # A ConfigMap that Grafana's sidecar finds by the label grafana_dashboard.
+  dashboard: false
+  # For all three, such as the labels that your Prometheus selects by.
+  labels: {}
+  # Where the alerts link to.
+  runbookURL: https://github.com/magos-serverless/magos/blob/main/docs/guides/runbook.md
+
 # Adds the ValidatingPolicy kind. Leave it off where Kyverno is installed.
 policyCRD: false

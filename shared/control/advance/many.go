@@ -3,6 +3,7 @@ package advance
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -30,16 +31,21 @@ func (a *Advancer) WakeConsumers(ctx context.Context, producer *api.Workspace) e
 	return a.advanceAll(ctx, a.restless(ctx, kube.NewMemo(a.env.Client), consumers))
 }
 
+// ErrUnlisted says that AdvanceEach could not show every selected Workspace.
+var ErrUnlisted = errors.New("list the Workspaces")
+
 // AdvanceEach shows keep every selected Workspace, a page at a time, and advances those that it keeps.
 func (a *Advancer) AdvanceEach(ctx context.Context, keep func(*api.Workspace) bool, queries ...kube.Query) (err error) {
 	shared := kube.NewMemo(a.env.Client)
 	var all []types.NamespacedName
 	for _, query := range queries {
-		err = errors.Join(err, kube.EachWorkspacePage(ctx, a.env.Client, query, func(page []api.Workspace) error {
+		if failed := kube.EachWorkspacePage(ctx, a.env.Client, query, func(page []api.Workspace) error {
 			page = slices.DeleteFunc(page, func(ws api.Workspace) bool { return !keep(&ws) })
 			all = append(all, a.restless(ctx, shared, page)...)
 			return nil
-		}))
+		}); failed != nil {
+			err = errors.Join(err, fmt.Errorf("%w: %w", ErrUnlisted, failed))
+		}
 	}
 	return errors.Join(err, a.advanceAll(ctx, all))
 }

@@ -25,6 +25,9 @@ var flushTimeout = time.Second
 type providers struct {
 	metrics *sdkmetric.MeterProvider
 	traces  *sdktrace.TracerProvider
+	// The gauges go straight to the exporter, as the install's.
+	exporter sdkmetric.Exporter
+	install  *resource.Resource
 }
 
 var exporting atomic.Pointer[providers]
@@ -52,6 +55,11 @@ func Export(ctx context.Context, service string) error {
 	if err != nil {
 		return fmt.Errorf("read OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
+	install, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", "magos")),
+		resource.WithFromEnv())
+	if err != nil {
+		return fmt.Errorf("read OTEL_RESOURCE_ATTRIBUTES: %w", err)
+	}
 	metrics, err := otlpmetrichttp.New(ctx,
 		otlpmetrichttp.WithTemporalitySelector(sdkmetric.DeltaTemporalitySelector),
 		otlpmetrichttp.WithRetry(otlpmetrichttp.RetryConfig{}))
@@ -63,6 +71,7 @@ func Export(ctx context.Context, service string) error {
 		return fmt.Errorf("set up the export of traces: %w", err)
 	}
 	started := &providers{
+		exporter: metrics, install: install,
 		metrics: sdkmetric.NewMeterProvider(sdkmetric.WithResource(self),
 			sdkmetric.WithReader(sdkmetric.NewPeriodicReader(metrics))),
 		traces: sdktrace.NewTracerProvider(sdktrace.WithResource(self), sdktrace.WithBatcher(traces)),

@@ -37,6 +37,9 @@
   {{- if and .Values.kafka.enabled (ne .Values.install "knative") }}
     {{- fail "the standalone install has no Broker: turn kafka.enabled off, or set install to knative" }}
   {{- end }}
+  {{- if and .Values.monitoring.podMonitor (eq .Values.install "knative") }}
+    {{- fail "functions at zero cannot be scraped: turn monitoring.podMonitor off, and set settings.OTEL_EXPORTER_OTLP_ENDPOINT" }}
+  {{- end }}
   {{- with .Values.console }}
     {{- if and (or .oidc.issuer .oidc.clientID) (not (and .oidc.issuer .oidc.clientID (or .ingress.host $.Values.settings.MAGOS_CONSOLE_URL))) }}
       {{- fail "OIDC needs console.oidc.issuer, console.oidc.clientID, and console.ingress.host or settings.MAGOS_CONSOLE_URL" }}
