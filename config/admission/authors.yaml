@@ -1,4 +1,4 @@
-# Lets the functions believe who asked for an Operation or made a Freeze.
+# Lets the functions believe who asked for an Operation or a LocalPlan, or made a Freeze.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -10,7 +10,7 @@ spec:
       - apiGroups: [magosproject.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
-        resources: [operations, freezes]
+        resources: [operations, freezes, localplans]
   variables:
     - name: field
       expression: "request.resource.resource == 'freezes' ? 'by' : 'requestedBy'"

@@ -5,6 +5,8 @@ resources:
   - magosproject.io_consolesessions.yaml
   - magosproject.io_freezes.yaml
   - magosproject.io_histories.yaml
+  - magosproject.io_localplanparts.yaml
+  - magosproject.io_localplans.yaml
   - magosproject.io_notifiers.yaml
   - magosproject.io_operations.yaml
   - magosproject.io_previews.yaml

@@ -36,8 +36,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: Preview is one Workspace's plan for one pull request. It never
-          applies, and only the functions write it.
+        description: |-
+          Preview is one Workspace's plan for one pull request or LocalPlan. It never applies, and only the functions write
+          it.
         properties:
           apiVersion:
             description: |-
@@ -60,8 +61,8 @@ spec:
             description: Spec says what the pull request does to the Workspace.
             properties:
               cause:
-                description: Cause is Files, Created, Edited, Removed, Left, Destroyed
-                  or Upstream.
+                description: Cause is Files, Created, Edited, Removed, Left, Destroyed,
+                  Upstream or Local.
                 type: string
               project:
                 description: Project is the Workspace's.
@@ -86,7 +87,7 @@ spec:
                 - spec
                 type: object
               pullRequest:
-                description: PullRequest is the PullRequest's name.
+                description: PullRequest is the PullRequest's name, or the LocalPlan's.
                 type: string
               workspace:
                 description: Workspace is the Workspace's name.

@@ -8,7 +8,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [operations, freezes]
+    resources: [operations, freezes, localplans, localplanparts]
     verbs: [get, list, watch]
   - apiGroups: [batch]
     resources: [jobs]

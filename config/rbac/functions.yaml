@@ -120,6 +120,9 @@ rules:
     resources: [pullrequests/status, previews/status]
     verbs: [update]
   - apiGroups: [magosproject.io]
+    resources: [localplans, localplanparts]
+    verbs: [get, list, delete]
+  - apiGroups: [magosproject.io]
     resources: [claimsources, workspacesets]
     verbs: [list]
   # The record of which Workspaces follow a pull request.
@@ -173,4 +176,26 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-gitpush}
 subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+# To wake each LocalPlan, and to remove the parts that none owns.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-schedule
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [localplans]
+    verbs: [list]
+  - apiGroups: [magosproject.io]
+    resources: [localplanparts]
+    verbs: [list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-schedule
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-schedule}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}

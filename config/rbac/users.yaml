@@ -11,7 +11,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [runs, histories, pullrequests, previews, operations, freezes]
+    resources: [runs, histories, pullrequests, previews, operations, freezes, localplans]
     verbs: [get, list, watch]
   # Plans and logs are kept in ConfigMaps, and RBAC cannot tell them from others.
   - apiGroups: [""]
@@ -74,6 +74,26 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [freezes]
     verbs: [create, update, patch, delete]
+---
+# For magos plan --local. It is part of no other role, since it runs any code with a preview's credentials and state.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-plan-local
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [localplans]
+    verbs: [create, get, delete]
+  - apiGroups: [magosproject.io]
+    resources: [localplanparts]
+    verbs: [create]
+  # To follow the plan, and to read its log.
+  - apiGroups: [magosproject.io]
+    resources: [workspaces, previews, runs]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
 ---
 # A Freeze of the whole install concerns every person and every runner.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -10,6 +10,7 @@ import (
 
 	"github.com/magos-serverless/magos/functions/pullrequest/decide"
 	"github.com/magos-serverless/magos/shared/control/execution"
+	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -52,6 +53,9 @@ type scope struct {
 
 // attempt is the whole course: follow the forge, make the previews or follow the merge, and tell the forge.
 func (h handler) attempt(ctx context.Context, namespace, name string, askForge bool) (sequel, error) {
+	if names.IsLocalPlan(name) {
+		return h.attemptLocal(ctx, namespace, name)
+	}
 	s, err := h.gatherScope(ctx, namespace, name)
 	if s == nil {
 		return rest, err

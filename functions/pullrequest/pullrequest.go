@@ -6,6 +6,8 @@
 // follows a pull request (followers.go). Each gathers facts, has package decide judge them, and acts. attempt.go puts
 // them in order.
 //
+// It also previews working copies (local_plan.go), for which a LocalPlan stands where the PullRequest would.
+//
 // Every write to the API server is conditional or has a derived name, so replicas may race. They take turns only to
 // write to the forge, which offers neither.
 package pullrequest
@@ -68,6 +70,10 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		return h.job(ctx, hint)
 	} else if ok && hint.Kind == "Pod" {
 		return h.pod(ctx, hint)
+	} else if ok && hint.Kind == "LocalPlan" {
+		return h.advance(ctx, hint.Namespace, hint.Name)
+	} else if ok && hint.Kind == "LocalPlanPart" {
+		return h.advance(ctx, hint.Namespace, names.OfLocalPlanPart(hint.Name))
 	} else if ok {
 		return h.workspace(ctx, hint)
 	}

@@ -29,8 +29,8 @@ func ownedBy(namespace, pullRequest string) kube.Query {
 	return kube.Query{Namespace: namespace, Labels: api.LabelPullRequest + "=" + pullRequest}
 }
 
-func belongsTo(preview *api.Preview, pr *api.PullRequest) bool {
-	return len(preview.OwnerReferences) > 0 && preview.OwnerReferences[0].UID == pr.UID
+func belongsTo(preview *api.Preview, owner kube.Object) bool {
+	return len(preview.OwnerReferences) > 0 && preview.OwnerReferences[0].UID == owner.GetUID()
 }
 
 // readRecord reads the Previews first, so that none is newer than the PullRequest by which it is judged.

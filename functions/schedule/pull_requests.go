@@ -5,6 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/events"
@@ -18,6 +21,25 @@ func (h handler) pullRequests(ctx context.Context) error {
 	for _, pr := range followed.Items {
 		if !pr.Status.AtRest {
 			h.env.Wake(ctx, events.TypePreviewsDue, events.PreviewsDue{Namespace: pr.Namespace, PullRequest: pr.Name})
+		}
+	}
+	return err
+}
+
+// localPlans wakes each, also to have it removed once its maker has gone.
+func (h handler) localPlans(ctx context.Context) error {
+	return kube.EachMetadata(ctx, h.env.Client, &api.LocalPlan{}, kube.Query{}, func(plan metav1.ObjectMeta) {
+		h.env.Wake(ctx, events.TypePreviewsDue, events.PreviewsDue{Namespace: plan.Namespace, PullRequest: plan.Name})
+	})
+}
+
+// expireParts removes those that no LocalPlan owns, since their makers have no right to.
+func (h handler) expireParts(ctx context.Context) error {
+	const olderThanAnyPlan = 3 * time.Hour
+	parts, err := kube.ListMetadata(ctx, h.env.Client, &api.LocalPlanPart{}, kube.Query{})
+	for _, part := range parts {
+		if h.env.Now().Sub(part.CreationTimestamp.Time) > olderThanAnyPlan {
+			err = errors.Join(err, h.env.Client.DeleteUnchanged(ctx, &api.LocalPlanPart{ObjectMeta: part}))
 		}
 	}
 	return err

@@ -84,8 +84,8 @@ func (h handler) tick(ctx context.Context, period time.Duration) error {
 		interval, _ := advance.PollInterval(ws)
 		return reftracker.Unexamined(ws) || (interval > 0 && cadence.Crossed(interval, period, now))
 	}}
-	return inStages(ctx, h.advancer.ReclaimSlots, h.rollouts, h.queues, h.pullRequests, h.operations().SyncUnfinished,
-		round.advance, round.report, round.checkRefs, round.introduceNamespaces)
+	return inStages(ctx, h.advancer.ReclaimSlots, h.rollouts, h.queues, h.pullRequests, h.localPlans,
+		h.operations().SyncUnfinished, round.advance, round.report, round.checkRefs, round.introduceNamespaces)
 }
 
 func (h handler) sweep(ctx context.Context) error {
@@ -95,7 +95,8 @@ func (h handler) sweep(ctx context.Context) error {
 	}
 	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.report, round.checkRefs,
 		h.advancer.SweepStrays, h.claims, h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory,
-		h.operations().Expire, h.expireFreezes, func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
+		h.operations().Expire, h.expireFreezes, h.expireParts,
+		func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
 }
 
 // pingTime is a little less than a request may last.

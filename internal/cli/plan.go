@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -14,9 +16,17 @@ import (
 )
 
 func newPlanCommand() *cobra.Command {
-	var id string
-	command := &cobra.Command{Use: "plan NAME", Short: "Show a run's plan by resource, destructive changes first"}
+	var id, dir string
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use: "plan NAME", Short: "Show a run's plan by resource, destructive changes first, or plan a working copy",
+	}
 	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+		if command.Flags().Changed("local") {
+			return s.planLocally(ctx, ws, dir, timeout)
+		} else if timeout != 0 {
+			return errors.New("--timeout goes only with --local")
+		}
 		run, err := s.Run(ctx, ws, id)
 		if err != nil {
 			return err
@@ -46,6 +56,11 @@ func newPlanCommand() *cobra.Command {
 		})
 	}).withOutput()
 	command.Flags().StringVar(&id, "run", "", "the run's `ID` (default: the latest)")
+	command.Flags().StringVar(&dir, "local", "",
+		"plan the working copy in `DIR` as a preview, and exit with 2 if that fails or 3 if it cannot be made yet")
+	command.Flags().DurationVar(&timeout, "timeout", 0,
+		"with --local, give the plan up and exit with 4 after this long")
+	command.MarkFlagsMutuallyExclusive("run", "local")
 	return command
 }
 

@@ -53,7 +53,8 @@ func TestWhatShowsThatEventsHaveStopped(t *testing.T) {
 		"overdue, and schedule is woke": {ago(1).Time, all{checked(10, 7)}, Warn},
 		"an overdue retry":              {workspaces: all{checked(10, -60, failed(ago(7)))}, want: Fail},
 		"a failure that has no retry":   {workspaces: all{checked(10, 7, failed(nil))}, want: Unknown},
-		"suspended or queued":           {workspaces: all{checked(10, 7, suspend), checked(10, 7, queue)}, want: Unknown},
+		"suspended":                     {workspaces: all{checked(10, 7, suspend)}, want: Unknown},
+		"queued":                        {workspaces: all{checked(10, 7, queue)}, want: Unknown},
 	} {
 		got, message := gradeEvents(c.slept, c.workspaces, now)
 		assert.Equal(t, c.want, got, "%s: %s", name, message)

@@ -122,6 +122,8 @@ func TestEveryEventThatAFunctionNeedsHasARoute(t *testing.T) {
 		"a VariableSet":       {"update", "VariableSet", "", []string{"variableset"}},
 		"a ClaimSource":       {"add", "ClaimSource", "", []string{"claim"}},
 		"a WorkspaceSet":      {"add", "WorkspaceSet", "", []string{"claim"}},
+		"a LocalPlan":         {"delete", "LocalPlan", "", []string{"pullrequest"}},
+		"a LocalPlan's files": {"add", "LocalPlanPart", "", []string{"pullrequest"}},
 		"a Notifier":          {"add", "Notifier", "", []string{"notify"}},
 		"a rotated Secret":    {"update", "Secret", "", []string{"variableset"}},
 		"a changed ConfigMap": {"update", "ConfigMap", "", []string{"variableset"}},

@@ -22,7 +22,7 @@ func TestKubernetesOwnRolesGainOurKinds(t *testing.T) {
 		"view": {[]string{"list runs"}, []string{"patch workspaces", "approve workspaces"}},
 		"edit": {
 			[]string{"create variablesets", "approve workspaces"},
-			[]string{"patch runs", "update workspaces --subresource=status"},
+			[]string{"patch runs", "update workspaces --subresource=status", "create localplans", "get localplanparts"},
 		},
 		"magos-edit": {[]string{"patch workspaces"}, []string{"approve workspaces"}},
 	} {

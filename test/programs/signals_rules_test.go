@@ -102,7 +102,7 @@ func firing(namespace string, minute int, alerts ...string) object {
 func testAlerts(t *testing.T, namespace string, troubled, mended series) {
 	var rules object
 	shipped(t, "PrometheusRule", "magos", func(o object) any { return o["spec"] }, &rules)
-	const days, repair, end = 24 * 60, 3*24*60 + 30, 3*24*60 + 45
+	const day, repair, end = 24 * 60, 90, 105
 	lasting := []string{
 		"MagosWorkspacesFailed failed", "MagosRunnersScarce queued", "MagosWorkspacesDrifted drifted",
 		"MagosWorkspaceWaiting waiting", "MagosApprovalOverdue approval", "MagosPlanFrozen frozen",
@@ -113,6 +113,14 @@ func testAlerts(t *testing.T, namespace string, troubled, mended series) {
 		return object{"interval": "1m", "input_series": input, "promql_expr_test": expected}
 	}
 	at := func(minute int, alerts ...string) object { return firing(namespace, minute, alerts...) }
+	waitedFor := func(minutes int) []object {
+		return timeline(troubled, end, func(name string, minute int) (float64, bool) {
+			if strings.Contains(name, "oldest_wait") {
+				return troubled.aged(name, minutes+minute), isPushed(name, minute)
+			}
+			return troubled.aged(name, minute), isPushed(name, minute)
+		})
+	}
 	stops := []object{at(37), at(39, dead[0]), at(49, dead[0]), at(51, dead...), at(120, dead...)}
 	promtool(t, rules,
 		scenario(timeline(troubled, end, func(name string, minute int) (float64, bool) {
@@ -121,7 +129,9 @@ func testAlerts(t *testing.T, namespace string, troubled, mended series) {
 			}
 			return troubled.aged(name, minute), isPushed(name, minute)
 		}), at(14), at(16, lasting[:1]...), at(46, lasting[:2]...), at(61, lasting[:3]...), at(76, lasting[:4]...),
-			at(days, lasting[:4]...), at(days+16, lasting[:5]...), at(repair-1, lasting...), at(repair), at(end)),
+			at(repair-1, lasting[:4]...), at(repair), at(end)),
+		scenario(waitedFor(day-60), at(74, lasting[:4]...), at(76, lasting[:5]...)),
+		scenario(waitedFor(3*day-60), at(74, lasting[:5]...), at(76, lasting...)),
 		// The pings stop after 30 minutes. The functions then push nothing, and a scrape repeats the last time.
 		scenario(timeline(mended, 120, func(name string, minute int) (float64, bool) {
 			return mended.aged(name, minute), minute <= 30 && isPushed(name, minute)
@@ -163,8 +173,8 @@ func testDashboard(t *testing.T, namespace string, exported series) {
 	require.NotEmpty(t, queries)
 	for _, variable := range dashboard.Templating.List {
 		if variable.Type == "query" {
-			queries = append(queries,
-				regexp.MustCompile(`^label_values\((.+), (\w+)\)$`).ReplaceAllString(variable.Query, `count by ($2) ($1)`))
+			labelValues := regexp.MustCompile(`^label_values\((.+), (\w+)\)$`)
+			queries = append(queries, labelValues.ReplaceAllString(variable.Query, `count by ($2) ($1)`))
 		}
 	}
 	names := map[string]bool{}

@@ -22,7 +22,7 @@ type Program struct {
 	Name string
 	// Version is the version to install.
 	Version string
-	// CondaPackage is the conda-forge package that holds the program.
+	// CondaPackage is the conda-forge package that holds the program. Without it Download is the only source.
 	CondaPackage string
 	// File is the program's place in that package. It defaults to bin/<Name>.
 	File string

@@ -66,7 +66,7 @@ func cached(ctx context.Context, progress io.Writer, program Program) (string, e
 	if err != nil {
 		return "", err
 	}
-	prefix := filepath.Join(cache, program.CondaPackage+"-"+program.Version)
+	prefix := filepath.Join(cache, cmp.Or(program.CondaPackage, program.Name)+"-"+program.Version)
 	path := filepath.Join(prefix, cmp.Or(program.File, filepath.Join("bin", program.Name)))
 	// An interrupted install can leave a part of the program behind, so only the marker counts.
 	marker := filepath.Join(prefix, ".installed-"+program.Name)
@@ -87,7 +87,7 @@ func cached(ctx context.Context, progress io.Writer, program Program) (string, e
 	}
 
 	switch conda := findConda(); {
-	case conda != "":
+	case conda != "" && program.CondaPackage != "":
 		marker = condaMarker
 		err = installWithConda(ctx, progress, conda, prefix, program)
 	case program.Download != nil:

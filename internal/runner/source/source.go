@@ -17,6 +17,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/job"
 	"github.com/magos-serverless/magos/internal/runner/rootmodule"
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/artifact"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -129,7 +130,8 @@ func checkOut(
 		return nil, err
 	}
 	origin := remotes[0]
-	origin.KeepsStoredForm = !converts
+	// A working copy's files have been through git's conversions already.
+	origin.KeepsStoredForm = !converts || j.Run.Spec.Trigger == api.TriggerLocalPlan
 	if j.Run.Spec.IsForPullRequest() || j.Run.Spec.Files != nil {
 		return writeSource(ctx, j, origin, paths)
 	}

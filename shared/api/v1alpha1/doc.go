@@ -32,6 +32,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&History{}, &HistoryList{},
 		&PullRequest{}, &PullRequestList{},
 		&Preview{}, &PreviewList{},
+		&LocalPlan{}, &LocalPlanList{},
+		&LocalPlanPart{}, &LocalPlanPartList{},
 		&Operation{}, &OperationList{},
 		&Freeze{}, &FreezeList{},
 		&ConsoleSession{}, &ConsoleSessionList{},

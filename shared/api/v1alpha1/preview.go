@@ -10,7 +10,8 @@ const (
 	ReasonSecretsWithheld  = "SecretsWithheld"
 )
 
-// Preview is one Workspace's plan for one pull request. It never applies, and only the functions write it.
+// Preview is one Workspace's plan for one pull request or LocalPlan. It never applies, and only the functions write
+// it.
 //
 // +kubebuilder:object:root=true
 // +kubebuilder:subresource:status
@@ -58,17 +59,19 @@ const (
 	CauseDestroyed PreviewCause = "Destroyed"
 	// CauseUpstream changes an output that the Workspace uses.
 	CauseUpstream PreviewCause = "Upstream"
+	// CauseLocal is a LocalPlan's working copy, which stands where the pull request would.
+	CauseLocal PreviewCause = "Local"
 )
 
 // PreviewSpec says what a pull request does to a Workspace.
 type PreviewSpec struct {
-	// PullRequest is the PullRequest's name.
+	// PullRequest is the PullRequest's name, or the LocalPlan's.
 	PullRequest string `json:"pullRequest"`
 	// Workspace is the Workspace's name.
 	Workspace string `json:"workspace"`
 	// Project is the Workspace's.
 	Project string `json:"project"`
-	// Cause is Files, Created, Edited, Removed, Left, Destroyed or Upstream.
+	// Cause is Files, Created, Edited, Removed, Left, Destroyed, Upstream or Local.
 	Cause PreviewCause `json:"cause"`
 	// Proposed is the Workspace as the merge would create or leave it.
 	// +optional

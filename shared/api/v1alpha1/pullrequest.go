@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// LabelPullRequest names the PullRequest of a Preview, and of its Runs and Jobs.
+	// LabelPullRequest names the PullRequest or LocalPlan of a Preview, and of its Runs and Jobs.
 	LabelPullRequest = "magosproject.io/pull-request"
 	// LabelPreviewed is "true" on a Workspace whose Project has pullRequests.
 	LabelPreviewed = "magosproject.io/previewed"

@@ -138,6 +138,7 @@ const (
 	TriggerOperation     Trigger = "operation"
 	TriggerStateEdit     Trigger = "state-edit"
 	TriggerPullRequest   Trigger = "pull-request"
+	TriggerLocalPlan     Trigger = "local-plan"
 	TriggerRestore       Trigger = "restore"
 )
 

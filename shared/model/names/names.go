@@ -146,6 +146,15 @@ func PullRequest(repository string, number int64) string {
 // Preview names a Workspace's preview for a PullRequest.
 func Preview(pullRequest, workspace string) string { return Label(workspace) + "." + pullRequest }
 
+// IsLocalPlan tells a LocalPlan's name from a PullRequest's.
+func IsLocalPlan(name string) bool { return strings.HasPrefix(name, api.LocalPlanPrefix) }
+
+// LocalPlanPart names a piece of a LocalPlan's files.
+func LocalPlanPart(plan string, index int) string { return plan + "-" + strconv.Itoa(index) }
+
+// OfLocalPlanPart undoes LocalPlanPart.
+func OfLocalPlanPart(part string) string { return part[:max(strings.LastIndex(part, "-"), 0)] }
+
 // PreviewRunID is unique to one run of one Preview. The admission policy knows its form.
 func PreviewRunID(preview types.UID, number int64) string {
 	return "p" + shorthash.Of(string(preview), strconv.FormatInt(number, 10))[:12]

@@ -139,7 +139,7 @@ var Sources = []Source{
 	{"references", Reference, []Watch{
 		{ours, "Project", nil}, {ours, "Rollout", nil}, {ours, "ProviderConfig", nil}, {ours, "VariableSet", nil},
 		{ours, "ClaimSource", nil}, {ours, "WorkspaceSet", nil}, {ours, "Notifier", nil},
-		{ours, "Operation", nil}, {ours, "Freeze", nil},
+		{ours, "Operation", nil}, {ours, "Freeze", nil}, {ours, "LocalPlan", nil}, {ours, "LocalPlanPart", nil},
 		{"v1", "Secret", inputSecrets}, {"v1", "ConfigMap", usersOwn},
 	}},
 	{"gates", Reference, []Watch{
@@ -195,7 +195,8 @@ var Triggers = []Trigger{
 	{Notify, []Filter{kindFrom("references", "Notifier"), {"type": events.TypeDue}}},
 	{PullRequest, append(changesFrom("previews"),
 		Filter{"type": events.TypePullRequest}, Filter{"type": events.TypeBasePushed},
-		Filter{"type": events.TypePreviewsDue},
+		Filter{"type": events.TypePreviewsDue}, kindFrom("references", "LocalPlan"),
+		Filter{SourceExtension: "references", "kind": "LocalPlanPart", "type": Reference.EventType("add")},
 	)},
 	{Schedule, []Filter{from("tick"), from("sweep"), {"type": events.TypeProbeStarted}}},
 }

@@ -46,7 +46,7 @@ var known = []programs.Program{
 	{Name: "age-keygen", Version: "1.3.1", CondaPackage: "age"},
 	{Name: "python3", Version: "3.13.5", CondaPackage: "python"},
 	{Name: "postgres", Version: "18.6", CondaPackage: "postgresql"},
-	{Name: "promtool", Version: "2.34.0", CondaPackage: "prometheus"},
+	promtool,
 	{Name: "coredns", Version: "1.8.4", CondaPackage: "coredns"},
 	{Name: "kubelet", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
 	{Name: "kube-proxy", Version: programs.KubernetesVersion, CondaPackage: "kubernetes-node"},
