@@ -3,11 +3,9 @@
 package cliargs
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -15,36 +13,10 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-const variable = "TF_CLI_ARGS"
+const variable = tfconfig.FlagsVariable
 
 // Flags are the accepted flags of the commands init, plan and apply.
 type Flags map[string][]string
-
-// accepted gives the commands that take each flag.
-var accepted = map[string]string{
-	"parallelism": "plan apply", "lock-timeout": "init plan apply", "compact-warnings": "plan apply",
-	"concise": "plan apply", "backend-config": "init", "plugin-dir": "init", "lockfile": "init",
-}
-
-// alwaysSo are what the runner does anyway.
-var alwaysSo = []string{
-	"no-color", "input=false", "auto-approve", "lock", "lock=true", "refresh", "refresh=true", "reconfigure",
-	"backend=true", "get=true", "upgrade=false",
-}
-
-var remedies = map[string]string{
-	"target target-file exclude exclude-file": "it would record part of a commit as applied. " +
-		"Give those resources a Workspace of their own, or use magos reconcile --target once",
-	"replace": "it would replace the resource on every run. " +
-		"Use replace_triggered_by in the module, or magos reconcile --replace once",
-	"invoke":  "it would run the action in place of the plan. Use action_trigger in the module",
-	"destroy": "it would destroy on every run. Set deletionPolicy: Destroy and delete the Workspace",
-	"refresh refresh-only": "the run would not compare the module with what exists. " +
-		"To look without changing anything, set policy: observe. Or use magos reconcile --refresh-only once",
-	"var var-file": "it would hide an input from the Workspace. Use values, a VariableSet or terraform.varFiles",
-	"upgrade":      "the apply could get other providers than the plan. Commit a new lock file",
-	"lock":         "two engines could write one state. To wait for a lock, use -lock-timeout",
-}
 
 // Take reads the variables of env, and leaves in their place only what the engine should see.
 func Take(env map[string]string) (Flags, error) {
@@ -93,35 +65,14 @@ func Parse(variables map[string]string) (Flags, error) {
 }
 
 func (f Flags) add(flag, only string) error {
-	if slices.Contains(alwaysSo, flag) {
-		return nil
-	}
-	name, value, _ := strings.Cut(flag, "=")
-	takers := slices.DeleteFunc(strings.Fields(accepted[name]), func(command string) bool {
-		return only != "" && command != only
-	})
-	if len(takers) == 0 {
-		return fmt.Errorf("-%s is refused, because %s", name, remedy(name))
-	}
-	if count, err := strconv.Atoi(value); name == "parallelism" && (err != nil || count < 1) {
-		return errors.New("-parallelism must be a number above zero")
+	takers, whyNot := tfconfig.FlagTakers(flag, only)
+	if name, _, _ := strings.Cut(flag, "="); whyNot != "" {
+		return fmt.Errorf("-%s is refused, because %s", name, whyNot)
 	}
 	for _, command := range takers {
 		f[command] = append(f[command], "-"+flag)
 	}
 	return nil
-}
-
-func remedy(name string) string {
-	for names, text := range remedies {
-		if slices.Contains(strings.Fields(names), name) {
-			return text
-		}
-	}
-	if takers := accepted[name]; takers != "" {
-		return "it would have no effect there. Give it to " + strings.Join(strings.Fields(takers), " or ")
-	}
-	return "the runner cannot honour it. It takes -" + strings.Join(slices.Sorted(maps.Keys(accepted)), ", -")
 }
 
 // Quote writes words as a shell reads them.
@@ -144,6 +95,9 @@ func (f Flags) values(command, name string) (values []string) {
 
 // BackendConfig returns the values of init's -backend-config, in order.
 func (f Flags) BackendConfig() []string { return f.values("init", "backend-config") }
+
+// Parallelism returns the values of a command's -parallelism, in order.
+func (f Flags) Parallelism(command string) []string { return f.values(command, "parallelism") }
 
 // InitVariables are the flags by which a Terragrunt unit gives init its variables.
 func (f Flags) InitVariables() []string {

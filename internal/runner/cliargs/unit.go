@@ -2,7 +2,6 @@ package cliargs
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
@@ -21,15 +20,13 @@ type UnitFlags struct {
 	Upgrade bool
 }
 
-// needless are flags that change nothing in a fresh working copy, or that only turn off a precaution.
-var needless = []string{"lock=false", "migrate-state", "force-copy", "detailed-exitcode"}
-
 // AddUnit takes in the words that Terragrunt gave an engine's command, and the TF_CLI_ARGS among its variables.
 // keepsBackend is false when the Workspace replaces the unit's backend, whose settings would then not fit.
 func (f Flags) AddUnit(
 	command string, words []string, variables map[string]string, keepsBackend bool,
 ) (unit UnitFlags, _ error) {
-	for _, name := range []string{variable + "_" + command, variable} {
+	// The engine puts each in front of what it has, so the general variable wins over the command's own.
+	for _, name := range []string{variable, variable + "_" + command} {
 		before, err := shellwords.Parse(variables[name])
 		if err != nil {
 			return unit, fmt.Errorf("the unit's %s cannot be split into words: close its quotes", name)
@@ -43,7 +40,7 @@ func (f Flags) AddUnit(
 			unit.Files = append(unit.Files, value)
 		}
 		switch isVariable := name == "var" || name == "var-file"; {
-		case slices.Contains(needless, flag) || (name == "backend-config" && !keepsBackend):
+		case tfconfig.IsNeedlessFlag(flag) || (name == "backend-config" && !keepsBackend):
 		case isVariable && command == "init":
 			f[command] = append(f[command], "-"+flag)
 		case isVariable:
