@@ -52,7 +52,8 @@ func makePlan(ctx context.Context, w *work) error {
 // planAndShow writes the plan file, and keeps its JSON.
 func planAndShow(ctx context.Context, w *work, diff *toolchain.Held) (engineSawChanges bool, err error) {
 	err = w.backend.Unlocking(ctx, func() (err error) {
-		engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), planFlags(w.Job), diff)
+		flags := append(planFlags(w.Job), w.engine.OnlyHere(w.backend.Config.Type)...)
+		engineSawChanges, err = w.engine.Plan(ctx, w.planFile(), flags, diff)
 		return err
 	})
 	isEmpty := !engineSawChanges && diff.IsEmpty()

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 
 	"github.com/magos-serverless/magos/internal/runner/job"
@@ -54,7 +55,10 @@ func (s *Session) Init(ctx context.Context) (err error) {
 		s.IsNew = true
 		return s.withLocalState(ctx, s.Scratch("new.tfstate"), true, func() error { return nil })
 	case name == "":
-		err = open(api.DefaultWorkspace)
+		if err = open(api.DefaultWorkspace); err != nil && missingWorkspace.MatchString(err.Error()) {
+			err = fmt.Errorf("the backend has no default workspace, as when it selects by tags or by a prefix: "+
+				"set terraform.workspace: %w", err)
+		}
 	case s.Config.Type == "http":
 		// That backend has no workspaces. The name is in the root before init, which OpenTofu may evaluate it for.
 		if err = s.Module.WriteInWorkspace(name); err == nil {

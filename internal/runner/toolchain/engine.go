@@ -148,7 +148,7 @@ func (e *Engine) Plan(ctx context.Context, planFile string, flags []string, diff
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == exitWithChanges {
 		return true, nil
 	}
-	return false, explainAbruptEnd(err)
+	return false, explainRemoteExecution(explainAbruptEnd(err))
 }
 
 // Show returns the plan's JSON as the engine wrote it, since policies may use fields that no library knows.
@@ -173,7 +173,8 @@ func (e *Engine) Apply(ctx context.Context, planFile string, withVarFiles bool, 
 	if err != nil {
 		return err
 	}
-	return e.runLocking(ctx, command{args: slices.Concat(args, e.parallelism(), []string{planFile}), held: outputs})
+	args = slices.Concat(args, e.parallelism(), []string{planFile})
+	return explainRemoteExecution(e.runLocking(ctx, command{args: args, held: outputs}))
 }
 
 // RefusedVarFiles reports an engine that did nothing, because it takes no -var-file with a saved plan.
