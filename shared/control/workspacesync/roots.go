@@ -88,6 +88,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	left := f.leftBehind()
 	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
 	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
+	gone, newcomers = f.keepUnusedNames(gone, newcomers)
 	successors, predecessors := likeliestPairs(possibleMoves(gone, newcomers))
 	incomplete, isNew := f.hold, map[*api.Workspace]bool{}
 	for _, workspace := range newcomers {

@@ -169,7 +169,7 @@ func (a *atlantisFile) readProject(n *yamltree.Node) *project {
 		matches = slices.DeleteFunc(slices.Sorted(maps.Keys(a.folders)), func(candidate string) bool {
 			d := a.folders[candidate]
 			matched, _ := doublestar.Match(dir, candidate) // A broken pattern matches nothing, which is reported.
-			return !matched || d.usedBy != "" || exampleFolder.MatchString(candidate) || (!d.hasConfig && !d.isUnit())
+			return !matched || d.usedBy != "" || a.isExample(d) || (!d.hasConfig && !d.isUnit())
 		})
 	}
 	for _, match := range matches {
@@ -190,23 +190,28 @@ func (a *atlantisFile) rootOf(p *project, d *folder) Root {
 		!workspaceName.MatchString(root.Terraform.Workspace) {
 		a.say(api.SeverityError, n.Get("workspace"), "a workspace's name may hold letters, digits, ., _ and -")
 	}
-	switch engine := api.Engine(a.text(n, "terraform_distribution")); engine {
-	case "", root.Terraform.Engine:
-	case api.EngineTerraform, api.EngineOpenTofu:
-		root.Terraform.Engine, root.Terraform.Version = engine,
-			cmp.Or(exact(root.requiredVersion), d.pins[string(engine)])
-	default:
+	a.readAutoplan(n.Get("autoplan"), &root)
+	called := a.readWorkflow(n, &root)
+	a.readEngine(n, d, &root, called)
+	return root
+}
+
+// readEngine lets the engine that the workflow or Terragrunt calls win, since Atlantis chooses only for its own steps.
+func (a *atlantisFile) readEngine(n *yamltree.Node, d *folder, root *Root, called api.Engine) {
+	engine, version := api.Engine(a.text(n, "terraform_distribution")), a.text(n, "terraform_version")
+	switch {
+	case engine != "" && engine != api.EngineTerraform && engine != api.EngineOpenTofu:
 		a.say(api.SeverityError, n.Get("terraform_distribution"),
 			"terraform_distribution must be terraform or opentofu")
+	case version != "" && exact(version) == "":
+		a.say(api.SeverityError, n.Get("terraform_version"), "terraform_version must be one version, such as 1.9.6")
+	case engine != "" && called != "" && engine != called:
+		a.say(api.SeverityWarning, n.Get("terraform_distribution"), "this and terraform_version are left out, "+
+			"because the workflow or terraform_binary calls %s", called)
+		version = ""
 	}
-	if version := a.text(n, "terraform_version"); version != "" {
-		if root.Terraform.Version = exact(version); root.Terraform.Version == "" {
-			a.say(api.SeverityError, n.Get("terraform_version"), "terraform_version must be one version, such as 1.9.6")
-		}
-	}
-	a.readAutoplan(n.Get("autoplan"), &root)
-	a.readWorkflow(n, &root)
-	return root
+	d.useEngine(root, cmp.Or(called, engine))
+	root.Terraform.Version = cmp.Or(exact(version), root.Terraform.Version)
 }
 
 // readAutoplan adds the patterns that reach beyond the root's own folder, each as the folder that holds its matches.

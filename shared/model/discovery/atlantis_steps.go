@@ -29,6 +29,8 @@ var (
 	lackingVariable = regexp.MustCompile(`\$\{?(PLANFILE|POLICYCHECKFILE|USER_NAME|COMMENT_ARGS|HEAD_BRANCH_NAME|` +
 		`PULL_(NUM|URL|AUTHOR)|BASE_BRANCH_NAME|(BASE|HEAD)_REPO_(NAME|OWNER)|ATLANTIS_(PR|TERRAFORM)_\w+)\b`)
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+	// reservedVariable is one that no Workspace may set.
+	reservedVariable = regexp.MustCompile(`^(MAGOS_.*|KUBECONFIG)$`)
 	// runnersVariable is settled before any step runs.
 	runnersVariable = regexp.MustCompile(
 		`^(MAGOS_.*|KUBECONFIG|TF_(WORKSPACE|DATA_DIR|LOG.*|CLI_ARGS.*)|TERRAGRUNT_TFPATH|TG_TF_PATH)$`)
@@ -155,7 +157,9 @@ func (t translation) readStage(stage string, actions []action) {
 	for at, c := range actions {
 		switch identity := [3]string{c.kind, c.settings.Get("name").GetText(), c.command()}; {
 		case c.isFixedVariable():
-			fixed = append(fixed, corev1.EnvVar{Name: t.text(c.settings, "name"), Value: t.text(c.settings, "value")})
+			if name := t.text(c.settings, "name"); !reservedVariable.MatchString(name) {
+				fixed = append(fixed, corev1.EnvVar{Name: name, Value: t.text(c.settings, "value")})
+			}
 		case !c.isCommand() && c.kind != policyCheck:
 		case c.kind == "run" && t.root.IsUnit && strings.Contains(c.command(), "terragrunt "):
 			t.say(api.SeverityWarning, c.settings, "this command is not run: the runner drives Terragrunt itself")
@@ -218,7 +222,7 @@ func (t translation) addCommand(c action, when api.StepTime, fixed []corev1.EnvV
 		Env: slices.Clone(t.told),
 	}
 	difference := differences[when]
-	if step.IsCheck() { // The others have these from the pod.
+	if when != api.BeforeInit { // That has these from the pod.
 		step.Env = append(step.Env, fixed...)
 	} else if c.kind != "run" {
 		difference += ", and whose values are masked as secrets"

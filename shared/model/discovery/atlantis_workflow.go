@@ -3,54 +3,72 @@ package discovery
 import (
 	"cmp"
 	"io/fs"
-	"os"
+	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/mattn/go-shellwords"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
 
-// needlessFlags are what a run does anyway, or does not need.
-var needlessFlags = []string{"no-color", "input", "reconfigure", "lock", "out", "auto-approve", "detailed-exitcode"}
+// workflowReading finds the command lines and the environment that a workflow gives one root's engine.
+type workflowReading struct {
+	*atlantisFile
+	root *Root
+	// workspace is the project's, whichever the engine is in.
+	workspace string
+	// flags are those of init, plan and apply, in the order in which the engine reads them.
+	flags map[string][]givenFlag
+	// called is the engine that the workflow or Terragrunt calls by name, if any.
+	called api.Engine
+	// plansItself is true when the plan is a command of the workflow's own, and that command could be read.
+	plansItself bool
+}
 
-// passedFlags reach the engine through TF_CLI_ARGS.
-var passedFlags = []string{"lock-timeout", "compact-warnings", "lockfile"}
+// environment has the settings of a stage's env steps with a fixed value, by name.
+type environment map[string]*yamltree.Node
 
-func (a *atlantisFile) readWorkflow(project *yamltree.Node, root *Root) {
+func (e environment) value(name string) string { return e[name].Get("value").GetText() }
+
+func (a *atlantisFile) readWorkflow(project *yamltree.Node, root *Root) (called api.Engine) {
 	name := a.text(project, "workflow")
 	workflow := a.workflows.Get(cmp.Or(name, "default"))
 	if workflow == nil && name != "" && name != "default" {
 		a.say(api.SeverityWarning, project.Get("workflow"),
 			"the workflow %s is not in this file: carry over what the server's configuration gives it", name)
 	}
-	if root.IsUnit && root.Terraform.Workspace != "" && !selectsWorkspace(workflow) {
+	w := &workflowReading{
+		atlantisFile: a, root: root, workspace: cmp.Or(root.Terraform.Workspace, api.DefaultWorkspace),
+		flags: map[string][]givenFlag{}, called: a.folders[root.Dir].tools.engine,
+	}
+	isUnselected := root.Terraform.Workspace != "" && !selectsWorkspace(workflow)
+	if root.IsUnit && isUnselected {
 		a.say(api.SeverityWarning, project.Get("workspace"), "the default workspace is used, since nothing here "+
 			"selects this one for Terragrunt. If the server's workflow does, set terraform.workspace")
 		root.Variant, root.Terraform.Workspace = root.Terraform.Workspace, ""
 	}
 	for _, stage := range workflow.Keys() {
-		switch stage {
-		case "plan", "apply":
-			for _, step := range a.actionsOf(workflow.Get(stage)) {
-				a.readSettings(step, stage == "plan", root)
-			}
-		case policyCheck:
-		default:
+		if stage != "plan" && stage != "apply" && stage != policyCheck {
 			a.say(api.SeverityWarning, workflow.Fields[stage], "the stage %s has no equivalent", stage)
 		}
 	}
-	a.readCommands(project, workflow, root)
-	// Atlantis loads this file by itself, and last.
-	own := path.Join(root.Dir, "env", cmp.Or(root.Terraform.Workspace, api.DefaultWorkspace)+".tfvars")
-	if _, err := fs.Stat(a.tree, own); err == nil && !root.IsUnit && !slices.Contains(root.Terraform.VarFiles, own) {
-		root.Terraform.VarFiles = append(root.Terraform.VarFiles, own)
+	planning := w.readStage("plan", a.actionsOf(workflow.Get("plan")))
+	w.takeVariables(planning)
+	w.compareVariables(planning, w.readStage("apply", a.actionsOf(workflow.Get("apply"))))
+	if !root.IsUnit && isUnselected && w.plansItself {
+		a.say(api.SeverityWarning, project.Get("workspace"), "this workspace is used, although the workflow's own "+
+			"plan command does not select it: check which workspace holds the state")
 	}
+	// Atlantis's own plan step loads this file, and last.
+	own := path.Join("env", w.workspace+".tfvars")
+	if _, err := fs.Stat(a.tree, path.Join(root.Dir, own)); err == nil && !root.IsUnit && !w.plansItself {
+		w.flags["plan"] = append(w.flags["plan"], givenFlag{text: "var-file=" + own, at: project})
+	}
+	w.takeFlags()
+	a.readCommands(project, workflow, root)
+	return w.called
 }
 
 // selectsWorkspace exists because Atlantis does so only in its own steps. Generated files give each Terragrunt unit a
@@ -65,93 +83,98 @@ func selectsWorkspace(workflow *yamltree.Node) (selects bool) {
 	return selects
 }
 
-// readSettings takes what needs no step, and leaves the commands to readCommands.
-func (a *atlantisFile) readSettings(step action, planning bool, root *Root) {
-	switch kind := step.kind; {
-	case kind == "init" || kind == "plan" || kind == "apply":
-		if planning {
-			a.readArguments(a.list(step.settings, "extra_args"), kind, root)
+// readStage returns the variables with which the stage plans or applies. An env step reaches only the steps below it,
+// and no other stage.
+func (w *workflowReading) readStage(stage string, actions []action) environment {
+	env, main := environment{}, placeOf(actions, stage)
+	for at, c := range actions {
+		isOwn := c.kind == "init" || c.kind == "plan" || c.kind == "apply"
+		switch {
+		case !isOwn && c.kind != "env" && c.kind != "show" && c.kind != policyCheck && !c.isCommand():
+			w.say(api.SeverityWarning, c.settings, "a %s step has no equivalent, and is not run", c.kind)
+		case main >= 0 && at > main:
+			if c.kind == stage {
+				w.say(api.SeverityWarning, c.settings, "a second %s step has no equivalent, and is not run", stage)
+			}
+		case c.kind == "env" && enginePath.MatchString(c.settings.Get("name").GetText()):
+			w.readEnginePath(c, stage)
+		case c.isFixedVariable():
+			env[w.text(c.settings, "name")] = c.settings
+		case c.kind == stage || (c.kind == "init" && stage == "plan"):
+			w.readArguments(c.kind, env, w.list(c.settings, "extra_args"))
+		case c.kind == "run":
+			w.readEngineCalls(stage, env, c, at == main)
 		}
-	case step.isFixedVariable():
-		a.readVariable(step.settings, root)
-	case kind != "show" && kind != policyCheck && !step.isCommand():
-		a.say(api.SeverityWarning, step.settings, "a %s step has no equivalent, and is not run", kind)
 	}
+	for _, command := range commandsOf[stage] {
+		if _, wasRead := w.flags[command]; !wasRead { // A script or Terragrunt may run it.
+			w.addCall(command, env, nil, nil)
+		}
+	}
+	return env
 }
 
-// expand fills in the variables that Atlantis gives its shell, and reports whether the text needs no other.
-func expand(text string, root *Root) (expanded string, whole bool) {
-	known := map[string]string{
-		"WORKSPACE": cmp.Or(root.Terraform.Workspace, api.DefaultWorkspace), "PROJECT_NAME": root.Name,
-		"REPO_REL_DIR": root.Dir, "DIR": ".",
-	}
-	whole = !strings.Contains(text, "$(") && !strings.Contains(text, "`")
-	return os.Expand(text, func(name string) string {
-		value, isKnown := known[name]
-		whole = whole && isKnown
-		return value
-	}), whole
-}
+var commandsOf = map[string][]string{"plan": {"init", "plan"}, "apply": {"apply"}}
 
-func (a *atlantisFile) readVariable(settings *yamltree.Node, root *Root) {
-	switch name, value := a.text(settings, "name"), a.text(settings, "value"); {
-	case name == "TF_WORKSPACE" && workspaceName.MatchString(value):
-		root.Terraform.Workspace = value
-	case name == "TF_IN_AUTOMATION" || name == "TF_INPUT":
+// readEnginePath takes the variable by which a workflow tells Terragrunt its engine. It wins over terraform_binary.
+func (w *workflowReading) readEnginePath(c action, stage string) {
+	switch written := cmp.Or(c.settings.Get("value").GetText(), c.command()); {
+	case stage != "plan" || !w.root.IsUnit:
+	case strings.Contains(written, "ATLANTIS_TERRAFORM_DISTRIBUTION"):
+		w.called = ""
+	case engineIn(written) != "":
+		w.called = engineIn(written)
 	default:
-		set(&root.Env, name, value)
+		w.say(api.SeverityWarning, c.settings, "this is left out, because it names neither terraform nor tofu: "+
+			"check terraform.engine")
 	}
 }
 
-func set(values *map[string]string, name, value string) {
+func isFlagsVariable(name string) bool {
+	return strings.HasPrefix(name+"_", tfconfig.FlagsVariable+"_")
+}
+
+// isSettled reports a variable that the runner sets itself, or that has become flags.
+func isSettled(name string) bool {
+	command := strings.TrimPrefix(strings.TrimPrefix(name, tfconfig.FlagsVariable), "_")
+	return name == "TF_IN_AUTOMATION" || name == "TF_INPUT" ||
+		(isFlagsVariable(name) && slices.Contains([]string{"", "init", "plan", "apply"}, command))
+}
+
+func (w *workflowReading) takeVariables(env environment) {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		switch value := w.text(env[name], "value"); {
+		case name == "TF_WORKSPACE" && workspaceName.MatchString(value):
+			w.root.Terraform.Workspace = value
+		case name == "TF_WORKSPACE":
+			w.say(api.SeverityWarning, env[name], "TF_WORKSPACE is left out, because it is no workspace's name")
+		case isSettled(name):
+		case isFlagsVariable(name):
+			w.say(api.SeverityWarning, env[name], "%s is left out, because only init, plan and apply take flags", name)
+		case reservedVariable.MatchString(name):
+			w.say(api.SeverityWarning, env[name], "%s is left out, because no Workspace may set it", name)
+		default:
+			set(&w.root.Env, name, value)
+		}
+	}
+}
+
+// compareVariables keeps the apply's from the plan, which they never reached. A saved plan reads no TF_VAR_ again.
+func (w *workflowReading) compareVariables(planning, applying environment) {
+	variables := w.folders[w.root.Dir].declared.Variables
+	for _, name := range slices.Sorted(maps.Keys(applying)) {
+		variable, isInput := strings.CutPrefix(name, "TF_VAR_")
+		isSame := planning[name] != nil && planning.value(name) == applying.value(name)
+		if !isSame && !isSettled(name) && (!isInput || variables[variable].Ephemeral) {
+			w.say(api.SeverityWarning, applying[name], "this value of %s is left out, because the apply gets the "+
+				"plan's environment: to plan with fewer rights, set plan.serviceAccountName", name)
+		}
+	}
+}
+
+func set[V any](values *map[string]V, name string, value V) {
 	if *values == nil {
-		*values = map[string]string{}
+		*values = map[string]V{}
 	}
 	(*values)[name] = value
-}
-
-// readArguments splits as the shell does that Atlantis runs the engine in.
-func (a *atlantisFile) readArguments(arguments []*yamltree.Node, command string, root *Root) {
-	if len(arguments) == 0 {
-		return
-	}
-	var written []string
-	for _, argument := range arguments {
-		written = append(written, argument.Text)
-	}
-	line, whole := expand(strings.Join(written, " "), root)
-	words, err := shellwords.Parse(line)
-	if err != nil || !whole {
-		a.say(api.SeverityWarning, arguments[0], "its projects are skipped, because these extra_args need a shell: "+
-			"write them out, or write those Workspaces")
-		root.unknowable, a.Undecided = true, append(a.Undecided, root.Dir)
-		return
-	}
-	flags, _ := tfconfig.Flags(words)
-	for _, flag := range flags {
-		name, value, _ := strings.Cut(flag, "=")
-		key, setting, isPair := strings.Cut(value, "=")
-		file, inside := inRepository(root.Dir, value)
-		count, _ := strconv.ParseInt(value, 10, 16) // Anything else is reported below.
-		switch {
-		case slices.Contains(needlessFlags, name):
-		case name == "var-file" && inside:
-			root.Terraform.VarFiles = append(slices.DeleteFunc(root.Terraform.VarFiles, func(earlier string) bool {
-				return earlier == file
-			}), file)
-		case name == "var" && isPair:
-			set(&root.Values, key, setting)
-		case name == "backend-config" && isPair:
-			set(&root.BackendSettings, key, setting)
-		case name == "backend-config" && inside:
-			root.Backend.ConfigFiles = append(root.Backend.ConfigFiles, file)
-		case name == "parallelism" && count > 0:
-			root.Terraform.Parallelism = int32(count)
-		case slices.Contains(passedFlags, name):
-			variable := "TF_CLI_ARGS_" + command
-			set(&root.Env, variable, strings.TrimSpace(root.Env[variable]+" -"+flag))
-		default:
-			a.say(api.SeverityWarning, arguments[0], "-%s has no equivalent here, and is left out", name)
-		}
-	}
 }

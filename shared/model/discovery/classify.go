@@ -5,12 +5,15 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 var (
 	exampleFolder = regexp.MustCompile(`(?i)(^|/)_?(examples?|samples?|fixtures?|testdata)(/|$)`)
+	// amongExamples leaves out example and sample, which may also be an environment's name.
+	amongExamples = regexp.MustCompile(`(?i)(^|/)_?(examples|samples|fixtures?|testdata)(/|$)`)
 	// testFolder may also be an environment's name.
 	testFolder   = regexp.MustCompile(`(?i)(^|/)tests?(/|$)`)
 	moduleFolder = regexp.MustCompile(`(?i)(^|/)([\w.-]*[_.-])?(modules?|vendor)(/|$)`)
@@ -20,7 +23,9 @@ var (
 // whyNoRoot is empty for a root. inDoubt says that a file could not be read, and so may call any folder.
 func (f *finder) whyNoRoot(d *folder, inDoubt bool) string {
 	switch {
-	case exampleFolder.MatchString(d.dir):
+	case f.isExample(d) && f.namesState(d):
+		return "it is an example, although it names a state: if it is a root, list it in atlantis.yaml"
+	case f.isExample(d):
 		return "it is an example"
 	case d.usedBy != "":
 		return d.usedBy
@@ -28,8 +33,7 @@ func (f *finder) whyNoRoot(d *folder, inDoubt bool) string {
 		return cmp.Or(d.usedInTests, whyNoUnit(d))
 	case d.declared.Empty:
 		return "its files are empty"
-	case len(d.declared.BackendSettings) > 0 || d.declared.Backend == "cloud" || d.declared.Backend == "remote",
-		d.declared.Backend != "" && len(f.settingsOf(d).backendFiles) > 0:
+	case f.namesState(d):
 		return ""
 	}
 	// Nothing says where its state is, so any sign of a module counts.
@@ -53,6 +57,25 @@ func (f *finder) whyNoRoot(d *folder, inDoubt bool) string {
 	default:
 		return ""
 	}
+}
+
+func (f *finder) namesState(d *folder) bool {
+	backend := d.declared.Backend
+	return d.placesState || len(d.declared.BackendSettings) > 0 || backend == "cloud" || backend == "remote" ||
+		(backend != "" && len(f.settingsOf(d).backendFiles) > 0)
+}
+
+// isExample is false for environments/example with a state of its own, unless it shows the module that it lies in.
+func (f *finder) isExample(d *folder) bool {
+	if !exampleFolder.MatchString(d.dir) {
+		return false
+	}
+	holdsIt := func(module string) bool { return module == "." || strings.HasPrefix(d.dir, module+"/") }
+	showsModule := holdsIt(d.source) || slices.ContainsFunc(d.declared.LocalModules, func(source string) bool {
+		return holdsIt(path.Join(d.dir, source))
+	})
+	return amongExamples.MatchString(d.dir) || moduleFolder.MatchString(d.dir) || showsModule ||
+		d.declared.Backend == "local" || !f.namesState(d)
 }
 
 func whyNoUnit(d *folder) string {

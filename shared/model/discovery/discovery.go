@@ -45,11 +45,12 @@ type Root struct {
 	Name, Variant string
 	IsUnit        bool
 	// Terraform and Backend hold what the repository says. Terragrunt is set only when it names a version.
-	Terraform                    api.Terraform
-	Backend                      api.Backend
-	BackendSettings, Values, Env map[string]string
-	WatchPaths                   []string
-	Steps                        []api.Step
+	Terraform            api.Terraform
+	Backend              api.Backend
+	BackendSettings, Env map[string]string
+	Values               map[string]any
+	WatchPaths           []string
+	Steps                []api.Step
 	// Order is zero, or counts the groups of atlantis.yaml from 1.
 	Order int
 	At    yamltree.Position
@@ -82,14 +83,19 @@ type finder struct {
 	tree    fs.FS
 	folders map[string]*folder
 	// terragrunt has each file that was parsed, or nil for one that could not be.
-	terragrunt                 map[string]*hclsyntax.Body
+	terragrunt map[string]*hclsyntax.Body
+	// assigned has each var file or backend file that was read.
+	assigned                   map[string]assignments
 	hasUnits                   bool
 	stackBlocks, linkedFolders int
 }
 
 // Find searches a repository from its root.
 func Find(tree fs.FS, options Options) Findings {
-	f := &finder{Options: options, tree: tree, folders: map[string]*folder{}, terragrunt: map[string]*hclsyntax.Body{}}
+	f := &finder{
+		Options: options, tree: tree, folders: map[string]*folder{}, terragrunt: map[string]*hclsyntax.Body{},
+		assigned: map[string]assignments{},
+	}
 	for _, pattern := range slices.Concat(options.Paths, options.Exclude) {
 		if !doublestar.ValidatePattern(pattern) {
 			f.report(api.SeverityError, yamltree.Position{}, "%q is not a pattern: close its brackets", pattern)
@@ -120,6 +126,9 @@ func Find(tree fs.FS, options Options) Findings {
 		}
 	}
 	f.Roots = slices.DeleteFunc(f.Roots, func(root Root) bool { return !f.selects(root.Dir) })
+	for _, root := range f.Roots {
+		f.warnOfUnchosenWorkspace(root)
+	}
 	slices.SortStableFunc(f.Roots, func(a, b Root) int { return cmp.Compare(a.Dir, b.Dir) })
 	if len(f.Roots) > MaxRoots {
 		f.report(api.SeverityError, yamltree.Position{}, "there are %d roots, and the limit is %d: narrow the paths",
@@ -135,7 +144,7 @@ func (f *finder) takeFolder(folder *folder, projects atlantisProjects, inDoubt b
 	}
 	switch why := cmp.Or(f.whyNoRoot(folder, inDoubt), projects.whyLeftOut(folder.dir)); {
 	case why != "":
-		if folder.usedBy == "" && !exampleFolder.MatchString(folder.dir) && projects.whyLeftOut(folder.dir) == "" {
+		if folder.usedBy == "" && !amongExamples.MatchString(folder.dir) && projects.whyLeftOut(folder.dir) == "" {
 			f.Undecided = append(f.Undecided, folder.dir)
 		}
 		f.report(api.SeveritySkipped, yamltree.Position{File: folder.dir}, "%s", why)
@@ -177,6 +186,9 @@ func (f *finder) reportFault(in *folder, file string, err error) {
 	}
 	if exampleFolder.MatchString(in.dir) {
 		severity = api.SeveritySkipped
+		if !amongExamples.MatchString(in.dir) { // It may be an environment of that name.
+			f.Undecided = append(f.Undecided, in.dir)
+		}
 	}
 	f.report(severity, at, "%s", message)
 }

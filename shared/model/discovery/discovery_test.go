@@ -241,9 +241,10 @@ func TestOnlyTheTemplateMayHoldReferences(t *testing.T) {
 	const secret = "${{ secret:acme.token }}"
 	for name, test := range map[string]struct{ project, written, want string }{
 		"a quote after the dollar": {"app", `$'{{ secret:acme.token }}'`, secret},
-		"the project's name":       {secret, `'$PROJECT_NAME'`, secret},
+		"the project's name":       {secret, `"$PROJECT_NAME"`, secret},
 		"an output":                {"app", `a$'{{tfworkspace:db:outputs.key}}'`, "a${{tfworkspace:db:outputs.key}}"},
-		"an escaped one":           {"$" + secret, `'$PROJECT_NAME'`, "$" + secret},
+		"an escaped one":           {"$" + secret, `"$PROJECT_NAME"`, "$" + secret},
+		"a tab before its kind":    {"app", "$'{{\tsecret:acme.token}}'", "${{\tsecret:acme.token}}"},
 		"a malformed one":          {"app", `$'{{ secret:acme'`, "${{ secret:acme"},
 		"another template":         {"app", `$'{{ secrets.TOKEN }}'`, "${{ secrets.TOKEN }}"},
 	} {

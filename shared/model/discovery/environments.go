@@ -15,7 +15,6 @@ import (
 var (
 	varFile     = regexp.MustCompile(`\.tfvars(\.json)?$`)
 	autoVarFile = regexp.MustCompile(`(^terraform|\.auto)\.tfvars(\.json)?$`)
-	backendFile = regexp.MustCompile(`(?i)\.tfbackend$|backend.*\.(hcl|conf|config|tfvars)$`)
 	sampleFile  = regexp.MustCompile(`(?i)example|sample|template`)
 	// fillerWord is a part of a file's path that does not name an environment.
 	fillerWord = regexp.MustCompile(
@@ -31,6 +30,8 @@ var (
 // settings are a root module's var files and backend files, by environment. Those for every one are under "".
 type settings struct {
 	varFiles, backendFiles map[string][]string
+	// unused says of each file that looks like one of those why it is neither.
+	unused map[string]string
 }
 
 func (s settings) union() map[string][]string {
@@ -41,17 +42,28 @@ func (s settings) union() map[string][]string {
 
 // settingsOf looks in the folder, and in the two levels under it that hold no configuration.
 func (f *finder) settingsOf(root *folder) settings {
-	found := settings{map[string][]string{}, map[string][]string{}}
+	found := settings{map[string][]string{}, map[string][]string{}, map[string]string{}}
 	var search func(*folder, int)
 	search = func(d *folder, depth int) {
 		for _, name := range d.files {
 			file := path.Join(d.dir, name)
 			below := strings.TrimPrefix(file, root.dir+"/")
+			if !settingsFile.MatchString(name) || (d == root && autoVarFile.MatchString(name)) {
+				continue
+			}
+			isForBackend, isNamedSo := f.isBackendFile(root, file, below), backendName.MatchString(below)
 			switch environment := environmentOf(below); {
-			case sampleFile.MatchString(below) || (d == root && autoVarFile.MatchString(name)):
-			case backendFile.MatchString(below):
+			case !isForBackend && !isNamedSo && !varFile.MatchString(name):
+			case sampleFile.MatchString(below):
+				found.unused[file] = "its name says that it is a sample"
+			case isForBackend:
 				found.backendFiles[environment] = append(found.backendFiles[environment], file)
-			case varFile.MatchString(name):
+			case !varFile.MatchString(name):
+				found.unused[file] = "what it holds are not the settings of the module's backend"
+			default:
+				if isNamedSo && environment == "" { // It is no more common to all than frontend.tfvars is.
+					environment = "backend"
+				}
 				found.varFiles[environment] = append(found.varFiles[environment], file)
 			}
 		}
@@ -100,6 +112,9 @@ func environmentOf(file string) string {
 // environmentsOf makes a root of each state that the module's files point to.
 func (f *finder) environmentsOf(d *folder) (roots []Root) {
 	files, at := f.settingsOf(d), yamltree.Position{File: d.dir}
+	for _, file := range slices.Sorted(maps.Keys(files.unused)) {
+		f.report(api.SeveritySkipped, yamltree.Position{File: file}, "%s", files.unused[file])
+	}
 	named := func(byEnvironment map[string][]string) []string {
 		return slices.DeleteFunc(slices.Sorted(maps.Keys(byEnvironment)), func(name string) bool { return name == "" })
 	}
@@ -123,8 +138,12 @@ func (f *finder) environmentsOf(d *folder) (roots []Root) {
 				strings.Join(withVars, ", "), strings.Join(withBackend, ", "))
 		}
 	case d.declared.UsesWorkspace() && len(withVars) > 0:
-		for _, environment := range slices.DeleteFunc(withVars,
-			func(n string) bool { return !workspaceName.MatchString(n) }) {
+		for _, environment := range withVars {
+			if !workspaceName.MatchString(environment) {
+				f.report(api.SeverityWarning, at, "the var files for %q are left out, because a workspace's name "+
+					"may hold only ASCII letters, digits, ., _ and -: list that project in atlantis.yaml", environment)
+				continue
+			}
 			roots = append(roots, rootFor(environment))
 			roots[len(roots)-1].Terraform.Workspace = environment
 		}
@@ -137,9 +156,27 @@ func (f *finder) environmentsOf(d *folder) (roots []Root) {
 	default:
 		roots = []Root{rootFor(strings.Join(withVars, ""))}
 	}
-	if d.declared.UsesWorkspace() {
+	if d.declared.UsesWorkspace() && !d.selectsSeveralWorkspaces() {
 		f.report(api.SeverityWarning, at, "it uses terraform.workspace, but no file names its workspaces, "+
 			"so only the default one is taken")
 	}
 	return roots
+}
+
+func (d *folder) selectsSeveralWorkspaces() bool {
+	return d.declared.WorkspaceSelector == "tags" || d.declared.WorkspaceSelector == "prefix"
+}
+
+// warnOfUnchosenWorkspace guesses no names: only the service knows them, and an apply would create a wrong one.
+func (f *finder) warnOfUnchosenWorkspace(root Root) {
+	switch d := f.folders[root.Dir]; {
+	case d == nil:
+	case d.selectsSeveralWorkspaces() && root.Terraform.Workspace == "":
+		f.report(api.SeverityWarning, root.At, "its %s block selects workspaces by %s, and no file says which there "+
+			"are: name each as a Workspace's terraform.workspace, or as a project in atlantis.yaml",
+			d.declared.Backend, d.declared.WorkspaceSelector)
+	case d.declared.Backend == "cloud" && d.declared.WorkspaceSelector == "":
+		f.report(api.SeverityWarning, root.At, "its cloud block has no workspaces, and the runner gives the engine "+
+			"no TF_WORKSPACE: write a name or tags in the block")
+	}
 }

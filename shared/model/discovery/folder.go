@@ -35,6 +35,9 @@ type folder struct {
 	source                            string
 	includes, usesValues, placesState bool
 	stackUnits                        []Root
+	tools                             unitTools
+	// hasArguments is true when it has extra_arguments.
+	hasArguments bool
 }
 
 func (d *folder) has(name string) bool {
@@ -160,8 +163,16 @@ func (d *folder) root() Root {
 		root.Terraform = api.Terraform{Engine: api.EngineTerraform, Version: terraform}
 	}
 	root.Terraform.Version = cmp.Or(exact(d.declared.RequiredVersion), root.Terraform.Version)
-	if version := d.pins["terragrunt"]; version != "" && root.IsUnit {
-		root.Terraform.Terragrunt = &api.Terragrunt{Version: version}
+	if root.IsUnit {
+		d.useTools(&root, d.tools)
 	}
 	return root
+}
+
+// useEngine changes nothing when no engine is named.
+func (d *folder) useEngine(root *Root, engine api.Engine) {
+	if engine != "" && engine != root.Terraform.Engine {
+		root.Terraform.Engine = engine
+		root.Terraform.Version = cmp.Or(exact(root.requiredVersion), d.pins[string(engine)])
+	}
 }

@@ -92,9 +92,10 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 func (t Template) nameOf(root Root) string {
 	written := cmp.Or(root.Name, strings.ReplaceAll(root.ID(), tfconfig.StackDir, ""))
-	name := cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(written), "-"), "-"), "root")
+	latin, suffix := inLatin(written)
+	name := cmp.Or(strings.Trim(notInName.ReplaceAllString(strings.ToLower(latin), "-"), "-"), "root")
 	name = t.NamePrefix + name
-	return strings.TrimRight(name[:min(len(name), maxNameLength)], "-.")
+	return strings.TrimRight(name[:min(len(name), maxNameLength-len(suffix))], "-.") + suffix
 }
 
 func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
@@ -121,9 +122,9 @@ func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
 		spec.Source.WatchPaths = []string{"."}
 	}
 	// Only the template may hold references, or a pull request could read any Secret of the namespace.
-	values := map[string]string{}
-	for name, text := range root.Values {
-		values[name] = valueref.Escape(text)
+	values := map[string]any{}
+	for name, value := range root.Values {
+		values[name] = valueref.EscapeAll(value)
 	}
 	spec.Values = withSettings(spec.Values, values)
 	if len(root.Backend.ConfigFiles)+len(root.BackendSettings) > 0 {
@@ -147,13 +148,13 @@ func (t Template) render(root Root) (*api.Workspace, rendering.Problem) {
 }
 
 // withSettings lets the template's own win.
-func withSettings(given *runtime.RawExtension, settings map[string]string) *runtime.RawExtension {
+func withSettings[V any](given *runtime.RawExtension, settings map[string]V) *runtime.RawExtension {
 	if len(settings) == 0 {
 		return given
 	}
 	merged := map[string]json.RawMessage{}
 	for name, value := range settings {
-		merged[name], _ = json.Marshal(value) // Strings always encode.
+		merged[name], _ = json.Marshal(value) // All of it is text, or came from JSON.
 	}
 	if given != nil {
 		_ = json.Unmarshal(given.Raw, &merged) // The API server refuses what is not an object.

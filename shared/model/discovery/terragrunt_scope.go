@@ -63,8 +63,8 @@ func (f *finder) scopeOf(body *hclsyntax.Body, unitDir, fileDir string) scope {
 	return s
 }
 
-// value leaves loops alone, whose cost a small file could make huge.
-func (s scope) value(attribute *hclsyntax.Attribute) (cty.Value, bool) {
+// evaluate leaves loops alone, whose cost a small file could make huge.
+func (s scope) evaluate(attribute *hclsyntax.Attribute) (cty.Value, bool) {
 	loops := hclsyntax.VisitAll(attribute.Expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		if _, isLoop := node.(*hclsyntax.ForExpr); isLoop {
 			return hcl.Diagnostics{{Severity: hcl.DiagError}}
@@ -75,7 +75,13 @@ func (s scope) value(attribute *hclsyntax.Attribute) (cty.Value, bool) {
 		return cty.NilVal, false
 	}
 	value, problems := attribute.Expr.Value(s.EvalContext)
-	if problems.HasErrors() || !value.IsKnown() || value.IsNull() {
+	return value, !problems.HasErrors() && value.IsWhollyKnown()
+}
+
+// value is only ever a boolean or a short string.
+func (s scope) value(attribute *hclsyntax.Attribute) (cty.Value, bool) {
+	value, ok := s.evaluate(attribute)
+	if !ok || value.IsNull() {
 		return cty.NilVal, false
 	}
 	return value, value.Type() == cty.Bool || (value.Type() == cty.String && len(value.AsString()) <= 1024)

@@ -31,6 +31,8 @@ type Declarations struct {
 	// Backend is the backend's type, "cloud" for a cloud block, or empty. BackendSettings names what it sets.
 	Backend         string
 	BackendSettings []string
+	// WorkspaceSelector is what a cloud block or a remote backend finds its workspaces by: name, tags or prefix.
+	WorkspaceSelector string
 	// BackendFile is the path of the file whose block is in force.
 	BackendFile string
 	// Encryption is a hash of the files that configure OpenTofu's encryption, or empty.
@@ -213,9 +215,21 @@ func (d *Declarations) readSettings(body hcl.Body, file []byte) hcl.Diagnostics 
 			d.Backend = block.Labels[0]
 		}
 		settings, _ := block.Body.JustAttributes() // Nested blocks are reported, and do not matter here.
-		d.BackendSettings = slices.Collect(maps.Keys(settings))
+		d.BackendSettings, d.WorkspaceSelector = slices.Collect(maps.Keys(settings)), workspaceSelector(block.Body)
 	}
 	return problems
+}
+
+func workspaceSelector(backend hcl.Body) string {
+	content, _, _ := backend.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "workspaces"}}})
+	for _, block := range content.Blocks {
+		for _, name := range []string{"name", "tags", "prefix"} {
+			if Attribute(block.Body, name) != nil {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func isEmpty(body hcl.Body) bool {

@@ -70,6 +70,28 @@ func Escape(text string) string {
 	return candidate.ReplaceAllStringFunc(text, func(found string) string { return "$" + found })
 }
 
+// EscapeAll is Escape for each string of a decoded JSON value, which it leaves as it is.
+func EscapeAll(value any) any {
+	switch value := value.(type) {
+	case string:
+		return Escape(value)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = EscapeAll(item)
+		}
+		return items
+	case map[string]any:
+		members := map[string]any{}
+		for key, member := range value {
+			members[key] = EscapeAll(member)
+		}
+		return members
+	default:
+		return value
+	}
+}
+
 // Find returns the different references in a JSON document, in a fixed order.
 func Find(valuesJSON []byte) ([]Reference, error) {
 	found := map[Reference]bool{}
