@@ -1,7 +1,8 @@
 # Images, release archives, and the tests of both. The Makefile includes this file.
 REGISTRY ?= dev.local/magos
 TAG ?= dev
-PLATFORMS ?= $(shell go env GOOS)/$(shell go env GOARCH)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+THIS_PLATFORM = $(shell go env GOOS)/$(shell go env GOARCH)
 # -trimpath shares no build cache with other builds, so only RELEASE=1 pays for it.
 SHIP_BUILD = CGO_ENABLED=0 go build $(if $(RELEASE),-trimpath) -ldflags='-s -w -X github.com/magos-serverless/magos/internal/cli.version=$(TAG)'
 
@@ -20,7 +21,7 @@ dist:
 	rm -rf dist/release
 	for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/} && name=magos_$(TAG)_$${os}_$$arch && \
-		GOOS=$$os GOARCH=$$arch $(SHIP_BUILD) -o dist/build/$$name/magos ./cmd/magos && \
+		GOOS=$$os GOARCH=$$arch $(SHIP_BUILD) -o dist/build/$$name/ ./cmd/magos && \
 		cp $(wildcard README.md LICENSE) docs/guides/install.md dist/build/$$name && \
 		mkdir -p dist/release && tar -czf dist/release/$$name.tar.gz -C dist/build $$name || exit; \
 	done
@@ -36,7 +37,7 @@ dist/format1/built:
 
 # Test the images and the chart on a real node with Knative Serving (needs root).
 e2e: dist/format1/built
-	$(MAKE) images dist REGISTRY=dev.local/magos TAG=dev PUSH=
+	$(MAKE) images dist REGISTRY=dev.local/magos TAG=dev PUSH= PLATFORMS=$(THIS_PLATFORM)
 	go test -c -tags 'e2e $(E2E_TAGS)' -o dist/build/e2e ./test/e2e
 	NODE_LOGS=dist/node-logs test/support/node/run.sh dist/build/e2e -test.v -test.timeout=30m -test.parallel=16 -test.run='$(E2E_RUN)'
 
@@ -46,8 +47,10 @@ e2e-timing:
 	$(MAKE) e2e E2E_TAGS=timing E2E_RUN='$(TIMING)'
 
 # Run the demo from the archive, and from `go install` of the last commit.
-test-dist: dist
-	go test -count=1 -timeout=20m -tags dist -run TestInstalled ./test/install
+# Each other platform costs a compile of everything, so one of each system stands for both.
+test-dist:
+	$(MAKE) dist PLATFORMS='$(THIS_PLATFORM) darwin/arm64 windows/amd64'
+	go test -count=1 -timeout=20m -tags dist -run 'TestInstalled|TestTheArchives' ./test/install
 
 # Validate the Eventing manifests against the CRDs in the folder EVENTING_SCHEMAS.
 test-schemas:

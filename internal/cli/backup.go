@@ -63,7 +63,7 @@ func newBackupRestoreCommand() *cobra.Command {
 		if command.Flags().Changed("namespace") {
 			return errors.New("a backup is restored whole, into its own namespaces: leave out --namespace")
 		}
-		content, err := os.ReadFile(args[0])
+		content, err := readText(args[0])
 		if err != nil {
 			return err
 		}

@@ -72,6 +72,7 @@ What was skipped, and what has no equivalent, goes to standard error. With any e
 
 func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr io.Writer) error {
 	git := func(args ...string) string { return askGit(ctx, dir, args...) }
+	withSlashes(f.Paths, f.Exclude)
 	if below := git("rev-parse", "--show-prefix"); below != "" {
 		if dir = git("rev-parse", "--show-toplevel"); len(f.Paths) == 0 {
 			f.Paths = []string{below}
@@ -86,6 +87,7 @@ func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr
 	if err != nil {
 		return err
 	}
+	warnOfFlatLinks(ctx, stderr, dir)
 	f.Ignored, f.Steps = ignoredIn(ctx, dir), true
 	findings := discovery.Find(root.FS(), f.Options)
 	result := findings.Render(template)

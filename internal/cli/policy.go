@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -57,13 +58,16 @@ It exits with 0 if the plan passes, 2 if it is blocked, and 3 if it would wait f
 func (f *policyTestFlags) test(ctx context.Context, s *session, args []string) (err error) {
 	drafts := &trial.Drafts{}
 	t := trial.Trial{Reader: drafts, Env: environ.OfProcess()}
-	if t.PlanJSON, err = os.ReadFile(args[0]); err != nil {
+	if t.PlanJSON, err = readText(args[0]); err != nil {
 		return err
 	}
 	if t.Mounts, err = f.readMounts(); err != nil {
 		return err
 	}
 	if t.Project, err = f.findProject(ctx, s, drafts); err != nil {
+		return err
+	}
+	if err := checksRunOn(runtime.GOOS, t.Project); err != nil {
 		return err
 	}
 	if f.module != "" {

@@ -46,7 +46,7 @@ func isTerminal(stream any) bool {
 }
 
 func newPrinter(out io.Writer) *printer {
-	return &printer{out: out, colour: isTerminal(out) && os.Getenv("NO_COLOR") == ""}
+	return &printer{out: out, colour: isTerminal(out) && os.Getenv("NO_COLOR") == "" && takesColour(out)}
 }
 
 func (p *printer) paint(c colour, text string) string {

@@ -44,6 +44,10 @@ tool which applies the output never takes a missing Workspace for a removed one.
   magos render claims/bucket.yaml --explain`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
+			for _, path := range paths {
+				warnOfFlatLinks(command.Context(), command.ErrOrStderr(), path)
+				warnOfLineEnds(command.Context(), command.ErrOrStderr(), path)
+			}
 			return flags.render(paths, command.OutOrStdout(), command.ErrOrStderr())
 		},
 	}

@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -45,7 +47,7 @@ func Main(args []string) int {
 
 // asPlugin adapts to the names under which kubectl calls a plugin and its completion.
 func asPlugin(root *cobra.Command, program string, args []string) []string {
-	switch program {
+	switch strings.TrimSuffix(program, ".exe") {
 	case "kubectl-magos":
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl magos"}
 	case "kubectl_complete-magos":
@@ -70,6 +72,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error { return runsOn(runtime.GOOS, command) }
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, command.CommandPath())
 	})

@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/magos-serverless/magos/internal/posix"
 	"github.com/magos-serverless/magos/internal/runner/environ"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
@@ -180,7 +181,7 @@ func execute(
 	defer cancel()
 	command := exec.CommandContext(limited, program, words[1:]...)
 	command.Dir, command.Env, command.Stdout, command.Stderr = dir, env.List(), stdout, stderr
-	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, strayPatience
+	command.SysProcAttr, command.WaitDelay = posix.OwnGroup(), strayPatience
 	run := command.Run
 	if !step.Allows(api.AllowNetwork) {
 		run = func() error { return withoutNetwork(command.Run) }
@@ -189,7 +190,7 @@ func execute(
 	if command.Process == nil {
 		return 0, "could not be started: " + err.Error()
 	}
-	_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
+	_ = posix.SignalGroup(command.Process.Pid, syscall.SIGKILL)
 	switch state := command.ProcessState; {
 	case state.Exited() && state.ExitCode() < firstAbnormalExit:
 		return state.ExitCode(), ""

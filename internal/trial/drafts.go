@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -40,7 +42,8 @@ func (d *Drafts) Read(name string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	for decoder := yaml.NewYAMLOrJSONDecoder(file, 4096); ; {
+	text := transform.NewReader(file, unicode.BOMOverride(transform.Nop)) // PowerShell's > writes UTF-16.
+	for decoder := yaml.NewYAMLOrJSONDecoder(text, 4096); ; {
 		var object unstructured.Unstructured
 		switch err = decoder.Decode(&object.Object); {
 		case errors.Is(err, io.EOF):

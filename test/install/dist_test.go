@@ -3,10 +3,12 @@
 package install
 
 import (
+	"debug/buildinfo"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -57,4 +59,18 @@ func TestInstalledByGoInstall(t *testing.T) {
 		"GIT_CONFIG_VALUE_0=https://" + module,
 	}, "go", "install", module+"/cmd/magos@"+commit)
 	runDemo(t, filepath.Join(dir, "magos"))
+}
+
+func TestTheArchivesOfOtherSystemsHoldTheirPrograms(t *testing.T) {
+	for platform, program := range map[string]string{"darwin_arm64": "magos", "windows_amd64": "magos.exe"} {
+		archives, _ := filepath.Glob(filepath.Join(testtools.Root(t), "dist", "release", "magos_*_"+platform+".tar.gz"))
+		require.Len(t, archives, 1, "run `make test-dist`")
+		dir := t.TempDir()
+		runIn(t, dir, nil, "tar", "-xzf", archives[0], "--strip-components=1")
+		built, err := buildinfo.ReadFile(filepath.Join(dir, program))
+		require.NoError(t, err)
+		system, architecture, _ := strings.Cut(platform, "_")
+		require.Subset(t, built.Settings,
+			[]debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: architecture}})
+	}
 }

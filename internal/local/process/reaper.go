@@ -6,7 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"sync/atomic"
-	"syscall"
+
+	"github.com/magos-serverless/magos/internal/posix"
 )
 
 // reaper is the pipe to the process that outlives this one, if there is one.
@@ -21,7 +22,7 @@ func StartReaper(program []string) (stop func(), _ error) {
 	}
 	defer func() { _ = read.Close() }()
 	command := exec.Command(program[0], program[1:]...)
-	command.Stdin, command.SysProcAttr = read, &syscall.SysProcAttr{Setsid: true}
+	command.Stdin, command.SysProcAttr = read, posix.OwnSession()
 	if err := command.Start(); err != nil {
 		_ = write.Close()
 		return nil, fmt.Errorf("start the process that cleans up after a crash: %w", err)

@@ -2,9 +2,13 @@
 
 package process
 
-import "syscall"
+import (
+	"syscall"
+
+	"github.com/magos-serverless/magos/internal/posix"
+)
 
 // Only Linux can tie a child's life to its parent's.
-func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+func attributes() *syscall.SysProcAttr { return posix.OwnSession() }
 
-func killSession(leader int) { _ = syscall.Kill(-leader, syscall.SIGKILL) }
+func killSession(leader int) { _ = posix.SignalGroup(leader, syscall.SIGKILL) }

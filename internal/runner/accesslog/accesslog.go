@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
+
+	"github.com/magos-serverless/magos/internal/posix"
 )
 
 var errHardLink = errors.New("a file was opened through a hard link, which hides its other name")
@@ -127,9 +128,7 @@ func (l *Log) Access() (Access, error) {
 }
 
 func (l *Log) hasSecondName(name string) bool {
-	var status syscall.Stat_t
-	err := syscall.Lstat(filepath.Join(l.root, name), &status)
-	return err == nil && status.Mode&syscall.S_IFMT == syscall.S_IFREG && status.Nlink > 1
+	return posix.HasSecondName(filepath.Join(l.root, name))
 }
 
 // Close ends the observation. What was recorded can still be asked for.

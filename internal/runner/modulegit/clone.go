@@ -8,8 +8,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 
+	"github.com/magos-serverless/magos/internal/posix"
 	"github.com/magos-serverless/magos/internal/runner/environ"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/artifact"
@@ -22,7 +22,7 @@ func (c WorkingCopy) cloneOnce(env environ.Env) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX); err != nil {
+	if err := posix.Lock(lock); err != nil {
 		return err
 	}
 	if _, err := os.Stat(c.path(clonedFile)); err == nil {

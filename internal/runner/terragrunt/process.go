@@ -16,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/magos-serverless/magos/internal/posix"
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
@@ -61,7 +62,7 @@ func (u *Unit) execute(ctx context.Context, dir string, data io.Writer, args ...
 	// As from a shell, PWD tells Terragrunt the folder's name with its links.
 	command.Dir, command.Env = dir, append(slices.Clip(u.env), "PWD="+dir)
 	command.Stdout, command.Stderr = cmp.Or(data, io.Writer(stdout)), messages
-	command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, strayPatience
+	command.SysProcAttr, command.WaitDelay = posix.OwnGroup(), strayPatience
 	if err := command.Start(); err != nil {
 		return "", err
 	}
@@ -73,7 +74,7 @@ func (u *Unit) execute(ctx context.Context, dir string, data io.Writer, args ...
 			asked.answer <- u.answer(asked)
 		case <-interrupted:
 			// No engine of the unit's is at work, since the answer to its call would not have been given yet.
-			_, interrupted = syscall.Kill(-command.Process.Pid, syscall.SIGINT), nil
+			_, interrupted = posix.SignalGroup(command.Process.Pid, syscall.SIGINT), nil
 		case err := <-ended:
 			diagnostics = messages.finish()
 			if err == nil || errors.Is(err, exec.ErrWaitDelay) {

@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/magos-serverless/magos/internal/posix"
 	"github.com/magos-serverless/magos/internal/runner/cliargs"
 	"github.com/magos-serverless/magos/internal/runner/engine"
 	"github.com/magos-serverless/magos/internal/runner/job"
@@ -141,7 +141,7 @@ func (t *Toolchain) prepareEnvironment() error {
 
 // openDebugLog keeps TF_LOG off the engine's stderr, where it would drown the diagnostics.
 func (t *Toolchain) openDebugLog(path string) (err error) {
-	if err := syscall.Mkfifo(path, 0o600); err != nil {
+	if err := posix.MakePipe(path); err != nil {
 		return fmt.Errorf("make a pipe for TF_LOG: %w", err)
 	}
 	// Holding it open for writing keeps the reader going from one command to the next.

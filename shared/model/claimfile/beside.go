@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"maps"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -74,7 +73,7 @@ func (c *claim) filesUnder(at yamltree.Position) map[string]string {
 	files, size := map[string]string{}, 0
 	// The callback records every error itself.
 	_ = fs.WalkDir(c.repository, c.dir, func(name string, entry fs.DirEntry, err error) error {
-		below, _ := filepath.Rel(c.dir, name) // It lies under the folder.
+		below := strings.TrimPrefix(name, c.dir+"/")
 		switch {
 		case err != nil:
 			c.errorf(at, "the claim's folder cannot be read: %v", cause(err))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -95,7 +96,8 @@ func (f *finder) resolve(name string) string {
 			continue
 		}
 		target, err := fs.ReadLink(f.tree, next)
-		if hops++; err != nil || path.IsAbs(target) || hops > maxLinkHops {
+		target = filepath.ToSlash(target)
+		if hops++; err != nil || path.IsAbs(target) || filepath.IsAbs(target) || hops > maxLinkHops {
 			return ""
 		}
 		rest = append(strings.Split(target, "/"), rest[1:]...)

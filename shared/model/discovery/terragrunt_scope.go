@@ -23,7 +23,7 @@ func (f *finder) scopeOf(body *hclsyntax.Body, unitDir, fileDir string) scope {
 	absolute := func(dir string) string { return path.Join(repositoryRoot, dir) }
 	relative := func(from, to string) string {
 		between, _ := filepath.Rel(absolute(from), absolute(to)) // Both are absolute.
-		return between
+		return filepath.ToSlash(between)
 	}
 	s := scope{&hcl.EvalContext{Functions: map[string]function.Function{
 		"get_repo_root":      constant(repositoryRoot),
