@@ -95,7 +95,8 @@ rules:
     resources: [configmaps]
     verbs: [get]
 ---
-# A Freeze of the whole install concerns every person and every runner.
+# A Freeze of the whole install concerns every runner, whose accounts are made in any namespace. Bind this to your
+# people's groups too. system:authenticated would be too many: on GKE it is every Google account.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -113,4 +114,4 @@ metadata:
   namespace: magos-system
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: magos-see-freezes}
 subjects:
-  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:authenticated"}
+  - {apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:serviceaccounts"}

@@ -30,7 +30,7 @@ func (v *visit) viewFreezes(ctx context.Context) (views []freezeView, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	// Everyone may see those of the whole install.
+	// Those of the whole install concern every namespace.
 	shared, err := v.Freezes(ctx, v.r.Form.Get("namespace"))
 	for _, f := range append(shared, all...) {
 		view := freezeView{
@@ -55,12 +55,17 @@ func (v *visit) freezes(ctx context.Context) error {
 	if namespace := v.r.Form.Get("namespace"); err == nil && namespace != "" {
 		mayFreeze, err = v.MayOn(ctx, "freezes", namespace, "", "create")
 	}
+	unseen := ""
+	if err == nil {
+		unseen, err = v.UnseenFreezes(ctx)
+	}
 	if err == nil {
 		v.show(http.StatusOK, "freezes", page{
 			Title: "Freezes", Section: "freezes", Poll: v.r.URL.RequestURI(), Pause: forFleets, Data: struct {
 				Freezes   []freezeView
 				MayFreeze bool
-			}{views, mayFreeze},
+				Unseen    string
+			}{views, mayFreeze, unseen},
 		})
 	}
 	return err

@@ -70,6 +70,11 @@ func (s *session) listFreezes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if unseen, err := s.UnseenFreezes(ctx); err != nil {
+		return err
+	} else if unseen != "" {
+		newPrinter(s.command.ErrOrStderr()).note(unseen)
+	}
 	return s.show(append([]api.Freeze{}, all...), func() {
 		if len(all) == 0 {
 			s.say(plain, "No Freeze is in force in %s.", s.scope())

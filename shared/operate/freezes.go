@@ -21,14 +21,25 @@ import (
 
 // Freezes lists those in force for a namespace or, with none, for all. It leaves out what the person may not read.
 func (o *Operator) Freezes(ctx context.Context, namespace string) ([]api.Freeze, error) {
-	all, err := freeze.List(ctx, o.Client, namespace, settings.InstallNamespace)
-	if apierrors.IsForbidden(err) {
-		all, err = freeze.List(ctx, o.Client, settings.InstallNamespace, settings.InstallNamespace)
+	all, err := freeze.List(ctx, o.Client, namespace, namespace)
+	if apierrors.IsForbidden(err) || (err == nil && namespace != "" && namespace != settings.InstallNamespace) {
+		var shared []api.Freeze
+		shared, err = freeze.List(ctx, o.Client, settings.InstallNamespace, settings.InstallNamespace)
+		all = append(all, shared...)
 	}
 	return slices.DeleteFunc(all, func(f api.Freeze) bool {
 		return freeze.IsOver(&f, time.Now()) ||
 			(namespace != "" && f.Namespace != namespace && !freeze.CoversInstall(&f, settings.InstallNamespace))
 	}), kube.IgnoreNotFound(unlessForbidden(err))
+}
+
+// UnseenFreezes warns a person from whom Freezes leaves out those of the whole install. For others it is empty.
+func (o *Operator) UnseenFreezes(ctx context.Context) (string, error) {
+	if may, err := o.MayOn(ctx, "freezes", settings.InstallNamespace, "", "list"); may || err != nil {
+		return "", err
+	}
+	return "A Freeze of the whole install shows to you only on the plans that it holds. To see it here, ask for the " +
+		"role magos-see-freezes in " + settings.InstallNamespace + ".", nil
 }
 
 // Frozen is what would stop a Workspace's apply now, or nil. Its status says so only while it has a plan.

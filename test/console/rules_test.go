@@ -82,7 +82,7 @@ func TestAnApproverMayApproveAndDoNothingElse(t *testing.T) {
 	assert.Contains(t, f.clientOf(f.Config).get(f.path("app")).body, `id="override"`)
 	assert.NotContains(t, editor.get(f.path("app")).body, `id="override"`)
 	lift := regexp.MustCompile(`/freezes/[^"]+/lift`).FindString(editor.get("/freezes?namespace=" + f.Namespace).body)
-	assert.Contains(t, editor.post(lift, nil).body, "No Freeze is in force")
+	assert.Regexp(t, `(?s)No Freeze is in force.*ask for the role magos-see-freezes`, editor.post(lift, nil).body)
 	assert.Equal(t, api.ResultApplied, story.AwaitEnd(f.H, "app", 3).Status.Run.Result())
 
 	t.Log("the editor finds the state from before that, and the approver is told why there is none to see")

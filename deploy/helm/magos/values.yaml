@@ -38,6 +38,9 @@ priorityClassName: ""
 # Labels that a namespace must have to be acted in. Empty means every namespace.
 namespaceSelector: {}
 
+# Groups of people who see a Freeze of the whole install before it holds one of their plans.
+freezeReaders: []
+
 # Keeps events in Kafka. It needs Knative's Kafka Broker, set up in this ConfigMap.
 kafka:
   enabled: false

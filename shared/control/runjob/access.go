@@ -1,9 +1,9 @@
 package runjob
 
 import (
-	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -25,7 +25,7 @@ import (
 const AccountSelector = api.LabelManagedBy + "=" + api.ManagedBy + "," + api.LabelRunID
 
 // EnsureAccess gives a run an account of its own, whose token the pod mounts. The pod's account, which Workspaces
-// may share, is only its identity towards others. Nothing here is ever updated, so a slow replica can undo nothing.
+// may share, is only its identity towards others. None of that is ever updated, so a slow replica can undo nothing.
 func EnsureAccess(ctx context.Context, client kube.Client, run *api.Run, phase runprotocol.Phase) error {
 	steps := []func() error{func() error { return ensureRunAccount(ctx, client, run, phase) }}
 	if name := serviceAccount(run, phase); name == api.DefaultServiceAccount || name == api.PreviewServiceAccount {
@@ -49,12 +49,28 @@ func RevokeAccess(ctx context.Context, client kube.Client, namespace, run string
 // shareFreezes does for another system namespace what config/rbac does for the usual one.
 func shareFreezes(ctx context.Context, client kube.Client, namespace string) error {
 	meta := metav1.ObjectMeta{Namespace: namespace, Name: "magos-see-freezes"}
-	return cmp.Or(kube.IgnoreExists(client.Create(ctx, &rbacv1.Role{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{
-		Verbs: []string{"list"}, APIGroups: []string{api.GroupVersion.Group}, Resources: []string{"freezes"},
-	}}})), kube.IgnoreExists(client.Create(ctx, &rbacv1.RoleBinding{
+	accounts := rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:serviceaccounts"}
+	binding, err := kube.Find[rbacv1.RoleBinding](ctx, client, namespace, meta.Name)
+	if binding != nil {
+		at := slices.IndexFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "system:authenticated" })
+		if at < 0 {
+			return nil
+		}
+		binding.Subjects[at] = accounts // No manifest replaces this binding on an upgrade.
+		return client.Update(ctx, binding)
+	}
+	if err == nil {
+		err = kube.IgnoreExists(client.Create(ctx, &rbacv1.Role{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{{
+			Verbs: []string{"list"}, APIGroups: []string{api.GroupVersion.Group}, Resources: []string{"freezes"},
+		}}}))
+	}
+	if err != nil {
+		return err
+	}
+	return kube.IgnoreExists(client.Create(ctx, &rbacv1.RoleBinding{
 		ObjectMeta: meta, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "Role", Name: meta.Name},
-		Subjects: []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"}},
-	})))
+		Subjects: []rbacv1.Subject{accounts},
+	}))
 }
 
 func ensureDefaultAccount(ctx context.Context, client kube.Client, namespace, name string) error {

@@ -11,6 +11,10 @@
   {{- else if and (eq $object.kind "Broker") $values.kafka.enabled }}
     {{- $_ := set $object.metadata "annotations" (dict "eventing.knative.dev/broker.class" "Kafka") }}
     {{- $_ := set $object.spec "config" (merge (dict "apiVersion" "v1" "kind" "ConfigMap") $values.kafka.configMap) }}
+  {{- else if and (eq $object.kind "RoleBinding") (eq $object.metadata.name "magos-see-freezes") }}
+    {{- range $values.freezeReaders }}
+      {{- $_ := set $object "subjects" (append $object.subjects (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" .)) }}
+    {{- end }}
   {{- else if dig "spec" "template" "" $object }}
     {{- include "magos.adaptPods" . }}
   {{- end }}
