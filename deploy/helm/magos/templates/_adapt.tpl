@@ -18,6 +18,24 @@
   {{- else if dig "spec" "template" "" $object }}
     {{- include "magos.adaptPods" . }}
   {{- end }}
+  {{- $suffix := include "magos.brokerSuffix" .top }}
+  {{- if has $object.kind (list "Broker" "Trigger") }}
+    {{- $_ := set $object.metadata "name" (print $object.metadata.name $suffix) }}
+  {{- end }}
+  {{- if eq $object.kind "Trigger" }}
+    {{- $_ := set $object.spec "broker" (print $object.spec.broker $suffix) }}
+  {{- else if has $object.kind (list "ApiServerSource" "PingSource") }}
+    {{- $_ := set $object.spec.sink.ref "name" (print $object.spec.sink.ref.name $suffix) }}
+  {{- end }}
+{{- end }}
+
+{{- /* Knative lets nobody change a Broker's class or config, or a Trigger's Broker. Under other names they are replaced. */}}
+{{- define "magos.brokerSuffix" }}
+  {{- if .Values.kafka.enabled }}
+    {{- $config := printf "%s/%s" .Values.kafka.configMap.namespace .Values.kafka.configMap.name }}
+    {{- print "-kafka" }}
+    {{- if ne $config "knative-eventing/kafka-broker-config" }}{{ print "-" (sha256sum $config | trunc 6) }}{{ end }}
+  {{- end }}
 {{- end }}
 
 {{- define "magos.adaptPods" }}

@@ -3,7 +3,7 @@
   {{- $all := dict "MAGOS_RUNNER_IMAGE" (include "magos.image" (list . "runner")) "MAGOS_TOOL_DIR" "/opt/magos/tools" "MAGOS_MAX_RUNNERS" "20" }}
   {{- if eq .Values.install "knative" }}
     {{- $ingress := ternary "kafka-broker-ingress" "broker-ingress" .Values.kafka.enabled }}
-    {{- $_ := set $all "K_SINK" (printf "http://%s.knative-eventing.svc.cluster.local/magos-system/magos" $ingress) }}
+    {{- $_ := set $all "K_SINK" (printf "http://%s.knative-eventing.svc.cluster.local/magos-system/magos%s" $ingress (include "magos.brokerSuffix" .)) }}
   {{- end }}
   {{- with .Values.toolRegistry }}{{ $_ := set $all "MAGOS_TOOL_REGISTRY" . }}{{ end }}
   {{- with .Values.defaults }}{{ $_ := set $all "MAGOS_DEFAULTS" (toJson .) }}{{ end }}
