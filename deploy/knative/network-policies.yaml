@@ -15,7 +15,7 @@ spec:
             matchExpressions:
               - key: kubernetes.io/metadata.name
                 operator: In
-                values: [knative-serving, kourier-system, istio-system, contour-external, contour-internal]
+                values: [knative-serving, knative-serving-ingress, kourier-system, istio-system, contour-external, contour-internal]
 ---
 # The function that faces the internet needs only DNS, the API server, the Broker and a collector.
 apiVersion: networking.k8s.io/v1
@@ -41,3 +41,11 @@ spec:
         - namespaceSelector:
             matchLabels:
               kubernetes.io/metadata.name: knative-eventing
+    # OpenShift's DNS pods listen on 5353, and a policy sees the pod's port, not the Service's.
+    - to:
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: openshift-dns
+      ports:
+        - {protocol: UDP, port: 5353}
+        - {protocol: TCP, port: 5353}
