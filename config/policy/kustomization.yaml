@@ -1,4 +1,4 @@
-# For clusters without Kyverno. Where Kyverno is installed, use its CRD and leave this out.
+# For clusters without Kyverno. Where Kyverno is installed, leave this out, and use Kyverno 1.17 or later.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:

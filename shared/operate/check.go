@@ -148,12 +148,18 @@ func (c checker) guard(ctx context.Context) (Grade, string, error) {
 
 func (c checker) policies(ctx context.Context) (Grade, string, error) {
 	var list struct{ Items []struct{} }
-	if err := c.get(ctx, kube.Path(api.PolicyKind, ""), &list); err != nil {
-		return Warn, "There is no ValidatingPolicy kind, so a Workspace with a policySelector fails. " +
-			"Install Kyverno or config/policy.", kube.IgnoreNotFound(err)
+	if err := c.get(ctx, kube.Path(api.PolicyKind, ""), &list); !apierrors.IsNotFound(err) {
+		return Pass, fmt.Sprintf("The ValidatingPolicy kind is served, with %s.",
+			explain.Count(len(list.Items), "object")), err
 	}
-	return Pass, fmt.Sprintf("The ValidatingPolicy kind is served, with %s.",
-		explain.Count(len(list.Items), "object")), nil
+	var older metav1.APIGroup
+	if err := c.get(ctx, "/apis/"+api.PolicyKind.Group, &older); err != nil {
+		return Warn, "There is no ValidatingPolicy kind, so a Workspace with a policySelector fails. " +
+			"Install Kyverno 1.17 or later, or config/policy.", kube.IgnoreNotFound(err)
+	}
+	return Warn, fmt.Sprintf("Kyverno serves %s and no ValidatingPolicy of v1, so a Workspace with a policySelector "+
+		"fails. Upgrade Kyverno to 1.17 or later. Do not apply config/policy, which would replace its CRD.",
+		older.PreferredVersion.GroupVersion), nil
 }
 
 func (c checker) webhook(ctx context.Context) (Grade, string, error) {

@@ -66,5 +66,5 @@ monitoring:
   # Where the alerts link to.
   runbookURL: https://github.com/magos-serverless/magos/blob/main/docs/guides/runbook.md
 
-# Adds the ValidatingPolicy kind. Leave it off where Kyverno is installed.
+# Adds the ValidatingPolicy kind. Leave it off where Kyverno is installed, which must then be 1.17 or later.
 policyCRD: false

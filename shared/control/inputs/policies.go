@@ -79,8 +79,9 @@ func listPolicies(
 	list.SetGroupVersionKind(api.PolicyKind)
 	switch err := reader.List(ctx, kube.Query{Labels: selector.String()}, &list); {
 	case apierrors.IsNotFound(err):
-		return nil, "Policies are selected, but this cluster has no ValidatingPolicy kind. " +
-			"Install Kyverno or config/policy, or remove the policySelector.", nil
+		return nil, "Policies are selected, but this cluster serves no ValidatingPolicy of " +
+			api.PolicyKind.GroupVersion().String() + ". If it has Kyverno, upgrade that to 1.17 or later. " +
+			"If it has none, install config/policy. Or remove the policySelector.", nil
 	case apierrors.IsForbidden(err):
 		return nil, "Policies are selected, but the functions may not list them. Restore their RBAC, " +
 			"or remove the policySelector.", nil

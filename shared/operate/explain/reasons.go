@@ -232,7 +232,8 @@ var Sections = []Section{
 			"Change the module. If the policy or the check is wrong, correct it and ask for a fresh run.",
 			[]string{showPlan, runAgain}},
 		{api.ReasonPolicyError, "The selected policies cannot be loaded, so nothing runs unchecked.",
-			"Install the ValidatingPolicy kind, restore the functions' RBAC, or correct the policySelector.",
+			"Get the ValidatingPolicy kind as magos check advises, restore the functions' RBAC, " +
+				"or correct the policySelector.",
 			[]string{"magos check", runAgain}},
 		{api.ReasonChangeNotAllowed,
 			"The plan makes a kind of change that spec.policy, or sync.policy in a drift check, does not allow.",

@@ -34,6 +34,11 @@
   {{- if ne .Release.Namespace "magos-system" }}
     {{- fail "the roles and admission policies name the namespace magos-system: pass --namespace magos-system" }}
   {{- end }}
+  {{- range $version := list "v1alpha1" "v1beta1" }}
+    {{- if and $.Values.policyCRD ($.Capabilities.APIVersions.Has (print "policies.kyverno.io/" $version)) }}
+      {{- fail "policyCRD would replace the CRD of this cluster's Kyverno: turn it off, and use Kyverno 1.17 or later" }}
+    {{- end }}
+  {{- end }}
   {{- if and .Values.kafka.enabled (ne .Values.install "knative") }}
     {{- fail "the standalone install has no Broker: turn kafka.enabled off, or set install to knative" }}
   {{- end }}
