@@ -60,3 +60,21 @@ func TestTheGuideToACloudIdentity(t *testing.T) {
 	f.Get(names.Job(run.Name, names.JobPlan), &job)
 	assert.Equal(t, "network-deployer", job.Spec.Template.Spec.ServiceAccountName)
 }
+
+func TestTheGuideToAnIdentityOnAzure(t *testing.T) {
+	f, repo := newFixture(t, tofu).named("network"), gitserver.NewRepo(t)
+	seen := filepath.Join(t.TempDir(), "seen")
+	repo.Commit(files{"main.tf": `resource "terraform_data" "a" {
+	  provisioner "local-exec" { command = "echo $ARM_USE_AKS_WORKLOAD_IDENTITY $ARM_SUBSCRIPTION_ID > ` + seen + `" }
+	}`})
+	f.Create(&api.Project{ObjectMeta: f.Meta("platform")})
+	blocks := testtools.GuideBlocks(t, "cloud-identity.md", "yaml")
+	f.Apply(strings.NewReplacer("https://git.example.com/acme/infra.git", repo.URL,
+		"policy: observe", "autoApply: true").Replace(blocks[0]) + blocks[1])
+
+	run := f.endedAs(1, api.ResultApplied)
+	assert.Equal(t, []string{"true", "00000000-0000-0000-0000-000000000000"}, entriesOf(seen))
+	var job batchv1.Job
+	f.Get(names.Job(run.Name, names.JobApply), &job)
+	assert.Equal(t, "true", job.Spec.Template.Labels["azure.workload.identity/use"])
+}
