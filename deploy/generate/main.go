@@ -1,11 +1,12 @@
-// Command generate writes the Knative manifests that follow from cmd/functions and shared/platform/routes.
-// Run it at the top of the checkout.
+// Command generate writes the Knative manifests that follow from cmd/functions and shared/platform/routes, and the
+// chart's copy of all manifests. Run it at the top of the checkout.
 package main
 
 import (
 	"bytes"
 	"embed"
 	"encoding/json"
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -39,7 +40,7 @@ func main() {
 		log.Fatal(err)
 	}
 	for path, content := range files {
-		if err := os.WriteFile(path, content, 0o644); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, content, 0o644)); err != nil {
 			log.Fatal(err)
 		}
 	}
@@ -68,5 +69,5 @@ func generate(root string) (map[string][]byte, error) {
 		}
 		files[filepath.Join(root, "deploy", "knative", strings.TrimSuffix(manifest.Name(), ".tmpl"))] = out.Bytes()
 	}
-	return files, nil
+	return files, addChartCopies(root, files)
 }

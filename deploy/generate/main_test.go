@@ -11,7 +11,7 @@ import (
 func TestTheManifestsAreCurrent(t *testing.T) {
 	files, err := generate("../..")
 	require.NoError(t, err)
-	require.Len(t, files, 2)
+	require.Len(t, files, 2+len(copiedFolders))
 	for path, want := range files {
 		got, err := os.ReadFile(path)
 		require.NoError(t, err)

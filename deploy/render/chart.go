@@ -28,8 +28,8 @@ func packageChart(helm, registry, tag, out string) error {
 	}
 	defer func() { _ = os.RemoveAll(work) }()
 	chart := filepath.Join(work, "magos")
-	if output, err := exec.Command("cp", "-RL", "deploy/helm/magos", chart).CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, output)
+	if err := os.CopyFS(chart, os.DirFS("deploy/helm/magos")); err != nil {
+		return err
 	}
 	values, err := os.ReadFile(filepath.Join(chart, "values.yaml"))
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/support/story"
+	"github.com/magos-serverless/magos/test/support/testtools"
 )
 
 func TestAnApprovedPlanWaitsThroughAFreeze(t *testing.T) {
@@ -80,4 +81,22 @@ func TestManyAreSuspendedResumedAndRunAtOnce(t *testing.T) {
 	assert.NotContains(t, f.magos("resume -l tier=web"), "/one")
 	assert.Contains(t, f.exits(1, "reconcile --project project"), "1 of 2 were left")
 	story.AwaitEnd(f.H, "two", 2)
+}
+
+func TestAPersonWhoMayNotSeeTheInstallsFreezesIsToldAndSeesTheirOwn(t *testing.T) {
+	f := newShell(t)
+	f.magos("freeze --reason incident")
+	member := f.as("member-of-" + f.Namespace)
+	listed := member.try("", "freeze", "--list")
+	assert.Contains(t, listed.stdout, "incident")
+	assert.Contains(t, listed.stderr, "ask for the role magos-see-freezes")
+
+	binding := strings.Fields(testtools.GuideBlocks(t, "freezes.md", "sh")[1])
+	f.Kubectl(binding[1:]...)
+	member.kubeconfig = f.KubeconfigFor(f.As("member-of-"+f.Namespace, "developers"))
+	f.Eventually("the guide's binding to count", func() bool {
+		listed = member.try("", "freeze", "--list")
+		return listed.status == 0 && listed.stderr == ""
+	})
+	assert.Contains(t, listed.stdout, "incident")
 }

@@ -37,8 +37,13 @@ func Chart(t testing.TB) string { return filepath.Join(testtools.Root(t), "deplo
 
 // RenderChart builds the chart with values in YAML. It asks no cluster.
 func RenderChart(t testing.TB, values string, flags ...string) (Objects, error) {
+	return RenderChartIn(t, Chart(t), values, flags...)
+}
+
+// RenderChartIn is RenderChart for a copy of the chart.
+func RenderChartIn(t testing.TB, chart, values string, flags ...string) (Objects, error) {
 	command := exec.Command(testtools.Path(t, "helm"),
-		append([]string{"template", "magos", Chart(t), "--namespace", "magos-system", "--values", "-"}, flags...)...)
+		append([]string{"template", "magos", chart, "--namespace", "magos-system", "--values", "-"}, flags...)...)
 	command.Stdin = strings.NewReader(values)
 	return printedBy(t, command)
 }
