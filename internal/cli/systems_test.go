@@ -88,7 +88,7 @@ func TestACloneWithTheDefaultsOfWindowsIsWarnedOf(t *testing.T) {
 	for dir, isWarned := range map[string]bool{"origin": false, "windows": true} {
 		found, err := runCommand("discover", dir, "--repo-url", "https://git.example.com/a/b", "--revision", "main")
 		require.NoError(t, err, found)
-		assert.Contains(t, found, "version: 1.9.0\n")
+		assert.Contains(t, found, `version: "1.9.0"`)
 		rendered, err := runCommand("render", dir, "--allow-empty")
 		require.NoError(t, err, rendered)
 		for _, said := range [][2]string{

@@ -37,7 +37,8 @@ func newCluster(t *testing.T) cluster {
 	t.Cleanup(plane.Stop)
 	kubeconfig := filepath.Join(dir, "tests.kubeconfig")
 	require.NoError(t, kube.WriteConfig(kubeconfig, plane.Admin, "default"))
-	return cluster{plane, t, append(os.Environ(), "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+filepath.Join(dir, "cache"))}
+	env := append(os.Environ(), "KUBECONFIG="+kubeconfig, "KUBECACHEDIR="+filepath.Join(dir, "cache"))
+	return cluster{plane, t, env}
 }
 
 func (c cluster) try(input, program string, args ...string) (string, error) {
@@ -166,7 +167,8 @@ func TestUpgradesOnAnAPIServer(t *testing.T) {
 	operator, err := operate.New(c.Admin)
 	require.NoError(t, err)
 	advice := func() string {
-		findings := operator.Check(t.Context(), operate.CheckOptions{Namespace: "default", SystemNamespace: "magos-system"})
+		findings := operator.Check(t.Context(),
+			operate.CheckOptions{Namespace: "default", SystemNamespace: "magos-system"})
 		at := slices.IndexFunc(findings, func(finding operate.Finding) bool { return finding.Check == "Policy checks" })
 		return findings[at].Message
 	}

@@ -52,7 +52,8 @@ func shareFreezes(ctx context.Context, client kube.Client, namespace string) err
 	accounts := rbacv1.Subject{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:serviceaccounts"}
 	binding, err := kube.Find[rbacv1.RoleBinding](ctx, client, namespace, meta.Name)
 	if binding != nil {
-		at := slices.IndexFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Name == "system:authenticated" })
+		isEveryone := func(subject rbacv1.Subject) bool { return subject.Name == "system:authenticated" }
+		at := slices.IndexFunc(binding.Subjects, isEveryone)
 		if at < 0 {
 			return nil
 		}
