@@ -3,5 +3,6 @@ kind: Kustomization
 resources:
   - approval.yaml
   - authors.yaml
+  - members.yaml
   - runs.yaml
   - signatures.yaml

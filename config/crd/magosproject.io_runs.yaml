@@ -1586,6 +1586,22 @@ spec:
                 description: Operation says what the run's Operation does, masked
                   as the changes are.
                 type: string
+              otherWorkspaces:
+                description: OtherWorkspaces is set when the run has asked the backend
+                  for its workspaces.
+                properties:
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  names:
+                    description: Names are the first 256, in order.
+                    items:
+                      maxLength: 90
+                      type: string
+                    maxItems: 256
+                    type: array
+                type: object
               outputs:
                 description: Outputs lists the outputs that the run published.
                 items:

@@ -5711,6 +5711,22 @@ spec:
               observedRevision:
                 description: ObservedRevision is the commit that was last applied.
                 type: string
+              otherWorkspaces:
+                description: OtherWorkspaces are those that the backend held when
+                  a run last asked it.
+                properties:
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  names:
+                    description: Names are the first 256, in order.
+                    items:
+                      maxLength: 90
+                      type: string
+                    maxItems: 256
+                    type: array
+                type: object
               outbox:
                 description: Outbox holds what is yet to be told and recorded.
                 properties:

@@ -77,6 +77,65 @@ spec:
                   type: string
                 maxItems: 64
                 type: array
+              overrides:
+                description: Overrides give some roots settings or named workspaces
+                  of their own. A later one wins.
+                items:
+                  description: RootOverride is what some of a set's roots have of
+                    their own.
+                  properties:
+                    paths:
+                      description: Paths are patterns of the folders in or under which
+                        it applies.
+                      items:
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      maxItems: 512
+                      minItems: 1
+                      type: array
+                    template:
+                      description: Template is laid over the set's. If this override
+                        lists workspaces, it is only for those.
+                      properties:
+                        metadata:
+                          description: Metadata is added to the template's.
+                          properties:
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: Annotations are put on every Workspace.
+                              type: object
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: Labels are put on every Workspace.
+                              type: object
+                          type: object
+                        spec:
+                          description: 'Spec is merged into the template''s: an object
+                            key by key, while a list replaces the template''s list.'
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    workspaces:
+                      description: Workspaces are named workspaces of those roots.
+                        Each gets a Workspace, and the default one only if it is listed.
+                      items:
+                        maxLength: 90
+                        pattern: ^[A-Za-z0-9_][A-Za-z0-9._-]*$
+                        type: string
+                      maxItems: 256
+                      minItems: 1
+                      type: array
+                  required:
+                  - paths
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set template, workspaces or both
+                    rule: has(self.template) || has(self.workspaces)
+                maxItems: 256
+                type: array
               paths:
                 description: |-
                   Paths are patterns, such as envs/* or **/prod, of the folders in or under which roots are taken. The default is

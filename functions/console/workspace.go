@@ -79,6 +79,11 @@ func (v *visit) workspace(ctx context.Context) error {
 	if p.Why.Reads, err = v.StatesRead(ctx, ws); err != nil {
 		return err
 	}
+	unrun, err := v.LeftOut(ctx, ws)
+	if err != nil {
+		return err
+	}
+	p.Why.Warnings = append(p.Why.Warnings, unrun...)
 	for i := range runs {
 		run := &runs[i]
 		p.History = append(p.History, runEntry{

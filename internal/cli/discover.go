@@ -30,6 +30,7 @@ type discoverFlags struct {
 	spec                                    api.WorkspaceSpec
 	namespace, template, terragrunt, output string
 	rollout                                 bool
+	workspaces                              []string
 }
 
 func newDiscoverCommand() *cobra.Command {
@@ -43,7 +44,8 @@ policy: observe. It follows atlantis.yaml when there is one, needs no cluster, a
 Atlantis's commands become steps, which run even with that policy: read them before you apply the output.
 What was skipped, and what has no equivalent, goes to standard error. With any error nothing is printed.`,
 		Example: `  magos discover --project platform | kubectl apply -f -
-  magos discover --path 'envs/*' --template template.yaml`,
+  magos discover --path 'envs/*' --template template.yaml
+  magos discover --workspaces 'apps/*=dev,prod'`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return flags.discover(command.Context(), append(args, ".")[0], command.OutOrStdout(), command.ErrOrStderr())
@@ -66,6 +68,8 @@ What was skipped, and what has no equivalent, goes to standard error. With any e
 	set.StringVar(&flags.template, "template", "", "file with the metadata and spec that each Workspace starts from")
 	set.StringArrayVar(&flags.Paths, "path", nil, "take only the roots in or under folders that match this pattern")
 	set.StringArrayVar(&flags.Exclude, "exclude", nil, "leave out the folders that match this pattern")
+	set.StringArrayVar(&flags.workspaces, "workspaces", nil,
+		"`PATTERN=NAME,NAME` lists the named workspaces of the roots in or under those folders")
 	set.BoolVar(&flags.rollout, "rollout", false, "print a Rollout with the order of atlantis.yaml, and no Workspaces")
 	return command
 }
@@ -88,6 +92,14 @@ func (f *discoverFlags) discover(ctx context.Context, dir string, stdout, stderr
 		return err
 	}
 	warnOfFlatLinks(ctx, stderr, dir)
+	for _, text := range f.workspaces {
+		listed, err := discovery.ParseWorkspaces(text)
+		if err != nil {
+			return fmt.Errorf("--workspaces: %w", err)
+		}
+		f.Overrides = append(f.Overrides, listed)
+	}
+	template.Overrides = f.Overrides
 	f.Ignored, f.Steps = ignoredIn(ctx, dir), true
 	findings := discovery.Find(root.FS(), f.Options)
 	result := findings.Render(template)

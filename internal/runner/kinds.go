@@ -41,7 +41,7 @@ var (
 		observed(initialise, awaitCommand), completeModule, checkState,
 	)
 	plan = inOrder(
-		when(isImport, addImport),
+		when(listsWorkspaces, noteOtherWorkspaces), when(isImport, addImport),
 		makeObservedPlan, recordPlan,
 		when(hasSomethingToApply, checkStateSize),
 		digestChanges, keepRecords,
@@ -83,6 +83,14 @@ func anyOther(*job.Job) bool     { return true }
 
 func isImport(w *work) bool   { return w.Operation().Type == api.OperationImport }
 func hasChanges(w *work) bool { return w.Run.Status.Summary.HasChanges }
+
+// listsWorkspaces spares a push and a drift check the start of an engine, unless they find the state in a new place.
+func listsWorkspaces(w *work) bool {
+	order := &w.Run.Spec
+	wasAskedFor := order.Trigger == api.TriggerConfiguration || order.Trigger == api.TriggerManual
+	return order.Kind == api.RunReconcile &&
+		(wasAskedFor || order.ExpectedState.GetPlace() != w.Run.Status.State.GetPlace())
+}
 
 func hasNoChanges(w *work) bool { return !hasChanges(w) }
 

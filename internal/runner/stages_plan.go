@@ -29,6 +29,11 @@ func addImport(_ context.Context, w *work) error {
 	return err
 }
 
+func noteOtherWorkspaces(ctx context.Context, w *work) error {
+	w.backend.NoteOtherWorkspaces(ctx)
+	return nil
+}
+
 // makePlan lets the engine's account of the changes into the log only once their secrets are known.
 func makePlan(ctx context.Context, w *work) error {
 	var engineSawChanges bool

@@ -31,7 +31,7 @@ var (
 		api.AnnotationUnlock, api.AnnotationRestoreState, api.AnnotationAcceptState, api.AnnotationSuspend,
 		api.AnnotationExecutionAllowed, api.AnnotationDetectedRevision, api.AnnotationSlotRevoked,
 		api.AnnotationGitUnreachable, api.AnnotationConfirmSecret, api.AnnotationRemoval,
-		corev1.LastAppliedConfigAnnotation,
+		api.AnnotationRenderedOver, corev1.LastAppliedConfigAnnotation,
 	}
 )
 

@@ -66,7 +66,8 @@ func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []
 		{"Policy checks", c.policies, false},
 		{"Webhook secret", c.webhook, false}, {"Notifications", c.notifications, false},
 		{"Pull requests", c.pullRequests, false}, {"Previews' credentials", c.previewCredentials, false},
-		{"Workspaces", c.workspaces, false}, {"Events", c.events, false},
+		{"Workspaces", c.workspaces, false}, {"Named workspaces", c.namedWorkspaces, false},
+		{"Events", c.events, false},
 	} {
 		grade, message, err := check.run(ctx)
 		if apierrors.IsForbidden(err) {
@@ -135,6 +136,10 @@ func (c checker) admission(ctx context.Context) (Grade, string, error) {
 	if err := c.findPolicy(ctx, "magos-authors"); err != nil {
 		return Warn, "magos-authors is not bound, so nobody is named for an Operation. Apply config/admission.",
 			kube.IgnoreNotFound(err)
+	}
+	if err := c.findPolicy(ctx, "magos-members"); err != nil {
+		return Warn, "magos-members is not bound, so an edit of a set's or a claim's Workspace is accepted, and " +
+			"later undone. Apply config/admission.", kube.IgnoreNotFound(err)
 	}
 	return Pass, "Approving needs the verb approve.", nil
 }

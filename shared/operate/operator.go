@@ -216,14 +216,15 @@ func (o *Operator) Why(ctx context.Context, kind, namespace, name string) (expla
 		runs, err := o.Runs(ctx, ws)
 		why := explain.Workspace(ws, runs, time.Now())
 		old, secretsErr := o.OldSecrets(ctx, ws)
-		why.Warnings = append(why.Warnings, old...)
+		unrun, unrunErr := o.LeftOut(ctx, ws)
+		why.Warnings = slices.Concat(why.Warnings, old, unrun)
 		reasons, reviewErr := o.NotReleased(ctx, ws)
 		why.NotReleased = reasons
 		frozen, freezeErr := o.Frozen(ctx, ws)
 		why.Frozen = frozen
 		reads, readsErr := o.StatesRead(ctx, ws)
 		why.Reads = reads
-		return why, cmp.Or(unlessForbidden(err), secretsErr, reviewErr, freezeErr, readsErr)
+		return why, cmp.Or(unlessForbidden(err), secretsErr, unrunErr, reviewErr, freezeErr, readsErr)
 	}
 	if kind == explain.KindRollout {
 		return o.whyRollout(ctx, namespace, name)

@@ -165,7 +165,10 @@ func TestTheSweepMakesUpForALostPushAndAnEdit(t *testing.T) {
 	f.requireSize("a", 2)
 
 	b := f.workspaces()["b"]
-	f.Edit(b, func() { b.Spec.Values.Raw = []byte(`{"size":9}`) })
+	edit := []byte(`{"spec":{"values":{"size":9}}}`)
+	require.ErrorContains(t, f.Client.Patch(t.Context(), b, edit), "would undo this edit of spec.values")
+	// A function's edit stands for one that was made while the admission policy was not bound.
+	require.NoError(t, f.ClientFor(f.AsFunction(routes.Claim)).Patch(t.Context(), b, edit))
 	require.NoError(t, f.Sweep())
 	f.requireSize("b", 1)
 }

@@ -59,6 +59,7 @@ func TestCheck(t *testing.T) {
 		"Approval policy": "pass", "Run policy": "pass",
 		"Policy checks": "pass", "Webhook secret": "warn", "Workspaces": "pass", "Events": "pass",
 		"Notifications": "pass", "Pull requests": "pass", "Previews' credentials": "pass",
+		"Named workspaces": "pass",
 	}, grades)
 	f.Eventually("the probe to go", func() bool {
 		return !strings.Contains(f.Kubectl("get", "projects"), "magos-check")

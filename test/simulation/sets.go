@@ -36,7 +36,7 @@ func simulateSets(seed uint64, removed sabotage, tracing bool) *world {
 	w := newWorld(seed, tracing)
 	defer w.close()
 	w.sabotage = removed
-	w.installSet(seed%2 == 0)
+	w.installSet(seed%2 == 0, seed%3 == 0)
 	w.runFor(10*time.Second + w.upTo(3*time.Minute))
 	w.amidFaults(func() {
 		w.workBy(append(w.someOf(setActions),
@@ -47,7 +47,7 @@ func simulateSets(seed uint64, removed sabotage, tracing bool) *world {
 	return w
 }
 
-func (w *world) installSet(reusesFolders bool) {
+func (w *world) installSet(reusesFolders, adopts bool) {
 	w.set = &workspaceSet{
 		template: api.WorkspaceSpec{
 			ProjectRef: api.NameRef{Name: mainProject}, AutoApply: new(w.chance(0.85)), Policy: api.PolicyFullControl,
@@ -65,10 +65,23 @@ func (w *world) installSet(reusesFolders bool) {
 	for range pick(&w.scheduler, 1, 2, 2, 3) {
 		w.addRoot(nil)
 	}
+	if adopts {
+		for _, folder := range w.git.head.folders() {
+			byHand := &api.Workspace{ObjectMeta: named("own-" + folder), Spec: *w.set.template.DeepCopy()}
+			byHand.Spec.Source = api.Source{RepoURL: repoURL, TargetRevision: "main", Path: folder}
+			w.create(byHand)
+		}
+		w.runFor(w.upTo(time.Minute))
+	}
 	template, _ := json.Marshal(w.set.template) // A spec always encodes.
 	w.create(&api.WorkspaceSet{ObjectMeta: named(setName), Spec: api.WorkspaceSetSpec{
 		RepoURL: repoURL, TargetRevision: "main", AllowEmpty: true,
 		Template: api.WorkspaceTemplate{Spec: runtime.RawExtension{Raw: template}},
+		// Roots move into these folders and out of them.
+		Overrides: []api.RootOverride{{Paths: []string{"f[135]"}, Template: &api.PartialTemplate{
+			Metadata: api.TemplateMetadata{Labels: map[string]string{"team": "odd"}},
+			Spec:     &runtime.RawExtension{Raw: []byte(`{"annotations": {"team": "odd"}}`)},
+		}}},
 	}})
 }
 

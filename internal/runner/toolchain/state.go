@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os/exec"
+	"regexp"
+	"time"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -67,4 +70,23 @@ func (e *Engine) NewWorkspace(ctx context.Context, name string) error {
 		return err
 	}
 	return e.runLocking(ctx, command{args: args})
+}
+
+var unselectedWorkspace = regexp.MustCompile(`(?m)^  ([\w.~$&+=@-]{1,90})$`)
+
+// UnselectedWorkspaces lists the backend's workspaces, but for the one in use. The engine holds no lock and no state
+// meanwhile, so it is killed when ctx ends. Its errors stay out of the log, where they would read as the run's.
+func (e *Engine) UnselectedWorkspaces(ctx context.Context) (names []string, _ error) {
+	args, err := e.arguments("workspace list", e.opensStateWithVariables, "-no-color")
+	if err != nil {
+		return nil, err
+	}
+	process := exec.CommandContext(ctx, e.tools.Program, args...)
+	process.Dir, process.Env, process.SysProcAttr = e.dir, e.environment(nil).List(), processAttributes()
+	process.WaitDelay = time.Second
+	listing, err := process.Output()
+	for _, line := range unselectedWorkspace.FindAllSubmatch(listing, -1) {
+		names = append(names, string(line[1]))
+	}
+	return names, err
 }

@@ -53,6 +53,9 @@ const (
 	// AnnotationRenamedFrom is "<logical name>/<state key>" of a removed claim or root that looks like this new one.
 	// Without a state key, it names the unit that this one is through a link.
 	AnnotationRenamedFrom = "magosproject.io/renamed-from"
+	// AnnotationRenderedOver is the version of the Workspace that its set or its ClaimSource last wrote over. By that
+	// the admission policy tells their write from an edit that they would undo.
+	AnnotationRenderedOver = "magosproject.io/rendered-over"
 	// AnnotationClaimRef is "TFWorkspaceClaim/<claim name>".
 	AnnotationClaimRef = "firestartr.dev/claim-ref"
 	// AnnotationExternalName is the logical name of a rendered claim or variant.

@@ -111,6 +111,9 @@ type RunStatus struct {
 	// State describes the state as the run last saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
+	// OtherWorkspaces is set when the run has asked the backend for its workspaces.
+	// +optional
+	OtherWorkspaces *OtherWorkspaces `json:"otherWorkspaces,omitempty"`
 	// StateUnwritten is true when an encrypted state may still be under an earlier key than this run's.
 	// +optional
 	StateUnwritten bool `json:"stateUnwritten,omitempty"`

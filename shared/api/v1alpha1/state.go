@@ -30,6 +30,21 @@ type StateInfo struct {
 	EncryptedFor string `json:"encryptedFor,omitempty"`
 }
 
+// MaxOtherWorkspaces bounds OtherWorkspaces.Names.
+const MaxOtherWorkspaces = 256
+
+// OtherWorkspaces are the engine's named workspaces that a root's backend holds, besides the Workspace's own.
+type OtherWorkspaces struct {
+	// Names are the first 256, in order.
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=90
+	// +optional
+	Names []string `json:"names,omitempty"`
+	// More counts the rest.
+	// +optional
+	More int32 `json:"more,omitempty"`
+}
+
 // Unlike says how a state that was found shows that it is not this one, or a later version of it. It is empty when
 // nothing does.
 func (s *StateInfo) Unlike(found *StateInfo) string {

@@ -61,4 +61,5 @@ const (
 	ReasonNoClaims        = "NoClaims"
 	ReasonInvalidFiles    = "InvalidFiles"
 	ReasonNoRoots         = "NoRoots"
+	ReasonNotAdopted      = "NotAdopted"
 )

@@ -111,6 +111,9 @@ type WorkspaceStatus struct {
 	// State describes the state as the last run saw it.
 	// +optional
 	State *StateInfo `json:"state,omitempty"`
+	// OtherWorkspaces are those that the backend held when a run last asked it.
+	// +optional
+	OtherWorkspaces OtherWorkspaces `json:"otherWorkspaces,omitzero"`
 	// MissingSources are the optional sources that the latest run used and that have gone since.
 	// +optional
 	MissingSources []MissingSource `json:"missingSources,omitempty"`

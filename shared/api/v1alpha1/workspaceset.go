@@ -60,6 +60,10 @@ type WorkspaceSetSpec struct {
 	Exclude []string `json:"exclude,omitempty"`
 	// Template is what every Workspace starts from.
 	Template WorkspaceTemplate `json:"template"`
+	// Overrides give some roots settings or named workspaces of their own. A later one wins.
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Overrides []RootOverride `json:"overrides,omitempty"`
 	// AllowEmpty lets a repository with no roots remove every Workspace. Without it such a repository removes none.
 	// +optional
 	AllowEmpty bool `json:"allowEmpty,omitempty"`
@@ -78,6 +82,40 @@ type WorkspaceTemplate struct {
 	// +kubebuilder:validation:Type=object
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Spec runtime.RawExtension `json:"spec"`
+}
+
+// RootOverride is what some of a set's roots have of their own.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.template) || has(self.workspaces)",message="set template, workspaces or both"
+type RootOverride struct {
+	// Paths are patterns of the folders in or under which it applies.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=512
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=256
+	Paths []string `json:"paths"`
+	// Workspaces are named workspaces of those roots. Each gets a Workspace, and the default one only if it is listed.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=90
+	// +kubebuilder:validation:items:Pattern=`^[A-Za-z0-9_][A-Za-z0-9._-]*$`
+	// +optional
+	Workspaces []string `json:"workspaces,omitempty"`
+	// Template is laid over the set's. If this override lists workspaces, it is only for those.
+	// +optional
+	Template *PartialTemplate `json:"template,omitempty"`
+}
+
+// PartialTemplate is the part of a template that differs.
+type PartialTemplate struct {
+	// Metadata is added to the template's.
+	// +optional
+	Metadata TemplateMetadata `json:"metadata,omitzero"`
+	// Spec is merged into the template's: an object key by key, while a list replaces the template's list.
+	// +kubebuilder:validation:Type=object
+	// +kubebuilder:pruning:PreserveUnknownFields
+	// +optional
+	Spec *runtime.RawExtension `json:"spec,omitempty"`
 }
 
 // TemplateMetadata is a template's labels and annotations.
@@ -101,7 +139,7 @@ const (
 	AnnotationSetLikeness = SetPrefix + "likeness"
 	// AnnotationSetFormerLikeness is "<run ID>/<hashes>" of what that run applied, if the folder is now unlike it.
 	AnnotationSetFormerLikeness = SetPrefix + "former-likeness"
-	// AnnotationSetLabels and AnnotationSetAnnotations list the keys that came from the template.
+	// AnnotationSetLabels and AnnotationSetAnnotations list the keys that came from the template and the overrides.
 	AnnotationSetLabels      = SetPrefix + "labels"
 	AnnotationSetAnnotations = SetPrefix + "annotations"
 )
@@ -113,7 +151,7 @@ func (w *Workspace) WhereToSet() string {
 	case w.DeletionTimestamp != nil || w.IsRemoved():
 		return ""
 	case w.Labels[LabelWorkspaceSet] != "":
-		return " in the template of WorkspaceSet " + w.Labels[LabelWorkspaceSet]
+		return " in the template or the overrides of WorkspaceSet " + w.Labels[LabelWorkspaceSet]
 	case w.Labels[LabelClaimSource] != "":
 		return " in its claim"
 	default:

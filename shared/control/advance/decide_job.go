@@ -159,6 +159,9 @@ func (d *decider) reported(report *api.Report) {
 	if found.State != nil && !unchecked && !isHeld {
 		d.status.State = found.State.DeepCopy()
 	}
+	if found.OtherWorkspaces != nil {
+		d.status.OtherWorkspaces = *found.OtherWorkspaces.DeepCopy()
+	}
 	d.status.Recovery.Lock = found.Lock.DeepCopy()
 	d.noteFindings()
 	progress.Warnings = d.runWarnings()

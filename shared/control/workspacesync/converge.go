@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
@@ -19,7 +20,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 	out := outcome{result: r.source.render(r.snapshot.Files)}
 	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
 	f := r.source.facts()
-	f.undecided, f.commit = out.result.Undecided, r.snapshot.Commit
+	f.undecided, f.commit, f.defaultRef = out.result.Undecided, r.snapshot.Commit, r.snapshot.DefaultRef
 	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
 	taken := map[string]bool{}
 	for range maxAttempts {
@@ -32,7 +33,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 		}
 		f.wanted, f.hold = out.result.Workspaces, out.empty || out.result.Errors() > 0 || out.unreadableSibling != ""
 		out.doubts = r.source.match(&f)
-		out.decision = decide(f)
+		out.notAdopted, out.decision = f.notAdopted, decide(f)
 		if f.mayBeWantedElsewhere(out.decision) && f.wantedElsewhere == nil {
 			if f.wantedElsewhere, out.unreadableSibling, err = r.consultSiblings(ctx); err != nil {
 				return err
@@ -80,7 +81,8 @@ func (r *syncRun) take(ctx context.Context, next step) error {
 	switch next.verb {
 	case create:
 		return r.client.Create(ctx, workspace)
-	case update, mark, setAside:
+	case update, adopt, mark, setAside:
+		metav1.SetMetaDataAnnotation(&workspace.ObjectMeta, api.AnnotationRenderedOver, workspace.ResourceVersion)
 		return r.client.Update(ctx, workspace)
 	case release:
 		// The mark keeps another replica from setting Destroy again before the delete lands.

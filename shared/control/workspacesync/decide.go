@@ -23,7 +23,12 @@ type facts struct {
 	origin string
 	// commit is the one that wanted was rendered from.
 	commit string
-	wanted []rendering.Rendered
+	// defaultRef is the ref that the repository's HEAD names, if that is known.
+	defaultRef string
+	wanted     []rendering.Rendered
+	// adopted names the wanted Workspaces that exist and are yet to become members. notAdopted says why others cannot.
+	adopted    map[string]bool
+	notAdopted []rendering.Problem
 	// existing is every Workspace of the namespace.
 	existing []api.Workspace
 	// records are those of the namespace's states. They are read after the Workspaces, which write them as they go.
@@ -41,6 +46,8 @@ type verb string
 const (
 	create verb = "create"
 	update verb = "update"
+	// adopt is an update that makes a member of a Workspace.
+	adopt verb = "adopt"
 	// mark is an update that notes a suspected rename.
 	mark verb = "mark"
 	// setAside is an update that has a Workspace listed as removed.
@@ -114,6 +121,9 @@ func decide(f facts) decision {
 			if updated, changed := overlay(same[0], wanted.Workspace); changed {
 				d.steps = append(d.steps, step{update, updated, wanted.At})
 			}
+		} else if f.adopted[wanted.Workspace.Name] {
+			member, _ := overlay(same[0], wanted.Workspace)
+			d.steps = append(d.steps, step{adopt, member, wanted.At})
 		} else {
 			possible = d.add(f, wanted, holders)
 		}

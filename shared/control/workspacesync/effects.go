@@ -81,7 +81,7 @@ func changesOnlyMetadata(next step, existing []api.Workspace) bool {
 func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rendering.Problem) {
 	result, f := s.render(repository), s.facts()
 	f.undecided, f.wanted = result.Undecided, result.Workspaces
-	f.existing, f.records = namespace.Workspaces, namespace.Records
+	f.existing, f.records, f.defaultRef = namespace.Workspaces, namespace.Records, namespace.DefaultRef
 	f.hold = (len(result.Workspaces) == 0 && !s.allowEmpty) || result.Errors() > 0
 	doubts := s.match(&f)
 	d := decide(f)
@@ -98,8 +98,7 @@ func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rende
 		f.hold = f.hold || unreadable != ""
 		d = decide(f)
 	}
-	problems := slices.DeleteFunc(slices.Concat(result.Problems, doubts, d.conflicts), func(p rendering.Problem) bool {
-		return p.Severity != api.SeverityError
-	})
+	problems := slices.DeleteFunc(slices.Concat(result.Problems, doubts, f.notAdopted, d.conflicts),
+		func(p rendering.Problem) bool { return p.Severity != api.SeverityError })
 	return d.steps, problems
 }

@@ -25,7 +25,7 @@ func (r roots) check() error {
 	if err == nil && template.Spec.ProjectRef.Name == "" {
 		err = errors.New("the template's spec needs projectRef.name")
 	}
-	return err
+	return cmp.Or(err, discovery.CheckOverrides(r.Spec.Overrides))
 }
 
 func (r roots) Project() string {
@@ -46,14 +46,17 @@ func (r roots) render(repository fs.FS) rendering.Result {
 	template, _ := discovery.ReadTemplate(r.Spec.Template) // It has passed check.
 	template.Namespace, template.NamePrefix = r.Namespace, names.Label(r.Name)+"-"
 	template.Spec.Source.RepoURL, template.Spec.Source.TargetRevision = r.Spec.RepoURL, r.Spec.TargetRevision
+	template.Overrides = r.Spec.Overrides
 	result := discovery.Find(repository,
-		discovery.Options{Paths: r.Spec.Paths, Exclude: r.Spec.Exclude}).Render(template)
-	listed := func(keys map[string]string) string { return strings.Join(slices.Sorted(maps.Keys(keys)), ",") }
+		discovery.Options{Paths: r.Spec.Paths, Exclude: r.Spec.Exclude, Overrides: r.Spec.Overrides}).Render(template)
+	written := func(keys map[string]string) string {
+		return strings.Join(slices.DeleteFunc(slices.Sorted(maps.Keys(keys)), rendering.IsReserved), ",")
+	}
 	for _, rendered := range result.Workspaces {
-		rendered.Workspace.Labels[api.LabelWorkspaceSet] = names.Label(r.Name)
-		kube.SetOrDelete(rendered.Workspace.Annotations, api.AnnotationSetLabels, listed(template.Metadata.Labels))
-		kube.SetOrDelete(rendered.Workspace.Annotations, api.AnnotationSetAnnotations,
-			listed(template.Metadata.Annotations))
+		labels, annotations := rendered.Workspace.Labels, rendered.Workspace.Annotations
+		labels[api.LabelWorkspaceSet] = names.Label(r.Name)
+		kube.SetOrDelete(annotations, api.AnnotationSetLabels, written(labels))
+		kube.SetOrDelete(annotations, api.AnnotationSetAnnotations, written(annotations))
 	}
 	return result
 }
@@ -85,6 +88,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	doubtRefilledFolders(byRoot, wanted)
 	gone, newcomers := keepNames(byRoot, wanted)
 	gone = slices.DeleteFunc(append(gone, displaced...), f.isUndecided)
+	newcomers, waiting := f.adoptRunners(wanted, newcomers, taken)
 	left := f.leftBehind()
 	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
 	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
@@ -94,9 +98,14 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	for _, workspace := range newcomers {
 		isNew[workspace] = true
 	}
-	f.wanted = nil
+	f.wanted, f.notAdopted = nil, nil
 	for _, rendered := range wanted {
 		switch from := predecessors[rendered.Workspace]; {
+		case waiting[rendered.Workspace] != "":
+			f.notAdopted = append(f.notAdopted, rendering.Problem{
+				Severity: api.SeverityError, At: rendered.At, Message: waiting[rendered.Workspace],
+			})
+			continue
 		case len(from) > 0 && incomplete:
 			continue // The root that seems to have gone may only be unreadable.
 		case len(from) == 1 && len(successors[from[0]]) == 1:

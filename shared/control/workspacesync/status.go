@@ -30,6 +30,7 @@ type outcome struct {
 	result            rendering.Result
 	decision          decision
 	refusals, doubts  []rendering.Problem
+	notAdopted        []rendering.Problem
 	empty             bool
 	unreadableSibling string
 	inventory         string
@@ -37,7 +38,7 @@ type outcome struct {
 
 func (o outcome) describe(source *Source) {
 	status, words, unpruned := source.Status, source.words(), o.decision.unpruned
-	problems := slices.Concat(o.refusals, o.doubts, o.decision.conflicts, o.result.Problems)
+	problems := slices.Concat(o.refusals, o.doubts, o.notAdopted, o.decision.conflicts, o.result.Problems)
 	errors := rendering.Result{Problems: problems}.Errors()
 	source.count(o.result)
 	status.Workspaces, status.Inventory = int32(len(o.result.Workspaces)), o.inventory
@@ -59,7 +60,11 @@ func (o outcome) describe(source *Source) {
 		if len(unpruned) > 0 {
 			message += "; the Workspaces in status.unpruned stay as they are until this is fixed"
 		}
-		status.MarkFailed(api.PhaseFailed, words.invalidReason, message)
+		reason := words.invalidReason
+		if errors == len(o.notAdopted) {
+			reason = api.ReasonNotAdopted
+		}
+		status.MarkFailed(api.PhaseFailed, reason, message)
 	case o.empty && len(unpruned) > 0:
 		status.MarkFailed(api.PhaseFailed, words.emptyReason,
 			words.nothingFound+", so nothing was removed: restore the files, "+

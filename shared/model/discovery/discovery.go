@@ -36,6 +36,8 @@ type Options struct {
 	Ignored func(name string) bool
 	// Steps has Atlantis's commands become steps. It is only for output that a person reads before it is applied.
 	Steps bool
+	// Overrides count here for the workspaces that they list.
+	Overrides []api.RootOverride
 }
 
 // Root is one state's worth of configuration.
@@ -114,6 +116,7 @@ func Find(tree fs.FS, options Options) Findings {
 		return f.Findings
 	}
 	f.Roots = projects.roots
+	f.warnOfUnknownProjects(projects)
 	inDoubt := (rendering.Result{Problems: f.Problems}).Errors() > 0
 	for _, folder := range append(folders, linked...) {
 		if f.selects(folder.dir) && !projects.folders[folder.dir] {
@@ -149,9 +152,11 @@ func (f *finder) takeFolder(folder *folder, projects atlantisProjects, inDoubt b
 		}
 		f.report(api.SeveritySkipped, yamltree.Position{File: folder.dir}, "%s", why)
 	case folder.has(tfconfig.StackFile):
-		f.Roots = append(f.Roots, folder.stackUnits...)
+		f.Roots = append(f.Roots, f.inListedWorkspaces(folder.stackUnits...)...)
 	case folder.isUnit():
-		f.Roots = append(f.Roots, folder.root())
+		f.Roots = append(f.Roots, f.inListedWorkspaces(folder.root())...)
+	case len(f.listedFor(folder.dir)) > 0:
+		f.Roots = append(f.Roots, f.listedEnvironmentsOf(folder)...)
 	default:
 		f.Roots = append(f.Roots, f.environmentsOf(folder)...)
 	}

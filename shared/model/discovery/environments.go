@@ -158,7 +158,7 @@ func (f *finder) environmentsOf(d *folder) (roots []Root) {
 	}
 	if d.declared.UsesWorkspace() && !d.selectsSeveralWorkspaces() {
 		f.report(api.SeverityWarning, at, "it uses terraform.workspace, but no file names its workspaces, "+
-			"so only the default one is taken")
+			"so only the default one is taken: list them with --workspaces, or in a set's overrides")
 	}
 	return roots
 }

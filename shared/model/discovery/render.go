@@ -34,6 +34,8 @@ type Template struct {
 	Spec api.WorkspaceSpec
 	// Versions are for a root whose files call for the other engine, without naming a version.
 	Versions map[api.Engine]string
+	// Overrides are laid over Metadata and Spec for the roots that they cover.
+	Overrides []api.RootOverride
 }
 
 // ReadTemplate refuses a field that is unknown, or that must differ from root to root.
@@ -62,12 +64,13 @@ func ReadTemplate(written api.WorkspaceTemplate) (Template, error) {
 // Render makes a Workspace of each root.
 func (f Findings) Render(template Template) rendering.Result {
 	result := rendering.Result{Problems: slices.Clone(f.Problems), Undecided: f.Undecided}
+	result.Problems = append(result.Problems, idleOverrides(template.Overrides, f.Roots)...)
 	taken := map[string]int{}
 	for _, root := range f.Roots {
 		taken[template.nameOf(root)]++
 	}
 	for _, root := range f.Roots {
-		workspace, problem := template.render(root)
+		workspace, problem := template.overridden(root).render(root)
 		if problem.Message != "" {
 			result.Problems = append(result.Problems, problem)
 		}

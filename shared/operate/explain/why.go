@@ -165,7 +165,7 @@ func (e *Explanation) noteWhoRenders(ws *api.Workspace, own values) {
 	if ws.Labels[api.LabelWorkspaceSet] != "" {
 		others = "suspend and stateKey"
 	}
-	e.Remedy += " Set any field but " + others + ws.WhereToSet() + ", since an edit of the Workspace would be undone."
+	e.Remedy += " Set any field but " + others + ws.WhereToSet() + ", since an edit of the Workspace is refused."
 }
 
 var namesAField = regexp.MustCompile(`allowEmpty|sync\.policy|spec\.policy|pod\.[a-z]`)
