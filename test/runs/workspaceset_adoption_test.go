@@ -190,7 +190,7 @@ func TestARepositoryMovesFromObservingToApplyingOneRootAtATimeInOneSet(t *testin
 		t.Log("the workspace that was left out joins")
 		raise("apps/web", "qa")
 		keys["live-apps-web-qa"] = "env:/qa/web"
-		assert.Contains(t, ended("live-apps-web-qa", api.ResultApplied).Status.Message, "1 to change")
+		assert.Contains(t, ended("live-apps-web-qa", api.ResultApplied).Status.Message, "1 to update")
 		assert.Equal(t, operate.Pass, leftOut().Grade)
 		assert.ElementsMatch(t, slices.Collect(maps.Values(keys)), slices.Collect(maps.Keys(e.states())))
 	})
