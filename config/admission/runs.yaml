@@ -20,6 +20,10 @@ spec:
         apiVersions: ["*"]
         operations: [UPDATE]
         resources: [runs/status]
+      - apiGroups: [magosproject.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [inventories]
   matchConditions:
     - name: a-runs-account
       expression: request.userInfo.username.matches('^system:serviceaccount:[^:]+:magos-run-')
@@ -61,7 +65,8 @@ spec:
          object.?status.?plan.?log, object.?status.?apply.?log].filter(ref, ref.hasValue()).map(ref, ref.value())
   validations:
     - expression: >-
-        request.operation != 'CREATE' || variables.name.startsWith(variables.ownPrefix) ||
+        request.operation != 'CREATE' ||
+        (variables.kind != 'inventories' && variables.name.startsWith(variables.ownPrefix)) ||
         (!variables.isPreview && authorizer.group(request.resource.group).resource(variables.kind).namespace(request.namespace).name(variables.name).check('get').allowed())
       reason: Forbidden
       message: a run may create only its own artifacts, outputs and state

@@ -5,6 +5,7 @@ resources:
   - magosproject.io_consolesessions.yaml
   - magosproject.io_freezes.yaml
   - magosproject.io_histories.yaml
+  - magosproject.io_inventories.yaml
   - magosproject.io_localplanparts.yaml
   - magosproject.io_localplans.yaml
   - magosproject.io_notifiers.yaml

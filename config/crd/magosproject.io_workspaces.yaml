@@ -4991,6 +4991,90 @@ spec:
                 description: LastApplyRunID identifies the latest run whose apply
                   has ended, well or not.
                 type: string
+              lastCheck:
+                description: LastCheck is the latest plan of the whole module, whatever
+                  started it.
+                properties:
+                  runID:
+                    description: RunID identifies the run or the probe.
+                    type: string
+                  time:
+                    description: Time is when its plan was taken in.
+                    format: date-time
+                    type: string
+                  unapplied:
+                    description: Unapplied counts its plan's changes, unless there
+                      were none or they have all been applied.
+                    properties:
+                      create:
+                        description: Create counts new resources.
+                        format: int32
+                        type: integer
+                      delete:
+                        description: Delete counts resources destroyed.
+                        format: int32
+                        type: integer
+                      digest:
+                        description: Digest is the same for plans whose readable changes
+                          are the same, but for old IDs and other computed values.
+                        type: string
+                      drifted:
+                        description: Drifted counts the resources that were changed
+                          outside the engine in a way that bears on the plan.
+                        format: int32
+                        type: integer
+                      failedChecks:
+                        description: FailedChecks counts the assertions of check blocks
+                          that do not hold.
+                        format: int32
+                        type: integer
+                      forget:
+                        description: Forget counts resources dropped from the state
+                          and left standing.
+                        format: int32
+                        type: integer
+                      hasChanges:
+                        description: HasChanges is true when applying the plan would
+                          change resources, outputs or the state.
+                        type: boolean
+                      import:
+                        description: Import counts resources adopted into the state.
+                        format: int32
+                        type: integer
+                      invoke:
+                        description: Invoke counts the actions that the apply runs.
+                        format: int32
+                        type: integer
+                      leavesNothing:
+                        description: LeavesNothing is true when the plan deletes or
+                          forgets every resource, and makes none.
+                        type: boolean
+                      move:
+                        description: Move counts resources that change their address.
+                        format: int32
+                        type: integer
+                      outputs:
+                        description: Outputs counts changed outputs.
+                        format: int32
+                        type: integer
+                      replace:
+                        description: Replace counts resources destroyed and made again.
+                        format: int32
+                        type: integer
+                      update:
+                        description: Update counts resources changed in place.
+                        format: int32
+                        type: integer
+                      warnings:
+                        description: Warnings counts the plan's other warnings, with
+                          identical ones as one.
+                        format: int32
+                        type: integer
+                    type: object
+                required:
+                - runID
+                - time
+                type: object
               lastFullRun:
                 description: LastFullRun is the latest run that has ended and was
                   no Operation's. What runs next is decided from it.

@@ -1,5 +1,5 @@
 # Roles for people, added to Kubernetes' own view, edit and admin. Nobody is given a way to write a Run, a
-# History, a Preview, a PullRequest or a status.
+# History, an Inventory, a Preview, a PullRequest or a status.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -11,7 +11,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [runs, histories, pullrequests, previews, operations, freezes, localplans]
+    resources: [runs, histories, inventories, pullrequests, previews, operations, freezes, localplans]
     verbs: [get, list, watch]
   # Plans and logs are kept in ConfigMaps, and RBAC cannot tell them from others.
   - apiGroups: [""]

@@ -22,6 +22,8 @@ type driver interface {
 	awaitCommand() error
 	// completeModule adds to a plan's module what is known only then.
 	completeModule(ctx context.Context) error
+	// rootSource is the address from which Terragrunt took the root module, or empty.
+	rootSource() string
 	// finish is always called, with the stages' failure or nil, and returns the work's.
 	finish(ctx context.Context, failure error) error
 }
@@ -35,6 +37,8 @@ type plainDriver struct {
 
 func (d *plainDriver) startPlan(context.Context) (string, error) { return d.source.Dir, nil }
 func (d *plainDriver) startApply(context.Context) error          { return nil }
+
+func (d *plainDriver) rootSource() string { return "" }
 
 func (d *plainDriver) checkModule() error {
 	d.isReadingModule = true

@@ -129,6 +129,8 @@ func (d *unitDriver) completeModule(context.Context) (err error) {
 	return cmp.Or(d.source.CheckGaps(d.survey), d.variables.Set(d.module, variables))
 }
 
+func (d *unitDriver) rootSource() string { return d.unit.ModuleSource() }
+
 // finish lets Terragrunt run the hooks that follow its command.
 func (d *unitDriver) finish(_ context.Context, failure error) error {
 	if d.unit == nil {

@@ -44,12 +44,14 @@ var (
 		when(listsWorkspaces, noteOtherWorkspaces), when(isImport, addImport),
 		makeObservedPlan, recordPlan,
 		when(hasSomethingToApply, checkStateSize),
-		digestChanges, keepRecords,
+		digestChanges, keepRecords, when(plansWholeModule, keepPlannedInventory),
 		when(endsWithPlan, warnOfKeptLock),
 		when(hasSomethingToApply, allowForPresentState, savePlan),
 	)
 	// probe is plan as far as that goes without changes. Its client turns each write into a comparison.
-	probe   = inOrder(makeObservedPlan, summarisePlan, when(hasNoChanges, checkPolicies, keepRecords))
+	probe = inOrder(
+		makeObservedPlan, summarisePlan, when(hasNoChanges, checkPolicies, keepRecords, keepPlannedInventory),
+	)
 	preview = inOrder(
 		makeObservedPlan, recordPlan, when(hasSomethingToApply, checkStateSize), digestChanges, offerOutputs,
 	)
@@ -68,7 +70,8 @@ var (
 	)
 	apply = inOrder(
 		when(wasPlannedWithoutWorkspace, planAgainInWorkspace),
-		restoreVariables, recheckPolicies, noteOvertakenSecrets, observed(applySavedPlan), settle, checkAccessOfApply,
+		restoreVariables, recheckPolicies, noteOvertakenSecrets,
+		thenKeepInventory(observed(applySavedPlan), settle), checkAccessOfApply,
 	)
 	applyAnEdit = inOrder(reopenEdit, recheckPolicies, confirmMayWrite, pushEdit)
 )

@@ -13,6 +13,12 @@ const hidden = "(sensitive value)"
 // marksSchemas is the first version of both engines that is known to store what a provider's schema calls sensitive.
 var marksSchemas = version.Must(version.NewVersion("1.11.0"))
 
+// MarksSchemas reports an engine that marks all that is sensitive in the instances which it writes.
+func MarksSchemas(engineVersion string) bool {
+	written, err := version.NewVersion(engineVersion)
+	return err == nil && !written.LessThan(marksSchemas)
+}
+
 // Shown is an instance without its sensitive values.
 type Shown struct {
 	Address    string `json:"address"`
@@ -39,8 +45,8 @@ func (s *State) Show(mask func(string) string) []Shown {
 // safeMarks are an instance's marks and its schema's or, where those may be incomplete, marks on everything.
 func (s *State) safeMarks(resource Resource, instance Instance) any {
 	sensitive, complete := s.Schema[resource.Mode+" "+resource.Type]
-	if written, err := version.NewVersion(s.EngineVersion); s.Schema == nil {
-		complete = err == nil && !written.LessThan(marksSchemas)
+	if s.Schema == nil {
+		complete = MarksSchemas(s.EngineVersion)
 	}
 	attributes, _ := instance.Attributes.(map[string]any)
 	if !complete {

@@ -103,8 +103,8 @@ func (c checker) kinds(ctx context.Context) (Grade, string, error) {
 	}
 	missing := slices.DeleteFunc([]string{
 		"Workspace", "Run", "Project", "Rollout", "VariableSet", "ProviderConfig", "ClaimSource", "WorkspaceSet",
-		"Notifier", "History", "PullRequest", "Preview", "Operation", "Freeze", "ConsoleSession", "LocalPlan",
-		"LocalPlanPart",
+		"Notifier", "History", "Inventory", "PullRequest", "Preview", "Operation", "Freeze", "ConsoleSession",
+		"LocalPlan", "LocalPlanPart",
 	}, func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool {
 			return resource.Kind == kind

@@ -97,6 +97,30 @@ func (m *Module) installedModules() (installed installedModules, _ error) {
 	return installed, nil
 }
 
+// CalledModule is a module that init has installed.
+type CalledModule struct {
+	// Source is as it was written, but for a folder of the working copy: that is ./ and its path from the root.
+	Source string
+	// Version is set for a module from a registry.
+	Version string
+}
+
+// CalledModules leaves out the folders within a module that was downloaded.
+func (m *Module) CalledModules() (called []CalledModule, _ error) {
+	installed, err := m.installedModules()
+	for _, module := range installed.Modules {
+		source, dir := module["Source"], module["Dir"]
+		switch isLocal := strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../"); {
+		case source == "":
+		case !isLocal:
+			called = append(called, CalledModule{source, module["Version"]})
+		case !path.IsAbs(dir) && !strings.HasPrefix(dir, DataDir+"/") && filepath.IsLocal(path.Join(m.dir, dir)):
+			called = append(called, CalledModule{Source: "./" + path.Join(m.dir, dir)})
+		}
+	}
+	return called, err
+}
+
 // SettleModules moves the modules that init has downloaded to .terraform/modules, where they would be by hand.
 // States hold their path.module, so any other place would plan changes.
 func (m *Module) SettleModules() error {

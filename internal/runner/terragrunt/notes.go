@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -115,6 +116,7 @@ func (u *Unit) takeNote(kind noteKind, dir, fileDir, value string) (string, erro
 		u.noteSearch(dir, value)
 	case noteModule, noteUnitTemplate:
 		u.noteSource(kind, dir, value)
+		u.noteModule(kind, dir, fileDir, value)
 	case noteDependency, noteOrder:
 		return u.dependOn(file, kind == noteOrder)
 	case noteVersion:
@@ -152,6 +154,27 @@ func (u *Unit) noteSource(kind noteKind, dir, source string) {
 		inside, _ := filepath.Rel(u.Tree, from(dir, root)) // It is within the tree.
 		u.reads.Packages = append(u.reads.Packages, inside)
 	}
+}
+
+func (u *Unit) noteModule(kind noteKind, dir, fileDir, source string) {
+	switch {
+	case kind != noteModule || dir != u.dir:
+	case fileDir == dir || fileDir == u.realDir:
+		u.ownModule = source
+	default:
+		u.includedModule = source
+	}
+}
+
+// ModuleSource is the unit's terraform.source. A folder of the repository is given as ./ and its path from the root.
+func (u *Unit) ModuleSource() string {
+	source := strings.TrimPrefix(cmp.Or(u.ownModule, u.includedModule), "file://")
+	folder := from(u.dir, source)
+	if _, err := os.Stat(folder); source == "" || err != nil || !within(folder, u.Tree) {
+		return source
+	}
+	inside, _ := filepath.Rel(u.Tree, folder) // It is within the tree.
+	return "./" + inside
 }
 
 // checkVersion stands in for Terragrunt's own check, which a build without a version number always fails.

@@ -77,6 +77,8 @@ type Unit struct {
 	reads                Reads
 	templates            []string
 	excludes, hadMocks   bool
+	// ownModule and includedModule are terraform.source, from the unit's file and from one that it includes.
+	ownModule, includedModule string
 
 	// stubs maps the empty units to the dependencies that they stand for.
 	stubs map[string]string

@@ -74,6 +74,12 @@ func (e *Engine) readLock() (text []byte, _ lockfile.Lock, err error) {
 	return text, lock, err
 }
 
+// Lock has the providers that init chose.
+func (e *Engine) Lock() (lockfile.Lock, error) {
+	_, lock, err := e.readLock()
+	return lock, err
+}
+
 func (e *Engine) lockPath() string { return filepath.Join(e.dir, lockfile.Name) }
 
 // installingProviders runs an init, with packages in place of the downloads that they can stand for.

@@ -30,6 +30,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&WorkspaceSet{}, &WorkspaceSetList{},
 		&Notifier{}, &NotifierList{},
 		&History{}, &HistoryList{},
+		&Inventory{}, &InventoryList{},
 		&PullRequest{}, &PullRequestList{},
 		&Preview{}, &PreviewList{},
 		&LocalPlan{}, &LocalPlanList{},

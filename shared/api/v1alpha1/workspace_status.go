@@ -77,6 +77,9 @@ type WorkspaceStatus struct {
 	// LastSuccess describes the latest run that ended well.
 	// +optional
 	LastSuccess *Success `json:"lastSuccess,omitempty"`
+	// LastCheck is the latest plan of the whole module, whatever started it.
+	// +optional
+	LastCheck *DriftCheck `json:"lastCheck,omitempty"`
 	// Secrets is the evidence of which values the infrastructure holds, from the latest run that made a plan.
 	// +optional
 	Secrets []SecretEvidence `json:"secrets,omitempty"`

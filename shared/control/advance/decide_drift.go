@@ -123,3 +123,22 @@ func (d *decider) slowDrift(repeats int32) {
 	// Asking for the first check after a later moment keeps a cron schedule's own times.
 	d.setDrift(d.cadence().First(d.now.Add(wait - first.Sub(d.now))))
 }
+
+// noteCheck takes in a finished plan, once. That of an Operation or a destroy does not show what the module asks for.
+func (d *decider) noteCheck() {
+	last := d.status.LastCheck
+	if d.status.Run.Work() != api.RunReconcile || (last != nil && last.RunID == d.status.CurrentRunID) {
+		return
+	}
+	d.status.LastCheck = &api.DriftCheck{RunID: d.status.CurrentRunID, Time: metav1.NewTime(d.now)}
+	if summary := *d.run.Status.Summary; summary.HasChanges {
+		summary.Digest, d.status.LastCheck.Unapplied = "", &summary
+	}
+}
+
+// noteAppliedCheck keeps the time of the plan, since an apply looks at nothing but what it changes.
+func (d *decider) noteAppliedCheck() {
+	if last := d.status.LastCheck; last != nil && last.RunID == d.status.CurrentRunID {
+		last.Unapplied = nil
+	}
+}

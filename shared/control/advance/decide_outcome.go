@@ -64,6 +64,9 @@ func (d *decider) succeed(result api.Result, reason, message string) {
 	}
 	progress, found, before := d.status.Run, d.run.Status.DeepCopy(), d.status.LastSuccess
 	outputs, unmergedDoubt := d.stamped(found.Outputs), d.status.Recovery.Doubt(api.ReasonUndoesUnmerged)
+	if result == api.ResultApplied {
+		d.noteAppliedCheck()
+	}
 	if result != api.ResultObserved {
 		d.status.Recovery = api.Recovery{Doubts: d.doubtsAfter(result)}
 		d.status.ObservedRevision, d.status.AppliedSource = progress.Commit,

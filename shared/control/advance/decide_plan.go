@@ -23,6 +23,7 @@ func (d *decider) planned() {
 		d.discard("an optional source went while it was planning")
 		return
 	}
+	d.noteCheck()
 	// The kubelet read the variables at some moment during the Job, so the plan may hold a value newer than
 	// the one that the earlier steps were checked for.
 	mayBeOutOfOrder := d.checks.follower && (!progress.Ordered || d.variablesChanged())

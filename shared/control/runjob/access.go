@@ -181,6 +181,8 @@ func rulesOf(run *api.Run) []rbacv1.PolicyRule {
 	} else {
 		allow(get, ours, "workspaces", run.Spec.Workspace)
 		allow(edit, core, "secrets", names.Outputs(run.Spec.Workspace), runprotocol.KnownSecrets(run))
+		allow(create, ours, "inventories")
+		allow(edit, ours, "inventories", run.Spec.Workspace)
 	}
 	repositories := []string{spec.Source.RepoURL}
 	for _, access := range run.Spec.GitAccess {

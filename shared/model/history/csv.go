@@ -1,17 +1,13 @@
 package history
 
 import (
-	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
-)
 
-// formulaStart also looks after each character at which a spreadsheet of another locale may split a cell.
-var formulaStart = regexp.MustCompile(`(^|[;,\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
+	"github.com/magos-serverless/magos/shared/platform/spreadsheet"
+)
 
 // WriteCSV writes Entries so that no spreadsheet takes a cell for a formula.
 func WriteCSV(w io.Writer, entries []Entry) error {
@@ -38,18 +34,7 @@ func WriteCSV(w io.Writer, entries []Entry) error {
 			strings.Join(e.Changes, "\n"), strconv.Itoa(int(e.MoreChanges)), e.Message, e.PullRequest, e.Operation,
 			e.RequestedBy, strings.Join(findings, "\n"), cost,
 		}
-		for i := range row {
-			row[i] = formulaStart.ReplaceAllString(strings.Map(withoutControls, row[i]), "$1'$2")
-		}
 		rows = append(rows, row)
 	}
-	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// withoutControls also keeps the file safe to print in a terminal.
-func withoutControls(char rune) rune {
-	if char != '\n' && unicode.In(char, unicode.Cc, unicode.Cf) {
-		return ' '
-	}
-	return char
+	return spreadsheet.Write(w, rows)
 }

@@ -1,0 +1,118 @@
+package console
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/magos-serverless/magos/shared/operate"
+)
+
+const (
+	inventoryRowsPerPage = 50
+	// maxResourcesShown and maxResourcesExported bound the console's memory. The CLI has no bound.
+	maxResourcesShown, maxResourcesExported = 1000, 50_000
+	// namedUsers and namedGaps are how many Workspaces a list names before it only counts them.
+	namedUsers, namedGaps = 8, 50
+)
+
+type inventoryView struct {
+	// Kind is resources, or one of operate.ComponentKinds.
+	Kind, Search string
+	Tabs         []inventoryTab
+	OnlyTwice    bool
+	Found        operate.FoundResources
+	// IsCut is true when more resources match than the pages hold.
+	IsCut              bool
+	Components         []componentRow
+	Gaps               []operate.Gap
+	GapCount           int
+	Pager              pager
+	CSV, JSON, TwiceAt string
+}
+
+type inventoryTab struct {
+	Kind, Label, Link string
+}
+
+type componentRow struct {
+	operate.UsedComponent
+	First, Rest []operate.Place
+}
+
+func (v *visit) inventory(ctx context.Context) error {
+	form := v.r.Form
+	view := inventoryView{
+		Kind: cmp.Or(form.Get("kind"), "resources"), Search: strings.TrimSpace(form.Get("q")),
+		OnlyTwice: form.Get("twice") != "", CSV: v.with("format", "csv"), JSON: v.with("format", "json"),
+		TwiceAt: v.with("twice", "true"),
+	}
+	kind, isComponent := operate.ComponentKinds[view.Kind]
+	if !isComponent && view.Kind != "resources" {
+		return badRequest("the kind must be resources, providers, modules or engines")
+	}
+	stocks, err := readable(ctx, v, func(namespace string) ([]operate.Stock, error) { return v.Stocks(ctx, namespace) })
+	if err != nil {
+		return err
+	}
+	var result exported
+	if isComponent {
+		found := operate.FindComponents(stocks, kind, view.Search)
+		result, view.Gaps = found, found.Gaps
+		for _, c := range found.Components {
+			named := min(len(c.UsedBy), namedUsers)
+			view.Components = append(view.Components, componentRow{c, c.UsedBy[:named], c.UsedBy[named:]})
+		}
+		view.Components, view.Pager = paginate(v, view.Components, inventoryRowsPerPage)
+	} else if result, err = v.findResources(ctx, stocks, &view); err != nil {
+		return err
+	}
+	if form.Get("format") != "" {
+		return v.download("inventory-"+view.Kind, result)
+	}
+	view.GapCount, view.Gaps = len(view.Gaps), view.Gaps[:min(len(view.Gaps), namedGaps)]
+	for _, label := range []string{"Resources", "Providers", "Modules", "Engines"} {
+		view.Tabs = append(view.Tabs,
+			inventoryTab{strings.ToLower(label), label, v.with("kind", strings.ToLower(label))})
+	}
+	v.show(http.StatusOK, "inventory", page{Title: "Inventory", Section: "inventory", Data: view})
+	return nil
+}
+
+func (v *visit) findResources(ctx context.Context, stocks []operate.Stock, view *inventoryView) (exported, error) {
+	search := operate.ResourceSearch{Text: view.Search, OnlyTwice: view.OnlyTwice, Limit: maxResourcesShown}
+	isExport := v.r.Form.Get("format") != ""
+	if isExport {
+		search.Limit = maxResourcesExported
+	}
+	found, err := search.Among(ctx, stocks)
+	if view.IsCut = found.Matches > search.Limit; view.IsCut && isExport {
+		return nil, badRequest(fmt.Sprintf("more than %d resources match: narrow the search, or use magos inventory",
+			maxResourcesExported))
+	}
+	view.Found, view.Gaps = found, found.Gaps
+	view.Found.Resources, view.Pager = paginate(v, found.Resources, inventoryRowsPerPage)
+	return found, err
+}
+
+// exported is a result that can be written as JSON, and for a spreadsheet.
+type exported interface{ WriteCSV(io.Writer) error }
+
+// download sends a result in the format that the request names.
+func (v *visit) download(name string, result exported) error {
+	format := v.r.Form.Get("format")
+	contentType := map[string]string{"csv": "text/csv; charset=utf-8", "json": "application/json"}[format]
+	if contentType == "" {
+		return badRequest("the format must be csv or json")
+	}
+	v.w.Header().Set("Content-Type", contentType)
+	v.w.Header().Set("Content-Disposition", "attachment; filename="+name+"."+format)
+	if format == "csv" {
+		return result.WriteCSV(v.w)
+	}
+	return json.NewEncoder(v.w).Encode(result)
+}
