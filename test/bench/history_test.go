@@ -4,9 +4,7 @@ package bench_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -38,14 +36,6 @@ func dailyRecords(at time.Time) []api.Record {
 func BenchmarkHistory(b *testing.B) {
 	const sample, fleetSize = 100, 500
 	h, now := harness.Alone(b), time.Now().UTC()
-	etcdBytes := func() float64 {
-		found := regexp.MustCompile(`\napiserver_storage_size_bytes\S* (\S+)`).FindStringSubmatch(
-			h.Kubectl("get", "--raw", "/metrics"))
-		require.NotNil(b, found)
-		size, err := strconv.ParseFloat(found[1], 64)
-		require.NoError(b, err)
-		return size
-	}
 	// Each month is written once, as etcd has it after compaction.
 	storeYear := func(name string) {
 		months := map[string][]api.Record{}
@@ -72,12 +62,12 @@ func BenchmarkHistory(b *testing.B) {
 		}
 		return median(times)
 	}
-	empty := etcdBytes()
+	empty := etcdBytes(h)
 	storeYear("w0")
 	b.ReportMetric(searchMilliseconds(), "ms-alone")
 	for i := 1; i < sample; i++ {
 		storeYear(fmt.Sprint("w", i))
 	}
 	b.ReportMetric(searchMilliseconds(), "ms-among-100")
-	b.ReportMetric((etcdBytes()-empty)*fleetSize/sample/(1<<20), "MiB-for-500")
+	b.ReportMetric((etcdBytes(h)-empty)*fleetSize/sample/(1<<20), "MiB-for-500")
 }

@@ -44,6 +44,7 @@ func TestRows(t *testing.T) {
 	t.Run("fanout", fanOut)
 	t.Run("large", large)
 	t.Run("people", people)
+	t.Run("inventory", searchInventory)
 	t.Run("start", start)
 	t.Run("runner", runner)
 	t.Run("applied", applied)

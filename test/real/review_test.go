@@ -3,8 +3,6 @@
 package real_test
 
 import (
-	"net/http"
-	"net/url"
 	"os"
 	"regexp"
 	"slices"
@@ -14,24 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
-
-// openPort does what a person does in the cloud's console.
-func (c *cloud) openPort(group, port string) {
-	t := c.h.T
-	form := url.Values{
-		"Action": {"AuthorizeSecurityGroupIngress"}, "Version": {"2016-11-15"}, "GroupId": {group},
-		"IpPermissions.1.IpProtocol": {"tcp"}, "IpPermissions.1.FromPort": {port}, "IpPermissions.1.ToPort": {port},
-		"IpPermissions.1.IpRanges.1.CidrIp": {"0.0.0.0/0"},
-	}
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, c.URL, strings.NewReader(form.Encode()))
-	require.NoError(t, err)
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	request.Header.Set("Authorization", authorization("ec2"))
-	response, err := http.DefaultClient.Do(request)
-	require.NoError(t, err)
-	require.NoError(t, response.Body.Close())
-	require.Equal(t, http.StatusOK, response.StatusCode)
-}
 
 // found lists what a pattern's groups hold, for each match in a text.
 func found(pattern, text string) (all []string) {
@@ -58,8 +38,8 @@ func TestTheCommentOnFortyResourcesSaysWhatTheEngineDoes(t *testing.T) {
 		Root:  Root{Path: "shop"}, Engines: onlyTofu, OwnClouds: true, Previews: true,
 		Check: func(b *Bed) {
 			t, hand := b.T, b.Hand(b.Case.Root)
-			b.Cloud.openPort(b.Output("admin_group_id"), "3389")
-			b.HandCloud.openPort(published(hand.Outputs())["admin_group_id"], "3389")
+			b.Cloud.ingress("Authorize", b.Output("admin_group_id"), "3389")
+			b.HandCloud.ingress("Authorize", published(hand.Outputs())["admin_group_id"], "3389")
 			number, _ := b.Pulls.Propose("proposal", Files{"shop/main.tf": read("after.tf")}, "success")
 			b.Clone.Pull("proposal")
 			engine := hand.Run("plan", "-no-color", "-input=false")
