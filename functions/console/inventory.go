@@ -16,8 +16,8 @@ const (
 	inventoryRowsPerPage = 50
 	// maxResourcesShown and maxResourcesExported bound the console's memory. The CLI has no bound.
 	maxResourcesShown, maxResourcesExported = 1000, 50_000
-	// namedUsers and namedGaps are how many Workspaces a list names before it only counts them.
-	namedUsers, namedGaps = 8, 50
+	// A list names this many Workspaces, and leaves the rest to the exports. All but the first users are folded away.
+	firstUsers, namedUsers, namedGaps = 8, 100, 50
 )
 
 type inventoryView struct {
@@ -42,6 +42,7 @@ type inventoryTab struct {
 type componentRow struct {
 	operate.UsedComponent
 	First, Rest []operate.Place
+	IsCut       bool
 }
 
 func (v *visit) inventory(ctx context.Context) error {
@@ -64,8 +65,9 @@ func (v *visit) inventory(ctx context.Context) error {
 		found := operate.FindComponents(stocks, kind, view.Search)
 		result, view.Gaps = found, found.Gaps
 		for _, c := range found.Components {
-			named := min(len(c.UsedBy), namedUsers)
-			view.Components = append(view.Components, componentRow{c, c.UsedBy[:named], c.UsedBy[named:]})
+			first, named := min(len(c.UsedBy), firstUsers), min(len(c.UsedBy), namedUsers)
+			view.Components = append(view.Components,
+				componentRow{c, c.UsedBy[:first], c.UsedBy[first:named], named < len(c.UsedBy)})
 		}
 		view.Components, view.Pager = paginate(v, view.Components, inventoryRowsPerPage)
 	} else if result, err = v.findResources(ctx, stocks, &view); err != nil {

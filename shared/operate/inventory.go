@@ -101,6 +101,7 @@ func (s ResourceSearch) Among(ctx context.Context, stocks []Stock) (FoundResourc
 			for _, index := range matches {
 				found.take(s, instance{one, index}, shared[one.objects[index]])
 			}
+			one.unpacked = nil
 		}
 	}
 	for _, one := range all {
@@ -178,7 +179,11 @@ func (i instance) resource() inventory.Resource {
 	if i.unpacked == nil {
 		i.unpacked, _ = inventory.UnpackResources(i.Inventory.Resources) // The scan has read it.
 	}
-	return i.unpacked[i.index]
+	r := i.unpacked[i.index]
+	for _, field := range []*string{&r.Address, &r.Type, &r.ID, &r.ARN, &r.Name} {
+		*field = strings.Clone(*field) // Each would keep the whole list in memory.
+	}
+	return r
 }
 
 func (f *FoundResources) take(search ResourceSearch, match instance, managers []instance) {

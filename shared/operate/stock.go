@@ -99,7 +99,7 @@ func (s Stock) gap() string {
 		return "Its state is on hold, and may lack resources."
 	case status.Recovery.Doubt(api.ReasonInterrupted) != nil:
 		return "An apply was cut off, so it may have made resources that are not listed."
-	case status.Run.HasJob() && status.Run.Stage == api.StageApplying:
+	case status.Run != nil && status.Run.Stage == api.StageApplying:
 		return "It is applying, and is listed as it was before."
 	case status.State != nil && status.State.Resources != s.Inventory.Resources.Count && !status.Run.HasJob():
 		return fmt.Sprintf("Its state has %d resources, and had %d when they were listed.", status.State.Resources,
