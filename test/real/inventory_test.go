@@ -101,6 +101,8 @@ func TestAGroupsIDLeadsToItsWorkspaceAndItsDriftGoesWhenRepaired(t *testing.T) {
 	assert.Regexp(t, `hashicorp/aws +`+testtools.AWSProviderVersion+` +2 `, magos("inventory providers"))
 	listed := magos("inventory resources -o csv")
 	assert.Contains(t, listed, ":security-group/"+web)
+	run := story.CheckDrift(b.H, security).Status.Run
+	assert.True(t, run.IsProbe(), "a probe lists the identifiers as the apply did: %+v", run.Probe)
 	assert.Equal(t, operate.DriftClean, drift()[0].State)
 
 	t.Log("without its Inventory, the next run lists the state as it would one that it adopts")

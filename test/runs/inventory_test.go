@@ -84,6 +84,16 @@ func TestRunsAndProbesKeepTheInventoryAndTheDrift(t *testing.T) {
 		require.NoError(t, os.Remove(obstacle))
 		sh.magos("reconcile " + name + " --wait")
 		assert.Equal(t, operate.DriftClean, drift().State)
+
+		t.Log("an Operation's repair takes the resource off the list, but is no check")
+		require.NoError(t, os.Remove(kept))
+		story.CheckDrift(f.H, name)
+		require.Len(t, drift().Resources, 1)
+		sh.exits(3, "reconcile "+name+" --wait --target module.file.local_file.kept")
+		sh.magos("approve " + name + " --wait --run " + f.parked().Spec.ID)
+		assert.Equal(t, operate.DriftUnapplied, drift().State)
+		story.CheckDrift(f.H, name)
+		assert.Equal(t, operate.DriftClean, drift().State)
 		sh.magos("suspend " + name)
 		assert.Equal(t, operate.DriftUnchecked, drift().State)
 
