@@ -51,13 +51,13 @@ spec:
           records:
             description: Records come oldest first.
             items:
-              description: Record is one thing that happened to a Workspace. It holds
-                no secret value.
+              description: Record is one thing that happened to a Workspace or a Freeze.
+                It holds no secret value.
               properties:
                 action:
                   description: |-
                     Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                    override, removal, confirmation, follow, unfollow, loss or a request's name.
+                    override, freeze, unfreeze, removal, confirmation, follow, unfollow, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,
@@ -76,6 +76,10 @@ spec:
                   items:
                     type: string
                   type: array
+                changesMade:
+                  description: ChangesMade is true when the changes are not the plan's,
+                    but those that an unsuccessful apply made or began.
+                  type: boolean
                 commit:
                   description: Commit is the commit that was planned.
                   type: string
@@ -157,7 +161,7 @@ spec:
                   type: array
                 id:
                   description: ID is that of the run or, without one, of the change
-                    to the Workspace. With Action it is unique.
+                    to the object. With Action it is unique.
                   type: string
                 message:
                   description: Message is the start of the status's message.
@@ -168,6 +172,11 @@ spec:
                   type: integer
                 operation:
                   description: Operation says which Operation the run carried out.
+                  type: string
+                packedChanges:
+                  description: PackedChanges has the rest, a line each and gzipped,
+                    as far as they fit in 48 KiB.
+                  format: byte
                   type: string
                 planDigest:
                   description: PlanDigest identifies the saved plan.
@@ -263,7 +272,8 @@ spec:
               type: object
             type: array
           workspace:
-            description: Workspace is the Workspace's name.
+            description: Workspace is the Workspace's name. It is empty in the History
+              of a namespace's Freezes.
             type: string
         required:
         - records

@@ -1575,6 +1575,25 @@ spec:
                 required:
                 - id
                 type: object
+              made:
+                description: Made is what a failed apply changed. Without it, that
+                  is not known.
+                properties:
+                  first:
+                    description: First are the first 50.
+                    items:
+                      type: string
+                    type: array
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  packed:
+                    description: Packed has the rest, a line each and gzipped, as
+                      far as they fit in 48 KiB.
+                    format: byte
+                    type: string
+                type: object
               message:
                 description: Message explains the reason.
                 type: string
@@ -1637,6 +1656,11 @@ spec:
                   - name
                   type: object
                 type: array
+              packedChanges:
+                description: PackedChanges has the rest, a line each and gzipped,
+                  as far as they fit in 48 KiB.
+                format: byte
+                type: string
               partial:
                 description: Partial says which changes a failed apply had made, and
                   which it had begun.

@@ -4900,6 +4900,9 @@ spec:
                   by:
                     description: By is who made the Freeze.
                     type: string
+                  namespace:
+                    description: Namespace is the Project's, when a Freeze names one.
+                    type: string
                   reason:
                     description: Reason is the Freeze's, or describes the window.
                     type: string
@@ -5843,7 +5846,7 @@ spec:
                         action:
                           description: |-
                             Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                            override, removal, confirmation, follow, unfollow, loss or a request's name.
+                            override, freeze, unfreeze, removal, confirmation, follow, unfollow, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -5863,6 +5866,11 @@ spec:
                           items:
                             type: string
                           type: array
+                        changesMade:
+                          description: ChangesMade is true when the changes are not
+                            the plan's, but those that an unsuccessful apply made
+                            or began.
+                          type: boolean
                         commit:
                           description: Commit is the commit that was planned.
                           type: string
@@ -5953,7 +5961,7 @@ spec:
                           type: array
                         id:
                           description: ID is that of the run or, without one, of the
-                            change to the Workspace. With Action it is unique.
+                            change to the object. With Action it is unique.
                           type: string
                         message:
                           description: Message is the start of the status's message.
@@ -5969,6 +5977,11 @@ spec:
                         operation:
                           description: Operation says which Operation the run carried
                             out.
+                          type: string
+                        packedChanges:
+                          description: PackedChanges has the rest, a line each and
+                            gzipped, as far as they fit in 48 KiB.
+                          format: byte
                           type: string
                         partial:
                           description: Partial says what a failed apply had changed.

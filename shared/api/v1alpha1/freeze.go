@@ -7,6 +7,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
+// AnnotationLiftedBy lifts a Freeze in the name that it holds, which the admission policy vouches for. The functions
+// then record that, and delete the Freeze.
+const AnnotationLiftedBy = "magosproject.io/lifted-by"
+
 // Freeze stops the applies of its namespace, or of one Project there. In the product's own namespace, one without a
 // Project stops them everywhere. Deleting it lifts it.
 //
@@ -85,6 +89,9 @@ type Window struct {
 type Frozen struct {
 	// Scope is the install, the namespace or a Project, in words.
 	Scope string `json:"scope"`
+	// Namespace is the Project's, when a Freeze names one.
+	// +optional
+	Namespace string `json:"namespace,omitempty"`
 	// Reason is the Freeze's, or describes the window.
 	Reason string `json:"reason"`
 	// By is who made the Freeze.
@@ -98,6 +105,14 @@ type Frozen struct {
 	Until *metav1.Time `json:"until,omitempty"`
 }
 
+// Where tells Projects of one name apart.
+func (f Frozen) Where() string {
+	if f.Namespace == "" {
+		return f.Scope
+	}
+	return f.Scope + " of namespace " + f.Namespace
+}
+
 // String says it in a sentence.
 func (f Frozen) String() string {
 	until, by := "further notice", cmp.Or(f.By, "someone unnamed")
@@ -105,9 +120,9 @@ func (f Frozen) String() string {
 		until = f.Until.UTC().Format("2006-01-02 15:04:05 UTC")
 	}
 	if f.Window {
-		return fmt.Sprintf("Applies in %s are frozen until %s, by its windows: %s.", f.Scope, until, f.Reason)
+		return fmt.Sprintf("Applies in %s are frozen until %s, by its windows: %s.", f.Where(), until, f.Reason)
 	}
-	return fmt.Sprintf("Applies in %s are frozen until %s, by %s: %q.", f.Scope, until, by, f.Reason)
+	return fmt.Sprintf("Applies in %s are frozen until %s, by %s: %q.", f.Where(), until, by, f.Reason)
 }
 
 // FreezeCheck is what an apply's runner needs to look for a freeze once more.

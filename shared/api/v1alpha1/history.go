@@ -7,8 +7,11 @@ import (
 // LabelMonth holds a History's month, as YYYYMM in UTC.
 const LabelMonth = "magosproject.io/month"
 
-// MaxChanges is how many changed addresses a Record lists.
+// MaxChanges is how many changed addresses a Record lists as text.
 const MaxChanges = 50
+
+// MaxPackedBytes bounds the others, which are compressed.
+const MaxPackedBytes = 48 << 10
 
 // History holds one month's Records of one Workspace's name, or a part of them. It outlives the Workspace, and only
 // the functions write it.
@@ -20,7 +23,7 @@ type History struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	// Workspace is the Workspace's name.
+	// Workspace is the Workspace's name. It is empty in the History of a namespace's Freezes.
 	Workspace string `json:"workspace"`
 	// Records come oldest first.
 	Records []Record `json:"records"`
@@ -53,6 +56,8 @@ const (
 	ActionDeletion   Action = "deletion"
 	ActionOperation  Action = "operation"
 	ActionOverride   Action = "override"
+	ActionFreeze     Action = "freeze"
+	ActionUnfreeze   Action = "unfreeze"
 	// ActionRemoval is a root that has gone from git, and left infrastructure.
 	ActionRemoval Action = "removal"
 	// ActionConfirmation is a person's word that a rotation has reached what no run could check.
@@ -64,14 +69,14 @@ const (
 	ActionLoss Action = "loss"
 )
 
-// Record is one thing that happened to a Workspace. It holds no secret value.
+// Record is one thing that happened to a Workspace or a Freeze. It holds no secret value.
 type Record struct {
-	// ID is that of the run or, without one, of the change to the Workspace. With Action it is unique.
+	// ID is that of the run or, without one, of the change to the object. With Action it is unique.
 	ID string `json:"id"`
 	// Time is when the status recorded it.
 	Time metav1.Time `json:"time"`
 	// Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-	// override, removal, confirmation, follow, unfollow, loss or a request's name.
+	// override, freeze, unfreeze, removal, confirmation, follow, unfollow, loss or a request's name.
 	// +optional
 	Action Action `json:"action,omitempty"`
 	// By is the person who acted, or who approved an apply. It is set only when the API server vouches for the name.
@@ -110,6 +115,12 @@ type Record struct {
 	// MoreChanges counts the rest.
 	// +optional
 	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// PackedChanges has the rest, a line each and gzipped, as far as they fit in 48 KiB.
+	// +optional
+	PackedChanges []byte `json:"packedChanges,omitempty"`
+	// ChangesMade is true when the changes are not the plan's, but those that an unsuccessful apply made or began.
+	// +optional
+	ChangesMade bool `json:"changesMade,omitempty"`
 	// Findings are the plan's gravest.
 	// +optional
 	Findings []Finding `json:"findings,omitempty"`
@@ -122,4 +133,9 @@ type Record struct {
 	// Message is the start of the status's message.
 	// +optional
 	Message string `json:"message,omitempty"`
+}
+
+// List gives the Record's changes.
+func (r *Record) List() ChangeList {
+	return ChangeList{First: r.Changes, More: r.MoreChanges, Packed: r.PackedChanges}
 }

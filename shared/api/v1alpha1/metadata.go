@@ -9,7 +9,7 @@ const (
 	AnnotationApproved = "magosproject.io/approved"
 	// AnnotationApprovedBy is "<run ID>/<user name>". The admission policy vouches for it.
 	AnnotationApprovedBy = "magosproject.io/approved-by"
-	// AnnotationRejected discards the waiting plan whose run ID it holds.
+	// AnnotationRejected ends the run whose ID it holds, unless its apply has begun.
 	AnnotationRejected = "magosproject.io/rejected"
 	// AnnotationOverrideFreeze lets the run whose ID it holds apply through freezes. It counts only with a name.
 	AnnotationOverrideFreeze = "magosproject.io/override-freeze"

@@ -13,6 +13,9 @@ import (
 // LabelOperation is on the Run and the Job that read a state. It holds the Operation's name.
 const LabelOperation = "magosproject.io/operation"
 
+// AnnotationRequest is a hash of all that an Operation asks for. The CLI and the console know a repeat by it.
+const AnnotationRequest = "magosproject.io/request"
+
 // Reasons of an Operation. One that has ended has its run's reason.
 const (
 	ReasonAwaitingTurn = "AwaitingTurn"

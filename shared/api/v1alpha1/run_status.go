@@ -35,6 +35,12 @@ type RunStatus struct {
 	// MoreChanges counts the rest.
 	// +optional
 	MoreChanges int32 `json:"moreChanges,omitempty"`
+	// PackedChanges has the rest, a line each and gzipped, as far as they fit in 48 KiB.
+	// +optional
+	PackedChanges []byte `json:"packedChanges,omitempty"`
+	// Made is what a failed apply changed. Without it, that is not known.
+	// +optional
+	Made *ChangeList `json:"made,omitempty"`
 	// Drift names the first resources that were changed outside the engine. The summary counts them all.
 	// +optional
 	Drift []string `json:"drift,omitempty"`
@@ -141,6 +147,24 @@ type RunStatus struct {
 	// Warnings are faults that did not stop the run.
 	// +optional
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// ChangeList has changes, each an action and an address.
+type ChangeList struct {
+	// First are the first 50.
+	// +optional
+	First []string `json:"first,omitempty"`
+	// More counts the rest.
+	// +optional
+	More int32 `json:"more,omitempty"`
+	// Packed has the rest, a line each and gzipped, as far as they fit in 48 KiB.
+	// +optional
+	Packed []byte `json:"packed,omitempty"`
+}
+
+// Planned lists the plan's changes.
+func (s *RunStatus) Planned() ChangeList {
+	return ChangeList{First: s.Changes, More: s.MoreChanges, Packed: s.PackedChanges}
 }
 
 // Verdict is a runner's word on its phase.
