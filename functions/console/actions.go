@@ -25,12 +25,14 @@ func (v *visit) act(ctx context.Context) (err error) {
 				Violations: v.r.PostForm.Get("acknowledge") == "yes", Outdated: v.r.PostForm.Get("outdated") == "yes",
 			})
 		} else {
-			_, err = v.Reject(ctx, plan)
+			err = v.Reject(ctx, plan)
 		}
 	case "override-freeze":
 		_, err = v.OverrideFreeze(ctx, plan)
 	case "operations":
 		next, err = next+"/operations", v.ask(ctx, plan.Namespace, plan.Name)
+	case "withdraw":
+		next, err = next+"/operations", v.withdraw(ctx, plan.Namespace)
 	case "reconcile":
 		_, err = v.ReconcileAfter(ctx, plan.Namespace, plan.Name, plan.RunID)
 	case "confirm-secret":

@@ -20,12 +20,26 @@ func (v *visit) operations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	mayDelete, err := v.MayOn(ctx, "operations", head.Namespace, "", "delete")
+	if err != nil {
+		return err
+	}
 	return v.showTab(head, struct {
-		Head       heading
-		Operations []api.Operation
-		Remark     *remark
-		MayAsk     bool
-	}{head, all, remarkOn(listErr), mayAsk})
+		Head                heading
+		Operations          []api.Operation
+		Remark              *remark
+		MayAsk, MayWithdraw bool
+	}{head, all, remarkOn(listErr), mayAsk, mayDelete})
+}
+
+// withdraw is content with an Operation that has gone, as it has for a repeat.
+func (v *visit) withdraw(ctx context.Context, namespace string) error {
+	name := v.r.Form.Get("name")
+	if name == "" {
+		return badRequest("a withdrawal must name the Operation that it is for")
+	}
+	_, err := v.Withdraw(ctx, namespace, name)
+	return err
 }
 
 func (v *visit) stateVersions(ctx context.Context) error {
@@ -75,6 +89,6 @@ func (v *visit) ask(ctx context.Context, namespace, name string) error {
 	if address := field("address"); address != "" {
 		spec.Addresses = []api.Address{api.Address(address)}
 	}
-	_, err = v.Ask(ctx, ws, spec, nil)
+	_, _, err = v.Ask(ctx, ws, spec, nil)
 	return err
 }

@@ -32,6 +32,8 @@ func (v *visit) showError(err error) {
 		status, heading = http.StatusBadRequest, "That request makes no sense"
 	case is[operate.InapplicableRequest](err) || apierrors.IsConflict(err):
 		status, heading = http.StatusConflict, "Nothing was changed"
+	case is[operate.Undecided](err):
+		status, heading = http.StatusGatewayTimeout, "It is not known yet"
 	case is[operate.Missing](err) || apierrors.IsNotFound(err):
 		status, heading = http.StatusNotFound, "Not found"
 	case apierrors.IsForbidden(err):

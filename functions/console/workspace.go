@@ -51,6 +51,8 @@ type runView struct {
 	MayApprove, MayEdit bool
 	// Approvers says how many more are needed, and NotCounted why this person cannot be one.
 	Approvers, NotCounted string
+	// Unapplied is true while this very run needs no verdict, but can still be rejected.
+	Unapplied bool
 	// Frozen is true while a freeze holds this very run.
 	Frozen, MayOverride bool
 	OverriddenBy        string
@@ -105,8 +107,8 @@ func (v *visit) workspace(ctx context.Context) error {
 	if ws.Status.Run.HasJob() || (p.Run != nil && p.Run.Decided) {
 		shown.Pause = whileActive
 	}
-	// Once a page offers to release a run it stays on that run, so that a newer plan never slips under the button.
-	if p.Run != nil && (p.Run.Waiting || p.Run.Frozen) {
+	// Once a page offers a verdict on a plan it stays on that run, so that a newer plan never slips under the button.
+	if p.Run != nil && p.Run.Latest && ws.Status.Run.Stage == api.StagePlanned {
 		shown.Poll = (&url.URL{Path: p.Run.Path, RawQuery: v.r.URL.RawQuery}).String()
 	}
 	v.show(http.StatusOK, "workspace", shown)
@@ -136,7 +138,13 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 		}
 	}
 	if waiting := ws.Status.AwaitingApproval; waiting == nil || waiting.RunID != run.Spec.ID {
-		return view, nil
+		if explain.MayBeRejected(ws, run) {
+			view.Decided = ws.Annotations[api.AnnotationRejected] == run.Spec.ID
+			if view.Unapplied = !view.Decided; !view.MayEdit {
+				view.MayApprove, err = v.May(ctx, ws.Namespace, ws.Name, "patch", "approve")
+			}
+		}
+		return view, err
 	}
 	// The violations to acknowledge are those that Approve goes by.
 	run.Status.Violations = ws.Status.PolicyViolations

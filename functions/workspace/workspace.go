@@ -3,7 +3,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -73,10 +72,18 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 // operation cannot know the Workspace of an Operation that has gone, whose plan may be waiting.
 func (h handler) operation(ctx context.Context, namespace, name string) error {
 	operation, err := kube.Find[api.Operation](ctx, h.env.Client, namespace, name)
+	if err != nil {
+		return err
+	}
 	if operation == nil {
-		return cmp.Or(err, h.withReason(ctx, namespace, api.ReasonOperationPlanned))
+		return h.advancer.AdvanceEach(ctx, showsAnOperation, kube.Query{Namespace: namespace})
 	}
 	return operations.Syncer{Env: h.env, Advancer: h.advancer}.Sync(ctx, operation)
+}
+
+func showsAnOperation(ws *api.Workspace) bool {
+	run := ws.Status.Run
+	return ws.Status.NextOperation != "" || (run.GetOperation() != nil && run.Stage == api.StagePlanned)
 }
 
 func (h handler) awaitingApproval(ctx context.Context, namespace string) error {

@@ -84,22 +84,22 @@ func (f *approveFlags) approve(ctx context.Context, s *session, args []string) e
 }
 
 func newRejectCommand() *cobra.Command {
-	command := &cobra.Command{Use: "reject NAME", Short: "Discard a waiting plan"}
+	command := &cobra.Command{
+		Use: "reject NAME", Short: "End a run that has not begun to apply",
+		Long: "End a run that has not begun to apply, even one that is approved, frozen or suspended.\n\n" +
+			"If the command succeeds, that run applies nothing.",
+	}
 	run := command.Flags().String("run", "", verdictFlagUsage)
-	onCluster(command, func(ctx context.Context, s *session, args []string) error {
-		ws, err := s.Workspace(ctx, s.namespace, args[0])
-		if err != nil {
-			return err
-		}
+	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		plan, err := s.choosePlan(ctx, ws, *run, "reject")
 		if err != nil {
 			return err
 		}
-		if _, err = s.Reject(ctx, plan); err == nil {
-			s.say(plain, "Rejected run %s of %s/%s.", plan.RunID, plan.Namespace, plan.Name)
+		if err = s.Reject(ctx, plan); err == nil {
+			s.say(plain, "Rejected run %s of %s/%s. It applies nothing.", plan.RunID, plan.Namespace, plan.Name)
 		}
 		return err
-	}).withWorkspace()
+	})
 	return command
 }
 
@@ -109,15 +109,21 @@ func (s *session) choosePlan(ctx context.Context, ws *api.Workspace, runID, verb
 	if runID != "" {
 		return chosen, nil
 	}
-	if ws.Status.AwaitingApproval == nil {
+	waiting := ws.Status.AwaitingApproval
+	switch {
+	case waiting == nil && verb == "approve":
 		return chosen, fmt.Errorf("no plan of %s is waiting for approval; magos why says what it is doing", ws.Name)
+	case !ws.Status.Run.Open() || ws.Status.Run.IsProbe():
+		return chosen, fmt.Errorf("%s has no run to reject; magos withdraw takes back a queued Operation", ws.Name)
 	}
-	chosen.RunID = ws.Status.AwaitingApproval.RunID
-	if err := s.showWaiting(ctx, ws); err != nil {
+	chosen.RunID = ws.Status.CurrentRunID
+	if ws.Status.Run.Stage == api.StagePlanning {
+		s.say(plain, "Run %s of %s has no plan yet.", chosen.RunID, ws.Name)
+	} else if err := s.showWaiting(ctx, ws); err != nil {
 		return chosen, err
 	}
 	despite := ""
-	if ws.Status.AwaitingApproval.Outdated != nil {
+	if waiting != nil && waiting.Outdated != nil {
 		despite += ", which is outdated"
 	}
 	if explain.AsksForApproval(ws.Status.PolicyViolations) {
@@ -140,7 +146,7 @@ func (s *session) choosePlan(ctx context.Context, ws *api.Workspace, runID, verb
 }
 
 func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
-	run, err := s.Run(ctx, ws, ws.Status.AwaitingApproval.RunID)
+	run, err := s.Run(ctx, ws, ws.Status.CurrentRunID)
 	if err != nil {
 		return err
 	}
@@ -151,7 +157,11 @@ func (s *session) showWaiting(ctx context.Context, ws *api.Workspace) error {
 	s.runHeading(ws, run)
 	s.plan(plan)
 	s.findings(ws.Status.PolicyViolations, ws.Status.Cost)
-	s.cautions(ws)
+	if ws.Status.AwaitingApproval != nil {
+		s.cautions(ws)
+	} else {
+		s.field("Status", ws.Status.Message)
+	}
 	return nil
 }
 

@@ -32,11 +32,15 @@ func addresses(given ...string) (all []api.Address) {
 func (f *waitFlags) ask(
 	ctx context.Context, s *session, ws *api.Workspace, spec api.OperationSpec, state []byte,
 ) error {
-	operation, err := s.Ask(ctx, ws, spec, state)
+	operation, isRepeat, err := s.Ask(ctx, ws, spec, state)
 	if err != nil {
 		return err
 	}
-	s.say(plain, "Asked %s/%s for %s, as Operation %s.", ws.Namespace, ws.Name, explain.Line(spec.String()),
+	asked := "Asked"
+	if isRepeat {
+		asked = "You have already asked"
+	}
+	s.say(plain, "%s %s/%s for %s, as Operation %s.", asked, ws.Namespace, ws.Name, explain.Line(spec.String()),
 		operation.Name)
 	if ws.Spec.Suspend {
 		s.say(yellow, "It starts when the Workspace is resumed, before any other run.")
@@ -175,5 +179,25 @@ func newOperationsCommand() *cobra.Command {
 			s.table(s.columns("NAMESPACE", "NAME", "WORKSPACE", "WHAT", "BY", "RUN", "REASON", "ASKED"), rows)
 		})
 	}).withWorkspace().withOutput().withAllNamespaces()
+	return command
+}
+
+func newWithdrawCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "withdraw OPERATION", Short: "Take back an Operation that has not begun to apply",
+		Example: "  magos withdraw app-replace-3f9a1c20", Args: cobra.ExactArgs(1),
+	}
+	onCluster(command, func(ctx context.Context, s *session, args []string) error {
+		operation, err := s.Withdraw(ctx, s.namespace, args[0])
+		switch {
+		case err != nil:
+			return err
+		case operation == nil:
+			return fmt.Errorf("%s has no Operation %s: magos operations lists them", s.scope(), args[0])
+		}
+		s.say(plain, "Withdrew Operation %s of %s/%s. It changes nothing.", operation.Name, operation.Namespace,
+			operation.Spec.Workspace)
+		return nil
+	})
 	return command
 }

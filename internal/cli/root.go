@@ -82,7 +82,7 @@ func newRootCommand() *cobra.Command {
 		newHistoryCommand(), newPreviewsCommand(), newOperationsCommand(), newConsoleCommand())
 	addGroup(root, "Act", newApproveCommand(), newRejectCommand(), newReconcileCommand(), newSuspendCommand(),
 		newResumeCommand(), newImportCommand(), newFreezeCommand(), newUnfreezeCommand(), newOverrideFreezeCommand(),
-		newDestroyCommand(), newForgetCommand())
+		newWithdrawCommand(), newDestroyCommand(), newForgetCommand())
 	addGroup(root, "Recover", newUnlockCommand(), newRestoreStateCommand(), newAcceptStateCommand(),
 		newBackupCommand())
 	addGroup(root, "Set up", newCheckCommand(), newWebhookCommand(), newTestNotifierCommand(), newPolicyCommand())

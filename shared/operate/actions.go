@@ -178,17 +178,6 @@ func (o *Operator) ApproveAll(ctx context.Context, plans []explain.WaitingPlan, 
 	return verdicts
 }
 
-// Reject discards the plan that the person was shown, and no other.
-func (o *Operator) Reject(ctx context.Context, plan explain.WaitingPlan) (*api.Workspace, error) {
-	return o.annotate(ctx, plan.Namespace, plan.Name, func(ws *api.Workspace) (map[string]string, error) {
-		verdict := map[string]string{api.AnnotationRejected: plan.RunID}
-		if ws.Status.Frozen != nil && ws.Status.CurrentRunID == plan.RunID {
-			return verdict, nil
-		}
-		return verdict, stillWaiting(ws, plan.RunID)
-	})
-}
-
 func mayRun(ws *api.Workspace) error {
 	if ws.Spec.Suspend {
 		return refuse("%s is suspended: resume it first", ws.Name)

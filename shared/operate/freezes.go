@@ -74,8 +74,25 @@ func (o *Operator) Freeze(ctx context.Context, namespace string, spec api.Freeze
 	if spec.By, err = o.User(ctx); err != nil {
 		return nil, fmt.Errorf("find out who freezes: %w", err)
 	}
+	inForce, err := o.Freezes(ctx, namespace)
+	if err != nil {
+		return nil, err
+	}
+	for i := range inForce {
+		if inForce[i].Namespace == namespace && repeats(spec, inForce[i].Spec) {
+			return &inForce[i], nil
+		}
+	}
 	made := &api.Freeze{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "freeze-"}, Spec: spec}
 	return made, o.Client.Create(ctx, made)
+}
+
+// repeats allows for a span such as 4h, which ends a little later when it is sent again.
+func repeats(asked, made api.FreezeSpec) bool {
+	if asked.Until != nil && made.Until != nil && asked.Until.Sub(made.Until.Time).Abs() < time.Minute {
+		asked.Until = made.Until
+	}
+	return asked == made
 }
 
 // EndOfFreeze reads a span from now or a time. Empty text is no end.

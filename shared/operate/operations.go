@@ -13,6 +13,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -21,45 +22,97 @@ import (
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
-// Ask creates an Operation in the person's own name. A Push comes with its state.
+// Ask creates an Operation in the person's own name. A Push comes with its state. While the same request of theirs is
+// open, as after an answer that was lost, it returns that one.
 func (o *Operator) Ask(
 	ctx context.Context, ws *api.Workspace, spec api.OperationSpec, state []byte,
-) (_ *api.Operation, err error) {
+) (_ *api.Operation, isRepeat bool, err error) {
 	if err := mayOperate(ws, spec.Type); err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if spec.RequestedBy, err = o.User(ctx); err != nil {
-		return nil, fmt.Errorf("find out who asks: %w", err)
+		return nil, false, fmt.Errorf("find out who asks: %w", err)
 	}
 	spec.Workspace = ws.Name
+	asked, _ := json.Marshal(spec) // API values always encode.
+	request, suffix := shorthash.Of(string(asked), string(state)), strings.ToLower(rand.Text())
+	if spec.Type != api.OperationRead { // Each reader deletes its own.
+		earlier, err := o.Operations(ctx, ws.Namespace, ws.Name)
+		if open := openRequest(ws, earlier, request); open != nil || unlessForbidden(err) != nil {
+			return open, open != nil, err
+		}
+		if err == nil {
+			suffix = nameOfRequest(earlier, request)
+		}
+	}
 	operation := &api.Operation{Spec: spec}
 	operation.Namespace = ws.Namespace
 	operation.Annotations = map[string]string{
 		api.AnnotationAskedAt: time.Now().UTC().Format("2006-01-02T15:04:05.000000000Z"),
+		api.AnnotationRequest: request,
 	}
 	// The name is chosen here because the state is stored under it first.
 	operation.GenerateName = names.Run(ws.Name, strings.ToLower(string(spec.Type))) + "-"
-	operation.Name = operation.GenerateName + strings.ToLower(rand.Text()[:8])
+	operation.Name = operation.GenerateName + suffix[:8]
+	if err = o.createOperation(ctx, operation, state); apierrors.IsAlreadyExists(err) {
+		return operation, true, o.Client.Get(ctx, ws.Namespace, operation.Name, operation)
+	}
+	return operation, false, err
+}
+
+// openRequest is the Operation that makes this request and may yet be carried out, or nil.
+func openRequest(ws *api.Workspace, operations []api.Operation, request string) *api.Operation {
+	for i, operation := range operations {
+		runID := operation.Status.RunID
+		isEnding := runID != "" && runID == ws.Status.CurrentRunID &&
+			(!ws.Status.Run.Open() || ws.Annotations[api.AnnotationRejected] == runID)
+		if operation.Annotations[api.AnnotationRequest] == request && operation.Status.Result == "" && !isEnding {
+			return &operations[i]
+		}
+	}
+	return nil
+}
+
+// nameOfRequest is the same for two that are sent at once, so the API server takes only one. It is another once
+// that one exists.
+func nameOfRequest(operations []api.Operation, request string) string {
+	parts := []string{request}
+	for _, operation := range operations {
+		if operation.Annotations[api.AnnotationRequest] == request {
+			parts = append(parts, string(operation.UID))
+		}
+	}
+	slices.Sort(parts)
+	return shorthash.Of(parts...)
+}
+
+func (o *Operator) createOperation(ctx context.Context, operation *api.Operation, state []byte) (err error) {
+	namespace := operation.Namespace
 	if state != nil {
-		meta := metav1.ObjectMeta{Namespace: ws.Namespace, Labels: names.RunLabels(ws.Name, operation.Name)}
+		meta := metav1.ObjectMeta{
+			Namespace: namespace, Labels: names.RunLabels(operation.Spec.Workspace, operation.Name),
+		}
 		operation.Spec.State, err = artifact.PutFor(ctx, o.Client, operation.Name, meta, artifact.PushedState, state,
 			artifact.MaxSize)
 		if err != nil {
-			return nil, fmt.Errorf("store the state: %w", err)
+			return fmt.Errorf("store the state: %w", err)
 		}
 	}
-	if err := o.Client.Create(ctx, operation); err != nil {
-		return nil, cmp.Or(err, artifact.Delete(ctx, o.Client, ws.Namespace, operation.Spec.State))
+	if err := o.Client.Create(ctx, operation); IsOutage(err) || apierrors.IsAlreadyExists(err) {
+		return err // The Operation may exist, and need its state.
+	} else if err != nil {
+		return cmp.Or(err, artifact.Delete(ctx, o.Client, namespace, operation.Spec.State))
 	}
 	owned, _ := json.Marshal(map[string]any{"metadata": map[string]any{"ownerReferences": kube.OwnedBy(operation)}})
 	for index := range int(cmp.Or(operation.Spec.State, &api.Artifact{}).Chunks) {
-		chunk := metav1.ObjectMeta{Namespace: ws.Namespace, Name: artifact.ChunkName(operation.Spec.State, index)}
+		chunk := metav1.ObjectMeta{Namespace: namespace, Name: artifact.ChunkName(operation.Spec.State, index)}
 		// The functions delete it when the Operation ends. An owner only sees to one that is withdrawn.
 		_ = o.Client.Patch(ctx, &corev1.Secret{ObjectMeta: chunk}, owned)
 	}
-	return operation, nil
+	return nil
 }
 
 func mayOperate(ws *api.Workspace, kind api.OperationType) error {
@@ -107,7 +160,7 @@ func (o *Operator) awaitOperation(ctx context.Context, operation *api.Operation,
 // ReadState has a runner pull a Workspace's state from whichever backend it is in. It is a statefile.Pulled, in clear
 // text.
 func (o *Operator) ReadState(ctx context.Context, ws *api.Workspace) ([]byte, error) {
-	operation, err := o.Ask(ctx, ws, api.OperationSpec{Type: api.OperationRead}, nil)
+	operation, _, err := o.Ask(ctx, ws, api.OperationSpec{Type: api.OperationRead}, nil)
 	if err != nil {
 		return nil, err
 	}

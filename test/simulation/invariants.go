@@ -15,6 +15,7 @@ const (
 	appliesOnce     = "a plan applies at most once"
 	needsGrant      = "nothing applies without its grant"
 	needsApproval   = "nothing applies without its approval"
+	rejectsTruly    = "a run that ends as rejected has applied nothing"
 	needsPolicy     = "nothing applies without its policy pass"
 	asksFirst       = "what looks like an accident waits for approval"
 	waitsForSource  = "an optional source counts as gone only after its grace period"
@@ -161,6 +162,7 @@ func (w *world) witness(kind string, before, after kube.Object) {
 	if ws, exists := after.(*api.Workspace); exists {
 		w.noteSteps(old, ws)
 		w.witnessOperations(old, ws)
+		w.witnessRejection(ws)
 	}
 	m := w.memberNamed(old.Name)
 	m.hasSucceeded = m.deployed != deployment{} && (m.hasSucceeded || old.Status.LastSuccess != nil)
@@ -173,6 +175,18 @@ func (w *world) witness(kind string, before, after kube.Object) {
 		w.decidedAfter[ws.Status.CurrentRunID], _ = strconv.Atoi(old.ResourceVersion)
 		if ws.Status.CurrentRunTrigger != api.TriggerRetry {
 			m.failedApplies = 0
+		}
+	}
+}
+
+func (w *world) witnessRejection(ws *api.Workspace) {
+	if ws.Status.Run.Result() != api.ResultRejected {
+		return
+	}
+	w.rejected[ws.Status.CurrentRunID] = true
+	for _, p := range w.plans {
+		if p.runID == ws.Status.CurrentRunID && p.applied {
+			w.violate(rejectsTruly, "an engine applied run %s of %s", p.runID, ws.Name)
 		}
 	}
 }
@@ -229,7 +243,7 @@ func (w *world) checkPermissions(p *plan) {
 		w.violate(appliesOnce, "run %s of %s applies again", p.runID, m.name)
 	case !p.seen.resumed || (!p.destroy && (!p.seen.granted || !p.seen.project)):
 		w.violate(needsGrant, "run %s of %s had only %+v", p.runID, m.name, p.seen)
-	case p.rejected:
+	case p.rejected || w.rejected[p.runID]:
 		w.violate(needsApproval, "run %s of %s was rejected", p.runID, m.name)
 	case !p.approved && !p.automatic && !w.wasReviewed(p) && !w.wasAskedFor(p):
 		w.violate(needsApproval, "run %s of %s has autoApply off, or a new commit", p.runID, m.name)

@@ -55,7 +55,7 @@ func simulateOperations(seed uint64, removed sabotage, tracing bool) *world {
 	w.runFor(w.upTo(2 * time.Minute))
 	w.amidFaults(func() {
 		w.work((*world).operate, (*world).operate, pick(&w.scheduler, (*world).withdraw, (*world).toggleFreeze),
-			pick(&w.scheduler, (*world).override, (*world).toggleFreeze))
+			pick(&w.scheduler, (*world).override, (*world).toggleFreeze, (*world).rejectOpenRun))
 	})
 	if w.dayTwo.frozenAt > 0 {
 		w.toggleFreeze(nil)

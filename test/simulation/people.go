@@ -33,6 +33,8 @@ var actions = []func(*world, *member){
 	(*world).toggleSuspension,
 	(*world).requestRun,
 	(*world).approveBlindly,
+	(*world).rejectOpenRun,
+	(*world).holdAndReject,
 	(*world).drift,
 	(*world).deleteOrCreate,
 	(*world).deleteOrCreate,
@@ -184,6 +186,26 @@ func (w *world) review(m *member, approve bool) {
 		}
 		w.annotate(m, map[bool]string{true: api.AnnotationApproved, false: api.AnnotationRejected}[approve], runID)
 	}
+}
+
+// rejectOpenRun rejects a run at any stage: planning, held by a gate, or released.
+func (w *world) rejectOpenRun(m *member) {
+	if ws := w.workspace(m.name); ws != nil && ws.Status.Run.Open() && !ws.Status.Run.IsProbe() {
+		if ws.Status.Run.Stage != api.StageApplying { // From then on it may come too late.
+			w.rejected[ws.Status.CurrentRunID] = true
+		}
+		w.annotate(m, api.AnnotationRejected, ws.Status.CurrentRunID)
+	}
+}
+
+// holdAndReject suspends a Workspace, approves its plan, takes that back, and resumes it.
+func (w *world) holdAndReject(m *member) {
+	w.edit(m, func(ws *api.Workspace) { ws.Spec.Suspend = true })
+	w.review(m, true)
+	w.after(w.upTo(20*time.Second), "user", func() {
+		w.rejectOpenRun(m)
+		w.edit(m, func(ws *api.Workspace) { ws.Spec.Suspend = false })
+	})
 }
 
 // approveBlindly names the last run, the current one or the next, whether or not it has a plan.

@@ -54,6 +54,8 @@ type world struct {
 	heard map[string]bool
 	// forfeited are the runs of Workspaces whose finalizers were removed.
 	forfeited map[string]bool
+	// rejected are the runs that must never apply.
+	rejected map[string]bool
 	// decidedAfter has, by run ID, a version of the API server from before any read that led to the run.
 	decidedAfter map[string]int
 
@@ -75,8 +77,9 @@ func newWorld(seed uint64, tracing bool) *world {
 			SourceGracePeriod: 2 * time.Minute,
 		},
 		steps: map[string][]step{}, heard: map[string]bool{}, forfeited: map[string]bool{},
-		stalled: map[int][]func(){},
-		inbox:   map[string]*message{}, pods: map[string]*pod{},
+		rejected: map[string]bool{},
+		stalled:  map[int][]func(){},
+		inbox:    map[string]*message{}, pods: map[string]*pod{},
 		decidedAfter: map[string]int{}, pings: map[string]int{}, accounts: map[string]string{},
 	}
 	w.stickiness, w.mergeEvents, w.hastyJobs = pick(&w.scheduler, 0, 0.7, 0.95), w.chance(0.8), w.chance(0.3)

@@ -29,7 +29,8 @@ async function send(form, button) {
     tell(form, "failed", `Not done: ${problem}`);
   } else {
     unanswered = form;
-    tell(form, "approval", "No answer came, so it is not known whether that was done. Look before you try again.");
+    const lost = "No answer came, so it is not known whether that was done. Look before you try again.";
+    tell(form, "approval", status === "504" ? `Not known yet: ${problem}` : lost);
   }
   await refresh();
   form.ariaBusy = null;

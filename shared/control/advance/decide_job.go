@@ -25,6 +25,8 @@ func (d *decider) duringJob() {
 		d.interrupted(report, seen)
 	case report.Verdict != api.VerdictCancelled:
 		d.reported(report)
+	case d.isRejected():
+		d.reject()
 	case report.Message == "":
 		d.discard("its inputs changed before it could start")
 	default:
@@ -69,7 +71,7 @@ func (d *decider) withoutRun(seen execution.Observation) {
 
 // beforeReservation handles a Job whose runner has not started. Giving up on it is safe only through the Run.
 func (d *decider) beforeReservation(seen execution.Observation) {
-	isUnwanted := d.namespaceOrCRDDeleting || (d.deleting() && !d.runSuitsDeletion())
+	isUnwanted := d.isRejected() || d.namespaceOrCRDDeleting || (d.deleting() && !d.runSuitsDeletion())
 	switch {
 	case d.run.Spec.Void && d.job.RunnerWorks():
 		// It reserved an earlier copy of the Run.

@@ -81,10 +81,8 @@ func (d *decider) withSavedPlan() {
 		d.status.ObservedGeneration = d.ws.Generation
 	}
 	switch {
-	case d.verdict(api.AnnotationRejected).given:
-		d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
-			"The next change or drift check plans again, and so does the annotation %s.",
-			d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
+	case d.isRejected():
+		d.reject()
 	case cause != "":
 		d.discardSavedPlan(cause)
 	case d.status.Run.Approval != nil && d.quorum().missing > 0:
@@ -120,6 +118,14 @@ func (d *decider) discardSavedPlan(cause string) {
 		d.noteApproval()
 	}
 	d.discard(cause)
+}
+
+func (f *facts) isRejected() bool { return f.verdict(api.AnnotationRejected).given }
+
+func (d *decider) reject() {
+	d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
+		"The next change or drift check plans again, and so does the annotation %s.",
+		d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
 }
 
 func (f *facts) rejecter() string { return f.verdict(api.AnnotationRejected).by }

@@ -18,7 +18,7 @@ func (a *Advancer) AwaitsOnlyItsJob(snapshot *api.Workspace) bool {
 	if !status.Run.HasJob() || status.Run.IsProbe() || !untroubled || wasEdited {
 		return false
 	}
-	hasRequests := d.requests().Any() || len(d.newlyConfirmed(status)) > 0
+	hasRequests := d.requests().Any() || len(d.newlyConfirmed(status)) > 0 || d.isRejected()
 	showsItsAnnotations := d.cadence().String() == status.Schedule && slices.Equal(d.warnings(), status.Warnings)
 	return !hasRequests && showsItsAnnotations && kube.MetadataPatch(snapshot, d.tidyMetadata) == nil
 }

@@ -39,14 +39,17 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	if f.ws.Spec.Source.RepoURL == "" || address.IsCommit(f.ws.Spec.Source.TargetRevision) {
 		delete(meta.Annotations, api.AnnotationGitUnreachable) // Nothing asks git for it any more.
 	}
-	// A verdict counts only for a plan that exists, so one given in advance is dropped like any stale one.
+	// Leave to apply counts only for a plan that exists, so any given in advance is dropped like a stale one.
 	planExists := status.Run.Open() && status.Run.Stage != api.StagePlanning
 	waiting := cmp.Or(status.AwaitingApproval, &api.AwaitingApproval{})
 	counted := waiting.Needed > 0 && waiting.Taken == f.approvalAnnotations()
-	for _, key := range []string{api.AnnotationApproved, api.AnnotationRejected, api.AnnotationOverrideFreeze} {
+	for _, key := range []string{api.AnnotationApproved, api.AnnotationOverrideFreeze} {
 		if !planExists || !f.verdict(key).given || (key == api.AnnotationApproved && counted) {
 			delete(meta.Annotations, key)
 		}
+	}
+	if !status.Run.Open() || !f.isRejected() {
+		delete(meta.Annotations, api.AnnotationRejected)
 	}
 	if len(f.newlyConfirmed(status)) == 0 {
 		delete(meta.Annotations, api.AnnotationConfirmSecret)

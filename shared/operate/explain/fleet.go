@@ -76,6 +76,8 @@ func OnResume(ws *api.Workspace) string {
 		return ""
 	}
 	switch {
+	case ws.Annotations[api.AnnotationRejected] == status.CurrentRunID:
+		return ""
 	case status.Run.Approval != nil || ws.Annotations[api.AnnotationApproved] == status.CurrentRunID:
 		return fmt.Sprintf("The plan of run %s has been approved, and resuming applies it.", status.CurrentRunID)
 	case status.AwaitingApproval == nil:

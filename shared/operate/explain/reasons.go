@@ -190,7 +190,8 @@ var Sections = []Section{
 	}},
 	{KindOperation, "An Operation", []Reason{
 		{api.ReasonAwaitingTurn, "Another run is open, or something holds its Workspace.",
-			"See what the Workspace waits for. Deleting the Operation withdraws it.", []string{"magos list"}},
+			"See what the Workspace waits for, or withdraw the Operation.",
+			[]string{"magos list", "magos withdraw NAME"}},
 		{api.ReasonTakenUp, "A run is carrying it out. When that ends, the Operation has the run's reason.", "", nil},
 		{api.ReasonStateRead, "A runner has read the state for the CLI.", "", nil},
 		{api.ReasonNotRun, "Its Workspace is missing, is being deleted, has lost its root, or has no state to read.",

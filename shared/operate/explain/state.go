@@ -138,3 +138,13 @@ func ProgressOf(ws *api.Workspace, run *api.Run) Progress {
 	}
 	return progress
 }
+
+// HasBegunToApply reports that a runner has reserved the apply. The Run may be nil.
+func HasBegunToApply(run *api.Run) bool {
+	return run != nil && run.Status.Apply != nil && run.Status.Apply.Pod != ""
+}
+
+// MayBeRejected reports that this is the latest run, and that it may yet apply but has not begun to.
+func MayBeRejected(ws *api.Workspace, run *api.Run) bool {
+	return ws.Status.Run.Open() && ws.Status.CurrentRunID == run.Spec.ID && !HasBegunToApply(run)
+}

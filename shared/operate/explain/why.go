@@ -117,6 +117,10 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 			e.Commands = append(e.Commands, own.fill(command, ws.Namespace))
 		}
 	}
+	if reject := own.fill(rejectPlan, ws.Namespace); status.Run.Open() && status.Run.Stage == api.StagePlanned &&
+		!slices.Contains(e.Commands, reject) {
+		e.Commands = append(e.Commands, reject)
+	}
 	e.noteWhoRenders(ws, own)
 	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
 	var first []string
