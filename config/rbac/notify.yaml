@@ -78,6 +78,24 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-notify}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
+# Finding the records of Freezes that have gone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-freeze-records
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [histories]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-freeze-records
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-freeze-records}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-workspace}
+---
 # Removing the records whose time is up.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

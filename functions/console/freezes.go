@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/operate"
@@ -88,10 +86,10 @@ func (v *visit) freeze(ctx context.Context) error {
 }
 
 func (v *visit) lift(ctx context.Context) error {
-	meta := metav1.ObjectMeta{Namespace: v.r.PathValue("namespace"), Name: v.r.PathValue("name")}
-	err := kube.IgnoreNotFound(v.Client.Delete(ctx, &api.Freeze{ObjectMeta: meta}))
+	namespace := v.r.PathValue("namespace")
+	err := v.Lift(ctx, namespace, v.r.PathValue("name"))
 	if err == nil {
-		http.Redirect(v.w, v.r, "/freezes?namespace="+meta.Namespace, http.StatusSeeOther)
+		http.Redirect(v.w, v.r, "/freezes?namespace="+namespace, http.StatusSeeOther)
 	}
 	return err
 }

@@ -10,7 +10,13 @@ import (
 	"strings"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/history"
+	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/platform/kube"
+	"github.com/magos-serverless/magos/shared/platform/parallel"
 )
 
 const (
@@ -20,12 +26,34 @@ const (
 )
 
 type historyView struct {
-	Form         url.Values
-	Entries      []history.Entry
+	Form    url.Values
+	Entries []history.Entry
+	// Rows are one page of the Entries.
+	Rows         []historyRow
 	Pager        pager
 	More         bool
 	Unsearchable int
 	CSV, JSON    string
+}
+
+type historyRow struct {
+	history.Entry
+	// RunPath is empty unless the Record's run is still kept.
+	RunPath string
+}
+
+func (v *visit) linkRun(ctx context.Context, row *historyRow) error {
+	if row.RunID() == "" {
+		return nil
+	}
+	run, err := kube.Find[api.Run](ctx, v.Client, row.Namespace, names.Run(row.Workspace, row.ID))
+	if run != nil {
+		row.RunPath = workspacePath(row.Namespace, row.Workspace) + "/runs/" + row.ID
+	}
+	if apierrors.IsForbidden(err) {
+		return nil
+	}
+	return err
 }
 
 func (v *visit) history(ctx context.Context) error {
@@ -63,6 +91,12 @@ func (v *visit) history(ctx context.Context) error {
 		return v.export(format, view)
 	}
 	view.Entries, view.Pager = paginate(v, view.Entries, recordsPerPage)
+	for _, entry := range view.Entries {
+		view.Rows = append(view.Rows, historyRow{Entry: entry})
+	}
+	if err := parallel.ForEach(ctx, view.Rows, func(row *historyRow) error { return v.linkRun(ctx, row) }); err != nil {
+		return err
+	}
 	v.show(http.StatusOK, "history", page{Title: "History", Section: "history", Data: view})
 	return nil
 }

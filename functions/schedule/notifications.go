@@ -42,5 +42,10 @@ func (h handler) expireHistory(ctx context.Context) error {
 	}
 	memo := kube.NewMemo(h.env.Client)
 	return history.Expire(ctx, h.env.Client, h.env.Now().AddDate(0, 0, -h.env.Settings.HistoryDays),
-		func(namespace string) (bool, error) { return h.env.ManagesAsRead(ctx, memo, namespace) })
+		func(namespace string) (bool, error) {
+			if namespace == h.env.Settings.SystemNamespace {
+				return true, nil // It has the Records of the whole install's Freezes.
+			}
+			return h.env.ManagesAsRead(ctx, memo, namespace)
+		})
 }

@@ -24,7 +24,6 @@ import (
 	"github.com/magos-serverless/magos/shared/git/remote"
 	"github.com/magos-serverless/magos/shared/model/cadence"
 	"github.com/magos-serverless/magos/shared/model/due"
-	"github.com/magos-serverless/magos/shared/model/freeze"
 	"github.com/magos-serverless/magos/shared/platform/host"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
@@ -95,7 +94,7 @@ func (h handler) sweep(ctx context.Context) error {
 	}
 	return inStages(ctx, h.everySet, h.everyProject, round.advance, round.report, round.checkRefs,
 		h.advancer.SweepStrays, h.claims, h.advancer.SweepLeftovers, h.notifiers, h.forges, h.expireHistory,
-		h.operations().Expire, h.expireFreezes, h.expireParts,
+		h.operations().Expire, h.freezes, h.expireParts,
 		func(ctx context.Context) error { return packaging.Sweep(ctx, h.env) })
 }
 
@@ -117,16 +116,7 @@ func (h handler) operations() operations.Syncer {
 	return operations.Syncer{Env: h.env, Advancer: h.advancer}
 }
 
-// expireFreezes leaves one with a name of its own, which may be in git.
-func (h handler) expireFreezes(ctx context.Context) error {
-	freezes, err := freeze.List(ctx, h.env.Client, "", "")
-	return errors.Join(err, parallel.ForEach(ctx, freezes, func(f *api.Freeze) error {
-		if f.GenerateName == "" || !freeze.IsOver(f, h.env.Now()) {
-			return nil
-		}
-		return h.env.Client.DeleteUnchanged(ctx, f)
-	}))
-}
+func (h handler) freezes(ctx context.Context) error { return h.advancer.RecordFreezes(ctx, "") }
 
 func (h handler) everySet(ctx context.Context) error { return h.variableSets(ctx, "") }
 

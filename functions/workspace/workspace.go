@@ -59,7 +59,8 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 		if scope == h.env.Settings.SystemNamespace {
 			scope = ""
 		}
-		return errors.Join(h.withReason(ctx, scope, api.ReasonFrozen), h.awaitingApproval(ctx, scope))
+		return errors.Join(h.withReason(ctx, scope, api.ReasonFrozen), h.awaitingApproval(ctx, scope),
+			h.advancer.RecordFreezes(ctx, hint.Namespace))
 	case api.KindSecret:
 		// New credentials matter at once only to a run that failed.
 		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed),

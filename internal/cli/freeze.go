@@ -118,7 +118,7 @@ func newUnfreezeCommand() *cobra.Command {
 		case len(all) > 1:
 			return fmt.Errorf("there are %d such Freezes: name one from magos freeze --list", len(all))
 		}
-		if err := s.Client.Delete(ctx, &all[0]); err != nil {
+		if err := s.Lift(ctx, namespace, all[0].Name); err != nil {
 			return err
 		}
 		s.say(plain, "Lifted the Freeze of %s.", freeze.Describe(&all[0], *scope.system).Scope)

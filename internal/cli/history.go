@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -61,7 +63,8 @@ func newHistoryCommand() *cobra.Command {
 	flags.StringVar(&since, "since", "", "a date, a time, or a span such as 12h or 30d (default 400d)")
 	flags.StringVar(&until, "until", "", "the same, for the end (default now)")
 	flags.StringVar(&search.By, "by", "", "a part of the name of who acted or approved")
-	flags.StringVar(&search.Resource, "resource", "", "a part of the address of a resource that was changed")
+	flags.StringVar(&search.Resource, "resource", "",
+		"the address of a resource or a module that was changed, or one word in it")
 	flags.IntVar(&search.Limit, "limit", 0, "only the newest (default 100 for the table, and all for an export)")
 	flags.StringVarP(&format, "output", "o", "", "json, yaml or csv, instead of text")
 	s.suggest("output", "json", "yaml", "csv")
@@ -75,7 +78,7 @@ func (p *printer) history(entries []history.Entry, withNamespace bool) {
 	}
 	var rows []row
 	for _, e := range entries {
-		name, colour := e.Workspace, plain
+		name, colour := cmp.Or(e.Workspace, "(a Freeze)"), plain
 		if withNamespace {
 			name = e.Namespace + "/" + name
 		}
@@ -84,10 +87,25 @@ func (p *printer) history(entries []history.Entry, withNamespace bool) {
 		}
 		rows = append(rows, row{colour, []string{
 			e.Time.UTC().Format(time.DateTime), name, string(e.Action), e.Who(), string(e.Result),
-			explain.ShortCommit(e.Commit), fmt.Sprintf("%.80s", e.What()) + gravestOf(e.Record),
+			explain.ShortCommit(e.Commit), e.RunID(), changesOf(e) + gravestOf(e.Record),
 		}})
 	}
-	p.table([]string{"TIME (UTC)", "WORKSPACE", "ACTION", "WHO", "RESULT", "COMMIT", "CHANGES"}, rows)
+	p.table([]string{"TIME (UTC)", "WORKSPACE", "ACTION", "WHO", "RESULT", "COMMIT", "RUN", "CHANGES"}, rows)
+}
+
+// changesOf names what a search matched, so that nobody takes the row for another resource's.
+func changesOf(e history.Entry) string {
+	const named = 3
+	switch {
+	case e.Workspace == history.OfFreezes:
+		return e.What()
+	case len(e.Matched) > named:
+		return fmt.Sprintf("%s and %d more", strings.Join(e.Matched[:named], ", "), len(e.Matched)-named)
+	case len(e.Matched) > 0:
+		return strings.Join(e.Matched, ", ")
+	default:
+		return fmt.Sprintf("%.80s", e.What())
+	}
 }
 
 func newTestNotifierCommand() *cobra.Command {

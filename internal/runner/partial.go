@@ -1,11 +1,15 @@
 package runner
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/changelist"
+	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
 
@@ -21,9 +25,8 @@ var progressLine = regexp.MustCompile(`(?m)^((?:[^\s"]|"(?:[^"\\\n]|\\.)*")+(?: 
 
 var actionOfProgress = map[string]string{"Creat": "create", "Modif": "update", "Destr": "delete", "Import": "import"}
 
-// partialApply says from a failed apply's masked log what it had changed. It is empty if no change was begun.
-func partialApply(log []byte) string {
-	var done, begun []string
+// progressIn reads an apply's masked log.
+func progressIn(log []byte) (done, begun []string) {
 	for _, match := range progressLine.FindAllSubmatch(log, -1) {
 		change := actionOfProgress[string(match[2])] + " " + string(match[1])
 		if len(match[3]) == 0 {
@@ -39,6 +42,47 @@ func partialApply(log []byte) string {
 		}
 		done = append(done, change)
 	}
+	return done, begun
+}
+
+// madeChanges lists what a failed apply changed. The engines tell nothing of what only the state sees, such as a move.
+func madeChanges(log []byte, planned []string) []string {
+	made, doubtful := progressIn(log)
+	for _, change := range planned {
+		action, address, note := changelist.Split(change)
+		if note != "" {
+			doubtful = append(doubtful, "move "+address+" "+note)
+		} else if action == string(planview.ActionForget) || action == string(planview.ActionInvoke) {
+			doubtful = append(doubtful, change)
+		}
+	}
+	for _, change := range doubtful {
+		made = append(made, change+changelist.Unconfirmed)
+	}
+	return made
+}
+
+// noteEngineFailure is for an apply whose engine has run, and failed.
+func noteEngineFailure(w *work) {
+	status, log := &w.Run.Status, bytes.ToValidUTF8(w.Log.Bytes(), []byte("?"))
+	status.Partial = partialApply(log)
+	if planned, isWhole := changelist.Unpack(status.Planned()); isWhole && w.Log.IsWhole() {
+		status.Made = new(changelist.Pack(madeChanges(log, planned)))
+	}
+}
+
+// noteOtherFailure is for an apply that failed before it changed anything, or after it had changed everything.
+func noteOtherFailure(w *work) {
+	if !w.hasBegunToWrite {
+		w.Run.Status.Made = &api.ChangeList{}
+	} else if w.hasWritten {
+		w.Run.Status.Made = new(w.Run.Status.Planned())
+	}
+}
+
+// partialApply says from a failed apply's masked log what it had changed. It is empty if no change was begun.
+func partialApply(log []byte) string {
+	done, begun := progressIn(log)
 	var sentences []string
 	if len(done) > 0 {
 		sentences = append(sentences, "Done before it failed: "+firstChanges(done)+".")

@@ -27,3 +27,12 @@ a.e: Import complete [id=3]
 		assert.Equal(t, wanted, partialApply([]byte(log)))
 	}
 }
+
+func TestAFailedApplyListsOnlyWhatItMayHaveChanged(t *testing.T) {
+	const log = "a.old: Destroying...\na.old: Destruction complete after 0s\na.old: Creating...\n"
+	planned := []string{"replace a.old", "forget a.kept", "update a.new from a.before", "create a.unreached"}
+	assert.Equal(t, []string{
+		"delete a.old", "create a.old (not confirmed)", "forget a.kept (not confirmed)",
+		"move a.new from a.before (not confirmed)",
+	}, madeChanges([]byte(log), planned))
+}

@@ -78,6 +78,9 @@ func Main(args []string) int {
 	}
 	w := newWork(reserved, links)
 	failure := perform(ctx, w)
+	if failure != nil && w.Phase == runprotocol.Apply {
+		noteOtherFailure(w)
+	}
 	followApply(ctx, w, failure)
 	if links.Close(); reserved.IsProbe() {
 		return reserved.Answer(failure)

@@ -84,8 +84,8 @@ type work struct {
 	// manifest gathers what the apply must know, and planLimit is how large the saved plan may be.
 	manifest  savedplan.Manifest
 	planLimit int
-	// hasBegunToWrite is true once an apply or an edit may have changed something.
-	hasBegunToWrite bool
+	// hasBegunToWrite is true once an apply or an edit may have changed something, and hasWritten once all.
+	hasBegunToWrite, hasWritten bool
 	// heldOutputs are the last words of an apply.
 	heldOutputs *toolchain.Held
 }

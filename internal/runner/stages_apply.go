@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/magos-serverless/magos/internal/runner/backend"
@@ -114,8 +113,8 @@ func applySavedPlan(ctx context.Context, w *work) error {
 	if w.hasBegunToWrite = ran; !ran {
 		return failure
 	}
-	if failure != nil {
-		w.Run.Status.Partial = strings.ToValidUTF8(partialApply(w.Log.Bytes()), "?")
+	if w.hasWritten = failure == nil; !w.hasWritten {
+		noteEngineFailure(w)
 	}
 	look, cancel := context.WithTimeout(uninterrupted, lastLookTimeout)
 	defer cancel()

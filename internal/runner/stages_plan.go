@@ -15,6 +15,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/savedplan"
 	"github.com/magos-serverless/magos/internal/runner/toolchain"
 	"github.com/magos-serverless/magos/shared/model/artifact"
+	"github.com/magos-serverless/magos/shared/model/changelist"
 )
 
 // addImport keeps the ID and the address's keys, which may be secret, out of the module's folder if the engine can.
@@ -95,7 +96,8 @@ func summarisePlan(_ context.Context, w *work) error {
 	}
 	status.Summary = new(w.readable.Summary())
 	status.Summary.HasChanges = status.Summary.HasChanges || w.hasUnlistedChanges
-	status.Changes, status.MoreChanges = w.readable.Changes()
+	changes := changelist.Pack(w.readable.Changes())
+	status.Changes, status.MoreChanges, status.PackedChanges = changes.First, changes.More, changes.Packed
 	status.Drift, status.DefersStateReads = w.readable.Drifted(), remotestate.AreDeferred(w.changes.Resources)
 	status.UnusedVariables = w.variables.Unused(w.module, w.unitText)
 	return nil

@@ -69,6 +69,7 @@ func pushEdit(ctx context.Context, w *work) error {
 	if err := w.backend.NoteLock(ctx, w.backend.Push(ctx, w.edit.Document)); err != nil {
 		return err
 	}
+	w.hasWritten = true
 	w.Log.Printf("Wrote the edited state")
 	_, err := w.backend.ReadState(ctx)
 	return err

@@ -45,7 +45,7 @@ func TestAnEditReadsAsAPlanWithoutWhatASchemaCallsSensitive(t *testing.T) {
 		require.NoError(t, err)
 		plan, err := planview.Parse(planJSON)
 		require.NoError(t, err)
-		changes, _ := plan.Changes()
+		changes := plan.Changes()
 		assert.Equal(t, []string{"forget db.gone", "update db.kept", "import db.come", "move db.new from db.old"},
 			changes)
 		shown := fmt.Sprint(plan.Resources, after.Show(func(text string) string { return text }))

@@ -3,6 +3,7 @@ package operate
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -85,6 +86,22 @@ func (o *Operator) Freeze(ctx context.Context, namespace string, spec api.Freeze
 	}
 	made := &api.Freeze{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "freeze-"}, Spec: spec}
 	return made, o.Client.Create(ctx, made)
+}
+
+// Lift ends a Freeze at once, in the person's own name. The functions record that, and delete it.
+func (o *Operator) Lift(ctx context.Context, namespace, name string) error {
+	user, err := o.User(ctx)
+	if err != nil {
+		return fmt.Errorf("find out who lifts it: %w", err)
+	}
+	lifted := &api.Freeze{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
+	patch, _ := json.Marshal(map[string]any{ // Strings always encode.
+		"metadata": map[string]any{"annotations": map[string]string{api.AnnotationLiftedBy: user}},
+	})
+	if err = o.Client.Patch(ctx, lifted, patch); apierrors.IsForbidden(err) {
+		err = o.Client.Delete(ctx, lifted) // That right is enough, and leaves no name.
+	}
+	return kube.IgnoreNotFound(err)
 }
 
 // repeats allows for a span such as 4h, which ends a little later when it is sent again.

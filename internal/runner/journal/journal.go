@@ -70,6 +70,13 @@ func (w withoutDoubtful) Write(lines []byte) (int, error) {
 // Bytes returns the log to store.
 func (l *Log) Bytes() []byte { return l.kept.bytes() }
 
+// IsWhole reports that Bytes leaves nothing out.
+func (l *Log) IsWhole() bool {
+	l.kept.mu.Lock()
+	defer l.kept.mu.Unlock()
+	return l.kept.dropped == 0 && len(l.kept.tail) <= logTail
+}
+
 type keptLog struct {
 	mu         sync.Mutex
 	live       io.Writer

@@ -234,6 +234,23 @@ func (d *decider) runNotices() (notices []api.Notice) {
 	return append(notices, closing)
 }
 
+// listChanges gives a run's last Record all its changes. An apply that failed has only those that it made, if known.
+func (d *decider) listChanges(record *api.Record) {
+	found := d.run.Status.DeepCopy()
+	list := found.Planned()
+	if d.ws.Status.Run.Stage == api.StageApplying && record.Result == api.ResultFailed {
+		if found.Apply == nil || found.Apply.Pod == "" {
+			list, record.ChangesMade = api.ChangeList{}, true
+		} else if found.Made != nil {
+			list, record.ChangesMade = *found.Made, true
+		}
+	}
+	record.Changes, record.MoreChanges = firstOf(list.First, api.MaxChanges), list.More
+	if len(list.Packed) <= api.MaxPackedBytes {
+		record.PackedChanges = list.Packed
+	}
+}
+
 func (d *decider) foundDrift() bool {
 	return d.status.CurrentRunTrigger == api.TriggerScheduled && d.run != nil && d.run.Status.Summary != nil &&
 		d.run.Status.Summary.HasChanges
@@ -265,6 +282,9 @@ func (d *decider) closingNotice() api.Notice {
 	notice.Result, notice.Reason, notice.Repeat = outcome.Result, outcome.Reason, repeat
 	if outcome.Result == api.ResultFailed {
 		notice.Partial = cut(d.partialApply(), maxNoticeRunes)
+	}
+	if action != "" && d.run != nil {
+		d.listChanges(&notice.Record)
 	}
 	notice.By, notice.Approved = outcome.Reviewer, progress.Approval != nil && outcome.Result != api.ResultRejected
 	switch {

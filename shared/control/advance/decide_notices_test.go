@@ -126,3 +126,30 @@ func TestDriftIsToldUnlessItRepeatsTheLast(t *testing.T) {
 		assert.Equal(t, i != 1, box.Pending())
 	}
 }
+
+func TestWhichChangesAnApplysRecordHas(t *testing.T) {
+	planned, made := []string{"create a.b", "create a.c"}, []string{"create a.b"}
+	for name, test := range map[string]struct {
+		report api.Report
+		made   *api.ChangeList
+		want   []any
+	}{
+		"it succeeded": {api.Report{Pod: "p", Verdict: api.VerdictSucceeded}, nil, []any{planned, false, "rest"}},
+		"it failed": {
+			api.Report{Pod: "p", Verdict: api.VerdictFailed}, &api.ChangeList{First: made}, []any{made, true, ""},
+		},
+		"it was cut off": {api.Report{Pod: "p"}, nil, []any{planned, false, "rest"}},
+		"it never started": {
+			api.Report{Verdict: api.VerdictCancelled, Message: "stuck"}, nil, []any{[]string(nil), true, ""},
+		},
+	} {
+		notices := decide(atRestAfter(finishedPlan, func(f *facts) {
+			found := &f.run.Status
+			f.ws.Status.Run.Stage, f.run.Spec.ID = api.StageApplying, f.ws.Status.CurrentRunID
+			found.Apply, found.Made, found.Changes = &test.report, test.made, planned
+			found.PackedChanges = []byte("rest")
+		})).status.Outbox.Notices
+		last := notices[len(notices)-1]
+		assert.Equal(t, test.want, []any{last.Changes, last.ChangesMade, string(last.PackedChanges)}, name)
+	}
+}

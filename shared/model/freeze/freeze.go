@@ -28,9 +28,14 @@ func List(ctx context.Context, reader kube.Reader, namespace, systemNamespace st
 	return all, nil
 }
 
-// IsOver reports a Freeze that has reached its end.
+// IsOver reports a Freeze that has been lifted, or has reached its end.
 func IsOver(f *api.Freeze, now time.Time) bool {
-	return f.Spec.Until != nil && !now.Before(f.Spec.Until.Time)
+	return IsLifted(f) || (f.Spec.Until != nil && !now.Before(f.Spec.Until.Time))
+}
+
+// IsLifted reports a Freeze that stays only until that has been recorded.
+func IsLifted(f *api.Freeze) bool {
+	return f.Annotations[api.AnnotationLiftedBy] != ""
 }
 
 // CoversInstall reports a Freeze of every namespace.

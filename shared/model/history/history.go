@@ -21,11 +21,17 @@ import (
 // maxPageBytes keeps an append cheap.
 const maxPageBytes = 128 << 10
 
+// OfFreezes stands for a Workspace's name in the History of a namespace's Freezes.
+const OfFreezes = ""
+
 // Month is the value of api.LabelMonth for a time.
 func Month(at time.Time) string { return at.UTC().Format("200601") }
 
 // pageName is stored, and so may not change.
 func pageName(workspace, month string, page int) string {
+	if workspace == OfFreezes {
+		return fmt.Sprintf("%s.%d.freezes", month, page) // Any Workspace's ends in a number.
+	}
 	return fmt.Sprintf("%s.%s.%d", names.Label(workspace), month, page)
 }
 

@@ -45,4 +45,5 @@ func TestTheEndsOfASearch(t *testing.T) {
 
 func TestAPagesNameIsStored(t *testing.T) {
 	assert.Equal(t, "app.203003.1", pageName("app", Month(time.Date(2030, 3, 10, 0, 0, 0, 0, time.UTC)), 1))
+	assert.Equal(t, "203003.1.freezes", pageName(OfFreezes, "203003", 1))
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/changelist"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -19,11 +20,14 @@ import (
 // DefaultSpan is how far back a search goes unless it is told.
 const DefaultSpan = 400 * 24 * time.Hour
 
+// FreezeEnded is the message of a Freeze that nobody lifted.
+const FreezeEnded = "The Freeze reached its end."
+
 // Search chooses Records. An empty field takes all.
 type Search struct {
 	Namespace, Workspace string
 	Since, Until         time.Time
-	// By and Resource are parts of a person's name and of an address, in any case.
+	// By is a part of a person's name, in any case. Resource is what changelist.Concerns takes.
 	By, Resource string
 	// Limit keeps only the newest.
 	Limit int
@@ -34,6 +38,8 @@ type Entry struct {
 	Namespace string `json:"namespace"`
 	Workspace string `json:"workspace"`
 	api.Record
+	// Matched are the changes to the resource that was searched for.
+	Matched []string `json:"matched,omitempty"`
 }
 
 // Found is a search's result.
@@ -131,26 +137,60 @@ func (s Search) eachPage(ctx context.Context, reader kube.Reader, month string, 
 func (s Search) take(page api.History, found *Found) {
 	holds := func(text, part string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(part)) }
 	for _, record := range page.Records {
-		switch {
-		case record.Time.Time.Before(s.Since) || record.Time.After(s.Until) ||
-			(!holds(record.By, s.By) && !holds(record.RequestedBy, s.By)):
-		case s.Resource == "" || slices.ContainsFunc(record.Changes, func(change string) bool {
-			_, address, _ := strings.Cut(change, " ")
-			return holds(address, s.Resource)
-		}):
-			found.Entries = append(found.Entries, Entry{page.Namespace, page.Workspace, record})
-		case listsOnlySome(record):
-			found.Unsearchable++
+		if record.Time.Time.Before(s.Since) || record.Time.After(s.Until) ||
+			(!holds(record.By, s.By) && !holds(record.RequestedBy, s.By)) {
+			continue
 		}
+		entry := Entry{Namespace: page.Namespace, Workspace: page.Workspace, Record: record}
+		if s.Resource != "" {
+			changes, isWhole := ChangesOf(record)
+			for _, change := range changes {
+				if changelist.Concerns(change, s.Resource) {
+					entry.Matched = append(entry.Matched, strings.Clone(change)) // The rest need not stay in memory.
+				}
+			}
+			if entry.Matched == nil {
+				if !isWhole {
+					found.Unsearchable++
+				}
+				continue
+			}
+		}
+		if entry.PackedChanges = nil; changedNothing(record) {
+			entry.MoreChanges = 0
+		}
+		entry.Changes, _ = ChangesOf(entry.Record)
+		found.Entries = append(found.Entries, entry)
 	}
 }
 
-// listsOnlySome reports a Record that has left out changes, or an apply that counts more than it lists.
-func listsOnlySome(record api.Record) bool {
+// ChangesOf lists a Record's changes, and reports whether those are all. It credits an apply with none that it did
+// not make.
+func ChangesOf(record api.Record) (changes []string, isWhole bool) {
+	if changedNothing(record) {
+		return nil, true
+	}
+	changes, isWhole = changelist.Unpack(record.List())
+	if !isApply(record) || record.ChangesMade {
+		return changes, isWhole
+	}
+	if record.Result == api.ResultFailed {
+		for i := range changes {
+			changes[i] += changelist.Unconfirmed
+		}
+	}
 	counts := cmp.Or(record.Summary, &api.PlanSummary{})
-	counted := int(counts.Create + counts.Update + counts.Replace + counts.Delete)
-	return record.MoreChanges > 0 || (isApply(record) && len(record.Changes) < counted)
+	return changes, isWhole && len(changes) >= int(counts.Create+counts.Update+counts.Replace+counts.Delete)
 }
+
+func changedNothing(record api.Record) bool {
+	return isApply(record) && (record.Result == api.ResultDiscarded || record.ChangesMade && len(record.Changes) == 0)
+}
+
+var runID = regexp.MustCompile(`^r\d+-[0-9a-f]{10}$`)
+
+// RunID is empty for a Record of no run.
+func (e Entry) RunID() string { return runID.FindString(e.ID) }
 
 func isApply(record api.Record) bool {
 	return record.Action == api.ActionApply || record.Action == api.ActionDestroy
@@ -166,21 +206,29 @@ func (e Entry) Who() string {
 		return "approved by " + cmp.Or(e.By, "someone unnamed")
 	case isApply(e.Record):
 		return "automatic"
-	case e.Action == api.ActionDenial || e.Action == api.ActionLoss:
+	case e.Action == api.ActionDenial || e.Action == api.ActionLoss || e.Message == FreezeEnded:
 		return ""
 	default:
 		return cmp.Or(e.By, "unnamed")
 	}
 }
 
-// What words the plan's changes or, without any, the message.
+// What words the changes or, without any, the message.
 func (e Entry) What() string {
-	switch hasChanges := e.Summary != nil && e.Summary.HasChanges; {
-	case hasChanges && e.Operation != "":
-		return e.Operation + ": " + e.Summary.String()
-	case hasChanges:
-		return e.Summary.String()
-	default:
+	if e.Summary == nil || !e.Summary.HasChanges {
 		return e.Message
 	}
+	what := e.Summary.String()
+	switch {
+	case changedNothing(e.Record):
+		what = "changed nothing; the plan had " + what
+	case e.ChangesMade:
+		what = fmt.Sprintf("made or began %d; the plan had %s", len(e.Changes)+int(e.MoreChanges), what)
+	case isApply(e.Record) && e.Result == api.ResultFailed:
+		what = "not known; the plan had " + what
+	}
+	if e.Operation != "" {
+		return e.Operation + ": " + what
+	}
+	return what
 }

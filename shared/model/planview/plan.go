@@ -115,20 +115,18 @@ func (o Output) Attribute() Attribute {
 // Summary counts the plan's changes.
 func (p *Plan) Summary() api.PlanSummary { return p.Totals }
 
-// Changes lists the first changes of a freshly parsed plan, each as its action and address, and counts the rest.
-func (p *Plan) Changes() (first []string, more int32) {
+// Changes lists the changes of a freshly parsed plan, each as its action and address.
+func (p *Plan) Changes() (changes []string) {
 	for _, resource := range p.Resources {
 		switch change := string(resource.Action) + " " + resource.Address; {
 		case resource.Action == ActionRead:
-		case len(first) == api.MaxChanges:
-			more++
 		case resource.MovedFrom != "":
-			first = append(first, change+" from "+resource.MovedFrom)
+			changes = append(changes, change+" from "+resource.MovedFrom)
 		default:
-			first = append(first, change)
+			changes = append(changes, change)
 		}
 	}
-	return first, more
+	return changes
 }
 
 // OnlyReads reports a plan that would read data sources and change nothing, as one with a check block always does.
