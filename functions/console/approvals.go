@@ -37,6 +37,8 @@ type memberView struct {
 	explain.WaitingPlan
 	// Barred says why this person cannot approve it, and Approvers how many more it needs.
 	Barred, Approvers string
+	// Applies is true when one approval is all that it waits for.
+	Applies bool
 }
 
 // approvals never changes by itself, since a plan must not join a group under the button. It says when it is out of
@@ -88,7 +90,9 @@ func (v *visit) viewGroup(ctx context.Context, group *groupView, byPath map[stri
 	}
 	for _, member := range group.Members {
 		ws := byPath[workspacePath(member.Namespace, member.Name)]
-		group.Plans = append(group.Plans, memberView{member, explain.WhyNotCounted(ws, v.user), explain.Approvers(ws)})
+		approvers := explain.Approvers(ws)
+		group.Plans = append(group.Plans,
+			memberView{member, explain.WhyNotCounted(ws, v.user), approvers, approvers+explain.AfterApproval(ws) == ""})
 	}
 	err = parallel.ForEach(ctx, group.Plans, func(member *memberView) (err error) {
 		may := mayAll

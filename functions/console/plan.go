@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/planview"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
@@ -28,6 +29,8 @@ const (
 type planView struct {
 	*planview.Plan
 	Entries []planEntry
+	// NoChanges says what an empty plan shows.
+	NoChanges string
 	// SearchAt is where the search goes. It is empty for a plan that needs none.
 	SearchAt, Search string
 	Pager            pager
@@ -105,13 +108,13 @@ func opened(entries []planEntry) []planEntry {
 }
 
 // viewPlan is the page of a plan that the request asks for. Its links and its search lead to path.
-func (v *visit) viewPlan(plan *planview.Plan, path string) *planView {
+func (v *visit) viewPlan(run *api.Run, plan *planview.Plan, path string) *planView {
 	if plan == nil {
 		return nil
 	}
 	v.here.Path = path
 	view, entries := &planView{Plan: plan, Search: strings.TrimSpace(v.r.Form.Get("find"))}, entriesOf(plan)
-	if len(entries) > fewEntries || view.Search != "" {
+	if view.NoChanges = explain.NoChanges(run); len(entries) > fewEntries || view.Search != "" {
 		view.SearchAt = path
 	}
 	if search := strings.ToLower(view.Search); search != "" {

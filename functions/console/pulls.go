@@ -60,7 +60,7 @@ func (v *visit) pullRequest(ctx context.Context) error {
 		}
 		if run != nil && p.Shown.Status.Found != nil {
 			plan, err := v.Plan(ctx, run)
-			p.Plan, p.PlanRemark = v.viewPlan(plan, p.Path+"/"+workspace), remarkOn(err)
+			p.Plan, p.PlanRemark = v.viewPlan(run, plan, p.Path+"/"+workspace), remarkOn(err)
 		}
 	}
 	v.show(http.StatusOK, "pull", page{

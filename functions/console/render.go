@@ -30,6 +30,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"states": explain.StatesOf, "commitPage": explain.CommitPage, "logicalName": logicalName,
 		"kubeTime": metav1.NewTime,
 		"state":    explain.StateOf, "onResume": explain.OnResume, "path": workspacePath,
+		"appliesOnResume": explain.AppliesOnResume, "afterApproval": explain.AfterApproval,
+		"commitOf":     explain.CommitOf,
 		"previewState": explain.StateOfPreview, "previewResult": explain.PreviewResult,
 		"earlyApply": explain.EarlyApply, "mergedFailures": explain.MergedFailures,
 		"mergedResult": explain.MergedResult, "pullRequestOf": explain.PullRequestOf,

@@ -125,7 +125,7 @@ func (v *visit) viewRun(ctx context.Context, head heading, entry runEntry) (_ *r
 	view.Planning, view.Applying = v.viewStage(ctx, view, names.JobPlan), v.viewStage(ctx, view, names.JobApply)
 	if run.Status.Summary != nil {
 		plan, err := v.Plan(ctx, run)
-		view.Plan, view.PlanRemark = v.viewPlan(plan, view.Path), remarkOn(err)
+		view.Plan, view.PlanRemark = v.viewPlan(run, plan, view.Path), remarkOn(err)
 	}
 	if run.Spec.Apply != nil {
 		view.OverriddenBy = run.Spec.Apply.OverriddenBy

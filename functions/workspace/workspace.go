@@ -60,7 +60,7 @@ func (h handler) handle(ctx context.Context, e event.Event) error {
 			scope = ""
 		}
 		return errors.Join(h.withReason(ctx, scope, api.ReasonFrozen), h.awaitingApproval(ctx, scope),
-			h.advancer.RecordFreezes(ctx, hint.Namespace))
+			h.withReason(ctx, scope, api.ReasonSuspended), h.advancer.RecordFreezes(ctx, hint.Namespace))
 	case api.KindSecret:
 		// New credentials matter at once only to a run that failed.
 		return errors.Join(h.withReason(ctx, hint.Namespace, api.ReasonPlanFailed),

@@ -77,6 +77,9 @@ func (f *approveFlags) approve(ctx context.Context, s *session, args []string) e
 	if more := int(ws.Status.AwaitingApproval.Needed) - 1; more > 0 {
 		s.say(yellow, "It needs %s.", explain.Count(more, "more approver"))
 	}
+	if waits := explain.AfterApproval(ws); waits != "" {
+		s.say(yellow, "It does not apply yet, and waits for %s.", waits)
+	}
 	if frozen := ws.Status.Frozen; frozen != nil && f.run != "" {
 		s.say(yellow, "%s", explain.Line(frozen.String()))
 	}

@@ -48,7 +48,9 @@ func newPlanCommand() *cobra.Command {
 			Outdated   *api.Outdated  `json:"outdated,omitempty"`
 		}{run.Spec.ID, run.Status.Commit, plan, judge.Findings(run), run.Status.Cost(), waiting.Outdated}, func() {
 			s.runHeading(ws, run)
-			s.plan(plan)
+			if s.plan(plan); !plan.Totals.HasChanges && run.Spec.Operation != nil {
+				s.say(plain, "%s", strings.TrimPrefix(explain.NoChanges(run), "No changes. "))
+			}
 			s.findings(judge.Findings(run), run.Status.Cost())
 			if waiting.RunID != "" {
 				s.cautions(ws)

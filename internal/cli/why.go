@@ -52,6 +52,7 @@ func (p *printer) explanation(why explain.Explanation) {
 	p.field("Meaning", why.Meaning)
 	p.field("Message", why.Message)
 	p.field("Change", why.Change)
+	p.field("Steps", strings.Join(why.Steps, "\n"))
 	if run := why.LastRun; run != nil {
 		facts := run.ID + ", " + cmp.Or(string(run.Result), string(run.Stage))
 		if run.Commit != "" {

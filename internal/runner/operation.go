@@ -48,6 +48,9 @@ func readablePlan(operation *api.OperationSpec, planJSON []byte, text string) (r
 		return nil, fmt.Errorf("nothing would be imported: %s is in the state already, or not in the module",
 			operation.Addresses[0])
 	}
+	if err := checkTargets(operation, planJSON); err != nil {
+		return nil, err
+	}
 	// An engine only warns of an address that it does not find, and would apply all the rest.
 	requested := 0
 	for _, resource := range readable.Resources {

@@ -123,9 +123,18 @@ func (d *decider) discardSavedPlan(cause string) {
 func (f *facts) isRejected() bool { return f.verdict(api.AnnotationRejected).given }
 
 func (d *decider) reject() {
-	d.end(api.ResultRejected, api.ReasonPlanRejected, fmt.Sprintf("The plan of run %s was rejected%s. "+
-		"The next change or drift check plans again, and so does the annotation %s.",
-		d.status.CurrentRunID, by(d.rejecter()), api.AnnotationReconcileRequest))
+	var next string
+	switch d.status.Run.Work() {
+	case api.RunOperation:
+		next = "The Operation is over, and is not planned again."
+	case api.RunDestroy:
+		next = "To plan the destroy again, set the annotation " + api.AnnotationReconcileRequest + "."
+	default:
+		next = "The next change or drift check plans again, and so does the annotation " +
+			api.AnnotationReconcileRequest + "."
+	}
+	d.end(api.ResultRejected, api.ReasonPlanRejected,
+		fmt.Sprintf("The plan of run %s was rejected%s. %s", d.status.CurrentRunID, by(d.rejecter()), next))
 }
 
 func (f *facts) rejecter() string { return f.verdict(api.AnnotationRejected).by }

@@ -60,3 +60,16 @@ func TestARejectionIsKeptWhileItsRunPlans(t *testing.T) {
 	f.tidyMetadata(&f.ws.ObjectMeta)
 	assert.NotContains(t, f.ws.Annotations, api.AnnotationRejected)
 }
+
+func TestARejectionPromisesOnlyWhatFollows(t *testing.T) {
+	for kind, want := range map[api.RunKind]string{
+		api.RunReconcile: "drift check plans again", api.RunOperation: "is not planned again",
+		api.RunDestroy: "To plan the destroy again",
+	} {
+		f := atRestAfter(finishedPlan, parked, rejectedNow)
+		if f.ws.Status.Run.Kind = kind; kind == api.RunOperation {
+			operating(api.OperationTarget)(f)
+		}
+		assert.Contains(t, decide(f).status.Run.Outcome.Message, want)
+	}
+}

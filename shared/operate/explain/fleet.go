@@ -75,16 +75,48 @@ func OnResume(ws *api.Workspace) string {
 	if !ws.Spec.Suspend || status.Run == nil || status.Run.Stage != api.StagePlanned {
 		return ""
 	}
+	outcome := "resuming applies it"
+	if status.Frozen != nil {
+		outcome = "once resumed it applies when the freeze ends"
+	}
 	switch {
 	case ws.Annotations[api.AnnotationRejected] == status.CurrentRunID:
 		return ""
-	case status.Run.Approval != nil || ws.Annotations[api.AnnotationApproved] == status.CurrentRunID:
-		return fmt.Sprintf("The plan of run %s has been approved, and resuming applies it.", status.CurrentRunID)
+	case status.Run.Approval != nil || (ws.Annotations[api.AnnotationApproved] == status.CurrentRunID &&
+		cmp.Or(status.AwaitingApproval, &api.AwaitingApproval{}).Needed <= 1):
+		return fmt.Sprintf("The plan of run %s has been approved, and %s.", status.CurrentRunID, outcome)
 	case status.AwaitingApproval == nil:
-		return fmt.Sprintf("The plan of run %s needs no approval, and resuming applies it.", status.CurrentRunID)
+		return fmt.Sprintf("The plan of run %s needs no approval, and %s.", status.CurrentRunID, outcome)
 	default:
 		return ""
 	}
+}
+
+// AppliesOnResume reports that resuming a Workspace is all that its saved plan waits for.
+func AppliesOnResume(ws *api.Workspace) bool {
+	return OnResume(ws) != "" && ws.Status.Frozen == nil && !awaitsItsStep(ws)
+}
+
+func awaitsItsStep(ws *api.Workspace) bool {
+	return ws.Labels[api.LabelInRollout] != "" && ws.Annotations[api.AnnotationExecutionAllowed] != "true"
+}
+
+// AfterApproval says what the waiting plan would still wait for after one more approval. It is empty if nothing.
+func AfterApproval(ws *api.Workspace) string {
+	var waits []string
+	if waiting := ws.Status.AwaitingApproval; waiting != nil && waiting.Needed > 1 {
+		waits = append(waits, Count(int(waiting.Needed)-1, "more approver"))
+	}
+	if ws.Spec.Suspend {
+		waits = append(waits, "someone to resume the Workspace")
+	}
+	if ws.Status.Frozen != nil {
+		waits = append(waits, "the freeze to end")
+	}
+	if awaitsItsStep(ws) {
+		waits = append(waits, "its turn in the Rollout")
+	}
+	return strings.Join(waits, " and ")
 }
 
 // Approvers says who has approved the waiting plan and how many more must, or is empty where any approval will do.

@@ -72,6 +72,18 @@ func Notes(resource planview.Resource) string {
 	return Line(strings.Join(notes, "; "))
 }
 
+// NoChanges says what an empty plan of this run shows.
+func NoChanges(run *api.Run) string {
+	switch {
+	case run.Spec.Operation != nil:
+		return "No changes. " + nothingForOperation
+	case run.Spec.Kind == api.RunDestroy:
+		return "No changes. There is nothing to destroy."
+	default:
+		return "No changes. The infrastructure matches the module."
+	}
+}
+
 // CommitPage is where the forge shows the commit of a run, or empty.
 func CommitPage(run *api.Run) string {
 	repository, err := address.ParseURL(run.Spec.WorkspaceSpec.Source.RepoURL)

@@ -33,7 +33,9 @@ func Lookup(kind, reason string) (Reason, bool) {
 	}
 	if kind == KindPreview || kind == KindOperation { // Its run ends as a Workspace's does.
 		found, known := Lookup(KindWorkspace, reason)
-		found.Commands = nil
+		if found.Commands = nil; kind == KindOperation && found.Remedy != "" {
+			found.Remedy = "An Operation is not tried again. If it is still wanted, remove the cause and ask for another."
+		}
 		return found, known
 	}
 	return Reason{}, false
@@ -72,6 +74,8 @@ const (
 	editSet       = "kubectl edit workspaceset NAME"
 	editClaims    = "kubectl edit claimsource NAME"
 )
+
+const nothingForOperation = "The Operation found nothing to do. That says nothing of the rest of the module."
 
 // Sections holds every reason.
 var Sections = []Section{
@@ -159,7 +163,7 @@ var Sections = []Section{
 		{api.ReasonExcluded, "The Terragrunt unit's exclude block forbids the run.",
 			"Change the block. To delete a unit that may not be destroyed, set deletionPolicy: Retain.",
 			[]string{showLog, editWorkspace}},
-		{api.ReasonPlanRejected, "Someone rejected the latest plan, and nothing was applied.",
+		{api.ReasonPlanRejected, "Someone rejected the plan, so that run changed nothing.",
 			"Push a change or ask for a fresh run. The next drift check also plans again.", []string{runAgain}},
 		{api.ReasonAwaitingRollout, "The Project does not let it run: the Project is missing, " +
 			"no Rollout step selects the Workspace, or an earlier step has not applied.",
@@ -185,7 +189,7 @@ var Sections = []Section{
 		{api.ReasonNoModule, "Its inline module has no files.",
 			"Give the claim a module, put .tf files beside it, or fill in source.inline.files.",
 			[]string{editWorkspace}},
-		{api.ReasonSuperseded, "The latest run was discarded because its inputs changed. It applied nothing.",
+		{api.ReasonSuperseded, "The run was discarded because its inputs changed. It applied nothing.",
 			"A new run starts by itself, and its plan needs its own approval.", []string{"magos runs NAME"}},
 	}},
 	{KindOperation, "An Operation", []Reason{
@@ -193,6 +197,7 @@ var Sections = []Section{
 			"See what the Workspace waits for, or withdraw the Operation.",
 			[]string{"magos list", "magos withdraw NAME"}},
 		{api.ReasonTakenUp, "A run is carrying it out. When that ends, the Operation has the run's reason.", "", nil},
+		{api.ReasonNoChanges, nothingForOperation, "", nil},
 		{api.ReasonStateRead, "A runner has read the state for the CLI.", "", nil},
 		{api.ReasonNotRun, "Its Workspace is missing, is being deleted, has lost its root, or has no state to read.",
 			"Check the name, and ask again.", []string{"magos list"}},

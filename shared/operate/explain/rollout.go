@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,11 @@ func Rollout(order *api.Rollout, steps [][]*api.Workspace) Explanation {
 			}
 		}
 	}
+	for i, step := range order.Spec.Strategy.Steps[:min(len(steps), len(order.Spec.Strategy.Steps))] {
+		if commits := commitsOf(steps[i]); commits != "" {
+			e.Steps = append(e.Steps, step.Name+": "+commits)
+		}
+	}
 	members := slices.Concat(steps...)
 	if changes := append(commitsUnderWay(members), rotationsUnderWay(members)...); len(changes) > 0 {
 		const named = 3
@@ -29,6 +35,31 @@ func Rollout(order *api.Rollout, steps [][]*api.Workspace) Explanation {
 		e.Change = "It is rolling out " + strings.Join(changes, " and ") + "."
 	}
 	return e
+}
+
+// CommitOf is the newest commit that a Workspace has applied or has no need to, abbreviated. It may be empty.
+func CommitOf(ws *api.Workspace) string {
+	success := cmp.Or(ws.Status.LastSuccess, &api.Success{})
+	return ShortCommit(cmp.Or(success.CheckedCommit, success.Commit))
+}
+
+// commitsOf says which members are at which commit.
+func commitsOf(members []*api.Workspace) string {
+	const named = 5
+	at := map[string][]string{}
+	for _, ws := range members {
+		commit := cmp.Or(CommitOf(ws), "no commit")
+		at[commit] = append(at[commit], ws.Name)
+	}
+	var parts []string
+	for _, commit := range slices.Sorted(maps.Keys(at)) {
+		names := strings.Join(at[commit][:min(len(at[commit]), named)], ", ")
+		if more := len(at[commit]) - named; more > 0 {
+			names += fmt.Sprintf(" and %d more", more)
+		}
+		parts = append(parts, names+" at "+commit)
+	}
+	return strings.Join(parts, "; ")
 }
 
 // commitsUnderWay are those that some member has been told of or is working on, and has not applied.

@@ -28,6 +28,8 @@ type Explanation struct {
 	LastRun   *LastRun  `json:"lastRun,omitempty"`
 	// Change names what a Rollout is rolling out.
 	Change string `json:"change,omitempty"`
+	// Steps say which commit each member of a Rollout is at.
+	Steps []string `json:"steps,omitempty"`
 	// Next says what starts the next run, or what blocks it.
 	Next     string   `json:"next,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -121,6 +123,7 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		!slices.Contains(e.Commands, reject) {
 		e.Commands = append(e.Commands, reject)
 	}
+	e.noteOtherRuns(status)
 	e.noteWhoRenders(ws, own)
 	// A hold and a suspension outlast the reason that first showed them, and nothing else helps until they are lifted.
 	var first []string
@@ -156,6 +159,23 @@ func Workspace(ws *api.Workspace, runs []api.Run, now time.Time) Explanation {
 		}
 	}
 	return e
+}
+
+// noteOtherRuns keeps words about an ordinary run from being said of an Operation or a destroy.
+func (e *Explanation) noteOtherRuns(status *api.WorkspaceStatus) {
+	latest, full := status.Run, status.LastFullRun.GetRun()
+	if latest == nil || latest.Outcome == nil {
+		return
+	}
+	showsLatest := status.Reason == latest.Outcome.Reason && strings.HasPrefix(status.Message, latest.Outcome.Message)
+	switch {
+	case latest.Work() == api.RunDestroy && status.Reason == api.ReasonPlanRejected:
+		e.Remedy = "Ask for a fresh run to plan the destroy again."
+	case latest.Operation == nil || showsLatest:
+	case full != nil && full.Outcome != nil && full.Outcome.Reason == status.Reason:
+		e.Meaning = fmt.Sprintf("The latest run was an Operation, which ended as %s. Of the last full run, #%d: %s",
+			latest.Result(), full.Number, e.Meaning)
+	}
 }
 
 // noteWhoRenders keeps a remedy from advising an edit that a WorkspaceSet or a ClaimSource would undo.
@@ -201,6 +221,8 @@ func next(ws *api.Workspace, now time.Time) string {
 		return "Nothing applies until run " + status.AwaitingApproval.RunID + " is approved."
 	case latest.HasJob():
 		return "No other run starts until this one has ended."
+	case status.Reason == api.ReasonFrozen && status.Run.GetOperation() != nil:
+		return "Run " + status.CurrentRunID + " applies when the freeze ends. A change of its inputs ends the Operation."
 	case status.Reason == api.ReasonFrozen:
 		return "Run " + status.CurrentRunID + " applies when the freeze ends. A change of its inputs makes a new plan."
 	case status.NextOperation != "" && status.Recovery.Hold == nil:
