@@ -34,10 +34,25 @@ func cameFrom(r *http.Request) string {
 
 // returnTo is where the person wants to be once a sign-in or an outage is over.
 func returnTo(r *http.Request) string {
-	if r.Method == http.MethodGet {
-		return pageOf(r.URL)
+	if r.Method != http.MethodGet {
+		return cameFrom(r)
 	}
-	return cameFrom(r)
+	// A download would leave the person on the page that they are returning from.
+	query := r.URL.Query()
+	query.Del("format")
+	return pageOf(&url.URL{Path: r.URL.Path, RawQuery: query.Encode()})
+}
+
+// undone tells someone who is turned away what has not happened. It is empty for a page.
+func undone(r *http.Request) string {
+	switch {
+	case r.Method != http.MethodGet:
+		return "What you sent was not done. Sign in, and send it again."
+	case r.URL.Query().Has("format"):
+		return "Nothing was exported. Sign in, and ask for it again."
+	default:
+		return ""
+	}
 }
 
 // with is this page's address with one parameter changed, on the first page unless that is the parameter.

@@ -168,12 +168,18 @@ func (c *cluster) turnAway(w http.ResponseWriter, r *http.Request, cause error) 
 	if errors.Is(cause, errNotSignedIn) {
 		shown = nil
 	}
-	c.askToSignIn(w, http.StatusUnauthorized, returnTo(r), shown)
+	p := c.signInPage(returnTo(r), shown)
+	p.Notice = undone(r)
+	render(w, http.StatusUnauthorized, "login", p)
 }
 
 func (c *cluster) askToSignIn(w http.ResponseWriter, status int, next string, cause error) {
-	render(w, status, "login", page{Title: "Sign in", Data: struct {
+	render(w, status, "login", c.signInPage(next, cause))
+}
+
+func (c *cluster) signInPage(next string, cause error) page {
+	return page{Title: "Sign in", Data: struct {
 		OIDC        bool
 		Next, Error string
-	}{c.oidc != nil, localPath(next), sentence(cause)}})
+	}{c.oidc != nil, localPath(next), sentence(cause)}}
 }

@@ -75,7 +75,7 @@ func (l *Loopback) redeem(key string) bool {
 func (l *Loopback) routes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /login", func(w http.ResponseWriter, r *http.Request) {
 		if _, err := l.credentials(r); err != nil && !l.redeem(r.URL.Query().Get("key")) {
-			l.askForLink(w)
+			l.askForLink(w, "")
 			return
 		}
 		next := "/"
@@ -100,19 +100,19 @@ func (l *Loopback) setCookie(w http.ResponseWriter, name, value string, maxAge i
 func (l *Loopback) turnAway(w http.ResponseWriter, r *http.Request, cause error) {
 	if !errors.Is(cause, errNotSignedIn) {
 		render(w, http.StatusUnauthorized, "error", page{
-			Title: "The API server refuses your kubeconfig",
-			Data:  problem{Message: "Renew its credentials, and start the console again.", Retry: returnTo(r)},
+			Title: "The API server refuses your kubeconfig", Notice: undone(r),
+			Data: problem{Message: "Renew its credentials, and start the console again.", Retry: returnTo(r)},
 		})
 		return
 	}
 	if destination := r.Header.Get("Sec-Fetch-Dest"); destination == "" || destination == "document" {
 		l.setCookie(w, l.cookie+nextSuffix, returnTo(r), attemptSeconds)
 	}
-	l.askForLink(w)
+	l.askForLink(w, undone(r))
 }
 
-func (l *Loopback) askForLink(w http.ResponseWriter) {
-	render(w, http.StatusUnauthorized, "error", page{Title: "Open the console's link", Data: problem{
+func (l *Loopback) askForLink(w http.ResponseWriter, notice string) {
+	render(w, http.StatusUnauthorized, "error", page{Title: "Open the console's link", Notice: notice, Data: problem{
 		Message: "You are not signed in, and each link works once. The newest is " + l.links.Place +
 			". It leads back to the page that you wanted.",
 	}})

@@ -47,7 +47,7 @@ func (v *visit) showError(err error) {
 	p := page{Title: heading, Data: &shown}
 	if v.r.Method == http.MethodGet && status != http.StatusBadRequest {
 		shown.Retry, shown.Back = returnTo(v.r), ""
-		if retried, _, _ := strings.Cut(shown.Retry, "?"); retried == v.r.URL.Path {
+		if retried, _, _ := strings.Cut(shown.Retry, "?"); retried == v.r.URL.Path && !v.r.Form.Has("format") {
 			p.Poll, p.Pause = shown.Retry, whileIdle
 		}
 	}

@@ -60,6 +60,8 @@ type page struct {
 	SignedIn bool
 	Status   int
 	Limits   *limits
+	// Notice says what became of the request.
+	Notice string
 	// Poll is the address that the page's live parts are read from again, every Pause.
 	Poll  string
 	Pause time.Duration

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -62,6 +63,10 @@ func onCluster(command *cobra.Command, run func(ctx context.Context, s *session,
 		err := run(ctx, s, args)
 		if err != nil && ctx.Err() != nil {
 			return exitInterrupted
+		}
+		if apierrors.IsUnauthorized(err) {
+			return errors.New("the API server refuses your credentials, which may have expired, so the command " +
+				"stopped: sign in to the cluster again, and repeat it")
 		}
 		return err
 	}

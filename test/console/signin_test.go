@@ -237,3 +237,62 @@ func TestAnOpenPageFollowsItsSession(t *testing.T) {
 	signIn("first")
 	assert.Equal(t, f.path("app")+"/variables", b.eval("location.pathname"))
 }
+
+func TestWhatMeetsAnEndedSessionIsNotLost(t *testing.T) {
+	f := newFixture(t).seeded("")
+	f.seed(waitingPlan("east", smallPlan))
+	f.seed(waitingPlan("west", smallPlan))
+	f.Create(&corev1.ServiceAccount{ObjectMeta: f.Meta("person")})
+	f.grant("system:serviceaccount:"+f.Namespace+":person", "edit")
+	token := strings.TrimSpace(f.Kubectl("create", "token", "person"))
+	b := f.browserOf(f.Config)
+	b.address = f.startFunction()
+	signIn := func() {
+		b.await("h1", "Sign in")
+		b.eval("document.getElementById('token').value = " + strconv.Quote(token))
+		b.click(".login button")
+		b.await(".user", "person")
+	}
+	// Both happen in one step, so that no update of the page comes between.
+	signOutThen := func(script string) {
+		b.eval(`((request) => { request.open("POST", "/logout", false); request.send(); ` + script +
+			` })(new XMLHttpRequest())`)
+	}
+	const address = "document.getElementById('address').value"
+	b.open(f.path("east") + "/operations")
+	signIn()
+
+	t.Log("a form that is sent in place")
+	b.eval("document.getElementById('type').value = 'Remove', " + address + " = 'a.b'")
+	signOutThen("document.getElementById('ask').click()")
+	b.await("h1", "Sign in")
+	assert.Contains(t, b.text("#notice:not([hidden])"), "was not done")
+	b.photograph("session-ended")
+	signIn()
+	assert.Contains(t, b.text("#notice:not([hidden])"), "your session had ended")
+	assert.Equal(t, "Remove a.b", b.eval("document.getElementById('type').value + ' ' + "+address))
+	assert.Contains(t, b.text("#operations"), "No Operations")
+	b.photograph("session-resumed")
+
+	t.Log("one that is being filled in")
+	b.eval(address + " = 'c.d'")
+	signOutThen("")
+	signIn()
+	assert.Equal(t, "c.d", b.eval(address))
+	b.assertAbsent("#notice:not([hidden])")
+
+	t.Log("one that leaves its page")
+	b.open("/approvals?namespace=" + f.Namespace)
+	b.click(".members input")
+	signOutThen("document.querySelector('.primary').click()")
+	b.await("#notice", "was not done")
+	signIn()
+	assert.Equal(t, "false,true", b.eval("[...document.querySelectorAll('.members input')].map((box) => box.checked)"))
+
+	t.Log("an export")
+	b.open("/history?by=someone&namespace=" + f.Namespace)
+	signOutThen("document.getElementById('csv').click()")
+	b.await("#notice", "Nothing was exported")
+	signIn()
+	assert.Equal(t, "?by=someone&namespace="+f.Namespace, b.eval("location.search"))
+}

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/rest"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/test/support/story"
@@ -75,4 +76,16 @@ func TestARunIsRejectedUntilItBeginsToApply(t *testing.T) {
 	f.magos("withdraw " + decoded[[]api.Operation](f, "operations")[0].Name)
 	assert.Equal(t, api.ResultRejected, story.AwaitEnd(f.H, name, 5).Status.Run.Result())
 	assert.NotContains(t, f.magos(replace), "already")
+}
+
+func TestExpiredCredentialsAreSaidPlainly(t *testing.T) {
+	f := newShell(t)
+	expired := rest.AnonymousClientConfig(f.Config)
+	expired.BearerToken = "expired"
+	f.kubeconfig = f.KubeconfigFor(expired)
+	for _, line := range [][]string{{"reject", name, "--run", "r1"}, {"history", "-o", "csv"}} {
+		got := f.try("", append(line, "--token", "expired")...)
+		assert.Equal(t, []any{1, ""}, []any{got.status, got.stdout})
+		assert.Contains(t, got.stderr, "sign in to the cluster again")
+	}
 }

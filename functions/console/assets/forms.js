@@ -1,4 +1,5 @@
 // Sends each form once, and says what came of it beside the form.
+import * as draft from "./drafts.js";
 import { announce, patience, read, refresh } from "./live.js";
 
 const notice = document.getElementById("notice");
@@ -20,6 +21,8 @@ async function send(form, button) {
   const body = new URLSearchParams(new FormData(form));
   const { response, problem, status } = await read(address, { method: "POST", body }).catch(() => ({}));
   clearTimeout(slow);
+  if (status === "401") return location.reload();
+  draft.forget();
   notice.hidden = true;
   unanswered = undefined;
   if (status && response.redirected) {
@@ -41,6 +44,11 @@ function awaitPage() {
   loading = setTimeout(() => announce("Loading…"), patience);
 }
 
+const resumed = draft.resume();
+if (resumed) Object.assign(notice, { textContent: resumed, hidden: false });
+
+document.addEventListener("signed-out", () => draft.wasSent() || draft.keep(false));
+
 document.addEventListener("updated", () => {
   if (unanswered?.isConnected === false) notice.hidden = true;
 });
@@ -48,7 +56,11 @@ document.addEventListener("updated", () => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.ariaBusy) return event.preventDefault();
-  if (form.method === "post") form.ariaBusy = "true";
+  if (form.method === "post") {
+    form.ariaBusy = "true";
+    if (form.getAttribute("action") === "/logout") draft.forget();
+    else draft.keep(true);
+  }
   if (form.dataset.inPlace === undefined) return awaitPage();
   event.preventDefault();
   send(form, event.submitter);
@@ -58,7 +70,7 @@ document.addEventListener("click", (event) => {
   // By the second click, another button may have taken the place of the first.
   if (event.detail > 1 && event.target.closest("button")) return event.preventDefault();
   const staysHere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-  if (!staysHere && event.target.closest("a[href^='/']:not([download])")) awaitPage();
+  if (!staysHere && event.target.closest("a[href^='/']:not([data-export])")) awaitPage();
 });
 
 // Back restores a page as it was left, with what had been typed for the next one.

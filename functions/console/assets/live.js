@@ -92,6 +92,7 @@ export async function refresh() {
   if (!(status < 500)) {
     interrupted(`${problem} It keeps trying.`);
   } else if (status !== shown.status) {
+    if (status === "401") document.dispatchEvent(new Event("signed-out"));
     return location.reload(); // The object has gone or is back, an outage is over, or the session has ended.
   } else if (user !== shown.user) {
     return stopFor(user);
