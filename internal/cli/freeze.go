@@ -121,7 +121,7 @@ func newUnfreezeCommand() *cobra.Command {
 		if err := s.Lift(ctx, namespace, all[0].Name); err != nil {
 			return err
 		}
-		s.say(plain, "Lifted the Freeze of %s.", freeze.Describe(&all[0], *scope.system).Scope)
+		s.say(plain, "Lifted the Freeze of %s.", freeze.Describe(&all[0], *scope.system).Where())
 		return s.noteFreezes(ctx)
 	}).withAllNamespaces()
 	scope.addTo(command)

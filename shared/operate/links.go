@@ -9,7 +9,9 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
+	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/valueref"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
@@ -23,8 +25,12 @@ type Link struct {
 }
 
 // Links finds the links among all the Workspaces of one namespace, resolving names as the functions do.
-func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links []Link, _ error) {
-	reader, owners := list(workspaces, &statusReader{Reader: kube.NewMemo(o.Client)}), map[string]string{}
+func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) ([]Link, error) {
+	return linksAmong(ctx, kube.NewMemo(o.Client), workspaces)
+}
+
+func linksAmong(ctx context.Context, cluster kube.Reader, workspaces []api.Workspace) (links []Link, _ error) {
+	reader, owners := list(workspaces, &statusReader{Reader: cluster}), map[string]string{}
 	for i := range workspaces {
 		owners[names.Outputs(workspaces[i].Name)] = workspaces[i].Name
 	}
@@ -48,8 +54,18 @@ func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links
 				uses[from] = append(uses[from], explain.StateRead(*need.StateRead))
 			}
 		}
-		for _, secret := range SecretsOf(ws) {
-			if from := owners[secret]; from != "" && uses[from] == nil {
+		secrets, err := secretsNamedBy(ctx, cluster, ws)
+		if err != nil {
+			return nil, err
+		}
+		for _, secret := range secrets {
+			from := owners[secret]
+			if from == "" {
+				if from, err = missingProducer(ctx, cluster, ws.Namespace, secret); err != nil {
+					return nil, err
+				}
+			}
+			if from != "" && uses[from] == nil {
 				uses[from] = []string{"Secret " + secret}
 			}
 		}
@@ -59,6 +75,54 @@ func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links
 		}
 	}
 	return links, nil
+}
+
+// secretsNamedBy has those that a Workspace uses, and those that it would if they existed.
+func secretsNamedBy(ctx context.Context, reader kube.Reader, ws *api.Workspace) ([]string, error) {
+	secrets := SecretsOf(ws)
+	for source := range inputs.PodSources(ws.Spec.Pod) {
+		if source.Kind == api.KindSecret {
+			secrets = append(secrets, source.Name)
+		}
+	}
+	refs, _ := inputs.References(ws) // A Workspace with unreadable references reports them itself.
+	for _, ref := range refs {
+		if ref.Kind == valueref.KindSecret {
+			secrets = append(secrets, ref.Name)
+		}
+	}
+	if ws.Labels[api.LabelUsesVariables] == "" && len(ws.Spec.VariableSetRef) == 0 {
+		return secrets, nil
+	}
+	project, err := kube.Find[api.Project](ctx, reader, ws.Namespace, ws.Spec.ProjectRef.Name)
+	if unlessForbidden(err) != nil {
+		return nil, err
+	}
+	for _, name := range variables.SetNames(ws, project) {
+		set, err := kube.Find[api.VariableSet](ctx, reader, ws.Namespace, name)
+		if unlessForbidden(err) != nil {
+			return nil, err
+		}
+		for _, variable := range cmp.Or(set, &api.VariableSet{}).Spec.Variables {
+			if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
+				secrets = append(secrets, from.SecretKeyRef.Name)
+			}
+		}
+	}
+	return secrets, nil
+}
+
+// missingProducer is the Workspace whose outputs a Secret would hold. It is empty for a person's own Secret.
+func missingProducer(ctx context.Context, reader kube.Reader, namespace, secret string) (string, error) {
+	producer, isOutputs := names.OfOutputs(secret)
+	if !isOutputs {
+		return "", nil
+	}
+	found, err := kube.FindMetadata(ctx, reader, api.KindSecret, namespace, secret)
+	if found != nil && found.Labels[api.LabelManagedBy] != api.ManagedBy {
+		return "", nil
+	}
+	return producer, unlessForbidden(err)
 }
 
 func firstName(workspaces []api.Workspace, otherwise string) string {

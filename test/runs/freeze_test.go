@@ -38,7 +38,7 @@ func TestAnApprovedPlanWaitsThroughAFreeze(t *testing.T) {
 	assert.Contains(t, story.Runs(f.H, name)[0].Status.Message, "a freeze began after it was released")
 
 	f.magos("approve " + name + " --run " + run)
-	frozen := `Applies in Project project are frozen until 20\S+ \S+ UTC, by oncall: "incident"`
+	frozen := `Applies in Project project of namespace \S+ are frozen until 20\S+ \S+ UTC, by oncall: "incident"`
 	assert.Regexp(t, frozen, f.why(name, api.ReasonFrozen).Message)
 	assert.Regexp(t, frozen, f.magos("list"))
 	assert.Empty(t, entriesOf(ledger))

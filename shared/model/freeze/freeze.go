@@ -49,7 +49,7 @@ func Describe(f *api.Freeze, systemNamespace string) api.Frozen {
 	if CoversInstall(f, systemNamespace) {
 		frozen.Scope = "the whole install"
 	} else if f.Spec.Project != "" {
-		frozen.Scope = "Project " + f.Spec.Project
+		frozen.Scope, frozen.Namespace = "Project "+f.Spec.Project, f.Namespace
 	}
 	return frozen
 }
