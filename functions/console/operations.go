@@ -10,6 +10,8 @@ import (
 	"github.com/magos-serverless/magos/shared/operate"
 )
 
+const maxSuggestions = 2000
+
 func (v *visit) operations(ctx context.Context) error {
 	head, err := v.heading(ctx, "operations")
 	if err != nil {
@@ -24,12 +26,19 @@ func (v *visit) operations(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var addresses []string
+	if isUpdate := v.r.Header.Get("Sec-Fetch-Dest") == "empty"; mayAsk && !isUpdate { // An update leaves the form alone.
+		if addresses, err = v.Addresses(ctx, head.Workspace); err != nil {
+			return err
+		}
+	}
 	return v.showTab(head, struct {
 		Head                heading
+		Addresses           []string
 		Operations          []api.Operation
 		Remark              *remark
 		MayAsk, MayWithdraw bool
-	}{head, all, remarkOn(listErr), mayAsk, mayDelete})
+	}{head, addresses[:min(len(addresses), maxSuggestions)], all, remarkOn(listErr), mayAsk, mayDelete})
 }
 
 // withdraw is content with an Operation that has gone, as it has for a repeat.
@@ -63,7 +72,7 @@ func (v *visit) stateVersions(ctx context.Context) error {
 	}{head, versions, remarkOn(listErr), mayAsk, operate.HasOwnBackend(head.Workspace)})
 }
 
-// ask leaves it to the API server to say which fields a type needs.
+// ask reads only the fields that the form shows for the type.
 func (v *visit) ask(ctx context.Context, namespace, name string) error {
 	ws, err := v.Workspace(ctx, namespace, name)
 	if err != nil {
@@ -78,15 +87,18 @@ func (v *visit) ask(ctx context.Context, namespace, name string) error {
 	spec := api.OperationSpec{Type: api.OperationType(field("type"))}
 	switch spec.Type {
 	case api.OperationImport:
-		spec.ImportID = field("with")
+		spec.ImportID = field("import")
 	case api.OperationMove:
-		spec.To = api.Address(field("with"))
+		spec.To = api.Address(field("to"))
 	case api.OperationRollback:
-		if spec, err = v.RollbackTo(ctx, ws, field("with")); err != nil {
+		if spec, err = v.RollbackTo(ctx, ws, field("version")); err != nil {
 			return err
 		}
+	case api.OperationReplace, api.OperationTarget, api.OperationRefresh, api.OperationRemove:
+	default:
+		return badRequest("choose one of the form's Operations")
 	}
-	if address := field("address"); address != "" {
+	if address := field("address"); address != "" && operate.TakesAddress(spec.Type) {
 		spec.Addresses = []api.Address{api.Address(address)}
 	}
 	_, _, err = v.Ask(ctx, ws, spec, nil)

@@ -56,12 +56,16 @@ func (v *visit) overview(ctx context.Context) error {
 	}) {
 		o.AbsentProject, o.Project = o.Project, ""
 	}
+	matches, err := v.matcher(ctx, all, o.Search)
+	if err != nil {
+		return err
+	}
 	namespaces, projects, counts := map[string]bool{}, map[string]bool{}, map[explain.State]int{}
 	for i := range all {
 		ws := &all[i]
 		project, states := ws.Spec.ProjectRef.Name, explain.StatesOf(ws)
 		namespaces[ws.Namespace], projects[project] = true, true
-		if project != cmp.Or(o.Project, project) || !matches(ws, o.Search) {
+		if project != cmp.Or(o.Project, project) || !matches(ws) {
 			continue
 		}
 		for _, state := range states {
@@ -92,17 +96,27 @@ func (v *visit) overview(ctx context.Context) error {
 	return nil
 }
 
-// matches wants each word of a search somewhere.
-func matches(ws *api.Workspace, search string) bool {
-	if search == "" {
-		return true
+// matcher judges the whole fleet's Secrets only for a search that their mark could match.
+func (v *visit) matcher(
+	ctx context.Context, all []api.Workspace, search string,
+) (_ func(*api.Workspace) bool, err error) {
+	var old map[string][]operate.SecretUse
+	if slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
+		return word == "old" || word == "unconfirmed" || word == "secret"
+	}) {
+		var rows []*api.Workspace
+		for i := range all {
+			rows = append(rows, &all[i])
+		}
+		old, err = v.oldSecrets(ctx, rows)
 	}
-	text := strings.ToLower(strings.Join(append(operate.SecretsOf(ws), ws.Namespace+"/"+ws.Name, logicalName(ws),
-		ws.Spec.ProjectRef.Name, ws.Status.Reason, ws.Status.Message,
-		cmp.Or(cmp.Or(ws.Status.Run, &api.RunProgress{}).Outcome, &api.Outcome{}).Message), " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
-		return !strings.Contains(text, word)
-	})
+	return func(ws *api.Workspace) bool {
+		words := append(explain.WordsOf(ws), operate.SecretsOf(ws)...)
+		if uses := old[workspacePath(ws.Namespace, ws.Name)]; len(uses) > 0 {
+			words = append(words, string(uses[0].Verdict)+" Secret")
+		}
+		return explain.Matches(search, words...)
+	}, err
 }
 
 func (v *visit) oldSecrets(ctx context.Context, rows []*api.Workspace) (map[string][]operate.SecretUse, error) {

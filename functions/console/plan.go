@@ -93,7 +93,8 @@ func (e planEntry) size() int {
 func (e planEntry) matches(search string) bool {
 	has := func(texts ...string) bool { return strings.Contains(strings.ToLower(strings.Join(texts, " ")), search) }
 	return has(e.Label, e.Title, e.Notes, e.Unknown) || slices.ContainsFunc(e.allRows(), func(r explain.PlanRow) bool {
-		return has(r.Path, r.Before.Text, r.After.Text, r.After.Diff)
+		return has(r.Path, r.Before.Text, r.After.Text, r.After.Diff, r.Values()) ||
+			r.ForcesReplacement && has("forces replacement")
 	})
 }
 

@@ -28,7 +28,7 @@ func (v *visit) showError(err error) {
 	status, heading := http.StatusBadGateway, "The API server did not answer as expected"
 	shown := problem{Message: sentence(err), Back: cameFrom(v.r)}
 	switch {
-	case is[badRequest](err) || apierrors.IsInvalid(err):
+	case is[badRequest](err) || is[operate.InvalidRequest](err) || apierrors.IsInvalid(err):
 		status, heading = http.StatusBadRequest, "That request makes no sense"
 	case is[operate.InapplicableRequest](err) || apierrors.IsConflict(err):
 		status, heading = http.StatusConflict, "Nothing was changed"

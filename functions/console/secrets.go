@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
 const secretUsesPerPage = 100
@@ -29,7 +30,11 @@ func (v *visit) secrets(ctx context.Context) error {
 	}
 	data.Search, data.Counts = strings.TrimSpace(v.r.Form.Get("q")), map[string]int{}
 	for _, use := range uses {
-		if strings.Contains(use.Secret, strings.ToLower(data.Search)) {
+		shown := []string{use.Secret, use.Namespace, use.Workspace, string(use.Verdict)}
+		if !use.Current {
+			shown = append(shown, use.Reason, use.Where(), map[bool]string{true: "not known"}[use.Verdict == "unknown"])
+		}
+		if explain.Matches(data.Search, shown...) {
 			data.Uses = append(data.Uses, use)
 			data.Counts[string(use.Verdict)]++
 		}

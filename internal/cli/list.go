@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/operate"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 )
 
@@ -20,8 +21,8 @@ const watchInterval = 2 * time.Second
 
 type listFlags struct {
 	selection
-	state string
-	watch bool
+	state, search string
+	watch         bool
 }
 
 func newListCommand() *cobra.Command {
@@ -32,6 +33,8 @@ func newListCommand() *cobra.Command {
 	s := onCluster(command, flags.list).withOutput().withAllNamespaces()
 	flags.addTo(command)
 	command.Flags().StringVar(&flags.state, "state", "", "only those in this state: "+strings.Join(stateNames(), ", "))
+	command.Flags().StringVar(&flags.search, "search", "",
+		"only those with each of these `WORDS` in their row, their message or their Secrets' names")
 	command.Flags().BoolVarP(&flags.watch, "watch", "w", false, "keep printing those that change")
 	s.suggest("state", stateNames()...)
 	return command
@@ -68,6 +71,9 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 	items := []listed{}
 	for i := range workspaces {
 		ws, status := &workspaces[i], &workspaces[i].Status
+		if !explain.Matches(f.search, append(explain.WordsOf(ws), operate.SecretsOf(ws)...)...) {
+			continue
+		}
 		if states := explain.StatesOf(ws); f.state == "" || slices.Contains(states, explain.State(f.state)) {
 			items = append(items, listed{
 				Namespace: ws.Namespace, Name: ws.Name, Project: ws.Spec.ProjectRef.Name, State: states[0],

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -78,15 +79,39 @@ func operationCommand(
 		[]byte, error),
 ) *cobra.Command {
 	var waiting waitFlags
-	onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
+	s := onWorkspace(command, func(ctx context.Context, s *session, ws *api.Workspace) error {
 		spec, state, err := describe(ctx, s, ws, command.Flags().Args()[1:])
 		if err != nil {
 			return err
 		}
 		return waiting.ask(ctx, s, ws, spec, state)
 	})
+	if workspaces := command.ValidArgsFunction; strings.Contains(command.Use, "ADDRESS") || command.Name() == "mv" {
+		command.ValidArgsFunction = func(c *cobra.Command, args []string, start string) (
+			[]string, cobra.ShellCompDirective,
+		) {
+			if len(args) == 1 || (len(args) > 1 && strings.HasSuffix(command.Use, "...")) {
+				return s.completeAddress(c, args, start)
+			}
+			return workspaces(c, args, start)
+		}
+	}
 	waiting.addTo(command)
 	return command
+}
+
+// completeAddress suggests resources of the Workspace that the first argument names. A shell has no place for an error.
+func (s *session) completeAddress(
+	command *cobra.Command, args []string, start string,
+) (found []string, _ cobra.ShellCompDirective) {
+	if len(args) > 0 && s.connect() == nil {
+		if ws, err := s.Workspace(command.Context(), s.namespace, args[0]); err == nil {
+			found, _ = s.Addresses(command.Context(), ws)
+		}
+	}
+	return slices.DeleteFunc(found, func(address string) bool {
+		return !strings.HasPrefix(address, start) || explain.Line(address) != address
+	}), cobra.ShellCompDirectiveNoFileComp
 }
 
 func newImportCommand() *cobra.Command {

@@ -24,7 +24,7 @@ func newReconcileCommand() *cobra.Command {
 			"  magos reconcile --project platform",
 		Args: cobra.MaximumNArgs(1),
 	}
-	onCluster(command, func(ctx context.Context, s *session, args []string) error {
+	s := onCluster(command, func(ctx context.Context, s *session, args []string) error {
 		if flags.wait && len(args) == 0 {
 			return errors.New("--wait follows one Workspace: name it, or watch many with magos list --watch")
 		}
@@ -36,6 +36,9 @@ func newReconcileCommand() *cobra.Command {
 	command.Flags().StringArrayVar(&flags.targets, "target", nil,
 		"plan only `ADDRESS` and what it needs; may be repeated")
 	command.Flags().BoolVar(&flags.refreshOnly, "refresh-only", false, "only bring the state in line with what exists")
+	for _, flag := range []string{"replace", "target"} {
+		_ = command.RegisterFlagCompletionFunc(flag, s.completeAddress) // The flag exists.
+	}
 	command.MarkFlagsMutuallyExclusive("replace", "refresh-only")
 	return command
 }

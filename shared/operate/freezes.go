@@ -85,7 +85,7 @@ func (o *Operator) Freeze(ctx context.Context, namespace string, spec api.Freeze
 		}
 	}
 	made := &api.Freeze{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, GenerateName: "freeze-"}, Spec: spec}
-	return made, o.Client.Create(ctx, made)
+	return made, inPlainWords(o.Client.Create(ctx, made))
 }
 
 // Lift ends a Freeze at once, in the person's own name. The functions record that, and delete it.

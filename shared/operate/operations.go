@@ -30,7 +30,7 @@ import (
 func (o *Operator) Ask(
 	ctx context.Context, ws *api.Workspace, spec api.OperationSpec, state []byte,
 ) (_ *api.Operation, isRepeat bool, err error) {
-	if err := mayOperate(ws, spec.Type); err != nil {
+	if err := cmp.Or(checkOperation(spec), mayOperate(ws, spec.Type)); err != nil {
 		return nil, false, err
 	}
 	if spec.RequestedBy, err = o.User(ctx); err != nil {
@@ -60,7 +60,7 @@ func (o *Operator) Ask(
 	if err = o.createOperation(ctx, operation, state); apierrors.IsAlreadyExists(err) {
 		return operation, true, o.Client.Get(ctx, ws.Namespace, operation.Name, operation)
 	}
-	return operation, false, err
+	return operation, false, inPlainWords(err)
 }
 
 // openRequest is the Operation that makes this request and may yet be carried out, or nil.

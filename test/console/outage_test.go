@@ -57,9 +57,11 @@ func TestAnOutageIsSaidPlainlyAndPassesByItself(t *testing.T) {
 	current.Store(&hang)
 	b.await("#connection", "It is waiting for an answer")
 	b.do(chromedp.EmulateViewport(360, 700))
-	b.eval("scrollTo(0, 300)")
-	assert.Equal(t, "true", b.eval(`document.getElementById("connection").getBoundingClientRect().bottom <=
-		document.querySelector("main").getBoundingClientRect().top`), "the notice covers nothing")
+	assert.Equal(t, "true", b.eval(`(scrollTo(0, 0), document.getElementById("connection").getBoundingClientRect()
+		.bottom <= document.querySelector("main").getBoundingClientRect().top)`), "the notice covers nothing")
+	assert.Equal(t, "300,0",
+		b.eval(`(scrollTo(0, 300), [scrollY, document.getElementById("connection").getBoundingClientRect().top])`),
+		"and it stays in sight")
 
 	b.click("#reject")
 	b.await("#notice", "Waiting for the answer")
@@ -67,6 +69,7 @@ func TestAnOutageIsSaidPlainlyAndPassesByItself(t *testing.T) {
 	t.Log("a new page offers the way back, and takes it")
 	b.look("outage", f.path("app"))
 	assert.Equal(t, "The Kubernetes API server cannot be reached, or is failing.", b.text("#problem"))
+	assert.Contains(t, b.text("main"), "returns by itself")
 	assert.Contains(t, b.text(".bar nav"), "Approvals")
 	assert.Equal(t, f.path("app"), b.eval("document.getElementById('retry').pathname"))
 	current.Store(&loseAnswersToWrites)

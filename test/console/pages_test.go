@@ -29,6 +29,13 @@ func (b *browser) look(name, path string) {
 	b.photograph(name)
 }
 
+// badlyLabelledFields names those without a label in sight, or whose placeholder is cut off.
+const badlyLabelledFields = `[...document.querySelectorAll("select, input:not([type=checkbox])")].filter((field) => {
+	const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: getComputedStyle(field).font });
+	return field.checkVisibility() && (!field.labels[0]?.checkVisibility() ||
+		pen.measureText(field.placeholder ?? "").width > field.clientWidth - 24);
+}).map((field) => field.name)`
+
 func (b *browser) photograph(name string) {
 	b.t.Helper()
 	for _, width := range []int64{360, 1280} {
@@ -38,6 +45,7 @@ func (b *browser) photograph(name string) {
 		assert.Empty(b.t, b.eval(`[...document.querySelectorAll(".bar *, td, .members a, main button")].filter(
 			(e) => e.getBoundingClientRect().right > innerWidth).map((e) => e.textContent)`),
 			"on %s these lie beyond %d pixels", name, width)
+		assert.Empty(b.t, b.eval(badlyLabelledFields), "on %s at %d pixels", name, width)
 		for _, scheme := range []string{"dark", "light"} {
 			if *screenshots != "" {
 				b.savePicture(fmt.Sprintf("%s-%d-%s.png", name, width, scheme), scheme)
@@ -149,7 +157,10 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 	b.open("/?namespace=payments&project=elsewhere")
 	assert.Contains(t, b.text("#absent"), "so all Projects are shown")
 	assert.Contains(t, b.text(".fleet .name"), "orders")
-	for search, found := range map[string]string{"%22tll%22+argument": "dns", "payments+canary": "web-canary"} {
+	for search, found := range map[string]string{
+		"%22tll%22+argument": "dns", "payments+canary": "web-canary", "payments+needs+approval": "orders|web-eu|web-us",
+		"payments+running": "cluster",
+	} {
 		b.open("/?q=" + search)
 		assert.Equal(t, found, b.text(".fleet .name"))
 	}
@@ -189,6 +200,7 @@ func TestPagesOfAFewWorkspaces(t *testing.T) {
 		[...document.querySelectorAll(".picture:has(.variant) .edge")].map((e) => e.getAttribute("d")))`),
 		"no line hides another")
 	b.look("error", f.path("missing"))
+	assert.NotContains(t, b.text("main"), "returns by itself")
 
 	t.Log("the queue says that it has changed, and stays as it was")
 	b.open("/approvals?namespace=payments")

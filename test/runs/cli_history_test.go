@@ -25,6 +25,12 @@ func TestTheHistoryHasWhatWasChangedAndNoMore(t *testing.T) {
 	f.awaitHistory(" --resource terraform_data.late", run+` +create terraform_data.late`)
 	assert.Contains(t, f.magos("history --resource terraform_data.db"), "No record matches")
 
+	assert.Regexp(t, `^terraform_data.late\n:`, f.magos("__complete state rm "+name+" terraform_data.l"))
+	assert.Regexp(t, `^terraform_data.late\n:`, f.magos("__complete reconcile "+name+" --replace terraform_data.l"))
+	assert.Contains(t, f.exits(1, "state rm "+name+" late"), "an address must look like")
+	assert.Contains(t, f.magos("list --search ready"), run)
+	assert.Contains(t, f.magos("list --search suspended"), "No Workspace matches")
+
 	f.addFile(name, "more.tf", `resource "terraform_data" "made" {}
 		resource "terraform_data" "broken" {
 		  depends_on = [terraform_data.made]

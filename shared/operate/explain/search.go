@@ -1,0 +1,37 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+)
+
+// Matches wants each word of a search somewhere in the texts, in any case.
+func Matches(search string, texts ...string) bool {
+	text := strings.ToLower(strings.Join(texts, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
+		return !strings.Contains(text, word)
+	})
+}
+
+// WordsOf are all that a list shows of a Workspace, and its latest run's error.
+func WordsOf(ws *api.Workspace) []string {
+	status, run := &ws.Status, cmp.Or(ws.Status.Run, &api.RunProgress{})
+	words := []string{
+		ws.Namespace + "/" + ws.Name, ws.Annotations[api.AnnotationExternalName], ws.Spec.ProjectRef.Name,
+		cmp.Or(status.Reason, "Not handled yet"), status.Message, cmp.Or(run.Outcome, &api.Outcome{}).Message,
+		string(status.CurrentRunTrigger), status.CurrentRunID, run.Commit,
+	}
+	for _, state := range StatesOf(ws) {
+		words = append(words, string(state), state.Label())
+	}
+	if ws.DeletionTimestamp != nil {
+		words = append(words, "Being deleted")
+	}
+	if waiting := status.AwaitingApproval; waiting != nil {
+		words = append(words, "The plan has "+waiting.Summary.String())
+	}
+	return words
+}
