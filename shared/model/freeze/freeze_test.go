@@ -89,7 +89,8 @@ func TestWhichFreezeCounts(t *testing.T) {
 			Projects: []api.ProjectWindows{{Name: "p"}}}, now)
 	}
 	assert.Nil(t, of(made("other", "", 1), made("team", "q", 1), made("system", "p", 1), made("team", "", 0)))
-	assert.Equal(t, `Applies in Project p are frozen until 2026-01-05 14:00:00 UTC, by oncall: "incident".`,
+	assert.Equal(t, `Applies in Project p of namespace team are frozen until 2026-01-05 14:00:00 UTC, `+
+		`by oncall: "incident".`,
 		of(made("team", "", 1), made("team", "p", 2)).String())
 	assert.Contains(t, of(made("system", "", -1), made("team", "", 9)).String(),
 		"the whole install are frozen until further notice")
