@@ -25,11 +25,8 @@ type Link struct {
 }
 
 // Links finds the links among all the Workspaces of one namespace, resolving names as the functions do.
-func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) ([]Link, error) {
-	return linksAmong(ctx, kube.NewMemo(o.Client), workspaces)
-}
-
-func linksAmong(ctx context.Context, cluster kube.Reader, workspaces []api.Workspace) (links []Link, _ error) {
+func (o *Operator) Links(ctx context.Context, workspaces []api.Workspace) (links []Link, _ error) {
+	cluster := kube.NewMemo(o.Client)
 	reader, owners := list(workspaces, &statusReader{Reader: cluster}), map[string]string{}
 	for i := range workspaces {
 		owners[names.Outputs(workspaces[i].Name)] = workspaces[i].Name

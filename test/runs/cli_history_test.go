@@ -50,7 +50,7 @@ func TestAFreezeAndItsEndAreRecorded(t *testing.T) {
 	oncall.magos("freeze --reason first")
 	lead.magos("unfreeze")
 	assert.Contains(t, f.magos("freeze --list"), "No Freeze is in force")
-	f.awaitHistory("", `unfreeze +lead .*"first"\s.* freeze +oncall .*"first"`)
+	f.awaitHistory("", `unfreeze +lead .*"first"\.\s+.* freeze +oncall .*"first"`)
 	f.Eventually("the Freeze to go", func() bool {
 		var left api.FreezeList
 		f.List("", &left)

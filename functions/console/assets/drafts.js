@@ -30,8 +30,9 @@ export function resume() {
   if (!shown.user) {
     // Only a refusal shows that nothing was done. In an outage that is not known.
     draft.refused ||= shown.status === "401";
+    if (!draft.refused) return forget();
     sessionStorage.setItem(key, JSON.stringify(draft));
-    return draft.refused && draft.wasSent && "What you sent was not done. Sign in, and send it again.";
+    return draft.wasSent && "What you sent was not done. Sign in, and send it again.";
   }
   forget();
   if (!draft.refused || draft.user !== shown.user) return;

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -29,6 +30,9 @@ func WordsOf(ws *api.Workspace) []string {
 	}
 	if ws.DeletionTimestamp != nil {
 		words = append(words, "Being deleted")
+	}
+	if status.Follows != nil {
+		words = append(words, fmt.Sprint("Follows #", status.Follows.Number))
 	}
 	if waiting := status.AwaitingApproval; waiting != nil {
 		words = append(words, "The plan has "+waiting.Summary.String())
