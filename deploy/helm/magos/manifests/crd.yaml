@@ -542,13 +542,13 @@ spec:
           records:
             description: Records come oldest first.
             items:
-              description: Record is one thing that happened to a Workspace. It holds
-                no secret value.
+              description: Record is one thing that happened to a Workspace or a Freeze.
+                It holds no secret value.
               properties:
                 action:
                   description: |-
                     Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                    override, removal, confirmation, follow, unfollow, loss or a request's name.
+                    override, freeze, unfreeze, removal, confirmation, follow, unfollow, loss or a request's name.
                   type: string
                 approved:
                   description: Approved is true for an apply that a person released,
@@ -567,6 +567,10 @@ spec:
                   items:
                     type: string
                   type: array
+                changesMade:
+                  description: ChangesMade is true when the changes are not the plan's,
+                    but those that an unsuccessful apply made or began.
+                  type: boolean
                 commit:
                   description: Commit is the commit that was planned.
                   type: string
@@ -648,7 +652,7 @@ spec:
                   type: array
                 id:
                   description: ID is that of the run or, without one, of the change
-                    to the Workspace. With Action it is unique.
+                    to the object. With Action it is unique.
                   type: string
                 message:
                   description: Message is the start of the status's message.
@@ -659,6 +663,11 @@ spec:
                   type: integer
                 operation:
                   description: Operation says which Operation the run carried out.
+                  type: string
+                packedChanges:
+                  description: PackedChanges has the rest, a line each and gzipped,
+                    as far as they fit in 48 KiB.
+                  format: byte
                   type: string
                 planDigest:
                   description: PlanDigest identifies the saved plan.
@@ -754,12 +763,304 @@ spec:
               type: object
             type: array
           workspace:
-            description: Workspace is the Workspace's name.
+            description: Workspace is the Workspace's name. It is empty in the History
+              of a namespace's Freezes.
             type: string
         required:
         - records
         - workspace
         type: object
+    served: true
+    storage: true
+    subresources: {}
+
+---
+# magosproject.io_inventories.yaml
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: inventories.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    kind: Inventory
+    listKind: InventoryList
+    plural: inventories
+    singular: inventory
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .resources.count
+      name: Resources
+      type: integer
+    - jsonPath: .drift.count
+      name: Drifted
+      type: integer
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          Inventory lists what the Workspace of the same name manages and uses, and what of that has drifted. The Workspace's
+          runners write it, and it holds no sensitive value.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          components:
+            description: Components are those of the latest run that applied, or had
+              nothing to apply.
+            items:
+              description: Component is one version of a provider, a module or an
+                engine.
+              properties:
+                kind:
+                  description: Kind is provider, module or engine.
+                  maxLength: 16
+                  type: string
+                name:
+                  description: Name is a provider's or a module's address, or terraform,
+                    opentofu or terragrunt.
+                  maxLength: 300
+                  type: string
+                version:
+                  description: Version is a release or a git ref. A module may have
+                    none.
+                  maxLength: 100
+                  type: string
+              required:
+              - kind
+              - name
+              type: object
+            maxItems: 250
+            type: array
+          drift:
+            description: Drift is the resources that were changed outside the engine,
+              masked as a readable plan is.
+            properties:
+              count:
+                description: Count is how many items there are, those that did not
+                  fit included.
+                format: int32
+                type: integer
+              data:
+                description: Data is gzipped.
+                format: byte
+                type: string
+              omitted:
+                description: Omitted counts those that did not fit.
+                format: int32
+                type: integer
+            type: object
+            x-kubernetes-map-type: atomic
+          hasDrift:
+            description: HasDrift is true when there are any.
+            type: boolean
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          omittedComponents:
+            description: OmittedComponents counts those past the limit.
+            format: int32
+            type: integer
+          resources:
+            description: Resources are the identifiers of the state's managed instances.
+            properties:
+              count:
+                description: Count is how many items there are, those that did not
+                  fit included.
+                format: int32
+                type: integer
+              data:
+                description: Data is gzipped.
+                format: byte
+                type: string
+              omitted:
+                description: Omitted counts those that did not fit.
+                format: int32
+                type: integer
+            type: object
+            x-kubernetes-map-type: atomic
+          workspaceUID:
+            description: WorkspaceUID tells the Workspace from an earlier one of its
+              name.
+            type: string
+        required:
+        - workspaceUID
+        type: object
+    selectableFields:
+    - jsonPath: .hasDrift
+    served: true
+    storage: true
+    subresources: {}
+
+---
+# magosproject.io_localplanparts.yaml
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: localplanparts.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    kind: LocalPlanPart
+    listKind: LocalPlanPartList
+    plural: localplanparts
+    singular: localplanpart
+  scope: Namespaced
+  versions:
+  - name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          LocalPlanPart carries a piece of a LocalPlan's files. It is a kind of its own so that whoever sends them needs no
+          right to create Secrets, and no role for people can read it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec holds the piece.
+            properties:
+              data:
+                description: Data is 768 KiB, or less in the last part.
+                format: byte
+                type: string
+            required:
+            - data
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+
+---
+# magosproject.io_localplans.yaml
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: localplans.magosproject.io
+spec:
+  group: magosproject.io
+  names:
+    categories:
+    - magos
+    kind: LocalPlan
+    listKind: LocalPlanList
+    plural: localplans
+    singular: localplan
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.workspace
+      name: Workspace
+      type: string
+    - jsonPath: .spec.requestedBy
+      name: By
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          LocalPlan asks for a Preview of somebody's working copy. It stands where a PullRequest would, and nothing that it
+          leads to can be applied. `magos plan NAME --local DIR` makes and removes it.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec says what to plan.
+            properties:
+              digest:
+                description: Digest is the pack's SHA-256, in hex.
+                maxLength: 64
+                type: string
+              requestedBy:
+                description: RequestedBy is your own user name. The admission policy
+                  vouches for it.
+                maxLength: 512
+                type: string
+              size:
+                description: Size is that of the files, as a git pack of one commit.
+                  The LocalPlanParts <name>-0, <name>-1 and so on hold it.
+                format: int64
+                maximum: 16777216
+                minimum: 1
+                type: integer
+              workspace:
+                description: Workspace is the Workspace's name.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                type: string
+            required:
+            - digest
+            - requestedBy
+            - size
+            - workspace
+            type: object
+            x-kubernetes-validations:
+            - message: 'a LocalPlan cannot be changed: make another'
+              rule: self == oldSelf
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: the name must be local- and up to 20 letters or digits
+          rule: self.metadata.name.matches('^local-[a-z0-9]{1,20}$')
     served: true
     storage: true
     subresources: {}
@@ -1375,8 +1676,9 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: Preview is one Workspace's plan for one pull request. It never
-          applies, and only the functions write it.
+        description: |-
+          Preview is one Workspace's plan for one pull request or LocalPlan. It never applies, and only the functions write
+          it.
         properties:
           apiVersion:
             description: |-
@@ -1399,8 +1701,8 @@ spec:
             description: Spec says what the pull request does to the Workspace.
             properties:
               cause:
-                description: Cause is Files, Created, Edited, Removed, Left, Destroyed
-                  or Upstream.
+                description: Cause is Files, Created, Edited, Removed, Left, Destroyed,
+                  Upstream or Local.
                 type: string
               project:
                 description: Project is the Workspace's.
@@ -1425,7 +1727,7 @@ spec:
                 - spec
                 type: object
               pullRequest:
-                description: PullRequest is the PullRequest's name.
+                description: PullRequest is the PullRequest's name, or the LocalPlan's.
                 type: string
               workspace:
                 description: Workspace is the Workspace's name.
@@ -9037,6 +9339,25 @@ spec:
                 required:
                 - id
                 type: object
+              made:
+                description: Made is what a failed apply changed. Without it, that
+                  is not known.
+                properties:
+                  first:
+                    description: First are the first 50.
+                    items:
+                      type: string
+                    type: array
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  packed:
+                    description: Packed has the rest, a line each and gzipped, as
+                      far as they fit in 48 KiB.
+                    format: byte
+                    type: string
+                type: object
               message:
                 description: Message explains the reason.
                 type: string
@@ -9048,6 +9369,22 @@ spec:
                 description: Operation says what the run's Operation does, masked
                   as the changes are.
                 type: string
+              otherWorkspaces:
+                description: OtherWorkspaces is set when the run has asked the backend
+                  for its workspaces.
+                properties:
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  names:
+                    description: Names are the first 256, in order.
+                    items:
+                      maxLength: 90
+                      type: string
+                    maxItems: 256
+                    type: array
+                type: object
               outputs:
                 description: Outputs lists the outputs that the run published.
                 items:
@@ -9083,6 +9420,11 @@ spec:
                   - name
                   type: object
                 type: array
+              packedChanges:
+                description: PackedChanges has the rest, a line each and gzipped,
+                  as far as they fit in 48 KiB.
+                format: byte
+                type: string
               partial:
                 description: Partial says which changes a failed apply had made, and
                   which it had begun.
@@ -14891,6 +15233,9 @@ spec:
                   by:
                     description: By is who made the Freeze.
                     type: string
+                  namespace:
+                    description: Namespace is the Project's, when a Freeze names one.
+                    type: string
                   reason:
                     description: Reason is the Freeze's, or describes the window.
                     type: string
@@ -14982,6 +15327,90 @@ spec:
                 description: LastApplyRunID identifies the latest run whose apply
                   has ended, well or not.
                 type: string
+              lastCheck:
+                description: LastCheck is the latest plan of the whole module, whatever
+                  started it.
+                properties:
+                  runID:
+                    description: RunID identifies the run or the probe.
+                    type: string
+                  time:
+                    description: Time is when its plan was taken in.
+                    format: date-time
+                    type: string
+                  unapplied:
+                    description: Unapplied counts its plan's changes, unless there
+                      were none or they have all been applied.
+                    properties:
+                      create:
+                        description: Create counts new resources.
+                        format: int32
+                        type: integer
+                      delete:
+                        description: Delete counts resources destroyed.
+                        format: int32
+                        type: integer
+                      digest:
+                        description: Digest is the same for plans whose readable changes
+                          are the same, but for old IDs and other computed values.
+                        type: string
+                      drifted:
+                        description: Drifted counts the resources that were changed
+                          outside the engine in a way that bears on the plan.
+                        format: int32
+                        type: integer
+                      failedChecks:
+                        description: FailedChecks counts the assertions of check blocks
+                          that do not hold.
+                        format: int32
+                        type: integer
+                      forget:
+                        description: Forget counts resources dropped from the state
+                          and left standing.
+                        format: int32
+                        type: integer
+                      hasChanges:
+                        description: HasChanges is true when applying the plan would
+                          change resources, outputs or the state.
+                        type: boolean
+                      import:
+                        description: Import counts resources adopted into the state.
+                        format: int32
+                        type: integer
+                      invoke:
+                        description: Invoke counts the actions that the apply runs.
+                        format: int32
+                        type: integer
+                      leavesNothing:
+                        description: LeavesNothing is true when the plan deletes or
+                          forgets every resource, and makes none.
+                        type: boolean
+                      move:
+                        description: Move counts resources that change their address.
+                        format: int32
+                        type: integer
+                      outputs:
+                        description: Outputs counts changed outputs.
+                        format: int32
+                        type: integer
+                      replace:
+                        description: Replace counts resources destroyed and made again.
+                        format: int32
+                        type: integer
+                      update:
+                        description: Update counts resources changed in place.
+                        format: int32
+                        type: integer
+                      warnings:
+                        description: Warnings counts the plan's other warnings, with
+                          identical ones as one.
+                        format: int32
+                        type: integer
+                    type: object
+                required:
+                - runID
+                - time
+                type: object
               lastFullRun:
                 description: LastFullRun is the latest run that has ended and was
                   no Operation's. What runs next is decided from it.
@@ -15702,6 +16131,22 @@ spec:
               observedRevision:
                 description: ObservedRevision is the commit that was last applied.
                 type: string
+              otherWorkspaces:
+                description: OtherWorkspaces are those that the backend held when
+                  a run last asked it.
+                properties:
+                  more:
+                    description: More counts the rest.
+                    format: int32
+                    type: integer
+                  names:
+                    description: Names are the first 256, in order.
+                    items:
+                      maxLength: 90
+                      type: string
+                    maxItems: 256
+                    type: array
+                type: object
               outbox:
                 description: Outbox holds what is yet to be told and recorded.
                 properties:
@@ -15734,7 +16179,7 @@ spec:
                         action:
                           description: |-
                             Action is apply, destroy, approval, rejection, denial, suspension, resumption, deletion, operation,
-                            override, removal, confirmation, follow, unfollow, loss or a request's name.
+                            override, freeze, unfreeze, removal, confirmation, follow, unfollow, loss or a request's name.
                           type: string
                         approved:
                           description: Approved is true for an apply that a person
@@ -15754,6 +16199,11 @@ spec:
                           items:
                             type: string
                           type: array
+                        changesMade:
+                          description: ChangesMade is true when the changes are not
+                            the plan's, but those that an unsuccessful apply made
+                            or began.
+                          type: boolean
                         commit:
                           description: Commit is the commit that was planned.
                           type: string
@@ -15844,7 +16294,7 @@ spec:
                           type: array
                         id:
                           description: ID is that of the run or, without one, of the
-                            change to the Workspace. With Action it is unique.
+                            change to the object. With Action it is unique.
                           type: string
                         message:
                           description: Message is the start of the status's message.
@@ -15860,6 +16310,11 @@ spec:
                         operation:
                           description: Operation says which Operation the run carried
                             out.
+                          type: string
+                        packedChanges:
+                          description: PackedChanges has the rest, a line each and
+                            gzipped, as far as they fit in 48 KiB.
+                          format: byte
                           type: string
                         partial:
                           description: Partial says what a failed apply had changed.
@@ -16910,6 +17365,65 @@ spec:
                   maxLength: 256
                   type: string
                 maxItems: 64
+                type: array
+              overrides:
+                description: Overrides give some roots settings or named workspaces
+                  of their own. A later one wins.
+                items:
+                  description: RootOverride is what some of a set's roots have of
+                    their own.
+                  properties:
+                    paths:
+                      description: Paths are patterns of the folders in or under which
+                        it applies.
+                      items:
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      maxItems: 512
+                      minItems: 1
+                      type: array
+                    template:
+                      description: Template is laid over the set's. If this override
+                        lists workspaces, it is only for those.
+                      properties:
+                        metadata:
+                          description: Metadata is added to the template's.
+                          properties:
+                            annotations:
+                              additionalProperties:
+                                type: string
+                              description: Annotations are put on every Workspace.
+                              type: object
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: Labels are put on every Workspace.
+                              type: object
+                          type: object
+                        spec:
+                          description: 'Spec is merged into the template''s: an object
+                            key by key, while a list replaces the template''s list.'
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
+                    workspaces:
+                      description: Workspaces are named workspaces of those roots.
+                        Each gets a Workspace, and the default one only if it is listed.
+                      items:
+                        maxLength: 90
+                        pattern: ^[A-Za-z0-9_][A-Za-z0-9._-]*$
+                        type: string
+                      maxItems: 256
+                      minItems: 1
+                      type: array
+                  required:
+                  - paths
+                  type: object
+                  x-kubernetes-validations:
+                  - message: set template, workspaces or both
+                    rule: has(self.template) || has(self.workspaces)
+                maxItems: 256
                 type: array
               paths:
                 description: |-

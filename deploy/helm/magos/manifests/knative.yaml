@@ -131,6 +131,10 @@ spec:
       kind: Operation
     - apiVersion: magosproject.io/v1alpha1
       kind: Freeze
+    - apiVersion: magosproject.io/v1alpha1
+      kind: LocalPlan
+    - apiVersion: magosproject.io/v1alpha1
+      kind: LocalPlanPart
     - apiVersion: v1
       kind: Secret
       selector: {"matchExpressions":[{"key":"magosproject.io/run-id","operator":"DoesNotExist"},{"key":"tfstate","operator":"NotIn","values":["true"]}]}
@@ -483,6 +487,13 @@ spec:
             - exact: {type: "io.magosproject.git.base-pushed"}
         - all:
             - exact: {type: "io.magosproject.previews.due"}
+        - all:
+            - exact: {kind: "LocalPlan"}
+            - exact: {magossource: "references"}
+        - all:
+            - exact: {kind: "LocalPlanPart"}
+            - exact: {magossource: "references"}
+            - exact: {type: "dev.knative.apiserver.ref.add"}
   subscriber:
     ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: pullrequest}
   delivery:

@@ -273,7 +273,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [operations, freezes]
+    resources: [operations, freezes, localplans, localplanparts]
     verbs: [get, list, watch]
   - apiGroups: [batch]
     resources: [jobs]
@@ -415,6 +415,9 @@ rules:
     resources: [pullrequests/status, previews/status]
     verbs: [update]
   - apiGroups: [magosproject.io]
+    resources: [localplans, localplanparts]
+    verbs: [get, list, delete]
+  - apiGroups: [magosproject.io]
     resources: [claimsources, workspacesets]
     verbs: [list]
   # The record of which Workspaces follow a pull request.
@@ -468,6 +471,28 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-gitpush}
 subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-gitpush}
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
+---
+# To wake each LocalPlan, and to remove the parts that none owns.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-schedule
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [localplans]
+    verbs: [list]
+  - apiGroups: [magosproject.io]
+    resources: [localplanparts]
+    verbs: [list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-schedule
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-schedule}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-schedule}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 
 ---
@@ -552,6 +577,24 @@ subjects:
   - {kind: ServiceAccount, namespace: magos-system, name: magos-notify}
   - {kind: ServiceAccount, namespace: magos-system, name: magos-serve}
 ---
+# Finding the records of Freezes that have gone.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-freeze-records
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [histories]
+    verbs: [list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: magos-freeze-records
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: magos-freeze-records}
+subjects:
+  - {kind: ServiceAccount, namespace: magos-system, name: magos-workspace}
+---
 # Removing the records whose time is up.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -614,7 +657,7 @@ rules:
 ---
 # users.yaml
 # Roles for people, added to Kubernetes' own view, edit and admin. Nobody is given a way to write a Run, a
-# History, a Preview, a PullRequest or a status.
+# History, an Inventory, a Preview, a PullRequest or a status.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -626,7 +669,7 @@ rules:
     resources: [workspaces, projects, rollouts, variablesets, providerconfigs, claimsources, workspacesets, notifiers]
     verbs: [get, list, watch]
   - apiGroups: [magosproject.io]
-    resources: [runs, histories, pullrequests, previews, operations, freezes]
+    resources: [runs, histories, inventories, pullrequests, previews, operations, freezes, localplans]
     verbs: [get, list, watch]
   # Plans and logs are kept in ConfigMaps, and RBAC cannot tell them from others.
   - apiGroups: [""]
@@ -689,6 +732,26 @@ rules:
   - apiGroups: [magosproject.io]
     resources: [freezes]
     verbs: [create, update, patch, delete]
+---
+# For magos plan --local. It is part of no other role, since it runs any code with a preview's credentials and state.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: magos-plan-local
+rules:
+  - apiGroups: [magosproject.io]
+    resources: [localplans]
+    verbs: [create, get, delete]
+  - apiGroups: [magosproject.io]
+    resources: [localplanparts]
+    verbs: [create]
+  # To follow the plan, and to read its log.
+  - apiGroups: [magosproject.io]
+    resources: [workspaces, previews, runs]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [get]
 ---
 # A Freeze of the whole install concerns every runner, whose accounts are made in any namespace. Bind this to your
 # people's groups too. system:authenticated would be too many: on GKE it is every Google account.

@@ -79,12 +79,13 @@ spec:
       containers:
         - name: magos
           image: dev.local/magos/magos:dev
-          args: [serve, "--webhook-addr=:8080"]
+          args: [serve, "--webhook-addr=:8080", "--metrics-addr=:9090"]
           envFrom:
             - configMapRef:
                 name: magos-settings
           ports:
             - {name: webhook, containerPort: 8080}
+            - {name: metrics, containerPort: 9090}
           readinessProbe:
             httpGet:
               port: webhook
@@ -148,5 +149,11 @@ spec:
   ingress:
     - ports:
         - port: webhook
+    # The gauges name every namespace and Project, which is not for tenants' pods to read.
+    - from:
+        - namespaceSelector:
+            matchLabels: {magosproject.io/metrics: "true"}
+      ports:
+        - port: metrics
 
 # End of the copy.
