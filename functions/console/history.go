@@ -2,7 +2,6 @@ package console
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -87,8 +86,11 @@ func (v *visit) history(ctx context.Context) error {
 		view.Unsearchable += found.Unsearchable
 	}
 	slices.SortStableFunc(view.Entries, history.Newer)
-	if format != "" {
-		return v.export(format, view)
+	if format != "" && view.More {
+		return badRequest(fmt.Sprintf("more than %d records match: narrow the search, or use magos history",
+			maxRecordsExported))
+	} else if format != "" {
+		return v.download("history", history.Entries(view.Entries))
 	}
 	view.Entries, view.Pager = paginate(v, view.Entries, recordsPerPage)
 	for _, entry := range view.Entries {
@@ -99,21 +101,4 @@ func (v *visit) history(ctx context.Context) error {
 	}
 	v.show(http.StatusOK, "history", page{Title: "History", Section: "history", Data: view})
 	return nil
-}
-
-func (v *visit) export(format string, view historyView) error {
-	contentType := map[string]string{"csv": "text/csv; charset=utf-8", "json": "application/json"}[format]
-	switch {
-	case contentType == "":
-		return badRequest("the format must be csv or json")
-	case view.More:
-		return badRequest(fmt.Sprintf("more than %d records match: narrow the search, or use magos history",
-			maxRecordsExported))
-	}
-	v.w.Header().Set("Content-Type", contentType)
-	v.w.Header().Set("Content-Disposition", "attachment; filename=history."+format)
-	if format == "csv" {
-		return history.WriteCSV(v.w, view.Entries)
-	}
-	return json.NewEncoder(v.w).Encode(view.Entries)
 }

@@ -3,13 +3,12 @@ package console
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 
 	"github.com/magos-serverless/magos/shared/operate"
+	"github.com/magos-serverless/magos/shared/platform/spreadsheet"
 )
 
 const (
@@ -60,7 +59,7 @@ func (v *visit) inventory(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var result exported
+	var result spreadsheet.Table
 	if isComponent {
 		found := operate.FindComponents(stocks, kind, view.Search)
 		result, view.Gaps = found, found.Gaps
@@ -85,7 +84,9 @@ func (v *visit) inventory(ctx context.Context) error {
 	return nil
 }
 
-func (v *visit) findResources(ctx context.Context, stocks []operate.Stock, view *inventoryView) (exported, error) {
+func (v *visit) findResources(
+	ctx context.Context, stocks []operate.Stock, view *inventoryView,
+) (spreadsheet.Table, error) {
 	search := operate.ResourceSearch{Text: view.Search, OnlyTwice: view.OnlyTwice, Limit: maxResourcesShown}
 	isExport := v.r.Form.Get("format") != ""
 	if isExport {
@@ -99,22 +100,4 @@ func (v *visit) findResources(ctx context.Context, stocks []operate.Stock, view 
 	view.Found, view.Gaps = found, found.Gaps
 	view.Found.Resources, view.Pager = paginate(v, found.Resources, inventoryRowsPerPage)
 	return found, err
-}
-
-// exported is a result that can be written as JSON, and for a spreadsheet.
-type exported interface{ WriteCSV(io.Writer) error }
-
-// download sends a result in the format that the request names.
-func (v *visit) download(name string, result exported) error {
-	format := v.r.Form.Get("format")
-	contentType := map[string]string{"csv": "text/csv; charset=utf-8", "json": "application/json"}[format]
-	if contentType == "" {
-		return badRequest("the format must be csv or json")
-	}
-	v.w.Header().Set("Content-Type", contentType)
-	v.w.Header().Set("Content-Disposition", "attachment; filename="+name+"."+format)
-	if format == "csv" {
-		return result.WriteCSV(v.w)
-	}
-	return json.NewEncoder(v.w).Encode(result)
 }

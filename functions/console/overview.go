@@ -101,7 +101,8 @@ func (v *visit) matcher(
 	ctx context.Context, all []api.Workspace, search string,
 ) (_ func(*api.Workspace) bool, err error) {
 	var old map[string][]operate.SecretUse
-	if slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
+	wanted := explain.SearchFor(search)
+	if slices.ContainsFunc(wanted, func(word string) bool {
 		return word == "old" || word == "unconfirmed" || word == "secret"
 	}) {
 		var rows []*api.Workspace
@@ -115,7 +116,7 @@ func (v *visit) matcher(
 		if uses := old[workspacePath(ws.Namespace, ws.Name)]; len(uses) > 0 {
 			words = append(words, string(uses[0].Verdict)+" Secret")
 		}
-		return explain.Matches(search, words...)
+		return wanted.Finds(words...)
 	}, err
 }
 

@@ -34,7 +34,7 @@ func (v *visit) secrets(ctx context.Context) error {
 		if !use.Current {
 			shown = append(shown, use.Reason, use.Where(), map[bool]string{true: "not known"}[use.Verdict == "unknown"])
 		}
-		if explain.Matches(data.Search, shown...) {
+		if explain.SearchFor(data.Search).Finds(shown...) {
 			data.Uses = append(data.Uses, use)
 			data.Counts[string(use.Verdict)]++
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +19,8 @@ const defaultHistoryRows = 100
 
 func newHistoryCommand() *cobra.Command {
 	var search history.Search
-	var since, until, format string
+	var since, until string
+	var output export
 	command := &cobra.Command{
 		Use:   "history [NAME]",
 		Short: "Search what was applied, approved and asked for, also of Workspaces that are gone",
@@ -37,9 +37,7 @@ func newHistoryCommand() *cobra.Command {
 		case search.Workspace != "" && len(validation.IsDNS1123Subdomain(search.Workspace)) > 0:
 			return fmt.Errorf("%q is not a Workspace's name: to search for a resource, use --resource",
 				search.Workspace)
-		case !slices.Contains([]string{"", "json", "yaml", "csv"}, format):
-			return fmt.Errorf("--output must be json, yaml or csv, not %q", format)
-		case format == "" && !command.Flags().Changed("limit"):
+		case output.format == "" && !command.Flags().Changed("limit"):
 			search.Limit = defaultHistoryRows
 		}
 		found, err := search.Find(ctx, s.Client)
@@ -54,10 +52,8 @@ func newHistoryCommand() *cobra.Command {
 			notes.note(fmt.Sprintf("%s changed more than they list, and may have changed it too.",
 				explain.Count(found.Unsearchable, "record")))
 		}
-		if s.format = format; format == "csv" {
-			return history.WriteCSV(command.OutOrStdout(), found.Entries)
-		}
-		return s.show(append([]history.Entry{}, found.Entries...), func() { s.history(found.Entries, s.allNamespaces) })
+		entries := append(history.Entries{}, found.Entries...)
+		return output.show(s, entries, func() { s.history(entries, s.allNamespaces) })
 	}).withWorkspace().withAllNamespaces()
 	flags := command.Flags()
 	flags.StringVar(&since, "since", "", "a date, a time, or a span such as 12h or 30d (default 400d)")
@@ -66,8 +62,7 @@ func newHistoryCommand() *cobra.Command {
 	flags.StringVar(&search.Resource, "resource", "",
 		"the address of a resource or a module that was changed, or one word in it")
 	flags.IntVar(&search.Limit, "limit", 0, "only the newest (default 100 for the table, and all for an export)")
-	flags.StringVarP(&format, "output", "o", "", "json, yaml or csv, instead of text")
-	s.suggest("output", "json", "yaml", "csv")
+	output.addTo(s)
 	return command
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -32,30 +30,6 @@ func newInventoryCommand() *cobra.Command {
 		newComponentsCommand("providers", "hashicorp/aws"), newComponentsCommand("modules", "vpc"),
 		newComponentsCommand("engines", "terraform 1.5"))
 	return command
-}
-
-// exported is a result that can also be written for a spreadsheet.
-type exported interface{ WriteCSV(io.Writer) error }
-
-// export is the -o of a command whose result is exported.
-type export struct{ format string }
-
-func (e *export) addTo(s *session) {
-	s.command.Flags().StringVarP(&e.format, "output", "o", "", "json, yaml or csv, instead of text")
-	s.suggest("output", "json", "yaml", "csv")
-	s.command.PreRunE = func(*cobra.Command, []string) error {
-		if !slices.Contains([]string{"", "json", "yaml", "csv"}, e.format) {
-			return fmt.Errorf("--output must be json, yaml or csv, not %q", e.format)
-		}
-		return nil
-	}
-}
-
-func (e *export) show(s *session, result exported, text func()) error {
-	if s.format = e.format; e.format == "csv" {
-		return result.WriteCSV(s.command.OutOrStdout())
-	}
-	return s.show(result, text)
 }
 
 func newResourcesCommand() *cobra.Command {

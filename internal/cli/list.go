@@ -71,7 +71,7 @@ func (f *listFlags) read(ctx context.Context, s *session) ([]listed, error) {
 	items := []listed{}
 	for i := range workspaces {
 		ws, status := &workspaces[i], &workspaces[i].Status
-		if !explain.Matches(f.search, append(explain.WordsOf(ws), operate.SecretsOf(ws)...)...) {
+		if !explain.SearchFor(f.search).Finds(append(explain.WordsOf(ws), operate.SecretsOf(ws)...)...) {
 			continue
 		}
 		if states := explain.StatesOf(ws); f.state == "" || slices.Contains(states, explain.State(f.state)) {

@@ -16,6 +16,7 @@ import (
 	"github.com/magos-serverless/magos/internal/runner/stock"
 	"github.com/magos-serverless/magos/internal/statefile"
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/changelist"
 	"github.com/magos-serverless/magos/shared/model/inventory"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/runprotocol"
@@ -71,12 +72,13 @@ func driftAfterApply(w *work, before api.PackedList) api.PackedList {
 	if err != nil || w.Operation().Type == api.OperationRefresh {
 		return before
 	}
-	after := inventory.PackDrift(slices.DeleteFunc(drift, func(one inventory.Drift) bool {
-		return slices.ContainsFunc(w.Run.Status.Changes, func(change string) bool {
-			_, address, _ := strings.Cut(change, " ")
-			return address == one.Address
-		})
-	}))
+	changes, _ := changelist.Unpack(w.Run.Status.Planned())
+	changed := map[string]bool{}
+	for _, change := range changes {
+		_, address, _ := changelist.Split(change)
+		changed[address] = true
+	}
+	after := inventory.PackDrift(slices.DeleteFunc(drift, func(one inventory.Drift) bool { return changed[one.Address] }))
 	after.Count, after.Omitted = after.Count+before.Omitted, after.Omitted+before.Omitted
 	return after
 }

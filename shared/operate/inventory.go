@@ -14,6 +14,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/inventory"
+	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/parallel"
 	"github.com/magos-serverless/magos/shared/platform/spreadsheet"
 )
@@ -116,7 +117,7 @@ func (s *scanned) scan(text string, seed maphash.Seed) {
 	if s.why = s.gap(); s.Inventory == nil {
 		return
 	}
-	list, words := s.Inventory.Resources, wordsOf(text)
+	list, words := s.Inventory.Resources, explain.SearchFor(text)
 	resources, err := inventory.UnpackResources(list)
 	if err != nil {
 		s.why = fmt.Sprintf("Its next run will mend this: %v.", err)
@@ -133,24 +134,13 @@ func (s *scanned) scan(text string, seed maphash.Seed) {
 			s.withheld++
 		}
 		switch fields := []string{r.Address, r.ID, r.ARN, r.Name}; {
-		case !holdsAll(words, fields...):
+		case !words.Finds(fields...):
 		case text != "" && slices.ContainsFunc(fields, func(f string) bool { return strings.EqualFold(f, text) }):
 			s.exact = append(s.exact, i)
 		default:
 			s.loose = append(s.loose, i)
 		}
 	}
-}
-
-func wordsOf(text string) []string { return strings.Fields(strings.ToLower(text)) }
-
-func holdsAll(words []string, fields ...string) bool {
-	for _, word := range words {
-		if !slices.ContainsFunc(fields, func(f string) bool { return strings.Contains(strings.ToLower(f), word) }) {
-			return false
-		}
-	}
-	return true
 }
 
 // sharedObjects finds those that are in more than one Workspace, with one instance from each of the first.
@@ -251,7 +241,8 @@ type FoundComponents struct {
 
 // FindComponents takes those of one kind whose name and version hold all the words of text.
 func FindComponents(stocks []Stock, kind api.ComponentKind, text string) FoundComponents {
-	found, users, words := FoundComponents{Components: []UsedComponent{}}, map[api.Component][]Place{}, wordsOf(text)
+	found, users := FoundComponents{Components: []UsedComponent{}}, map[api.Component][]Place{}
+	words := explain.SearchFor(text)
 	for _, stock := range stocks {
 		if stock.Inventory == nil {
 			found.Gaps = append(found.Gaps, Gap{stock.place(), "No run has listed what it uses yet."})
@@ -262,7 +253,7 @@ func FindComponents(stocks []Stock, kind api.ComponentKind, text string) FoundCo
 				Gap{stock.place(), fmt.Sprintf("%d of its modules and providers are left out for size.", omitted)})
 		}
 		for _, component := range stock.Inventory.Components {
-			if component.Kind == kind && holdsAll(words, component.Name, component.Version) {
+			if component.Kind == kind && words.Finds(component.Name, component.Version) {
 				users[component] = append(users[component], stock.place())
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/inventory"
 )
 
 func TestAFaultyOperationIsRefusedInPlainWords(t *testing.T) {
@@ -33,13 +34,7 @@ func TestAFaultyOperationIsRefusedInPlainWords(t *testing.T) {
 }
 
 func TestWhichAddressesAreSuggested(t *testing.T) {
-	did := func(action api.Action, result api.Result, changes ...string) api.Record {
-		return api.Record{Action: action, Result: result, Changes: changes}
-	}
-	assert.Equal(t, []string{"a.kept", "a.new", "a.planned", "a.unsure"}, addressesAfter([]api.Record{
-		did(api.ActionApply, api.ResultApplied, "create a.kept", "create a.gone", "create a.old", "import a.unsure"),
-		did(api.ActionRejection, api.ResultRejected, "delete a.kept", "create a.never"),
-		did(api.ActionApply, api.ResultApplied, "delete a.gone", "move a.new from a.old"),
-		did(api.ActionApply, api.ResultFailed, "delete a.unsure"),
-	}, []string{"create a.planned", "delete a.gone"}))
+	assert.Equal(t, []string{"a.adopted", "a.made", "a.planned"}, addressesOf(
+		[]inventory.Resource{{Address: "a.made"}, {Address: "a.adopted"}},
+		[]string{"create a.planned", "create a.made", "delete a.gone"}))
 }

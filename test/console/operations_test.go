@@ -4,20 +4,14 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/history"
+	"github.com/magos-serverless/magos/shared/model/inventory"
 )
 
 func TestTheFormForOperationsAsksOnlyWhatItNeeds(t *testing.T) {
 	f := newFixture(t).seeded("")
-	f.seed(sample{name: "app"})
-	require.NoError(t, history.Append(t.Context(), f.Client, f.Namespace, "app", api.Record{
-		ID: "r1", Time: metav1.Now(), Action: api.ActionApply, Result: api.ResultApplied,
-		Changes: []string{`create a.b["<k>"]`, "create a.c"},
-	}))
+	f.stocked(sample{name: "app"}, nil, "6.46.0",
+		inventory.Resource{Address: `a.b["<k>"]`}, inventory.Resource{Address: "a.c"})
 	b := f.browserOf(f.Config)
 	b.open(f.path("app") + "/operations")
 	assert.Equal(t, `a.b["<k>"],a.c`, b.eval("[...document.getElementById('address').list.options].map((o) => o.value)"))

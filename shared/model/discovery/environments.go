@@ -173,7 +173,7 @@ func (f *finder) warnOfUnchosenWorkspace(root Root) {
 	case d == nil:
 	case d.selectsSeveralWorkspaces() && root.Terraform.Workspace == "":
 		f.report(api.SeverityWarning, root.At, "its %s block selects workspaces by %s, and no file says which there "+
-			"are: name each as a Workspace's terraform.workspace, or as a project in atlantis.yaml",
+			"are: list them with --workspaces, in a set's overrides, or as projects in atlantis.yaml",
 			d.declared.Backend, d.declared.WorkspaceSelector)
 	case d.declared.Backend == "cloud" && d.declared.WorkspaceSelector == "":
 		f.report(api.SeverityWarning, root.At, "its cloud block has no workspaces, and the runner gives the engine "+

@@ -9,8 +9,11 @@ import (
 	"github.com/magos-serverless/magos/shared/platform/spreadsheet"
 )
 
-// WriteCSV writes Entries so that no spreadsheet takes a cell for a formula.
-func WriteCSV(w io.Writer, entries []Entry) error {
+// Entries are a search's result, as it is exported.
+type Entries []Entry
+
+// WriteCSV writes them so that no spreadsheet takes a cell for a formula.
+func (entries Entries) WriteCSV(w io.Writer) error {
 	rows := [][]string{{
 		"time", "namespace", "workspace", "id", "action", "by", "approved", "result", "commit", "subject", "author",
 		"planDigest", "summary", "changes", "moreChanges", "message", "pullRequest", "operation", "requestedBy",

@@ -18,7 +18,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 		"a\n=1": "a\n'=1", "＝1": "'＝1", `say "a-b", c`: `say "a-b", c`, "\x1b[2J": " [2J",
 	} {
 		var text strings.Builder
-		require.NoError(t, WriteCSV(&text, []Entry{{Record: api.Record{Subject: subject}}}))
+		require.NoError(t, Entries{{Record: api.Record{Subject: subject}}}.WriteCSV(&text))
 		rows, err := csv.NewReader(strings.NewReader(text.String())).ReadAll()
 		require.NoError(t, err)
 		assert.Contains(t, rows[1], cell)

@@ -9,12 +9,20 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 )
 
-// Matches wants each word of a search somewhere in the texts, in any case.
-func Matches(search string, texts ...string) bool {
-	text := strings.ToLower(strings.Join(texts, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool {
-		return !strings.Contains(text, word)
-	})
+// Search is the words that a person looks for, in lower case.
+type Search []string
+
+// SearchFor splits what was typed.
+func SearchFor(text string) Search { return strings.Fields(strings.ToLower(text)) }
+
+// Finds wants each word somewhere in the texts, in any case.
+func (s Search) Finds(texts ...string) bool {
+	for _, word := range s {
+		if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), word) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // WordsOf are all that a list shows of a Workspace, and its latest run's error.

@@ -17,6 +17,6 @@ func TestASearchFindsTheWordsOfARow(t *testing.T) {
 		"": true, "Suspended": true, "needs approval": true, "revision c0ffee": true, "shop to delete": true,
 		"failed": false, "suspended other": false,
 	} {
-		assert.Equal(t, want, Matches(search, WordsOf(ws)...), search)
+		assert.Equal(t, want, SearchFor(search).Finds(WordsOf(ws)...), search)
 	}
 }

@@ -12,6 +12,9 @@ import (
 // formulaStart also looks after each character at which a spreadsheet of another locale may split a cell.
 var formulaStart = regexp.MustCompile(`(^|[;,\t\r\n])([\s"]*[=+\-@＝＋－＠])`)
 
+// Table is a result that can be written for a spreadsheet.
+type Table interface{ WriteCSV(io.Writer) error }
+
 // Write changes the cells so that no spreadsheet takes one for a formula, and writes them.
 func Write(w io.Writer, rows [][]string) error {
 	for _, row := range rows {
