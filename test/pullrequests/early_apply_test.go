@@ -400,3 +400,18 @@ func TestWithoutApplyBeforeMergeNoCommandIsAnswered(t *testing.T) {
 		assert.NotEqual(t, following.Name, found.Name)
 	}
 }
+
+func TestGitAnswersForTheMergeInAnEarlyApply(t *testing.T) {
+	forge := forges.NewLocal(t, "github")
+	p := begin(t, forge, early, files{"app/main.tf": empty})
+	create(p, p.Root("app"))
+	base, ledger := forge.Push("main", files{"README": "x"}), filepath.Join(t.TempDir(), "ledger")
+	number, head := p.Propose("asks", files{"app/main.tf": fmt.Sprintf(`resource "terraform_data" "it" {
+	  provisioner "local-exec" { command = "git rev-parse HEAD^@ > %s" }
+	}`, ledger)}, "success")
+	forge.Approve(number, forges.Reviewer)
+	p.ApplyEarly(number, "magos apply", "Applied in 1 Workspace")
+	parents, err := os.ReadFile(ledger)
+	require.NoError(t, err)
+	assert.Equal(t, []string{base, head}, strings.Fields(string(parents)))
+}

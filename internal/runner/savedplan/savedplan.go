@@ -34,6 +34,8 @@ type Manifest struct {
 	Version int `json:"version"`
 	// Commit must be checked out before the saved files are laid over it. Without it they are the whole working copy.
 	Commit string `json:"commit,omitempty"`
+	// Merge is the commit that git answers for when that is not the Run's, as for a pull request.
+	Merge string `json:"merge,omitempty"`
 	// Paths are those of the commit that the plan was made from. Without them it is all.
 	Paths []string `json:"paths,omitempty"`
 	// Removed are the commit's files that were gone when the plan was made.

@@ -114,6 +114,9 @@ func (s *Source) noteUnconverted() {
 // DescribeClone tells an apply what its plan's working copy was.
 func (s *Source) DescribeClone(manifest *savedplan.Manifest) error {
 	manifest.Converted, manifest.OtherRepositories = true, s.submodules()
+	if s.commit() != s.Run.Status.Commit {
+		manifest.Merge = s.commit()
+	}
 	if s.checkout != nil {
 		manifest.Unconverted = slices.Sorted(maps.Keys(s.checkout.Unconverted))
 	}

@@ -94,7 +94,7 @@ func Restore(ctx context.Context, j *job.Job, saved *savedplan.Saved, prepare fu
 	if err := os.MkdirAll(j.TreePath(), 0o755); err != nil {
 		return err
 	}
-	if err := offerGit(j, saved.Commit, saved.OtherRepositories); err != nil {
+	if err := offerGit(j, cmp.Or(saved.Merge, j.Run.Status.Commit), saved.OtherRepositories); err != nil {
 		return err
 	}
 	if prepare != nil {
