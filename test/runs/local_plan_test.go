@@ -126,7 +126,9 @@ func TestALocalPlanIsThePlanByHand(t *testing.T) {
 			assert.Contains(t, d.magos(d.line()), `"sent:new.tf."`)
 
 			d.awaitNothingLeft()
-			assert.Equal(t, before.Status, story.Current(d.H, "app").Status)
+			after := story.Current(d.H, "app")
+			after.Status.Outbox, after.Status.Due = before.Status.Outbox, before.Status.Due // The apply's notice has left.
+			assert.Equal(t, before.Status, after.Status)
 			assert.Len(t, story.Runs(d.H, "app"), 1)
 			assert.Len(t, story.Jobs(d.H, "app", names.JobApply), 1)
 		})

@@ -23,11 +23,11 @@ import (
 
 // guidesEstate is the repository of the guide to discovery, with all but network applied by hand.
 func (f *fixture) guidesEstate() *estate {
-	const calls = `module "thing" { source = "%smodules/thing" }` + "\n"
 	e := f.newEstate(files{
-		"modules/thing/main.tf": thing("one"),
-		"network/main.tf":       fmt.Sprintf(calls, "../"),
-		"apps/web/main.tf": fmt.Sprintf(calls, "../../") + `terraform {
+		"modules/thing/main.tf":  thing("one"),
+		"network/terragrunt.hcl": `terraform { source = "../modules//thing" }`,
+		"apps/web/main.tf": `module "thing" { source = "../../modules/thing" }
+			terraform {
 			  backend "s3" {` + monorepo.Backend + `key = "web"
 			  }
 			}

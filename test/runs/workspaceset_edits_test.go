@@ -37,7 +37,7 @@ func TestAnEditThatWouldBeUndoneIsRefused(t *testing.T) {
 		{"member", "metadata: {annotations: {note: null}}", bySet + "the annotation note:"},
 		{"member", "spec: {suspend: false, stateKey: old}", ""},
 		{"member", "metadata: {labels: {own: null, new: b}, annotations: {new: b}, finalizers: null}", ""},
-		{"member", "{metadata: {labels: {magosproject.io/workspace-set: null}}, " + policy + "}", ""},
+		{"member", "metadata: {labels: {magosproject.io/workspace-set: null}}\n" + policy, ""},
 		{"claimed", policy, "ClaimSource claims would undo this edit of spec.policy: make it in the file of the claim"},
 		{"claimed", "spec: {stateKey: old}", "this edit of spec.stateKey:"},
 		{"claimed", "metadata: {labels: {claim.magosproject.io/name: b}}", "the label claim.magosproject.io/name:"},

@@ -54,3 +54,15 @@ func TestOutputIsHeldBackFromAWholeLineOnHoweverItArrives(t *testing.T) {
 	require.NoError(t, lines.flush())
 	assert.Equal(t, []string{"done\n", "Outputs:\na = 1"}, []string{progress.String(), held.held.String()})
 }
+
+func TestAListingOfWorkspacesLeavesOutTheOneInUseAndKeepsItsErrorFromTheLog(t *testing.T) {
+	names, err := scripted(t, environ.Env{}, `printf '  default\n* dev\n  prod\n\nA warning\n'`).
+		UnselectedWorkspaces(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []string{"default", "prod"}, names)
+
+	refused := scripted(t, environ.Env{}, "echo 'Error: access denied' >&2; exit 1")
+	_, err = refused.UnselectedWorkspaces(t.Context())
+	require.EqualError(t, err, "exit status 1")
+	assert.Empty(t, refused.tools.Log.Bytes())
+}

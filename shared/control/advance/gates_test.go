@@ -150,7 +150,7 @@ func gateCases() []gateCase {
 		{"drift that replaces", startApply, []edit{because(api.ReasonDriftRemoves), replacing}, "drift-removes", "r0"},
 		{"where checks may", startApply, []edit{because(api.ReasonDriftRemoves), replacing, checksMayRemove}, "", ""},
 		{"a later plan that does not", startApply, []edit{because(api.ReasonDriftRemoves)}, "", ""},
-		{"a member's field", startApply, []edit{emptying, inSet}, "leaves-nothing", "template of WorkspaceSet all"},
+		{"a member's field", startApply, []edit{emptying, inSet}, "leaves-nothing", "overrides of WorkspaceSet all"},
 		{"a source that has just gone", startPlan, []edit{missingFor(time.Minute)}, "missing-source", "12:01:00 UTC"},
 		{"one that has stayed away", startPlan, []edit{missingFor(2 * time.Minute)}, "", ""},
 		{"a plan that leaves nothing", startApply, []edit{emptying}, "leaves-nothing", "allowEmpty"},

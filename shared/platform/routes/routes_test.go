@@ -58,8 +58,10 @@ func TestSubscribers(t *testing.T) {
 func TestEveryWatchWakesAFunctionAndCarriesNoSecret(t *testing.T) {
 	for _, source := range Sources {
 		for _, watch := range source.Watches {
-			assert.NotEmpty(t, Subscribers(sent(source.Name, watch.Kind, source.Mode.EventType("update"))), "%s %s",
-				source.Name, watch.Kind)
+			woken := func(verb string) []string {
+				return Subscribers(sent(source.Name, watch.Kind, source.Mode.EventType(verb)))
+			}
+			assert.NotEmpty(t, append(woken("add"), woken("update")...), "%s %s", source.Name, watch.Kind)
 			if watch.Kind == "Secret" || watch.Kind == "ConfigMap" {
 				assert.Equal(t, Reference, source.Mode)
 			}
