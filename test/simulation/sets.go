@@ -69,6 +69,9 @@ func (w *world) installSet(reusesFolders, adopts bool) {
 		for _, folder := range w.git.head.folders() {
 			byHand := &api.Workspace{ObjectMeta: named("own-" + folder), Spec: *w.set.template.DeepCopy()}
 			byHand.Spec.Source = api.Source{RepoURL: repoURL, TargetRevision: "main", Path: folder}
+			if folder == "f1" { // As the override below has it, or the set would not adopt it.
+				byHand.Spec.Annotations = map[string]string{"team": "odd"}
+			}
 			w.create(byHand)
 		}
 		w.runFor(w.upTo(time.Minute))

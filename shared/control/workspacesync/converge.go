@@ -21,6 +21,7 @@ func (r *syncRun) converge(ctx context.Context) error {
 	out.empty = len(out.result.Workspaces) == 0 && !r.source.allowEmpty
 	f := r.source.facts()
 	f.undecided, f.commit, f.defaultRef = out.result.Undecided, r.snapshot.Commit, r.snapshot.DefaultRef
+	f.files = r.snapshot.Files
 	// Each step is taken once, so a webhook that alters what is written cannot keep this going.
 	taken := map[string]bool{}
 	for range maxAttempts {

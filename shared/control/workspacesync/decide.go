@@ -2,6 +2,7 @@ package workspacesync
 
 import (
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -25,7 +26,9 @@ type facts struct {
 	commit string
 	// defaultRef is the ref that the repository's HEAD names, if that is known.
 	defaultRef string
-	wanted     []rendering.Rendered
+	// files are the commit's.
+	files  fs.FS
+	wanted []rendering.Rendered
 	// adopted names the wanted Workspaces that exist and are yet to become members. notAdopted says why others cannot.
 	adopted    map[string]bool
 	notAdopted []rendering.Problem

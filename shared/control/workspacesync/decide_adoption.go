@@ -15,6 +15,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
 // toolMarks are the labels and annotations by which a tool knows an object as its own. That tool would undo a set's
@@ -80,6 +81,36 @@ func (f *facts) runnersOf(wanted []rendering.Rendered) map[*api.Workspace][]*api
 		runners[root] = append(runners[root], stored)
 	}
 	return runners
+}
+
+// stranded finds the Workspaces of the set's branch and Project that are nobody's members, and whose folder has gone.
+func (f *facts) stranded(wanted []rendering.Rendered) (stranded []*api.Workspace) {
+	if len(wanted) == 0 {
+		return nil
+	}
+	ours := &wanted[0].Workspace.Spec
+	for i := range f.existing {
+		stored := &f.existing[i]
+		if source := stored.Spec.Source; !stored.IsRendered() && stored.Spec.ProjectRef == ours.ProjectRef &&
+			address.Label(source.RepoURL) == address.Label(ours.Source.RepoURL) &&
+			address.SameRevision(source.TargetRevision, ours.Source.TargetRevision, f.defaultRef) &&
+			mayHaveResources(stored, f.records) && tfconfig.LacksRoot(f.files, source.Path) {
+			stranded = append(stranded, stored)
+		}
+	}
+	return stranded
+}
+
+// doubtStranded makes a new root ask before it builds. It may be one that moved before it was adopted, and only a
+// member's former files are known well enough to tell.
+func doubtStranded(fresh *api.Workspace, stranded []*api.Workspace) {
+	stranded = slices.DeleteFunc(slices.Clone(stranded), func(old *api.Workspace) bool {
+		return old.Spec.Terraform.NamedWorkspace() != fresh.Spec.Terraform.NamedWorkspace()
+	})
+	if len(stranded) > 0 {
+		markRenamedFrom(fresh, alternatives(stranded, func(old *api.Workspace) string { return old.Name }),
+			alternatives(stranded, func(old *api.Workspace) string { return cmp.Or(old.Spec.StateKey, old.Name) }))
+	}
 }
 
 func whyNotAdopted(runners []*api.Workspace, root *api.Workspace) string {

@@ -13,16 +13,19 @@ import (
 	"sigs.k8s.io/yaml"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/stateowner"
 )
 
 func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 	const adopted, ignored = "adopt app;", "create s-app;"
+	const built = "status: {state: {resources: 1}}"
 	type edits = []string
 	for name, test := range map[string]struct {
 		// Each edit is laid over the Workspace that magos discover would print.
 		stored         edits
 		override, want string
 		files          []string
+		renamedFrom    string
 	}{
 		"as discovered": {stored: edits{""}, want: adopted},
 		"spelt otherwise": {want: adopted, stored: edits{`spec: {policy: observe-only, terraform: {workspace: default},
@@ -40,6 +43,15 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 		"another Project":    {stored: edits{"spec: {projectRef: {name: q}}"}, want: ignored},
 		"another workspace":  {stored: edits{"spec: {terraform: {workspace: dev}}"}, want: ignored},
 		"being deleted":      {stored: edits{"metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}"}, want: ignored},
+
+		"moved before it was adopted": {
+			stored: edits{"spec: {policy: apply, source: {path: old}}\n" + built}, want: ignored, renamedFrom: "app/app",
+		},
+		"gone, with nothing built": {stored: edits{"spec: {policy: apply, source: {path: old}}"}, want: ignored},
+		"in a folder that is no root": {
+			files: []string{"examples/a/main.tf"}, want: ignored,
+			stored: edits{"spec: {policy: apply, source: {path: examples/a}}\n" + built},
+		},
 
 		"a higher policy": {stored: edits{""}, override: "policy: apply", want: "policy from observe to apply:"},
 		"a lower policy":  {stored: edits{"spec: {policy: apply}"}, want: "change spec.policy from apply to observe:"},
@@ -115,6 +127,7 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 			for _, next := range steps {
 				taken += fmt.Sprintf("%s %s;", next.verb, next.workspace.Name)
 				assert.True(t, set.Owns(next.workspace))
+				assert.Equal(t, test.renamedFrom, next.workspace.Annotations[api.AnnotationRenamedFrom])
 			}
 			assert.Regexp(t, "^"+test.want+`(\w{6};)?$`, taken)
 			if test.want == adopted {
@@ -123,6 +136,13 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 				namespace.Workspaces[0] = *steps[0].workspace
 				steps, _ = set.foresee(repository, namespace)
 				assert.Empty(t, steps, "it is then a member like any other")
+
+				member := &namespace.Workspaces[0]
+				record := stateowner.NoteFor(member)
+				record.Origin, member.DeletionTimestamp = "built before its adoption", new(metav1.Now())
+				namespace.Records = []*stateowner.Record{record}
+				steps, _ = set.foresee(repository, namespace)
+				assert.Empty(t, steps, "no other state stands in for it while it is being deleted")
 			}
 		})
 	}

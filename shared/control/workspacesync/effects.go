@@ -80,7 +80,7 @@ func changesOnlyMetadata(next step, existing []api.Workspace) bool {
 // foresee is converge without its writes.
 func (s *Source) foresee(repository fs.FS, namespace Namespace) ([]step, []rendering.Problem) {
 	result, f := s.render(repository), s.facts()
-	f.undecided, f.wanted = result.Undecided, result.Workspaces
+	f.undecided, f.wanted, f.files = result.Undecided, result.Workspaces, repository
 	f.existing, f.records, f.defaultRef = namespace.Workspaces, namespace.Records, namespace.DefaultRef
 	f.hold = (len(result.Workspaces) == 0 && !s.allowEmpty) || result.Errors() > 0
 	doubts := s.match(&f)

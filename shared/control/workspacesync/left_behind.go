@@ -24,14 +24,21 @@ type leftBehind struct {
 }
 
 func (f facts) leftBehind() leftBehind {
-	staying := map[types.UID]*api.Workspace{}
+	staying, leaving := map[types.UID]*api.Workspace{}, map[types.UID]*api.Workspace{}
 	for i := range f.existing {
-		if workspace := &f.existing[i]; !isLeaving(workspace) {
+		if workspace := &f.existing[i]; isLeaving(workspace) {
+			leaving[workspace.UID] = workspace
+		} else {
 			staying[workspace.UID] = workspace
 		}
 	}
 	left := leftBehind{byRoot: map[string]*stateowner.Record{}, byKey: map[string][]*stateowner.Record{}}
 	for _, record := range slices.SortedStableFunc(slices.Values(f.records), byAge) {
+		// The record of an adopted member learns of the set only at its next run, or as its deletion ends.
+		if adopted := leaving[record.UID]; adopted != nil && record.Member.Set == "" {
+			record = new(*record)
+			record.Member = stateowner.MemberOf(adopted)
+		}
 		owner, isMember := staying[record.UID], record.Member.Set == f.owner
 		if owner != nil && record.IsUsedBy(owner) {
 			continue

@@ -89,7 +89,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 	gone, newcomers := keepNames(byRoot, wanted)
 	gone = slices.DeleteFunc(append(gone, displaced...), f.isUndecided)
 	newcomers, waiting := f.adoptRunners(wanted, newcomers, taken)
-	left := f.leftBehind()
+	left, stranded := f.leftBehind(), f.stranded(wanted)
 	hasComeBack := func(fresh *api.Workspace) bool { return left.giveBack(fresh, gone, taken) }
 	newcomers = slices.DeleteFunc(newcomers, hasComeBack)
 	gone, newcomers = f.keepUnusedNames(gone, newcomers)
@@ -120,6 +120,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 			continue
 		case isNew[rendered.Workspace]:
 			left.admit(rendered.Workspace, taken)
+			doubtStranded(rendered.Workspace, stranded)
 			doubtVacatedFolder(rendered.Workspace, gone)
 		}
 		f.wanted = append(f.wanted, rendered)
