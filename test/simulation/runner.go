@@ -165,7 +165,7 @@ func (r *runner) plan() error {
 	case p.wanted.module.flaw == emptied:
 		status.Summary.Delete, status.Summary.LeavesNothing = 1, true
 	case m.deployed == deployment{}:
-		status.Summary.Create = 1
+		status.Summary.Create, status.Changes = 1, []string{"create terraform_data." + p.wanted.module.root}
 	case m.deployed.module.root != p.wanted.module.root:
 		status.Summary.Create, status.Summary.Delete = 1, 1
 	case !m.paths[p.path] || m.imageMoved:

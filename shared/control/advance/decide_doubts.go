@@ -7,7 +7,9 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/changelist"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 )
 
 var (
@@ -32,9 +34,24 @@ func (d *decider) noteObservation() {
 // doubtRename keeps the word of the set or the claim, which a replace of the Workspace would drop.
 func (d *decider) doubtRename(found *api.StateInfo) {
 	name, key, renamed := strings.Cut(d.annotation(api.AnnotationRenamedFrom), "/")
-	if renamed && found.Resources == 0 && d.status.AppliedSource == "" {
+	if found.Resources == 0 && d.status.AppliedSource == "" && (renamed || d.plansUnreadRoot()) {
 		d.status.Recovery.Raise(api.Doubt{Reason: api.ReasonPossibleRename, Workspace: name, StateKey: key})
 	}
+}
+
+// plansUnreadRoot reports a member whose folder was given another root before its set could judge that move. A unit's
+// resources are those of its source, which the set does not read.
+func (d *decider) plansUnreadRoot() bool {
+	if d.status.Run.Work() != api.RunReconcile || d.ws.Spec.Terraform.Terragrunt != nil {
+		return false
+	}
+	var addresses []string
+	changes, _ := changelist.Unpack(d.run.Status.Planned())
+	for _, change := range changes {
+		_, address, _ := changelist.Split(change)
+		addresses = append(addresses, address)
+	}
+	return resemblance.Likeness(d.annotation(api.AnnotationSetLikeness)).HasNone(addresses)
 }
 
 // doubtDriftThatRemoves outlasts the check's own plan. Otherwise any other run would apply what it was held for.

@@ -9,6 +9,7 @@ import (
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/stateowner"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 )
 
 const place = "0123456789abcdef"
@@ -143,4 +144,14 @@ func TestAnObserverThatFindsNoStateIsInDoubt(t *testing.T) {
 	}
 	status := decide(atRestAfter(finishedPlan, observing, nothingToDo, finding(1, 0, nil))).status
 	assert.Empty(t, status.Recovery.Doubts, "a module without resources needs no state")
+}
+
+func TestAFirstBuildOfARootThatTheSetHasNotReadWaits(t *testing.T) {
+	for address, want := range map[string]string{"a.read[0]": api.ReasonApplyStarted, "a.other": "PossibleRename"} {
+		f := atRestAfter(finishedPlan, creating, finding(0, 0, nil))
+		f.ws.Status.AppliedSource, f.ws.Status.LastSuccess = "", nil
+		f.ws.Annotations[api.AnnotationSetLikeness] = string(resemblance.Of("text", []string{"a.read"}))
+		f.run.Status.Changes = []string{"create " + address}
+		assert.Equal(t, want, decide(f).status.Reason, address)
+	}
 }

@@ -45,9 +45,12 @@ func TestWhatARemovedRootStarts(t *testing.T) {
 }
 
 func TestARemovalDiscardsAnApprovedPlan(t *testing.T) {
-	status := decide(atRestAfter(finishedPlan, parked, approved, setAside)).status
-	assert.Equal(t, api.ResultDiscarded, status.Run.Result())
-	assert.Contains(t, status.Message, "its root was removed")
+	aboutToGo := func(f *facts) { f.ws.Annotations[api.AnnotationClaimReleased] = "true" }
+	for _, removal := range []edit{setAside, aboutToGo} {
+		status := decide(atRestAfter(finishedPlan, parked, approved, inSet, removal)).status
+		assert.Equal(t, api.ResultDiscarded, status.Run.Result())
+		assert.Contains(t, status.Message, "its root was removed")
+	}
 }
 
 func TestWhatAFailedPlanSaysOfTheRoot(t *testing.T) {

@@ -80,7 +80,7 @@ func (s situation) staleness() string {
 	switch {
 	case s.deleting() && (progress.Work() != api.RunDestroy || !s.wantsDestroy()):
 		return "the Workspace is being deleted"
-	case s.ws.IsRendered() && s.ws.IsRemoved() && !s.deleting():
+	case s.ws.IsRendered() && (s.ws.IsRemoved() || s.annotation(api.AnnotationClaimReleased) != "") && !s.deleting():
 		return "its root was removed"
 	case s.desired.Inputs.Configuration != progress.Inputs.Configuration:
 		return "the spec changed"

@@ -181,6 +181,7 @@ func (d *decision) add(f facts, wanted rendering.Rendered, holders map[string][]
 	if free {
 		created := wanted.Workspace.DeepCopy()
 		created.Spec.Suspend = created.Spec.Suspend || f.wentSuspended(created)
+		created.Finalizers = []string{api.Finalizer} // Or a suspension would be lost with one that goes at once.
 		d.steps = append(d.steps, step{create, created, wanted.At})
 	}
 	return true

@@ -10,6 +10,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/model/discovery"
 	"github.com/magos-serverless/magos/shared/model/names"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 )
 
 // leftBehind are the records of the states whose Workspaces have gone, or have gone on to other states.
@@ -69,7 +70,7 @@ func (l leftBehind) lastIn(workspace *api.Workspace) *stateowner.Record {
 		if !l.unclaimed[removed] || removed.Member.Root != rootOf(workspace) {
 			continue
 		}
-		if score := discovery.Likeness(removed.Member.Likeness).Score(rootLikeness(workspace)); score > best {
+		if score := resemblance.Likeness(removed.Member.Likeness).Score(rootLikeness(workspace)); score > best {
 			record, best = removed, score
 		}
 	}
@@ -88,7 +89,7 @@ func (l leftBehind) giveBack(workspace *api.Workspace, gone []*api.Workspace, ta
 		return false
 	}
 	key, fresh := names.WrittenStateKey(record.StateKey), rootLikeness(workspace)
-	score := discovery.Likeness(record.Member.Likeness).Score(fresh)
+	score := resemblance.Likeness(record.Member.Likeness).Score(fresh)
 	mayHaveMovedHere := func(old *api.Workspace) bool {
 		return moveScore(old, workspace) > 0 && rootLikeness(old).Score(fresh) >= score
 	}
@@ -121,7 +122,7 @@ func (l leftBehind) admit(workspace *api.Workspace, taken map[string]bool) {
 	for _, record := range slices.Backward(l.members) {
 		key := names.WrittenStateKey(record.StateKey)
 		isFree := !taken[key] || l.unclaimed[record]
-		if isFree && discovery.Likeness(record.Member.Likeness).Score(likeness) > 0 {
+		if isFree && resemblance.Likeness(record.Member.Likeness).Score(likeness) > 0 {
 			markRenamedFrom(workspace, record.Workspace, key)
 			return
 		}

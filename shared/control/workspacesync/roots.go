@@ -14,6 +14,7 @@ import (
 	"github.com/magos-serverless/magos/shared/model/discovery"
 	"github.com/magos-serverless/magos/shared/model/names"
 	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -63,8 +64,8 @@ func (r roots) render(repository fs.FS) rendering.Result {
 
 func rootOf(workspace *api.Workspace) string { return workspace.Annotations[api.AnnotationSetRoot] }
 
-func rootLikeness(workspace *api.Workspace) discovery.Likeness {
-	return discovery.Likeness(stateowner.MemberOf(workspace).Likeness)
+func rootLikeness(workspace *api.Workspace) resemblance.Likeness {
+	return resemblance.Likeness(stateowner.MemberOf(workspace).Likeness)
 }
 
 // match gives each root the name of the Workspace that has it, had it before a move, or had it when it was last
@@ -133,7 +134,7 @@ func (roots) match(f *facts) (problems []rendering.Problem) {
 func oneForEachRoot(
 	members []*api.Workspace, wanted []rendering.Rendered,
 ) (byRoot map[string]*api.Workspace, displaced []*api.Workspace) {
-	holds := map[string]discovery.Likeness{}
+	holds := map[string]resemblance.Likeness{}
 	for _, rendered := range wanted {
 		holds[rootOf(rendered.Workspace)] = rootLikeness(rendered.Workspace)
 	}
@@ -183,8 +184,8 @@ func sortedByName(byRoot map[string]*api.Workspace) []*api.Workspace {
 	return slices.SortedFunc(maps.Values(byRoot), func(a, b *api.Workspace) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-func indexOf(workspaces []*api.Workspace) discovery.LikenessIndex {
-	index := discovery.LikenessIndex{}
+func indexOf(workspaces []*api.Workspace) resemblance.Index {
+	index := resemblance.Index{}
 	for i, workspace := range workspaces {
 		index.Add(i, rootLikeness(workspace))
 	}

@@ -17,6 +17,7 @@ import (
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/model/rendering"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
@@ -58,7 +59,7 @@ type Root struct {
 	At    yamltree.Position
 
 	requiredVersion string
-	likeness        Likeness
+	likeness        resemblance.Likeness
 	// linkTo is the folder that Dir leads to through a link.
 	linkTo string
 	// unknowable is true when its state or its inputs depend on what only a shell can tell.

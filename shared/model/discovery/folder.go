@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
@@ -175,4 +176,12 @@ func (d *folder) useEngine(root *Root, engine api.Engine) {
 		root.Terraform.Engine = engine
 		root.Terraform.Version = cmp.Or(exact(root.requiredVersion), d.pins[string(engine)])
 	}
+}
+
+func (d *folder) likeness() resemblance.Likeness {
+	parts := slices.Clone(d.declared.Resources)
+	if d.source != "" {
+		parts = append(parts, d.source)
+	}
+	return resemblance.Of(string(d.declared.Text)+d.source, parts)
 }

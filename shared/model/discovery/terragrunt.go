@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/model/resemblance"
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/model/yamltree"
 )
@@ -169,7 +170,7 @@ func (f *finder) readStack(owner *folder, template, dir string, depth int) (unit
 		default:
 			unit := owner.root()
 			unit.Dir, unit.IsUnit, unit.At, unit.likeness = target, true, at,
-				likenessOf(written+name, []string{written})
+				resemblance.Of(written+name, []string{written})
 			var files []unitFile
 			if local {
 				files = f.filesOfUnit(source, target)

@@ -1,4 +1,4 @@
-package discovery
+package resemblance
 
 import (
 	"cmp"
@@ -6,18 +6,18 @@ import (
 	"strings"
 )
 
-// LikenessIndex spares comparing each of many roots with each of many others. It holds the roots' numbers by hash.
-type LikenessIndex map[string][]int
+// Index spares comparing each of many roots with each of many others. It holds the roots' numbers by hash.
+type Index map[string][]int
 
 // Add files a root under its number.
-func (x LikenessIndex) Add(number int, likeness Likeness) {
+func (x Index) Add(number int, likeness Likeness) {
 	for hash := range strings.FieldsSeq(string(likeness)) {
 		x[hash] = append(x[hash], number)
 	}
 }
 
 // Candidates include every root whose Score with this one is above zero, in the order of their numbers.
-func (x LikenessIndex) Candidates(likeness Likeness) []int {
+func (x Index) Candidates(likeness Likeness) []int {
 	hashes := strings.Fields(string(likeness))
 	if len(hashes) == 0 {
 		return nil

@@ -1,4 +1,4 @@
-package discovery
+package resemblance
 
 import (
 	"fmt"
@@ -9,14 +9,14 @@ import (
 )
 
 func TestTheIndexMissesNoLikeRoot(t *testing.T) {
-	random, index := rand.New(rand.NewPCG(1, 2)), LikenessIndex{}
+	random, index := rand.New(rand.NewPCG(1, 2)), Index{}
 	var all []Likeness
 	for number := range 300 {
 		var parts []string
 		for range random.IntN(9) {
 			parts = append(parts, fmt.Sprint(random.IntN(12)))
 		}
-		all = append(all, likenessOf(fmt.Sprint(random.IntN(200)), parts))
+		all = append(all, Of(fmt.Sprint(random.IntN(200)), parts))
 		index.Add(number, all[number])
 	}
 	for _, sought := range all {
@@ -32,9 +32,9 @@ func TestTheIndexMissesNoLikeRoot(t *testing.T) {
 
 func TestTheIndexLeavesOutRootsThatShareOnlyACommonPart(t *testing.T) {
 	root := func(name int) Likeness {
-		return likenessOf(fmt.Sprint(name), []string{"common", fmt.Sprint("a", name), fmt.Sprint("b", name)})
+		return Of(fmt.Sprint(name), []string{"common", fmt.Sprint("a", name), fmt.Sprint("b", name)})
 	}
-	index := LikenessIndex{}
+	index := Index{}
 	for number := range 1000 {
 		index.Add(number, root(number))
 	}

@@ -1,6 +1,8 @@
-package discovery
+// Package resemblance knows a root module again in another folder, or in a plan.
+package resemblance
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,21 +15,16 @@ const maxParts = 32
 // module call or Terragrunt source. Workspaces store it.
 type Likeness string
 
-func likenessOf(text string, parts []string) Likeness {
+func hashOf(part string) string { return shorthash.Of(part)[:6] }
+
+// Of describes a root by its text and its parts.
+func Of(text string, parts []string) Likeness {
 	var hashes []string
 	for _, part := range parts {
-		hashes = append(hashes, shorthash.Of(part)[:6])
+		hashes = append(hashes, hashOf(part))
 	}
 	hashes = slices.Compact(slices.Sorted(slices.Values(hashes)))
 	return Likeness(strings.Join(slices.Insert(hashes[:min(len(hashes), maxParts)], 0, shorthash.Of(text)), " "))
-}
-
-func (d *folder) likeness() Likeness {
-	parts := slices.Clone(d.declared.Resources)
-	if d.source != "" {
-		parts = append(parts, d.source)
-	}
-	return likenessOf(string(d.declared.Text)+d.source, parts)
 }
 
 // Score is 2 for the same text, 1 when most parts are the same, and otherwise 0.
@@ -50,4 +47,18 @@ func (l Likeness) Score(other Likeness) int {
 	default:
 		return 0
 	}
+}
+
+// topLevel finds the resource block or the module call that an address lies in.
+var topLevel = regexp.MustCompile(`^[^.]+\.[^.[]+`)
+
+// HasNone reports that none of these addresses is in one of the root's parts. It is false where that cannot be told.
+func (l Likeness) HasNone(addresses []string) bool {
+	fields := strings.Fields(string(l))
+	if len(addresses) == 0 || len(fields) < 2 || len(fields) > maxParts {
+		return false
+	}
+	return !slices.ContainsFunc(addresses, func(address string) bool {
+		return slices.Contains(fields[1:], hashOf(topLevel.FindString(address)))
+	})
 }
