@@ -82,7 +82,9 @@ func (v *visit) drift(ctx context.Context) error {
 		}
 		view.Tiles = append(view.Tiles, tile)
 	}
-	fleet = slices.DeleteFunc(fleet, func(one operate.WorkspaceDrift) bool { return chosen != "" && one.State != chosen })
+	fleet = slices.DeleteFunc(fleet, func(one operate.WorkspaceDrift) bool {
+		return chosen != "" && one.State != chosen
+	})
 	if v.r.Form.Get("format") != "" {
 		return v.download("drift", fleet)
 	}

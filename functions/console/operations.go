@@ -27,7 +27,8 @@ func (v *visit) operations(ctx context.Context) error {
 		return err
 	}
 	var addresses []string
-	if isUpdate := v.r.Header.Get("Sec-Fetch-Dest") == "empty"; mayAsk && !isUpdate { // An update leaves the form alone.
+	// An update leaves the form alone.
+	if isUpdate := v.r.Header.Get("Sec-Fetch-Dest") == "empty"; mayAsk && !isUpdate {
 		if addresses, err = v.Addresses(ctx, head.Workspace); err != nil {
 			return err
 		}

@@ -28,7 +28,9 @@ func newDriftCommand() *cobra.Command {
 			return err
 		}
 		if len(args) > 0 {
-			stocks = slices.DeleteFunc(stocks, func(stock operate.Stock) bool { return stock.Workspace.Name != args[0] })
+			stocks = slices.DeleteFunc(stocks, func(stock operate.Stock) bool {
+				return stock.Workspace.Name != args[0]
+			})
 			if len(stocks) == 0 {
 				return fmt.Errorf("there is no Workspace %q in %s", args[0], s.scope())
 			}

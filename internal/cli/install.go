@@ -88,7 +88,8 @@ func (s *session) showWebhook(hook operate.Webhook) {
 	s.field("Secret", cmp.Or(hook.NewSecret,
 		fmt.Sprintf("Already set, in the Secret %s. --rotate adds a new one.", api.WebhookSecretName)))
 	s.field("Events", "Pushes of branches and tags, as JSON\n"+
-		"For previews, also pull or merge requests and comments (on GitHub: Pull requests, Issue comments, Merge groups)")
+		"For previews, also pull or merge requests and comments\n"+
+		"On GitHub: Pushes, Pull requests, Issue comments, Merge groups")
 	s.field("Forges", "GitLab calls the secret a token. Azure DevOps takes it as the password of basic authentication.")
 	if hook.NewKey != "" && len(hook.Keys) > 1 {
 		old := slices.DeleteFunc(slices.Clone(hook.Keys), func(key string) bool { return key == hook.NewKey })

@@ -132,7 +132,9 @@ func (s *session) components(kind string, components []operate.UsedComponent) {
 			users = append(users, fmt.Sprintf("and %d more, which -o csv lists", more))
 		}
 		rows = append(rows,
-			row{plain, []string{c.Name, cmp.Or(c.Version, "-"), strconv.Itoa(len(c.UsedBy)), strings.Join(users, ", ")}})
+			row{plain, []string{
+				c.Name, cmp.Or(c.Version, "-"), strconv.Itoa(len(c.UsedBy)), strings.Join(users, ", "),
+			}})
 	}
 	s.table([]string{strings.ToUpper(kind), "VERSION", "WORKSPACES", "USED BY"}, rows)
 }

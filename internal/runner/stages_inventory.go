@@ -78,7 +78,9 @@ func driftAfterApply(w *work, before api.PackedList) api.PackedList {
 		_, address, _ := changelist.Split(change)
 		changed[address] = true
 	}
-	after := inventory.PackDrift(slices.DeleteFunc(drift, func(one inventory.Drift) bool { return changed[one.Address] }))
+	after := inventory.PackDrift(slices.DeleteFunc(drift, func(one inventory.Drift) bool {
+		return changed[one.Address]
+	}))
 	after.Count, after.Omitted = after.Count+before.Omitted, after.Omitted+before.Omitted
 	return after
 }

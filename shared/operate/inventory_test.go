@@ -33,7 +33,9 @@ func TestASearchFindsOwnersAndSaysWhatItCouldNotSee(t *testing.T) {
 	watcher.Workspace.Spec.Policy, unlisted.Inventory = api.PolicyObserve, nil
 	keptOut.Workspace.Status.Run = &api.RunProgress{Stage: api.StageEnded, Contested: &api.StateInfo{}}
 	damaged.Inventory.Resources.Data = []byte("not gzip")
-	fleet := []operate.Stock{stockOf("tags", rule), stockOf("network", group("web")), watcher, keptOut, unlisted, damaged}
+	fleet := []operate.Stock{
+		stockOf("tags", rule), stockOf("network", group("web")), watcher, keptOut, unlisted, damaged,
+	}
 	search := func(s operate.ResourceSearch, stocks ...operate.Stock) (lines []string, _ operate.FoundResources) {
 		found, err := s.Among(t.Context(), append(stocks, fleet...))
 		require.NoError(t, err)
@@ -90,8 +92,10 @@ func TestOnlyACheckThatStandsIsClean(t *testing.T) {
 	}{
 		"checked":           {func(*w) {}, false, operate.DriftClean, ""},
 		"a list left stale": {func(*w) {}, true, operate.DriftClean, ""},
-		"never":             {func(ws *w) { ws.Status = api.WorkspaceStatus{} }, false, operate.DriftUnchecked, "No check"},
-		"suspended":         {func(ws *w) { ws.Spec.Suspend = true }, false, operate.DriftUnchecked, "suspended"},
+		"never": {
+			func(ws *w) { ws.Status = api.WorkspaceStatus{} }, false, operate.DriftUnchecked, "No check",
+		},
+		"suspended": {func(ws *w) { ws.Spec.Suspend = true }, false, operate.DriftUnchecked, "suspended"},
 		"no schedule": {
 			func(ws *w) { ws.Status.NextReconcileTime = nil }, false, operate.DriftUnchecked, "no drift checks",
 		},

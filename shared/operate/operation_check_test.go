@@ -18,10 +18,12 @@ func TestAFaultyOperationIsRefusedInPlainWords(t *testing.T) {
 	for want, spec := range map[string]api.OperationSpec{
 		"give the address of the resource to replace": {Type: api.OperationReplace},
 		"an address must look like":                   {Type: api.OperationRefresh, Targets: []api.Address{"web"}},
-		"at most 1,024 characters":                    {Addresses: []api.Address{api.Address(strings.Repeat("a.b", 400))}},
-		"at most 64 addresses":                        {Type: api.OperationRemove, Addresses: make([]api.Address, 65)},
-		"the new address must":                        {Type: api.OperationMove, Addresses: one},
-		"give the ID":                                 {Type: api.OperationImport, Addresses: one},
+		"at most 1,024 characters": {
+			Addresses: []api.Address{api.Address(strings.Repeat("a.b", 400))},
+		},
+		"at most 64 addresses": {Type: api.OperationRemove, Addresses: make([]api.Address, 65)},
+		"the new address must": {Type: api.OperationMove, Addresses: one},
+		"give the ID":          {Type: api.OperationImport, Addresses: one},
 	} {
 		assert.ErrorContains(t, checkOperation(spec), want)
 	}

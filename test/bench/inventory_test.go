@@ -98,7 +98,8 @@ func searchInventory(t *testing.T) {
 	})
 	stored := (etcdBytes(h) - before) / (1 << 20)
 	report(t, line{
-		"etcd's growth for 1,000 Inventories of 200 resources", fmt.Sprintf("%.1f MiB", stored), "", "50 MiB", stored < 50,
+		"etcd's growth for 1,000 Inventories of 200 resources", fmt.Sprintf("%.1f MiB", stored), "", "50 MiB",
+		stored < 50,
 	})
 
 	wanted := awsResources(size-1, each)[each-5]
@@ -115,7 +116,8 @@ func searchInventory(t *testing.T) {
 	e := &estate{Pulls: story.Pulls{H: h}}
 	e.signIn()
 	for _, what := range [][2]string{
-		{"inventory resources " + wanted.ID, "inventory resources ID"}, {"/inventory?q=" + wanted.ID, "/inventory?q=ID"},
+		{"inventory resources " + wanted.ID, "inventory resources ID"},
+		{"/inventory?q=" + wanted.ID, "/inventory?q=ID"},
 		{"inventory resources aws"}, {"/inventory?q=aws"}, {"inventory modules"}, {"drift"}, {"/drift"},
 	} {
 		var times []time.Duration

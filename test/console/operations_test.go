@@ -14,7 +14,8 @@ func TestTheFormForOperationsAsksOnlyWhatItNeeds(t *testing.T) {
 		inventory.Resource{Address: `a.b["<k>"]`}, inventory.Resource{Address: "a.c"})
 	b := f.browserOf(f.Config)
 	b.open(f.path("app") + "/operations")
-	assert.Equal(t, `a.b["<k>"],a.c`, b.eval("[...document.getElementById('address').list.options].map((o) => o.value)"))
+	assert.Equal(t, `a.b["<k>"],a.c`,
+		b.eval("[...document.getElementById('address').list.options].map((o) => o.value)"))
 	choose := func(kind string) { b.eval("document.getElementById('type').value = '" + kind + "'") }
 	for kind, fields := range map[string]string{
 		"Replace": "address", "Target": "address", "Remove": "address", "Refresh": "", "Import": "address,import",

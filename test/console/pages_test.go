@@ -31,7 +31,8 @@ func (b *browser) look(name, path string) {
 
 // badlyLabelledFields names those without a label in sight, or whose placeholder is cut off.
 const badlyLabelledFields = `[...document.querySelectorAll("select, input:not([type=checkbox])")].filter((field) => {
-	const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: getComputedStyle(field).font });
+	const pen = Object.assign(document.createElement("canvas").getContext("2d"),
+		{ font: getComputedStyle(field).font });
 	return field.checkVisibility() && (!field.labels[0]?.checkVisibility() ||
 		pen.measureText(field.placeholder ?? "").width > field.clientWidth - 24);
 }).map((field) => field.name)`

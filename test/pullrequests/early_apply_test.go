@@ -45,7 +45,8 @@ func TestAPullRequestIsAppliedMendedAndMergedWhileAnotherWaits(t *testing.T) {
 		p := begin(t, forge, early, files{"app/main.tf": empty})
 		create(p, p.Root("app"))
 		journal, base := story.NewJournal(p.H), story.Current(p.H, "app").Status.ObservedRevision
-		const failing = "resource \"terraform_data\" \"it\" {\n  provisioner \"local-exec\" { command = \"false\" }\n}\n"
+		const failing = "resource \"terraform_data\" \"it\" {\n" +
+			"  provisioner \"local-exec\" { command = \"false\" }\n}\n"
 
 		t.Log("an apply fails, and the Workspace follows the pull request all the same")
 		first, head := p.Propose("first", files{"app/main.tf": failing}, "success")
@@ -72,7 +73,8 @@ func TestAPullRequestIsAppliedMendedAndMergedWhileAnotherWaits(t *testing.T) {
 		second, secondHead := p.Propose("second", files{"app/second.tf": output("second", "2")}, "success")
 		p.AwaitComment(second, fmt.Sprint("It follows pull request ", first))
 		forge.Approve(second, forges.Reviewer)
-		p.Command(second, forges.Author, "magos apply", fmt.Sprint("Nothing was applied.*app follows pull request ", first))
+		p.Command(second, forges.Author, "magos apply",
+			fmt.Sprint("Nothing was applied.*app follows pull request ", first))
 		pushed := forge.Push("main", files{"app/more.tf": empty})
 		waiting := story.AwaitReason(p.H, "app", api.ReasonAwaitingPullRequest)
 		assert.Regexp(t, fmt.Sprintf("%.12s waits.*pull request %d", pushed, first), waiting.Status.Message)

@@ -47,7 +47,8 @@ func TestRunsAndProbesKeepTheInventoryAndTheDrift(t *testing.T) {
 		listed := sh.magos("inventory resources -o csv")
 		assert.Contains(t, listed, name+",module.file.local_file.kept,local_file,")
 		assert.Contains(t, listed, name+",random_string.password,random_string,,,,")
-		assert.Regexp(t, `hashicorp/local +`+testtools.LocalProviderVersion+` +1 +`+name, sh.magos("inventory providers"))
+		assert.Regexp(t, `hashicorp/local +`+testtools.LocalProviderVersion+` +1 +`+name,
+			sh.magos("inventory providers"))
 		assert.Contains(t, sh.magos("inventory modules"), "//modules/file ")
 		assert.Contains(t, sh.magos("inventory engines "+f.spec.Terraform.Version), string(f.spec.Terraform.Engine))
 		assert.Contains(t, sh.magos("inventory resources sg-1"), "No resource matches")

@@ -127,7 +127,8 @@ func TestALocalPlanIsThePlanByHand(t *testing.T) {
 
 			d.awaitNothingLeft()
 			after := story.Current(d.H, "app")
-			after.Status.Outbox, after.Status.Due = before.Status.Outbox, before.Status.Due // The apply's notice has left.
+			// The apply's notice has left since.
+			after.Status.Outbox, after.Status.Due = before.Status.Outbox, before.Status.Due
 			assert.Equal(t, before.Status, after.Status)
 			assert.Len(t, story.Runs(d.H, "app"), 1)
 			assert.Len(t, story.Jobs(d.H, "app", names.JobApply), 1)

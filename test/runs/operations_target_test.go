@@ -16,7 +16,8 @@ func TestAMistypedTargetFails(t *testing.T) {
 	} {
 		t.Run(string(engine.Engine), func(t *testing.T) {
 			f := newShell(t)
-			f.create(name, `resource "terraform_data" "a" {}`, func(spec *api.WorkspaceSpec) { spec.Terraform = engine })
+			f.create(name, `resource "terraform_data" "a" {}`,
+				func(spec *api.WorkspaceSpec) { spec.Terraform = engine })
 			f.reach(name, api.ReasonApplySucceeded)
 			assert.Contains(t, f.exits(2, "reconcile "+name+" --wait --target terraform_data.typo"),
 				"terraform_data.typo matches no resource")

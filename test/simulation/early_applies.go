@@ -163,7 +163,8 @@ func (w *world) checkUnmerged(p *plan) {
 		if from != nil {
 			base = p.commit.base
 		}
-		hasItsMerge := holder.merge != nil && slices.Index(w.git.history, base) >= slices.Index(w.git.history, holder.merge)
+		hasItsMerge := holder.merge != nil &&
+			slices.Index(w.git.history, base) >= slices.Index(w.git.history, holder.merge)
 		isItsOwn := from == holder && (p.commit == last.commit || w.wasAskedFor(p))
 		switch isHeld := !holder.Closed && holder.mergedHead == "" && !holder.wasUnlocked; {
 		case isHeld && from != holder:

@@ -22,7 +22,9 @@ const (
 
 func (w *world) checkNewComment(p *pull, body string) {
 	marker, _, _ := strings.Cut(body, "\n")
-	isRepeat := slices.ContainsFunc(p.comments, func(c forgeapi.Comment) bool { return strings.HasPrefix(c.Body, marker) })
+	isRepeat := slices.ContainsFunc(p.comments, func(c forgeapi.Comment) bool {
+		return strings.HasPrefix(c.Body, marker)
+	})
 	switch number := comment.NewsNumber(body, namespace); {
 	case w.appliesEarly && strings.HasPrefix(marker, "<!-- magos-reply ") && !isRepeat:
 	case number == 0 && p.comment() == "":

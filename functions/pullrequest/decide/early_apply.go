@@ -86,8 +86,9 @@ func JudgeApply(command api.Command, f ApplyFacts, now time.Time) Verdict {
 func givenUp(earlier, next *api.EarlyApply) (sentences []string) {
 	for _, step := range cmp.Or(earlier, &api.EarlyApply{}).Steps {
 		if step.Result == "" && stepOf(next, step.Workspace) == nil {
-			sentences = append(sentences, step.Workspace+" is not in this command, so the last magos apply is given up "+
-				"there unless it has begun to apply.")
+			sentences = append(sentences,
+				step.Workspace+" is not in this command, so the last magos apply is given up "+
+					"there unless it has begun to apply.")
 		}
 	}
 	return sentences

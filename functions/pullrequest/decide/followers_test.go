@@ -21,7 +21,9 @@ func TestWhatEndsAHold(t *testing.T) {
 		rebased edit = func(_ *Namespace, s *api.PullRequestStatus) { s.Base = "other" }
 		takenUp edit = func(_ *Namespace, s *api.PullRequestStatus) { s.BaseCommit, s.BaseIsDefault = "", false }
 		absent  edit = func(n *Namespace, _ *api.PullRequestStatus) { n.Workspaces = nil }
-		pinned  edit = func(n *Namespace, _ *api.PullRequestStatus) { n.Workspaces[0].Spec.Source.TargetRevision = "v1" }
+		pinned  edit = func(n *Namespace, _ *api.PullRequestStatus) {
+			n.Workspaces[0].Spec.Source.TargetRevision = "v1"
+		}
 		moved   edit = func(n *Namespace, _ *api.PullRequestStatus) { n.Workspaces[0].Spec.Source.RepoURL += "/c" }
 		optsOut edit = func(n *Namespace, _ *api.PullRequestStatus) { n.Projects["p"].Spec.PullRequests = nil }
 		orphan  edit = func(n *Namespace, _ *api.PullRequestStatus) { n.Projects = nil }
@@ -88,7 +90,8 @@ func TestAStepThatHasNotBegunLapsesWithItsApproval(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			status, asked := &api.PullRequestStatus{}, &api.Unmerged{Command: 5}
 			status.Apply = &api.EarlyApply{
-				Command: api.Command{ID: 5}, Reviewers: []string{"one", "two"}, Steps: []api.ApplyStep{{Workspace: "app"}},
+				Command: api.Command{ID: 5}, Reviewers: []string{"one", "two"},
+				Steps: []api.ApplyStep{{Workspace: "app"}},
 			}
 			ws, step := &api.Workspace{}, &status.Apply.Steps[0]
 			ws.Status.Run = &api.RunProgress{Kind: api.RunReconcile, Stage: test.stage, Unmerged: asked}

@@ -46,7 +46,9 @@ func TestNoIdentifierIsKeptThatMayBeSecret(t *testing.T) {
 		"random_string":    {"random_string", `"attributes": {"id": "s3cr3t", "result": "s3cr3t"}`, nil, r{}},
 		"a file's hash":    {"local_sensitive_file", `"attributes": {"id": "da39a3ee"}`, nil, r{}},
 		"terraform_data":   {"terraform_data", `"attributes": {"id": "uuid"}`, nil, r{}},
-		"a token":          {"ci_token", `"attributes": {"id": "t0k", "name": "ci"}`, nil, r{Name: "ci", Withheld: true}},
+		"a token": {
+			"ci_token", `"attributes": {"id": "t0k", "name": "ci"}`, nil, r{Name: "ci", Withheld: true},
+		},
 		"a signed address": {"a_b", `"attributes": {"id": "https://host/blob?sig=1"}`, nil, r{Withheld: true}},
 		"a document":       {"a_b", `"attributes": {"id": "one\ntwo"}`, nil, r{Withheld: true}},
 	} {
@@ -69,7 +71,8 @@ func TestComponentsHaveOneNameAndNoCredential(t *testing.T) {
 	var got []string
 	for _, c := range stock.Components(spec, lockfile.Lock{"example.com/a/aws": {Version: "6.1.0"}},
 		[]rootmodule.CalledModule{
-			{Source: "example.com/acme/vpc/aws", Version: "5.1.0"}, {Source: "tfr://example.com/acme/vpc/aws?version=5.1.0"},
+			{Source: "example.com/acme/vpc/aws", Version: "5.1.0"},
+			{Source: "tfr://example.com/acme/vpc/aws?version=5.1.0"},
 			{Source: "git::https://user:pw@git.example.com/acme/modules.git//db?ref=v2&sshkey=pw"},
 			{Source: "git@git.example.com:acme/modules.git//db?ref=v2"}, {Source: "./modules/tags"},
 			{Source: "https://user:p/w@files.example.com/MARKER.zip?signature=pw"},

@@ -11,8 +11,9 @@ import (
 
 func TestAnOperationThatNoRunnerHasMaskedShowsNoKey(t *testing.T) {
 	for address, want := range map[api.Address]string{
-		`a.b`: `a.b`, `a.b[7]`: `a.b[7]`, `a.b[123456]`: `a.b[…]`, `module.m["s"].a.b[ "s" ]`: `module.m[…].a.b[…]`,
-		`a.b["s\"].s"].c`: `a.b[…].c`, `a.b[s].s]`: `a.b[…]`, `a.b["s`: `a.b[…]`,
+		`a.b`: `a.b`, `a.b[7]`: `a.b[7]`, `a.b[123456]`: `a.b[…]`,
+		`module.m["s"].a.b[ "s" ]`: `module.m[…].a.b[…]`,
+		`a.b["s\"].s"].c`:          `a.b[…].c`, `a.b[s].s]`: `a.b[…]`, `a.b["s`: `a.b[…]`,
 	} {
 		spec := api.OperationSpec{
 			Type: api.OperationMove, Addresses: []api.Address{address}, Targets: []api.Address{address}, To: address,

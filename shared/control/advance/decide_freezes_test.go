@@ -29,7 +29,9 @@ func TestWhatAFreezeLeavesInTheHistory(t *testing.T) {
 	} {
 		f := freezeFacts{now: noon, vouched: true, freezes: []api.Freeze{{
 			ObjectMeta: metav1.ObjectMeta{Namespace: "team", UID: "uid", Generation: 1},
-			Spec:       api.FreezeSpec{Reason: "incident", By: "oncall", Until: new(metav1.NewTime(noon.Add(time.Hour)))},
+			Spec: api.FreezeSpec{
+				Reason: "incident", By: "oncall", Until: new(metav1.NewTime(noon.Add(time.Hour))),
+			},
 		}}}
 		for _, change := range changes {
 			change(&f)

@@ -53,8 +53,8 @@ func mayBeRenamed(s situation) *hold {
 	case doubt == nil:
 		return nil
 	case doubt.Workspace == "":
-		return &hold{reason: doubt.Reason, message: "Its folder holds other resources than when its set last read it. " +
-			"If that root has moved here from another Workspace's folder, all would be built again."}
+		return &hold{reason: doubt.Reason, message: "Its folder holds other resources than when its set last read " +
+			"it. If that root has moved here from another Workspace's folder, all would be built again."}
 	case doubt.StateKey == "":
 		return &hold{reason: doubt.Reason, message: fmt.Sprintf("It is the unit of %s through a link, with an empty "+
 			"state of its own. If the link is only another name, exclude it, or all would be built again.",

@@ -45,7 +45,8 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 		"being deleted":      {stored: edits{"metadata: {deletionTimestamp: '2026-01-01T00:00:00Z'}"}, want: ignored},
 
 		"moved before it was adopted": {
-			stored: edits{"spec: {policy: apply, source: {path: old}}\n" + built}, want: ignored, renamedFrom: "app/app",
+			stored: edits{"spec: {policy: apply, source: {path: old}}\n" + built}, want: ignored,
+			renamedFrom: "app/app",
 		},
 		"gone, with nothing built": {stored: edits{"spec: {policy: apply, source: {path: old}}"}, want: ignored},
 		"in a folder that is no root": {

@@ -22,7 +22,8 @@ func TestWhatACommentAsksFor(t *testing.T) {
 		},
 		"{atlantis []}": {"atlantis plan -p app", "Atlantis apply"},
 		"{ []}": {
-			"", "> magos apply", "please say magos apply", "magos apply\nor not", "magos is slow today", "atlantis sank",
+			"", "> magos apply", "please say magos apply", "magos apply\nor not", "magos is slow today",
+			"atlantis sank",
 			"the plan", "<!-- magos-reply team 1 -->\nmagos apply",
 		},
 	} {

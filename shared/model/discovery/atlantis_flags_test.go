@@ -151,7 +151,8 @@ func TestExtraArgsAreSplitAsAShellWould(t *testing.T) {
 	for written, want := range map[string]string{
 		`$WORKSPACE-${PROJECT_NAME}`: "", `'$WORKSPACE'`: "", `"'$WORKSPACE'"`: "", `\$WORKSPACE`: "",
 		`"\$WORKSPACE \"a\""`: "", `'$(a);'`: "", `a\ b`: "", `'{"a": "b\n"}'`: "", `a#b`: "", `"a\tb\.c"`: "",
-		`a\tb`: "", `"сеть 网络"`: "", `a;b`: needsShell, `a|b`: needsShell, `$(a)`: needsShell, `"$HOME"`: needsShell,
+		`a\tb`: "", `"сеть 网络"`: "", `a;b`: needsShell, `a|b`: needsShell, `$(a)`: needsShell,
+		`"$HOME"`:         needsShell,
 		`${WORKSPACE:-a}`: needsShell, `'a`: needsShell,
 	} {
 		result := withInputs(planning(fmt.Sprintf("{plan: {extra_args: [-var, %q]}}", "x="+written)),

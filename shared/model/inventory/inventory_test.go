@@ -72,7 +72,8 @@ func TestTheLargestListsFitAnObjectAndSayWhatTheyLack(t *testing.T) {
 			inventory.Resource{Address: address, Type: "aws_instance", ID: rand.Text() + rand.Text(), Withheld: i == 1})
 		value := planview.Value{Kind: planview.KindString, Text: strings.Repeat(rand.Text(), 10)}
 		drift = append(drift, inventory.Drift{Resource: planview.Resource{
-			Address: address, Action: planview.ActionUpdate, Attributes: []planview.Attribute{{Path: "a", After: value}},
+			Address: address, Action: planview.ActionUpdate,
+			Attributes: []planview.Attribute{{Path: "a", After: value}},
 		}})
 	}
 	kept := api.Inventory{Resources: inventory.PackResources(resources), Drift: inventory.PackDrift(drift)}

@@ -254,7 +254,8 @@ func TestWhy(t *testing.T) {
 			workspace(faults(api.ReasonInvalidSpec)), Failed, blocked, "kubectl edit workspace app",
 		},
 		"its base waits for a pull request": {
-			workspace(applied, waits(api.ReasonAwaitingPullRequest)), Waiting, "No commit of its base", "magos previews",
+			workspace(applied, waits(api.ReasonAwaitingPullRequest)), Waiting, "No commit of its base",
+			"magos previews",
 		},
 		"a pull request's plan is not the one shown": {
 			workspace(at(api.StagePlanned), parked, waits(api.ReasonUnmergedFiles)), Approval, "approved",

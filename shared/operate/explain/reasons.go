@@ -34,7 +34,8 @@ func Lookup(kind, reason string) (Reason, bool) {
 	if kind == KindPreview || kind == KindOperation { // Its run ends as a Workspace's does.
 		found, known := Lookup(KindWorkspace, reason)
 		if found.Commands = nil; kind == KindOperation && found.Remedy != "" {
-			found.Remedy = "An Operation is not tried again. If it is still wanted, remove the cause and ask for another."
+			found.Remedy = "An Operation is not tried again. If it is still wanted, " +
+				"remove the cause and ask for another."
 		}
 		return found, known
 	}

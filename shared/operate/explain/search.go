@@ -18,7 +18,9 @@ func SearchFor(text string) Search { return strings.Fields(strings.ToLower(text)
 // Finds wants each word somewhere in the texts, in any case.
 func (s Search) Finds(texts ...string) bool {
 	for _, word := range s {
-		if !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), word) }) {
+		if !slices.ContainsFunc(texts, func(text string) bool {
+			return strings.Contains(strings.ToLower(text), word)
+		}) {
 			return false
 		}
 	}

@@ -222,7 +222,8 @@ func next(ws *api.Workspace, now time.Time) string {
 	case latest.HasJob():
 		return "No other run starts until this one has ended."
 	case status.Reason == api.ReasonFrozen && status.Run.GetOperation() != nil:
-		return "Run " + status.CurrentRunID + " applies when the freeze ends. A change of its inputs ends the Operation."
+		return "Run " + status.CurrentRunID + " applies when the freeze ends. " +
+			"A change of its inputs ends the Operation."
 	case status.Reason == api.ReasonFrozen:
 		return "Run " + status.CurrentRunID + " applies when the freeze ends. A change of its inputs makes a new plan."
 	case status.NextOperation != "" && status.Recovery.Hold == nil:

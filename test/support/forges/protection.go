@@ -44,7 +44,9 @@ func (l *Local) SetCI(number int64, commit, state string) {
 }
 
 func (l *Local) gitHubMergeability(p *pull) string {
-	if slices.ContainsFunc(l.required, func(name string) bool { return l.named[[2]string{p.head(), name}] != "success" }) {
+	if slices.ContainsFunc(l.required, func(name string) bool {
+		return l.named[[2]string{p.head(), name}] != "success"
+	}) {
 		return "blocked"
 	}
 	return "clean"
