@@ -150,6 +150,7 @@ linters:
             - github.com/magos-serverless/magos/shared/control/execution
             - github.com/magos-serverless/magos/shared/control/inputs
             - github.com/magos-serverless/magos/shared/control/judge
+            - github.com/magos-serverless/magos/shared/control/rollout$
             - github.com/magos-serverless/magos/shared/control/runnerslots
             - github.com/magos-serverless/magos/shared/control/workspacesync
             - github.com/magos-serverless/magos/shared/git/address

@@ -13,6 +13,7 @@ import (
 	"github.com/magos-serverless/magos/shared/control/stateowner"
 	"github.com/magos-serverless/magos/shared/control/workspacesync"
 	"github.com/magos-serverless/magos/shared/git/remote"
+	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/platform/kube"
 )
 
@@ -72,7 +73,9 @@ func gatherSurvey(ctx context.Context, s *scope, candidates decide.Candidates) (
 		if !m.changes(candidates.Paths[ws.Name]) && !slices.Contains(s.pr.Status.Followers, ws.Name) {
 			continue
 		}
-		if cause := decide.CauseOfChange(ws, m.before, m.after); cause != "" {
+		lacksRoot := tfconfig.LacksRoot(m.after, ws.Spec.Source.Path)
+		lackedRoot := tfconfig.LacksRoot(m.before, ws.Spec.Source.Path)
+		if cause := decide.CauseOfChange(ws, lackedRoot, lacksRoot); cause != "" {
 			f.Effects = append(f.Effects, workspacesync.Effect{Cause: cause, Workspace: ws})
 		}
 	}

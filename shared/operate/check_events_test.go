@@ -12,8 +12,10 @@ import (
 
 func TestWhatShowsThatEventsHaveStopped(t *testing.T) {
 	now := time.Unix(1e9, 0)
-	ago := func(minutes time.Duration) *metav1.Time { return new(metav1.NewTime(now.Add(-minutes * time.Minute))) }
-	checked := func(last, due time.Duration, edits ...func(*api.Workspace)) (ws api.Workspace) {
+	ago := func(minutes int) *metav1.Time {
+		return new(metav1.NewTime(now.Add(-time.Duration(minutes) * time.Minute)))
+	}
+	checked := func(last, due int, edits ...func(*api.Workspace)) (ws api.Workspace) {
 		ws.Annotations = map[string]string{api.AnnotationExecutionAllowed: "true"}
 		ws.Status.MarkReady(api.PhasePlanned, api.ReasonNoChanges, "")
 		ws.Status.Run = &api.RunProgress{

@@ -211,7 +211,7 @@ func (f FoundResources) WriteCSV(w io.Writer) error {
 	for _, r := range f.Resources {
 		var others []string
 		for _, other := range r.AlsoManagedBy {
-			others = append(others, other.Place.String()+" "+other.Address)
+			others = append(others, other.String()+" "+other.Address)
 		}
 		rows = append(rows, []string{
 			r.Namespace, r.Workspace, r.Address, r.Type, r.ID, r.ARN, r.Name, strconv.FormatBool(r.Withheld),

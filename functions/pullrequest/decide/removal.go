@@ -2,12 +2,10 @@ package decide
 
 import (
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
-	"github.com/magos-serverless/magos/shared/model/tfconfig"
 	"github.com/magos-serverless/magos/shared/operate/explain"
 	"github.com/magos-serverless/magos/shared/platform/shorten"
 )
@@ -21,12 +19,11 @@ const (
 
 // CauseOfChange is for a Workspace whose files the merge changes. It is empty for a root that stays away. What becomes
 // of a rendered one's root is for its source to say.
-func CauseOfChange(ws *api.Workspace, before, after fs.FS) api.PreviewCause {
-	lacks := func(repository fs.FS) bool { return tfconfig.LacksRoot(repository, ws.Spec.Source.Path) }
+func CauseOfChange(ws *api.Workspace, lackedRoot, lacksRoot bool) api.PreviewCause {
 	switch {
-	case ws.IsRemoved() && (ws.IsRendered() || lacks(after)):
+	case ws.IsRemoved() && (ws.IsRendered() || lacksRoot):
 		return ""
-	case !ws.IsRendered() && ws.Status.AppliedSource != "" && lacks(after) && !lacks(before):
+	case !ws.IsRendered() && ws.Status.AppliedSource != "" && lacksRoot && !lackedRoot:
 		return api.CauseLeft
 	default:
 		return api.CauseFiles
