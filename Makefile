@@ -56,7 +56,7 @@ chromium:
 		$(AS_ROOT) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium; } || \
 		{ echo "The tests need chromium on PATH. Install it with your system's package manager." >&2; exit 1; }
 
-# ROWS picks some of new, push, burst, fanout, large, inventory, start, runner, applied, aws, bloat, silent and preview, as in ROWS='new|push'.
+# ROWS picks some of the rows in docs/internals/performance.md, as in ROWS='new|push'.
 # PROFILES is a folder for CPU profiles of the burst.
 ROWS ?= .*
 REPEATS ?= 3
