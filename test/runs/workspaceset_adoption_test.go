@@ -189,6 +189,10 @@ func TestARepositoryMovesFromObservingToApplyingOneRootAtATimeInOneSet(t *testin
 
 		t.Log("the workspace that was left out joins")
 		raise("apps/web", "qa")
+		f.Edit(set, func() {
+			listed := &set.Spec.Overrides[0]
+			listed.Workspaces = append(listed.Workspaces, "qa")
+		})
 		keys["live-apps-web-qa"] = "env:/qa/web"
 		assert.Contains(t, ended("live-apps-web-qa", api.ResultApplied).Status.Message, "1 to update")
 		assert.Equal(t, operate.Pass, leftOut().Grade)

@@ -24,13 +24,18 @@ func TestAnEditThatWouldBeUndoneIsRefused(t *testing.T) {
 		f.Create(ws)
 	}
 	create("member", files{api.LabelWorkspaceSet: "live", "team": "a", "own": "a"},
-		files{api.AnnotationSetLabels: "team", api.AnnotationSetAnnotations: "note", "note": "a"})
+		files{
+			api.AnnotationSetLabels: "team", api.AnnotationSetAnnotations: "note", "note": "a",
+			api.AnnotationSetRoot: ".##dev",
+		})
+	create("rootless", files{api.LabelWorkspaceSet: "live"}, nil)
 	create("claimed", files{api.LabelClaimSource: "claims", api.LabelClaimName: "db"}, nil)
 	create("removed", files{api.LabelWorkspaceSet: "live"}, files{api.AnnotationClaimRemoved: "0123"})
 	create("plain", nil, nil)
 	const policy, bySet = "spec: {policy: observe}", "WorkspaceSet live would undo this edit of "
 	for _, test := range []struct{ workspace, patch, refusal string }{
-		{"member", policy, bySet + "spec.policy: make it in the spec.overrides of that set, with paths: [.]"},
+		{"member", policy, bySet + `spec.policy: make it in the spec.overrides of that set, with roots: [".##dev"].`},
+		{"rootless", policy, bySet + "spec.policy: make it in the spec.overrides of that set. To stop"},
 		{"member", "spec: {values: null}", bySet + "spec.values:"},
 		{"member", "spec: {allowEmpty: true, suspend: false}", bySet + "spec.allowEmpty:"},
 		{"member", "metadata: {labels: {team: b}}", bySet + "the label team:"},
@@ -79,7 +84,7 @@ func TestASetWritesItsMembersAsAnyUser(t *testing.T) {
 	for _, policy := range []api.ChangePolicy{api.PolicyApply, api.PolicyCreateOnly} {
 		f.Edit(set, func() {
 			set.Spec.Overrides = []api.RootOverride{{
-				Paths:    []string{"app"},
+				Roots:    []string{"app##"},
 				Template: &api.PartialTemplate{Spec: raw(`{"policy": "` + string(policy) + `"}`)},
 			}}
 		})

@@ -87,21 +87,33 @@ type WorkspaceTemplate struct {
 // RootOverride is what some of a set's roots have of their own.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.template) || has(self.workspaces)",message="set template, workspaces or both"
+// +kubebuilder:validation:XValidation:rule="has(self.paths) || has(self.roots)",message="set paths or roots"
+// +kubebuilder:validation:XValidation:rule="!has(self.roots) || has(self.template)",message="roots needs a template"
 type RootOverride struct {
 	// Paths are patterns of the folders in or under which it applies.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=512
 	// +kubebuilder:validation:items:MinLength=1
 	// +kubebuilder:validation:items:MaxLength=256
-	Paths []string `json:"paths"`
-	// Workspaces are named workspaces of those roots. Each gets a Workspace, and the default one only if it is listed.
+	// +optional
+	Paths []string `json:"paths,omitempty"`
+	// Roots are single roots to which the template applies, besides those of paths. Each is the exact value of a
+	// member's annotation set.magosproject.io/root.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=512
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	Roots []string `json:"roots,omitempty"`
+	// Workspaces are named workspaces of those roots. Without a template, each gets a Workspace, and the default one
+	// only if it is listed. With a template, they only select among the roots that there are.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MaxLength=90
 	// +kubebuilder:validation:items:Pattern=`^[A-Za-z0-9_][A-Za-z0-9._-]*$`
 	// +optional
 	Workspaces []string `json:"workspaces,omitempty"`
-	// Template is laid over the set's. If this override lists workspaces, it is only for those.
+	// Template is laid over the set's. If this override names workspaces, it is only for those.
 	// +optional
 	Template *PartialTemplate `json:"template,omitempty"`
 }

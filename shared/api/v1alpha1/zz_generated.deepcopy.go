@@ -3218,6 +3218,11 @@ func (in *RootOverride) DeepCopyInto(out *RootOverride) {
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
+	if in.Roots != nil {
+		in, out := &in.Roots, &out.Roots
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.Workspaces != nil {
 		in, out := &in.Workspaces, &out.Workspaces
 		*out = make([]string, len(*in))

@@ -27,6 +27,12 @@ func CheckOverrides(overrides []api.RootOverride) error {
 }
 
 func checkOverride(override api.RootOverride) error {
+	switch {
+	case len(override.Paths)+len(override.Roots) == 0:
+		return errors.New("it is for no root: set paths or roots")
+	case len(override.Roots) > 0 && override.Template == nil:
+		return errors.New("roots needs a template: add one, or list workspaces by paths")
+	}
 	for _, pattern := range override.Paths {
 		if !doublestar.ValidatePattern(pattern) {
 			return fmt.Errorf("%q is not a pattern: close its brackets", pattern)
@@ -45,14 +51,19 @@ func checkOverride(override api.RootOverride) error {
 	case partial.Spec.ProjectRef.Name != "":
 		return errors.New("a set has one Project: remove projectRef, or give these roots a set of their own")
 	case partial.Spec.Terraform.Workspace != "":
-		return errors.New("it sets terraform.workspace: list the name in the override's workspaces")
+		return errors.New("it sets terraform.workspace: list the name in the workspaces of an override " +
+			"that has no template")
 	default:
 		return nil
 	}
 }
 
+func reaches(override api.RootOverride, root Root) bool {
+	return covers(override.Paths, root.Dir) || slices.Contains(override.Roots, root.ID())
+}
+
 func appliesTo(override api.RootOverride, root Root) bool {
-	return covers(override.Paths, root.Dir) &&
+	return reaches(override, root) &&
 		(len(override.Workspaces) == 0 || slices.Contains(override.Workspaces, workspaceOf(root)))
 }
 
@@ -87,16 +98,49 @@ func (t Template) overridden(root Root) Template {
 	return t
 }
 
-// idleOverrides warns of each pattern that has no root, as after a slip of the pen or a move of the folder.
+// idleOverrides warns of each entry that selects no root, as after a slip of the pen or a move of the folder.
 func idleOverrides(overrides []api.RootOverride, roots []Root) (problems []rendering.Problem) {
-	for _, override := range overrides {
+	warn := func(format string, args ...any) {
+		problems = append(problems,
+			rendering.Problem{Severity: api.SeverityWarning, Message: fmt.Sprintf(format, args...)})
+	}
+	ids := map[string]bool{}
+	for _, root := range roots {
+		ids[root.ID()] = true
+	}
+	for i, override := range overrides {
 		for _, pattern := range override.Paths {
 			if !slices.ContainsFunc(roots, func(root Root) bool { return covers([]string{pattern}, root.Dir) }) {
-				problems = append(problems, rendering.Problem{Severity: api.SeverityWarning, Message: fmt.Sprintf(
-					"no root is in or under %q, so what is set for that path has no effect: correct it or remove it",
-					pattern)})
+				warn("no root is in or under %q, so what is set for that path has no effect: correct it or remove it",
+					pattern)
 			}
+		}
+		for _, id := range override.Roots {
+			if !ids[id] {
+				warn("no root is %q, so what is set for it has no effect: copy the member's annotation %s, or "+
+					"remove the entry", id, api.AnnotationSetRoot)
+			}
+		}
+		for _, name := range idleWorkspaces(override, roots) {
+			warn("overrides[%d] selects no root by the workspace %q, since an override with a template creates none: "+
+				"correct the name, or also list it in an override that has no template", i, name)
 		}
 	}
 	return problems
+}
+
+// idleWorkspaces is empty for an override that reaches no root, whose paths or roots are warned of instead.
+func idleWorkspaces(override api.RootOverride, roots []Root) []string {
+	if override.Template == nil || len(override.Workspaces) == 0 {
+		return nil
+	}
+	reached := map[string]bool{}
+	for _, root := range roots {
+		if reaches(override, root) {
+			reached[workspaceOf(root)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(override.Workspaces), func(name string) bool {
+		return len(reached) == 0 || reached[name]
+	})
 }

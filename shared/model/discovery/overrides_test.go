@@ -105,11 +105,57 @@ func TestAnOverrideThatCannotBeUsedIsRefused(t *testing.T) {
 		"{spec: {polcy: apply}}":                                 `unknown field "polcy"`,
 		"{spec: {stateKey: one}}":                                "each root has of its own",
 		"{spec: {projectRef: {name: other}}}":                    "a set has one Project",
-		"{spec: {terraform: {workspace: dev}}}":                  "the override's workspaces",
+		"{spec: {terraform: {workspace: dev}}}":                  "an override that has no template",
 		"{metadata: {annotations: {magosproject.io/unlock: a}}}": "cannot set magosproject.io/unlock",
 	} {
 		err := discovery.CheckOverrides(overridesOf(t, "[{paths: [a]}, {paths: [a], template: "+template+"}]"))
 		assert.ErrorContains(t, err, "overrides[1]: ")
 		assert.ErrorContains(t, err, want)
+	}
+	for overrides, want := range map[string]string{
+		"[{template: {}}]":                    "set paths or roots",
+		`[{roots: ["a##"], workspaces: [x]}]`: "roots needs a template",
+	} {
+		assert.ErrorContains(t, discovery.CheckOverrides(overridesOf(t, overrides)), want)
+	}
+}
+
+func TestAnOverrideWithATemplateOnlySelects(t *testing.T) {
+	tree := treeOf(files{
+		"network/main.tf": stateful, "unit/terragrunt.hcl": "", "unit/main.tf": stateful,
+		"web/main.tf": named, "web/dev.tfvars": "", "web/prod.tfvars": "",
+		"app/main.tf": partial, "app/dev.tfbackend": "", "app/prod.tfbackend": "",
+	})
+	for selector, test := range map[string]struct{ raised, warning string }{
+		"paths: [.], workspaces: [dev]":           {"web#dev#", ""},
+		"paths: [network], workspaces: [default]": {"network##", ""},
+		"paths: [.], workspaces: [dev, prd]":      {"web#dev#", `overrides[0] selects no root by the workspace "prd"`},
+		"paths: [network], workspaces: [dev]":     {"", "list it in an override that has no template"},
+		"paths: [typo], workspaces: [dev]":        {"", `no root is in or under "typo"`},
+		`roots: ["app##dev"]`:                     {"app##dev", ""},
+		`roots: ["app##dev"], paths: [network]`:   {"app##dev network##", ""},
+		`roots: ["web#prod#", app]`:               {"web#prod#", `no root is "app"`},
+	} {
+		overrides := overridesOf(t, "[{"+selector+", template: {spec: {policy: apply}}}]")
+		require.NoError(t, discovery.CheckOverrides(overrides))
+		result := discovery.Find(tree, discovery.Options{Overrides: overrides}).Render(discovery.Template{
+			Overrides: overrides, Spec: api.WorkspaceSpec{
+				Terraform: api.Terraform{Version: "1.0.0", Terragrunt: &api.Terragrunt{Version: "1.0.0"}},
+			},
+		})
+		var all, raised []string
+		for _, rendered := range result.Workspaces {
+			id := rendered.Workspace.Annotations[api.AnnotationSetRoot]
+			if all = append(all, id); rendered.Workspace.Spec.Policy == api.PolicyApply {
+				raised = append(raised, id)
+			}
+		}
+		assert.Equal(t, "app##dev app##prod network## unit## web#dev# web#prod#", strings.Join(all, " "), selector)
+		assert.Equal(t, test.raised, strings.Join(raised, " "), selector)
+		if test.warning == "" {
+			assert.Empty(t, result.Problems, selector)
+		} else if assert.Len(t, result.Problems, 1, selector) {
+			assert.Contains(t, result.Problems[0].Message, test.warning, selector)
+		}
 	}
 }

@@ -29,10 +29,11 @@ func ParseWorkspaces(text string) (api.RootOverride, error) {
 
 func workspaceOf(root Root) string { return cmp.Or(root.Terraform.Workspace, api.DefaultWorkspace) }
 
-// listedFor is the workspaces that the overrides list for a folder, in order.
+// listedFor is the workspaces that the overrides list for a folder, in order. One with a template lists none, since
+// what reads like a filter must not replace a root with another whose state is empty.
 func (f *finder) listedFor(dir string) (names []string) {
 	for _, override := range f.Overrides {
-		if len(override.Workspaces) > 0 && covers(override.Paths, dir) {
+		if override.Template == nil && covers(override.Paths, dir) {
 			names = append(names, override.Workspaces...)
 		}
 	}

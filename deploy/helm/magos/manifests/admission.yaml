@@ -171,6 +171,8 @@ spec:
       expression: string(oldObject.metadata.?labels[?'magosproject.io/workspace-set'].orValue(''))
     - name: annotations
       expression: oldObject.metadata.?annotations.orValue({})
+    - name: root
+      expression: string(variables.annotations[?'set.magosproject.io/root'].orValue(''))
     - name: fields
       expression: >-
         (object.spec.filter(key, !(key in oldObject.spec) || object.spec[key] != oldObject.spec[key]) +
@@ -197,8 +199,8 @@ spec:
       message: its WorkspaceSet would undo this edit; make it in the set's spec.overrides
       messageExpression: >-
         'WorkspaceSet ' + variables.set + ' would undo this edit of ' + variables.edits.join(', ') +
-        ': make it in the spec.overrides of that set, with paths: [' + string(oldObject.spec.source.path) + ']' +
-        (has(oldObject.spec.terraform.workspace) ? ' and workspaces: [' + string(oldObject.spec.terraform.workspace) + ']' : '') +
+        ': make it in the spec.overrides of that set' +
+        (variables.root != '' ? ', with roots: ["' + variables.root + '"]' : '') +
         '. To stop the Workspace now, use magos suspend. If the set is gone, remove the label magosproject.io/workspace-set'
     - expression: variables.set != '' || size(variables.edits) == 0
       reason: Forbidden

@@ -17383,9 +17383,20 @@ spec:
                       maxItems: 512
                       minItems: 1
                       type: array
+                    roots:
+                      description: |-
+                        Roots are single roots to which the template applies, besides those of paths. Each is the exact value of a
+                        member's annotation set.magosproject.io/root.
+                      items:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      maxItems: 512
+                      minItems: 1
+                      type: array
                     template:
                       description: Template is laid over the set's. If this override
-                        lists workspaces, it is only for those.
+                        names workspaces, it is only for those.
                       properties:
                         metadata:
                           description: Metadata is added to the template's.
@@ -17408,8 +17419,9 @@ spec:
                           x-kubernetes-preserve-unknown-fields: true
                       type: object
                     workspaces:
-                      description: Workspaces are named workspaces of those roots.
-                        Each gets a Workspace, and the default one only if it is listed.
+                      description: |-
+                        Workspaces are named workspaces of those roots. Without a template, each gets a Workspace, and the default one
+                        only if it is listed. With a template, they only select among the roots that there are.
                       items:
                         maxLength: 90
                         pattern: ^[A-Za-z0-9_][A-Za-z0-9._-]*$
@@ -17417,12 +17429,14 @@ spec:
                       maxItems: 256
                       minItems: 1
                       type: array
-                  required:
-                  - paths
                   type: object
                   x-kubernetes-validations:
                   - message: set template, workspaces or both
                     rule: has(self.template) || has(self.workspaces)
+                  - message: set paths or roots
+                    rule: has(self.paths) || has(self.roots)
+                  - message: roots needs a template
+                    rule: '!has(self.roots) || has(self.template)'
                 maxItems: 256
                 type: array
               paths:
