@@ -211,10 +211,12 @@ func rememberAppliedRoot(member, now *api.Workspace) {
 }
 
 // doubtVacatedFolder makes a new root ask before it builds, if a member is only now leaving its folder. That member
-// follows git by itself, so it may have been allowed to apply the new root before this sync came.
+// follows git by itself, so it may have been allowed to apply the new root before this sync came. If it ran
+// another workspace or backend file of the folder, the new root may be a second copy of what it built.
 func doubtVacatedFolder(fresh *api.Workspace, gone []*api.Workspace) {
 	for _, member := range gone {
-		if rootOf(member) == rootOf(fresh) {
+		isUnmarked := fresh.Annotations[api.AnnotationRenamedFrom] == "" // A closer likeness has the better advice.
+		if rootOf(member) == rootOf(fresh) || (isUnmarked && member.Spec.Source.Path == fresh.Spec.Source.Path) {
 			markRenamedFrom(fresh, member.Name, cmp.Or(member.Spec.StateKey, member.Name))
 		}
 	}

@@ -129,3 +129,38 @@ func TestARootThatLostItsFolderIsKnownUntilAnotherAppliesThere(t *testing.T) {
 		assert.Equal(t, []string{fresh.Name, old.Name}, []string{synced["a"].Name, synced["b"].Name})
 	}
 }
+
+func TestARootThatReplacesAnotherOfItsFolderAsksBeforeItBuilds(t *testing.T) {
+	module := &fstest.MapFile{Data: []byte("resource \"a\" \"b\" {}\nterraform {\nbackend \"s3\" {}\n}\n")}
+	files := fstest.MapFS{"a/main.tf": module, "b/main.tf": module}
+	listing := func(folder string, workspaces ...string) *api.WorkspaceSet {
+		return &api.WorkspaceSet{ObjectMeta: metav1.ObjectMeta{Name: "s"}, Spec: api.WorkspaceSetSpec{
+			Template: api.WorkspaceTemplate{
+				Spec: runtime.RawExtension{Raw: []byte(`{"terraform": {"version": "1.2.3"}}`)},
+			},
+			Overrides: []api.RootOverride{{Paths: []string{folder}, Workspaces: workspaces}},
+		}}
+	}
+	for name, test := range map[string]struct {
+		before, after *api.WorkspaceSet
+		want          string
+	}{
+		"it replaces the default": {listing("a", "default"), listing("a", "dev"), "s-a/s-a"},
+		"it replaces a named one": {listing("a", "qa"), listing("a", "dev"), "s-a-qa/s-a-qa"},
+		"the other stays":         {listing("a", "default"), listing("a", "default", "dev"), ""},
+		"another folder's leaves": {listing("b", "default", "qa"), listing("a", "default", "dev"), ""},
+	} {
+		set := sourceOf(test.after)
+		f := set.facts()
+		for _, rendered := range sourceOf(test.before).render(files).Workspaces {
+			f.existing = append(f.existing, *rendered.Workspace)
+		}
+		f.wanted = set.render(files).Workspaces
+		assert.Empty(t, set.match(&f), name)
+		marks := map[string]string{}
+		for _, next := range decide(f).steps {
+			marks[next.workspace.Name] = next.workspace.Annotations[api.AnnotationRenamedFrom]
+		}
+		assert.Subset(t, marks, map[string]string{"s-a-dev": test.want}, name)
+	}
+}

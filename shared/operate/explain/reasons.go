@@ -122,7 +122,8 @@ var Sections = []Section{
 			[]string{showPlan, editWorkspace, approvePlan}},
 		{api.ReasonPossibleRename, "A claim or a set's root went and a like one came with another state key, " +
 			"so the destroy of the one and the first apply of the other wait for approval.",
-			"For a rename, set the state key that the message names. Otherwise approve the plans.",
+			"For a rename, set the state key that the message names. No key reaches the state of another named " +
+				"workspace or backend file, so bring that root back or move its state. Otherwise approve the plans.",
 			[]string{showPlan, approvePlan}},
 		{api.ReasonOwnerlessState, "Its state began empty, and a Workspace that is gone left one with resources " +
 			"from the same repository and folder, so the plan waits for approval.",
