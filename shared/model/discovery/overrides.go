@@ -53,6 +53,9 @@ func checkOverride(override api.RootOverride) error {
 	case partial.Spec.Terraform.Workspace != "":
 		return errors.New("it sets terraform.workspace: list the name in the workspaces of an override " +
 			"that has no template")
+	case partial.Spec.Suspend:
+		return errors.New("it sets suspend, which would not stop a member that exists: remove it, and use " +
+			"magos suspend")
 	default:
 		return nil
 	}

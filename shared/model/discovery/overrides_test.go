@@ -103,6 +103,7 @@ func TestOverridesAreLaidOverTheTemplateInOrder(t *testing.T) {
 func TestAnOverrideThatCannotBeUsedIsRefused(t *testing.T) {
 	for template, want := range map[string]string{
 		"{spec: {polcy: apply}}":                                 `unknown field "polcy"`,
+		"{spec: {suspend: true}}":                                "use magos suspend",
 		"{spec: {stateKey: one}}":                                "each root has of its own",
 		"{spec: {projectRef: {name: other}}}":                    "a set has one Project",
 		"{spec: {terraform: {workspace: dev}}}":                  "an override that has no template",
