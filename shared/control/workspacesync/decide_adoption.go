@@ -153,7 +153,8 @@ func differences(stored, rendered *api.Workspace) []string {
 	if after.AutoApply != nil && !*after.AutoApply {
 		after.AutoApply = before.AutoApply
 	}
-	if before.Policy.Observes() && after.Policy.Observes() {
+	onlyObserves := before.Policy.Observes() && after.Policy.Observes()
+	if onlyObserves {
 		after.Sync, after.Terraform.Version = before.Sync, before.Terraform.Version
 		if before.Terraform.Terragrunt != nil && after.Terraform.Terragrunt != nil {
 			after.Terraform.Terragrunt = before.Terraform.Terragrunt
@@ -164,6 +165,11 @@ func differences(stored, rendered *api.Workspace) []string {
 	for _, key := range slices.Sorted(maps.Keys(stored.Labels)) {
 		if adopted.Labels[key] != stored.Labels[key] {
 			changed = append(changed, "the label "+key)
+		}
+	}
+	for _, key := range rendering.TuningAnnotations() {
+		if !onlyObserves && adopted.Annotations[key] != stored.Annotations[key] {
+			changed = append(changed, "the annotation "+key)
 		}
 	}
 	if after.Policy != before.Policy {

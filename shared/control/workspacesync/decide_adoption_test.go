@@ -20,12 +20,18 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 	const adopted, ignored = "adopt app;", "create s-app;"
 	const built = "status: {state: {resources: 1}}"
 	type edits = []string
+	hourly := map[string]string{api.AnnotationReconcileInterval: "1h", "note": "a"}
+	appliesEvery := func(interval string) edits {
+		return edits{"{spec: {policy: apply}, metadata: {annotations: {magosproject.io/reconcile-interval: " +
+			interval + "}}}"}
+	}
 	for name, test := range map[string]struct {
 		// Each edit is laid over the Workspace that magos discover would print.
 		stored         edits
 		override, want string
 		files          []string
 		renamedFrom    string
+		annotations    map[string]string
 	}{
 		"as discovered": {stored: edits{""}, want: adopted},
 		"spelt otherwise": {want: adopted, stored: edits{`spec: {policy: observe-only, terraform: {workspace: default},
@@ -52,6 +58,21 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 		"in a folder that is no root": {
 			files: []string{"examples/a/main.tf"}, want: ignored,
 			stored: edits{"spec: {policy: apply, source: {path: examples/a}}\n" + built},
+		},
+
+		"an observer's interval": {stored: edits{""}, annotations: hourly, want: adopted},
+		"an equal interval": {
+			stored: appliesEvery("1h"), override: "policy: apply", annotations: hourly, want: adopted,
+		},
+		"an interval of its own": {stored: appliesEvery("9h"), override: "policy: apply", want: adopted},
+		"another interval": {
+			stored: appliesEvery("9h"), override: "policy: apply", annotations: hourly,
+			want: "change the annotation magosproject.io/reconcile-interval:",
+		},
+		"an applier's log level": {
+			stored: edits{"spec: {policy: apply}"}, override: "policy: apply",
+			annotations: map[string]string{api.AnnotationLogLevel: "DEBUG"},
+			want:        "change the annotation magosproject.io/tf-log-level:",
 		},
 
 		"a higher policy": {stored: edits{""}, override: "policy: apply", want: "policy from observe to apply:"},
@@ -93,7 +114,9 @@ func TestASetAdoptsOnlyWhatRunsItsRootAndWouldStayAsItIs(t *testing.T) {
 			set := sourceOf(&api.WorkspaceSet{ObjectMeta: metav1.ObjectMeta{Name: "s"}, Spec: api.WorkspaceSetSpec{
 				RepoURL: "https://git.example.com/acme/live.git", TargetRevision: "main",
 				Template: api.WorkspaceTemplate{
-					Metadata: api.TemplateMetadata{Labels: map[string]string{"team": "blue"}},
+					Metadata: api.TemplateMetadata{
+						Labels: map[string]string{"team": "blue"}, Annotations: test.annotations,
+					},
 					Spec: runtime.RawExtension{
 						Raw: []byte(`{"projectRef": {"name": "p"}, "terraform": {"version": "1.2.3"}}`),
 					},

@@ -31,6 +31,9 @@ func Metadata(workspace *api.Workspace) (labels, annotations map[string]string) 
 		listed[api.AnnotationClaimAnnotations], strings.Join(identityAnnotations, ","))
 }
 
+// TuningAnnotations are those of Magos's own annotations that a claim or a template may set.
+func TuningAnnotations() []string { return slices.Clone(tuningAnnotations) }
+
 // IsReserved reports a label or annotation that no claim or template may set.
 func IsReserved(key string) bool {
 	domain, _, _ := strings.Cut(key, "/")
