@@ -48,14 +48,21 @@ func Resources(state *statefile.State, mask func(string) string) (resources []in
 			holdsID := func(other statefile.Identifier) bool {
 				return isCredential && identity.ID.Text != "" && strings.Contains(other.Text, identity.ID.Text)
 			}
-			resource.ID = take(identity.ID, isCredential)
-			resource.ARN = take(identity.ARN, holdsID(identity.ARN))
-			resource.Name = take(identity.Name, holdsID(identity.Name))
+			resource.ID = take(identity.ID, isCredential || holdsSensitive(identity.ID, identity))
+			resource.ARN = take(identity.ARN, holdsID(identity.ARN) || holdsSensitive(identity.ARN, identity))
+			resource.Name = take(identity.Name, holdsID(identity.Name) || holdsSensitive(identity.Name, identity))
 		}
 		resources = append(resources, resource)
 	}
 	slices.SortStableFunc(resources, func(a, b inventory.Resource) int { return strings.Compare(a.Address, b.Address) })
 	return resources
+}
+
+// holdsSensitive finds one of the instance's own sensitive identifiers, which may be too short to count as a copy.
+func holdsSensitive(identifier statefile.Identifier, of statefile.Identity) bool {
+	return slices.ContainsFunc([]statefile.Identifier{of.ID, of.ARN, of.Name}, func(other statefile.Identifier) bool {
+		return other.IsSensitive && strings.Contains(identifier.Text, other.Text)
+	})
 }
 
 // field makes a text fit to be stored.

@@ -38,6 +38,17 @@ func TestNoIdentifierIsKeptThatMayBeSecret(t *testing.T) {
 		"a copy within": {
 			"a_b", `"attributes": {"id": "user:long-enough", "key": "long-enough"}` + marksKey, nil, r{Withheld: true},
 		},
+		"a short name within": {
+			"a_b", `"attributes": {"id": "u/pin", "arn": "arn:pin", "name": "pin", "key": "pin"}` + marksKey, nil,
+			r{Withheld: true},
+		},
+		"a short ID within": {
+			"a_b", `"attributes": {"id": "pin", "arn": "arn:1", "name": "x-pin", "key": "pin"}` + marksKey, nil,
+			r{ARN: "arn:1", Withheld: true},
+		},
+		"a short value that is no identifier": {
+			"a_b", `"attributes": {"id": "u/pin", "key": "pin"}` + marksKey, nil, r{ID: "u/pin"},
+		},
 		"by the schema alone": {
 			"a_b", `"attributes": {"id": "u:long-enough", "key": "long-enough", "name": "n"}`,
 			statefile.Schema{"managed a_b": {"key"}}, r{Name: "n", Withheld: true},
