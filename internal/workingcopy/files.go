@@ -53,12 +53,17 @@ func locate(ctx context.Context, dir, root string) (place, error) {
 	} else if !strings.Contains(err.Error(), "not a git repository") {
 		return p, err
 	}
-	_, missing := os.Stat(filepath.Join(p.top, root))
+	folder := filepath.Join(p.top, root)
+	_, missing := os.Stat(folder)
+	isThere := missing == nil && (strings.HasPrefix(root+"/", inside) || leadsTo(dir, folder))
 	switch {
-	case missing == nil && (strings.HasPrefix(root+"/", inside) || leadsTo(dir, filepath.Join(p.top, root))):
-	case inside == "" && isRoot(dir):
+	case isThere && (isRoot(folder) || isGenerated(root)):
+	case inside == "" && isRoot(dir) && (!isThere || !p.isCheckout):
 		p.under = root
 	case strings.HasPrefix(root+"/", inside) && isGenerated(root):
+	case isThere:
+		return p, fmt.Errorf("the Workspace's root is %s in its repository, and %s holds no root module or Terragrunt "+
+			"unit: give --local your working copy of that repository", root, folder)
 	default:
 		return p, fmt.Errorf("the Workspace's root is %s in its repository, and %s neither is that folder nor holds "+
 			"it: give that folder, or name another Workspace", root, dir)
@@ -75,7 +80,8 @@ func leadsTo(one, other string) bool {
 func isRoot(dir string) bool {
 	entries, _ := os.ReadDir(dir) // What cannot be read is no root.
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return tfconfig.IsConfigFile(entry.Name()) || entry.Name() == "terragrunt.hcl"
+		return tfconfig.IsConfigFile(entry.Name()) || entry.Name() == "terragrunt.hcl" ||
+			entry.Name() == tfconfig.UnitJSONFile
 	})
 }
 

@@ -96,3 +96,27 @@ func TestLargeFilesGoOnlyFromOutsideTheRoot(t *testing.T) {
 	assert.ErrorContains(t, err, "takes 16 MiB compressed")
 	assert.ErrorContains(t, err, "other/noise (17408 KiB)")
 }
+
+func TestTheRootsFolderMustHoldARoot(t *testing.T) {
+	for name, test := range map[string]struct {
+		script, root string
+		want         []string
+	}{
+		"any folder":              {"f notes", ".", nil},
+		"any checkout":            {"f notes app/main.tf; commit", ".", nil},
+		"another root at the top": {"f main.tf app/notes; commit", "app", nil},
+		"a root at the top":       {"f main.tf; commit", ".", []string{"main.tf"}},
+		"a unit in JSON":          {"f app/terragrunt.hcl.json; commit", "app", []string{"app/terragrunt.hcl.json"}},
+		"a folder of its name":    {"f main.tf app/notes", "app", []string{"app/main.tf", "app/app/notes"}},
+		"a generated unit": {
+			"f terragrunt.stack.hcl; commit", ".terragrunt-stack/a", []string{"terragrunt.stack.hcl"},
+		},
+	} {
+		bundle, err := Pack(t.Context(), folder(t, test.script), test.root)
+		if test.want == nil {
+			assert.ErrorContains(t, err, "holds no root module", name)
+		} else if assert.NoError(t, err, name) {
+			assert.ElementsMatch(t, test.want, sent(t, bundle), name)
+		}
+	}
+}
