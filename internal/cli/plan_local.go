@@ -58,6 +58,9 @@ func (p *printer) bundle(bundle *workingcopy.Bundle) {
 	if len(bundle.Untracked) > 0 {
 		p.note("Not tracked by git, and sent: " + some(bundle.Untracked))
 	}
+	if len(bundle.FromIndex) > 0 {
+		p.note("Marked skip-worktree or assume-unchanged, and sent without your edits: " + some(bundle.FromIndex))
+	}
 	if len(bundle.LeftOut) > 0 {
 		p.say(yellow, "Left out for size, so the plan is wrong if it reads them: %s",
 			explain.Line(some(bundle.LeftOut)))

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -16,17 +17,25 @@ import (
 	"github.com/magos-serverless/magos/shared/model/tfconfig"
 )
 
-// git returns what it prints. Its messages are in English, since one of them is told from the rest.
+// git returns what it prints, without the last line break.
 func git(ctx context.Context, dir string, args ...string) (string, error) {
+	output, err := gitOutput(ctx, dir, args...)
+	if err != nil {
+		return "", fmt.Errorf("ask git which files of %s are ignored: %w", dir, err)
+	}
+	return strings.TrimSuffix(string(output), "\n"), nil
+}
+
+// gitOutput has git's messages in English, since one of them is told from the rest.
+func gitOutput(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
 	command.Stderr, command.Env = &stderr, append(os.Environ(), "LC_ALL=C")
 	output, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("ask git which files of %s are ignored: %w: %s", dir, err,
-			strings.TrimSpace(stderr.String()))
+		return nil, fmt.Errorf("%w: %s", err, strings.TrimSpace(stderr.String()))
 	}
-	return strings.TrimSuffix(string(output), "\n"), nil
+	return output, nil
 }
 
 // place is where a folder's files are, and where they belong in the Workspace's repository.
@@ -90,8 +99,18 @@ func isGenerated(root string) bool {
 	return slices.Contains(strings.Split(root, "/"), ".terragrunt-stack")
 }
 
-// list gives each file that is not ignored, and whether git tracks it.
-func (p place) list(ctx context.Context) (map[string]bool, error) {
+// entry is what git knows of a file.
+type entry struct {
+	isTracked bool
+	// indexed is set for a file whose edits git is told to overlook, as is done to keep credentials in it.
+	indexed *blob
+}
+
+// blob is a file's version in the index of a repository.
+type blob struct{ repository, mode, id string }
+
+// list gives each file that is not ignored.
+func (p place) list(ctx context.Context) (map[string]entry, error) {
 	if p.isCheckout {
 		return listIn(ctx, p.top)
 	}
@@ -108,29 +127,73 @@ func (p place) list(ctx context.Context) (map[string]bool, error) {
 }
 
 // listIn goes into submodules and other repositories within, each by its own rules.
-func listIn(ctx context.Context, dir string, options ...string) (map[string]bool, error) {
-	options = append(options, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+func listIn(ctx context.Context, dir string, options ...string) (map[string]entry, error) {
+	options = append(options, "ls-files", "-z", "-v", "--stage", "--cached", "--others", "--exclude-standard")
 	listed, err := git(ctx, dir, options...)
-	files := map[string]bool{}
+	files := map[string]entry{}
 	for line := range strings.SplitSeq(listed, "\x00") {
-		tag, name, _ := strings.Cut(strings.TrimSuffix(line, "/"), " ")
+		name, file := parseEntry(dir, line)
 		if name == "" || isPrivate(name) {
 			continue
 		}
 		info, err := os.Lstat(filepath.Join(dir, name))
 		if err != nil || !info.IsDir() {
-			files[name] = tag != "?"
+			files[name] = file
 		} else if _, err := os.Lstat(filepath.Join(dir, name, ".git")); err == nil {
 			inner, err := listIn(ctx, filepath.Join(dir, name))
 			if err != nil {
 				return nil, err
 			}
-			for file, isTracked := range inner {
-				files[name+"/"+file] = isTracked
+			for innerName, file := range inner {
+				files[name+"/"+innerName] = file
 			}
 		}
 	}
 	return files, err
+}
+
+// parseEntry reads "? NAME" or "TAG MODE ID STAGE\tNAME". The tag is S for skip-worktree, and in lower case for
+// assume-unchanged.
+func parseEntry(repository, line string) (name string, file entry) {
+	tag, rest, _ := strings.Cut(strings.TrimSuffix(line, "/"), " ")
+	if tag == "?" {
+		return rest, file
+	}
+	staged, name, _ := strings.Cut(rest, "\t")
+	if fields := strings.Fields(staged); len(fields) == 3 && (tag == "S" || tag == strings.ToLower(tag)) {
+		file.indexed = &blob{repository: repository, mode: fields[0], id: fields[1]}
+	}
+	file.isTracked = true
+	return name, file
+}
+
+// indexedFile stands in for a file on disk.
+type indexedFile struct {
+	fs.FileInfo
+	mode    fs.FileMode
+	content []byte
+}
+
+func (f indexedFile) Size() int64       { return int64(len(f.content)) }
+func (f indexedFile) Mode() fs.FileMode { return f.mode }
+
+// useIndex replaces the files whose edits git overlooks. It takes only those that were found on disk, since all that
+// a sparse checkout leaves out has the same mark.
+func useIndex(ctx context.Context, found map[string]fs.FileInfo, listed map[string]entry) error {
+	modes := map[string]fs.FileMode{"100644": 0o644, "100755": 0o755, "120000": fs.ModeSymlink}
+	for name, info := range found {
+		indexed := listed[name].indexed
+		if indexed == nil {
+			continue
+		}
+		content, err := gitOutput(ctx, indexed.repository, "cat-file", "blob", indexed.id)
+		if err != nil {
+			return fmt.Errorf("read %s from git's index, since it is marked skip-worktree or assume-unchanged: %w",
+				name, err)
+		}
+		found[name] = indexedFile{info, modes[indexed.mode], content}
+	}
+	return nil
 }
 
 var (

@@ -31,6 +31,8 @@ type Bundle struct {
 	// Files counts all that it holds, and Untracked names those of them that git does not track.
 	Files     int
 	Untracked []string
+	// FromIndex are the files that it holds as git's index has them, and not as they are on disk.
+	FromIndex []string
 	// LeftOut are the large files outside the root, when the rest would not have fitted with them.
 	LeftOut []string
 }
@@ -43,7 +45,7 @@ func Pack(ctx context.Context, dir, root string) (*Bundle, error) {
 	if err != nil {
 		return nil, err
 	}
-	tracked, err := at.list(ctx)
+	listed, err := at.list(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -52,11 +54,14 @@ func Pack(ctx context.Context, dir, root string) (*Bundle, error) {
 		return nil, err
 	}
 	defer func() { _ = top.Close() }()
-	found, err := onDisk(top, tracked)
+	found, err := onDisk(top, listed)
 	if err != nil {
 		return nil, err
 	}
-	bundle, err := at.pack(top, found, tracked)
+	if err := useIndex(ctx, found, listed); err != nil {
+		return nil, err
+	}
+	bundle, err := at.pack(top, found, listed)
 	if !errors.Is(err, errTooLarge) {
 		return bundle, err
 	}
@@ -68,7 +73,7 @@ func Pack(ctx context.Context, dir, root string) (*Bundle, error) {
 		}
 	}
 	if len(leftOut) > 0 {
-		bundle, err = at.pack(top, found, tracked)
+		bundle, err = at.pack(top, found, listed)
 	}
 	if errors.Is(err, errTooLarge) {
 		return nil, tooLarge(found)
@@ -80,7 +85,7 @@ func Pack(ctx context.Context, dir, root string) (*Bundle, error) {
 }
 
 // onDisk leaves out what has been deleted, and what git still lists in a folder that has become a link.
-func onDisk(top *os.Root, listed map[string]bool) (map[string]fs.FileInfo, error) {
+func onDisk(top *os.Root, listed map[string]entry) (map[string]fs.FileInfo, error) {
 	found := map[string]fs.FileInfo{}
 	for name := range listed {
 		if isBehindLink(top, name) {
@@ -106,7 +111,7 @@ func isBehindLink(top *os.Root, name string) bool {
 	return false
 }
 
-func (p place) pack(top *os.Root, found map[string]fs.FileInfo, tracked map[string]bool) (_ *Bundle, err error) {
+func (p place) pack(top *os.Root, found map[string]fs.FileInfo, listed map[string]entry) (_ *Bundle, err error) {
 	var size int64
 	for _, info := range found {
 		size += info.Size()
@@ -117,13 +122,15 @@ func (p place) pack(top *os.Root, found map[string]fs.FileInfo, tracked map[stri
 	bundle, files := &Bundle{}, map[string]remote.File{}
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		file := remote.File{Mode: found[name].Mode()}
-		if file.Content, err = contentOf(top, name, file.Mode); err != nil {
+		if indexed, isIndexed := found[name].(indexedFile); isIndexed {
+			file.Content, bundle.FromIndex = indexed.content, append(bundle.FromIndex, name)
+		} else if file.Content, err = contentOf(top, name, file.Mode); err != nil {
 			return nil, fmt.Errorf("%w; have git ignore what is not to be sent", err)
 		}
-		if !tracked[name] && holdsState(file.Content) {
+		if !listed[name].isTracked && holdsState(file.Content) {
 			continue
 		}
-		if files[path.Join(p.under, name)] = file; !tracked[name] {
+		if files[path.Join(p.under, name)] = file; !listed[name].isTracked {
 			bundle.Untracked = append(bundle.Untracked, name)
 		}
 	}

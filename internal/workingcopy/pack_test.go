@@ -120,3 +120,37 @@ func TestTheRootsFolderMustHoldARoot(t *testing.T) {
 		}
 	}
 }
+
+func TestEditsThatGitOverlooksAreNotSent(t *testing.T) {
+	dir := folder(t, `
+f main.tf skipped assumed both linked run; chmod +x run
+(mkdir sub; cd sub; f skipped; commit; git update-index --skip-worktree skipped)
+commit
+git update-index --skip-worktree skipped both linked run; git update-index --assume-unchanged assumed both
+for name in main.tf skipped assumed both run sub/skipped; do echo mine > $name; done; ln -sf mine linked`)
+	bundle, err := Pack(t.Context(), dir, ".")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"assumed", "both", "linked", "run", "skipped", "sub/skipped"}, bundle.FromIndex)
+	assert.Subset(t, sent(t, bundle), []string{"linked", "run*"})
+	snapshot, err := remote.OpenBundle(t.Context(), bundle.Pack)
+	require.NoError(t, err)
+	want := map[string]string{"main.tf": "mine\n"}
+	for _, name := range bundle.FromIndex {
+		want[name] = "# " + filepath.Base(name) + "\n"
+	}
+	for name, text := range want {
+		content, err := fs.ReadFile(snapshot, name)
+		require.NoError(t, err)
+		assert.Equal(t, text, string(content), name)
+	}
+}
+
+func TestWhatASparseCheckoutLeavesOutIsNotSent(t *testing.T) {
+	for _, index := range []string{"--sparse-index", "--no-sparse-index"} {
+		dir := folder(t, "f app/main.tf other/main.tf; commit; git sparse-checkout set --cone "+index+" app")
+		bundle, err := Pack(t.Context(), dir, "app")
+		require.NoError(t, err)
+		assert.Equal(t, []string{"app/main.tf"}, sent(t, bundle))
+		assert.Empty(t, bundle.FromIndex)
+	}
+}
