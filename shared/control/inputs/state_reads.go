@@ -69,7 +69,7 @@ func (r *resolver) stateReads(ctx context.Context) error {
 	return nil
 }
 
-// seeOutputs reports a change. Outputs that are new to it have changed if they are newer than the latest run.
+// seeOutputs reports a change. Outputs that are new to it have changed if the latest run may lack them.
 func (r *resolver) seeOutputs(read *api.StateRead, producer *api.WorkspaceStatus) (hasChanged bool) {
 	if producer.LastSuccess == nil {
 		return false
@@ -84,7 +84,12 @@ func (r *resolver) seeOutputs(read *api.StateRead, producer *api.WorkspaceStatus
 	if read.Seen = shorthash.Of(digests...); before != "" {
 		return read.Seen != before
 	}
-	return len(used) > 0 && r.ws.Status.LastReconcileTime.Before(producer.OutputsChangeTime)
+	if len(used) == 0 || producer.OutputsChangeTime == nil {
+		return false
+	}
+	// A run that has ended did not find these outputs when it looked, and its end says nothing of when it read.
+	run := r.ws.Status.Run
+	return (run != nil && !run.Open()) || r.ws.Status.LastReconcileTime.Before(producer.OutputsChangeTime)
 }
 
 func (r *resolver) noteOutputsRead(read api.StateRead, producer *api.Workspace) {

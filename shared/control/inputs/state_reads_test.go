@@ -113,3 +113,11 @@ func TestAReaderKnowsWhatIsSensitiveAndWhatIsToCome(t *testing.T) {
 	assert.Equal(t, []inputs.ExpectedOutput{{Workspace: "network", Name: "zones"}},
 		resolveReader(t, app, network).States.Expected)
 }
+
+func TestOutputsThatFirstCameDuringTheReadersApplyStartARun(t *testing.T) {
+	network, app := networkAndReader()
+	app.Status.Run = &api.RunProgress{Stage: api.StageEnded}
+	first := resolveReader(t, app, network).Inputs.Dependencies
+	assert.NotEmpty(t, first)
+	assert.Equal(t, first, resolveReader(t, app, network).Inputs.Dependencies, "one change, one run")
+}
