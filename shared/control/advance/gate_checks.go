@@ -31,14 +31,20 @@ func inputsIncomplete(s situation) *hold {
 
 // unitAwaited lets a change through, since only a runner can tell whether the unit still has that dependency.
 func unitAwaited(s situation) *hold {
-	awaited, tried := s.desired.Awaited, s.current.LastFullRun.GetRun().GetInputs()
-	if awaited == nil || s.hasNewWork() || s.desired.Inputs.Variables != tried.Variables {
+	awaited, last := s.desired.Awaited, s.current.LastFullRun.GetRun()
+	if awaited == nil || s.hasNewWork() || s.desired.Inputs.Variables != last.Inputs.Variables || wasCutShort(last) {
 		return nil
 	}
 	if awaited.Fault {
 		return &hold{reason: awaited.Reason, message: awaited.Message, display: asFault}
 	}
 	return &hold{reason: awaited.Reason, message: awaited.Message}
+}
+
+// wasCutShort reports a run that may have ended before it could name the dependencies of its commit.
+func wasCutShort(run *api.RunProgress) bool {
+	return run.Result() == api.ResultFailed ||
+		(run.Result() == api.ResultDiscarded && run.Outcome.Reason == api.ReasonSuperseded)
 }
 
 // settling reports that it is too early to tell whether the variables have changed.

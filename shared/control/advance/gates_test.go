@@ -126,6 +126,9 @@ func gateCases() []gateCase {
 		{"a unit's dependency", startPlan, []edit{awaited}, "unit", "Waiting for vpc."},
 		{"a commit may drop it", startPlan, []edit{awaited, pushed("B")}, "", ""},
 		{"and so may an edit", startPlan, []edit{awaited, edited}, "", ""},
+		{"and so may a commit whose run was cut off", startPlan, []edit{awaited, func(f *facts) {
+			f.ws.Status.LastFullRun.Run.Outcome = &api.Outcome{Result: api.ResultFailed, Reason: api.ReasonInterrupted}
+		}}, "", ""},
 		{"a set's root that moved", startApply, []edit{moved, func(f *facts) {
 			f.ws.Labels = map[string]string{api.LabelWorkspaceSet: "all"}
 		}}, "source-moved", "Its WorkspaceSet took other"},
