@@ -227,7 +227,9 @@ func (d *decider) runNotices() (notices []api.Notice) {
 		return notices
 	}
 	closing := d.closingNotice()
-	closing.Routine = endedCheck && !closing.Recovered && (closing.Type != events.TypeRunFailed || closing.Repeat)
+	isNews := closing.Recovered || closing.Type == events.TypeRunRejected ||
+		(closing.Type == events.TypeRunFailed && !closing.Repeat)
+	closing.Routine = endedCheck && !isNews
 	if progress.IsOvertakenProbe() { // It may have no Job, whose deletion is the receipt for routine notices.
 		closing.Routine, closing.SinkOnly = false, true
 	}

@@ -1,6 +1,7 @@
 package advance
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -72,4 +73,12 @@ func TestARejectionPromisesOnlyWhatFollows(t *testing.T) {
 		}
 		assert.Contains(t, decide(f).status.Run.Outcome.Message, want)
 	}
+}
+
+func TestTheRejectionOfADriftCheckGoesOnRecord(t *testing.T) {
+	f := atRestAfter(finishedPlan, rejectedNow)
+	f.ws.Status.CurrentRunTrigger = api.TriggerScheduled
+	box := decide(f).status.Outbox
+	assert.Contains(t, told(box), "rejected rejection")
+	assert.False(t, slices.ContainsFunc(box.Notices, isRoutine))
 }
