@@ -60,12 +60,15 @@ func (w *world) replace(m *member) {
 	}
 }
 
-// withdrawUnseenRejection is for one that is wiped while its plan still waits for approval. No function can have
-// recorded it, and the plan needs an approval all the same.
+// withdrawUnseenRejection is for one that is wiped while its run is still open, so that no function has recorded it.
 func (w *world) withdrawUnseenRejection(ws *api.Workspace) {
-	waiting := ws.Status.AwaitingApproval
+	runID := ws.Status.CurrentRunID
+	if !ws.Status.Run.Open() || ws.Annotations[api.AnnotationRejected] != runID {
+		return
+	}
+	delete(w.rejected, runID)
 	for _, p := range w.plans {
-		if waiting != nil && p.runID == waiting.RunID && p.runID == ws.Annotations[api.AnnotationRejected] {
+		if p.runID == runID {
 			p.rejected = false
 		}
 	}

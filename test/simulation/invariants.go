@@ -195,7 +195,9 @@ func (w *world) engineStarted(m *member, started engine) {
 	if p := started.applying; p != nil {
 		w.checkApply(p)
 	}
-	if other := m.engine.process; other != nil {
+	// A Job's second pod is kept out by a reservation in the Run, which is lost if a person deletes that Run.
+	arePlansOfLostRun := m.lostRun && started.applying == nil && m.engine.applying == nil
+	if other := m.engine.process; other != nil && !arePlansOfLostRun {
 		w.violate(oneEngine, "%s and %s both run %s", other.name, started.process.name, m.name)
 	}
 	m.engine = started

@@ -27,11 +27,16 @@ type dayTwo struct {
 	// frozenAt is the version of the API server at which the Freeze was made, or zero while there is none.
 	frozenAt   int
 	overridden map[string]bool
-	runOf      map[types.UID]string
+	runOf      map[types.UID]operationRun
+}
+
+type operationRun struct {
+	workspace types.UID
+	id        string
 }
 
 func newDayTwo(needsTwo bool) *dayTwo {
-	return &dayTwo{needsTwo: needsTwo, overridden: map[string]bool{}, runOf: map[types.UID]string{}}
+	return &dayTwo{needsTwo: needsTwo, overridden: map[string]bool{}, runOf: map[types.UID]operationRun{}}
 }
 
 var operationTypes = []api.OperationType{
@@ -152,10 +157,13 @@ func (w *world) witnessOperations(old, ws *api.Workspace) {
 	switch {
 	case w.dayTwo == nil || after == nil:
 	case started && after.Operation != nil:
-		if earlier := w.dayTwo.runOf[after.Operation.UID]; earlier != "" {
-			w.violate(operatesOnce, "%s had run %s already", after.Operation.Name, earlier)
+		// A Workspace may be deleted before its run has a Job, and the next of that name then takes the Operation.
+		earlier, wasTaken := w.dayTwo.runOf[after.Operation.UID]
+		hasPlanned := slices.ContainsFunc(w.plans, func(p *plan) bool { return p.runID == earlier.id })
+		if wasTaken && (earlier.workspace == ws.UID || hasPlanned) {
+			w.violate(operatesOnce, "%s had run %s already", after.Operation.Name, earlier.id)
 		}
-		w.dayTwo.runOf[after.Operation.UID] = ws.Status.CurrentRunID
+		w.dayTwo.runOf[after.Operation.UID] = operationRun{ws.UID, ws.Status.CurrentRunID}
 	case started && ws.Status.CurrentRunTrigger == api.TriggerRetry && !m.fullRunFailed:
 		w.violate(neverRetried, "run %s of %s is a retry", ws.Status.CurrentRunID, m.name)
 	case after.Operation != nil && (old.Status.ObservedRevision != ws.Status.ObservedRevision ||

@@ -310,7 +310,7 @@ func (w *world) attend() {
 		}
 		w.review(m, true)
 		w.answerHold(m)
-		if m.lostRun && ws.Status.Reason == api.ReasonDestroyBlocked {
+		if (m.lostRun || w.rewired) && ws.Status.Reason == api.ReasonDestroyBlocked {
 			m.destroys = false
 			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
 		}
