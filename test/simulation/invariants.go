@@ -84,7 +84,8 @@ func (w *world) accidentIn(p *plan) string {
 		return "the state was edited"
 	case m.restored:
 		return "its state came from a backup"
-	case p.checksDrift && ws != nil && ws.Status.LastSuccess != nil && ws.Status.LastSuccess.Commit == p.commit.id:
+	case p.checksDrift && ws != nil && ws.Status.LastSuccess != nil && ws.Status.LastSuccess.Commit == p.commit.id &&
+		!w.mayHaveNewerOutputs(ws):
 		return "it is drift that replaces"
 	case m.failedApplies >= w.settings.MaxAttempts:
 		return "its apply keeps failing"
@@ -284,7 +285,7 @@ func (w *world) checkDestroy(m *member) {
 	}
 	for _, consumer := range w.members {
 		if consumer.producer == m && consumer.destroys && consumer.touched && consumer.deployed != (deployment{}) &&
-			!w.alive(consumer) && consumer.deletedAt < m.deletedAt {
+			!w.alive(consumer) && consumer.deletedAt < m.deletedAt && !w.isUnknownReader(consumer) {
 			w.violate(deletesAsAsked, "%s is destroyed before its consumer %s", m.name, consumer.name)
 		}
 	}

@@ -136,3 +136,15 @@ func (w *world) checkOutputs(p *plan) {
 			folder)
 	}
 }
+
+// mayHaveNewerOutputs reports a reader that had to take its producer's first outputs for a change, and has yet to
+// apply them.
+func (w *world) mayHaveNewerOutputs(ws *api.Workspace) bool {
+	return w.readsStates && ws.Status.LastSuccess.Inputs.Dependencies != ws.Status.Run.Inputs.Dependencies
+}
+
+// isUnknownReader reports one that was deleted before its first plan could say which states it reads.
+func (w *world) isUnknownReader(m *member) bool {
+	ws := w.workspace(m.name)
+	return w.readsStates && ws != nil && len(ws.Status.StateReads) == 0
+}

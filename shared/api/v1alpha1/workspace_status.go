@@ -88,7 +88,7 @@ type WorkspaceStatus struct {
 	Outputs []Output `json:"outputs,omitempty"`
 	// OutputsChangeTime is when the outputs last changed.
 	// +optional
-	OutputsChangeTime *metav1.Time `json:"outputsChangeTime,omitempty"`
+	OutputsChangeTime *metav1.MicroTime `json:"outputsChangeTime,omitempty"`
 	// StateReads are the states that the latest plan read with terraform_remote_state.
 	// +kubebuilder:validation:MaxItems=256
 	// +optional
@@ -163,6 +163,9 @@ const (
 type RunProgress struct {
 	// Number counts the Workspace's runs.
 	Number int64 `json:"number"`
+	// StartTime is when the run started. Its plan read nothing before then.
+	// +optional
+	StartTime *metav1.MicroTime `json:"startTime,omitempty"`
 	// Stage is Planning, Planned, Applying or Ended.
 	Stage Stage `json:"stage"`
 	// Kind is Reconcile, Destroy or Operation.

@@ -61,7 +61,8 @@ func mayBeRenamed(s situation) *hold {
 			doubt.Workspace)}
 	case from == "":
 		return &hold{reason: doubt.Reason, message: fmt.Sprintf("It looks like %s moved, but has another state, "+
-			"so all would be built again. To keep what exists, %s.", doubt.Workspace, s.howToAdopt(doubt.StateKey))}
+			"so all would be built again. To keep what exists, %s. If it is another workspace or backend file of "+
+			"the same folder, bring the earlier one back instead.", doubt.Workspace, s.howToAdopt(doubt.StateKey))}
 	default:
 		from, to, key = doubt.Workspace, from, doubt.StateKey
 	}

@@ -69,7 +69,7 @@ func (r *resolver) stateReads(ctx context.Context) error {
 	return nil
 }
 
-// seeOutputs reports a change. Outputs that are new to it have changed if the latest run may lack them.
+// seeOutputs reports a change. Outputs that are new to it have changed if they came after the latest run began.
 func (r *resolver) seeOutputs(read *api.StateRead, producer *api.WorkspaceStatus) (hasChanged bool) {
 	if producer.LastSuccess == nil {
 		return false
@@ -84,12 +84,8 @@ func (r *resolver) seeOutputs(read *api.StateRead, producer *api.WorkspaceStatus
 	if read.Seen = shorthash.Of(digests...); before != "" {
 		return read.Seen != before
 	}
-	if len(used) == 0 || producer.OutputsChangeTime == nil {
-		return false
-	}
-	// A run that has ended did not find these outputs when it looked, and its end says nothing of when it read.
-	run := r.ws.Status.Run
-	return (run != nil && !run.Open()) || r.ws.Status.LastReconcileTime.Before(producer.OutputsChangeTime)
+	run, changed := r.ws.Status.Run, producer.OutputsChangeTime
+	return len(used) > 0 && run != nil && run.StartTime != nil && changed != nil && !changed.Before(run.StartTime)
 }
 
 func (r *resolver) noteOutputsRead(read api.StateRead, producer *api.Workspace) {

@@ -49,13 +49,13 @@ func networkAndReader() (network, app *api.Workspace) {
 	planned := time.Now().Truncate(time.Second)
 	network = &api.Workspace{ObjectMeta: inTeam("network"), Status: api.WorkspaceStatus{
 		State: &api.StateInfo{Place: networkPlace}, LastSuccess: &api.Success{},
-		OutputsChangeTime: &metav1.Time{Time: planned.Add(-time.Minute)},
+		OutputsChangeTime: &metav1.MicroTime{Time: planned.Add(-time.Minute)},
 		Outputs: []api.Output{
 			{Name: "cidr", Digest: "1"}, {Name: "token", Digest: "1", Sensitive: true}, {Name: "unread", Digest: "1"},
 		},
 	}}
 	return network, &api.Workspace{ObjectMeta: inTeam("app"), Status: api.WorkspaceStatus{
-		State: &api.StateInfo{Place: appPlace}, LastReconcileTime: &metav1.Time{Time: planned},
+		State: &api.StateInfo{Place: appPlace}, Run: &api.RunProgress{StartTime: &metav1.MicroTime{Time: planned}},
 		StateReads: []api.StateRead{{Place: networkPlace, Outputs: []string{"cidr", "token", "zones"}}},
 	}}
 }
@@ -75,7 +75,7 @@ func TestOnlyAChangeInWhatIsReadFromAStateStartsARun(t *testing.T) {
 		"it is found only now":    {isUnseen: true, edit: changeCIDR},
 		"an earlier release's":    {isUnseen: true, edit: func(n *api.Workspace) { n.Status.OutputsChangeTime = nil }},
 		"it changed since the run": {isUnseen: true, starts: true, edit: func(n *api.Workspace) {
-			n.Status.OutputsChangeTime = &metav1.Time{Time: time.Now().Add(time.Minute)}
+			n.Status.OutputsChangeTime = &metav1.MicroTime{Time: time.Now().Add(time.Minute)}
 		}},
 		"it reads the reader's state": {edit: func(n *api.Workspace) {
 			changeCIDR(n)
@@ -114,10 +114,12 @@ func TestAReaderKnowsWhatIsSensitiveAndWhatIsToCome(t *testing.T) {
 		resolveReader(t, app, network).States.Expected)
 }
 
-func TestOutputsThatFirstCameDuringTheReadersApplyStartARun(t *testing.T) {
-	network, app := networkAndReader()
-	app.Status.Run = &api.RunProgress{Stage: api.StageEnded}
-	first := resolveReader(t, app, network).Inputs.Dependencies
-	assert.NotEmpty(t, first)
-	assert.Equal(t, first, resolveReader(t, app, network).Inputs.Dependencies, "one change, one run")
+func TestOutputsThatFirstCameDuringTheReadersRunStartAnother(t *testing.T) {
+	for after, starts := range map[time.Duration]bool{-time.Millisecond: false, 0: true, time.Millisecond: true} {
+		network, app := networkAndReader()
+		began := app.Status.Run.StartTime
+		app.Status.LastReconcileTime = &metav1.Time{Time: began.Add(time.Minute)}
+		network.Status.OutputsChangeTime = &metav1.MicroTime{Time: began.Add(after)}
+		assert.Equal(t, starts, resolveReader(t, app, network).Inputs.Dependencies != "", after)
+	}
 }

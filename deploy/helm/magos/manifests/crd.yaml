@@ -15740,6 +15740,11 @@ spec:
                       stage:
                         description: Stage is Planning, Planned, Applying or Ended.
                         type: string
+                      startTime:
+                        description: StartTime is when the run started. Its plan read
+                          nothing before then.
+                        format: date-time
+                        type: string
                       takesOver:
                         description: TakesOver is true when another Workspace was
                           the last to apply to the state.
@@ -17007,6 +17012,11 @@ spec:
                     type: string
                   stage:
                     description: Stage is Planning, Planned, Applying or Ended.
+                    type: string
+                  startTime:
+                    description: StartTime is when the run started. Its plan read
+                      nothing before then.
+                    format: date-time
                     type: string
                   takesOver:
                     description: TakesOver is true when another Workspace was the
