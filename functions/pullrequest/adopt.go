@@ -181,7 +181,7 @@ func (h handler) sweep(ctx context.Context, namespace string) error {
 		at := repositoryAt(pr.Spec.RepoURL)
 		at.followed = append(at.followed, pr)
 	}
-	err = h.sweepFollowers(ctx, ns, followed.Items)
+	err = errors.Join(h.sweepFollowers(ctx, ns, followed.Items), h.sweepFiles(ctx, ns))
 	return errors.Join(err, parallel.ForEach(ctx, slices.Sorted(maps.Keys(byKey)), func(key *string) error {
 		return h.sweepRepository(ctx, ns, byKey[*key].url, byKey[*key].followed)
 	}))

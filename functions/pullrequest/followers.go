@@ -174,7 +174,7 @@ func (h handler) wakeFollowers(ctx context.Context, s *scope, answers map[string
 }
 
 // sweepFollowers takes up again each pull request that holds a Workspace and has no PullRequest, as after a restore,
-// so that its end is noticed. It also removes the files that nothing can run any more.
+// so that its end is noticed.
 func (h handler) sweepFollowers(ctx context.Context, ns *namespaceSnapshot, followed []api.PullRequest) error {
 	if !ns.ledger.IsStored() {
 		return nil
@@ -195,20 +195,35 @@ func (h handler) sweepFollowers(ctx context.Context, ns *namespaceSnapshot, foll
 			failures = append(failures, err)
 		}
 	}
-	var runs api.RunList
-	if err := h.env.Client.List(ctx, kube.Query{Namespace: ns.Name, Labels: following.LabelRun}, &runs); err != nil {
-		return errors.Join(append(failures, err)...)
-	}
-	inUse := ns.FilesInUse(entries, runs.Items)
-	chunks, err := kube.ListMetadata(ctx, h.env.Client, &corev1.Secret{},
+	return errors.Join(failures...)
+}
+
+// sweepFiles removes the unmerged files that nothing can run any more. They are stored before the record is, and may
+// outlast applyBeforeMerge, so it looks for them in every namespace.
+func (h handler) sweepFiles(ctx context.Context, ns *namespaceSnapshot) error {
+	client, ledger := h.env.Client, ns.ledger
+	chunks, err := kube.ListMetadata(ctx, client, &corev1.Secret{},
 		kube.Query{Namespace: ns.Name, Labels: following.LabelFiles})
-	return errors.Join(append(failures, err, parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
+	if len(chunks) == 0 || err != nil {
+		return err
+	}
+	if ledger == nil {
+		if ledger, err = following.Read(ctx, client, ns.Name); err != nil {
+			return err
+		}
+	}
+	var runs api.RunList
+	if err := client.List(ctx, kube.Query{Namespace: ns.Name, Labels: following.LabelRun}, &runs); err != nil {
+		return err
+	}
+	inUse := ns.FilesInUse(ledger.Entries, runs.Items)
+	return parallel.ForEach(ctx, chunks, func(chunk *metav1.ObjectMeta) error {
 		isNew := h.env.Now().Sub(chunk.CreationTimestamp.Time) < bundleGrace
 		if isNew || inUse[chunk.Name[:max(strings.LastIndex(chunk.Name, "-"), 0)]] {
 			return nil
 		}
-		return kube.IgnoreNotFound(h.env.Client.Delete(ctx, &corev1.Secret{ObjectMeta: *chunk}))
-	}))...)
+		return kube.IgnoreNotFound(client.Delete(ctx, &corev1.Secret{ObjectMeta: *chunk}))
+	})
 }
 
 // freeFromDeleted lets go of the Workspaces of a pull request that has been deleted, and so will never close. The
