@@ -132,7 +132,7 @@ func (h handler) report(ctx context.Context, s *scope, progress decide.Progress)
 	}
 	s.endOutage()
 	if (progress.Ended && report.IsTold(status)) || decide.IsGivenUp(status) {
-		return rest, s.forget(ctx)
+		return rest, leave(ctx, s, others)
 	}
 	status.ObservedGeneration = s.pr.Generation
 	report.Mark(status)

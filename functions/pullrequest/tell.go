@@ -111,6 +111,20 @@ func gatherOthers(ctx context.Context, s *scope) (others []api.PullRequest, _ er
 	return others, nil
 }
 
+// leave forgets a pull request once the others of its commits can keep their statuses right without it.
+func leave(ctx context.Context, s *scope, others []api.PullRequest) error {
+	doubting, isEarly := decide.HandOver(&s.pr.Status.Told, others)
+	if isEarly {
+		return s.markBusy(ctx)
+	}
+	for _, other := range doubting {
+		if err := s.client.UpdateStatus(ctx, other); err != nil {
+			return err
+		}
+	}
+	return s.forget(ctx)
+}
+
 func sendChecks(ctx context.Context, s *scope, client forgeapi.Client, due []api.Check, link string) error {
 	told := &s.pr.Status.Told
 	for _, check := range due {

@@ -89,6 +89,29 @@ func believedState(told *api.Told, commit string) api.CheckState {
 	return ""
 }
 
+// HandOver is for a pull request that is about to be forgotten, and with it what it wrote. Each of the others that
+// believes its head to have another status is returned in doubt of that, so that it writes its own again. isEarly is
+// true while one of them has the turn to write, whose end would remove the doubt.
+func HandOver(told *api.Told, others []api.PullRequest) (doubting []*api.PullRequest, isEarly bool) {
+	for _, other := range others {
+		isOfHead, theirs := isInPlaceOf(api.Check{Commit: other.Status.Head}), &other.Status.Told
+		own, at := slices.IndexFunc(told.Checks, isOfHead), slices.IndexFunc(theirs.Checks, isOfHead)
+		if own < 0 || at < 0 || verdictOf(&other.Status) == api.CheckCancelled {
+			continue
+		}
+		switch believed := theirs.Checks[at].State; {
+		case believed != "" && believed == told.Checks[own].State:
+		case theirs.Writer != nil:
+			return nil, true
+		case believed != "":
+			next := other.DeepCopy()
+			next.Status.Told.Checks[at], next.Status.AtRest = api.Check{Commit: other.Status.Head}, false
+			doubting = append(doubting, next)
+		}
+	}
+	return doubting, false
+}
+
 func isInPlaceOf(check api.Check) func(api.Check) bool {
 	return func(other api.Check) bool { return other.Commit == check.Commit && other.Subject == check.Subject }
 }
@@ -114,6 +137,8 @@ func (r Report) checksDue(status *api.PullRequestStatus) (due, kept []api.Check)
 // withdrawal says why a status must not stay as it is once nothing keeps it up to date. No forge can delete one.
 func (r Report) withdrawal(status *api.PullRequestStatus, told api.Check) string {
 	switch {
+	case told.State == api.CheckCancelled:
+		return ""
 	case r.isAbandoned && told.Commit == status.Head:
 		return "No Workspace with previews follows its base, so nothing is previewed."
 	case !isUnfinished(told):
@@ -142,7 +167,8 @@ func NoteCheck(told *api.Told, check api.Check, answer error) error {
 		told.Refusal = ""
 	}
 	told.Checks = slices.DeleteFunc(told.Checks, isInPlaceOf(check))
-	if check.State != api.CheckCancelled {
+	// A withdrawal may have overwritten what another pull request has just written, so it too gets a second look.
+	if check.State != api.CheckCancelled || (check.Subject == api.OfPreviews && !isGone) {
 		told.Checks = append(told.Checks, check)
 	}
 	return nil

@@ -59,6 +59,43 @@ func TestWhichStatusACommitGetsOfItsPreviews(t *testing.T) {
 	}
 }
 
+func TestAWithdrawalGivesWayToAPullRequestThatCameMeanwhile(t *testing.T) {
+	pr := &api.PullRequest{Status: api.PullRequestStatus{ForgeView: api.ForgeView{Head: "head", Closed: true}}}
+	assert.NoError(t, NoteCheck(&pr.Status.Told, api.Check{Commit: "old", State: api.CheckCancelled}, nil))
+	assert.Empty(t, statesDue(pr, nil, Situation{Ended: true}))
+	came := api.PullRequestStatus{ForgeView: api.ForgeView{Head: "old"}, Verdict: api.CheckFailure}
+	assert.Equal(t, []string{"old/ failure"},
+		statesDue(pr, nil, Situation{Ended: true, Others: []api.PullRequest{{Status: came}}}))
+}
+
+func TestWhoWritesAgainWhenAPullRequestIsForgotten(t *testing.T) {
+	told := func(state api.CheckState, writer *api.Writer) api.Told {
+		return api.Told{Checks: []api.Check{{Commit: "head", State: state}}, Writer: writer}
+	}
+	for name, test := range map[string]struct {
+		theirs                  api.Told
+		closed, doubts, isEarly bool
+	}{
+		"the other agrees":          {theirs: told(api.CheckFailure, nil)},
+		"it believes otherwise":     {theirs: told(api.CheckSuccess, nil), doubts: true},
+		"but it is closed":          {theirs: told(api.CheckSuccess, nil), closed: true},
+		"it has written nothing":    {},
+		"it is in doubt already":    {theirs: told("", nil)},
+		"it is writing that status": {theirs: told("", &api.Writer{}), isEarly: true},
+		"it is writing its comment": {theirs: told(api.CheckSuccess, &api.Writer{}), isEarly: true},
+	} {
+		view := api.ForgeView{Head: "head", Closed: test.closed}
+		others := []api.PullRequest{{Status: api.PullRequestStatus{ForgeView: view, Told: test.theirs, AtRest: true}}}
+		doubting, isEarly := HandOver(new(told(api.CheckFailure, nil)), others)
+		assert.Equal(t, test.isEarly, isEarly, name)
+		assert.Equal(t, test.doubts, len(doubting) > 0, name)
+		for _, other := range doubting {
+			assert.False(t, other.Status.AtRest, name)
+			assert.Equal(t, []string{"head/ success"}, statesDue(other, nil, Situation{}), name)
+		}
+	}
+}
+
 func TestWhatTheForgeIsToldOfTheApplies(t *testing.T) {
 	failures := []api.RunFailure{{Result: api.ResultFailed, Message: "no"}}
 	retry := api.MergedRun{RunID: "r2", Waiting: true, Failures: failures}
