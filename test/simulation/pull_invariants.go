@@ -41,6 +41,10 @@ func (w *world) checkGreen(head string) {
 		if m.deletedAt != 0 {
 			continue // While it was away, the pull request did not affect it.
 		}
+		if m.producer != nil && m.producer.deletedAt != 0 &&
+			strings.Contains(w.forge.pulls[p.Number-1].comment(), "Waiting for output") {
+			continue // Without its producer it cannot be planned, and the comment says so.
+		}
 		if changed, affects := p.changes[m.path]; affects && w.forge.pulls[p.Number-1].mergedHead != head &&
 			(!w.forge.previewed[[2]string{head, m.name}] || changed.flaw == failsPlan) {
 			w.violate(neverEarly, "%.4s is green without a plan of %s", head, m.name)
