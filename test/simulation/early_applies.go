@@ -193,8 +193,11 @@ func (w *world) stillHeld() string {
 	if !w.appliesEarly {
 		return ""
 	}
+	// An apply whose end is unknown may have built what no empty plan of the base would show.
+	shouldGo := func(doubt api.Doubt) bool { return doubt.Reason != api.ReasonInterrupted }
 	for _, m := range w.members {
-		if ws := w.workspace(m.name); ws != nil && (ws.Status.Follows != nil || len(ws.Status.Recovery.Doubts) > 0) {
+		ws := w.workspace(m.name)
+		if ws != nil && (ws.Status.Follows != nil || slices.ContainsFunc(ws.Status.Recovery.Doubts, shouldGo)) {
 			return fmt.Sprintf("%s is still held: %v %v", m.name, ws.Status.Follows, ws.Status.Recovery.Doubts)
 		}
 	}
