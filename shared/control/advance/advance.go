@@ -185,6 +185,7 @@ func (a *Advancer) pass(ctx context.Context, namespace, name string, call *call)
 	if err := a.gatherForStage(ctx, kube.NewMemo(a.env.Client), f); err != nil {
 		return false, err
 	}
+	f.gatheredAt = a.env.Now()
 	d := decide(f)
 	switch {
 	case d.cancel != nil:

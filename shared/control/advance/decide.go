@@ -72,7 +72,7 @@ func decide(f *facts) decision {
 	}
 	d.noteRemoval()
 	if !slices.Equal(d.status.Outputs, f.ws.Status.Outputs) {
-		d.status.OutputsChangeTime = new(metav1.NewMicroTime(f.now))
+		d.status.OutputsChangeTime = new(metav1.NewMicroTime(f.gatheredAt))
 	}
 	if f.deleting() {
 		d.status.Phase = api.PhaseDeleting

@@ -135,7 +135,7 @@ func foundNothingToPlan(run *api.RunProgress) bool {
 func (d *decider) start(trigger api.Trigger) {
 	last, requests := d.status.LastFullRun.GetRun(), d.requests()
 	next := &api.RunProgress{
-		Number: 1, Attempt: 1, Stage: api.StagePlanning, StartTime: new(metav1.NewMicroTime(d.now)),
+		Number: 1, Attempt: 1, Stage: api.StagePlanning, StartTime: new(metav1.NewMicroTime(d.gatheredAt)),
 		Inputs: d.desired.Inputs, Requests: requests, Policy: d.ws.Spec.Policy,
 		Commit: d.checks.order.Commit, Ordered: d.checks.follower,
 		DetectedRevision: d.detectedRevision(),

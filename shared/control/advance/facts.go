@@ -17,9 +17,10 @@ import (
 
 // facts are all that a decision may depend on.
 type facts struct {
-	now      time.Time
-	settings settings.Settings
-	ws       *api.Workspace
+	// now is in whole seconds, as most times are stored. gatheredAt is exact, and comes after all that was read.
+	now, gatheredAt time.Time
+	settings        settings.Settings
+	ws              *api.Workspace
 
 	// run is the latest run's Run, and job all that is known of its Job while it should have one.
 	run *api.Run
