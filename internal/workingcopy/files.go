@@ -89,7 +89,7 @@ func leadsTo(one, other string) bool {
 func isRoot(dir string) bool {
 	entries, _ := os.ReadDir(dir) // What cannot be read is no root.
 	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return tfconfig.IsConfigFile(entry.Name()) || entry.Name() == "terragrunt.hcl" ||
+		return tfconfig.IsConfigFile(entry.Name()) || entry.Name() == tfconfig.UnitFile ||
 			entry.Name() == tfconfig.UnitJSONFile
 	})
 }
