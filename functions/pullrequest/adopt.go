@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -32,39 +33,69 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 	if err := h.env.Client.List(ctx, kube.Query{Namespace: scope}, &projects); err != nil {
 		return err
 	}
-	var namespaces []string
+	byNamespace := map[string][]api.Project{}
 	for _, project := range projects.Items {
-		if project.Spec.PullRequests != nil {
-			namespaces = append(namespaces, project.Namespace)
-		}
+		byNamespace[project.Namespace] = append(byNamespace[project.Namespace], project)
 	}
 	labels := address.Labels(urls)
-	return parallel.ForEach(ctx, slices.Compact(namespaces), func(namespace *string) error {
-		ns, err := h.readNamespace(ctx, *namespace)
-		if ns == nil {
-			return err
-		}
-		revisions := ns.Followed()
-		at := slices.IndexFunc(revisions,
-			func(f decide.Revision) bool { return slices.Contains(labels, address.Label(f.RepoURL)) })
-		if at < 0 {
+	return parallel.ForEach(ctx, slices.Sorted(maps.Keys(byNamespace)), func(namespace *string) error {
+		projects := byNamespace[*namespace]
+		if len(labels) == 0 ||
+			!slices.ContainsFunc(projects, func(p api.Project) bool { return p.Spec.PullRequests != nil }) {
 			return nil
 		}
-		repoURL := revisions[at].RepoURL
-		name := names.PullRequest(ns.RepositoryOf(repoURL), number)
-		if followed, err := h.refreshIfFollowed(ctx, ns.Name, name); followed || err != nil {
+		if managed, err := h.env.Manages(ctx, *namespace); !managed {
 			return err
 		}
-		client, err := ns.forgeOf(ctx, repoURL)
-		var found forgeapi.PullRequest
-		if err == nil {
-			found, err = client.Get(ctx, number)
-		}
+		// One that is followed is found without reading the namespace, which its attempt does anyway.
+		known, err := kube.ListMetadata(ctx, h.env.Client, &api.PullRequest{}, ofRepository(*namespace, labels))
 		if err != nil {
-			return h.complain(ctx, ns, repoURL, err)
+			return err
 		}
-		return h.adopt(ctx, ns, client, repoURL, found)
+		for _, pr := range known {
+			if names.IsPullRequest(pr.Name, number) {
+				if followed, err := h.refreshIfFollowed(ctx, *namespace, pr.Name); followed || err != nil {
+					return err
+				}
+			}
+		}
+		ns, err := h.readNamespaceOf(ctx, *namespace, projects)
+		if err != nil {
+			return err
+		}
+		return h.hookedIn(ctx, ns, labels, number)
 	})
+}
+
+func ofRepository(namespace string, labels []string) kube.Query {
+	return kube.Query{Namespace: namespace, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"}
+}
+
+func (h handler) hookedIn(ctx context.Context, ns *namespaceSnapshot, labels []string, number int64) error {
+	revisions := ns.Followed()
+	at := slices.IndexFunc(revisions,
+		func(f decide.Revision) bool { return slices.Contains(labels, address.Label(f.RepoURL)) })
+	if at < 0 {
+		return nil
+	}
+	repoURL := revisions[at].RepoURL
+	name := names.PullRequest(ns.RepositoryOf(repoURL), number)
+	if followed, err := h.refreshIfFollowed(ctx, ns.Name, name); followed || err != nil {
+		return err
+	}
+	client, err := ns.forgeOf(ctx, repoURL)
+	var found forgeapi.PullRequest
+	if err == nil {
+		found, err = client.Get(ctx, number)
+	}
+	if err != nil {
+		return h.complain(ctx, ns, repoURL, err)
+	}
+	pr, err := toFollow(ctx, ns, client, repoURL, found)
+	if pr == nil {
+		return err
+	}
+	return h.takeUp(ctx, pr, ns)
 }
 
 // refreshIfFollowed looks again afterwards, since an attempt that knew less than this hook may have let it go.
@@ -106,13 +137,13 @@ func (h handler) complain(ctx context.Context, ns *namespaceSnapshot, repoURL st
 	return nil
 }
 
-// adopt begins to follow a pull request that is open, or merged and shown as closed, if anything follows its base.
-func (h handler) adopt(
+// toFollow returns a pull request that is open, or merged and shown as closed, if anything follows its base.
+func toFollow(
 	ctx context.Context, ns *namespaceSnapshot, client forgeapi.Client, repoURL string, found forgeapi.PullRequest,
-) error {
+) (*api.PullRequest, error) {
 	repository, err := address.ParseURL(repoURL)
 	if err != nil || (found.Closed && found.MergedAt.IsZero()) {
-		return err
+		return nil, err
 	}
 	pr := newPullRequest(ns, repoURL, found.Number)
 	pr.Spec.RepoURL = repository.String()
@@ -120,18 +151,18 @@ func (h handler) adopt(
 	supposed.Status.Base = found.Base
 	if !ns.FollowsBase(supposed) {
 		if supposed.Status.BaseIsDefault = true; !ns.FollowsBase(supposed) {
-			return nil
+			return nil, nil
 		}
 		if _, defaultRef, err := ns.refsOf(ctx, repoURL); err != nil || defaultRef != decide.BranchPrefix+found.Base {
-			return err
+			return nil, err
 		}
 	}
 	if found.Closed {
 		if wrong, err := isShownAsClosed(ctx, client, ns.Name, found.Number); !wrong {
-			return err
+			return nil, err
 		}
 	}
-	return h.takeUp(ctx, pr)
+	return pr, nil
 }
 
 func newPullRequest(ns *namespaceSnapshot, repoURL string, number int64) *api.PullRequest {
@@ -144,11 +175,23 @@ func newPullRequest(ns *namespaceSnapshot, repoURL string, number int64) *api.Pu
 	}
 }
 
-func (h handler) takeUp(ctx context.Context, pr *api.PullRequest) error {
-	if err := kube.IgnoreExists(h.env.Client.Create(ctx, pr)); err != nil {
-		return err
+// takeUp begins to follow a pull request. If the namespace was read just now, the first attempt starts from that
+// and from what is created here. It cannot undo another's work, since its first write would then conflict.
+func (h handler) takeUp(ctx context.Context, pr *api.PullRequest, justRead *namespaceSnapshot) error {
+	err := h.env.Client.Create(ctx, pr)
+	if err != nil || justRead == nil {
+		if err := kube.IgnoreExists(err); err != nil {
+			return err
+		}
+		return h.refresh(ctx, pr.Namespace, pr.Name)
 	}
-	return h.refresh(ctx, pr.Namespace, pr.Name)
+	return h.inTurn(ctx, pr.Namespace, pr.Name, func(ctx context.Context) error {
+		next, err := h.attemptWith(ctx, h.scopeOf(newRecord(h.env.Client, pr), justRead), true)
+		if isOver(next, err) {
+			return err
+		}
+		return h.attempts(ctx, pr.Namespace, pr.Name, next == againWithForge)
+	})
 }
 
 // sweep makes up for lost hooks, with one call to the forge and one to git for each repository that is unchanged.
@@ -216,7 +259,11 @@ func (h handler) sweepRepository(
 	for _, listed := range recent {
 		if h.env.Now().Sub(listed.UpdatedAt) < staleAfter &&
 			!slices.ContainsFunc(followed, func(pr api.PullRequest) bool { return pr.Spec.Number == listed.Number }) {
-			failures = append(failures, h.adopt(ctx, ns, client, repoURL, listed))
+			pr, err := toFollow(ctx, ns, client, repoURL, listed)
+			if pr != nil {
+				err = h.takeUp(ctx, pr, nil)
+			}
+			failures = append(failures, err)
 		}
 	}
 	if fault != nil && len(followed) == 0 {

@@ -29,13 +29,15 @@ const (
 func (h handler) attempts(ctx context.Context, namespace, name string, askForge bool) error {
 	for range maxAttempts {
 		next, err := h.attempt(ctx, namespace, name, askForge)
-		if !lostRace(err) && (err != nil || next == rest) {
+		if isOver(next, err) {
 			return err
 		}
 		askForge = next == againWithForge
 	}
 	return fmt.Errorf("the PullRequest %s/%s keeps changing", namespace, name)
 }
+
+func isOver(next sequel, err error) bool { return !lostRace(err) && (err != nil || next == rest) }
 
 func lostRace(err error) bool {
 	return kube.LostRace(err) || apierrors.IsNotFound(err) || errors.Is(err, execution.ErrMoved)
@@ -51,15 +53,23 @@ type scope struct {
 	now     time.Time
 }
 
-// attempt is the whole course: follow the forge, make the previews or follow the merge, and tell the forge.
 func (h handler) attempt(ctx context.Context, namespace, name string, askForge bool) (sequel, error) {
 	if names.IsLocalPlan(name) {
 		return h.attemptLocal(ctx, namespace, name)
 	}
-	s, err := h.gatherScope(ctx, namespace, name)
-	if s == nil {
+	record, err := readRecord(ctx, h.env.Client, namespace, name)
+	if record == nil {
 		return rest, err
 	}
+	ns, err := h.readNamespace(ctx, namespace)
+	if ns == nil {
+		return rest, err
+	}
+	return h.attemptWith(ctx, h.scopeOf(record, ns), askForge)
+}
+
+// attemptWith is the whole course: follow the forge, make the previews or follow the merge, and tell the forge.
+func (h handler) attemptWith(ctx context.Context, s *scope, askForge bool) (sequel, error) {
 	if !s.ns.HasForge(s.pr.Spec.RepoURL) {
 		return rest, s.forget(ctx)
 	}
@@ -84,16 +94,8 @@ func (h handler) attempt(ctx context.Context, namespace, name string, askForge b
 	return h.report(ctx, s, progress)
 }
 
-func (h handler) gatherScope(ctx context.Context, namespace, name string) (_ *scope, err error) {
-	s := &scope{now: h.env.Now(), runs: h.runs}
-	if s.record, err = readRecord(ctx, h.env.Client, namespace, name); s.record == nil {
-		return nil, err
-	}
-	if s.ns, err = h.readNamespace(ctx, namespace); s.ns == nil {
-		return nil, err
-	}
-	s.origin = &origin{ns: s.ns, pr: s.pr, now: h.env.Now}
-	return s, nil
+func (h handler) scopeOf(r *record, ns *namespaceSnapshot) *scope {
+	return &scope{record: r, runs: h.runs, ns: ns, origin: &origin{ns: ns, pr: r.pr, now: h.env.Now}, now: h.env.Now()}
 }
 
 func (h handler) work(ctx context.Context, s *scope) (progress decide.Progress, err error) {

@@ -187,7 +187,7 @@ func (h handler) sweepFollowers(ctx context.Context, ns *namespaceSnapshot, foll
 		if entry.Active() != nil && ns.HasForge(entry.RepoURL) && !slices.ContainsFunc(followed, isIt) {
 			pr := newPullRequest(ns, entry.RepoURL, entry.Number)
 			followed = append(followed, *pr)
-			failures = append(failures, h.takeUp(ctx, pr))
+			failures = append(failures, h.takeUp(ctx, pr, nil))
 		}
 	}
 	if ns.DropHeardMerges(entries); len(entries) < len(ns.ledger.Entries) {

@@ -31,18 +31,23 @@ func (h handler) readNamespace(ctx context.Context, name string) (*namespaceSnap
 	if managed, err := h.env.Manages(ctx, name); !managed {
 		return nil, err
 	}
+	var projects api.ProjectList
+	if err := h.env.Client.List(ctx, kube.Query{Namespace: name}, &projects); err != nil {
+		return nil, err
+	}
+	return h.readNamespaceOf(ctx, name, projects.Items)
+}
+
+func (h handler) readNamespaceOf(
+	ctx context.Context, name string, projects []api.Project,
+) (_ *namespaceSnapshot, err error) {
 	client, query := h.env.Client, kube.Query{Namespace: name}
 	ns := &namespaceSnapshot{
 		Namespace: &decide.Namespace{Name: name, Projects: map[string]*api.Project{}},
 		reader:    kube.NewMemo(client), env: h.env, outside: h.outside,
 	}
-	var projects api.ProjectList
-	err := client.List(ctx, query, &projects)
-	if err != nil {
-		return nil, err
-	}
-	for i, project := range projects.Items {
-		ns.Projects[project.Name] = &projects.Items[i]
+	for i, project := range projects {
+		ns.Projects[project.Name] = &projects[i]
 	}
 	if ns.Sources, err = workspacesync.List(ctx, client, query); err != nil {
 		return nil, err

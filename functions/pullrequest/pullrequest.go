@@ -16,7 +16,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"strings"
 
 	"github.com/cloudevents/sdk-go/v2/event"
 	batchv1 "k8s.io/api/batch/v1"
@@ -137,9 +136,7 @@ func (h handler) pushed(ctx context.Context, namespace string, urls, refs []stri
 		return nil
 	}
 	var followed api.PullRequestList
-	err := h.env.Client.List(ctx,
-		kube.Query{Namespace: namespace, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"},
-		&followed)
+	err := h.env.Client.List(ctx, ofRepository(namespace, labels), &followed)
 	return errors.Join(err, parallel.ForEach(ctx, followed.Items, func(pr *api.PullRequest) error {
 		if !decide.PushConcerns(pr, refs) {
 			return nil

@@ -33,6 +33,10 @@ func belongsTo(preview *api.Preview, owner kube.Object) bool {
 	return len(preview.OwnerReferences) > 0 && preview.OwnerReferences[0].UID == owner.GetUID()
 }
 
+func newRecord(client kube.Client, pr *api.PullRequest) *record {
+	return &record{client: client, pr: pr, stored: *pr.Status.DeepCopy(), previews: map[string]*api.Preview{}}
+}
+
 // readRecord reads the Previews first, so that none is newer than the PullRequest by which it is judged.
 func readRecord(ctx context.Context, client kube.Client, namespace, name string) (*record, error) {
 	var list api.PreviewList
@@ -43,7 +47,7 @@ func readRecord(ctx context.Context, client kube.Client, namespace, name string)
 	if pr == nil || pr.DeletionTimestamp != nil {
 		return nil, err
 	}
-	r := &record{client: client, pr: pr, stored: *pr.Status.DeepCopy(), previews: map[string]*api.Preview{}}
+	r := newRecord(client, pr)
 	for i := range list.Items {
 		if preview := &list.Items[i]; belongsTo(preview, pr) {
 			migrate.Preview(&preview.Status)

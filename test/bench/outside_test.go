@@ -40,6 +40,10 @@ func silent(t *testing.T) {
 		"the whole tick: " + show(whole), "that tick", median(toJob) < time.Minute})
 }
 
+// outwaitListLimit keeps the set-up's lists out of a figure. The API server asks etcd whether its cache of a kind is
+// current at most every 100 ms, and holds a list until it may ask again.
+func outwaitListLimit() { time.Sleep(110 * time.Millisecond) }
+
 func preview(t *testing.T) {
 	const rounds = 11
 	h, forge := harness.Alone(t), forges.NewLocal(t, "github")
@@ -59,6 +63,7 @@ func preview(t *testing.T) {
 	var previews, pushes []time.Duration
 	for i := range rounds {
 		// Both times begin when the forge sends its hook.
+		outwaitListLimit()
 		commit := forge.Push("main", oneResource())
 		job := jobs.Await(2*i + 2)
 		pushes = append(pushes, job.Seen.Sub(forge.LastHook()))
@@ -67,6 +72,7 @@ func preview(t *testing.T) {
 		branch := fmt.Sprint("feature-", i)
 		forge.Push(branch, oneResource())
 		functions.Settle()
+		outwaitListLimit()
 		number := forge.Open(branch)
 		previews = append(previews, jobs.Await(2*i+3).Seen.Sub(forge.LastHook()))
 		forge.Close(number)

@@ -174,6 +174,7 @@ func (e *estate) timePreview(root int) time.Duration {
 	branch := fmt.Sprint("feature-", root)
 	e.forge.Push(branch, map[string]string{fmt.Sprintf("envs/%d/more.tf", root): "locals {}"})
 	next := len(e.jobs.Started()) + 1
+	outwaitListLimit()
 	number := e.forge.Open(branch)
 	defer e.forge.Close(number)
 	return e.jobs.Await(next).Seen.Sub(e.forge.LastHook())

@@ -143,6 +143,11 @@ func PullRequest(repository string, number int64) string {
 	return fmt.Sprintf("pr-%d-%.8s", number, repository)
 }
 
+// IsPullRequest reports whether name is that of a pull request with this number, in any repository.
+func IsPullRequest(name string, number int64) bool {
+	return strings.HasPrefix(name, PullRequest("", number))
+}
+
 // Preview names a Workspace's preview for a PullRequest.
 func Preview(pullRequest, workspace string) string { return Label(workspace) + "." + pullRequest }
 
