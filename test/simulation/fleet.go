@@ -77,8 +77,10 @@ type member struct {
 	// hasSucceeded is true once a run has, for the infrastructure that there is now.
 	hasSucceeded bool
 	// These are about the present object. The two moments are versions of the API server.
-	createdAt, deletedAt      int
-	touched, lostRun, renamed bool
+	createdAt, deletedAt            int
+	touched, renamed, reportedReads bool
+	// lostRuns are the names of its Runs that a person deleted.
+	lostRuns map[string]bool
 	// edited is true from an edit of the state until a full run has made the state its own.
 	edited, fullRunFailed bool
 	// paths are the folders that it has applied from, and failedApplies counts those since its inputs last changed.
@@ -89,7 +91,7 @@ type member struct {
 func newMember(name string, step int) *member {
 	return &member{
 		name: name, project: mainProject, path: modulePaths[0], step: step, usesSecret: true, size: "s0",
-		had: map[any]bool{}, paths: map[string]bool{}, outputs: map[string]bool{},
+		had: map[any]bool{}, paths: map[string]bool{}, outputs: map[string]bool{}, lostRuns: map[string]bool{},
 	}
 }
 
@@ -235,7 +237,8 @@ func (w *world) createWorkspace(m *member) {
 }
 
 func (m *member) noteCreation(version int) {
-	m.createdAt, m.touched, m.lostRun, m.renamed = version, false, false, false
+	m.createdAt, m.touched, m.renamed, m.reportedReads = version, false, false, false
+	clear(m.lostRuns)
 }
 
 func (m *member) deploy(d deployment) { m.deployed, m.outputs[d.output()] = d, true }

@@ -40,6 +40,7 @@ type deployment struct {
 // engine is a running one, with the plan that it applies, if any.
 type engine struct {
 	process  *task
+	run      string
 	applying *plan
 }
 
@@ -197,7 +198,8 @@ func (w *world) engineStarted(m *member, started engine) {
 		w.checkApply(p)
 	}
 	// A Job's second pod is kept out by a reservation in the Run, which is lost if a person deletes that Run.
-	arePlansOfLostRun := m.lostRun && started.applying == nil && m.engine.applying == nil
+	arePlansOfLostRun := m.lostRuns[started.run] && started.run == m.engine.run &&
+		started.applying == nil && m.engine.applying == nil
 	if other := m.engine.process; other != nil && !arePlansOfLostRun {
 		w.violate(oneEngine, "%s and %s both run %s", other.name, started.process.name, m.name)
 	}

@@ -258,7 +258,7 @@ func (w *world) deleteOrCreateProject(m *member) {
 func (w *world) deleteRun(j *job) {
 	name, _ := names.RunOfJob(j.Name)
 	if run := w.api.Peek("Run", namespace, name); run != nil {
-		w.memberNamed(j.Labels[api.LabelWorkspace]).lostRun = true
+		w.memberNamed(j.Labels[api.LabelWorkspace]).lostRuns[name] = true
 		w.must(w.api.Delete(w.ctx, run))
 	}
 }
@@ -310,7 +310,7 @@ func (w *world) attend() {
 		}
 		w.review(m, true)
 		w.answerHold(m)
-		if (m.lostRun || w.rewired) && ws.Status.Reason == api.ReasonDestroyBlocked {
+		if (len(m.lostRuns) > 0 || w.rewired) && ws.Status.Reason == api.ReasonDestroyBlocked {
 			m.destroys = false
 			w.edit(m, func(ws *api.Workspace) { ws.Spec.DeletionPolicy = api.DeletionRetain })
 		}

@@ -87,6 +87,7 @@ func (r *runner) main() (exitCode int32) {
 	if runprotocol.Report(r.ctx, r.client, r.run, phase, &report) != nil {
 		return 1
 	}
+	r.noteReportedReads()
 	return exitCode
 }
 
@@ -98,7 +99,7 @@ func (r *runner) runEngine(applying *plan) error {
 	if r.run.Spec.Basis != nil {
 		return r.runProbesEngine()
 	}
-	r.engineStarted(r.member, engine{r.task, applying})
+	r.engineStarted(r.member, engine{r.task, r.run.Name, applying})
 	span := r.upTo(longestEngine)
 	if r.chance(r.faults.slowEngine) {
 		span += time.Minute

@@ -144,7 +144,10 @@ func (w *world) mayHaveNewerOutputs(ws *api.Workspace) bool {
 }
 
 // isUnknownReader reports one that was deleted before its first plan could say which states it reads.
-func (w *world) isUnknownReader(m *member) bool {
-	ws := w.workspace(m.name)
-	return w.readsStates && ws != nil && len(ws.Status.StateReads) == 0
+func (w *world) isUnknownReader(m *member) bool { return w.readsStates && !m.reportedReads }
+
+func (r *runner) noteReportedReads() {
+	if len(r.run.Status.StateReads) > 0 && r.alive(r.member) && !r.run.Spec.IsForPullRequest() {
+		r.member.reportedReads = true
+	}
 }

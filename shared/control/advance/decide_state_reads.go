@@ -12,10 +12,8 @@ import (
 
 // reportsStateReads is true of a whole plan that read other states than the last, and of a failed one that read any.
 func (f *facts) reportsStateReads() bool {
-	progress := f.ws.Status.Run
-	isWholePlan := progress.Stage == api.StagePlanning && progress.Kind == api.RunReconcile && !progress.IsProbing()
 	switch {
-	case !isWholePlan || f.deleting():
+	case !f.isMakingWholePlan() || f.deleting():
 		return false
 	case f.report().Verdict == api.VerdictSucceeded:
 		return !slices.EqualFunc(f.foundStateReads(), f.ws.Status.StateReads, api.StateRead.Same)
@@ -24,9 +22,20 @@ func (f *facts) reportsStateReads() bool {
 	}
 }
 
+func (f *facts) isMakingWholePlan() bool {
+	progress := f.ws.Status.Run
+	return progress.HasJob() && progress.Stage == api.StagePlanning && progress.Kind == api.RunReconcile &&
+		!progress.IsProbing()
+}
+
 func (d *decider) noteStateReads() {
-	if d.desired != nil && !d.deleting() {
+	switch {
+	case !d.deleting() && d.desired != nil:
 		d.status.StateReads, d.status.StateReadsChange = d.desired.States.Reads, d.desired.States.Change
+	case d.deleting() && d.isMakingWholePlan() && d.run != nil:
+		// The order of destroys goes by these, so a deleted Workspace gains reads and loses none.
+		known := d.status.StateReads
+		d.status.StateReads = api.KeepSeen(api.MergeStateReads(slices.Concat(d.run.Status.StateReads, known)...), known)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
+	"github.com/magos-serverless/magos/shared/control/inputs"
 	"github.com/magos-serverless/magos/shared/control/variables"
 	"github.com/magos-serverless/magos/shared/git/address"
 	"github.com/magos-serverless/magos/shared/platform/kube"
@@ -25,6 +26,10 @@ func (f *facts) tidyMetadata(meta *metav1.ObjectMeta) {
 	if f.desired != nil && !f.deleting() {
 		f.indexLabels(meta.Labels)
 		kube.SetOrDelete(meta.Annotations, api.AnnotationExecutionAllowed, kube.Flag(f.granted()))
+	} else if f.deleting() {
+		for _, key := range inputs.StateReadLabels(f.ws) {
+			meta.Labels[key] = "true"
+		}
 	}
 
 	pending := pendingRequests(f.ws, status)

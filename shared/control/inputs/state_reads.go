@@ -35,6 +35,14 @@ func stateNeeds(ws *api.Workspace, reads []api.StateRead) (needs []Need) {
 	return needs
 }
 
+// StateReadLabels are those by which the producers of the states in a Workspace's status find it.
+func StateReadLabels(ws *api.Workspace) (keys []string) {
+	for _, need := range StateNeeds(ws) {
+		keys = append(keys, names.Index(names.UsesOutputsOf, need.names[0]))
+	}
+	return keys
+}
+
 // stateReads holds no run back, since the engine reads the states itself. The fingerprint has only the latest change,
 // so that finding a read, or gaining or losing its Workspace, starts no run.
 func (r *resolver) stateReads(ctx context.Context) error {
