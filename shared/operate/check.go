@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -50,11 +51,15 @@ const neglectAfter = 6 * time.Minute
 type checker struct {
 	*Operator
 	CheckOptions
+	// allWorkspaces lists the namespace once for all checks.
+	allWorkspaces func() ([]api.Workspace, error)
 }
 
 // Check diagnoses an install. It writes nothing unless it is asked to probe.
 func (o *Operator) Check(ctx context.Context, options CheckOptions) (findings []Finding) {
-	c := checker{o, options}
+	c := checker{o, options, sync.OnceValues(func() ([]api.Workspace, error) {
+		return o.Workspaces(ctx, kube.Query{Namespace: options.Namespace})
+	})}
 	for _, check := range []struct {
 		name      string
 		run       func(context.Context) (Grade, string, error)
@@ -178,8 +183,8 @@ func (c checker) webhook(ctx context.Context) (Grade, string, error) {
 		" has none, so a push waits for the next drift check or poll. Run magos webhook.", nil
 }
 
-func (c checker) workspaces(ctx context.Context) (Grade, string, error) {
-	workspaces, err := c.Workspaces(ctx, kube.Query{Namespace: c.Namespace})
+func (c checker) workspaces(context.Context) (Grade, string, error) {
+	workspaces, err := c.allWorkspaces()
 	grade, message := gradeWorkspaces(workspaces, c.Namespace, time.Now())
 	return grade, message, err
 }

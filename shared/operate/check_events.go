@@ -29,7 +29,7 @@ func (c checker) events(ctx context.Context) (Grade, string, error) {
 	if err != nil {
 		return "", "", err
 	}
-	workspaces, err := c.Workspaces(ctx, kube.Query{Namespace: c.Namespace})
+	workspaces, err := c.allWorkspaces()
 	if err != nil {
 		return "", "", err
 	}

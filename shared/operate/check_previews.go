@@ -13,7 +13,7 @@ import (
 
 // previewCredentials says, before any pull request, which previews would lack what their Workspaces have.
 func (c checker) previewCredentials(ctx context.Context) (Grade, string, error) {
-	workspaces, err := c.Workspaces(ctx, kube.Query{Namespace: c.Namespace})
+	workspaces, err := c.allWorkspaces()
 	if err != nil {
 		return "", "", err
 	}

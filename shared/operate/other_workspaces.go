@@ -52,8 +52,8 @@ func leftOut(ws *api.Workspace, located map[string][]*api.Workspace) string {
 	return explain.LeftOut(ws, names)
 }
 
-func (c checker) namedWorkspaces(ctx context.Context) (Grade, string, error) {
-	all, err := c.Workspaces(ctx, kube.Query{Namespace: c.Namespace})
+func (c checker) namedWorkspaces(context.Context) (Grade, string, error) {
+	all, err := c.allWorkspaces()
 	located, first, folders := byLocation(all), "", map[string]bool{}
 	for i := range all {
 		if warning := leftOut(&all[i], located); warning != "" {

@@ -95,7 +95,7 @@ func (c checker) pullRequests(ctx context.Context) (Grade, string, error) {
 		return Pass, "No Project has pullRequests, so none is previewed.", err
 	}
 	secrets, err := address.ListSecrets(ctx, c.Client, c.Namespace)
-	workspaces, listErr := c.Workspaces(ctx, kube.Query{Namespace: c.Namespace, Labels: api.LabelPreviewed})
+	workspaces, listErr := c.allWorkspaces()
 	followed, followedErr := c.PullRequests(ctx, c.Namespace)
 	var events corev1.EventList
 	if err := cmp.Or(err, listErr, followedErr, c.Client.List(ctx,
@@ -113,7 +113,7 @@ func (c checker) pullRequests(ctx context.Context) (Grade, string, error) {
 		}
 	}
 	for _, ws := range workspaces {
-		if repoURL := ws.Spec.Source.RepoURL; repoURL != "" {
+		if repoURL := ws.Spec.Source.RepoURL; repoURL != "" && ws.Labels[api.LabelPreviewed] != "" {
 			if forge, err := address.ForgeOf(secrets, repoURL); forge == nil {
 				return Warn, fmt.Sprintf("Workspace %s gets no previews: %v.", ws.Name,
 					cmp.Or(err, errors.New("no forge Secret covers its repository"))), nil
