@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,7 +25,10 @@ func LeftOut(ws *api.Workspace, names []string) string {
 	}
 	remedy := "Give each a Workspace with that terraform.workspace, as magos discover --workspaces does."
 	if set := ws.Labels[api.LabelWorkspaceSet]; set != "" {
-		remedy = "List them as workspaces of " + ws.Spec.Source.Path + " in the overrides of WorkspaceSet " + set + "."
+		// A list replaces the default workspace, so one that lacks this member's own would remove the member.
+		remedy = fmt.Sprintf("In the overrides of WorkspaceSet %s, list them and %s as the workspaces of %s. "+
+			"The list also applies to any root in a folder below that one.", set,
+			cmp.Or(ws.Spec.Terraform.Workspace, api.DefaultWorkspace), ws.Spec.Source.Path)
 	}
 	return fmt.Sprintf("The backend of %s holds workspaces that nothing in this namespace runs: %s. %s", ws.Name,
 		strings.Join(listed, ", "), remedy)
