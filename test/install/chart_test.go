@@ -113,6 +113,14 @@ policyCRD: true`, "--api-versions", "security.openshift.io/v1")
 			"other settings make new pods")
 	}
 
+	pullSecrets := map[string]any{}
+	for _, account := range objects.OfKind("ServiceAccount") {
+		if secrets := account.Object["imagePullSecrets"]; secrets != nil {
+			pullSecrets[account.GetName()] = secrets
+		}
+	}
+	assert.Equal(t, map[string]any{"magos-packages": []any{map[string]any{"name": "pull"}}}, pullSecrets)
+
 	routed := map[string]string{}
 	for _, ingress := range objects.OfKind("Ingress") {
 		rule := specOf[networkingv1.IngressSpec](t, ingress).Rules[0]

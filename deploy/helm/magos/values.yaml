@@ -6,7 +6,8 @@ image:
   registry: dev.local/magos
   # Empty means the chart's appVersion.
   tag: ""
-  # Names of Secrets in magos-system. Runner pods take theirs from their Workspace or its ServiceAccount.
+  # Names of Secrets in magos-system, for the functions and the Jobs that make tool packages.
+  # Runner pods take theirs from their Workspace or its ServiceAccount.
   pullSecrets: []
 
 # An image repository that the nodes can pull from, such as registry.example.com/magos/tools. It gets a package of each

@@ -15,6 +15,11 @@
     {{- range $values.freezeReaders }}
       {{- $_ := set $object "subjects" (append $object.subjects (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" .)) }}
     {{- end }}
+  {{- else if and (eq $object.kind "ServiceAccount") (eq $object.metadata.name "magos-packages") }}
+    {{- /* The functions create this account's pods, which run the runner's image. */}}
+    {{- range $values.image.pullSecrets }}
+      {{- $_ := set $object "imagePullSecrets" (append ($object.imagePullSecrets | default list) (dict "name" .)) }}
+    {{- end }}
   {{- else if dig "spec" "template" "" $object }}
     {{- include "magos.adaptPods" . }}
   {{- end }}
