@@ -29,6 +29,8 @@ type heading struct {
 	ShowsLatest bool
 	// Claim and Parent are set for a rendered claim and its variants. ParentPath is empty when the parent is not found.
 	Claim, Parent, ParentPath string
+	// Set is the WorkspaceSet that it is a member of.
+	Set string
 }
 
 // OffersRun reports that asking for a run would discard nothing that the page does not show.
@@ -63,6 +65,7 @@ func (v *visit) heading(ctx context.Context, tab string) (h heading, err error) 
 	if explain.IsRequested(h.Workspace) {
 		h.Requested = explain.Requested(h.Workspace)
 	}
+	h.Set = h.Labels[api.LabelWorkspaceSet]
 	_, h.Claim, _ = strings.Cut(h.Annotations[api.AnnotationClaimRef], "/")
 	if h.Parent = h.Annotations[api.AnnotationVariantOf]; h.Parent != "" {
 		parents, err := inputs.Producers(ctx, v.Client, h.Namespace, h.Parent)

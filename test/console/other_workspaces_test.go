@@ -19,4 +19,12 @@ func TestAWorkspacesPageNamesTheWorkspacesThatNothingRuns(t *testing.T) {
 	f.Kubectl("patch", "workspace", "dev", "--subresource=status", "--type=merge", "-p",
 		"status: {otherWorkspaces: {names: [prod, qa]}}")
 	assert.Contains(t, f.clientOf(f.Config).get(f.path("dev")).body, "that nothing in this namespace runs: qa.")
+
+	t.Log("a set's member is changed through its set")
+	f.Kubectl("label", "workspace", "dev", api.LabelWorkspaceSet+"=live")
+	page := f.clientOf(f.Config).get(f.path("dev")).body
+	assert.Contains(t, page, `<dd id="set">live</dd>`)
+	assert.Contains(t, page, "In the overrides of WorkspaceSet live, list them and dev as the workspaces of")
+	assert.Contains(t, f.clientOf(f.Config).get(f.path("dev")+"/variables").body,
+		"or a VariableSet in the template or the overrides of WorkspaceSet live.")
 }
