@@ -111,15 +111,15 @@ func (h handler) refreshIfFollowed(ctx context.Context, namespace, name string) 
 	return pr != nil, err
 }
 
-// isShownAsClosed is true of a merged pull request that was reopened too briefly to be seen open.
-func isShownAsClosed(ctx context.Context, client forgeapi.Client, namespace string, number int64) (bool, error) {
+// isShownAsOver is true of a merged pull request that was reopened, or followed again, too briefly to be seen so.
+func isShownAsOver(ctx context.Context, client forgeapi.Client, namespace string, number int64) (bool, error) {
 	comments, err := client.Comments(ctx, number)
 	if err != nil {
 		return false, err
 	}
 	own, err := ownComment(ctx, client, namespace, comments)
-	return comment.HasHeadline(own.Body, decide.ClosedMessage) ||
-		comment.HasHeadline(own.Body, decide.ClosedAfterApplyMessage), err
+	return slices.ContainsFunc([]string{decide.ClosedMessage, decide.ClosedAfterApplyMessage, decide.UnfollowedMessage},
+		func(headline string) bool { return comment.HasHeadline(own.Body, headline) }), err
 }
 
 // complain shows a fault that has no PullRequest to go on. It returns one that another try may mend.
@@ -137,7 +137,7 @@ func (h handler) complain(ctx context.Context, ns *namespaceSnapshot, repoURL st
 	return nil
 }
 
-// toFollow returns a pull request that is open, or merged and shown as closed, if anything follows its base.
+// toFollow returns a pull request that is open, or merged and shown as over, if anything follows its base.
 func toFollow(
 	ctx context.Context, ns *namespaceSnapshot, client forgeapi.Client, repoURL string, found forgeapi.PullRequest,
 ) (*api.PullRequest, error) {
@@ -158,7 +158,7 @@ func toFollow(
 		}
 	}
 	if found.Closed {
-		if wrong, err := isShownAsClosed(ctx, client, ns.Name, found.Number); !wrong {
+		if wrong, err := isShownAsOver(ctx, client, ns.Name, found.Number); !wrong {
 			return nil, err
 		}
 	}

@@ -52,6 +52,28 @@ func TestACommitIsGreenOnlyWhileAllItsPullRequestsAre(t *testing.T) {
 	})
 }
 
+func TestOneThatWasLetGoAndIsMergedUnseenSaysSo(t *testing.T) {
+	t.Parallel()
+	forge := forges.NewLocal(t, "github")
+	p := begin(t, forge, api.PullRequests{}, files{"app/main.tf": empty})
+	forge.Push("unfollowed", files{"README": "text"})
+	create(p, p.Root("app"))
+	forge.Push("feature", files{"app/feature.tf": "locals { added = 2 }\n"})
+	number := forge.Open("feature")
+	p.AwaitComment(number, "Changes in 0 of 1")
+	forge.Retarget(number, "unfollowed")
+	p.AwaitComment(number, "follows its base any more")
+	p.AwaitNothingLeft()
+
+	forge.SendHooksTo("")
+	forge.Retarget(number, "main")
+	p.Listen()
+	forge.Merge(number)
+
+	p.AwaitComment(number, "Merged.")
+	p.AwaitNothingLeft()
+}
+
 func TestRemovingAnOutputThatIsNeededFails(t *testing.T) {
 	t.Parallel()
 	const kept, given = "output \"kept\" { value = 1 }\n", "variable \"given\" {}\n"

@@ -70,7 +70,11 @@ func userNamed(name string) forgeapi.User {
 // mergeOf returns nil for a conflict.
 func (w *world) mergeOf(base *commit, head string) *commit {
 	p := w.forge.byHead[head]
-	merged := &commit{id: "m" + shorthash.Of(base.id, head), head: head, base: base, modules: maps.Clone(base.modules)}
+	id := "m" + shorthash.Of(base.id, head)
+	if known := w.git.byID[id]; known != nil {
+		return known // The invariants tell commits apart by identity.
+	}
+	merged := &commit{id: id, head: head, base: base, modules: maps.Clone(base.modules)}
 	for path, changed := range p.changes {
 		if now := base.modules[path]; now != p.parent.modules[path] && now != changed {
 			return nil

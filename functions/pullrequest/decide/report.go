@@ -21,6 +21,9 @@ const ClosedMessage = "Closed without a merge. Nothing was applied."
 const ClosedAfterApplyMessage = "Closed without a merge. What it applied stays until a plan back to the base is " +
 	"approved."
 
+// UnfollowedMessage is that of an open one that was let go.
+const UnfollowedMessage = "No Workspace with previews follows its base any more."
+
 // Situation is what an attempt knows beyond the objects.
 type Situation struct {
 	// Outdated is true when some work waits for the forge or for git.
@@ -114,7 +117,7 @@ func ReportOn(pr *api.PullRequest, previews []*api.Preview, s Situation) Report 
 	case s.Ended && status.Closed:
 		r.headline = headline{api.PhaseReady, api.ReasonClosed, ClosedMessage}
 	case s.Ended:
-		r.headline = headline{api.PhaseReady, api.ReasonClosed, "No Workspace with previews follows its base any more."}
+		r.headline = headline{api.PhaseReady, api.ReasonClosed, UnfollowedMessage}
 		r.isAbandoned = true
 	case s.Outdated && status.Outage.GetFailures() >= patientFailures:
 		r.headline, r.state, r.Rows = surveyFaults[api.ReasonFetchFailed], api.CheckFailure, nil
