@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,6 +28,10 @@ const staleAfter = 7 * 24 * time.Hour
 
 // hooked takes a pull request up in each namespace that previews its repository.
 func (h handler) hooked(ctx context.Context, scope string, urls []string, number int64) error {
+	labels := address.Labels(urls)
+	if len(labels) == 0 {
+		return nil
+	}
 	var projects api.ProjectList
 	if err := h.env.Client.List(ctx, kube.Query{Namespace: scope}, &projects); err != nil {
 		return err
@@ -37,18 +40,17 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 	for _, project := range projects.Items {
 		byNamespace[project.Namespace] = append(byNamespace[project.Namespace], project)
 	}
-	labels := address.Labels(urls)
 	return parallel.ForEach(ctx, slices.Sorted(maps.Keys(byNamespace)), func(namespace *string) error {
 		projects := byNamespace[*namespace]
-		if len(labels) == 0 ||
-			!slices.ContainsFunc(projects, func(p api.Project) bool { return p.Spec.PullRequests != nil }) {
+		if !slices.ContainsFunc(projects, func(p api.Project) bool { return p.Spec.PullRequests != nil }) {
 			return nil
 		}
 		if managed, err := h.env.Manages(ctx, *namespace); !managed {
 			return err
 		}
 		// One that is followed is found without reading the namespace, which its attempt does anyway.
-		known, err := kube.ListMetadata(ctx, h.env.Client, &api.PullRequest{}, ofRepository(*namespace, labels))
+		known, err := kube.ListMetadata(ctx, h.env.Client, &api.PullRequest{},
+			kube.Query{Namespace: *namespace, Labels: address.Selector(labels)})
 		if err != nil {
 			return err
 		}
@@ -65,10 +67,6 @@ func (h handler) hooked(ctx context.Context, scope string, urls []string, number
 		}
 		return h.hookedIn(ctx, ns, labels, number)
 	})
-}
-
-func ofRepository(namespace string, labels []string) kube.Query {
-	return kube.Query{Namespace: namespace, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"}
 }
 
 func (h handler) hookedIn(ctx context.Context, ns *namespaceSnapshot, labels []string, number int64) error {

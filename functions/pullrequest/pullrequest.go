@@ -136,7 +136,7 @@ func (h handler) pushed(ctx context.Context, namespace string, urls, refs []stri
 		return nil
 	}
 	var followed api.PullRequestList
-	err := h.env.Client.List(ctx, ofRepository(namespace, labels), &followed)
+	err := h.env.Client.List(ctx, kube.Query{Namespace: namespace, Labels: address.Selector(labels)}, &followed)
 	return errors.Join(err, parallel.ForEach(ctx, followed.Items, func(pr *api.PullRequest) error {
 		if !decide.PushConcerns(pr, refs) {
 			return nil

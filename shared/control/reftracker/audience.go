@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -38,9 +37,7 @@ func (t *Tracker) audienceOf(ctx context.Context, push events.Push, labels []str
 	var claims api.ClaimSourceList
 	var sets api.WorkspaceSetList
 	client, all := t.env.Client, kube.Query{Namespace: t.scopeOf(push)}
-	labelled := kube.Query{
-		Namespace: all.Namespace, Labels: api.LabelRepository + " in (" + strings.Join(labels, ",") + ")",
-	}
+	labelled := kube.Query{Namespace: all.Namespace, Labels: address.Selector(labels)}
 	notePage := func(page []api.Workspace) error {
 		for i := range page {
 			if found.anyWorkspace = true; mayHaveMoved(page[i].Spec.Source.TargetRevision, push.Refs) {

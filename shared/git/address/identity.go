@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	api "github.com/magos-serverless/magos/shared/api/v1alpha1"
 	"github.com/magos-serverless/magos/shared/platform/shorthash"
 )
 
@@ -43,6 +44,11 @@ func Labels(addresses []string) (labels []string) {
 		}
 	}
 	return labels
+}
+
+// Selector picks the objects whose repository has one of these labels.
+func Selector(labels []string) string {
+	return api.LabelRepository + " in (" + strings.Join(labels, ",") + ")"
 }
 
 // Key is the same for all the usual spellings of one repository. Stored labels depend on it.
